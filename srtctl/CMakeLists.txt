@@ -1,0 +1,55 @@
+add_library(srtctl_settings INTERFACE)
+target_include_directories(srtctl_settings INTERFACE ${PROJECT_SOURCE_DIR})
+target_link_libraries(srtctl_settings INTERFACE srtctl_dependencies)
+# Designated initializers leave members out on purpose.
+target_compile_options(srtctl_settings INTERFACE -Wall -Wextra -Wno-missing-field-initializers)
+
+add_compile_options(-Wshadow -Wconversion -Wno-sign-conversion -ffunction-sections -fdata-sections)
+# GCC 12 reports overlapping copies and uninitialised reads inside std::string and std::optional that are not there.
+add_compile_options("$<$<CXX_COMPILER_ID:GNU>:-Wno-restrict;-Wno-maybe-uninitialized>")
+if(SRTCTL_WERROR)
+  add_compile_options(-Werror)
+endif()
+
+# Files that jobs need at run time are built into the program.
+file(GLOB_RECURSE embedded CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}
+  ${PROJECT_SOURCE_DIR}/launchers/container/* ${PROJECT_SOURCE_DIR}/recipes/counters/*
+  ${PROJECT_SOURCE_DIR}/srtctl/*.html ${PROJECT_SOURCE_DIR}/srtctl/*.css ${PROJECT_SOURCE_DIR}/srtctl/*.js
+  ${PROJECT_SOURCE_DIR}/srtctl/*.yaml ${PROJECT_SOURCE_DIR}/srtctl/*.ptx)
+list(FILTER embedded EXCLUDE REGEX "__pycache__")
+list(TRANSFORM embedded PREPEND ${PROJECT_SOURCE_DIR}/ OUTPUT_VARIABLE embedded_paths)
+add_custom_command(OUTPUT embedded_files.inc
+  COMMAND ${CMAKE_COMMAND} -DROOT=${PROJECT_SOURCE_DIR} "-DFILES=${embedded}" -DOUTPUT=embedded_files.inc
+          -P ${CMAKE_CURRENT_SOURCE_DIR}/cmake/Embed.cmake
+  DEPENDS ${embedded_paths} cmake/Embed.cmake VERBATIM)
+add_custom_target(srtctl_commit BYPRODUCTS commit.cpp
+  COMMAND ${CMAKE_COMMAND} -DROOT=${PROJECT_SOURCE_DIR} -DOUTPUT=commit.cpp
+          -P ${CMAKE_CURRENT_SOURCE_DIR}/cmake/Commit.cmake VERBATIM)
+
+add_library(srtctl_core STATIC ${CMAKE_CURRENT_BINARY_DIR}/commit.cpp)
+target_link_libraries(srtctl_core PUBLIC srtctl_settings)
+
+add_executable(srtctl $<TARGET_OBJECTS:srtctl_main>)
+target_link_libraries(srtctl PRIVATE srtctl_core)
+
+add_library(srtctl_main OBJECT main.cpp)
+target_link_libraries(srtctl_main PRIVATE srtctl_settings)
+target_precompile_headers(srtctl_main PRIVATE ${SRTCTL_PRECOMPILED_HEADERS})
+
+srtctl_source_folders(folders)
+foreach(folder IN LISTS folders)
+  add_library(srtctl_${folder} OBJECT)
+  srtctl_add_folder_sources(srtctl_${folder} ${folder})
+  target_link_libraries(srtctl_${folder} PRIVATE srtctl_settings)
+  target_precompile_headers(srtctl_${folder} REUSE_FROM srtctl_main)
+  # Commands register themselves, so nothing refers to them and an archive would drop them.
+  if(folder STREQUAL cli)
+    target_sources(srtctl PRIVATE $<TARGET_OBJECTS:srtctl_cli>)
+  else()
+    target_sources(srtctl_core PRIVATE $<TARGET_OBJECTS:srtctl_${folder}>)
+  endif()
+endforeach()
+
+target_sources(srtctl_base PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/embedded_files.inc)
+target_include_directories(srtctl_base PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+target_compile_definitions(srtctl_base PRIVATE SRTCTL_VERSION="${PROJECT_VERSION}")

@@ -1,0 +1,144 @@
+#include "srtctl/base/files.hpp"
+
+#include <fcntl.h>
+#include <sys/file.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cerrno>
+
+#include "srtctl/base/random.hpp"
+
+namespace srtctl {
+
+Descriptor::~Descriptor() {
+  if (number_ >= 0) ::close(number_);
+}
+
+Result<Descriptor> open_file(const Path& path, int flags, unsigned mode) {
+  Descriptor file(::open(path.c_str(), flags | O_CLOEXEC, mode));
+  if (!file) return fail_errno((flags & O_ACCMODE) == O_RDONLY ? "read" : "write", path.native());
+  return file;
+}
+
+Result<Descriptor> open_for_append(const Path& path) { return open_file(path, O_WRONLY | O_CREAT | O_APPEND); }
+
+Result<> write_all(const Descriptor& file, std::string_view bytes, std::string_view name) {
+  while (!bytes.empty()) {
+    const ssize_t written = TEMP_FAILURE_RETRY(::write(file.get(), bytes.data(), bytes.size()));
+    if (written < 0) return fail_errno("write", name);
+    bytes.remove_prefix(written);
+  }
+  return {};
+}
+
+Result<std::string> read_file(const Path& path, std::size_t limit) {
+  const Descriptor file = TRY(open_file(path, O_RDONLY));
+  struct stat status{};
+  ::fstat(file.get(), &status);
+  std::string bytes;
+  // Pipes and kernel files do not know their size, so it is only a hint.
+  std::size_t length = 0;
+  for (std::size_t room = std::max<std::size_t>(status.st_size + 1, 4096);
+       std::cmp_less_equal(status.st_size, limit);) {
+    bytes.resize(room);
+    const ssize_t count = TEMP_FAILURE_RETRY(::read(file.get(), bytes.data() + length, room - length));
+    if (count < 0) return fail_errno("read", path.native());
+    length += count;
+    if (length > limit) break;
+    if (count == 0) {
+      bytes.resize(length);
+      return bytes;
+    }
+    if (length == room) room *= 2;
+  }
+  return fail("{} is larger than the limit of {} MiB", path, limit / kMebibyte);
+}
+
+std::string read_part(const Path& path, std::size_t offset, std::size_t length) {
+  const auto file = open_file(path, O_RDONLY | O_NONBLOCK);
+  struct stat status{};
+  if (!file || ::fstat(file->get(), &status) != 0 || std::cmp_less_equal(status.st_size, offset)) return {};
+  std::string bytes(std::min(length, status.st_size - offset), '\0');
+  const ssize_t count =
+      TEMP_FAILURE_RETRY(::pread(file->get(), bytes.data(), bytes.size(), static_cast<off_t>(offset)));
+  bytes.resize(std::max<ssize_t>(count, 0));
+  return bytes;
+}
+
+std::string read_tail(const Path& path, std::size_t length) {
+  const std::size_t size = size_of_file(path);
+  if (size <= length) return read_part(path, 0, length);
+  std::string bytes = read_part(path, size - length, length);
+  const std::size_t line_end = bytes.find('\n');
+  return line_end + 1 < bytes.size() ? bytes.substr(line_end + 1) : bytes;
+}
+
+Result<> write_file(const Path& path, std::string_view bytes, unsigned mode) {
+  const Path draft = path.parent_path() / fmt::format(".srtctl-{}.tmp", random_hex(12));
+  Descriptor file(::open(draft.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode));
+  if (!file) return fail_errno("write", path.native());
+  Result<> written = write_all(file, bytes, path.native());
+  // A network file system may report a full disk only on close.
+  if (written && (::close(file.release()) != 0 || ::rename(draft.c_str(), path.c_str()) != 0)) {
+    written = tl::unexpected<Error>(fail_errno("write", path.native()).error);
+  }
+  if (!written) ::unlink(draft.c_str());
+  return written;
+}
+
+Result<> make_directories(const Path& path) {
+  std::error_code error;
+  if (!path.empty()) std::filesystem::create_directories(path, error);
+  if (error) return fail("cannot create {}: {}", path, error.message());
+  return {};
+}
+
+bool path_exists(const Path& path) { return ::access(path.c_str(), F_OK) == 0; }
+
+bool is_folder(const Path& path) {
+  std::error_code error;
+  return std::filesystem::is_directory(path, error);
+}
+
+std::size_t size_of_file(const Path& path) {
+  struct stat status{};
+  return ::stat(path.c_str(), &status) == 0 ? status.st_size : 0;
+}
+
+std::vector<Path> list_folder(const Path& folder) {
+  std::vector<Path> entries;
+  std::error_code error;
+  for (std::filesystem::directory_iterator it(folder, error), end; it != end; it.increment(error)) {
+    entries.push_back(it->path());
+  }
+  std::ranges::sort(entries);
+  return entries;
+}
+
+Path absolute_path(const Path& path) {
+  const Path normal = std::filesystem::absolute(path.empty() ? "." : path).lexically_normal();
+  return normal.has_filename() ? normal : normal.parent_path();
+}
+
+Path own_executable() { return std::filesystem::read_symlink("/proc/self/exe"); }
+
+Result<Descriptor> lock_file(const Path& path) {
+  Descriptor file = TRY(open_file(path, O_RDWR | O_CREAT));
+  if (TEMP_FAILURE_RETRY(::flock(file.get(), LOCK_EX)) != 0) return fail_errno("lock", path.native());
+  return file;
+}
+
+Result<TemporaryFolder> TemporaryFolder::create() {
+  std::string name = std::filesystem::temp_directory_path() / "srtctl-XXXXXX";
+  if (::mkdtemp(name.data()) == nullptr) return fail_errno("create", name);
+  return TemporaryFolder(name);
+}
+
+TemporaryFolder::~TemporaryFolder() {
+  std::error_code ignored;
+  if (!path_.empty()) std::filesystem::remove_all(path_, ignored);
+}
+
+}  // namespace srtctl

@@ -1,0 +1,90 @@
+#pragma once
+
+#include <cstddef>
+#include <filesystem>
+#include <string>
+#include <string_view>
+#include <utility>
+
+#include "srtctl/base/result.hpp"
+
+namespace srtctl {
+
+using Path = std::filesystem::path;
+
+constexpr std::size_t kMebibyte = std::size_t{1} << 20;
+
+/// Owns a file descriptor.
+class Descriptor {
+ public:
+  explicit Descriptor(int number = -1) : number_(number) {}
+  Descriptor(Descriptor&& other) noexcept : number_(other.release()) {}
+  Descriptor& operator=(Descriptor other) noexcept {
+    std::swap(number_, other.number_);
+    return *this;
+  }
+  ~Descriptor();
+
+  int get() const { return number_; }
+  int release() { return std::exchange(number_, -1); }
+  explicit operator bool() const { return number_ >= 0; }
+
+ private:
+  int number_;
+};
+
+/// open(2), closed on exec.
+Result<Descriptor> open_file(const Path& path, int flags, unsigned mode = 0666);
+Result<Descriptor> open_for_append(const Path& path);
+/// `name` is for the error message.
+Result<> write_all(const Descriptor& file, std::string_view bytes, std::string_view name);
+
+/// The whole file, or an error if it is longer than `limit` bytes.
+Result<std::string> read_file(const Path& path, std::size_t limit = 1024 * kMebibyte);
+/// At most `length` bytes from `offset` on; nothing if the file cannot be read.
+std::string read_part(const Path& path, std::size_t offset, std::size_t length);
+/// The end of a file: at most `length` bytes, from the start of a line where there is one.
+std::string read_tail(const Path& path, std::size_t length);
+
+/// Replaces the file in one step, so that no reader sees half of it. The umask applies to `mode`.
+Result<> write_file(const Path& path, std::string_view bytes, unsigned mode = 0666);
+
+Result<> make_directories(const Path& path);
+
+// These answer false or 0 where std::filesystem would throw.
+bool path_exists(const Path& path);
+bool is_folder(const Path& path);
+std::size_t size_of_file(const Path& path);
+
+/// The entries of a folder in name order; none if it cannot be read.
+std::vector<Path> list_folder(const Path& folder);
+
+/// Absolute, with `.`, `..` and a trailing slash resolved as text.
+Path absolute_path(const Path& path);
+Path own_executable();
+
+/// Waits for an exclusive lock on `path`, which is held until the descriptor closes.
+Result<Descriptor> lock_file(const Path& path);
+
+/// A fresh private folder under the system's temporary one, removed with the object.
+class TemporaryFolder {
+ public:
+  static Result<TemporaryFolder> create();
+  TemporaryFolder(TemporaryFolder&& other) noexcept : path_(std::exchange(other.path_, {})) {}
+  ~TemporaryFolder();
+
+  const Path& path() const { return path_; }
+
+ private:
+  explicit TemporaryFolder(Path path) : path_(std::move(path)) {}
+  Path path_;
+};
+
+}  // namespace srtctl
+
+template <>
+struct fmt::formatter<std::filesystem::path> : fmt::formatter<std::string_view> {
+  auto format(const std::filesystem::path& path, fmt::format_context& context) const {
+    return fmt::formatter<std::string_view>::format(path.native(), context);
+  }
+};

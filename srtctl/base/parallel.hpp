@@ -1,0 +1,11 @@
+#pragma once
+
+#include <cstddef>
+#include <functional>
+
+namespace srtctl {
+
+/// Calls `work(0)` to `work(count - 1)` on up to `threads` threads (0: one per usable core), and waits for them all.
+void parallel_for(std::size_t count, const std::function<void(std::size_t)>& work, std::size_t threads = 0);
+
+}  // namespace srtctl

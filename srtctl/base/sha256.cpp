@@ -1,0 +1,41 @@
+#include "srtctl/base/sha256.hpp"
+
+// The EVP interface would link all of libcrypto, and load its providers at run time.
+#define OPENSSL_SUPPRESS_DEPRECATED
+#include <fcntl.h>
+#include <openssl/sha.h>
+#include <unistd.h>
+
+namespace srtctl {
+
+Sha256::Sha256() : state_(std::make_unique<SHA256_CTX>()) { SHA256_Init(state_.get()); }
+Sha256::~Sha256() = default;
+
+void Sha256::add(std::string_view bytes) { SHA256_Update(state_.get(), bytes.data(), bytes.size()); }
+
+std::string Sha256::finish() {
+  unsigned char digest[SHA256_DIGEST_LENGTH];
+  SHA256_Final(digest, state_.get());
+  std::string hex;
+  for (const unsigned char byte : digest) hex += fmt::format("{:02x}", byte);
+  return hex;
+}
+
+std::string sha256(std::string_view bytes) {
+  Sha256 hash;
+  hash.add(bytes);
+  return hash.finish();
+}
+
+Result<std::string> sha256_of_file(const Path& path) {
+  const Descriptor file = TRY(open_file(path, O_RDONLY));
+  Sha256 hash;
+  std::string block(kMebibyte / 4, '\0');
+  while (const ssize_t count = TEMP_FAILURE_RETRY(::read(file.get(), block.data(), block.size()))) {
+    if (count < 0) return fail_errno("read", path.native());
+    hash.add({block.data(), static_cast<std::size_t>(count)});
+  }
+  return hash.finish();
+}
+
+}  // namespace srtctl

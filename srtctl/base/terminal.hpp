@@ -1,0 +1,30 @@
+#pragma once
+
+#include <cstdio>
+#include <string>
+#include <string_view>
+
+#include "srtctl/base/text.hpp"
+
+namespace srtctl {
+
+bool is_terminal(std::FILE* stream);
+
+/// True on a terminal, unless NO_COLOR is set.
+bool uses_colour(std::FILE* stream);
+
+enum class Style { bold, dim, red, yellow, green, cyan };
+
+/// `text`, in `style` if `colour` is set.
+std::string styled(std::string_view text, Style style, bool colour);
+
+/// Writes and flushes.
+void print(std::string_view text, std::FILE* stream = stdout);
+
+/// Whether printing to standard output has failed. A reader that has gone away, as `head` does, is no failure.
+bool output_was_lost();
+
+/// Rows under a heading, in aligned columns; those that hold only numbers align right.
+std::string format_table(const Words& heading, const std::vector<Words>& rows);
+
+}  // namespace srtctl

@@ -1,0 +1,60 @@
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <initializer_list>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace srtctl {
+
+using Words = std::vector<std::string>;
+
+inline void append(Words& words, const Words& more) { words.insert(words.end(), more.begin(), more.end()); }
+
+template <class Range, class Value>
+bool has(const Range& range, const Value& value) {
+  return std::find(std::begin(range), std::end(range), value) != std::end(range);
+}
+inline bool is_one_of(std::string_view text, std::initializer_list<std::string_view> choices) {
+  return has(choices, text);
+}
+inline bool contains(std::string_view text, std::string_view part) { return text.find(part) != std::string_view::npos; }
+
+std::string_view trim(std::string_view text);
+std::string_view without_bom(std::string_view text);
+std::string to_lower(std::string_view text);
+std::string to_upper(std::string_view text);
+std::string replace_all(std::string_view text, std::string_view from, std::string_view to);
+std::string join(const Words& words, std::string_view separator);
+
+/// Every piece between separators, empty ones too.
+std::vector<std::string_view> split(std::string_view text, char separator);
+/// The pieces between runs of white space.
+std::vector<std::string_view> split_blanks(std::string_view text);
+/// Lines without their LF or CRLF. A final newline starts no further line.
+std::vector<std::string_view> split_lines(std::string_view text);
+
+/// The whole text as a decimal number, or nothing.
+std::optional<std::int64_t> parse_integer(std::string_view text);
+std::optional<double> parse_number(std::string_view text);
+
+/// The shortest text that reads back exactly, spelled as Python does: `0.8`, `1.0`, `1e-05`.
+std::string format_float(double value);
+
+/// "1 node", "2 nodes".
+std::string count_of(std::int64_t count, std::string_view noun);
+
+/// The candidate that `word` is probably a misspelling of.
+std::optional<std::string> closest_match(std::string_view word, const std::vector<std::string_view>& candidates);
+
+/// The length of the well-formed UTF-8 sequence that starts `text`, or 0.
+std::size_t utf8_sequence_length(std::string_view text);
+std::size_t count_characters(std::string_view text);
+
+/// Text from a log or a user, made safe for one line of a terminal: no colour codes, control characters or bad bytes.
+std::string printable(std::string_view text);
+
+}  // namespace srtctl

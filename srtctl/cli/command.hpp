@@ -1,0 +1,88 @@
+#pragma once
+
+// A command is data: its parser, help, completion and manual page all come from one definition.
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "srtctl/base/json.hpp"
+#include "srtctl/base/result.hpp"
+#include "srtctl/base/text.hpp"
+
+namespace srtctl::cli {
+
+enum class Arity {
+  one,       // Given again, the last use counts.
+  repeated,  // One value a use; all uses count.
+  many,      // Values up to the next flag; the last use counts. For a positional, all that are left.
+};
+
+enum class ValueType { text, integer, number };
+
+struct Option {
+  std::string names;  // "-f,--file"; for a positional, a name without dashes. The last one identifies it.
+  std::string value;  // What help calls the value: "FILE". Empty for a switch.
+  std::string help;
+  bool required = false;
+  Arity arity = Arity::one;
+  ValueType type = ValueType::text;
+  Words choices;
+  std::string fallback;  // The default, if it has one.
+};
+
+/// What was given, already checked against the options. A name is an option's last: "--file", "PATH".
+class Arguments {
+ public:
+  explicit Arguments(std::map<std::string, Words, std::less<>> values) : values_(std::move(values)) {}
+
+  bool has(std::string_view name) const { return values_.contains(name); }
+  /// Empty if it was not given and has no default.
+  std::string text(std::string_view name) const;
+  Words list(std::string_view name) const;
+  std::optional<std::int64_t> integer(std::string_view name) const { return parse_integer(text(name)); }
+  std::optional<double> number(std::string_view name) const { return parse_number(text(name)); }
+
+ private:
+  std::map<std::string, Words, std::less<>> values_;
+};
+
+/// The headings of the list of commands. `internal` ones, which only srtctl itself starts, are not listed.
+enum class Group { recipes, jobs, results, measuring, matrix, setup, internal };
+
+constexpr int kSuccess = 0;
+constexpr int kFailure = 1;
+constexpr int kBadUsage = 2;
+
+struct Command {
+  std::string name;  // One or two words: "plan", "bundle verify".
+  Group group = Group::internal;
+  std::string summary;  // One line, without a full stop.
+  std::string details;
+  Words examples;
+  std::vector<Option> options;
+  /// Gives the exit status. An error is printed, and means kFailure or kBadUsage.
+  Result<int> (*run)(const Arguments&) = nullptr;
+};
+
+/// A command's file adds it to the program with `const Registration kPlanCommand{plan_command};`.
+struct Registration {
+  explicit Registration(Command (*define)());
+};
+
+/// In order of group, then name.
+std::vector<Command> all_commands();
+
+inline Option json_option() { return {.names = "--json", .help = "Print JSON"}; }
+
+/// One line of JSON on standard output.
+void print_json(const Json& value);
+/// `error: ...` and `help: ...` on standard error.
+void print_error(const Error& error);
+
+/// Runs the command that `words`, the program's arguments, name. Gives the exit status.
+int run_program(const Words& words);
+
+}  // namespace srtctl::cli

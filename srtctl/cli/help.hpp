@@ -1,0 +1,20 @@
+#pragma once
+
+#include "srtctl/cli/command.hpp"
+
+namespace srtctl::cli {
+
+std::string_view heading_of(Group group);
+bool is_positional(const Option& option);
+/// "-f, --file FILE".
+std::string spelling_of(const Option& option);
+/// Its help with its choices and default.
+std::string description_of(const Option& option);
+/// "srtctl validate [OPTIONS] PATH...".
+std::string usage_of(const Command& command);
+
+std::string help_for(const Command& command);
+/// The list of `commands`, under their headings.
+std::string overview_of(const std::vector<Command>& commands);
+
+}  // namespace srtctl::cli

@@ -1,0 +1,39 @@
+# Every third-party library, as the one target `srtctl_dependencies`.
+
+find_package(Threads REQUIRED)
+find_package(Boost 1.81 CONFIG REQUIRED)
+find_package(CURL REQUIRED)
+find_package(CLI11 CONFIG REQUIRED)
+find_package(fmt CONFIG REQUIRED)
+find_package(nlohmann_json CONFIG REQUIRED)
+find_package(spdlog CONFIG REQUIRED)
+find_package(tl-expected CONFIG REQUIRED)
+
+add_library(srtctl_dependencies INTERFACE)
+target_link_libraries(srtctl_dependencies INTERFACE
+  Boost::headers CLI11::CLI11 CURL::libcurl nlohmann_json::nlohmann_json tl::expected Threads::Threads ${CMAKE_DL_LIBS})
+target_compile_definitions(srtctl_dependencies INTERFACE BOOST_PROCESS_USE_STD_FS)
+
+if(Boost_VERSION VERSION_GREATER_EQUAL 1.86)
+  find_package(Boost CONFIG REQUIRED COMPONENTS process)
+  target_link_libraries(srtctl_dependencies INTERFACE Boost::process)
+endif()
+
+foreach(name IN ITEMS yaml-cpp archive zstd crypto)
+  set(static_name "")
+  if(SRTCTL_STATIC)
+    set(static_name lib${name}.a)
+  endif()
+  find_library(SRTCTL_LIBRARY_${name} NAMES ${static_name} ${name} REQUIRED)
+  target_link_libraries(srtctl_dependencies INTERFACE ${SRTCTL_LIBRARY_${name}})
+endforeach()
+
+if(SRTCTL_STATIC)
+  target_link_libraries(srtctl_dependencies INTERFACE fmt::fmt-header-only spdlog::spdlog_header_only)
+  # Without --gc-sections libarchive drags in libxml2 and ICU. Without --exclude-libs the shared libcurl would call
+  # into our copies of libcrypto and zstd.
+  target_link_options(srtctl_dependencies INTERFACE
+    -static-libstdc++ LINKER:--gc-sections LINKER:--exclude-libs,ALL LINKER:--as-needed)
+else()
+  target_link_libraries(srtctl_dependencies INTERFACE fmt::fmt spdlog::spdlog)
+endif()

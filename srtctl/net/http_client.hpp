@@ -1,0 +1,57 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <string>
+#include <string_view>
+
+#include "srtctl/base/event_loop.hpp"
+#include "srtctl/base/files.hpp"
+#include "srtctl/base/text.hpp"
+
+namespace srtctl::net {
+
+struct HttpRequest {
+  std::string url;
+  std::string method = "GET";
+  std::string body;  // JSON.
+  Words headers;     // "Name: value".
+  Seconds timeout{5};
+  std::size_t body_limit = 64 * kMebibyte;
+  bool use_proxy = false;  // Honour the proxy variables, which hosts inside a cluster must not.
+};
+
+struct HttpResponse {
+  enum class Outcome { answered, refused, timed_out, failed };
+
+  Outcome outcome = Outcome::failed;
+  int status = 0;
+  std::string body;
+  std::string error;  // Why there is no answer.
+
+  bool ok() const { return outcome == Outcome::answered && status >= 200 && status < 300; }
+  /// "status 503", or why there is no answer.
+  std::string describe() const;
+};
+
+/// Many requests at once through libcurl, over connections that are kept alive.
+class HttpClient {
+ public:
+  explicit HttpClient(EventLoop& loop);
+  /// Requests that are still open are dropped without a call. Not to be run from inside one of the callbacks.
+  ~HttpClient();
+
+  void send(const HttpRequest& request, std::function<void(HttpResponse)> on_response);
+
+ private:
+  class Multi;
+  std::unique_ptr<Multi> multi_;
+};
+
+/// One request, waited for.
+HttpResponse fetch(const HttpRequest& request);
+
+/// `http://host:port/path`, with an IPv6 address in brackets.
+std::string http_url(std::string_view host, int port, std::string_view path = "");
+
+}  // namespace srtctl::net

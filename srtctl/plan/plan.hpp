@@ -1,0 +1,135 @@
+#pragma once
+
+// A plan is plain data that names every process, node, GPU, port, file and probe of a job. The compiler makes one, and
+// the runtime executes any without knowing an engine by name.
+
+#include <functional>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "srtctl/plan/step.hpp"
+#include "srtctl/plan/telemetry.hpp"
+
+namespace srtctl::plan {
+
+constexpr int kPlanFormat = 1;
+
+/// Where containers see the job's `runtime/` folder. It holds the files of `launchers/container/` and
+/// `recipes/counters/` under their own names, and the program itself.
+constexpr std::string_view kRuntimeMount = "/srtctl";
+constexpr std::string_view kProgramInContainer = "/srtctl/bin/srtctl";
+
+struct Host {
+  std::string name;
+  std::string address;
+  std::optional<int> het_group;
+};
+BOOST_DESCRIBE_STRUCT(Host, (), (name, address, het_group))
+
+/// The gate between serving and measuring.
+struct Health {
+  // The public API, and the workers that are awaited behind it.
+  std::string node;
+  std::string address;
+  int port = 0;
+  std::string frontend;
+  int prefill = 0;
+  int decode = 0;
+
+  Seconds interval_s{10};  // The recipe's figure; the job polls more often.
+  Seconds timeout_s{1800};
+  std::optional<Seconds> no_progress_timeout_s;  // Absent: the runtime's default.
+  std::vector<Probe> probes;                     // Passed in order; the last is a real generation request.
+};
+BOOST_DESCRIBE_STRUCT(Health, (),
+                      (node, address, port, frontend, prefill, decode, interval_s, timeout_s, no_progress_timeout_s,
+                       probes))
+
+/// What the job is to measure.
+struct Workload {
+  std::string type;  // The benchmark's; "manual" serves until it is stopped.
+  std::vector<int> concurrencies;
+  std::optional<int> isl;
+  std::optional<int> osl;
+  std::string served_model;
+};
+BOOST_DESCRIBE_STRUCT(Workload, (), (type, concurrencies, isl, osl, served_model))
+
+/// A host path that must exist: checked before submitting, and on the nodes in the job's first seconds.
+struct RequiredPath {
+  std::string path;
+  std::string purpose;        // "the model", "the image of the workers".
+  std::string help;           // What to do if it is missing.
+  bool compute_only = false;  // The login node cannot see it.
+};
+BOOST_DESCRIBE_STRUCT(RequiredPath, (), (path, purpose, help, compute_only))
+
+/// Text in a log that explains a failure.
+struct Signature {
+  std::string text;   // A substring.
+  std::string kind;   // Names the fault: "out-of-memory".
+  std::string retry;  // "never", "elsewhere" or "as_is".
+  std::string help;
+};
+BOOST_DESCRIBE_STRUCT(Signature, (), (text, kind, retry, help))
+
+/// Facts of the cluster that the runtime needs.
+struct Site {
+  std::string name;
+  std::string root;  // The job's working directory; `configs/` lies below it.
+  std::string network_interface;
+  std::string compute_arch;  // As `uname -m` prints it. Empty: that of the login node.
+  TextMap compute_binaries;  // srtctl for each architecture.
+  bool preflight = true;
+  std::vector<Signature> signatures;  // Tried before the built-in ones.
+  Words status_endpoints;
+  std::string status_token_env;
+};
+BOOST_DESCRIBE_STRUCT(Site, (),
+                      (name, root, network_interface, compute_arch, compute_binaries, preflight, signatures,
+                       status_endpoints, status_token_env))
+
+struct Plan {
+  int format = kPlanFormat;
+  std::string variant;
+  std::string name;
+  bool simulated = false;
+  std::string job_id;
+  std::string job_directory;  // The output root, a slash and the job id.
+  Site site;
+
+  int nodes = 0;
+  int gpus_per_node = 0;
+  std::vector<Host> hosts;      // In the order of the allocation.
+  std::vector<TextMap> sbatch;  // The directives of each component; "" is a bare flag.
+  Seconds time_limit_s{0};      // 0: none.
+  TextMap environment;          // Lies under every step's.
+  std::vector<RequiredPath> required_paths;
+
+  std::vector<Step> steps;
+  TextMap file_texts;      // Written below `logs/` before any step starts. A name that ends in `/` is a folder.
+  OrderedMap<Json> files;  // What those files say, as data.
+  Health health;
+  Workload workload;
+  std::optional<Telemetry> telemetry;
+
+  Json metadata;  // The recipe's part of `<job id>.json`: model, resources, backend_type and so on.
+  Json identity;  // What the recipe says should be running.
+
+  const Step* find_step(std::string_view step_name) const;
+  const Host* find_host(std::string_view host_name) const;
+};
+BOOST_DESCRIBE_STRUCT(Plan, (),
+                      (format, variant, name, simulated, job_id, job_directory, site, nodes, gpus_per_node, hosts,
+                       sbatch, time_limit_s, environment, required_paths, steps, file_texts, files, health, workload,
+                       telemetry, metadata, identity))
+
+Json to_json(const Plan& plan);
+Result<Plan> plan_from_json(const Json& json);
+Result<Plan> read_plan(const Path& file);
+
+/// A copy in which `change` has been applied to every text that is not a key.
+Plan with_texts_changed(const Plan& plan, const std::function<void(std::string&)>& change);
+
+}  // namespace srtctl::plan

@@ -1,0 +1,46 @@
+#include "srtctl/plan/references.hpp"
+
+namespace srtctl::plan {
+namespace {
+
+constexpr std::string_view kOpen = "⟦";
+constexpr std::string_view kClose = "⟧";
+
+std::optional<std::string_view> referent(std::string_view name, std::string_view job_id,
+                                         const std::vector<Host>& hosts) {
+  if (name == "job") return job_id;
+  const bool is_name = name.starts_with("node");
+  if (!is_name && !name.starts_with("ip")) return std::nullopt;
+  const auto position = parse_integer(name.substr(is_name ? 4 : 2));
+  if (!position || *position < 0 || *position >= std::ssize(hosts)) return std::nullopt;
+  return is_name ? hosts[*position].name : hosts[*position].address;
+}
+
+}  // namespace
+
+Host host_reference(int position) {
+  return {.name = fmt::format("{}node{}{}", kOpen, position, kClose),
+          .address = fmt::format("{}ip{}{}", kOpen, position, kClose)};
+}
+
+std::string resolve_text(std::string_view text, std::string_view job_id, const std::vector<Host>& hosts) {
+  constexpr std::size_t kLongestReference = 24;
+  std::string out;
+  for (std::size_t start = 0; (start = text.find(kOpen)) != std::string_view::npos;) {
+    out += text.substr(0, start);
+    text.remove_prefix(start + kOpen.size());
+    const std::size_t end = text.substr(0, kLongestReference).find(kClose);
+    const auto value = end == std::string_view::npos ? std::nullopt : referent(text.substr(0, end), job_id, hosts);
+    out += value.value_or(kOpen);
+    if (value) text.remove_prefix(end + kClose.size());
+  }
+  return out.append(text);
+}
+
+Plan resolve(const Plan& plan, std::string_view job_id, const std::vector<Host>& hosts) {
+  return with_texts_changed(plan, [&](std::string& text) {
+    if (contains(text, kOpen)) text = resolve_text(text, job_id, hosts);
+  });
+}
+
+}  // namespace srtctl::plan

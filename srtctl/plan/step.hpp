@@ -1,0 +1,130 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "srtctl/base/clock.hpp"
+#include "srtctl/base/enums.hpp"
+#include "srtctl/base/json.hpp"
+#include "srtctl/base/text.hpp"
+
+namespace srtctl::plan {
+
+/// `hook`: a command on the bare hosts before or after the job. `agent`: srtctl's own watcher of each node.
+BOOST_DEFINE_ENUM_CLASS(StepKind, service, worker, frontend, proxy, exporter, benchmark, hook, agent)
+
+/// Stages run one after another. `measure` waits for the health gate; `teardown` runs on every way out.
+BOOST_DEFINE_ENUM_CLASS(Stage, prepare, serve, measure, teardown)
+
+/// A `daemon` must not end, with any code. A `task` must end with 0, and is ready then. The job is over once all its
+/// `terminal` steps have ended.
+BOOST_DEFINE_ENUM_CLASS(Lifetime, daemon, task, terminal)
+
+/// `warn_once_serving`: fails the job only before the health gate is passed.
+BOOST_DEFINE_ENUM_CLASS(OnFailure, fail_job, warn_once_serving, warn)
+
+BOOST_DEFINE_ENUM_CLASS(ProbeKind, tcp, http, log)
+
+struct Mount {
+  std::string source;
+  std::string target;
+  std::string flags;
+
+  /// `source:target[:flags]`, as pyxis takes it.
+  std::string to_text() const;
+  static Mount from_text(std::string_view text);
+  bool operator==(const Mount&) const = default;
+};
+
+/// A number in a JSON answer that must reach `at_least`: the sum, over `paths`, of the number found there or of the
+/// elements of the array found there.
+struct Count {
+  std::string label;  // What is counted, in the singular: "prefill worker".
+  int at_least = 1;
+  Words paths;              // Keys joined by dots.
+  OrderedMap<Words> where;  // An element counts only if each of these members has one of the given values.
+};
+BOOST_DESCRIBE_STRUCT(Count, (), (label, at_least, paths, where))
+
+struct Probe {
+  ProbeKind kind = ProbeKind::tcp;
+  std::string address;  // Not for `log`, which reads the step's own.
+  int port = 0;
+  std::string path;
+  std::string body;  // If set, the request is a POST of this JSON.
+  int status = 200;
+  std::string pattern;  // A regular expression that the answer, or a line of the log, must match.
+  std::vector<Count> counts;
+};
+BOOST_DESCRIBE_STRUCT(Probe, (), (kind, address, port, path, body, status, pattern, counts))
+
+/// All steps of one role and index are restarted together, on the same nodes, GPUs and ports.
+struct Restart {
+  int max_restarts = 0;
+  bool after_success = false;  // Also when the step ended with 0.
+  Seconds backoff_s{10};       // Doubles each time.
+  Seconds max_backoff_s{300};
+};
+BOOST_DESCRIBE_STRUCT(Restart, (), (max_restarts, after_success, backoff_s, max_backoff_s))
+
+/// One launch: a program on one or more nodes.
+struct Step {
+  std::string name;  // Unique in the plan, and safe as a file name: "decode-0", "prefill-1.2", "etcd".
+  StepKind kind = StepKind::service;
+  std::string role;
+  int index = 0;
+  std::optional<int> rank;  // A worker step's position within its worker.
+
+  // Where.
+  Words nodes;  // Host names; task 0 runs on the first.
+  std::optional<int> het_group;
+  std::vector<int> gpus;  // On each of its nodes.
+  /// The TCP ports that it listens on, on each of its nodes, by purpose: "http" (an OpenAI-style API or a router's),
+  /// "sys", "bootstrap", "metrics" and so on. They must be free when the job starts.
+  OrderedMap<int> ports;
+  int ntasks = 1;
+  Words task_nodes;  // The node of each task, where they are not spread evenly over `nodes`.
+  std::string mpi;
+  std::string image;  // Empty: the bare host.
+  std::vector<Mount> mounts;
+  TextMap srun_options;
+
+  // What, in this order: the preamble, the environment, each of `before`, then `argv`.
+  bool shell = true;     // False for an image that may have none; then there is no preamble and no `before`.
+  std::string preamble;  // Shell text.
+  TextMap env;
+  Words env_unset;
+  std::vector<Words> before;  // A failure fails the step.
+  Words argv;
+  /// Below `logs/`. With `%N`, a file per node.
+  std::string log;
+  bool echo_log = false;  // Copy the log into the job's own as it grows.
+
+  // When, and for how long.
+  Stage stage = Stage::serve;
+  Words after;  // Steps of the same stage that must be ready first.
+  Lifetime lifetime = Lifetime::daemon;
+  std::vector<Probe> ready;          // A daemon without any is ready once started.
+  std::optional<Seconds> timeout_s;  // From its start until it is ready. Absent: the health budget for a daemon.
+  Words fatal_patterns;              // Regular expressions; a log line that matches one fails the step.
+  OnFailure on_failure = OnFailure::fail_job;
+  Restart restart;
+  Seconds stop_grace_s{10};  // Between SIGTERM and SIGKILL.
+
+  // Facts for readers of the plan. The runtime acts on none of them.
+  Json params;
+  std::string setup_script;
+  Json dynamo;
+};
+BOOST_DESCRIBE_STRUCT(Step, (),
+                      (name, kind, role, index, rank, nodes, het_group, gpus, ports, ntasks, task_nodes, mpi, image,
+                       mounts, srun_options, shell, preamble, env, env_unset, before, argv, log, echo_log, stage, after,
+                       lifetime, ready, timeout_s, fatal_patterns, on_failure, restart, stop_grace_s, params,
+                       setup_script, dynamo))
+
+/// Makes `step` run without its container: the paths of its mounts become their host paths in its commands and
+/// variables. Inside shell text that is done only for host paths that need no quoting.
+void move_to_bare_host(Step& step);
+
+}  // namespace srtctl::plan

@@ -1,0 +1,51 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "srtctl/base/clock.hpp"
+#include "srtctl/base/enums.hpp"
+#include "srtctl/base/text.hpp"
+
+namespace srtctl::plan {
+
+/// Which labels and metrics of an exporter's page mean what. The defaults are dcgm-exporter's.
+struct GpuMapping {
+  std::string index_label = "gpu";
+  std::string identity_label = "UUID";
+  Words instance_labels = {"GPU_I_ID", "GPU_I_PROFILE"};
+  std::string power_metric = "DCGM_FI_DEV_POWER_USAGE";
+  std::string power_scope = "gpu_device_board_as_reported_by_dcgm";
+  std::string utilization_metric = "DCGM_FI_DEV_GPU_UTIL";
+  std::string sm_active_metric = "DCGM_FI_PROF_SM_ACTIVE";
+  std::string temperature_metric = "DCGM_FI_DEV_GPU_TEMP";
+};
+BOOST_DESCRIBE_STRUCT(GpuMapping, (),
+                      (index_label, identity_label, instance_labels, power_metric, power_scope, utilization_metric,
+                       sm_active_metric, temperature_metric))
+
+/// The exporters of one kind of sensor.
+struct Leg {
+  Words steps;  // One per heterogeneous group; their nodes are the ones polled.
+  int port = 0;
+};
+BOOST_DESCRIBE_STRUCT(Leg, (), (steps, port))
+
+/// Power measurement. The GPUs expected are those of the plan's workers, and the windows those of its benchmark.
+struct Telemetry {
+  bool required = false;
+  std::string storage_subdir = "power";
+  Seconds interval_s{1};
+  Seconds request_timeout_s{2};
+  Seconds startup_timeout_s{30};
+  bool clock_sync_check = true;
+  std::optional<Leg> gpu;
+  GpuMapping mapping;
+  std::optional<Leg> cpu;
+};
+BOOST_DESCRIBE_STRUCT(Telemetry, (),
+                      (required, storage_subdir, interval_s, request_timeout_s, startup_timeout_s, clock_sync_check,
+                       gpu, mapping, cpu))
+
+}  // namespace srtctl::plan

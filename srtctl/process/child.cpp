@@ -1,0 +1,211 @@
+#include "srtctl/process/child.hpp"
+
+#include <fcntl.h>
+#include <sys/mman.h>
+#include <sys/prctl.h>
+#include <sys/syscall.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <csignal>
+#include <cstring>
+// Boost 1.81's Process needs these three before it.
+#include <boost/optional.hpp>
+#include <boost/type_traits.hpp>
+#include <utility>
+
+#include <boost/asio/io_context.hpp>
+#include <boost/asio/posix/stream_descriptor.hpp>
+#include <boost/process/v2/process.hpp>
+
+#include "srtctl/base/environment.hpp"
+
+namespace srtctl::process {
+namespace {
+
+namespace bp = boost::process::v2;
+
+/// Everything that is done between fork and exec.
+struct ChildSetup {
+  std::array<int, 3> stdio;  // -1: inherited.
+  const char* directory;
+  const char* const* environment;
+  pid_t parent = ::getpid();
+
+  bp::error_code on_setup(bp::posix::default_launcher& launcher, const bp::filesystem::path&, const char* const*&) {
+    if (environment) launcher.env = environment;
+    return {};
+  }
+
+  bp::error_code on_exec_setup(bp::posix::default_launcher&, const bp::filesystem::path&, const char* const*&) {
+    ::setpgid(0, 0);
+    ::prctl(PR_SET_PDEATHSIG, SIGKILL);
+    if (::getppid() != parent) ::_exit(1);
+    // Ignored and blocked signals would survive the exec.
+    for (int number = 1; number < NSIG; ++number) std::signal(number, SIG_DFL);
+    sigset_t none;
+    sigemptyset(&none);
+    ::sigprocmask(SIG_SETMASK, &none, nullptr);
+    for (int target = 0; target < 3; ++target) {
+      if (stdio[target] >= 0) ::dup2(stdio[target], target);
+    }
+    constexpr unsigned kCloseOnExec = 4;  // CLOSE_RANGE_CLOEXEC, which older C libraries lack.
+    constexpr long kCloseRange = 436;
+    ::syscall(kCloseRange, 3U, ~0U, kCloseOnExec);
+    if (*directory != '\0' && ::chdir(directory) != 0) return {errno, boost::system::system_category()};
+    return {};
+  }
+};
+
+Result<Descriptor> input_from(const std::string& text) {
+  if (text.empty()) return open_file("/dev/null", O_RDONLY);
+  Descriptor file(::memfd_create("input", MFD_CLOEXEC));
+  TRY(write_all(file, text, "a child's input"));
+  ::lseek(file.get(), 0, SEEK_SET);
+  return file;
+}
+
+Exit decode_status(int status) {
+  if (WIFSIGNALED(status)) return {.code = 128 + WTERMSIG(status), .signal = WTERMSIG(status)};
+  return {.code = WEXITSTATUS(status)};
+}
+
+}  // namespace
+
+struct Child::State : std::enable_shared_from_this<State> {
+  struct Pipe {
+    boost::asio::posix::stream_descriptor end;
+    BytesHandler on_bytes;
+  };
+
+  /// The descriptor that the child is to write to.
+  Result<Descriptor> connect(EventLoop& loop, Sink& sink) {
+    if (const Path* file = std::get_if<Path>(&sink)) return open_for_append(*file);
+    auto* handler = std::get_if<BytesHandler>(&sink);
+    if (!handler) return Descriptor();
+    int ends[2];
+    if (::pipe2(ends, O_CLOEXEC) != 0) return fail_errno("create", "a pipe");
+    ::fcntl(ends[0], F_SETFL, O_NONBLOCK);
+    pipes.push_back({{loop.context(), ends[0]}, std::move(*handler)});
+    return Descriptor(ends[1]);
+  }
+
+  /// Hands over what can be read now. False at the end of the stream.
+  bool drain(Pipe& pipe) const {
+    char block[65536];
+    while (!dropped) {
+      const ssize_t count = TEMP_FAILURE_RETRY(::read(pipe.end.native_handle(), block, sizeof block));
+      if (count <= 0) return count < 0 && errno == EAGAIN;
+      pipe.on_bytes({block, static_cast<std::size_t>(count)});
+    }
+    return false;
+  }
+
+  void read(Pipe& pipe) {
+    pipe.end.async_wait(boost::asio::posix::descriptor_base::wait_read,
+                        [self = shared_from_this(), &pipe](const boost::system::error_code& error) {
+                          if (!error && pipe.end.is_open() && self->drain(pipe)) self->read(pipe);
+                        });
+  }
+
+  void wait() {
+    process->async_wait([self = shared_from_this()](const boost::system::error_code& error, int) {
+      if (self->dropped) return;
+      self->signal(SIGKILL);
+      self->ended = true;
+      for (Pipe& pipe : self->pipes) self->drain(pipe);
+      self->close_pipes();
+      if (!self->dropped) self->on_exit(error ? Exit{.code = 255} : decode_status(self->process->native_exit_code()));
+    });
+  }
+
+  void signal(int number) const {
+    if (!ended) ::kill(-pid, number);
+  }
+
+  void close_pipes() {
+    boost::system::error_code ignored;
+    for (Pipe& pipe : pipes) pipe.end.close(ignored);
+  }
+
+  std::optional<bp::process> process;
+  pid_t pid = 0;
+  std::vector<Pipe> pipes;
+  std::function<void(Exit)> on_exit;
+  bool ended = false;
+  bool dropped = false;
+};
+
+Result<std::unique_ptr<Child>> Child::start(EventLoop& loop, const Command& command, Streams streams,
+                                            std::function<void(Exit)> on_exit) {
+  if (command.argv.empty()) return fail("there is no command to run");
+  const std::string& name = command.argv.front();
+  const auto program = command.environment ? find_program(name, command.environment->get("PATH")) : find_program(name);
+  if (!program) return fail("cannot run {}: {}", name, contains(name, "/") ? "no such program" : "it is not in PATH");
+  if (!command.directory.empty() && !is_folder(command.directory)) {
+    return fail("cannot run {}: the folder {} does not exist", name, command.directory);
+  }
+
+  Words assignments;
+  std::vector<const char*> environment;
+  if (command.environment) {
+    for (const auto& [key, value] : *command.environment) assignments.push_back(key + "=" + value);
+    for (const std::string& assignment : assignments) environment.push_back(assignment.c_str());
+    environment.push_back(nullptr);
+  }
+
+  auto state = std::make_shared<State>();
+  state->on_exit = std::move(on_exit);
+  const Descriptor in = TRY(input_from(command.input));
+  const Descriptor out = TRY(state->connect(loop, streams.out));
+  const Descriptor err = TRY(state->connect(loop, streams.err));
+  std::fflush(nullptr);  // A failed exec calls exit(), which would write our buffers a second time.
+  try {
+    state->process.emplace(loop.context(), *program, Words(command.argv.begin() + 1, command.argv.end()),
+                           ChildSetup{{in.get(), out.get(), err.get()},
+                                      command.directory.c_str(),
+                                      command.environment ? environment.data() : nullptr});
+  } catch (const boost::system::system_error& error) {
+    return fail("cannot run {}: {}", name, error.code().message());
+  }
+  state->pid = state->process->id();
+  for (State::Pipe& pipe : state->pipes) state->read(pipe);
+  state->wait();
+  return std::unique_ptr<Child>(new Child(std::move(state)));
+}
+
+Child::~Child() {
+  state_->signal(SIGKILL);
+  state_->dropped = true;
+  state_->close_pipes();
+}
+
+int Child::pid() const { return state_->pid; }
+void Child::signal(int number) { state_->signal(number); }
+
+std::string Exit::describe() const {
+  const char* name = signal != 0 ? ::sigabbrev_np(signal) : nullptr;
+  return name ? fmt::format("was killed by SIG{}", name) : fmt::format("exited with status {}", code);
+}
+
+BytesHandler by_lines(BytesHandler on_line) {
+  return [on_line = std::move(on_line), partial = std::string()](std::string_view bytes) mutable {
+    for (std::size_t end = 0; (end = bytes.find('\n')) != std::string_view::npos; bytes.remove_prefix(end + 1)) {
+      on_line(std::exchange(partial, {}).append(bytes.substr(0, end)));
+    }
+    if (partial.size() < kMebibyte) partial += bytes;
+  };
+}
+
+std::optional<Path> find_program(const std::string& name, std::string_view search_path) {
+  const auto runs = [](const Path& path) { return ::access(path.c_str(), X_OK) == 0 && !is_folder(path); };
+  if (contains(name, "/")) return runs(name) ? std::optional(absolute_path(name)) : std::nullopt;
+  for (const std::string_view folder : split(search_path, ':')) {
+    if (const Path path = Path(folder) / name; !folder.empty() && runs(path)) return absolute_path(path);
+  }
+  return std::nullopt;
+}
+
+std::optional<Path> find_program(const std::string& name) { return find_program(name, environment_variable("PATH")); }
+
+}  // namespace srtctl::process

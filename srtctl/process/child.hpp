@@ -1,0 +1,67 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <optional>
+#include <string>
+#include <variant>
+
+#include "srtctl/base/event_loop.hpp"
+#include "srtctl/base/files.hpp"
+#include "srtctl/base/ordered_map.hpp"
+#include "srtctl/base/text.hpp"
+
+namespace srtctl::process {
+
+struct Command {
+  Words argv;                          // The program is looked up in the child's PATH.
+  std::optional<TextMap> environment;  // All of it. Absent: this process's.
+  Path directory;                      // Empty: this process's.
+  std::string input;                   // Standard input.
+};
+
+struct Exit {
+  int code = 0;    // As a shell reports it: 128 + N after signal N.
+  int signal = 0;  // The signal that ended the process, or 0.
+
+  bool ok() const { return code == 0; }
+  /// "exited with status 3", "was killed by SIGKILL".
+  std::string describe() const;
+};
+
+using BytesHandler = std::function<void(std::string_view)>;
+/// Where an output stream goes: to this process's own, to the end of a file, or to a callback as it comes.
+using Sink = std::variant<std::monostate, Path, BytesHandler>;
+
+struct Streams {
+  Sink out;
+  Sink err;
+};
+
+/// A handler that passes on whole lines, without their ends.
+BytesHandler by_lines(BytesHandler on_line);
+
+/// A running program in a process group of its own. The group is killed when the program ends, when this object is
+/// destroyed, and (the program alone) when the thread that started it dies.
+class Child {
+ public:
+  /// `on_exit` is called once, after the last output has been handed over. It may destroy the Child.
+  static Result<std::unique_ptr<Child>> start(EventLoop& loop, const Command& command, Streams streams,
+                                              std::function<void(Exit)> on_exit);
+  ~Child();
+
+  int pid() const;
+  /// Signals the whole group; nothing once the program has ended.
+  void signal(int number);
+
+ private:
+  struct State;
+  explicit Child(std::shared_ptr<State> state) : state_(std::move(state)) {}
+  std::shared_ptr<State> state_;
+};
+
+/// Where `name` is found in `search_path`, a list like PATH.
+std::optional<Path> find_program(const std::string& name, std::string_view search_path);
+std::optional<Path> find_program(const std::string& name);
+
+}  // namespace srtctl::process

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "srtctl/base/enums.hpp"
+#include "srtctl/base/json.hpp"
+
+namespace srtctl::record {
+
+constexpr int kEventsFormat = 1;
+
+/// The stretches of a job, in order.
+BOOST_DEFINE_ENUM_CLASS(Phase, queued, node_checks, host_setup, startup, benchmark, serving, teardown, finished)
+
+/// One line of `events.jsonl`.
+struct Event {
+  double time = 0;  // Unix time on the batch host.
+  /// `job_started`, `phase` (named in `message`), `node_checked`, `step_started`, `step_ready`, `step_ended`,
+  /// `step_restarted`, `healthy`, `warning`, `failure`, `job_ended`. Readers pass over types that they do not know.
+  std::string type;
+  std::string step;
+  std::string node;
+  std::string message;
+  Json data;
+};
+BOOST_DESCRIBE_STRUCT(Event, (), (time, type, step, node, message, data))
+
+/// Appends `event` as one line, stamped with the time if it has none.
+Result<> append_event(const Descriptor& file, Event event);
+
+/// The events in the text of an `events.jsonl`. A line cut short by a crash is left out.
+std::vector<Event> parse_events(std::string_view text);
+
+}  // namespace srtctl::record

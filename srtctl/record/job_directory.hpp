@@ -1,0 +1,31 @@
+#pragma once
+
+#include <string>
+
+#include "srtctl/base/files.hpp"
+
+namespace srtctl::record {
+
+/// The names of what a job keeps on disk.
+struct JobDirectory {
+  Path root;
+
+  Path logs() const { return root / "logs"; }
+  Path plan() const { return root / "plan.json"; }
+  Path events() const { return root / "events.jsonl"; }
+  Path verdict() const { return root / "verdict.json"; }
+  Path report() const { return root / "report.html"; }
+  Path bundle() const { return root / "bundle.tar.zst"; }
+  Path config() const { return root / "config.yaml"; }
+  Path lockfile() const { return root / "recipe.lock.yaml"; }
+  Path batch_script() const { return root / "sbatch_script.sh"; }
+  Path metadata(const std::string& job_id) const { return root / (job_id + ".json"); }
+  Path job_log(const std::string& job_id) const { return logs() / ("sweep_" + job_id + ".log"); }
+
+  /// What the job runs from. It may hold secrets, and is never bundled.
+  Path runtime() const { return root / "runtime"; }
+  Path program() const { return runtime() / "bin/srtctl"; }
+  Path frozen_plan() const { return runtime() / "plan.json"; }
+};
+
+}  // namespace srtctl::record

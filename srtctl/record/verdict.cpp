@@ -1,0 +1,71 @@
+#include "srtctl/record/verdict.hpp"
+
+#include "srtctl/base/json_record.hpp"
+#include "srtctl/base/terminal.hpp"
+
+namespace srtctl::record {
+namespace {
+
+std::string table_of(const std::vector<Point>& points) {
+  const auto figure = [](std::optional<double> value, int places) {
+    return value ? fmt::format("{:.{}f}", *value, places) : "-";
+  };
+  std::vector<Words> rows;
+  std::string notes;
+  for (const Point& point : points) {
+    rows.push_back({std::to_string(point.concurrency), figure(point.output_tokens_per_second, 1),
+                    figure(point.median_ttft_ms, 1), figure(point.median_tpot_ms, 2), figure(point.gpu_watts, 0),
+                    figure(point.cpu_watts, 0), figure(point.joules_per_output_token, 3),
+                    point.valid ? "valid" : "invalid: " + join(point.reasons, ", ")});
+    for (const std::string& note : point.notes) {
+      notes += fmt::format("concurrency {}: {}\n", point.concurrency, printable(note));
+    }
+  }
+  return format_table({"concurrency", "output tok/s", "TTFT ms", "TPOT ms", "GPU W", "CPU W", "J/token", "verdict"},
+                      rows) +
+         notes;
+}
+
+std::string describe_cause(const Cause& cause) {
+  static constexpr std::string_view kAdvice[] = {"will not help", "may help on other nodes", "may help"};
+  std::string out;
+  const auto add = [&](std::string_view label, std::string_view text) {
+    if (!text.empty()) out += fmt::format("  {:<10}{}\n", label, printable(text));
+  };
+  add("cause:", fmt::format("{} [{}]", cause.summary, cause.kind));
+  add("phase:", name_of(cause.phase));
+  add("evidence:", cause.evidence);
+  add("help:", cause.help);
+  add("retry:", kAdvice[static_cast<int>(cause.retry)]);
+  add("log:", cause.log.empty() ? "" : "logs/" + cause.log);
+  for (const std::string& line : cause.log_tail) out += fmt::format("    | {}\n", printable(line));
+  return out;
+}
+
+}  // namespace
+
+Json to_json(const Verdict& verdict) { return record_to_json(verdict); }
+
+Result<Verdict> verdict_from_json(const Json& json) {
+  if (json["format"] != Json(kVerdictFormat)) return fail("this is not a verdict of format {}", kVerdictFormat);
+  return record_from_json<Verdict>(json);
+}
+
+Result<Verdict> read_verdict(const Path& file) { return read_json_file(file).and_then(verdict_from_json); }
+
+std::string describe(const Verdict& verdict) {
+  std::string out;
+  if (!verdict.points.empty()) {
+    out += verdict.simulated ? "These figures are simulated; they say nothing about real hardware.\n" : "";
+    out += table_of(verdict.points) + "\n";
+  }
+  out += fmt::format("{} {} ({}): {}", verdict.simulated ? "simulated job" : "job", verdict.job_id,
+                     printable(verdict.name), name_of(verdict.status));
+  if (verdict.started_at > 0) out += " after " + format_duration(Seconds(verdict.ended_at - verdict.started_at));
+  out += "\n";
+  if (verdict.cause) out += describe_cause(*verdict.cause);
+  for (const std::string& warning : verdict.warnings) out += fmt::format("  warning:  {}\n", printable(warning));
+  return out;
+}
+
+}  // namespace srtctl::record

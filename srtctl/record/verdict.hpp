@@ -1,0 +1,59 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "srtctl/record/events.hpp"
+#include "srtctl/record/point.hpp"
+
+namespace srtctl::record {
+
+constexpr int kVerdictFormat = 1;
+
+BOOST_DEFINE_ENUM_CLASS(Status, completed, failed, cancelled, timeout)
+
+/// What another attempt would achieve: nothing, something on other nodes, or something as it is.
+BOOST_DEFINE_ENUM_CLASS(Retry, never, elsewhere, as_is)
+
+struct Cause {
+  Phase phase = Phase::startup;
+  std::string step;
+  std::string node;
+  std::string kind;      // A stable name: "port-taken", "out-of-memory".
+  std::string summary;   // One sentence.
+  std::string evidence;  // The quoted line.
+  std::string log;       // Where that line stands, below `logs/`.
+  Words log_tail;
+  Retry retry = Retry::never;
+  std::string help;
+};
+BOOST_DESCRIBE_STRUCT(Cause, (), (phase, step, node, kind, summary, evidence, log, log_tail, retry, help))
+
+/// `verdict.json`: how a job ended.
+struct Verdict {
+  int format = kVerdictFormat;
+  Status status = Status::failed;
+  bool simulated = false;
+  std::string job_id;
+  std::string name;
+  double started_at = 0;  // Unix time.
+  double ended_at = 0;
+  Words nodes;
+  int gpus = 0;  // Allocated.
+  std::vector<Point> points;
+  std::optional<Cause> cause;
+  Words warnings;
+};
+BOOST_DESCRIBE_STRUCT(Verdict, (),
+                      (format, status, simulated, job_id, name, started_at, ended_at, nodes, gpus, points, cause,
+                       warnings))
+
+Json to_json(const Verdict& verdict);
+Result<Verdict> verdict_from_json(const Json& json);
+Result<Verdict> read_verdict(const Path& file);
+
+/// For people: the table of points, then the outcome and its cause.
+std::string describe(const Verdict& verdict);
+
+}  // namespace srtctl::record

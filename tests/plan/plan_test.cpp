@@ -1,0 +1,28 @@
+#include "srtctl/plan/references.hpp"
+#include "tests/support/harness.hpp"
+
+namespace srtctl::test {
+
+TEST(Plan, ReferencesAreResolvedAndOtherTextStays) {
+  const plan::Host host = plan::host_reference(1);
+  plan::Plan made{.job_directory = "/out/⟦job⟧", .sbatch = {{{"nodes", "2"}}}};
+  made.steps.push_back({.nodes = {host.name}, .argv = {host.address + ":80", "{node} $ip ⟦ip9⟧ ⟦⟦x⟧"}});
+  const plan::Plan resolved = plan::resolve(made, "7", {{"a", "10.0.0.1"}, {"b", "10.0.0.2"}});
+  EXPECT_EQ(resolved.job_directory, "/out/7");
+  EXPECT_THAT(resolved.steps[0].nodes, ElementsAre("b"));
+  EXPECT_THAT(resolved.steps[0].argv, ElementsAre("10.0.0.2:80", "{node} $ip ⟦ip9⟧ ⟦⟦x⟧"));
+  EXPECT_EQ(to_json(must(plan::plan_from_json(to_json(resolved)))), to_json(resolved));
+}
+
+TEST(Plan, OnTheBareHostMountedPathsBecomeHostPaths) {
+  plan::Step step{.image = "image",
+                  .mounts = {{"/out/7/logs", "/logs"}, {"/my models", "/model"}},
+                  .env = {{"A", "/model/a:/logs"}, {"B", "http://host/logs /logsx"}},
+                  .argv = {"bash", "-lc", "ls /model >/logs/x", "--at=/model"}};
+  move_to_bare_host(step);
+  EXPECT_THAT(step.argv, ElementsAre("bash", "-lc", "ls /model >/out/7/logs/x", "--at=/my models"));
+  EXPECT_EQ(step.env, (TextMap{{"A", "/my models/a:/out/7/logs"}, {"B", "http://host/logs /logsx"}}));
+  EXPECT_EQ(step.image, "");
+}
+
+}  // namespace srtctl::test

@@ -1,0 +1,32 @@
+#include <csignal>
+
+#include "tests/support/harness.hpp"
+
+namespace srtctl::test {
+
+TEST(Child, GetsItsInputEnvironmentAndFolder) {
+  const auto output = must(process::run({.argv = {"sh", "-c", "cat; pwd; echo $A >&2; exit 15"},
+                                         .environment = TextMap{{"PATH", "/usr/bin:/bin"}, {"A", "a b"}},
+                                         .directory = "/usr",
+                                         .input = "in "}));
+  EXPECT_EQ(output.out, "in /usr\n");
+  EXPECT_EQ(output.err, "a b\n");
+  EXPECT_EQ(output.exit.describe(), "exited with status 15");
+}
+
+TEST(Child, ASignalIsToldFromAStatus) {
+  EXPECT_EQ(must(process::run({{"sh", "-c", "kill $$"}})).exit.describe(), "was killed by SIGTERM");
+}
+
+TEST(Child, ItsOwnChildrenEndWithIt) {
+  const std::string pid(trim(must(process::output_of({{"sh", "-c", "sleep 1000 & echo $!"}}))));
+  EXPECT_TRUE(eventually([&] { return read_file("/proc/" + pid + "/cmdline").value_or("").empty(); }));
+}
+
+TEST(Child, IsKilledWhenItsTimeIsUp) { EXPECT_TRUE(must(process::run({{"sleep", "1000"}}, Seconds(0.05))).timed_out); }
+
+TEST(Child, AMissingProgramIsNamed) {
+  EXPECT_EQ(process::run({{"no-such-program"}}).error().message, "cannot run no-such-program: it is not in PATH");
+}
+
+}  // namespace srtctl::test
