@@ -1,0 +1,51 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <string>
+
+#include "srtctl/base/event_loop.hpp"
+#include "srtctl/plan/plan.hpp"
+#include "srtctl/record/job_directory.hpp"
+
+namespace srtctl::power {
+
+/// What the collector tells the job. None is called before Collector::start returns, or after finish() was called.
+struct CollectorCallbacks {
+  /// Called once: every sensor is proved, or the time is up and the error says which host lacks what, and why.
+  /// It is an error only if the job must not go on to measure; what is merely best effort gives a warning first.
+  std::function<void(Result<>)> on_ready;
+  std::function<void(const std::string& host, const std::string& message)> on_warning;
+  /// An exporter that has answered now refuses connections. Called again every few seconds for as long as it does.
+  std::function<void(const std::string& step, const std::string& host)> on_exporter_down;
+};
+
+struct Outcome {
+  bool publishable = false;
+  Words reasons;  // Why not, in plain words.
+  bool fails_job = false;
+};
+
+/// Polls every exporter of a job on its own schedule, and writes the power package.
+class Collector {
+ public:
+  /// Creates the package. `plan` is resolved and has `telemetry`.
+  static Result<std::unique_ptr<Collector>> start(EventLoop& loop, const plan::Plan& plan,
+                                                  const record::JobDirectory& job, CollectorCallbacks callbacks);
+  /// Without finish(), the package is closed as interrupted. Not to be run from inside a callback other than finish's.
+  virtual ~Collector() = default;
+
+  /// Starts polling, and the start-up timeout.
+  virtual void exporters_launched() = 0;
+  /// The step could not be started, or has ended and will not be restarted. An empty `host` means all of its nodes.
+  virtual void exporter_lost(const std::string& step, const std::string& host = "") = 0;
+  virtual void clock_not_synchronised(const std::string& host) = 0;
+  virtual void benchmark_reaped() = 0;
+  virtual void interrupted() = 0;
+
+  /// Takes the closing scrape and writes the final manifest. The exporters must live until `on_finished` is called,
+  /// which is never before this returns.
+  virtual void finish(std::function<void(Outcome)> on_finished) = 0;
+};
+
+}  // namespace srtctl::power

@@ -1,0 +1,51 @@
+#pragma once
+
+// Power over time, for charts.
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "srtctl/base/files.hpp"
+
+namespace srtctl::power {
+
+/// In Unix time.
+struct Span {
+  double start = 0;
+  double end = 0;
+};
+
+/// The GPUs of one role on one host, added up; or, with the role "cpu", the host's sockets.
+struct Trace {
+  std::string host;
+  std::string role;  // "prefill", "decode", "agg" or "cpu".
+  int devices = 0;
+  std::vector<double> times;
+  std::vector<double> watts;
+  std::vector<Span> gaps;  // Longer than the format allows.
+};
+
+struct Throttling {
+  std::string host;
+  int gpu = 0;
+  std::string reason;  // "power cap", "thermal", "hardware slowdown" or "power brake".
+  Span span;
+};
+
+struct MeasuredSpan {
+  int concurrency = 0;
+  Span span;
+};
+
+struct Timeline {
+  std::vector<Trace> traces;
+  std::vector<Throttling> throttling;
+  std::vector<MeasuredSpan> windows;
+};
+
+/// `package` is `logs/<storage_subdir>`. What is missing or unreadable is left out. A trace is averaged down to at most
+/// `most_samples`, never across a gap.
+Timeline read_timeline(const Path& package, std::size_t most_samples = 1000);
+
+}  // namespace srtctl::power
