@@ -8,7 +8,7 @@
 namespace srtctl::net {
 
 void try_connect(EventLoop& loop, const std::string& address, int port, Seconds timeout,
-                 std::function<void(bool)> on_done) {
+                 std::function<void(Connection)> on_done) {
   struct Attempt {
     explicit Attempt(EventLoop& event_loop) : socket(event_loop.context()), deadline(event_loop) {}
     boost::asio::ip::tcp::socket socket;
@@ -16,14 +16,16 @@ void try_connect(EventLoop& loop, const std::string& address, int port, Seconds 
   };
   boost::system::error_code invalid;
   const auto host = boost::asio::ip::make_address(address, invalid);
-  if (invalid) return loop.post([on_done = std::move(on_done)] { on_done(false); });
+  if (invalid) return loop.post([on_done = std::move(on_done)] { on_done(Connection::no_answer); });
 
   auto attempt = std::make_shared<Attempt>(loop);
   attempt->deadline.after(timeout, [&socket = attempt->socket] { socket.close(); });
   attempt->socket.async_connect({host, static_cast<std::uint16_t>(port)},
                                 [attempt, on_done = std::move(on_done)](const boost::system::error_code& error) {
                                   attempt->deadline.cancel();
-                                  on_done(!error);
+                                  if (!error) return on_done(Connection::accepted);
+                                  const bool refused = error == boost::asio::error::connection_refused;
+                                  on_done(refused ? Connection::refused : Connection::no_answer);
                                 });
 }
 

@@ -7,8 +7,11 @@
 
 namespace srtctl::net {
 
-/// Calls back with whether `address`, a numeric one, accepts a connection on `port` in time.
+/// `refused` still shows that the host's kernel is running.
+enum class Connection { accepted, refused, no_answer };
+
+/// Calls back with what `address`, a numeric one, does with a connection to `port`.
 void try_connect(EventLoop& loop, const std::string& address, int port, Seconds timeout,
-                 std::function<void(bool accepted)> on_done);
+                 std::function<void(Connection)> on_done);
 
 }  // namespace srtctl::net

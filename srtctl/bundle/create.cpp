@@ -1,0 +1,141 @@
+#include "srtctl/bundle/create.hpp"
+
+#include <archive.h>
+#include <archive_entry.h>
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <set>
+
+#include "srtctl/base/clock.hpp"
+#include "srtctl/base/sha256.hpp"
+#include "srtctl/base/version.hpp"
+
+namespace srtctl::bundle {
+namespace {
+
+class Packer {
+ public:
+  Packer(const Contents& contents, std::set<Path> excluded)
+      : contents_(contents), excluded_(std::move(excluded)), manifest_(contents.manifest) {}
+
+  Result<Manifest> pack(const Path& root, int output) {
+    archive_write_set_format_pax_restricted(archive_.get());
+    archive_write_add_filter_zstd(archive_.get());
+    // The bundle of a cancelled job must be done before Slurm loses patience, and logs shrink well at any level.
+    archive_write_set_options(archive_.get(), "zstd:compression-level=1,pax:hdrcharset=BINARY");
+    TRY(check(archive_write_open_fd(archive_.get(), output)));
+    TRY(add_folder(root, TRY(open_file(root, O_RDONLY | O_DIRECTORY)), ""));
+
+    std::set<std::string_view> packed;
+    for (const Member& member : manifest_.members) packed.insert(member.path);
+    for (const HostFile& file : contents_.expected) {
+      if (!packed.contains(file.path)) manifest_.never_arrived.push_back(file);
+    }
+    manifest_.created_by = fmt::format("srtctl {} {}", version(), build_commit());
+    const Manifest finished = manifest_;
+    TRY(add_text(std::string(kManifestName), dump_json(to_json(finished), {.indent = 1}) + "\n"));
+    TRY(check(archive_write_close(archive_.get())));
+    return finished;
+  }
+
+ private:
+  Result<> check(la_ssize_t status) {
+    if (status >= ARCHIVE_WARN) return {};
+    return fail("cannot write the bundle: {}", std::generic_category().message(archive_errno(archive_.get())));
+  }
+
+  /// Entries are opened through their folder's descriptor, so that one swapped for a link meanwhile leads nowhere.
+  Result<> add_folder(const Path& path, const Descriptor& folder, const std::string& prefix) {
+    for (const Path& entry : list_folder(path)) {
+      const std::string name = prefix + entry.filename().native();
+      if (excluded_.contains(entry) || name == kManifestName) continue;
+      const Descriptor file(
+          ::openat(folder.get(), entry.filename().c_str(), O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC));
+      struct stat status{};
+      if (!file || ::fstat(file.get(), &status) != 0) {
+        leave_out(name, errno == ELOOP ? "it is a link" : std::generic_category().message(errno));
+      } else if (S_ISDIR(status.st_mode)) {
+        TRY(add_folder(entry, file, name + "/"));
+      } else if (!S_ISREG(status.st_mode)) {
+        leave_out(name, "it is not a plain file");
+      } else if (const std::string* text = contents_.replacements.find(name)) {
+        TRY(add_text(name, *text));
+      } else {
+        TRY(add_file(name, file, status));
+      }
+    }
+    return {};
+  }
+
+  void leave_out(const std::string& name, std::string reason) {
+    manifest_.left_out.push_back({manifest_path(name), std::move(reason)});
+  }
+
+  Result<> begin_member(const std::string& name, std::int64_t size, std::time_t modified) {
+    const std::unique_ptr<archive_entry, decltype(&archive_entry_free)> entry(archive_entry_new(), archive_entry_free);
+    archive_entry_set_pathname(entry.get(), name.c_str());
+    archive_entry_set_mode(entry.get(), AE_IFREG | 0644);
+    archive_entry_set_size(entry.get(), size);
+    archive_entry_set_mtime(entry.get(), modified, 0);
+    return check(archive_write_header(archive_.get(), entry.get()));
+  }
+
+  Result<> add_text(const std::string& name, std::string_view text) {
+    TRY(begin_member(name, std::ssize(text), static_cast<std::time_t>(unix_now())));
+    manifest_.members.push_back({manifest_path(name), std::ssize(text), sha256(text)});
+    return check(archive_write_data(archive_.get(), text.data(), text.size()));
+  }
+
+  /// Takes as many bytes as the file had when it was opened: a log may still be growing.
+  Result<> add_file(const std::string& name, const Descriptor& file, const struct stat& status) {
+    TRY(begin_member(name, status.st_size, status.st_mtime));
+    Sha256 hash;
+    bool cut_short = false;
+    for (std::int64_t left = status.st_size; left > 0;) {
+      const std::int64_t wanted = std::min(left, std::ssize(block_));
+      ssize_t count = cut_short ? 0 : TEMP_FAILURE_RETRY(::read(file.get(), block_.data(), wanted));
+      if (count <= 0) {
+        if (!std::exchange(cut_short, true)) leave_out(name, "its end could not be read, and is stored as zeros");
+        std::ranges::fill(block_, '\0');
+        count = wanted;
+      }
+      hash.add({block_.data(), static_cast<std::size_t>(count)});
+      TRY(check(archive_write_data(archive_.get(), block_.data(), count)));
+      left -= count;
+    }
+    manifest_.members.push_back({manifest_path(name), status.st_size, hash.finish()});
+    return {};
+  }
+
+  const Contents& contents_;
+  std::set<Path> excluded_;
+  Manifest manifest_;
+  std::string block_ = std::string(kMebibyte / 4, '\0');
+  std::unique_ptr<archive, decltype(&archive_write_free)> archive_{archive_write_new(), archive_write_free};
+};
+
+}  // namespace
+
+Result<Manifest> create(const record::JobDirectory& job, const Contents& contents, const Path& file) {
+  const record::JobDirectory at{absolute_path(job.root)};
+  const Path target = absolute_path(file);
+  const auto draft_of = [](const Path& bundle) {
+    return bundle.parent_path() / ("." + bundle.filename().native() + ".tmp");
+  };
+  const Path draft = draft_of(target);
+  // The lock keeps two writers apart, and the fixed name lets the next one clear up after one that was killed.
+  Descriptor output = TRY(lock_file(draft));
+  if (!path_exists(draft)) return create(job, contents, file);
+  if (::ftruncate(output.get(), 0) != 0) return fail_errno("write", draft.native());
+  auto manifest =
+      Packer(contents, {at.runtime(), at.bundle(), draft_of(at.bundle()), target, draft}).pack(at.root, output.get());
+  if (manifest && (::fsync(output.get()) != 0 || ::rename(draft.c_str(), target.c_str()) != 0)) {
+    manifest = tl::unexpected<Error>(fail_errno("write", target.native()).error);
+  }
+  if (!manifest) ::unlink(draft.c_str());
+  return manifest;
+}
+
+}  // namespace srtctl::bundle

@@ -1,0 +1,17 @@
+#pragma once
+
+#include "srtctl/bundle/manifest.hpp"
+#include "srtctl/record/job_directory.hpp"
+
+namespace srtctl::bundle {
+
+struct Contents {
+  Manifest manifest;               // What is known beforehand: the job and its hosts.
+  std::vector<HostFile> expected;  // Paths below the job directory.
+  TextMap replacements;            // Stored in place of the files of these names.
+};
+
+/// Streams the job directory, without `runtime/`, into `file`, which appears whole or not at all. No link is followed.
+Result<Manifest> create(const record::JobDirectory& job, const Contents& contents, const Path& file);
+
+}  // namespace srtctl::bundle

@@ -1,0 +1,136 @@
+#include <sys/prctl.h>
+#include <sys/socket.h>
+#include <sys/un.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <csignal>
+
+#include "srtctl/base/environment.hpp"
+#include "srtctl/launch/launcher.hpp"
+#include "srtctl/launch/step_script.hpp"
+#include "srtctl/plan/task.hpp"
+#include "srtctl/record/job_directory.hpp"
+
+namespace srtctl::launch {
+namespace {
+
+/// 127.N.0.0/16, held for as long as `claim` is open.
+struct LoopbackBlock {
+  int number = 0;
+  Descriptor claim;
+
+  std::string address(int position) const {
+    return fmt::format("127.{}.{}.{}", number, position / 250, position % 250 + 1);
+  }
+};
+
+/// An abstract socket's name is unique among all who share the loopback device, and is freed however its owner ends.
+Result<LoopbackBlock> claim_loopback_block() {
+  constexpr int kFirstBlock = 20;
+  constexpr int kBlocks = 230;
+  for (int attempt = 0; attempt < kBlocks; ++attempt) {
+    LoopbackBlock block{kFirstBlock + (::getpid() + attempt) % kBlocks,
+                        Descriptor(::socket(AF_UNIX, SOCK_DGRAM | SOCK_CLOEXEC, 0))};
+    sockaddr_un name{.sun_family = AF_UNIX};
+    fmt::format_to(&name.sun_path[1], "srtctl-loopback-{}", block.number);
+    if (::bind(block.claim.get(), reinterpret_cast<const sockaddr*>(&name), sizeof name) == 0) return block;
+  }
+  return fail("{} other runs hold all the loopback addresses", kBlocks);
+}
+
+/// Kills what has left its task's process group. As a subreaper, this process is the parent of all such.
+void kill_orphans() {
+  const Path children = fmt::format("/proc/self/task/{}/children", ::getpid());
+  for (std::string list; !(list = read_file(children).value_or("")).empty();) {
+    for (const std::string_view word : split_blanks(list)) {
+      const auto pid = static_cast<pid_t>(parse_integer(word).value());
+      if (::kill(pid, SIGKILL) != 0 || ::waitpid(pid, nullptr, 0) < 0) return;
+    }
+  }
+}
+
+class LocalStep : public Launched {
+ public:
+  LocalStep(bool is_daemon, StepHandlers handlers) : is_daemon_(is_daemon), handlers_(std::move(handlers)) {}
+
+  Result<> add_task(EventLoop& loop, const process::Command& command, const std::string& node, const Path& log) {
+    process::Streams streams{log, log};
+    if (log.empty()) streams = {.out = process::by_lines(handlers_.on_line)};
+    tasks_.push_back(TRY(process::Child::start(loop, command, std::move(streams), [this, node](process::Exit exit) {
+      on_exit({node, exit.code, exit.describe()});
+    })));
+    return {};
+  }
+
+  void terminate() override { signal(SIGTERM); }
+  void kill() override { signal(SIGKILL); }
+
+ private:
+  void signal(int number) {
+    for (const auto& task : tasks_) task->signal(number);
+  }
+
+  void on_exit(const TaskEnd& task) {
+    const bool lost = task.code != 0 || is_daemon_;
+    if (lost && !first_lost_) first_lost_ = task;
+    if (lost && tasks_.size() > 1) handlers_.on_task_lost(task);
+    if (++ended_ < tasks_.size()) return;
+    const auto on_end = std::move(handlers_.on_end);
+    on_end(first_lost_.value_or(task));
+  }
+
+  bool is_daemon_;
+  StepHandlers handlers_;
+  std::vector<std::unique_ptr<process::Child>> tasks_;
+  std::size_t ended_ = 0;
+  std::optional<TaskEnd> first_lost_;
+};
+
+class LocalLauncher : public Launcher {
+ public:
+  LocalLauncher(EventLoop& loop, LoopbackBlock block, const plan::Plan& plan) : loop_(loop), block_(std::move(block)) {
+    ::prctl(PR_SET_CHILD_SUBREAPER, 1);
+    for (int position = 0; position < plan.nodes; ++position) {
+      const std::string address = block_.address(position);
+      // Real programs look a node's name up, and only its address is sure to resolve.
+      hosts_.push_back({plan.simulated ? fmt::format("node{:02}", position + 1) : address, address,
+                        plan.hosts.at(position).het_group});
+    }
+  }
+  ~LocalLauncher() override { kill_orphans(); }
+
+  const std::vector<plan::Host>& hosts() const override { return hosts_; }
+  bool is_local() const override { return true; }
+
+  Result<std::unique_ptr<Launched>> start(const plan::Plan& plan, const plan::Step& step,
+                                          StepHandlers handlers) override {
+    TRY(write_step_script(plan, step));
+    auto launched = std::make_unique<LocalStep>(step.lifetime == plan::Lifetime::daemon, std::move(handlers));
+    for (int task = 0; task < step.ntasks; ++task) {
+      const std::string& node =
+          step.task_nodes.empty() ? step.nodes.at(task * step.nodes.size() / step.ntasks) : step.task_nodes.at(task);
+      TextMap environment = task_environment(environment_, plan, step);
+      environment.update({{plan::kNodeVariable, node},
+                          {plan::kNodeAddressVariable, std::ranges::find(hosts_, node, &plan::Host::name)->address},
+                          {"SLURM_PROCID", std::to_string(task)}});
+      const Path log = step.log.empty() ? "" : record::JobDirectory{plan.job_directory}.logs() / log_name(step, node);
+      TRY(launched->add_task(loop_, {task_command(plan, step), environment, plan.site.root}, node, log));
+    }
+    return launched;
+  }
+
+ private:
+  EventLoop& loop_;
+  LoopbackBlock block_;
+  std::vector<plan::Host> hosts_;
+  TextMap environment_ = current_environment();
+};
+
+}  // namespace
+
+Result<std::unique_ptr<Launcher>> local_launcher(EventLoop& loop, const plan::Plan& plan) {
+  return std::make_unique<LocalLauncher>(loop, TRY(claim_loopback_block()), plan);
+}
+
+}  // namespace srtctl::launch

@@ -1,0 +1,150 @@
+#include "srtctl/launch/slurm_commands.hpp"
+
+#include "srtctl/base/shell.hpp"
+#include "srtctl/launch/step_script.hpp"
+#include "srtctl/record/job_directory.hpp"
+
+namespace srtctl::launch {
+namespace {
+
+/// One word of an #SBATCH line, where `#`, blanks, quotes and backslashes are special and a newline cannot be had.
+std::string directive_word(std::string_view text) {
+  const std::string line = printable(text);
+  if (line.find_first_of(" #'\"\\") == std::string::npos) return line;
+  return '"' + replace_all(replace_all(line, "\\", "\\\\"), "\"", "\\\"") + '"';
+}
+
+std::string directive_line(std::string_view name, std::string_view value) {
+  // Recipes quote a value themselves, for a tool that copied it into the line as it was.
+  const bool quoted =
+      value.size() > 1 && contains("'\"", value.substr(0, 1)) && value.find(value[0], 1) == value.size() - 1;
+  if (quoted) value = value.substr(1, value.size() - 2);
+  return fmt::format("#SBATCH --{}{}{}\n", directive_word(name), value.empty() ? "" : "=", directive_word(value));
+}
+
+TextMap safety_directives(const plan::Plan& plan) {
+  // A requeued job would start again in the same directory, over its own results.
+  TextMap directives{{"no-requeue", ""}, {"open-mode", "append"}};
+  if (plan.time_limit_s > Seconds(0)) {
+    const int lead = std::clamp(static_cast<int>(plan.time_limit_s.count() / 30), 2, 120);
+    directives["signal"] = fmt::format("B:{}@{}", kEarlySignal, lead);
+  }
+  return directives;
+}
+
+void add_placement(TextMap& options, const plan::Step& step) {
+  if (step.het_group) options["het-group"] = std::to_string(*step.het_group);
+  options["ntasks"] = std::to_string(step.ntasks);
+  if (!step.task_nodes.empty()) {
+    options.update({{"nodelist", join(step.task_nodes, ",")}, {"distribution", "arbitrary"}});
+    return;
+  }
+  const auto nodes = std::max<std::ptrdiff_t>(std::ssize(step.nodes), 1);
+  options.update({{"nodes", std::to_string(nodes)},
+                  {"ntasks-per-node", std::to_string((step.ntasks + nodes - 1) / nodes)},
+                  {"nodelist", join(step.nodes, ",")}});
+}
+
+void add_container(TextMap& options, const plan::Step& step) {
+  options["container-image"] = step.image;
+  for (const std::string option : {"container-entrypoint", "container-mount-home"}) {
+    if (!step.srun_options.contains(option)) options["no-" + option] = "";
+  }
+  // pyxis keeps only the last of a repeated option, so the user's lists are joined to ours.
+  const auto add_list = [&](std::string_view option, Words list) {
+    if (const std::string* more = step.srun_options.find(option)) list.push_back(*more);
+    if (!list.empty()) options[option] = join(list, ",");
+  };
+  Words mounts;
+  for (const plan::Mount& mount : step.mounts) mounts.push_back(mount.to_text());
+  add_list("container-mounts", mounts);
+  Words variables;
+  for (const auto& [name, value] : step.env) {
+    if (!step.shell) variables.push_back(name);
+  }
+  add_list("container-env", variables);
+}
+
+bool starts_with_any(std::string_view text, std::initializer_list<std::string_view> prefixes) {
+  return std::ranges::any_of(prefixes, [&](std::string_view prefix) { return text.starts_with(prefix); });
+}
+
+/// Those that say how to reach the controller.
+bool is_connection_variable(std::string_view name) {
+  return starts_with_any(name, {"SLURM_CONF", "SLURM_JWT", "SLURM_SACK_", "SLURM_CLUSTERS"});
+}
+
+TextMap without(TextMap environment, bool (*is_unwanted)(std::string_view)) {
+  TextMap kept;
+  for (auto& [name, value] : environment) {
+    if (!is_unwanted(name)) kept.append(name, std::move(value));
+  }
+  return kept;
+}
+
+}  // namespace
+
+std::string output_pattern(std::string_view path) { return replace_all(path, "%", "%%"); }
+
+std::string batch_script(const plan::Plan& plan, std::string_view command) {
+  const std::string output_root = Path(plan.job_directory).parent_path();
+  std::string script = "#!/bin/bash\n";
+  for (const TextMap& component : plan.sbatch) {
+    const bool is_first = &component == plan.sbatch.data();
+    if (!is_first) script += "#SBATCH hetjob\n";
+    TextMap directives = component;
+    if (std::string* output = directives.find("output"); output && output->starts_with(output_root + "/%j/")) {
+      output->replace(0, output_root.size(), output_pattern(output_root));
+    }
+    if (is_first) directives.update(safety_directives(plan));
+    for (const auto& [name, value] : directives) script += directive_line(name, value);
+  }
+  if (plan.simulated) script += "\n# This job is simulated.";
+  // With a shell in front of it, a cancel would kill the supervisor without grace.
+  return script + fmt::format("\nexec {}\n", command);
+}
+
+std::string batch_script(const plan::Plan& plan) {
+  const std::string job = shell_quote(Path(plan.job_directory).parent_path().native()) + "/\"$SLURM_JOB_ID\"";
+  return batch_script(plan, fmt::format("{} supervise {}", record::JobDirectory{job}.program(), job));
+}
+
+Words srun_command(const plan::Plan& plan, const plan::Step& step) {
+  // Each of these has a default that a site can change.
+  TextMap options{{"jobid", plan.job_id}, {"overlap", ""}, {"export", "ALL"}, {"cpu-bind", "none"}, {"wait", "0"}};
+  const bool tasks_stand_alone = step.mpi.empty() && step.kind != plan::StepKind::worker;
+  options["kill-on-bad-exit"] = tasks_stand_alone ? "0" : "1";
+  if (!step.mpi.empty() || step.image.empty()) options["mpi"] = step.mpi.empty() ? "none" : step.mpi;
+  add_placement(options, step);
+  options.update(step.srun_options);
+  if (!step.image.empty()) add_container(options, step);
+  options["job-name"] = step.name;
+  if (!step.log.empty()) {
+    const std::string logs = record::JobDirectory{plan.job_directory}.logs();
+    options.update({{"output", output_pattern(logs) + "/" + step.log}, {"open-mode", "append"}, {"error", "all"}});
+  }
+
+  Words argv{"srun"};
+  for (const auto& [name, value] : options) argv.push_back("--" + name + (value.empty() ? "" : "=" + value));
+  append(argv, task_command(plan, step));
+  return argv;
+}
+
+TextMap sbatch_environment(TextMap environment) {
+  return without(std::move(environment), [](std::string_view name) {
+    if (name.starts_with("SLURM_")) return !is_connection_variable(name);
+    return starts_with_any(name, {"SBATCH_ARRAY_INX", "SBATCH_ERROR", "SBATCH_EXPORT", "SBATCH_GPUS", "SBATCH_JOB_NAME",
+                                  "SBATCH_OPEN_MODE", "SBATCH_OUTPUT", "SBATCH_REQUEUE", "SBATCH_SIGNAL",
+                                  "SBATCH_TIMELIMIT", "SBATCH_WAIT"});
+  });
+}
+
+TextMap srun_environment(TextMap environment) {
+  return without(std::move(environment), [](std::string_view name) {
+    const bool describes_the_job =
+        starts_with_any(name, {"SLURM_JOB", "SLURM_HET_", "SLURM_SUBMIT_", "SLURM_CLUSTER_NAME", "SLURM_NODELIST"});
+    return starts_with_any(name, {"SLURM_", "SRUN_", "PYXIS_"}) && !describes_the_job && !is_connection_variable(name);
+  });
+}
+
+}  // namespace srtctl::launch

@@ -1,0 +1,29 @@
+#pragma once
+
+// The text that Slurm is given for a plan. These are pure, so `dry-run` shows what a job uses.
+
+#include <string>
+
+#include "srtctl/plan/plan.hpp"
+
+namespace srtctl::launch {
+
+/// The signal by which Slurm warns the batch script of its time limit.
+constexpr std::string_view kEarlySignal = "USR1";
+
+/// The batch script of a job whose directory is made before it can start.
+std::string batch_script(const plan::Plan& plan);
+
+/// A batch script that runs `command`, a line of shell, in the plan's allocation.
+std::string batch_script(const plan::Plan& plan, std::string_view command);
+
+Words srun_command(const plan::Plan& plan, const plan::Step& step);
+
+/// `path` as `--output` must be given it.
+std::string output_pattern(std::string_view path);
+
+/// `environment` without the variables that would change what sbatch does with a script, or srun with a step.
+TextMap sbatch_environment(TextMap environment);
+TextMap srun_environment(TextMap environment);
+
+}  // namespace srtctl::launch

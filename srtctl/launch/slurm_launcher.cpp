@@ -1,0 +1,225 @@
+#include <csignal>
+#include <cstring>
+#include <map>
+#include <set>
+
+#include "srtctl/base/environment.hpp"
+#include "srtctl/launch/host_list.hpp"
+#include "srtctl/launch/launcher.hpp"
+#include "srtctl/launch/slurm_commands.hpp"
+#include "srtctl/launch/step_script.hpp"
+#include "srtctl/process/run.hpp"
+#include "srtctl/record/job_directory.hpp"
+
+namespace srtctl::launch {
+namespace {
+
+constexpr Seconds kControllerPatience{10};
+constexpr Seconds kSrunPatience{1};
+
+/// The tasks that a line like `srun: error: node02: task 1: Exited with exit code 3` reports.
+std::vector<TaskEnd> lost_tasks(std::string_view line) {
+  if (!line.starts_with("srun: error: ") && !line.starts_with("srtctl: error: ")) return {};
+  const auto parts = split(line, ':');
+  if (parts.size() != 5 || !parts[3].starts_with(" task")) return {};
+  constexpr std::string_view kExited = "Exited with exit code ";
+  const std::string_view what = trim(parts[4]);
+  process::Exit exit{.code = 1};
+  std::string how = fmt::format("ended: {}", what);
+  if (what.starts_with(kExited)) {
+    exit.code = static_cast<int>(parse_integer(what.substr(kExited.size())).value_or(1));
+    how = exit.describe();
+  }
+  for (int signal = 1; signal <= SIGSYS; ++signal) {
+    if (!what.starts_with(::strsignal(signal))) continue;
+    exit = {.code = 128 + signal, .signal = signal};
+    how = exit.describe();
+  }
+  std::vector<TaskEnd> tasks;
+  for (const std::string& node : expand_host_list(trim(parts[2])).value_or(Words{}))
+    tasks.push_back({node, exit.code, how});
+  return tasks;
+}
+
+bool is_slurms_own(std::string_view line) {
+  return line.starts_with("srun: ") || line.starts_with("srtctl: ") || contains(line, "slurmstepd") ||
+         contains(line, "*** STEP ");
+}
+
+class SlurmStep;
+
+/// SIGTERM to srun would kill the tasks outright, so the signal goes through the controller. All steps that ask in one
+/// turn of the loop share one squeue and one scancel.
+class Terminator {
+ public:
+  Terminator(EventLoop& loop, std::string job_ids) : loop_(loop), next_round_(loop), job_ids_(std::move(job_ids)) {}
+
+  void request(SlurmStep* step) {
+    waiting_.insert(step);
+    if (!call_) next_round_.after({}, [this] { find_steps(); });
+  }
+  void forget(SlurmStep* step) {
+    waiting_.erase(step);
+    asked_.erase(step);
+  }
+
+ private:
+  void find_steps();
+  void signal_steps(const Result<process::Output>& listing);
+  void end_round();
+
+  EventLoop& loop_;
+  Timer next_round_;
+  std::string job_ids_;
+  std::set<SlurmStep*> waiting_;
+  std::set<SlurmStep*> asked_;
+  std::unique_ptr<process::Capture> call_;
+};
+
+class SlurmStep : public Launched {
+ public:
+  SlurmStep(EventLoop& loop, Terminator& terminator, const plan::Plan& plan, plan::Step step, StepHandlers handlers)
+      : loop_(loop),
+        terminator_(terminator),
+        logs_(record::JobDirectory{plan.job_directory}.logs()),
+        step_(std::move(step)),
+        handlers_(std::move(handlers)),
+        last_resort_(loop) {}
+  ~SlurmStep() override { terminator_.forget(this); }
+
+  Result<> start(const process::Command& srun) {
+    process::Streams streams{.err = process::by_lines([this](std::string_view line) { on_error_line(line); })};
+    if (handlers_.on_line) streams.out = process::by_lines(handlers_.on_line);
+    srun_ = TRY(process::Child::start(loop_, srun, std::move(streams), [this](process::Exit exit) { on_exit(exit); }));
+    return {};
+  }
+
+  const std::string& name() const { return step_.name; }
+
+  void terminate() override {
+    stopping_ = true;
+    terminator_.request(this);
+  }
+
+  void kill() override {
+    stopping_ = true;
+    srun_->signal(SIGTERM);
+    last_resort_.after(kSrunPatience, [this] { srun_->signal(SIGKILL); });
+  }
+
+ private:
+  void on_error_line(std::string_view line) {
+    const std::vector<TaskEnd> lost = lost_tasks(line);
+    // What Slurm says about an end that we asked for is no error.
+    if (!stopping_ || !is_slurms_own(line)) keep(line, lost.empty() ? step_.nodes.front() : lost.front().node);
+    for (const TaskEnd& task : lost) {
+      if (!first_lost_) first_lost_ = task;
+      if (step_.ntasks > 1) handlers_.on_task_lost(task);
+    }
+  }
+
+  void keep(std::string_view line, const std::string& node) const {
+    const Path file = logs_ / (step_.log.empty() ? step_.name + ".out" : log_name(step_, node));
+    if (const auto log = open_for_append(file)) std::ignore = write_all(*log, std::string(line) + "\n", file.native());
+  }
+
+  void on_exit(process::Exit exit) {
+    last_resort_.cancel();
+    terminator_.forget(this);
+    const TaskEnd whole{step_.nodes.size() == 1 ? step_.nodes.front() : "", exit.code, exit.describe()};
+    const auto on_end = std::move(handlers_.on_end);
+    on_end(first_lost_.value_or(whole));
+  }
+
+  EventLoop& loop_;
+  Terminator& terminator_;
+  Path logs_;
+  plan::Step step_;
+  StepHandlers handlers_;
+  Timer last_resort_;
+  std::optional<TaskEnd> first_lost_;
+  bool stopping_ = false;
+  std::unique_ptr<process::Child> srun_;
+};
+
+void Terminator::find_steps() {
+  if (waiting_.empty()) return;
+  asked_ = std::exchange(waiting_, {});
+  const process::Command squeue{{"squeue", "--noheader", "--steps", "--jobs=" + job_ids_, "--format=%i %j"}};
+  call_ = std::make_unique<process::Capture>(loop_, squeue, kControllerPatience,
+                                             [this](const Result<process::Output>& output) { signal_steps(output); });
+}
+
+void Terminator::signal_steps(const Result<process::Output>& listing) {
+  // Without an answer the steps are left to their grace period.
+  if (!listing || !listing->exit.ok()) return end_round();
+  std::map<std::string_view, std::string_view> ids;
+  for (const std::string_view line : split_lines(listing->out)) {
+    if (const auto words = split_blanks(line); words.size() == 2) ids[words[1]] = words[0];
+  }
+  process::Command scancel{{"scancel", "--ctld", "--signal=TERM"}};
+  const std::size_t fixed_words = scancel.argv.size();
+  for (SlurmStep* step : std::exchange(asked_, {})) {
+    if (const auto id = ids.find(step->name()); id != ids.end()) {
+      scancel.argv.emplace_back(id->second);
+    } else {
+      step->kill();  // It has no tasks yet, or none any more.
+    }
+  }
+  if (scancel.argv.size() == fixed_words) return end_round();
+  call_ = std::make_unique<process::Capture>(loop_, scancel, kControllerPatience, [this](const auto&) { end_round(); });
+}
+
+void Terminator::end_round() {
+  next_round_.after({}, [this] { find_steps(); });
+  call_.reset();
+}
+
+class SlurmLauncher : public Launcher {
+ public:
+  SlurmLauncher(EventLoop& loop, Path srun, std::vector<plan::Host> hosts, const Words& job_ids)
+      : loop_(loop), srun_(std::move(srun)), hosts_(std::move(hosts)), terminator_(loop, join(job_ids, ",")) {}
+
+  const std::vector<plan::Host>& hosts() const override { return hosts_; }
+  bool is_local() const override { return false; }
+
+  Result<std::unique_ptr<Launched>> start(const plan::Plan& plan, const plan::Step& step,
+                                          StepHandlers handlers) override {
+    TRY(write_step_script(plan, step));
+    process::Command srun{srun_command(plan, step), task_environment(environment_, plan, step), plan.site.root};
+    srun.argv.front() = srun_;  // The job's own PATH may not have it.
+    auto launched = std::make_unique<SlurmStep>(loop_, terminator_, plan, step, std::move(handlers));
+    TRY(launched->start(srun));
+    return launched;
+  }
+
+ private:
+  EventLoop& loop_;
+  Path srun_;
+  std::vector<plan::Host> hosts_;
+  TextMap environment_ = srun_environment(current_environment());
+  Terminator terminator_;
+};
+
+}  // namespace
+
+Result<std::unique_ptr<Launcher>> slurm_launcher(EventLoop& loop) {
+  const TextMap environment = current_environment();
+  if (!environment.contains("SLURM_JOB_ID")) return fail("this is not a Slurm job").help("submit with `srtctl apply`");
+  const auto srun = process::find_program("srun");
+  if (!srun) return fail("srun is not in the job's PATH");
+
+  const auto groups = static_cast<int>(parse_integer(environment.get("SLURM_HET_SIZE")).value_or(1));
+  std::vector<plan::Host> hosts;
+  Words job_ids;
+  for (int group = 0; group < groups; ++group) {
+    const std::string suffix = groups > 1 ? fmt::format("_HET_GROUP_{}", group) : "";
+    job_ids.push_back(environment.get("SLURM_JOB_ID" + suffix));
+    for (const std::string& name : TRY(expand_host_list(environment.get("SLURM_JOB_NODELIST" + suffix)))) {
+      hosts.push_back({.name = name, .het_group = groups > 1 ? std::optional(group) : std::nullopt});
+    }
+  }
+  return std::make_unique<SlurmLauncher>(loop, *srun, std::move(hosts), job_ids);
+}
+
+}  // namespace srtctl::launch

@@ -1,0 +1,106 @@
+#include "srtctl/launch/step_script.hpp"
+
+#include "srtctl/base/shell.hpp"
+#include "srtctl/record/job_directory.hpp"
+
+namespace srtctl::launch {
+namespace {
+
+constexpr std::string_view kGpuMasks[] = {"CUDA_VISIBLE_DEVICES", "ROCR_VISIBLE_DEVICES", "GPU_DEVICE_ORDINAL"};
+
+bool has_script(const plan::Step& step) { return step.shell || step.stage == plan::Stage::teardown; }
+
+/// Slurm says nothing of a task that ends with 0 while others run, so a shell stays behind to say it.
+bool reports_own_end(const plan::Step& step) { return step.lifetime == plan::Lifetime::daemon && step.ntasks > 1; }
+
+Path script_below(const Path& runtime, const plan::Step& step) { return runtime / "steps" / (step.name + ".sh"); }
+
+/// Sites differ in which masks Slurm sets, and in whether they hold numbers or UUIDs, which engines cannot all read.
+std::string gpu_mask_lines(const plan::Plan& plan, const plan::Step& step) {
+  if (step.gpus.empty()) return "";
+  const auto is_set = [&](std::string_view name) { return step.env.contains(name); };
+  if (std::ranges::any_of(kGpuMasks, is_set))
+    return "unset " + join({std::begin(kGpuMasks), std::end(kGpuMasks)}, " ") + "\n";
+  Words all;
+  for (int gpu = 0; gpu < plan.gpus_per_node; ++gpu) all.push_back(std::to_string(gpu));
+  return fmt::format("case ${{CUDA_VISIBLE_DEVICES-}} in GPU-*) export CUDA_VISIBLE_DEVICES={} ;; esac\n",
+                     join(all, ","));
+}
+
+std::string command_lines(const plan::Step& step) {
+  Words argv;
+  // A shell cannot export every name that a program can read.
+  for (const auto& [name, value] : step.env) {
+    if (is_variable_name(name)) continue;
+    if (argv.empty()) argv = {"env", "--"};
+    argv.push_back(name + "=" + value);
+  }
+  append(argv, step.argv);
+  const std::string exec = "exec -- " + shell_join(argv);
+  if (!reports_own_end(step)) return exec + "\n";
+  return fmt::format(
+      "trap : TERM\n"
+      "({} 3>&-) || exit\n"
+      "[[ -z ${{SLURMD_NODENAME-}} ]] ||\n"
+      "  echo \"srtctl: error: $SLURMD_NODENAME: task $SLURM_PROCID: Exited with exit code 0\" >&3\n",
+      exec);
+}
+
+}  // namespace
+
+std::string step_script(const plan::Plan& plan, const plan::Step& step) {
+  std::string script;
+  if (reports_own_end(step)) script += "exec 3>&2\n";
+  // What is left on standard error is then Slurm's own.
+  if (!step.log.empty()) script += "exec 2>&1\n";
+  if (step.stage == plan::Stage::teardown) {
+    script += fmt::format(
+        "trap 'trap \"\" TERM; ending=1' TERM\n"
+        "echo {}\n"
+        "until [[ -n ${{ending-}} ]]; do sleep 1 & wait $!; done\n",
+        shell_quote(kArmedLine));
+  }
+  if (!step.preamble.empty()) script += fmt::format("eval -- {} || exit\n", shell_quote(step.preamble));
+  script += gpu_mask_lines(plan, step);
+  for (const auto& [name, value] : step.env) {
+    if (is_variable_name(name)) script += fmt::format("export {}={}\n", name, shell_quote(value));
+  }
+  if (!step.env_unset.empty()) script += "unset -v -- " + shell_join(step.env_unset) + "\n";
+  for (const Words& command : step.before) script += shell_join(command) + " || exit\n";
+  if (lists_packages(step)) {
+    script += fmt::format("bash {}/list-packages.sh {} 2>/dev/null\n", plan::kRuntimeMount,
+                          shell_quote("/logs/" + package_list_name(step)));
+  }
+  return script + command_lines(step);
+}
+
+Words task_command(const plan::Plan& plan, const plan::Step& step) {
+  if (!has_script(step)) return step.argv;
+  const Path runtime = step.image.empty() ? record::JobDirectory{plan.job_directory}.runtime() : plan::kRuntimeMount;
+  return {"bash", script_below(runtime, step)};
+}
+
+Result<> write_step_script(const plan::Plan& plan, const plan::Step& step) {
+  if (!has_script(step)) return {};
+  const Path file = script_below(record::JobDirectory{plan.job_directory}.runtime(), step);
+  TRY(make_directories(file.parent_path()));
+  return write_file(file, step_script(plan, step), 0600);
+}
+
+TextMap task_environment(TextMap inherited, const plan::Plan& plan, const plan::Step& step) {
+  inherited.update(plan.environment);
+  if (has_script(step)) return inherited;
+  inherited.update(step.env);
+  for (const std::string& name : step.env_unset) inherited.erase(name);
+  return inherited;
+}
+
+std::string log_name(const plan::Step& step, std::string_view node) { return replace_all(step.log, "%N", node); }
+
+bool lists_packages(const plan::Step& step) {
+  return step.kind == plan::StepKind::worker && !step.image.empty() && step.index == 0 && step.rank.value_or(0) == 0;
+}
+
+std::string package_list_name(const plan::Step& step) { return "packages_" + step.role + ".txt"; }
+
+}  // namespace srtctl::launch
