@@ -12,4 +12,9 @@ namespace srtctl::bench {
 /// not looked at. A benchmark that marked no windows, and of which no telemetry expects any, has no points.
 std::vector<record::Point> read_points(const plan::Plan& plan, const record::JobDirectory& job);
 
+record::Point unmeasured_point(int concurrency);
+
+/// Where the job's benchmark marks its windows.
+Path window_folder(const plan::Plan& plan, const record::JobDirectory& job);
+
 }  // namespace srtctl::bench

@@ -1,0 +1,151 @@
+"""Turns sa-bench's runs of token ids into text prompts, with the model's own tokenizer.
+
+For each SEED_COUNT it writes SEED_COUNT.jsonl, a prompt a line, and the index SEED_COUNT.json. The client makes the
+same draws, and checks them against the index.
+"""
+
+from __future__ import annotations
+
+import argparse
+import importlib
+import json
+import multiprocessing
+import os
+import sys
+from concurrent.futures import ProcessPoolExecutor
+from pathlib import Path
+from typing import Any, Callable
+
+MOST_PROCESSES = 32
+PROMPTS_PER_ROUND = 2048
+Template = Callable[[str], str]
+
+
+def imported(module: str, name: str) -> Any:
+    return getattr(importlib.import_module(module), name)
+
+
+def conversation(text: str) -> list[dict[str, str]]:
+    return [{"role": "user", "content": text}]
+
+
+def tokenizer_from_json(path: str) -> Any:
+    """For models whose configuration the image's transformers does not know."""
+    return imported("transformers", "PreTrainedTokenizerFast").from_pretrained(path)
+
+
+def sglang_deepseek_v4_template() -> Template:
+    """DeepSeek-V4 has no Jinja template; SGLang renders its conversations in code."""
+    encode = imported("sglang.srt.entrypoints.openai.encoding_dsv4", "encode_messages")
+    thinks = os.environ.get("SGLANG_DEFAULT_THINKING", "").lower() in ("1", "true", "yes", "y")
+    options = {
+        "thinking_mode": "thinking" if thinks else "chat",
+        "reasoning_effort": os.environ.get("SGLANG_DSV4_REASONING_EFFORT") or None,
+    }
+    return lambda text: str(encode([{"role": "system", "content": ""}, *conversation(text)], **options))
+
+
+def load_tokenizer(path: str, custom: str) -> Any:
+    name = custom.rpartition(".")[2]
+    if name in ("glm_moe_dsa", "SGLangDeepseekV4Tokenizer"):
+        return tokenizer_from_json(path)
+    if name in ("deepseek_v4", "VLLMDeepseekV4Tokenizer"):
+        custom = "vllm.tokenizers.deepseek_v4.DeepseekV4Tokenizer"
+    module, _, name = (custom or "transformers.AutoTokenizer").rpartition(".")
+    if not module:
+        sys.exit(f"error: the custom tokenizer `{custom}` is not a class path such as package.module.Class")
+    return imported(module, name).from_pretrained(path, trust_remote_code=True)
+
+
+def load_template(tokenizer: Any, custom: str) -> Template:
+    if custom.endswith("SGLangDeepseekV4Tokenizer"):
+        return sglang_deepseek_v4_template()
+    return lambda text: str(
+        tokenizer.apply_chat_template(conversation(text), add_generation_prompt=True, tokenize=False)
+    )
+
+
+class PromptMaker:
+    def __init__(self, options: argparse.Namespace) -> None:
+        self.tokenizer = load_tokenizer(options.tokenizer, options.custom_tokenizer)
+        self.vocab_size = int(self.tokenizer.vocab_size)
+        self.template = load_template(self.tokenizer, options.custom_tokenizer) if options.chat_template else None
+        self.template_tokens = len(self.encode(self.template("a"))) - 1 if self.template else 0
+
+    def encode(self, text: str) -> list[int]:
+        return list(self.tokenizer.encode(text, add_special_tokens=False))
+
+    def make(self, first_id: int, length: int) -> str:
+        # Tokens merge when their text is encoded again, so the templated form starts from a longer run.
+        run = int(1.5 * length) if self.template else length
+        ids = [(first_id + step) % self.vocab_size for step in range(run)]
+        text = str(self.tokenizer.decode(self.encode(self.tokenizer.decode(ids))[:length]))
+        return self.template(text) if self.template else text
+
+
+# The pool's processes inherit it; a tokenizer cannot always be pickled.
+maker: PromptMaker
+
+
+def line_and_tokens(first_id: int, length: int) -> tuple[bytes, int]:
+    text = maker.make(first_id, length)
+    return json.dumps(text).encode() + b"\n", len(maker.encode(text))
+
+
+def draw(options: argparse.Namespace, seed: int, count: int) -> tuple[list[int], list[int]]:
+    """The first id and the length of each prompt."""
+    random = imported("numpy.random", "RandomState")(seed)
+
+    def lengths(upper: int) -> list[int]:
+        lower = 1 if upper == 1 else int(upper * options.range_ratio)
+        return [max(int(length), 1) for length in random.randint(lower, upper + 1, size=count)]
+
+    inputs = lengths(options.isl - maker.template_tokens)
+    lengths(options.osl)
+    offsets = random.randint(0, maker.vocab_size, size=count)
+    return [(int(offset) + index) % maker.vocab_size for index, offset in enumerate(offsets)], inputs
+
+
+def write_selection(options: argparse.Namespace, selection: str, pool: ProcessPoolExecutor) -> None:
+    seed, count = map(int, selection.split("_"))
+    first_ids, lengths = draw(options, seed, count)
+    rows: list[dict[str, int]] = []
+    with open(options.output / f"{selection}.jsonl", "wb") as texts:
+        for start in range(0, count, PROMPTS_PER_ROUND):
+            part = slice(start, start + PROMPTS_PER_ROUND)
+            for line, tokens in pool.map(line_and_tokens, first_ids[part], lengths[part], chunksize=8):
+                rows.append({"first_id": first_ids[len(rows)], "tokens": tokens, "bytes": texts.write(line)})
+            print(f"prompts {selection}: {len(rows)} of {count}", flush=True)
+    index = {"vocab_size": maker.vocab_size, "template_tokens": maker.template_tokens, "prompts": rows}
+    (options.output / f"{selection}.json").write_text(json.dumps(index))
+
+
+def parse_options() -> argparse.Namespace:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--tokenizer", required=True)
+    parser.add_argument("--custom-tokenizer", default="")
+    parser.add_argument("--chat-template", action="store_true")
+    parser.add_argument("--isl", type=int, required=True)
+    parser.add_argument("--osl", type=int, required=True)
+    parser.add_argument("--range-ratio", type=float, required=True)
+    parser.add_argument("--output", type=Path, required=True)
+    parser.add_argument("selections", nargs="+", metavar="SEED_COUNT")
+    return parser.parse_args()
+
+
+def main() -> None:
+    global maker
+    options = parse_options()
+    os.environ["TOKENIZERS_PARALLELISM"] = "false"
+    maker = PromptMaker(options)
+    if options.isl <= maker.template_tokens:
+        sys.exit(f"error: the chat template takes {maker.template_tokens} tokens, which leaves none of {options.isl}")
+    options.output.mkdir(parents=True, exist_ok=True)
+    processes = min(len(os.sched_getaffinity(0)), MOST_PROCESSES)
+    with ProcessPoolExecutor(processes, multiprocessing.get_context("fork")) as pool:
+        for selection in options.selections:
+            write_selection(options, selection, pool)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace srtctl::bench {
+
+/// What the client needs of one JSON event in a stream of completions.
+struct Event {
+  bool has_choices = false;
+  bool is_error = false;
+  std::string text;
+  std::string finish_reason;
+  std::optional<std::int64_t> prompt_tokens;
+  std::optional<std::int64_t> completion_tokens;
+  std::optional<std::int64_t> cached_tokens;
+};
+
+/// Builds no document, since it runs for every chunk of every stream.
+class EventParser {
+ public:
+  EventParser();
+  ~EventParser();
+
+  /// Null if `json` is malformed. The event is valid until the next call.
+  const Event* parse(std::string_view json);
+
+ private:
+  struct State;
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace srtctl::bench

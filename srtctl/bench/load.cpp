@@ -1,0 +1,152 @@
+#include "srtctl/bench/load.hpp"
+
+#include <ctime>
+
+namespace srtctl::bench {
+namespace {
+
+constexpr double kTick = 0.005;
+// Starting every waiting request in one go would leave the first tokens of the early ones unread, and add that wait to
+// their TTFT. So each turn of the loop starts one, and one more for every so many that wait.
+constexpr std::size_t kBacklogPerExtraStart = 128;
+
+double thread_cpu_time() {
+  timespec time{};
+  ::clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);
+  return static_cast<double>(time.tv_sec) + 1e-9 * static_cast<double>(time.tv_nsec);
+}
+
+}  // namespace
+
+class Load::Slot : public net::StreamListener {
+ public:
+  Slot(Load& load, const net::Endpoint& server) : load_(load), stream_(load.loop_, server) {}
+
+  void send(std::size_t index, std::string message) {
+    Reply& reply = load_.run_.replies[index];
+    reader_.emplace(load_.parser_, load_.run_.requests[index], reply);
+    started_ = reply.started = load_.elapsed();
+    stream_.send(std::move(message), load_.settings_.reuse_http_connections, *this);
+  }
+
+  void on_head(int status, std::string_view) override { reader_->set_status(status); }
+
+  void on_body(std::string_view bytes) override {
+    const double time = load_.elapsed();
+    if (reader_->read(bytes, time - started_)) load_.last_activity_ = time;
+  }
+
+  void on_end(std::string_view error) override {
+    reader_->finish(error, load_.elapsed() - started_);
+    load_.on_reply(*this);
+  }
+
+ private:
+  Load& load_;
+  net::HttpStream stream_;
+  std::optional<ReplyReader> reader_;
+  double started_ = 0;
+};
+
+Load::Load(EventLoop& loop, const Server& server, const Settings& settings, Batch batch, int concurrency)
+    : loop_(loop),
+      settings_(settings),
+      batch_(std::move(batch)),
+      head_(net::request_head("POST", server.host, server.completions_path, settings.reuse_http_connections)),
+      body_start_(fmt::format(R"({{"model":{},"prompt":)", dump_json(settings.model))),
+      release_timer_(loop),
+      tick_timer_(loop) {
+  if (!server.api_key.empty()) head_ += fmt::format("Authorization: Bearer {}\r\n", server.api_key);
+  run_.requests = std::move(batch_.requests);
+  run_.replies.resize(run_.requests.size());
+  for (int i = 0; i < concurrency; ++i) {
+    free_slots_.push_back(slots_.emplace_back(std::make_unique<Slot>(*this, server.endpoint)).get());
+  }
+}
+
+Load::~Load() = default;
+
+Run Load::run(Progress on_progress) {
+  on_progress_ = std::move(on_progress);
+  const double cpu_before = thread_cpu_time();
+  run_.started_unix = unix_now();
+  start_ = now();
+  tick(0);
+  schedule_starts();
+  loop_.run();
+  slots_.clear();
+  run_.cpu_time = thread_cpu_time() - cpu_before;
+  // A single hiccup says little about a run that is over within a second.
+  run_.mean_lag = squared_lags_ / 2 / std::max(run_.duration, 1.0);
+  return std::move(run_);
+}
+
+Instant Load::instant_at(double seconds) const {
+  return start_ + std::chrono::duration_cast<Instant::duration>(Seconds(std::min(seconds, 1e9)));
+}
+
+void Load::schedule_starts() {
+  if (has_ended_ || free_slots_.empty() || started_ == run_.requests.size()) return;
+  if (const double release = batch_.release_times[started_]; release > elapsed()) {
+    return release_timer_.at(instant_at(release), [this] { schedule_starts(); });
+  }
+  if (std::exchange(*is_start_scheduled_, true)) return;
+  loop_.post([this, weak = std::weak_ptr(is_start_scheduled_)] {
+    if (!weak.expired()) start_some();
+  });
+}
+
+void Load::start_some() {
+  *is_start_scheduled_ = false;
+  const auto released = std::ranges::upper_bound(batch_.release_times, elapsed()) - batch_.release_times.begin();
+  const std::size_t backlog = std::min(free_slots_.size(), released - started_);
+  for (std::size_t i = 0; i < backlog && !has_ended_; i += kBacklogPerExtraStart) start_next();
+  schedule_starts();
+}
+
+void Load::start_next() {
+  body_ = body_start_;
+  if (const auto read = batch_.append_prompt(started_, body_); !read) {
+    return end(Ending::prompts_unreadable, read.error().message);
+  }
+  body_ += fmt::format(R"(,"temperature":0.0,"best_of":1,"max_tokens":{},"logprobs":null,"stream":true,)"
+                       R"("stream_options":{{"include_usage":true}},"ignore_eos":true}})",
+                       run_.requests[started_].output_tokens);
+  if (started_ == done_) last_activity_ = elapsed();  // The server was not being waited for.
+  Slot* slot = free_slots_.back();
+  free_slots_.pop_back();
+  slot->send(started_++, net::request_message(head_, body_));
+}
+
+void Load::on_reply(Slot& slot) {
+  free_slots_.push_back(&slot);
+  if (++done_ == run_.requests.size()) return end(Ending::finished);
+  schedule_starts();
+}
+
+void Load::tick(double due) {
+  const double time = elapsed();
+  const double lag = time - due;
+  squared_lags_ += lag * lag;
+  run_.max_lag = std::max(run_.max_lag, lag);
+  // While the client itself was held up, tokens may have come that it has yet to read.
+  if (started_ > done_ && Seconds(due - last_activity_) > settings_.stall_timeout_seconds) {
+    return end(Ending::stalled,
+               fmt::format("no token came for {} on {}", format_duration(settings_.stall_timeout_seconds),
+                           count_of(static_cast<std::int64_t>(started_ - done_), "open request")));
+  }
+  on_progress_(done_, run_.requests.size(), Seconds(time));
+  tick_timer_.at(instant_at(time + kTick), [this, next = time + kTick] { tick(next); });
+}
+
+void Load::end(Ending ending, std::string problem) {
+  if (std::exchange(has_ended_, true)) return;
+  run_.ending = ending;
+  run_.problem = std::move(problem);
+  run_.duration = elapsed();
+  tick_timer_.cancel();
+  release_timer_.cancel();
+  loop_.stop();
+}
+
+}  // namespace srtctl::bench

@@ -1,0 +1,56 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "srtctl/bench/settings.hpp"
+
+namespace srtctl::bench {
+
+/// Which requests a run sends. The same seed and count always give the same ones.
+struct Selection {
+  std::uint32_t seed = 0;
+  std::size_t count = 0;
+
+  bool operator==(const Selection&) const = default;
+};
+
+Selection measured_requests(const Settings& settings, int concurrency);
+/// Other prompts than the measured ones, so that no prefix cache holds those.
+Selection warmup_requests(const Settings& settings, int concurrency);
+/// The one request that is sent before all others.
+constexpr Selection kTrialRequest{.seed = 2, .count = 1};
+
+struct Request {
+  int prompt_tokens = 0;  // The nominal length, which the result counts.
+  int output_tokens = 0;
+  std::optional<int> exact_prompt_tokens;  // What the server should count, where that is known.
+};
+
+/// The requests of one run. A prompt is made or read only when its turn comes.
+struct Batch {
+  std::vector<Request> requests;
+  std::vector<double> release_times;  // Seconds into the run.
+  /// Appends the prompt of a request, as a JSON value.
+  std::function<Result<>(std::size_t index, std::string& body)> append_prompt;
+};
+
+/// A source must outlive its batches.
+class PromptSource {
+ public:
+  virtual ~PromptSource() = default;
+  virtual Result<Batch> batch(Selection selection, double request_rate) const = 0;
+};
+
+/// Token ids, prepared texts or a data set, as `settings` say.
+Result<std::unique_ptr<PromptSource>> open_prompts(const Settings& settings);
+
+constexpr std::string_view kPromptScript = "prepare_prompts.py";
+
+/// The arguments with which the prompt script writes every text of this benchmark into `folder`.
+Words prompt_script_arguments(const Settings& settings, const Path& folder);
+
+}  // namespace srtctl::bench

@@ -1,0 +1,62 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "srtctl/bench/event.hpp"
+#include "srtctl/bench/prompts.hpp"
+
+namespace srtctl::bench {
+
+/// Why a request does not count. `unfinished`: the run was ended first.
+BOOST_DEFINE_ENUM_CLASS(Fault, unfinished, connection, http_status, error_event, malformed, no_end, no_usage,
+                        short_output, prompt_length)
+
+/// What came back for one request. Times are in seconds.
+struct Reply {
+  std::optional<Fault> fault = Fault::unfinished;
+  std::string error = "the run ended first";
+  double started = 0;      // Into the run.
+  double first_chunk = 0;  // After `started`.
+  double last_chunk = 0;
+  std::vector<float> gaps;  // Between chunks.
+  std::string text;
+  std::int64_t output_tokens = 0;
+  std::optional<std::int64_t> prompt_tokens;
+  std::optional<std::int64_t> cached_tokens;
+};
+
+/// Whether a server's count of the tokens in `prompts` prompts is further from ours than start tokens explain.
+bool is_length_off(std::int64_t counted, std::int64_t expected, std::int64_t prompts = 1);
+
+/// Reads one streamed response into a Reply, and judges it.
+class ReplyReader {
+ public:
+  ReplyReader(EventParser& parser, const Request& request, Reply& reply);
+
+  void set_status(int status) { status_ = status; }
+  /// `elapsed` counts from the start of the request. True if a chunk came.
+  bool read(std::string_view bytes, double elapsed);
+  void finish(std::string_view transport_error, double elapsed);
+
+ private:
+  void read_line(std::string_view line, double elapsed);
+  void read_event(const Event& event, double elapsed);
+  void judge(std::string_view transport_error);
+  /// The first fault counts.
+  void blame(Fault fault, std::string_view detail);
+
+  EventParser& parser_;
+  const Request& request_;
+  Reply& reply_;
+  int status_ = 0;
+  std::string unfinished_line_;
+  std::size_t chunks_ = 0;
+  bool has_usage_ = false;
+  bool has_end_ = false;
+  bool in_error_event_ = false;
+  bool is_blamed_ = false;
+};
+
+}  // namespace srtctl::bench

@@ -1,0 +1,130 @@
+#include "srtctl/bench/result_file.hpp"
+
+#include <fmt/chrono.h>
+#include <fmt/compile.h>
+
+#include "srtctl/bench/judge.hpp"
+
+namespace srtctl::bench {
+namespace {
+
+std::string local_date() {
+  const std::time_t time = std::time(nullptr);
+  std::tm local{};
+  ::localtime_r(&time, &local);
+  return fmt::format("{:%Y%m%d-%H%M%S}", local);
+}
+
+Json::Object keys_before_arrays(const Settings& settings, int concurrency, const Run& run,
+                                const Statistics& statistics) {
+  const auto per_second = [&](std::int64_t count) { return static_cast<double>(count) / run.duration; };
+  return {{"date", local_date()},
+          {"backend", "dynamo"},
+          {"model_id", settings.model},
+          {"tokenizer_id", settings.tokenizer},
+          {"best_of", 1},
+          {"num_prompts", run.requests.size()},
+          {"request_rate", settings.request_rate() > 0 ? Json(settings.request_rate()) : Json("inf")},
+          {"burstiness", 1.0},
+          {"max_concurrency", concurrency},
+          {"duration", run.duration},
+          {"completed", statistics.completed},
+          {"total_input_tokens", statistics.input_tokens},
+          {"total_output_tokens", statistics.output_tokens},
+          {"request_throughput", per_second(statistics.completed)},
+          {"request_goodput", nullptr},
+          {"output_throughput", per_second(statistics.output_tokens)},
+          {"peak_output_tokens_per_s", statistics.peak_output_throughput},
+          {"total_token_throughput", per_second(statistics.input_tokens + statistics.output_tokens)}};
+}
+
+Json::Object keys_after_arrays(const Settings& settings, const Run& run, const Statistics& statistics,
+                               const record::Measurement& measurement) {
+  Json::Object keys;
+  for (const auto& [name, of] : {std::pair{"ttft", statistics.ttft},
+                                 {"tpot", statistics.tpot},
+                                 {"itl", statistics.itl},
+                                 {"e2el", statistics.e2el}}) {
+    for (const auto& [figure, seconds] : {std::pair{"mean", of.mean},
+                                          {"median", of.median},
+                                          {"std", of.deviation},
+                                          {"p90", of.p90},
+                                          {"p99", of.p99},
+                                          {"p99.9", of.p999}}) {
+      keys.append(fmt::format("{}_{}_ms", figure, name), 1000 * seconds);
+    }
+  }
+  keys.update({{"reuse_http_connections", settings.reuse_http_connections},
+               {"benchmark_start_time_unix", run.started_unix},
+               {"benchmark_end_time_unix", run.started_unix + run.duration}});
+  if (measurement.simulated) keys.append("simulated", true);
+  keys[record::kMeasurementKey] = record::to_json(measurement);
+  return keys;
+}
+
+/// A member a line. The arrays can hold tens of millions of numbers, so they become text directly.
+class ResultText {
+ public:
+  void add(const Json::Object& members) {
+    for (const auto& [key, value] : members) text_ += fmt::format("  \"{}\": {},\n", key, dump_json(value));
+  }
+
+  template <class Items, class Write>
+  void add_array(std::string_view key, const Items& items, Write write) {
+    text_ += fmt::format("  \"{}\": ", key);
+    write_list(items, write);
+    text_ += ",\n";
+  }
+
+  template <class Items, class Write>
+  void write_list(const Items& items, Write write) {
+    text_ += '[';
+    for (const auto& item : items) {
+      write(item);
+      text_ += ',';
+    }
+    if (!items.empty()) text_.pop_back();
+    text_ += ']';
+  }
+
+  void write(const Json& value) { text_ += dump_json(value); }
+  void write_gap(float seconds) {
+    char digits[32];
+    text_.append(digits, fmt::format_to(digits, FMT_COMPILE("{}"), seconds));
+  }
+
+  std::string finish() { return std::move(text_.replace(text_.size() - 2, 2, "\n}\n")); }
+
+ private:
+  std::string text_ = "{\n";
+};
+
+void add_request_arrays(const Run& run, ResultText& out) {
+  out.add_array("input_lens", run.requests, [&](const Request& request) { out.write(request.prompt_tokens); });
+  out.add_array("output_lens", run.replies,
+                [&](const Reply& reply) { out.write(reply.fault ? 0 : reply.output_tokens); });
+  out.add_array("ttfts", run.replies, [&](const Reply& reply) { out.write(reply.first_chunk); });
+  out.add_array("itls", run.replies,
+                [&](const Reply& reply) { out.write_list(reply.gaps, [&](float gap) { out.write_gap(gap); }); });
+  out.add_array("generated_texts", run.replies, [&](const Reply& reply) { out.write(reply.text); });
+  out.add_array("errors", run.replies, [&](const Reply& reply) { out.write(reply.error); });
+}
+
+}  // namespace
+
+Result<Json> write_result(const Path& file, const Settings& settings, bool simulated, int concurrency, const Run& run) {
+  const Statistics statistics = statistics_of(run);
+  const record::Measurement measurement = judge_run(settings, simulated, concurrency, run, statistics);
+  Json::Object summary = keys_before_arrays(settings, concurrency, run, statistics);
+  const Json::Object rest = keys_after_arrays(settings, run, statistics, measurement);
+
+  ResultText out;
+  out.add(summary);
+  add_request_arrays(run, out);
+  out.add(rest);
+  TRY(write_file(file, out.finish()));
+  summary.update(rest);
+  return Json(std::move(summary));
+}
+
+}  // namespace srtctl::bench

@@ -1,0 +1,104 @@
+#include "srtctl/bench/server.hpp"
+
+#include <curl/curl.h>
+#include <netdb.h>
+
+#include "srtctl/base/files.hpp"
+#include "srtctl/base/limits.hpp"
+#include "srtctl/base/text.hpp"
+#include "srtctl/net/tcp.hpp"
+
+namespace srtctl::bench {
+namespace {
+
+constexpr Seconds kConnectTimeout{10};
+constexpr std::size_t kOtherDescriptors = 32;
+
+struct Url {
+  std::string scheme;
+  std::string host;
+  std::string port;
+  std::string path;
+};
+
+Result<Url> parse_url(std::string_view text) {
+  const std::unique_ptr<CURLU, decltype(&curl_url_cleanup)> url(curl_url(), curl_url_cleanup);
+  if (curl_url_set(url.get(), CURLUPART_URL, std::string(text).c_str(), CURLU_GUESS_SCHEME) != CURLUE_OK) {
+    return fail("`{}` is not a URL", printable(text)).help("give one such as http://localhost:8000");
+  }
+  const auto part = [&](CURLUPart which) {
+    char* value = nullptr;
+    curl_url_get(url.get(), which, &value, CURLU_DEFAULT_PORT);
+    const std::unique_ptr<char, decltype(&curl_free)> owned(value, curl_free);
+    return std::string(value ? value : "");
+  };
+  return Url{part(CURLUPART_SCHEME), part(CURLUPART_HOST), part(CURLUPART_PORT), part(CURLUPART_PATH)};
+}
+
+Result<Words> addresses_of(const std::string& host) {
+  if (host.starts_with('[')) return Words{host.substr(1, host.size() - 2)};
+  addrinfo hints{};
+  hints.ai_socktype = SOCK_STREAM;
+  addrinfo* found = nullptr;
+  if (const int error = ::getaddrinfo(host.c_str(), nullptr, &hints, &found)) {
+    return fail("cannot find the host {}: {}", host, ::gai_strerror(error));
+  }
+  Words addresses;
+  for (const addrinfo* entry = found; entry; entry = entry->ai_next) {
+    char text[NI_MAXHOST] = "";
+    ::getnameinfo(entry->ai_addr, entry->ai_addrlen, text, sizeof text, nullptr, 0, NI_NUMERICHOST);
+    addresses.emplace_back(text);
+  }
+  ::freeaddrinfo(found);
+  return addresses;
+}
+
+bool accepts_connections(const net::Endpoint& endpoint) {
+  EventLoop loop;
+  bool accepted = false;
+  net::try_connect(loop, endpoint.address, endpoint.port, kConnectTimeout,
+                   [&](net::Connection result) { accepted = result == net::Connection::accepted; });
+  loop.run();
+  return accepted;
+}
+
+std::string completions_path_under(std::string_view base) {
+  for (const std::string_view end : {"/", "/completions", "/v1"}) {
+    if (base.ends_with(end)) base.remove_suffix(end.size());
+  }
+  return fmt::format("{}/v1/completions", base);
+}
+
+}  // namespace
+
+Result<Server> find_server(std::string_view url, std::string_view api_key) {
+  const Url parts = TRY(parse_url(url));
+  if (parts.scheme != "http") {
+    return fail("the client speaks plain HTTP, not {}", parts.scheme).help("give the server's own http:// address");
+  }
+  api_key = trim(api_key);
+  if (api_key != printable(api_key)) return fail("the API key holds a control character");
+  for (const std::string& address : TRY(addresses_of(parts.host))) {
+    const net::Endpoint endpoint{address, static_cast<int>(parse_integer(parts.port).value_or(0))};
+    if (!accepts_connections(endpoint)) continue;
+    return Server{endpoint, parts.host + ":" + parts.port, completions_path_under(parts.path), std::string(api_key)};
+  }
+  return fail("nothing accepts connections at {}:{}", parts.host, parts.port).help("is the server running?");
+}
+
+Result<> check_connection_limits(int streams) {
+  if (const std::size_t limit = raise_descriptor_limit(); limit < streams + kOtherDescriptors) {
+    return fail("a concurrency of {} needs {} open files, and the hard limit is {}", streams,
+                streams + kOtherDescriptors, limit)
+        .help("raise `ulimit -Hn`; under Slurm, see PropagateResourceLimits");
+  }
+  const std::string range = read_part("/proc/sys/net/ipv4/ip_local_port_range", 0, 64);
+  const auto bounds = split_blanks(range);
+  if (bounds.size() != 2) return {};
+  const auto ports = parse_integer(bounds[1]).value_or(0) - parse_integer(bounds[0]).value_or(0) + 1;
+  if (ports >= streams) return {};
+  return fail("a concurrency of {} needs as many local ports, and this host has {}", streams, ports)
+      .help("widen the sysctl net.ipv4.ip_local_port_range");
+}
+
+}  // namespace srtctl::bench

@@ -1,0 +1,14 @@
+#pragma once
+
+#include "srtctl/bench/benchmark.hpp"
+
+namespace srtctl::bench {
+
+/// Runs a benchmark outside any job: text prompts are prepared here, with this machine's `python3`, and no earlier
+/// result is overwritten.
+Result<std::vector<record::Point>> run_standalone(Benchmark benchmark);
+
+/// `4x8x16`, or the same with commas.
+Result<std::vector<int>> parse_concurrencies(std::string_view text);
+
+}  // namespace srtctl::bench

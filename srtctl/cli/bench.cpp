@@ -1,0 +1,136 @@
+#include <climits>
+
+#include "srtctl/base/environment.hpp"
+#include "srtctl/base/json_record.hpp"
+#include "srtctl/bench/standalone.hpp"
+#include "srtctl/cli/command.hpp"
+#include "srtctl/record/window.hpp"
+
+namespace srtctl::cli {
+namespace {
+
+Result<> bench_require(const Arguments& arguments, std::initializer_list<std::string_view> flags,
+                       std::string help = "") {
+  for (const std::string_view flag : flags) {
+    if (!arguments.has(flag)) return fail("{} is required", flag).help(std::move(help)).as_usage();
+  }
+  return {};
+}
+
+Result<> bench_check_flags(const Arguments& arguments) {
+  TRY(bench_require(arguments, {"--url", "--model", "--concurrencies", "--output"}));
+  if (arguments.has("--dataset")) return {};
+  TRY(bench_require(arguments, {"--isl", "--osl"}, "or take the prompts from a file with --dataset"));
+  if (arguments.text("--prompt-mode") == "ids") return bench_require(arguments, {"--vocab-size"});
+  return bench_require(arguments, {"--tokenizer"}, "or send token ids: --prompt-mode ids --vocab-size V");
+}
+
+Result<bench::Settings> bench_settings(const Arguments& arguments) {
+  const auto whole = [&](std::string_view flag) {
+    return static_cast<int>(std::clamp<std::int64_t>(arguments.integer(flag).value_or(0), INT_MIN, INT_MAX));
+  };
+  const std::string dataset = arguments.text("--dataset");
+  const bool is_paced = arguments.text("--request-rate") != "inf";
+  if (is_paced && !arguments.number("--request-rate")) return fail("--request-rate takes a number or `inf`").as_usage();
+  const bench::Settings settings{
+      .model = arguments.text("--model"),
+      .concurrencies = TRY(bench::parse_concurrencies(arguments.text("--concurrencies"))),
+      .num_prompts_mult = whole("--num-prompts-mult"),
+      .num_warmup_mult = whole("--num-warmup-mult"),
+      .req_rate = is_paced ? Json(arguments.number("--request-rate")) : Json("inf"),
+      .reuse_http_connections = arguments.has("--reuse-connections"),
+      .stall_timeout_seconds = Seconds(arguments.number("--stall-timeout").value_or(0)),
+      .isl = whole("--isl"),
+      .osl = whole("--osl"),
+      .random_range_ratio = arguments.number("--range-ratio").value_or(0),
+      .prompt_mode = enum_named<bench::PromptMode>(arguments.text("--prompt-mode")).value_or(bench::PromptMode::text),
+      .vocab_size = whole("--vocab-size"),
+      .tokenizer = arguments.text("--tokenizer"),
+      .custom_tokenizer = arguments.text("--custom-tokenizer"),
+      .use_chat_template = !arguments.has("--no-chat-template"),
+      .dataset_name = dataset.empty() ? "random" : "custom",
+      .dataset_path = dataset,
+      .dataset_file = dataset,
+      .total_gpus = std::max(whole("--gpus"), 0)};
+  if (const auto checked = bench::check_settings(settings); !checked) return fail(checked.error()).as_usage();
+  return settings;
+}
+
+Result<std::vector<record::Point>> bench_points(const Arguments& arguments) {
+  if (arguments.has("--job")) return bench::run_benchmark(TRY(bench::benchmark_of_job({arguments.text("--job")})));
+  TRY(bench_check_flags(arguments));
+  return bench::run_standalone(
+      {.settings = TRY(bench_settings(arguments)),
+       .server = TRY(bench::find_server(arguments.text("--url"), environment_variable("OPENAI_API_KEY"))),
+       .logs = arguments.text("--output"),
+       .windows = environment_variable(record::kWindowFolderVariable),
+       .progress = arguments.has("--json") ? stderr : stdout});
+}
+
+Result<int> run_bench(const Arguments& arguments) {
+  const std::vector<record::Point> points = TRY(bench_points(arguments));
+  if (arguments.has("--json")) print_json(Json::Object{{"points", record_to_json(points)}});
+  const auto invalid = std::ranges::count(points, false, &record::Point::valid);
+  if (invalid > 0) return fail("{} of {} invalid or not measured", invalid, count_of(std::ssize(points), "point"));
+  return kSuccess;
+}
+
+Command bench_command() {
+  const auto whole = [](std::string name, std::string help, std::string fallback = "") {
+    return Option{.names = std::move(name),
+                  .value = "N",
+                  .help = std::move(help),
+                  .type = ValueType::integer,
+                  .fallback = std::move(fallback)};
+  };
+  return {
+      .name = "bench",
+      .group = Group::measuring,
+      .summary = "Measure an OpenAI-style server with the sa-bench method",
+      .details =
+          "Needs no recipe and no Slurm. Each point is saved as it ends; the status is 1 if any is invalid. "
+          "OPENAI_API_KEY is sent as the bearer token.",
+      .examples = {"srtctl bench --url http://node01:8000 --model qwen --tokenizer /models/qwen --isl 1024 --osl 1024 "
+                   "--concurrencies 4x8x16 -o results"},
+      .options = {{.names = "--url", .value = "URL", .help = "The server"},
+                  {.names = "--model", .value = "NAME", .help = "The served model's name"},
+                  {.names = "--concurrencies", .value = "LIST", .help = "The points to measure, such as 4x8x16"},
+                  {.names = "-o,--output", .value = "DIR", .help = "Where the results go"},
+                  whole("--isl", "The longest prompt, in tokens"),
+                  whole("--osl", "The longest output, in tokens"),
+                  {.names = "--range-ratio",
+                   .value = "R",
+                   .help = "The shortest length, as a fraction of the longest",
+                   .type = ValueType::number,
+                   .fallback = "0.8"},
+                  {.names = "--prompt-mode",
+                   .value = "MODE",
+                   .help = "Send text, or token ids",
+                   .choices = {"text", "ids"},
+                   .fallback = "text"},
+                  {.names = "--tokenizer", .value = "PATH", .help = "The model's tokenizer, for text"},
+                  {.names = "--custom-tokenizer", .value = "CLASS", .help = "The Python class that loads it"},
+                  {.names = "--no-chat-template", .help = "Do not wrap text in the chat template"},
+                  whole("--vocab-size", "The size of the vocabulary, for ids"),
+                  {.names = "--dataset", .value = "FILE", .help = "Take the prompts from a JSON Lines file"},
+                  {.names = "--request-rate", .value = "RATE", .help = "Requests per second", .fallback = "inf"},
+                  whole("--num-prompts-mult", "Measured requests per unit of concurrency", "10"),
+                  whole("--num-warmup-mult", "Warm-up requests per unit of concurrency", "2"),
+                  {.names = "--reuse-connections", .help = "Keep connections open between requests"},
+                  {.names = "--stall-timeout",
+                   .value = "SECONDS",
+                   .help = "Give up when no token comes for this long",
+                   .type = ValueType::number,
+                   .fallback = "600"},
+                  whole("--gpus", "The GPUs that serve, for file names and per-GPU figures"),
+                  {.names = "--job",
+                   .value = "DIR",
+                   .help = "Take everything from a running job's plan, as its benchmark step does"},
+                  json_option()},
+      .run = run_bench};
+}
+
+const Registration kBenchCommand{bench_command};
+
+}  // namespace
+}  // namespace srtctl::cli

@@ -1,0 +1,158 @@
+#include "srtctl/net/http_stream.hpp"
+
+#include <sys/socket.h>
+
+#include <optional>
+#include <utility>
+
+#include <boost/asio/io_context.hpp>
+#include <boost/asio/ip/tcp.hpp>
+#include <boost/asio/write.hpp>
+#include <boost/beast/core/flat_buffer.hpp>
+#include <boost/beast/http/parser.hpp>
+
+namespace srtctl::net {
+namespace {
+
+using ErrorCode = boost::system::error_code;
+
+/// A Beast body that keeps nothing.
+struct HandedOnBody {
+  using value_type = StreamListener*;
+
+  struct reader {
+    template <class Header>
+    reader(Header&, value_type& body) : listener(body) {}
+
+    void init(const boost::optional<std::uint64_t>&, ErrorCode& error) { error = {}; }
+    void finish(ErrorCode& error) { error = {}; }
+    std::size_t put(boost::asio::const_buffer bytes, ErrorCode& error) {
+      error = {};
+      listener->on_body({static_cast<const char*>(bytes.data()), bytes.size()});
+      return bytes.size();
+    }
+
+    value_type& listener;
+  };
+};
+
+}  // namespace
+
+class HttpStream::Connection : public std::enable_shared_from_this<Connection> {
+ public:
+  explicit Connection(EventLoop& loop) : loop_(loop), socket_(loop.context()) {}
+
+  /// Whether it is open, and the server has not hung up since the last response.
+  bool is_reusable() {
+    char byte = 0;
+    return socket_.is_open() && ::recv(socket_.native_handle(), &byte, 1, MSG_PEEK | MSG_DONTWAIT) < 0 &&
+           errno == EAGAIN;
+  }
+
+  void send(const Endpoint& server, std::string message, bool keep_alive, StreamListener& listener) {
+    listener_ = &listener;
+    keep_alive_ = keep_alive;
+    parser_.emplace().body_limit(std::numeric_limits<std::uint64_t>::max());
+    parser_->get().body() = &listener;
+    if (const ErrorCode error = socket_.is_open() ? ErrorCode() : begin_connecting(server)) {
+      return loop_.post([self = shared_from_this(), error] { self->end(error); });
+    }
+    message_ = std::move(message);
+    boost::asio::async_write(socket_, boost::asio::buffer(message_),
+                             [self = shared_from_this()](const ErrorCode& error, std::size_t) {
+                               std::string().swap(self->message_);
+                               // A server that refuses a request may answer before it has read it all.
+                               self->write_error_ = error;
+                               self->read();
+                             });
+  }
+
+  void close() {
+    listener_ = nullptr;
+    ErrorCode ignored;
+    socket_.close(ignored);
+  }
+
+ private:
+  using Tcp = boost::asio::ip::tcp;
+  static constexpr std::size_t kReadSize = 4096;
+
+  // The write that follows waits for the handshake and reports its failure, which saves a turn of the loop.
+  ErrorCode begin_connecting(const Endpoint& server) {
+    ErrorCode error;
+    const Tcp::endpoint endpoint(boost::asio::ip::make_address(server.address, error),
+                                 static_cast<std::uint16_t>(server.port));
+    if (!error) socket_.open(endpoint.protocol(), error);
+    if (!error) socket_.native_non_blocking(true, error);
+    if (!error) socket_.set_option(Tcp::no_delay(true), error);
+    if (error) return error;
+    const int result = ::connect(socket_.native_handle(), endpoint.data(), static_cast<socklen_t>(endpoint.size()));
+    return result == 0 || errno == EINPROGRESS ? ErrorCode() : ErrorCode(errno, boost::system::system_category());
+  }
+
+  void read() {
+    if (!listener_) return;
+    socket_.async_read_some(received_.prepare(kReadSize),
+                            [self = shared_from_this()](const ErrorCode& error, std::size_t size) {
+                              if (self->listener_) self->on_read(error, size);
+                            });
+  }
+
+  void on_read(ErrorCode error, std::size_t size) {
+    if (error == boost::asio::error::eof && parser_->got_some()) {
+      parser_->put_eof(error);
+      keep_alive_ = false;
+      return end(error);
+    }
+    if (error) return end(write_error_ ? write_error_ : error);
+    received_.commit(size);
+    while (!error && received_.size() > 0 && !parser_->is_done()) {
+      const bool had_head = parser_->is_header_done();
+      received_.consume(parser_->put(received_.data(), error));
+      if (had_head || !parser_->is_header_done()) continue;
+      listener_->on_head(static_cast<int>(parser_->get().result_int()),
+                         parser_->get()[boost::beast::http::field::content_type]);
+      parser_->eager(true);
+    }
+    if (error == boost::beast::http::error::need_more) error = {};
+    if (error || parser_->is_done()) return end(error);
+    read();
+  }
+
+  void end(const ErrorCode& error) {
+    StreamListener* listener = std::exchange(listener_, nullptr);
+    if (error || !keep_alive_ || !parser_->keep_alive() || received_.size() > 0) close();
+    if (listener) listener->on_end(error ? error.message() : "");
+  }
+
+  EventLoop& loop_;
+  boost::asio::basic_stream_socket<Tcp, boost::asio::io_context::executor_type> socket_;
+  std::string message_;
+  boost::beast::flat_buffer received_;
+  std::optional<boost::beast::http::response_parser<HandedOnBody>> parser_;
+  StreamListener* listener_ = nullptr;
+  ErrorCode write_error_;
+  bool keep_alive_ = false;
+};
+
+HttpStream::~HttpStream() {
+  if (connection_) connection_->close();
+}
+
+void HttpStream::send(std::string message, bool keep_alive, StreamListener& listener) {
+  if (!connection_ || !connection_->is_reusable()) connection_ = std::make_shared<Connection>(loop_);
+  connection_->send(server_, std::move(message), keep_alive, listener);
+}
+
+std::string request_head(std::string_view method, std::string_view host, std::string_view path, bool keep_alive) {
+  return fmt::format("{} {} HTTP/1.1\r\nHost: {}\r\nAccept: */*\r\nContent-Type: application/json\r\n{}", method, path,
+                     host, keep_alive ? "" : "Connection: close\r\n");
+}
+
+std::string request_message(std::string_view head, std::string_view body) {
+  std::string message = fmt::format("{}Content-Length: {}\r\n\r\n", head, body.size());
+  message += body;
+  return message;
+}
+
+}  // namespace srtctl::net

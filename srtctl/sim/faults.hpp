@@ -1,0 +1,33 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "srtctl/plan/plan.hpp"
+
+namespace srtctl::sim {
+
+/// Holds faults to rehearse: `TARGET[@NODE]:FAULT[=VALUE][@WHEN]`, with commas between.
+constexpr const char* kFaultVariable = "SRTCTL_SIM";
+
+BOOST_DEFINE_ENUM_CLASS(FaultKind, exit, exit_once, say, hang, stall, error, load, slow, throttle, ignore_term)
+
+/// `load`: before the step is ready. `serving`: once the job has passed its health gate.
+enum class Moment { load, serving, request };
+
+struct Fault {
+  std::string target;  // A step's name, role or kind, or `*`.
+  std::string node;    // Empty: each of its nodes.
+  FaultKind kind = FaultKind::exit;
+  double value = 0;
+  std::string line;  // For `say`.
+  Moment moment = Moment::load;
+  std::int64_t request = 0;  // Which one, from 1.
+
+  bool hits(const plan::Step& step, std::string_view on_node) const;
+};
+
+/// Fails on bad syntax, and on a target that the plan does not have.
+Result<std::vector<Fault>> parse_faults(std::string_view text, const plan::Plan& plan);
+
+}  // namespace srtctl::sim

@@ -1,0 +1,79 @@
+#include "srtctl/sim/simulate.hpp"
+
+#include "srtctl/bench/settings.hpp"
+#include "srtctl/record/job_directory.hpp"
+#include "srtctl/sim/example.hpp"
+#include "srtctl/sim/workers.hpp"
+
+namespace srtctl::sim {
+namespace {
+
+constexpr std::string_view kPlainReadyLine = "simulated and ready";
+constexpr int kFirstSparePort = 8900;
+
+void drop_gpu_requests(TextMap& options) {
+  for (const auto& [name, value] : TextMap(options)) {
+    const bool is_resource_list = name.starts_with("gres") || name.starts_with("tres");
+    if (contains(name, "gpu") || (is_resource_list && contains(value, "gpu")) || name == "gres-flags")
+      options.erase(name);
+  }
+}
+
+void make_answerable(std::vector<plan::Probe>& probes) {
+  for (plan::Probe& probe : probes) {
+    if (probe.body.empty() && !example_of(probe.pattern)) probe.pattern = kPlainReadyLine;
+  }
+}
+
+/// There is no tokenizer, and a data set may lie in the image.
+void send_token_ids(Json& params) {
+  params.set("prompt_mode", name_of(bench::PromptMode::ids));
+  params.edit_members().erase("dataset_file");
+  for (const auto& [key, fallback] : {std::pair{"vocab_size", 128000}, {"isl", 1024}, {"osl", 128}}) {
+    if (params[key].integer().value_or(0) <= 0) params.set(key, fallback);
+  }
+}
+
+void replace_program(plan::Step& step, const record::JobDirectory& job) {
+  step.argv = {job.program(), "sim", "--job", job.root, "--step", step.name};
+  step.env = {};  // An image's search paths and preloads would break the program that stands in.
+  step.env_unset.clear();
+  step.ntasks = static_cast<int>(step.nodes.size());
+  step.task_nodes.clear();
+  step.srun_options.erase("ntasks-per-node");
+  make_answerable(step.ready);
+}
+
+void simulate_step(plan::Step& step, const record::JobDirectory& job) {
+  plan::move_to_bare_host(step);
+  step.mpi.clear();
+  step.preamble.clear();
+  step.before.clear();
+  drop_gpu_requests(step.srun_options);
+  const bool is_benchmark = step.kind == plan::StepKind::benchmark;
+  if (is_benchmark && step.role == bench::kNativeType) return send_token_ids(step.params);
+  if (!is_benchmark || step.role != "custom") replace_program(step, job);
+}
+
+}  // namespace
+
+plan::Plan simulate(const plan::Plan& plan) {
+  plan::Plan simulated = plan;
+  simulated.simulated = true;
+  simulated.environment["SRTCTL_SIMULATED"] = "1";
+  simulated.required_paths.clear();
+  for (TextMap& directives : simulated.sbatch) drop_gpu_requests(directives);
+  if (simulated.telemetry) simulated.telemetry->clock_sync_check = false;
+  make_answerable(simulated.health.probes);
+
+  int spare_port = kFirstSparePort;
+  for (plan::Step& step : simulated.steps) {
+    if (step.kind == plan::StepKind::agent) continue;
+    simulate_step(step, {plan.job_directory});
+    // The other simulated programs must be able to reach each worker.
+    if (is_leader(step) && step.ports.empty()) step.ports["sys"] = spare_port++;
+  }
+  return simulated;
+}
+
+}  // namespace srtctl::sim

@@ -1,0 +1,10 @@
+#pragma once
+
+#include "srtctl/plan/plan.hpp"
+
+namespace srtctl::sim {
+
+/// In place of a third-party benchmark or eval: a few real requests to the job's API, which must all succeed.
+Result<> stand_in_for_benchmark(const plan::Plan& plan, const plan::Step& step);
+
+}  // namespace srtctl::sim

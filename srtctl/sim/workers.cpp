@@ -1,0 +1,46 @@
+#include "srtctl/sim/workers.hpp"
+
+#include "srtctl/base/json_record.hpp"
+
+namespace srtctl::sim {
+
+bool is_leader(const plan::Step& step) { return step.kind == plan::StepKind::worker && step.rank.value_or(0) == 0; }
+
+net::Endpoint endpoint_of(const plan::Plan& plan, const plan::Step& step) {
+  const plan::Host* host = step.nodes.empty() ? nullptr : plan.find_host(step.nodes.front());
+  const int any_port = step.ports.empty() ? 0 : step.ports.begin()->second;
+  return {host ? host->address : "", step.ports.get("http", step.ports.get("sys", any_port))};
+}
+
+std::vector<Worker> workers_of(const plan::Plan& plan) {
+  std::vector<Worker> workers;
+  for (const plan::Step& leader : plan.steps) {
+    if (!is_leader(leader)) continue;
+    Worker& worker = workers.emplace_back(Worker{.leader = &leader, .endpoint = endpoint_of(plan, leader)});
+    for (const plan::Step& step : plan.steps) {
+      if (step.kind == leader.kind && step.role == leader.role && step.index == leader.index)
+        worker.steps.push_back(&step);
+    }
+  }
+  return workers;
+}
+
+void Roster::refresh(Seconds patience, Callback on_done) {
+  if (workers_.empty()) return on_done();
+  struct Round {
+    std::size_t open;
+    Callback on_done;
+  };
+  const auto round = std::make_shared<Round>(Round{workers_.size(), std::move(on_done)});
+  for (Worker& worker : workers_) {
+    const std::string url = net::http_url(worker.endpoint.address, worker.endpoint.port, kStatePath);
+    client_.send({.url = url, .timeout = patience}, [&worker, round](const net::HttpResponse& response) {
+      if (response.outcome != net::HttpResponse::Outcome::timed_out) {
+        worker.state = parse_json(response.body).and_then(record_from_json<WorkerState>).value_or(WorkerState{});
+      }
+      if (--round->open == 0) round->on_done();
+    });
+  }
+}
+
+}  // namespace srtctl::sim

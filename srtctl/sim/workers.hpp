@@ -1,0 +1,51 @@
+#pragma once
+
+// How the simulated programs find the workers and learn their state.
+
+#include <memory>
+#include <vector>
+
+#include "srtctl/net/http_client.hpp"
+#include "srtctl/net/http_stream.hpp"
+#include "srtctl/plan/plan.hpp"
+
+namespace srtctl::sim {
+
+constexpr std::string_view kStatePath = "/sim/state";
+
+/// What a worker's leader answers at kStatePath.
+struct WorkerState {
+  bool up = false;
+  double load = 0;          // From 0 to 1.
+  double load_seconds = 0;  // Its integral since the start.
+};
+BOOST_DESCRIBE_STRUCT(WorkerState, (), (up, load, load_seconds))
+
+/// The steps of one role and index.
+struct Worker {
+  const plan::Step* leader = nullptr;
+  std::vector<const plan::Step*> steps;
+  net::Endpoint endpoint;  // The leader's.
+  WorkerState state;
+};
+
+bool is_leader(const plan::Step& step);
+/// Where the first task of `step` answers.
+net::Endpoint endpoint_of(const plan::Plan& plan, const plan::Step& step);
+std::vector<Worker> workers_of(const plan::Plan& plan);
+
+/// Some workers, and what each last said of itself.
+class Roster {
+ public:
+  Roster(EventLoop& loop, std::vector<Worker> workers) : client_(loop), workers_(std::move(workers)) {}
+
+  const std::vector<Worker>& workers() const { return workers_; }
+  /// Asks them all. One that refuses the connection is down; one that is slow to answer is as it was.
+  void refresh(Seconds patience, Callback on_done);
+
+ private:
+  net::HttpClient client_;
+  std::vector<Worker> workers_;
+};
+
+}  // namespace srtctl::sim
