@@ -18,6 +18,13 @@ file(GLOB_RECURSE embedded CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}
   ${PROJECT_SOURCE_DIR}/srtctl/*.yaml ${PROJECT_SOURCE_DIR}/srtctl/*.ptx)
 list(FILTER embedded EXCLUDE REGEX "__pycache__")
 list(TRANSFORM embedded PREPEND ${PROJECT_SOURCE_DIR}/ OUTPUT_VARIABLE embedded_paths)
+find_file(SRTCTL_CHART_JS chart.min.js PATHS /usr/share/javascript/chart.js DOC "Chart.js 3, for reports")
+if(SRTCTL_CHART_JS)
+  list(APPEND embedded ${SRTCTL_CHART_JS})
+  list(APPEND embedded_paths ${SRTCTL_CHART_JS})
+else()
+  message(WARNING "Without Chart.js, reports have tables but no charts")
+endif()
 add_custom_command(OUTPUT embedded_files.inc
   COMMAND ${CMAKE_COMMAND} -DROOT=${PROJECT_SOURCE_DIR} "-DFILES=${embedded}" -DOUTPUT=embedded_files.inc
           -P ${CMAKE_CURRENT_SOURCE_DIR}/cmake/Embed.cmake
