@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "srtctl/base/enums.hpp"
+#include "srtctl/node/shared_library.hpp"
 
 namespace srtctl::node {
 
@@ -19,11 +20,34 @@ struct Gpu {
   std::optional<double> sm_clock_mhz;
   std::optional<double> memory_clock_mhz;
   std::optional<double> power_limit_w;  // The one in force.
+  std::optional<double> power_w;
+  std::optional<double> energy_mj;  // Since the driver was loaded.
+  std::optional<double> temperature_c;
+  std::optional<double> utilization_percent;
+  std::optional<double> clock_reasons;  // NVML's bit mask of what holds the clocks down.
   std::vector<int> pids;                // The compute processes that hold it.
 };
 BOOST_DESCRIBE_STRUCT(Gpu, (),
                       (index, name, uuid, driver_version, memory_used_mib, memory_total_mib, sm_clock_mhz,
-                       memory_clock_mhz, power_limit_w, pids))
+                       memory_clock_mhz, power_limit_w, power_w, energy_mj, temperature_c, utilization_percent,
+                       clock_reasons, pids))
+
+/// NVIDIA's management library. Nothing here changes a setting, or needs root.
+class Nvml {
+ public:
+  static Result<Nvml> open();
+
+  /// Without `pids`. A GPU that does not answer is left out.
+  std::vector<Gpu> read() const;
+  std::vector<int> pids_on(int index) const;
+
+ private:
+  explicit Nvml(SharedLibrary library) : library_(std::move(library)) {}
+
+  SharedLibrary library_;
+  std::string driver_version_;
+  std::vector<void*> devices_;  // By index; null where there is no handle.
+};
 
 /// This node's GPUs; none where NVIDIA's driver is not there.
 std::vector<Gpu> list_gpus();

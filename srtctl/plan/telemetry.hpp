@@ -32,7 +32,33 @@ struct Leg {
 };
 BOOST_DESCRIBE_STRUCT(Leg, (), (steps, port))
 
-/// Power measurement. The GPUs expected are those of the plan's workers, and the windows those of its benchmark.
+/// A second record of the CPU leg, at a pace of its own.
+struct CpuLog {
+  bool required = false;
+  std::string storage_subdir = "cpu_power";
+  Seconds interval_s{0.1};
+  Seconds startup_timeout_s{30};
+};
+BOOST_DESCRIBE_STRUCT(CpuLog, (), (required, storage_subdir, interval_s, startup_timeout_s))
+
+/// A step's own Prometheus page.
+struct MetricsPage {
+  std::string step;
+  std::string node;
+  int port = 0;
+  std::string path = "/metrics";
+};
+BOOST_DESCRIBE_STRUCT(MetricsPage, (), (step, node, port, path))
+
+struct EngineMetrics {
+  std::string storage_subdir = "tachometer";
+  Seconds interval_s{1};
+  std::vector<MetricsPage> pages;
+};
+BOOST_DESCRIBE_STRUCT(EngineMetrics, (), (storage_subdir, interval_s, pages))
+
+/// What the collector records. The GPUs expected are those of the plan's workers, and the windows those of its
+/// benchmark.
 struct Telemetry {
   bool required = false;
   std::string storage_subdir = "power";
@@ -42,10 +68,15 @@ struct Telemetry {
   bool clock_sync_check = true;
   std::optional<Leg> gpu;
   GpuMapping mapping;
+  int samples_version = 3;
   std::optional<Leg> cpu;
+  std::optional<CpuLog> cpu_log;
+  std::optional<EngineMetrics> engine_metrics;
+
+  bool measures_power() const { return gpu || cpu; }
 };
 BOOST_DESCRIBE_STRUCT(Telemetry, (),
                       (required, storage_subdir, interval_s, request_timeout_s, startup_timeout_s, clock_sync_check,
-                       gpu, mapping, cpu))
+                       gpu, mapping, samples_version, cpu, cpu_log, engine_metrics))
 
 }  // namespace srtctl::plan

@@ -10,7 +10,8 @@
 
 namespace srtctl::power {
 
-/// What the collector tells the job. None is called before Collector::start returns, or after finish() was called.
+/// What the collector tells the job. All must be set. None is called before Collector::start returns, or after
+/// finish() was called.
 struct CollectorCallbacks {
   /// Called once: every sensor is proved, or the time is up and the error says which host lacks what, and why.
   /// It is an error only if the job must not go on to measure; what is merely best effort gives a warning first.

@@ -2,19 +2,13 @@
 
 // Power over time, for charts.
 
-#include <optional>
 #include <string>
 #include <vector>
 
 #include "srtctl/base/files.hpp"
+#include "srtctl/power/curve.hpp"
 
 namespace srtctl::power {
-
-/// In Unix time.
-struct Span {
-  double start = 0;
-  double end = 0;
-};
 
 /// The GPUs of one role on one host, added up; or, with the role "cpu", the host's sockets.
 struct Trace {
@@ -44,8 +38,8 @@ struct Timeline {
   std::vector<MeasuredSpan> windows;
 };
 
-/// `package` is `logs/<storage_subdir>`. What is missing or unreadable is left out. A trace is averaged down to at most
+/// `folder` is `logs/<storage_subdir>`. What is missing or unreadable is left out. A trace is averaged down to at most
 /// `most_samples`, never across a gap.
-Timeline read_timeline(const Path& package, std::size_t most_samples = 1000);
+Timeline read_timeline(const Path& folder, std::size_t most_samples = 1000);
 
 }  // namespace srtctl::power

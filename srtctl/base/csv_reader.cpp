@@ -1,0 +1,101 @@
+#include "srtctl/base/csv_reader.hpp"
+
+#include <fcntl.h>
+#include <unistd.h>
+
+#include <cstring>
+
+namespace srtctl {
+
+Result<CsvReader> CsvReader::open(const Path& file) {
+  constexpr std::size_t kLongestRecord = kMebibyte / 4;
+  CsvReader reader;
+  reader.file_ = TRY(open_file(file, O_RDONLY | O_NONBLOCK));
+  reader.file_size_ = size_of_file(file);
+  reader.buffer_.resize(kLongestRecord);
+  return reader;
+}
+
+CsvReader CsvReader::of_text(std::string_view text) {
+  CsvReader reader;
+  reader.buffer_ = text;
+  reader.file_size_ = reader.filled_ = text.size();
+  reader.next_quote_ = text.find('"');
+  reader.at_end_ = true;
+  return reader;
+}
+
+bool CsvReader::next() {
+  do {
+    const std::string_view held(buffer_.data(), filled_);
+    const std::string_view rest = held.substr(position_);
+    const std::size_t line_end = std::min(rest.find('\n'), rest.size());
+    std::size_t length = 0;
+    if (next_quote_ < position_ + line_end) {
+      length = split_quoted(rest);
+      next_quote_ = held.find('"', position_ + length);
+    } else if (line_end < rest.size() || at_end_) {
+      split_plain(rest.substr(0, line_end));
+      length = std::min(line_end + 1, rest.size());
+    }
+    if (length > 0) {
+      position_ += length;
+      ++line_;
+      return true;
+    }
+  } while (refill());
+  return false;
+}
+
+double CsvReader::fraction_read() const {
+  return static_cast<double>(buffer_offset_ + position_) / static_cast<double>(std::max<std::size_t>(file_size_, 1));
+}
+
+bool CsvReader::refill() {
+  if (at_end_ || cut_short_) return false;
+  std::memmove(buffer_.data(), buffer_.data() + position_, filled_ - position_);
+  buffer_offset_ += position_;
+  filled_ -= std::exchange(position_, 0);
+  const ssize_t count = TEMP_FAILURE_RETRY(::read(file_.get(), buffer_.data() + filled_, buffer_.size() - filled_));
+  cut_short_ = count < 0 || filled_ == buffer_.size();
+  if (cut_short_) return false;
+  at_end_ = count == 0;
+  filled_ += count;
+  next_quote_ = std::string_view(buffer_.data(), filled_).find('"');
+  return true;
+}
+
+void CsvReader::split_plain(std::string_view line) {
+  cells_.clear();
+  if (line.ends_with('\r')) line.remove_suffix(1);
+  if (line.empty()) return;
+  for (std::size_t comma = 0; (comma = line.find(',')) != std::string_view::npos; line.remove_prefix(comma + 1)) {
+    cells_.emplace_back(line.data(), comma);
+  }
+  cells_.emplace_back(line.data(), line.size());
+}
+
+std::size_t CsvReader::split_quoted(std::string_view text) {
+  unquoted_.assign(1, "");
+  bool quoted = false;
+  std::size_t cell_start = 0;
+  std::size_t at = 0;
+  for (; at < text.size() && (quoted || text[at] != '\n'); ++at) {
+    const std::string_view rest = text.substr(at);
+    if (quoted && rest.starts_with("\"\"")) {
+      unquoted_.back() += text[++at];
+    } else if (rest[0] == '"' && (quoted || at == cell_start)) {
+      quoted = !quoted;
+    } else if (rest[0] == ',' && !quoted) {
+      unquoted_.emplace_back();
+      cell_start = at + 1;
+    } else if (quoted || !rest.starts_with("\r\n")) {
+      unquoted_.back() += rest[0];
+    }
+  }
+  if (at == text.size() && !at_end_) return 0;
+  cells_.assign(unquoted_.begin(), unquoted_.end());
+  return std::min(at + 1, text.size());
+}
+
+}  // namespace srtctl

@@ -1,0 +1,135 @@
+#include "srtctl/base/environment.hpp"
+#include "srtctl/base/terminal.hpp"
+#include "srtctl/bundle/read.hpp"
+#include "srtctl/cli/command.hpp"
+#include "srtctl/power/audit/job_audit.hpp"
+#include "srtctl/power/audit/outputs.hpp"
+#include "srtctl/report/power_artifact.hpp"
+
+namespace srtctl::cli {
+namespace {
+
+std::string audit_setting(const Arguments& arguments, const char* flag, const char* variable,
+                          const char* fallback = "") {
+  if (arguments.has(flag)) return arguments.text(flag);
+  const std::string value = environment_variable(variable);
+  return value.empty() ? fallback : value;
+}
+
+power::Demands audit_demands(const Arguments& arguments) {
+  return {.producer_commit = audit_setting(arguments, "--expected-producer-sha", "POWER_PRODUCER_SHA"),
+          .cpu_source = arguments.text("--expected-cpu-source"),
+          .gap_policy = *enum_named<power::GapPolicy>(arguments.text("--gap-policy"))};
+}
+
+Result<int> audit_one_result(const Arguments& arguments) {
+  for (const char* flag : {"--bench-result", "--agg-result", "--prefill-gpus", "--decode-gpus"}) {
+    if (!arguments.has(flag)) return fail("`power audit` needs a job, or else {}", flag).as_usage();
+  }
+  if (arguments.has("--artifact-dir")) return fail("--artifact-dir needs a job").as_usage();
+  const auto gpus = [&](const char* flag) { return arguments.integer(flag).value_or(0); };
+  const power::Claim claim{arguments.text("--bench-result"),
+                           power::topology_of(gpus("--prefill-gpus"), gpus("--decode-gpus"), gpus("--aggregate-gpus")),
+                           audit_demands(arguments)};
+  const power::Package files{audit_setting(arguments, "--power-dir", "POWER_ARTIFACT_DIR", "LOGS/power"),
+                             audit_setting(arguments, "--logs-root", "POWER_RESULT_ROOT", "LOGS")};
+  const power::PackageAudit package = power::audit_package(files, claim.demands.gap_policy);
+  power::PointAudit point = power::audit_point(package, power::read_cpu_leg(files), claim);
+  power::patch_aggregate(arguments.text("--agg-result"), package, point);
+
+  const Json sidecar = power::sidecar_of(package, claim, point);
+  const auto written =
+      power::write_sidecar(arguments.has("--validation-result") ? Path(arguments.text("--validation-result"))
+                                                                : power::sidecar_path_for(claim.result),
+                           sidecar);
+  arguments.has("--json") ? print_json(sidecar) : print(power::describe(package, point));
+  if (!written) print_error(written.error());
+
+  const bool required = arguments.has("--require-power") ||
+                        is_one_of(to_lower(environment_variable("REQUIRE_POWER")), {"1", "true", "yes"});
+  const bool sound = written && point.valid() && (claim.demands.cpu_source.empty() || point.cpu_valid());
+  return sound || !required ? kSuccess : kFailure;
+}
+
+Result<int> audit_whole_job(const Arguments& arguments) {
+  for (const char* flag : {"--bench-result", "--agg-result", "--prefill-gpus", "--decode-gpus", "--aggregate-gpus",
+                           "--power-dir", "--logs-root", "--validation-result"}) {
+    if (arguments.has(flag)) return fail("{} is for one result, and cannot go with a job", flag).as_usage();
+  }
+  const bundle::OpenedJob job = TRY(bundle::open_job(arguments.text("JOB"), [](std::string_view member) {
+    return member.ends_with(".json") || member.ends_with(".csv") || contains(member, "/windows/");
+  }));
+  const power::Package package = power::package_of_job(job.directory.logs());
+  if (!is_folder(package.root)) {
+    return fail("{} has no power package", arguments.text("JOB"))
+        .help("a job writes one if its recipe sets `telemetry.enabled`");
+  }
+  const power::Demands demands = audit_demands(arguments);
+  const power::JobAudit audit = TRY(power::audit_job(package, demands));
+  Json json = to_json(audit);
+  std::string text = describe(audit);
+  bool sound = audit.publishable;
+  if (arguments.has("--artifact-dir")) {
+    const auto artifact =
+        TRY(report::write_power_artifact(package, arguments.text("--artifact-dir"), current_environment(), demands));
+    json.set("artifact", Json::Object{{"path", artifact.folder.native()}, {"problems", artifact.problems}});
+    text += fmt::format("Wrote {}\n", artifact.folder);
+    for (const std::string& problem : artifact.problems) text += "  " + printable(problem) + "\n";
+    sound = sound && artifact.problems.empty();
+  }
+  arguments.has("--json") ? print_json(json) : print(text);
+  return sound ? kSuccess : kFailure;
+}
+
+Command power_audit_command() {
+  const auto gpus = [](const char* name, const char* help) {
+    return Option{.names = name, .value = "N", .help = help, .type = ValueType::integer};
+  };
+  return {
+      .name = "power audit",
+      .group = Group::results,
+      .summary = "Check a power package, and work out watts and joules per token",
+      .details =
+          "With JOB it judges every point and changes nothing; the status is 1 if the package may not be "
+          "published. Without, it takes the flags of InferenceX's validator, patches the aggregate of one result "
+          "and writes a sidecar; the status is 1 only with --require-power.",
+      .examples = {"srtctl power audit outputs/1234",
+                   "srtctl power audit --bench-result r.json --agg-result agg_r.json --prefill-gpus 4 --decode-gpus 4"},
+      .options =
+          {{.names = "JOB", .help = "A job directory or a bundle"},
+           {.names = "--artifact-dir",
+            .value = "DIR",
+            .help = "With JOB: write InferenceX's power_audit_$RESULT_FILENAME there"},
+           {.names = "--bench-result", .value = "FILE", .help = "The benchmark's result"},
+           {.names = "--agg-result", .value = "FILE", .help = "The aggregate to patch"},
+           gpus("--prefill-gpus", "GPUs that the result says were given to prefill"),
+           gpus("--decode-gpus", "The same for decode"),
+           gpus("--aggregate-gpus", "The same for workers that do both"),
+           {.names = "--power-dir", .value = "DIR", .help = "The package: else $POWER_ARTIFACT_DIR, else LOGS/power"},
+           {.names = "--logs-root", .value = "DIR", .help = "The job's logs: else $POWER_RESULT_ROOT, else LOGS"},
+           {.names = "--expected-producer-sha",
+            .value = "COMMIT",
+            .help = "Who must have written the package: else $POWER_PRODUCER_SHA"},
+           {.names = "--validation-result",
+            .value = "FILE",
+            .help = "The sidecar: else power_validation_NAME.json beside the result"},
+           {.names = "--require-power", .help = "Fail if power is not valid; also set by $REQUIRE_POWER"},
+           {.names = "--expected-cpu-source",
+            .value = "SOURCE",
+            .help = "Demand CPU power from this source",
+            .choices = {"acpi", "dcgm"}},
+           {.names = "--gap-policy",
+            .value = "POLICY",
+            .help = "strict: no gap above 3 s. budget: a few of up to 10 s",
+            .choices = {"strict", "budget"},
+            .fallback = "strict"},
+           json_option()},
+      .run = [](const Arguments& arguments) {
+        return arguments.has("JOB") ? audit_whole_job(arguments) : audit_one_result(arguments);
+      }};
+}
+
+const Registration kPowerAuditCommand{power_audit_command};
+
+}  // namespace
+}  // namespace srtctl::cli

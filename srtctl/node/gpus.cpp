@@ -1,0 +1,108 @@
+#include "srtctl/node/gpus.hpp"
+
+#include <array>
+
+namespace srtctl::node {
+namespace {
+
+// The layouts and constants of nvml.h.
+struct NvmlMemory {
+  unsigned version = sizeof(NvmlMemory) | 2U << 24;
+  unsigned long long total = 0, reserved = 0, free = 0, used = 0;
+};
+struct NvmlUtilization {
+  unsigned gpu = 0, memory = 0;
+};
+struct NvmlProcess {
+  unsigned pid = 0;
+  unsigned long long used_memory = 0;
+  unsigned gpu_instance = 0, compute_instance = 0;
+};
+constexpr int kNvmlSmClock = 1;
+constexpr int kNvmlMemoryClock = 2;
+constexpr int kNvmlDieSensor = 0;
+constexpr unsigned kNvmlTextLength = 96;
+
+template <class Number, class... Args>
+std::optional<double> nvml_number(const SharedLibrary& library, const char* function, double divisor, Args... args) {
+  Number value = 0;
+  if (!library.call(function, args..., &value)) return std::nullopt;
+  return static_cast<double>(value) / divisor;
+}
+
+template <class... Args>
+std::string nvml_text(const SharedLibrary& library, const char* function, Args... args) {
+  std::array<char, kNvmlTextLength + 1> text{};
+  return library.call(function, args..., text.data(), kNvmlTextLength) ? text.data() : "";
+}
+
+Gpu read_gpu(const SharedLibrary& library, void* device) {
+  using Wide = unsigned long long;
+  Gpu gpu{.name = nvml_text(library, "nvmlDeviceGetName", device),
+          .uuid = nvml_text(library, "nvmlDeviceGetUUID", device),
+          .sm_clock_mhz = nvml_number<unsigned>(library, "nvmlDeviceGetClockInfo", 1, device, kNvmlSmClock),
+          .memory_clock_mhz = nvml_number<unsigned>(library, "nvmlDeviceGetClockInfo", 1, device, kNvmlMemoryClock),
+          .power_limit_w = nvml_number<unsigned>(library, "nvmlDeviceGetEnforcedPowerLimit", 1000, device),
+          .power_w = nvml_number<unsigned>(library, "nvmlDeviceGetPowerUsage", 1000, device),
+          .energy_mj = nvml_number<Wide>(library, "nvmlDeviceGetTotalEnergyConsumption", 1, device),
+          .temperature_c = nvml_number<unsigned>(library, "nvmlDeviceGetTemperature", 1, device, kNvmlDieSensor),
+          .clock_reasons = nvml_number<Wide>(library, "nvmlDeviceGetCurrentClocksEventReasons", 1, device)};
+  if (!gpu.clock_reasons) {  // Its name before driver 535.
+    gpu.clock_reasons = nvml_number<Wide>(library, "nvmlDeviceGetCurrentClocksThrottleReasons", 1, device);
+  }
+  // The first version of this call counts what the driver reserves as used.
+  if (NvmlMemory memory; library.call("nvmlDeviceGetMemoryInfo_v2", device, &memory)) {
+    gpu.memory_used_mib = static_cast<double>(memory.used >> 20);
+    gpu.memory_total_mib = static_cast<double>(memory.total >> 20);
+  }
+  if (NvmlUtilization utilization; library.call("nvmlDeviceGetUtilizationRates", device, &utilization)) {
+    gpu.utilization_percent = utilization.gpu;
+  }
+  return gpu;
+}
+
+}  // namespace
+
+Result<Nvml> Nvml::open() {
+  Nvml nvml(TRY(SharedLibrary::open({"libnvidia-ml.so.1"})));
+  TRY(nvml.library_.call("nvmlInit_v2"));
+  unsigned count = 0;
+  TRY(nvml.library_.call("nvmlDeviceGetCount_v2", &count));
+  nvml.driver_version_ = nvml_text(nvml.library_, "nvmlSystemGetDriverVersion");
+  for (unsigned index = 0; index < count; ++index) {
+    void* device = nullptr;
+    nvml.devices_.push_back(nvml.library_.call("nvmlDeviceGetHandleByIndex_v2", index, &device) ? device : nullptr);
+  }
+  return nvml;
+}
+
+std::vector<Gpu> Nvml::read() const {
+  std::vector<Gpu> gpus;
+  for (int index = 0; index < std::ssize(devices_); ++index) {
+    if (devices_[index] == nullptr) continue;
+    Gpu gpu = read_gpu(library_, devices_[index]);
+    gpu.index = index;
+    gpu.driver_version = driver_version_;
+    if (!gpu.uuid.empty()) gpus.push_back(std::move(gpu));
+  }
+  return gpus;
+}
+
+std::vector<int> Nvml::pids_on(int index) const {
+  unsigned count = 1024;
+  std::vector<NvmlProcess> processes(count);
+  if (!library_.call("nvmlDeviceGetComputeRunningProcesses_v2", devices_[index], &count, processes.data())) return {};
+  std::vector<int> pids;
+  for (unsigned i = 0; i < count; ++i) pids.push_back(static_cast<int>(processes[i].pid));
+  return pids;
+}
+
+std::vector<Gpu> list_gpus() {
+  static const Result<Nvml> kNvml = Nvml::open();
+  if (!kNvml) return {};
+  std::vector<Gpu> gpus = kNvml->read();
+  for (Gpu& gpu : gpus) gpu.pids = kNvml->pids_on(gpu.index);
+  return gpus;
+}
+
+}  // namespace srtctl::node

@@ -1,0 +1,48 @@
+#pragma once
+
+// The CPU leg, which is judged apart from the GPUs.
+
+#include "srtctl/power/audit/figures.hpp"
+#include "srtctl/power/package/cpu_samples.hpp"
+
+namespace srtctl::power {
+
+/// The format knows Grace nodes alone.
+constexpr int kSocketsPerHost = 2;
+constexpr CpuKind kHeadlineKinds[] = {CpuKind::module, CpuKind::grace_socket, CpuKind::dcgm_cpu_rail};
+
+struct CpuLeg {
+  Json manifest;
+  CpuSamples samples;
+};
+
+/// Nothing if the package has no `cpu/`.
+std::optional<CpuLeg> read_cpu_leg(const Package& package);
+
+struct CpuQuestion {
+  std::set<std::string> hosts;
+  std::optional<Span> window;
+  std::string expected_source;  // Or empty.
+  GapPolicy gap_policy = GapPolicy::strict;
+};
+
+struct CpuAudit {
+  Findings findings;
+  std::optional<CpuKind> kind;
+  std::optional<std::string> source;
+  std::size_t expected_sockets = 0;
+  std::size_t observed_sockets = 0;
+  std::int64_t row_count = 0;
+  Json::Object largest_gaps;  // By `host/socket<n>/<kind>`.
+  Json::Object joules;
+  Figures figures;
+};
+
+/// Nothing if there is no leg and none is expected.
+std::optional<CpuAudit> audit_cpu(const std::optional<CpuLeg>& leg, const CpuQuestion& question);
+
+/// The average watts of all sockets of `hosts` together, whatever their number and their kind of sensor.
+Result<double> average_cpu_watts(const CpuSamples& samples, const std::set<std::string>& hosts, Span window,
+                                 GapPolicy policy);
+
+}  // namespace srtctl::power

@@ -1,0 +1,98 @@
+#include "srtctl/power/audit/windows.hpp"
+
+#include <cmath>
+
+namespace srtctl::power {
+namespace {
+
+ArtifactError artifact_error(const std::string& path, std::string_view code, std::string_view text) {
+  // A file that is refused is no window, so it cannot have lent its times to a figure.
+  return {path, {fmt::format("measurement_window_{}", code), fmt::format("{} {}", printable(path), text), false}};
+}
+
+/// Whether `path` is still below `root` once links are followed.
+bool stays_below(const Path& root, const Path& path) {
+  std::error_code error;
+  const Path relative = std::filesystem::relative(absolute_path(path), absolute_path(root), error);
+  return !error && !relative.empty() && *relative.begin() != "..";
+}
+
+bool is_safe_result_path(const std::string& path, const Path& logs) {
+  return !path.empty() && !path.starts_with('/') && !path.starts_with('~') && path.find('\0') == std::string::npos &&
+         !has(split(path, '/'), "..") && stays_below(logs, logs / path);
+}
+
+bool has_window_shape(const Json& json) {
+  return json["schema_version"].number() == 1.0 && json["clock_source"].text() == kClockName &&
+         is_one_of(json["status"].text(), {"running", "interrupted", "completed", "failed"}) &&
+         json["benchmark_type"].is_string() && json["concurrency"].integer() &&
+         finite_number(json["benchmark_start_time_unix"]);
+}
+
+bool fits_its_status(const Json& json) {
+  const std::string& status = json["status"].text();
+  const Json& end = json["benchmark_end_time_unix"];
+  const bool times_fit = is_one_of(status, {"completed", "failed"})
+                             ? finite_number(end) && finite_number(json["duration"]) > 0.0
+                             : end.is_null() && json["duration"].is_null();
+  return times_fit &&
+         (is_one_of(status, {"running", "completed"}) ? json["reason"].is_null() : !json["reason"].text().empty());
+}
+
+tl::expected<MarkedWindow, ArtifactError> read_marked_window(const Path& file, const Path& logs) {
+  const std::string name = "windows/" + file.filename().native();
+  const auto refuse = [&](std::string_view code, std::string_view text) {
+    return tl::unexpected(artifact_error(name, code, text));
+  };
+  std::error_code error;
+  if (!is_regular_file(symlink_status(file, error))) return refuse("artifact_path_invalid", "is not a plain file");
+  const Json json = read_json_file(file).value_or(Json());
+  if (!has_window_shape(json)) return refuse("malformed", "is not a window");
+  const std::string& result_path = json["result_path"].text();
+  if (!is_safe_result_path(result_path, logs) || Path(result_path).stem() != file.stem()) {
+    return refuse("result_path_invalid", "does not point at a result of its own name below the log folder");
+  }
+  if (!fits_its_status(json)) return refuse("malformed", "has an end, duration or reason that does not fit its status");
+  return MarkedWindow{
+      .file = name,
+      .key = {json["benchmark_type"].text(), *json["concurrency"].integer()},
+      .result_path = result_path,
+      .status = json["status"].text(),
+      .reason = json["reason"].text(),
+      .span = {*json["benchmark_start_time_unix"].number(), json["benchmark_end_time_unix"].number().value_or(0)},
+      .duration = json["duration"].number().value_or(0)};
+}
+
+}  // namespace
+
+WindowScan scan_windows(const Package& package, const std::vector<WindowKey>& expected) {
+  WindowScan scan;
+  if (path_exists(package.windows()) && !stays_below(package.root, package.windows())) {
+    return {.errors = {artifact_error("windows", "artifact_path_invalid", "leads outside the package")}};
+  }
+  for (const Path& file : list_folder(package.windows())) {
+    const auto window = read_marked_window(file, package.logs);
+    if (!window) {
+      scan.errors.push_back(window.error());
+    } else if (const auto [first, is_new] = scan.windows.emplace(window->key, *window); !is_new) {
+      const std::string text = fmt::format("is one of several windows for concurrency {}", window->key.concurrency);
+      scan.errors.push_back(artifact_error(first->second.file, "duplicate", text));
+      scan.errors.push_back(artifact_error(window->file, "duplicate", text));
+      scan.duplicated.push_back(window->key);
+    }
+  }
+  for (const WindowKey& key : scan.duplicated) scan.windows.erase(key);
+  for (const auto& [key, window] : scan.windows) {
+    if (has(expected, key)) continue;
+    scan.errors.push_back(artifact_error(window.file, "unexpected",
+                                         fmt::format("marks `{}` at concurrency {}, which the job was not to measure",
+                                                     printable(key.benchmark_type), key.concurrency)));
+  }
+  return scan;
+}
+
+bool durations_disagree(double reference, double other) {
+  return std::abs(reference - other) > std::max(0.5, 0.01 * reference);
+}
+
+}  // namespace srtctl::power

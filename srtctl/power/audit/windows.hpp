@@ -1,0 +1,41 @@
+#pragma once
+
+// The `windows/` folder: which stretches of time the benchmark says that it measured.
+
+#include <map>
+
+#include "srtctl/power/curve.hpp"
+#include "srtctl/power/package/layout.hpp"
+#include "srtctl/power/package/manifest.hpp"
+
+namespace srtctl::power {
+
+struct MarkedWindow {
+  std::string file;  // "windows/x.json".
+  WindowKey key;
+  std::string result_path;
+  std::string status;
+  std::string reason;
+  Span span;  // With `duration`, known only once it has ended.
+  double duration = 0;
+
+  bool completed() const { return status == "completed"; }
+};
+
+struct ArtifactError {
+  std::string path;
+  Finding finding;
+};
+
+struct WindowScan {
+  std::map<WindowKey, MarkedWindow> windows;
+  std::vector<WindowKey> duplicated;
+  std::vector<ArtifactError> errors;
+};
+
+WindowScan scan_windows(const Package& package, const std::vector<WindowKey>& expected);
+
+/// Whether two clocks that timed one stretch differ by more than 0.5 s and 1 % of `reference`.
+bool durations_disagree(double reference, double other);
+
+}  // namespace srtctl::power

@@ -1,0 +1,183 @@
+#include "srtctl/power/collector.hpp"
+
+#include <deque>
+
+#include "srtctl/base/limits.hpp"
+#include "srtctl/power/collect/recorders.hpp"
+
+namespace srtctl::power {
+namespace {
+
+class PollingCollector final : public Collector {
+ public:
+  PollingCollector(EventLoop& loop, Recorders recorders, bool required, CollectorCallbacks callbacks)
+      : loop_(loop),
+        recorders_(std::move(recorders)),
+        required_(required),
+        callbacks_(std::move(callbacks)),
+        rounds_(loop),
+        client_(loop) {}
+
+  ~PollingCollector() override {
+    if (closed_) return;
+    note_reason("collector_interrupted");
+    close();
+  }
+
+  void exporters_launched() override {
+    if (std::exchange(launched_, true) || ending()) return;
+    const Instant origin = now();
+    for (WatchSpec spec : recorders_.watches) {
+      spec.schedule.origin = origin;
+      watches_.emplace_back(loop_, client_, std::move(spec), for_watches_).poller().start();
+    }
+    if (recorders_.gpu) recorders_.gpu->note_running();
+    schedule_round();
+  }
+
+  void exporter_lost(const std::string& step, const std::string& host) override {
+    exporters_launched();
+    for (Watch& watch : watches_) {
+      const Origin& origin = watch.spec().origin;
+      if (watch.lost() || origin.step != step || (!host.empty() && origin.host != host)) continue;
+      if (is_gpu(watch)) note_reason(watch.proved() ? "exporter_exited" : "exporter_launch_failed");
+      watch.give_up();
+    }
+  }
+
+  void clock_not_synchronised(const std::string& host) override {
+    if (recorders_.gpu) recorders_.gpu->note_unsynchronised_clock(host);
+  }
+
+  void benchmark_reaped() override { benchmark_reaped_ = true; }
+  void interrupted() override { note_reason("collector_interrupted"); }
+
+  void finish(std::function<void(Outcome)> on_finished) override {
+    on_finished_ = std::move(on_finished);
+    rounds_.cancel();
+    still_closing_ = watches_.size() + 1;
+    for (Watch& watch : watches_) {
+      if (!watch.proved() || watch.spec().recorder == recorders_.engines.get()) watch.poller().stop();
+      watch.poller().close([this] { one_closed(); });
+    }
+    one_closed();
+  }
+
+ private:
+  bool ending() const { return on_finished_ || closed_; }
+  bool is_gpu(const Watch& watch) const { return watch.spec().recorder == recorders_.gpu.get(); }
+
+  void note_reason(std::string_view code) const {
+    if (recorders_.gpu) recorders_.gpu->note_reason(code);
+  }
+
+  void warn(const std::string& host, const std::string& message) const {
+    if (!ending()) callbacks_.on_warning(host, message);
+  }
+
+  void schedule_round() {
+    constexpr Seconds kBetweenRounds{0.1};
+    rounds_.after(kBetweenRounds, [this] {
+      schedule_round();
+      flush();
+      for (Watch& watch : watches_) watch.check_for_gap();
+      if (!readiness_told_) tell_readiness();
+    });
+  }
+
+  void flush() {
+    for (Recorder* recorder : std::initializer_list<Recorder*>{recorders_.gpu.get(), recorders_.cpu.get(),
+                                                               recorders_.cpu_log.get(), recorders_.engines.get()}) {
+      const Result<> flushed = recorder ? recorder->flush() : Result<>();
+      if (flushed) continue;
+      if (recorder == recorders_.gpu.get()) note_reason("collector_exception");
+      if (!std::exchange(write_failed_, true)) warn("", "telemetry is being lost: " + flushed.error().message);
+    }
+  }
+
+  void tell_readiness() {
+    const auto fails_job = [](const Watch& watch) { return watch.spec().stake == Stake::required && !watch.proved(); };
+    const bool hopeless =
+        std::ranges::any_of(watches_, [&](const Watch& watch) { return fails_job(watch) && !watch.awaited(); });
+    if (!hopeless && std::ranges::any_of(watches_, &Watch::awaited)) return;
+    readiness_told_ = true;
+    Words shortfalls;
+    for (const Watch& watch : watches_) {
+      if (watch.proved() || watch.awaited() || watch.spec().stake == Stake::nothing) continue;
+      if (is_gpu(watch) && !watch.lost()) note_reason("exporter_startup_timeout");
+      if (fails_job(watch)) {
+        shortfalls.push_back(watch.describe_shortfall());
+      } else {
+        warn(watch.spec().origin.host, watch.describe_shortfall());
+      }
+    }
+    if (ending()) return;
+    if (shortfalls.empty()) return callbacks_.on_ready({});
+    callbacks_.on_ready(fail("power is required, but {}", join(shortfalls, "; "))
+                            .help("the exporter's log, logs/telemetry_*.out, may say more"));
+  }
+
+  void one_closed() {
+    if (--still_closing_ > 0) return;
+    // Through the loop, since the callback may destroy the client that is calling us now.
+    rounds_.after(Seconds(0), [this] { std::exchange(on_finished_, nullptr)(close()); });
+  }
+
+  Outcome close() {
+    closed_ = true;
+    Outcome outcome{.publishable = true};
+    const auto refuse = [&](std::string reason, bool fails_job) {
+      outcome.publishable = false;
+      outcome.reasons.push_back(std::move(reason));
+      outcome.fails_job = outcome.fails_job || fails_job;
+    };
+    flush();
+    for (CpuRecorder* recorder : {recorders_.cpu.get(), recorders_.cpu_log.get()}) {
+      const Result<> closed = recorder ? recorder->close() : Result<>();
+      if (!closed) refuse(closed.error().message, true);
+    }
+    for (const Watch& watch : watches_) {
+      if (!is_gpu(watch) && watch.spec().stake == Stake::required && watch.lost())
+        refuse(watch.describe_shortfall(), true);
+    }
+    if (!recorders_.gpu) return outcome;
+    const auto audit = recorders_.gpu->close(benchmark_reaped_);
+    if (!audit) refuse(audit.error().message, true);
+    for (const Finding& failure : audit ? audit->all_failures() : Findings{}) {
+      refuse(failure.text, required_ || failure.code == "benchmark_child_reap_timeout");
+    }
+    return outcome;
+  }
+
+  EventLoop& loop_;
+  Recorders recorders_;
+  bool required_;
+  CollectorCallbacks callbacks_;
+  const CollectorCallbacks for_watches_{
+      .on_warning = [this](const std::string& host, const std::string& message) { warn(host, message); },
+      .on_exporter_down =
+          [this](const std::string& step, const std::string& host) {
+            if (!ending()) callbacks_.on_exporter_down(step, host);
+          }};
+  std::function<void(Outcome)> on_finished_;
+  std::deque<Watch> watches_;
+  Timer rounds_;
+  net::HttpClient client_;  // After the watches, so that its open requests go first.
+  std::size_t still_closing_ = 0;
+  bool launched_ = false;
+  bool readiness_told_ = false;
+  bool write_failed_ = false;
+  bool benchmark_reaped_ = false;
+  bool closed_ = false;
+};
+
+}  // namespace
+
+Result<std::unique_ptr<Collector>> Collector::start(EventLoop& loop, const plan::Plan& plan,
+                                                    const record::JobDirectory& job, CollectorCallbacks callbacks) {
+  raise_descriptor_limit();
+  return std::make_unique<PollingCollector>(loop, TRY(Recorders::create(plan, job.logs())), plan.telemetry->required,
+                                            std::move(callbacks));
+}
+
+}  // namespace srtctl::power

@@ -1,0 +1,61 @@
+#pragma once
+
+// Power as a piecewise-linear function of time: its coverage of a window, its integral and its percentiles.
+
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "srtctl/base/enums.hpp"
+
+namespace srtctl::power {
+
+/// In Unix time.
+struct Span {
+  double start = 0;
+  double end = 0;
+
+  double length() const { return end - start; }
+};
+
+struct Curve {
+  std::vector<double> times;  // In rising order, once sorted.
+  std::vector<double> watts;
+
+  void add(double time, double value) {
+    times.push_back(time);
+    watts.push_back(value);
+  }
+  /// False if a time occurs twice.
+  bool sort_by_time();
+};
+
+constexpr double kLongestGap = 3.0;
+
+/// `strict`: no gap above kLongestGap. `budget`: none above 10 s, and those above kLongestGap take at most 0.5 % of the
+/// window.
+BOOST_DEFINE_ENUM_CLASS(GapPolicy, strict, budget)
+
+/// The samples from the last at or before a window's start to the first at or after its end.
+struct Coverage {
+  Span largest_gap;
+  bool gaps_allowed = true;
+  double length = 0;
+  std::size_t intervals = 0;
+};
+
+/// Nothing if the samples do not bracket the window.
+std::optional<Coverage> coverage_of(const Curve& curve, Span window, GapPolicy policy);
+
+// These take curves that bracket the window.
+
+/// The curve from the window's start to its end, with a sample at each.
+Curve clipped(const Curve& curve, Span window);
+double joules_in(const Curve& curve, Span window);
+/// The sum of one or more curves, from the window's start to its end.
+Curve sum_in(std::span<const Curve* const> curves, Span window);
+
+/// The lowest level at or below which the curve spends `share` of its time.
+double time_weighted_quantile(const Curve& curve, double share);
+
+}  // namespace srtctl::power

@@ -1,0 +1,30 @@
+#include "srtctl/power/package/cpu_sensors.hpp"
+
+#include <fmt/format.h>
+
+#include <regex>
+
+#include "srtctl/base/text.hpp"
+
+namespace srtctl::power {
+
+CpuLabel classify_cpu_label(std::string_view label) {
+  using Rule = std::pair<CpuDomain, std::regex>;
+  const auto rule = [](CpuDomain domain, const std::string& words) {
+    return Rule{domain, std::regex("\\b(?:" + words + ") socket (\\d{1,4})\\b")};
+  };
+  static const Rule kRules[] = {
+      rule(CpuDomain::total, "grace power|total(?: input)? power(?: in uw)?"),
+      rule(CpuDomain::cpu_rail, "cpu(?: rail)?(?: input)? power(?: in uw)?"),
+      rule(CpuDomain::soc, "soc rail(?: input)? power(?: in uw)?|sysio power"),
+      rule(CpuDomain::dram, "dram(?: input)? power(?: in uw)?"),
+      rule(CpuDomain::module, "module power"),
+  };
+  const std::string words = to_lower(fmt::format("{}", fmt::join(split_blanks(label), " ")));
+  for (const auto& [domain, pattern] : kRules) {
+    if (std::smatch match; std::regex_search(words, match, pattern)) return {domain, std::stoi(match[1])};
+  }
+  return {};
+}
+
+}  // namespace srtctl::power

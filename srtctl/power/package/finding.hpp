@@ -1,0 +1,44 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "srtctl/base/text.hpp"
+
+namespace srtctl::power {
+
+/// Something wrong with a package.
+struct Finding {
+  std::string code;  // The format's name for it; empty where it has none.
+  std::string text;  // In plain words.
+  /// False where it only blocks publication, and says nothing against the samples in a window that they cover.
+  bool spoils_figures = true;
+};
+
+using Findings = std::vector<Finding>;
+
+inline void add_once(Words& words, std::string_view word) {
+  if (!has(words, word)) words.emplace_back(word);
+}
+
+/// Keeps the first finding of each code, so that a million bad rows make one line.
+inline void add_first(Findings& findings, Finding finding) {
+  if (std::ranges::find(findings, finding.code, &Finding::code) == findings.end()) {
+    findings.push_back(std::move(finding));
+  }
+}
+
+inline void add_all(Findings& findings, const Findings& more) {
+  findings.insert(findings.end(), more.begin(), more.end());
+}
+
+/// Each code once, in the order found.
+inline Words codes_of(const Findings& findings) {
+  Words codes;
+  for (const Finding& finding : findings) {
+    if (!finding.code.empty()) add_once(codes, finding.code);
+  }
+  return codes;
+}
+
+}  // namespace srtctl::power

@@ -1,0 +1,72 @@
+#pragma once
+
+// `manifest.json`: what was to be measured, and how that went.
+
+#include <compare>
+#include <optional>
+
+#include "srtctl/base/enums.hpp"
+#include "srtctl/base/json.hpp"
+#include "srtctl/power/package/finding.hpp"
+#include "srtctl/power/package/gpu_reading.hpp"
+
+namespace srtctl::power {
+
+/// The name of the format, whoever writes it.
+constexpr std::string_view kProducer = "srt-slurm.dcgm-power";
+constexpr std::string_view kClockName = "head_node_unix_clock";
+
+BOOST_DEFINE_ENUM_CLASS(Role, prefill, decode, agg)
+
+struct Assignment {
+  Role worker_role = Role::agg;
+  std::int64_t worker_index = 0;
+  std::int64_t worker_process = 0;
+  std::optional<std::int64_t> het_group;
+};
+BOOST_DESCRIBE_STRUCT(Assignment, (), (worker_role, worker_index, worker_process, het_group))
+
+struct ExpectedDevice {
+  std::string hostname;
+  std::int64_t gpu_index = 0;
+  std::vector<Assignment> assignments;
+
+  GpuKey key() const { return {hostname, gpu_index}; }
+};
+BOOST_DESCRIBE_STRUCT(ExpectedDevice, (), (hostname, gpu_index, assignments))
+
+struct WindowKey {
+  std::string benchmark_type;
+  std::int64_t concurrency = 0;
+
+  auto operator<=>(const WindowKey&) const = default;
+};
+BOOST_DESCRIBE_STRUCT(WindowKey, (), (benchmark_type, concurrency))
+
+struct Expectations {
+  std::vector<ExpectedDevice> devices;
+  std::vector<WindowKey> windows;
+};
+
+/// Fails if either list breaks its shape.
+Result<Expectations> read_expectations(const Json& manifest);
+void store_expectations(Json& manifest, const Expectations& expected);
+
+/// What is wrong with the manifest's own statements, and the faults that its collector owned up to.
+Findings check_manifest(const Json& manifest);
+
+Words reason_codes_of(const Json& manifest);
+void add_reason_code(Json& manifest, std::string_view code);
+
+/// `complete`, `incomplete` or `failed`, as the manifest's reason codes have it.
+std::string_view final_status(const Json& manifest);
+
+/// The commit that this program was built from, or null.
+Json own_commit();
+/// Adds who wrote the package, and whether its run was simulated.
+void sign_manifest(Json& manifest, bool simulated);
+
+/// Absent unless `value` is a finite number.
+std::optional<double> finite_number(const Json& value);
+
+}  // namespace srtctl::power

@@ -1,0 +1,61 @@
+#pragma once
+
+// What the package's CSV files have in common.
+
+#include <cmath>
+#include <span>
+
+#include "srtctl/base/csv_reader.hpp"
+#include "srtctl/base/text.hpp"
+
+namespace srtctl::power {
+
+using Cells = std::span<const std::string_view>;
+
+/// Reads the first record, and gives the place from 1 of the header that it is.
+Result<int> read_header_version(CsvReader& reader, std::span<const std::string_view> headers);
+
+inline std::optional<double> finite_cell(std::string_view cell) {
+  auto value = parse_number(cell);
+  if (!value) value = parse_number(trim(cell));
+  return value && std::isfinite(*value) ? value : std::nullopt;
+}
+
+inline std::optional<double> watts_cell(std::string_view cell) {
+  const auto value = finite_cell(cell);
+  return value >= 0.0 ? value : std::nullopt;
+}
+
+/// A whole number that is not negative.
+inline std::optional<std::int64_t> count_cell(std::string_view cell) {
+  auto value = parse_integer(cell);
+  if (!value) value = parse_integer(trim(cell));
+  return value >= 0 ? value : std::nullopt;
+}
+
+/// Not empty, and UTF-8.
+bool is_name_cell(std::string_view cell);
+
+/// Appends a comma and the number, or the comma alone.
+void append_number_cell(std::string& row, std::optional<double> value);
+
+/// A CSV file that grows while a job runs.
+class TableWriter {
+ public:
+  /// Fails if the file exists.
+  static Result<TableWriter> create(const Path& file, std::string_view header);
+
+  /// Whole rows that are appended here reach the file with the next flush().
+  std::string& pending() { return pending_; }
+  Result<> flush();
+
+ private:
+  Path path_;
+  Descriptor file_;
+  std::string pending_;
+};
+
+/// Cuts off a last row that its writer did not live to finish.
+void drop_torn_row(const Path& file);
+
+}  // namespace srtctl::power
