@@ -1,0 +1,48 @@
+#include "srtctl/base/terminal.hpp"
+#include "srtctl/cli/command.hpp"
+#include "srtctl/report/find_jobs.hpp"
+#include "srtctl/report/formats.hpp"
+
+namespace srtctl::cli {
+namespace {
+
+/// By its flag, else by the extension of the file that it goes to.
+Result<std::string> report_format(const Arguments& arguments) {
+  if (arguments.has("--csv") && arguments.has("--json")) return fail("give only one of --csv and --json").as_usage();
+  if (arguments.has("--csv") || arguments.has("--json")) return arguments.has("--csv") ? ".csv" : ".json";
+  return to_lower(Path(arguments.text("--output")).extension().native());
+}
+
+Result<int> run_report(const Arguments& arguments) {
+  const std::string format = TRY(report_format(arguments));
+  const std::vector<report::Job> jobs = TRY(report::read_jobs(arguments.list("PATH")));
+  const bool is_page = !is_one_of(format, {".csv", ".json"});
+  const std::string text = is_page ? report::to_html(jobs) : format == ".csv" ? report::to_csv(jobs) : dump_json(report::to_json(jobs)) + "\n";
+  if (!is_page && !arguments.has("--output")) {
+    print(text);
+    return kSuccess;
+  }
+  const Path file = absolute_path(arguments.has("--output") ? arguments.text("--output") : "report.html");
+  TRY(make_directories(file.parent_path()));
+  TRY(write_file(file, text));
+  print(fmt::format("{}: {}\n", count_of(std::ssize(jobs), "job"), file));
+  return kSuccess;
+}
+
+Command report_command() {
+  return {.name = "report",
+          .group = Group::results,
+          .summary = "Write one self-contained page, or a table, about any number of jobs",
+          .examples = {"srtctl report outputs/ -o sweep.html", "srtctl report outputs/1234/bundle.tar.zst --csv"},
+          .options = {{.names = "PATH", .value = "PATH", .help = "Job directories, bundles, sweeps, or folders that hold them",
+                       .required = true, .arity = Arity::many},
+                      {.names = "-o,--output", .value = "FILE", .help = "A .html, .csv or .json file; the page's default is report.html"},
+                      {.names = "--csv", .help = "Print CSV, a row for each point"},
+                      json_option()},
+          .run = run_report};
+}
+
+const Registration kReportCommand{report_command};
+
+}  // namespace
+}  // namespace srtctl::cli

@@ -1,0 +1,37 @@
+#pragma once
+
+#include "srtctl/report/differences.hpp"
+
+namespace srtctl::report {
+
+struct Change {
+  std::string metric;
+  double base = 0;
+  double next = 0;
+  double percent = 0;
+  bool regressed = false;  // Worse by more than the threshold.
+};
+
+struct MatchedPoint {
+  std::string label;  // The job's name and the lengths, where those tell points apart.
+  int concurrency = 0;
+  std::vector<Change> changes;
+};
+
+struct Comparison {
+  std::vector<MatchedPoint> points;  // Valid on both sides.
+  Words lost;                        // Valid in the base, but absent or invalid in the new side.
+  Words unmatched;                   // The other points that were not compared.
+  std::vector<Difference> differences;
+  Words warnings;
+  Words failures;  // With a threshold: the regressions and the lost points.
+};
+
+/// Points match by their lengths and concurrency and, unless each side is one recipe, by its name and variant. Of a point
+/// that was measured more than once, the latest valid one counts.
+Comparison compare(const std::vector<Job>& base, const std::vector<Job>& next, std::optional<double> threshold_percent);
+
+Json to_json(const Comparison& comparison);
+std::string describe(const Comparison& comparison);
+
+}  // namespace srtctl::report

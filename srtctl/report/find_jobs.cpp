@@ -1,0 +1,76 @@
+#include "srtctl/report/find_jobs.hpp"
+
+#include <set>
+
+#include "srtctl/base/parallel.hpp"
+#include "srtctl/bundle/read.hpp"
+
+namespace srtctl::report {
+namespace {
+
+constexpr int kDeepestSearch = 4;
+// One job's power is drawn in detail; a page of hundreds must still load at once.
+constexpr std::size_t kPowerSamplesInAll = 6000;
+constexpr std::size_t kFewestPowerSamples = 100;
+constexpr std::size_t kMostPowerSamples = 1000;
+
+class JobFinder {
+ public:
+  std::vector<Path> sources;
+
+  /// False if there is no job there.
+  bool search(const Path& path, int depth = 0) {
+    if (!is_folder(path)) return (depth == 0 || path.native().ends_with(".tar.zst")) && add(path);
+    const record::JobDirectory job{path};
+    if (path_exists(job.plan()) && (path_exists(job.events()) || path_exists(job.verdict()))) return add(path);
+    if (!result_files_in(path).empty()) return add(path);
+    bool found = false;
+    if (depth == kDeepestSearch) return found;
+    for (const Path& entry : list_folder(path)) found = search(entry, depth + 1) || found;
+    return found;
+  }
+
+ private:
+  bool add(const Path& source) {
+    std::error_code ignored;
+    if (seen_.insert(std::filesystem::weakly_canonical(source, ignored)).second) sources.push_back(source);
+    return true;
+  }
+
+  std::set<Path> seen_;
+};
+
+Result<Job> read_source(const Path& source, std::size_t most_power_samples) {
+  if (is_folder(source)) return read_job(source, most_power_samples);
+  const bundle::OpenedJob opened = TRY(bundle::open_job(source, [](std::string_view member) {
+    return member.ends_with(".json") || member.ends_with(".csv") || member == "events.jsonl";
+  }));
+  return read_job(opened.directory.root, most_power_samples);
+}
+
+}  // namespace
+
+Result<std::vector<Job>> read_jobs(const Words& paths) {
+  JobFinder finder;
+  for (const std::string& path : paths) {
+    if (!path_exists(path)) return fail("{} does not exist", path);
+    if (!finder.search(path)) return fail("{} holds no job", path).help("give job directories, bundles, sweeps or folders of results");
+  }
+  const std::vector<Path>& sources = finder.sources;
+  const std::size_t samples = std::clamp(kPowerSamplesInAll / sources.size(), kFewestPowerSamples, kMostPowerSamples);
+  std::vector<Result<Job>> read(sources.size());
+  parallel_for(sources.size(), [&](std::size_t i) { read[i] = read_source(sources[i], samples); });
+
+  std::vector<Job> jobs;
+  std::set<std::pair<std::string, double>> known;  // A job may be there as a directory and as a bundle.
+  for (std::size_t i = 0; i < read.size(); ++i) {
+    if (!read[i]) {
+      const Error& error = read[i].error();
+      return contains(error.message, sources[i].native()) ? fail(error) : fail("{}: {}", sources[i], error.message);
+    }
+    if (!read[i]->plan || known.emplace(read[i]->id, read[i]->started_at).second) jobs.push_back(*std::move(read[i]));
+  }
+  return jobs;
+}
+
+}  // namespace srtctl::report

@@ -1,0 +1,46 @@
+const byId = (id) => document.getElementById(id);
+
+/** Strings among the children become text, never markup. */
+function element(tag, className, ...children) {
+  const made = document.createElement(tag);
+  if (className) made.className = className;
+  made.append(...children.filter((child) => child));
+  return made;
+}
+
+/** A column is {title, cell(item), numeric}. One that is empty in every row is left out. */
+function table(columns, items) {
+  const shown = columns.filter((column) => items.some((item) => column.cell(item)));
+  const row = (tag, content) =>
+    element("tr", "", ...shown.map((column) => element(tag, column.numeric && "number", content(column) || "–")));
+  const body = element("tbody", "", ...items.map((item) => row("td", (column) => column.cell(item))));
+  return element("table", "", element("thead", "", row("th", (column) => column.title)), body);
+}
+
+const WHOLE = new Intl.NumberFormat("en-US", { maximumFractionDigits: 0 });
+const THREE_DIGITS = new Intl.NumberFormat("en-US", { minimumSignificantDigits: 3, maximumSignificantDigits: 3 });
+
+function figure(value) {
+  if (!Number.isFinite(value)) return "";
+  return (Math.abs(value) >= 100 ? WHOLE : THREE_DIGITS).format(value);
+}
+
+function duration(seconds) {
+  if (seconds < 60) return `${Number(seconds.toFixed(seconds < 1 ? 2 : 1))} s`;
+  const [count, large, small] = seconds < 3600 ? [Math.round(seconds), "min", "s"] : [Math.round(seconds / 60), "h", "min"];
+  return `${Math.floor(count / 60)} ${large}${count % 60 ? ` ${count % 60} ${small}` : ""}`;
+}
+
+const countOf = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s"}`;
+const largest = (values) => values.reduce((most, value) => Math.max(most, value ?? -Infinity), -Infinity);
+const distinct = (values) => [...new Set(values)];
+const nameOf = (job) => (job.variant ? `${job.name}:${job.variant}` : job.name);
+const verdictOf = (point) => (point.valid ? "valid" : `invalid: ${point.reasons.join(", ")}`);
+
+const colour = (name) => getComputedStyle(document.documentElement).getPropertyValue(`--${name}`).trim();
+const seriesColours = () => colour("series").split(" ");
+
+function roleColour(role) {
+  const place = { prefill: 1, decode: 0, agg: 0, cpu: 2, frontend: 3, proxy: 3, exporter: 5, service: 2 }[role];
+  return seriesColours()[place] ?? colour("faint");
+}
