@@ -38,9 +38,10 @@ def sglang_deepseek_v4_template() -> Template:
     """DeepSeek-V4 has no Jinja template; SGLang renders its conversations in code."""
     encode = imported("sglang.srt.entrypoints.openai.encoding_dsv4", "encode_messages")
     thinks = os.environ.get("SGLANG_DEFAULT_THINKING", "").lower() in ("1", "true", "yes", "y")
+    effort = os.environ.get("SGLANG_DSV4_REASONING_EFFORT")
     options = {
         "thinking_mode": "thinking" if thinks else "chat",
-        "reasoning_effort": os.environ.get("SGLANG_DSV4_REASONING_EFFORT") or None,
+        "reasoning_effort": effort if effort in ("high", "max") else None,
     }
     return lambda text: str(encode([{"role": "system", "content": ""}, *conversation(text)], **options))
 

@@ -40,27 +40,22 @@ struct HandedOnBody {
 
 class HttpStream::Connection : public std::enable_shared_from_this<Connection> {
  public:
-  explicit Connection(EventLoop& loop) : loop_(loop), socket_(loop.context()) {}
+  Connection(EventLoop& loop, Endpoint server) : loop_(loop), server_(std::move(server)), socket_(loop.context()) {}
 
-  /// Whether it is open, and the server has not hung up since the last response.
-  bool is_reusable() {
-    char byte = 0;
-    return socket_.is_open() && ::recv(socket_.native_handle(), &byte, 1, MSG_PEEK | MSG_DONTWAIT) < 0 &&
-           errno == EAGAIN;
-  }
-
-  void send(const Endpoint& server, std::string message, bool keep_alive, StreamListener& listener) {
+  void send(std::string message, bool keep_alive, StreamListener& listener) {
     listener_ = &listener;
     keep_alive_ = keep_alive;
+    is_reused_ = socket_.is_open();
+    received_.clear();
     parser_.emplace().body_limit(std::numeric_limits<std::uint64_t>::max());
     parser_->get().body() = &listener;
-    if (const ErrorCode error = socket_.is_open() ? ErrorCode() : begin_connecting(server)) {
+    if (const ErrorCode error = is_reused_ ? ErrorCode() : begin_connecting()) {
       return loop_.post([self = shared_from_this(), error] { self->end(error); });
     }
     message_ = std::move(message);
     boost::asio::async_write(socket_, boost::asio::buffer(message_),
                              [self = shared_from_this()](const ErrorCode& error, std::size_t) {
-                               std::string().swap(self->message_);
+                               if (!self->is_reused_) std::string().swap(self->message_);
                                // A server that refuses a request may answer before it has read it all.
                                self->write_error_ = error;
                                self->read();
@@ -78,10 +73,10 @@ class HttpStream::Connection : public std::enable_shared_from_this<Connection> {
   static constexpr std::size_t kReadSize = 4096;
 
   // The write that follows waits for the handshake and reports its failure, which saves a turn of the loop.
-  ErrorCode begin_connecting(const Endpoint& server) {
+  ErrorCode begin_connecting() {
     ErrorCode error;
-    const Tcp::endpoint endpoint(boost::asio::ip::make_address(server.address, error),
-                                 static_cast<std::uint16_t>(server.port));
+    const Tcp::endpoint endpoint(boost::asio::ip::make_address(server_.address, error),
+                                 static_cast<std::uint16_t>(server_.port));
     if (!error) socket_.open(endpoint.protocol(), error);
     if (!error) socket_.native_non_blocking(true, error);
     if (!error) socket_.set_option(Tcp::no_delay(true), error);
@@ -99,6 +94,11 @@ class HttpStream::Connection : public std::enable_shared_from_this<Connection> {
   }
 
   void on_read(ErrorCode error, std::size_t size) {
+    // A server may hang up on a kept connection at any moment. It has then not taken the request.
+    if (error && is_reused_ && !parser_->got_some()) {
+      socket_.close(error);
+      return send(std::move(message_), keep_alive_, *listener_);
+    }
     if (error == boost::asio::error::eof && parser_->got_some()) {
       parser_->put_eof(error);
       keep_alive_ = false;
@@ -126,6 +126,7 @@ class HttpStream::Connection : public std::enable_shared_from_this<Connection> {
   }
 
   EventLoop& loop_;
+  Endpoint server_;
   boost::asio::basic_stream_socket<Tcp, boost::asio::io_context::executor_type> socket_;
   std::string message_;
   boost::beast::flat_buffer received_;
@@ -133,15 +134,16 @@ class HttpStream::Connection : public std::enable_shared_from_this<Connection> {
   StreamListener* listener_ = nullptr;
   ErrorCode write_error_;
   bool keep_alive_ = false;
+  bool is_reused_ = false;
 };
 
-HttpStream::~HttpStream() {
-  if (connection_) connection_->close();
-}
+HttpStream::HttpStream(EventLoop& loop, Endpoint server)
+    : connection_(std::make_shared<Connection>(loop, std::move(server))) {}
+
+HttpStream::~HttpStream() { connection_->close(); }
 
 void HttpStream::send(std::string message, bool keep_alive, StreamListener& listener) {
-  if (!connection_ || !connection_->is_reusable()) connection_ = std::make_shared<Connection>(loop_);
-  connection_->send(server_, std::move(message), keep_alive, listener);
+  connection_->send(std::move(message), keep_alive, listener);
 }
 
 std::string request_head(std::string_view method, std::string_view host, std::string_view path, bool keep_alive) {

@@ -28,7 +28,7 @@ class StreamListener {
 /// which counts at thousands of streams.
 class HttpStream {
  public:
-  HttpStream(EventLoop& loop, Endpoint server) : loop_(loop), server_(std::move(server)) {}
+  HttpStream(EventLoop& loop, Endpoint server);
   /// An open request is dropped without a call.
   ~HttpStream();
   HttpStream(const HttpStream&) = delete;
@@ -38,8 +38,6 @@ class HttpStream {
 
  private:
   class Connection;
-  EventLoop& loop_;
-  Endpoint server_;
   std::shared_ptr<Connection> connection_;
 };
 

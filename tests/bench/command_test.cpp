@@ -61,6 +61,14 @@ TEST_F(BenchCommand, IdsWrapAroundTheVocabularyAndConnectionsCanBeKept) {
   for (std::size_t i = 1; i < ids.size(); ++i) ASSERT_EQ(ids[i].integer(), (*ids[i - 1].integer() + 1) % 100);
 }
 
+TEST_F(BenchCommand, AKeptConnectionThatTheServerClosesIsNoFailure) {
+  const ScriptedServer server([](const auto& exchange, const Json& request, std::size_t number) {
+    if (number != 5) ScriptedServer::answer_well(exchange, request, number);
+  });
+  ASSERT_EQ(bench(server, {"--reuse-connections", "--concurrencies", "1", "--num-warmup-mult", "0"}).status, 0);
+  EXPECT_EQ(result(1)["completed"], Json(10));
+}
+
 TEST_F(BenchCommand, HoldsExactlyAsManyRequestsOpenAsTheConcurrency) {
   std::size_t most_open = 0;
   {
