@@ -35,9 +35,14 @@ Command compare_command() {
           .group = Group::results,
           .summary = "Show what changed between two jobs or sweeps, in results and in set-up",
           .examples = {"srtctl compare outputs/1234 outputs/1240 --fail-on 3%"},
-          .options = {{.names = "BASE", .value = "BASE", .help = "A job directory, bundle, sweep or folder of them", .required = true},
+          .options = {{.names = "BASE",
+                       .value = "BASE",
+                       .help = "A job directory, bundle, sweep or folder of them",
+                       .required = true},
                       {.names = "NEW", .value = "NEW", .help = "The same for the other side", .required = true},
-                      {.names = "--fail-on", .value = "PERCENT", .help = "Fail if a figure is worse by more than this, or a valid point is lost"},
+                      {.names = "--fail-on",
+                       .value = "PERCENT",
+                       .help = "Fail if a figure is worse by more than this, or a valid point is lost"},
                       json_option()},
           .run = run_compare};
 }

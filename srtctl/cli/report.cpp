@@ -17,7 +17,9 @@ Result<int> run_report(const Arguments& arguments) {
   const std::string format = TRY(report_format(arguments));
   const std::vector<report::Job> jobs = TRY(report::read_jobs(arguments.list("PATH")));
   const bool is_page = !is_one_of(format, {".csv", ".json"});
-  const std::string text = is_page ? report::to_html(jobs) : format == ".csv" ? report::to_csv(jobs) : dump_json(report::to_json(jobs)) + "\n";
+  const std::string text = is_page            ? report::to_html(jobs)
+                           : format == ".csv" ? report::to_csv(jobs)
+                                              : dump_json(report::to_json(jobs)) + "\n";
   if (!is_page && !arguments.has("--output")) {
     print(text);
     return kSuccess;
@@ -34,9 +36,14 @@ Command report_command() {
           .group = Group::results,
           .summary = "Write one self-contained page, or a table, about any number of jobs",
           .examples = {"srtctl report outputs/ -o sweep.html", "srtctl report outputs/1234/bundle.tar.zst --csv"},
-          .options = {{.names = "PATH", .value = "PATH", .help = "Job directories, bundles, sweeps, or folders that hold them",
-                       .required = true, .arity = Arity::many},
-                      {.names = "-o,--output", .value = "FILE", .help = "A .html, .csv or .json file; the page's default is report.html"},
+          .options = {{.names = "PATH",
+                       .value = "PATH",
+                       .help = "Job directories, bundles, sweeps, or folders that hold them",
+                       .required = true,
+                       .arity = Arity::many},
+                      {.names = "-o,--output",
+                       .value = "FILE",
+                       .help = "A .html, .csv or .json file; the page's default is report.html"},
                       {.names = "--csv", .help = "Print CSV, a row for each point"},
                       json_option()},
           .run = run_report};

@@ -17,7 +17,8 @@ struct Metric {
 
 constexpr Metric kMetrics[] = {
     {"output_tokens_per_second", "output tok/s", true, [](const Row& row) { return row.output_tokens_per_second; }},
-    {"total_tokens_per_second_per_gpu", "tok/s/GPU", true, [](const Row& row) { return row.total_tokens_per_second_per_gpu; }},
+    {"total_tokens_per_second_per_gpu", "tok/s/GPU", true,
+     [](const Row& row) { return row.total_tokens_per_second_per_gpu; }},
     {"median_ttft_ms", "TTFT ms", false, [](const Row& row) { return row.latencies.get("median_ttft_ms"); }},
     {"median_tpot_ms", "TPOT ms", false, [](const Row& row) { return row.latencies.get("median_tpot_ms"); }},
     {"output_tokens_per_joule", "tok/J", true, [](const Row& row) { return row.output_tokens_per_joule; }}};
@@ -42,7 +43,8 @@ Side side_of(const std::vector<Job>& jobs, bool by_recipe) {
     for (const Row& row : job.points) {
       const std::string lengths = row.isl && row.osl ? fmt::format("{}/{}", *row.isl, *row.osl) : "";
       Measured& kept = side[{std::string(trim((by_recipe ? recipe_of(job) : "") + " " + lengths)), row.concurrency}];
-      if (!kept.row || std::pair(row.valid, job.started_at) >= std::pair(kept.row->valid, kept.job->started_at)) kept = {&job, &row};
+      if (!kept.row || std::pair(row.valid, job.started_at) >= std::pair(kept.row->valid, kept.job->started_at))
+        kept = {&job, &row};
     }
   }
   return side;
@@ -67,11 +69,13 @@ void add_warnings(const PointKey& key, const Measured& base, const Measured& nex
   differ("models", base.job->model, next.job->model);
   for (const auto& [side, measured] : {std::pair{"base", base}, {"new", next}}) {
     if (measured.job->simulated) add_once(warnings, fmt::format("the {} side is simulated", side));
-    if (measured.row->throttled) warnings.push_back(fmt::format("a GPU of the {} side was throttled: {}", side, name_of_point(key)));
+    if (measured.row->throttled)
+      warnings.push_back(fmt::format("a GPU of the {} side was throttled: {}", side, name_of_point(key)));
   }
 }
 
-void add_match(const PointKey& key, const Row& base, const Row& next, std::optional<double> threshold, Comparison& out) {
+void add_match(const PointKey& key, const Row& base, const Row& next, std::optional<double> threshold,
+               Comparison& out) {
   MatchedPoint& point = out.points.emplace_back(MatchedPoint{.label = key.first, .concurrency = key.second});
   for (const Metric& metric : kMetrics) {
     const auto before = metric.of(base);
@@ -99,7 +103,8 @@ std::string table_of_changes(const std::vector<MatchedPoint>& points) {
     for (const MatchedPoint& point : points) {
       const auto change = std::ranges::find(point.changes, metric.name, &Change::metric);
       cells.push_back(change == point.changes.end() ? "-"
-                                                    : fmt::format("{:.{}f} ({:+.1f}%)", change->next, change->next < 100 ? 2 : 0, change->percent));
+                                                    : fmt::format("{:.{}f} ({:+.1f}%)", change->next,
+                                                                  change->next < 100 ? 2 : 0, change->percent));
     }
     if (std::ranges::count(cells, "-") == std::ssize(cells)) continue;
     heading.emplace_back(metric.heading);
@@ -116,7 +121,8 @@ std::string section_of(std::string_view title, const Words& lines) {
 
 }  // namespace
 
-Comparison compare(const std::vector<Job>& base, const std::vector<Job>& next, std::optional<double> threshold_percent) {
+Comparison compare(const std::vector<Job>& base, const std::vector<Job>& next,
+                   std::optional<double> threshold_percent) {
   const bool by_recipe = !is_one_recipe(base) || !is_one_recipe(next);
   const Side before = side_of(base, by_recipe);
   const Side after = side_of(next, by_recipe);
@@ -129,14 +135,16 @@ Comparison compare(const std::vector<Job>& base, const std::vector<Job>& next, s
     const std::string was = state_of(before, key);
     const std::string is = state_of(after, key);
     if (was != "valid" || is != "valid") {
-      (was == "valid" ? comparison.lost : comparison.unmatched).push_back(fmt::format("{}: was {}, is {}", name_of_point(key), was, is));
+      (was == "valid" ? comparison.lost : comparison.unmatched)
+          .push_back(fmt::format("{}: was {}, is {}", name_of_point(key), was, is));
       continue;
     }
     const Measured& match = after.at(key);
     add_match(key, *measured.row, *match.row, threshold_percent, comparison);
     add_warnings(key, measured, match, comparison.warnings);
     if (!compared_jobs.emplace(measured.job, match.job).second) continue;
-    for (Difference& difference : differences_between(*measured.job, *match.job)) add_once(comparison.differences, std::move(difference));
+    for (Difference& difference : differences_between(*measured.job, *match.job))
+      add_once(comparison.differences, std::move(difference));
   }
   if (threshold_percent) append(comparison.failures, comparison.lost);
   return comparison;
@@ -147,27 +155,35 @@ Json to_json(const Comparison& comparison) {
   for (const MatchedPoint& point : comparison.points) {
     Json::Object changes;
     for (const Change& change : point.changes) {
-      changes[change.metric] = Json::Object{{"base", change.base}, {"new", change.next}, {"percent", change.percent}, {"regressed", change.regressed}};
+      changes[change.metric] = Json::Object{
+          {"base", change.base}, {"new", change.next}, {"percent", change.percent}, {"regressed", change.regressed}};
     }
-    points.emplace_back(Json::Object{{"workload", point.label}, {"concurrency", point.concurrency}, {"changes", changes}});
+    points.emplace_back(
+        Json::Object{{"workload", point.label}, {"concurrency", point.concurrency}, {"changes", changes}});
   }
   Json::Array differences;
   for (const Difference& difference : comparison.differences) {
-    differences.emplace_back(Json::Object{{"what", difference.what}, {"base", difference.base}, {"new", difference.next}});
+    differences.emplace_back(
+        Json::Object{{"what", difference.what}, {"base", difference.base}, {"new", difference.next}});
   }
-  return Json::Object{{"points", points},           {"lost", comparison.lost},         {"unmatched", comparison.unmatched},
-                      {"differences", differences}, {"warnings", comparison.warnings}, {"failures", comparison.failures}};
+  return Json::Object{
+      {"points", points},           {"lost", comparison.lost},         {"unmatched", comparison.unmatched},
+      {"differences", differences}, {"warnings", comparison.warnings}, {"failures", comparison.failures}};
 }
 
 std::string describe(const Comparison& comparison) {
-  const auto shown = [](const std::optional<std::string>& value) { return !value ? "(absent)" : value->empty() ? "(set)" : *value; };
+  const auto shown = [](const std::optional<std::string>& value) {
+    return !value ? "(absent)" : value->empty() ? "(set)" : *value;
+  };
   Words differences;
   for (const Difference& difference : comparison.differences) {
     differences.push_back(fmt::format("{}: {} -> {}", difference.what, shown(difference.base), shown(difference.next)));
   }
   Words left_out = comparison.lost;
   append(left_out, comparison.unmatched);
-  return (comparison.points.empty() ? "" : "The new figures, and how they changed:\n" + table_of_changes(comparison.points)) +
+  return (comparison.points.empty()
+              ? ""
+              : "The new figures, and how they changed:\n" + table_of_changes(comparison.points)) +
          section_of("Not compared", left_out) + section_of("What differs", differences) +
          section_of("Warnings", comparison.warnings) + section_of("Failures", comparison.failures);
 }

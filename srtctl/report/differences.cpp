@@ -59,7 +59,8 @@ Facts facts_of(const Job& job) {
 std::string without_allocation(std::string text, const plan::Plan& plan) {
   std::vector<std::pair<std::string, std::string>> names = {{plan.job_directory, "<job directory>"}};
   if (text != plan.job_id) names.emplace_back(plan.job_id, "<job>");
-  for (const plan::Host& host : plan.hosts) names.insert(names.end(), {{host.name, "<node>"}, {host.address, "<node>"}});
+  for (const plan::Host& host : plan.hosts)
+    names.insert(names.end(), {{host.name, "<node>"}, {host.address, "<node>"}});
   std::ranges::sort(names, std::greater(), [](const auto& name) { return name.first.size(); });
   for (const auto& [name, stand_in] : names) {
     if (!name.empty()) text = replace_all(text, name, stand_in);

@@ -54,7 +54,8 @@ Result<std::vector<Job>> read_jobs(const Words& paths) {
   JobFinder finder;
   for (const std::string& path : paths) {
     if (!path_exists(path)) return fail("{} does not exist", path);
-    if (!finder.search(path)) return fail("{} holds no job", path).help("give job directories, bundles, sweeps or folders of results");
+    if (!finder.search(path))
+      return fail("{} holds no job", path).help("give job directories, bundles, sweeps or folders of results");
   }
   const std::vector<Path>& sources = finder.sources;
   const std::size_t samples = std::clamp(kPowerSamplesInAll / sources.size(), kFewestPowerSamples, kMostPowerSamples);

@@ -26,10 +26,12 @@ Json power_for_page(const Job& job) {
     Json::Array watts;
     for (const double time : trace.times) times.emplace_back(into_job(time));
     for (const double value : trace.watts) watts.emplace_back(std::lround(value));
-    Json& drawn = traces.emplace_back(Json::Object{{"host", trace.host}, {"role", trace.role}, {"devices", trace.devices}});
+    Json& drawn =
+        traces.emplace_back(Json::Object{{"host", trace.host}, {"role", trace.role}, {"devices", trace.devices}});
     drawn.set("times", std::move(times));
     drawn.set("watts", std::move(watts));
-    for (const power::Span& gap : trace.gaps) gaps.emplace_back(span(gap, {{"host", trace.host}, {"role", trace.role}}));
+    for (const power::Span& gap : trace.gaps)
+      gaps.emplace_back(span(gap, {{"host", trace.host}, {"role", trace.role}}));
   }
   Json::Array throttling;
   for (const power::Throttling& held : job.power.throttling) {
@@ -47,7 +49,8 @@ Json power_for_page(const Job& job) {
 /// Empty in a build that did not find Chart.js; the page then has its tables only.
 std::string_view chart_library() {
   const auto files = embedded_files();
-  const auto file = std::ranges::find_if(files, [](const EmbeddedFile& f) { return f.path.ends_with("/chart.min.js"); });
+  const auto file =
+      std::ranges::find_if(files, [](const EmbeddedFile& f) { return f.path.ends_with("/chart.min.js"); });
   return file == files.end() ? "" : file->content;
 }
 
@@ -60,8 +63,8 @@ std::string csv_value(const Json& value) {
 }
 
 Json::Object csv_columns(const Job& job, const Row& row) {
-  Json::Object columns = {{"job", job.id},       {"name", job.name},           {"variant", job.variant},
-                          {"status", job.status}, {"simulated", job.simulated}, {"model", job.model},
+  Json::Object columns = {{"job", job.id},           {"name", job.name},           {"variant", job.variant},
+                          {"status", job.status},    {"simulated", job.simulated}, {"model", job.model},
                           {"gpu_type", job.gpu_type}};
   columns.update(record_to_json(row).members());
   columns.erase("latencies");

@@ -112,7 +112,8 @@ Result<Job> read_job_directory(const record::JobDirectory& directory, std::size_
           .power = power::read_timeline(bench::window_folder(plan, directory).parent_path(), most_power_samples)};
   const int gpus = gpus_of_workers(plan);
   for (const record::Point& point : verdict.points) {
-    const Json result = point.result.empty() ? Json() : record::read_result_summary(directory.logs() / point.result).value_or(Json());
+    const Json result =
+        point.result.empty() ? Json() : record::read_result_summary(directory.logs() / point.result).value_or(Json());
     Row& row = job.points.emplace_back(row_of(point, result, gpus > 0 ? std::optional(gpus) : std::nullopt));
     row.isl = plan.workload.isl;
     row.osl = plan.workload.osl;
@@ -141,15 +142,18 @@ Result<Job> read_bare_results(const Path& folder) {
 }  // namespace
 
 const Words& latency_keys() {
-  static const Words keys = {"median_ttft_ms", "p90_ttft_ms", "p99_ttft_ms", "median_tpot_ms", "p90_tpot_ms", "p99_tpot_ms",
-                             "median_itl_ms", "p90_itl_ms", "p99_itl_ms", "median_e2el_ms", "p90_e2el_ms", "p99_e2el_ms"};
+  static const Words keys = {"median_ttft_ms", "p90_ttft_ms",    "p99_ttft_ms",   "median_tpot_ms",
+                             "p90_tpot_ms",    "p99_tpot_ms",    "median_itl_ms", "p90_itl_ms",
+                             "p99_itl_ms",     "median_e2el_ms", "p90_e2el_ms",   "p99_e2el_ms"};
   return keys;
 }
 
 Result<Job> read_job(const Path& folder, std::size_t most_power_samples) {
   const record::JobDirectory directory{folder};
-  Job job = TRY(path_exists(directory.plan()) ? read_job_directory(directory, most_power_samples) : read_bare_results(folder));
-  std::ranges::stable_sort(job.points, {}, [](const Row& row) { return std::tuple(row.isl, row.osl, row.concurrency); });
+  Job job = TRY(path_exists(directory.plan()) ? read_job_directory(directory, most_power_samples)
+                                              : read_bare_results(folder));
+  std::ranges::stable_sort(job.points, {},
+                           [](const Row& row) { return std::tuple(row.isl, row.osl, row.concurrency); });
   return job;
 }
 
@@ -158,7 +162,8 @@ std::vector<Path> result_files_in(const Path& folder) {
   for (const Path& results : list_folder(is_folder(folder / "logs") ? folder / "logs" : folder)) {
     if (!results.filename().native().starts_with("sa-bench_")) continue;
     for (const Path& file : list_folder(results)) {
-      if (file.filename().native().starts_with("results_concurrency_") && file.extension() == ".json") files.push_back(file);
+      if (file.filename().native().starts_with("results_concurrency_") && file.extension() == ".json")
+        files.push_back(file);
     }
   }
   return files;

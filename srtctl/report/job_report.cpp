@@ -5,6 +5,8 @@
 
 namespace srtctl::report {
 
-Result<> write_job_report(const record::JobDirectory& job) { return write_file(job.report(), to_html(TRY(read_jobs({job.root})))); }
+Result<> write_job_report(const record::JobDirectory& job) {
+  return write_file(job.report(), to_html(TRY(read_jobs({job.root}))));
+}
 
 }  // namespace srtctl::report

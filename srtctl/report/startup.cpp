@@ -4,7 +4,8 @@ namespace srtctl::report {
 namespace {
 
 bool ends_startup(const record::Event& event) {
-  return event.type == "healthy" || (event.type == "phase" && enum_named<record::Phase>(event.message) > record::Phase::startup);
+  return event.type == "healthy" ||
+         (event.type == "phase" && enum_named<record::Phase>(event.message) > record::Phase::startup);
 }
 
 }  // namespace

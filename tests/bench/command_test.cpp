@@ -7,12 +7,15 @@ namespace srtctl::test {
 class BenchCommand : public Test {
  protected:
   Words arguments(const std::string& url, const Words& more) const {
-    Words words = {"bench", "--url", url, "--model", "m \"1\"", "-o", "out", "--isl", "64", "--osl", "16",
-                   "--prompt-mode", "ids", "--vocab-size", "100", "--concurrencies", "2"};
+    Words words = {"bench", "--url",        url,   "--model",         "m \"1\"", "-o",
+                   "out",   "--isl",        "64",  "--osl",           "16",      "--prompt-mode",
+                   "ids",   "--vocab-size", "100", "--concurrencies", "2"};
     append(words, more);
     return words;
   }
-  Outcome bench(const ScriptedServer& server, const Words& more = {}) { return workspace_.srtctl(arguments(server.url(), more)); }
+  Outcome bench(const ScriptedServer& server, const Words& more = {}) {
+    return workspace_.srtctl(arguments(server.url(), more));
+  }
   Json result(int concurrency = 2, std::string_view folder = "isl_64_osl_16") const {
     return workspace_.read_json(fmt::format("out/sa-bench_{}/results_concurrency_{}_gpus_0.json", folder, concurrency));
   }
@@ -23,7 +26,8 @@ class BenchCommand : public Test {
 TEST_F(BenchCommand, SendsSaBenchsRequestsAndWritesItsKeys) {
   const ScriptedServer server;
   workspace_.environment["OPENAI_API_KEY"] = "key";
-  const Outcome outcome = bench(server, {"--isl", "1024", "--osl", "1024", "--vocab-size", "128000", "--concurrencies", "1", "--num-prompts-mult", "4", "--json"});
+  const Outcome outcome = bench(server, {"--isl", "1024", "--osl", "1024", "--vocab-size", "128000", "--concurrencies",
+                                         "1", "--num-prompts-mult", "4", "--json"});
   ASSERT_EQ(outcome.status, 0) << outcome;
   EXPECT_EQ(outcome.json()["points"].items().at(0)["valid"], Json(true));
 
@@ -32,9 +36,12 @@ TEST_F(BenchCommand, SendsSaBenchsRequestsAndWritesItsKeys) {
   Json second = received[4].body;
   EXPECT_THAT(second["prompt"].items(), SizeIs(866));
   EXPECT_EQ(second["prompt"].items().at(0), Json(86293 + 1));
-  EXPECT_NE(received[1].body["prompt"].items().at(0), received[3].body["prompt"].items().at(0)) << "the warm-up has other prompts";
+  EXPECT_NE(received[1].body["prompt"].items().at(0), received[3].body["prompt"].items().at(0))
+      << "the warm-up has other prompts";
   second.edit_members().erase("prompt");
-  EXPECT_EQ(second, must(parse_json(R"({"model": "m \"1\"", "temperature": 0.0, "best_of": 1, "max_tokens": 1014, "logprobs": null,
+  EXPECT_EQ(
+      second,
+      must(parse_json(R"({"model": "m \"1\"", "temperature": 0.0, "best_of": 1, "max_tokens": 1014, "logprobs": null,
       "stream": true, "stream_options": {"include_usage": true}, "ignore_eos": true})")));
   EXPECT_EQ(received[4].authorization, "Bearer key");
   EXPECT_EQ(received[4].connection, "close");
@@ -134,10 +141,11 @@ TEST_F(BenchCommand, AnotherTokenizerIsFoundBeforeAnythingIsMeasured) {
 
 TEST_F(BenchCommand, ADataSetIsShuffledAndReadInBothForms) {
   const ScriptedServer server;
-  workspace_.write("chats.jsonl",
-                   "\xEF\xBB\xBF{\"prompt\": \"first prompt\", \"expected_output_len\": 3}\r\n\r\n{\"other\": 1}\r\n"
-                   R"({"input": {"messages": [{"role": "user", "content": "asked"}, {"role": "assistant", "content": "a"}], "num_tokens": 9}})"
-                   "\r\n{\"prompt\": \"last\", \"max_tokens\": 5, \"prompt_len\": 2}");
+  workspace_.write(
+      "chats.jsonl",
+      "\xEF\xBB\xBF{\"prompt\": \"first prompt\", \"expected_output_len\": 3}\r\n\r\n{\"other\": 1}\r\n"
+      R"({"input": {"messages": [{"role": "user", "content": "asked"}, {"role": "assistant", "content": "a"}], "num_tokens": 9}})"
+      "\r\n{\"prompt\": \"last\", \"max_tokens\": 5, \"prompt_len\": 2}");
   const Outcome outcome = bench(server, {"--dataset", "chats.jsonl", "--concurrencies", "1", "--num-warmup-mult", "0"});
   ASSERT_EQ(outcome.status, 0) << outcome;
   EXPECT_THAT(outcome.out, HasSubstr("only 3 of 10 requests"));
@@ -181,30 +189,37 @@ TEST_F(BenchCommand, AResultIsNeverOverwritten) {
 
 TEST_F(BenchCommand, TheSummaryOfALargeResultHasAllButItsArrays) {
   const ScriptedServer server([](const auto& exchange, const Json& request, std::size_t number) {
-    const Json text = Json::Object{{"text", std::string(9000, 'x') + R"("mean_ttft_ms": "input_lens":)"}, {"finish_reason", "length"}};
-    ScriptedServer::stream(exchange, {dump_json(Json::Object{{"choices", Json::Array{text}}}) + "\n",
-                                      ScriptedServer::usage(std::ssize(request["prompt"].items()), 16 + static_cast<int>(number))});
+    const Json text = Json::Object{{"text", std::string(9000, 'x') + R"("mean_ttft_ms": "input_lens":)"},
+                                   {"finish_reason", "length"}};
+    ScriptedServer::stream(
+        exchange, {dump_json(Json::Object{{"choices", Json::Array{text}}}) + "\n",
+                   ScriptedServer::usage(std::ssize(request["prompt"].items()), 16 + static_cast<int>(number))});
   });
   ASSERT_EQ(bench(server).status, 0);
   Json whole = result();
   for (const char* key : {"input_lens", "output_lens", "ttfts", "itls", "generated_texts", "errors"}) {
     EXPECT_TRUE(whole.edit_members().erase(key)) << key;
   }
-  EXPECT_EQ(must(record::read_result_summary(workspace_.path("out/sa-bench_isl_64_osl_16/results_concurrency_2_gpus_0.json"))), whole);
+  EXPECT_EQ(must(record::read_result_summary(
+                workspace_.path("out/sa-bench_isl_64_osl_16/results_concurrency_2_gpus_0.json"))),
+            whole);
 }
 
 TEST_F(BenchCommand, InAJobProfilersEncloseThePointsAndDecodeIsSlowedDownForEach) {
   const ScriptedServer server;
-  const std::string params = replace_all(R"({"isl": 8, "osl": 2, "prompt_mode": "ids", "vocab_size": 50, "concurrencies": [1],
+  const std::string params =
+      replace_all(R"({"isl": 8, "osl": 2, "prompt_mode": "ids", "vocab_size": 50, "concurrencies": [1],
       "num_prompts_mult": 1, "num_warmup_mult": 1, "slow_down_urls": ["URL"], "slow_down_sleep_time": 0.5,
       "slow_down_wait_time": 600, "profilers": [{"start_url": "URL/start", "stop_url": "URL/stop", "start_body": {"n": 5}}]})",
-                                         "URL", server.url());
-  const plan::Plan plan{.steps = {{.kind = plan::StepKind::benchmark, .role = "sa-bench", .params = must(parse_json(params))}},
-                        .health = {.address = "127.0.0.1", .port = server.port()}};
+                  "URL", server.url());
+  const plan::Plan plan{
+      .steps = {{.kind = plan::StepKind::benchmark, .role = "sa-bench", .params = must(parse_json(params))}},
+      .health = {.address = "127.0.0.1", .port = server.port()}};
   workspace_.write("plan.json", dump_json(plan::to_json(plan)));
   ASSERT_EQ(workspace_.srtctl({"bench", "--job", "."}).status, 0);
   Words calls;
-  for (const Received& call : server.received()) calls.push_back(call.path == "/v1/completions" ? "ask" : call.path + dump_json(call.body));
+  for (const Received& call : server.received())
+    calls.push_back(call.path == "/v1/completions" ? "ask" : call.path + dump_json(call.body));
   EXPECT_THAT(calls, ElementsAre("ask", R"(/start{"n": 5})", "ask", R"(/slow_down{"forward_sleep_time": 0.5})", "ask",
                                  R"(/slow_down{"forward_sleep_time": null})", "/stop{}"));
 }

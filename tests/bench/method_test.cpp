@@ -24,9 +24,7 @@ TEST(Draws, ArrivalsContinueTheSameStream) {
   EXPECT_THAT(draws.arrivals(3, 0), Each(0.0));
 }
 
-TEST(Draws, ShuffleMatchesPython) {
-  EXPECT_THAT(bench::python_shuffle(10), ElementsAre(7, 8, 1, 5, 3, 4, 2, 0, 9, 6));
-}
+TEST(Draws, ShuffleMatchesPython) { EXPECT_THAT(bench::python_shuffle(10), ElementsAre(7, 8, 1, 5, 3, 4, 2, 0, 9, 6)); }
 
 TEST(Statistics, PercentilesAreInterpolated) {
   const bench::Distribution of = bench::distribution_of({40, 10, 30, 20});
@@ -38,8 +36,18 @@ TEST(Statistics, PercentilesAreInterpolated) {
 
 bench::Run run_of_two() {
   return {.requests = {{100, 5}, {50, 1}, {70, 9}},
-          .replies = {{.fault = {}, .first_chunk = 0.5, .last_chunk = 2.5, .gaps = {0.5, 1.5}, .output_tokens = 5, .prompt_tokens = 100},
-                      {.fault = {}, .started = 2.5, .first_chunk = 0.1, .last_chunk = 0.1, .output_tokens = 1, .prompt_tokens = 50},
+          .replies = {{.fault = {},
+                       .first_chunk = 0.5,
+                       .last_chunk = 2.5,
+                       .gaps = {0.5, 1.5},
+                       .output_tokens = 5,
+                       .prompt_tokens = 100},
+                      {.fault = {},
+                       .started = 2.5,
+                       .first_chunk = 0.1,
+                       .last_chunk = 0.1,
+                       .output_tokens = 1,
+                       .prompt_tokens = 50},
                       {.first_chunk = 9, .output_tokens = 3}},
           .duration = 4};
 }

@@ -3,16 +3,17 @@
 namespace srtctl::test {
 
 ScriptedServer::ScriptedServer(Script script) {
-  server_ = must(net::HttpServer::listen(loop_, "127.0.0.1", 0, [this, script = std::move(script)](const Exchange& exchange) {
-    const Json body = parse_json(exchange->body()).value_or(Json());
-    {
-      const std::lock_guard lock(mutex_);
-      received_.push_back({std::string(exchange->path()), std::string(exchange->header("Authorization")),
-                           std::string(exchange->header("Connection")), body});
-    }
-    if (exchange->path() != "/v1/completions") return exchange->respond(200, "application/json", "{}");
-    script(exchange, body, completions_++);
-  }));
+  server_ =
+      must(net::HttpServer::listen(loop_, "127.0.0.1", 0, [this, script = std::move(script)](const Exchange& exchange) {
+        const Json body = parse_json(exchange->body()).value_or(Json());
+        {
+          const std::lock_guard lock(mutex_);
+          received_.push_back({std::string(exchange->path()), std::string(exchange->header("Authorization")),
+                               std::string(exchange->header("Connection")), body});
+        }
+        if (exchange->path() != "/v1/completions") return exchange->respond(200, "application/json", "{}");
+        script(exchange, body, completions_++);
+      }));
   port_ = server_->port();
   thread_ = std::thread([this] { loop_.run(); });
 }
@@ -29,7 +30,8 @@ std::vector<Received> ScriptedServer::received() const {
 
 void ScriptedServer::answer_well(const Exchange& exchange, const Json& request, std::size_t) {
   const auto prompt_tokens = std::ssize(request["prompt"].items());
-  stream(exchange, {chunk(), chunk("length"), usage(prompt_tokens, request["max_tokens"].integer().value()), "data: [DONE]\n\n"});
+  stream(exchange,
+         {chunk(), chunk("length"), usage(prompt_tokens, request["max_tokens"].integer().value()), "data: [DONE]\n\n"});
 }
 
 void ScriptedServer::stream(const Exchange& exchange, const Words& pieces) {
@@ -39,7 +41,8 @@ void ScriptedServer::stream(const Exchange& exchange, const Words& pieces) {
 }
 
 std::string ScriptedServer::chunk(std::string_view finish_reason) {
-  const Json choice = Json::Object{{"text", "é\""}, {"finish_reason", finish_reason.empty() ? Json() : Json(finish_reason)}};
+  const Json choice =
+      Json::Object{{"text", "é\""}, {"finish_reason", finish_reason.empty() ? Json() : Json(finish_reason)}};
   return "data: " + dump_json(Json::Object{{"choices", Json::Array{choice}}, {"usage", nullptr}}) + "\n\n";
 }
 

@@ -62,7 +62,8 @@ class TimedServer {
       constexpr std::string_view kKey = "\"max_tokens\":";
       const std::string& body = exchange->body();
       exchange->begin_stream("text/event-stream");
-      first_.add({.exchange = exchange, .tokens = std::atoi(body.c_str() + body.rfind(kKey) + kKey.size()), .due = now()});
+      first_.add(
+          {.exchange = exchange, .tokens = std::atoi(body.c_str() + body.rfind(kKey) + kKey.size()), .due = now()});
     });
     print(fmt::format("{}\n", server.value()->port()));
     loop_.run();
@@ -74,7 +75,9 @@ class TimedServer {
       stream.exchange->write(kChunk);
       return later_.add(std::move(stream));
     }
-    stream.exchange->write(fmt::format("{}data: {{\"choices\":[],\"usage\":{{\"completion_tokens\":{}}}}}\n\ndata: [DONE]\n\n", kChunk, stream.tokens));
+    stream.exchange->write(
+        fmt::format("{}data: {{\"choices\":[],\"usage\":{{\"completion_tokens\":{}}}}}\n\ndata: [DONE]\n\n", kChunk,
+                    stream.tokens));
     stream.exchange->end_stream();
   }
 
