@@ -1,0 +1,57 @@
+#include "srtctl/base/diagnostics.hpp"
+
+namespace srtctl {
+
+Diagnostic& Diagnostic::help(std::string text) {
+  advice = std::move(text);
+  return *this;
+}
+
+Diagnostic& Diagnostic::also(Span span, std::string label) {
+  if (Location place = locate(span); span && place != where) {
+    other = std::move(place);
+    other_label = std::move(label);
+  }
+  return *this;
+}
+
+Diagnostic& Diagnostics::add(Severity severity, Span span, std::string_view name, std::string message) {
+  return add({.severity = severity, .name = std::string(name), .message = std::move(message), .where = locate(span)});
+}
+
+void Diagnostics::merge(const Diagnostics& more, const std::string& variant) {
+  for (const Diagnostic& finding : more.items_) {
+    const auto known = std::ranges::find_if(items_, [&](const Diagnostic& item) {
+      return item.where == finding.where && item.severity == finding.severity && item.message == finding.message;
+    });
+    Diagnostic& kept = known == items_.end() ? add(finding) : *known;
+    if (!variant.empty() && (kept.variants.empty() || kept.variants.back() != variant))
+      kept.variants.push_back(variant);
+  }
+}
+
+void Diagnostics::sort() {
+  Words files;
+  for (const Diagnostic& item : items_) {
+    if (!has(files, item.where.file)) files.push_back(item.where.file);
+  }
+  std::ranges::stable_sort(items_, {}, [&](const Diagnostic& item) {
+    return std::tuple(std::ranges::find(files, item.where.file), item.where.line, item.where.column);
+  });
+}
+
+std::size_t Diagnostics::count(Severity severity) const {
+  return std::ranges::count(items_, severity, &Diagnostic::severity);
+}
+
+const Diagnostic* Diagnostics::first_error() const {
+  const auto found = std::ranges::find(items_, Severity::error, &Diagnostic::severity);
+  return found == items_.end() ? nullptr : &*found;
+}
+
+std::string did_you_mean(std::string_view word, const std::vector<std::string_view>& candidates) {
+  const auto meant = closest_match(word, candidates);
+  return meant ? fmt::format("did you mean `{}`?", *meant) : "";
+}
+
+}  // namespace srtctl

@@ -1,0 +1,74 @@
+#pragma once
+
+#include <fmt/format.h>
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "srtctl/base/enums.hpp"
+#include "srtctl/base/json.hpp"
+#include "srtctl/base/source.hpp"
+#include "srtctl/base/text.hpp"
+
+namespace srtctl {
+
+BOOST_DEFINE_ENUM_CLASS(Severity, warning, error)
+
+/// A finding at a position in something that the user wrote.
+struct Diagnostic {
+  Severity severity = Severity::error;
+  std::string name;  // Stable, and explained in the manual: "unknown-field".
+  std::string message;
+  Location where;
+  std::string advice;
+  std::optional<Location> other;  // The second place of a conflict.
+  std::string other_label;
+  Words variants;  // The variants of a recipe that it concerns, if the file has any.
+
+  Diagnostic& help(std::string text);
+  Diagnostic& also(Span span, std::string label);
+};
+
+/// Collects findings, so that one pass reports every independent one.
+class Diagnostics {
+ public:
+  /// The result is valid until the next finding is added.
+  Diagnostic& add(Severity severity, Span span, std::string_view name, std::string message);
+  Diagnostic& add(Diagnostic diagnostic) { return items_.emplace_back(std::move(diagnostic)); }
+
+  template <class... Args>
+  Diagnostic& error(Span span, std::string_view name, fmt::format_string<Args...> format, Args&&... args) {
+    return add(Severity::error, span, name, fmt::format(format, std::forward<Args>(args)...));
+  }
+  template <class... Args>
+  Diagnostic& warning(Span span, std::string_view name, fmt::format_string<Args...> format, Args&&... args) {
+    return add(Severity::warning, span, name, fmt::format(format, std::forward<Args>(args)...));
+  }
+
+  /// Adds those of `more` that are new, and notes `variant` on each, new or not.
+  void merge(const Diagnostics& more, const std::string& variant = "");
+  /// By position, keeping the files in the order of their first finding.
+  void sort();
+
+  std::size_t count(Severity severity) const;
+  const Diagnostic* first_error() const;
+  bool has_errors() const { return first_error() != nullptr; }
+
+  const std::vector<Diagnostic>& items() const { return items_; }
+  std::vector<Diagnostic>& items() { return items_; }
+
+ private:
+  std::vector<Diagnostic> items_;
+};
+
+/// "did you mean `x`?", or nothing if no candidate is close.
+std::string did_you_mean(std::string_view word, const std::vector<std::string_view>& candidates);
+
+/// For people: the position, the line with carets under it, and the help.
+std::string render_text(const Diagnostics& diagnostics, bool colour = false);
+/// As workflow commands, which GitHub shows beside the lines of a pull request.
+std::string render_github(const Diagnostics& diagnostics);
+Json to_json(const Diagnostics& diagnostics);
+
+}  // namespace srtctl

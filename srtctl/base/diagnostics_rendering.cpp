@@ -1,0 +1,103 @@
+#include "srtctl/base/diagnostics.hpp"
+#include "srtctl/base/terminal.hpp"
+
+namespace srtctl {
+namespace {
+
+std::string position_prefix(const Location& where) {
+  if (where.file.empty()) return "";
+  if (where.line == 0) return printable(where.file) + ": ";
+  return fmt::format("{}:{}:{}: ", printable(where.file), where.line, where.column);
+}
+
+std::string_view skip_characters(std::string_view text, int count) {
+  for (; count > 0 && !text.empty(); --count) text.remove_prefix(std::max<std::size_t>(1, utf8_sequence_length(text)));
+  return text;
+}
+
+/// The line, cut down to the part around the span if it is long, and the carets.
+std::string excerpt(const Location& where, Style style, bool colour) {
+  constexpr int kShown = 160;
+  if (where.line == 0) return "";
+  const int hidden = std::max(0, where.column - kShown / 2);
+  const int indent = where.column - 1 - hidden;
+  std::string_view shown = skip_characters(where.line_text, hidden);
+  shown.remove_suffix(skip_characters(shown, kShown).size());
+  return fmt::format("{:>5} | {}\n      | {}{}\n", where.line, printable(replace_all(shown, "\t", " ")),
+                     std::string(indent, ' '),
+                     styled(std::string(std::min(where.width, kShown - indent), '^'), style, colour));
+}
+
+std::string variants_in_short(const Words& variants) {
+  constexpr std::size_t kNamed = 4;
+  if (variants.size() <= kNamed) return join(variants, ", ");
+  return fmt::format("{} and {} more", join({variants.begin(), variants.begin() + kNamed}, ", "),
+                     variants.size() - kNamed);
+}
+
+std::string github_data(std::string_view text) {
+  return replace_all(replace_all(replace_all(text, "%", "%25"), "\r", "%0D"), "\n", "%0A");
+}
+
+std::string github_property(std::string_view text) {
+  return replace_all(replace_all(github_data(text), ":", "%3A"), ",", "%2C");
+}
+
+Json::Object location_members(const Location& where) {
+  return {{"file", where.file}, {"line", where.line}, {"column", where.column}, {"width", where.width}};
+}
+
+}  // namespace
+
+std::string render_text(const Diagnostics& diagnostics, bool colour) {
+  std::string out;
+  for (const Diagnostic& item : diagnostics.items()) {
+    const Style style = item.severity == Severity::error ? Style::red : Style::yellow;
+    out += fmt::format("{}{}: {}\n", position_prefix(item.where),
+                       styled(fmt::format("{}[{}]", name_of(item.severity), item.name), style, colour),
+                       styled(printable(item.message), Style::bold, colour));
+    out += excerpt(item.where, style, colour);
+    if (item.other) {
+      out += fmt::format("{}note: {}\n", position_prefix(*item.other), printable(item.other_label));
+      out += excerpt(*item.other, Style::cyan, colour);
+    }
+    if (!item.variants.empty()) out += fmt::format("note: in {}\n", printable(variants_in_short(item.variants)));
+    if (!item.advice.empty())
+      out += fmt::format("{}: {}\n", styled("help", Style::cyan, colour), printable(item.advice));
+    out += '\n';
+  }
+  return out;
+}
+
+std::string render_github(const Diagnostics& diagnostics) {
+  std::string out;
+  for (const Diagnostic& item : diagnostics.items()) {
+    std::string text = item.message;
+    if (item.other) text += fmt::format("\n{}{}", position_prefix(*item.other), item.other_label);
+    if (!item.variants.empty()) text += "\nin " + variants_in_short(item.variants);
+    if (!item.advice.empty()) text += "\nhelp: " + item.advice;
+    const Location& at = item.where;
+    out += fmt::format("::{} file={}", name_of(item.severity), github_property(at.file));
+    if (at.line > 0) out += fmt::format(",line={},col={},endColumn={}", at.line, at.column, at.column + at.width - 1);
+    out += fmt::format(",title={}::{}\n", github_property(item.name), github_data(text));
+  }
+  return out;
+}
+
+Json to_json(const Diagnostics& diagnostics) {
+  Json::Array list;
+  for (const Diagnostic& item : diagnostics.items()) {
+    Json::Object json{{"severity", name_of(item.severity)}, {"name", item.name}, {"message", item.message}};
+    json.update(location_members(item.where));
+    if (!item.advice.empty()) json["help"] = item.advice;
+    if (item.other) {
+      json["related"] = location_members(*item.other);
+      json["related"].set("message", item.other_label);
+    }
+    if (!item.variants.empty()) json["variants"] = item.variants;
+    list.emplace_back(std::move(json));
+  }
+  return list;
+}
+
+}  // namespace srtctl

@@ -1,0 +1,51 @@
+#include "srtctl/yaml/extent.hpp"
+
+#include "srtctl/base/source.hpp"
+
+namespace srtctl::yaml {
+namespace {
+
+constexpr std::string_view kWhiteSpace = " \t\r\n";
+
+std::optional<std::size_t> quoted_end(std::string_view text, std::size_t offset) {
+  const char quote = text[offset];
+  for (std::size_t i = offset + 1; i < text.size(); ++i) {
+    const bool escapes_next = quote == '"' ? text[i] == '\\' : text.substr(i, 2) == "''";
+    if (escapes_next) {
+      ++i;
+    } else if (text[i] == quote) {
+      return i + 1;
+    }
+  }
+  return std::nullopt;
+}
+
+/// Folding and indentation change only white space, so the scalar ends with the last other character of its value.
+std::size_t folded_end(std::string_view text, std::size_t offset, std::string_view value) {
+  for (const char c : value) {
+    if (kWhiteSpace.find(c) != std::string_view::npos) continue;
+    offset = std::min(text.find_first_not_of(kWhiteSpace, offset), text.size() - 1) + 1;
+  }
+  return offset;
+}
+
+}  // namespace
+
+std::size_t skip_properties(std::string_view text, std::size_t offset) {
+  while (offset < text.size() && (text[offset] == '&' || text[offset] == '!')) {
+    offset = text.find_first_not_of(kWhiteSpace, text.find_first_of(kWhiteSpace, offset));
+    while (offset < text.size() && text[offset] == '#') {
+      offset = text.find_first_not_of(kWhiteSpace, line_end(text, offset));
+    }
+  }
+  return std::min(offset, text.size());
+}
+
+std::optional<std::size_t> scalar_end(std::string_view text, std::size_t offset, std::string_view value) {
+  if (offset == text.size()) return offset;
+  if (text[offset] == '"' || text[offset] == '\'') return quoted_end(text, offset);
+  if (text[offset] == '|' || text[offset] == '>') return folded_end(text, line_end(text, offset), value);
+  return text.substr(offset).starts_with(value) ? offset + value.size() : folded_end(text, offset, value);
+}
+
+}  // namespace srtctl::yaml

@@ -1,0 +1,16 @@
+#pragma once
+
+// yaml-cpp marks where a node starts, but not where it ends.
+
+#include <optional>
+#include <string_view>
+
+namespace srtctl::yaml {
+
+/// Where the content starts of a node at `offset`: after its anchor and its tag.
+std::size_t skip_properties(std::string_view text, std::size_t offset);
+
+/// The end of the scalar that starts at `offset` and reads as `value`. Nothing if its quote is never closed.
+std::optional<std::size_t> scalar_end(std::string_view text, std::size_t offset, std::string_view value);
+
+}  // namespace srtctl::yaml

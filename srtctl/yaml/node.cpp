@@ -1,0 +1,130 @@
+#include "srtctl/yaml/node.hpp"
+
+#include "srtctl/base/text.hpp"
+#include "srtctl/yaml/scalar.hpp"
+
+namespace srtctl::yaml {
+
+std::optional<bool> Node::boolean() const { return kind == Kind::boolean ? plain_boolean(text) : std::nullopt; }
+
+std::optional<std::int64_t> Node::integer() const { return kind == Kind::integer ? plain_integer(text) : std::nullopt; }
+
+std::optional<double> Node::number() const {
+  if (const auto whole = integer()) return static_cast<double>(*whole);
+  return kind == Kind::floating ? plain_float(text) : std::nullopt;
+}
+
+const Node* Node::find(std::string_view name) const {
+  if (!is_map()) return nullptr;
+  const auto found = std::ranges::find(children, name, &Node::key);
+  return found == children.end() ? nullptr : &*found;
+}
+
+const Node& Node::operator[](std::string_view name) const {
+  static const Node absent;
+  const Node* member = find(name);
+  return member ? *member : absent;
+}
+
+const Node& Node::nearest(std::string_view dotted_path) const {
+  const Node* reached = this;
+  const Node* written = this;
+  for (const std::string_view name : split(dotted_path, '.')) {
+    const auto index = reached->is_list() ? parse_integer(name) : std::nullopt;
+    reached = index && *index < std::ssize(reached->children) ? &reached->children[*index] : reached->find(name);
+    if (!reached) break;
+    if (reached->place()) written = reached;
+  }
+  return *written;
+}
+
+Node& Node::set(std::string_view name, Node value) {
+  kind = Kind::map;
+  value.key = name;
+  Node* member = find(name);
+  if (!member) return children.emplace_back(std::move(value));
+  if (!value.key_span) value.key_span = member->key_span;
+  return *member = std::move(value);
+}
+
+Node& Node::ensure_map(std::string_view name) {
+  Node* member = find(name);
+  return member && !member->is_null() ? *member : set(name, make_map());
+}
+
+std::optional<Node> Node::take(std::string_view name) {
+  Node* member = find(name);
+  if (!member) return std::nullopt;
+  Node taken = std::move(*member);
+  children.erase(children.begin() + (member - children.data()));
+  return taken;
+}
+
+void Node::assign(Node other) {
+  other.key = std::move(key);
+  other.key_kind = key_kind;
+  other.key_span = key_span;
+  *this = std::move(other);
+}
+
+Node make_text(std::string text, Span span) { return {.kind = Kind::text, .text = std::move(text), .span = span}; }
+
+Node make_plain(std::string text, Span span) {
+  const Kind kind = kind_of_plain(text);
+  return {.kind = kind, .plain = true, .text = std::move(text), .span = span};
+}
+
+Node make_list(std::vector<Node> items) {
+  for (Node& item : items) {
+    item.key.clear();
+    item.key_span = {};
+  }
+  return {.kind = Kind::list, .children = std::move(items)};
+}
+
+Node make_map(std::initializer_list<std::pair<std::string_view, Node>> members) {
+  Node map{.kind = Kind::map};
+  for (const auto& [name, value] : members) map.set(name, value);
+  return map;
+}
+
+bool same_value(const Node& a, const Node& b) { return to_json(a) == to_json(b); }
+
+std::string describe(const Node& node) {
+  constexpr std::size_t kLongest = 40;
+  if (node.is_null()) return "nothing";
+  if (node.is_list()) return "a list";
+  if (node.is_map()) return "a mapping";
+  if (node.text.size() > kLongest) return "a long text";
+  return fmt::format("{}`{}`", node.is_text() ? "the text " : "", node.text);
+}
+
+Json to_json(const Node& node) {
+  if (node.is_list()) {
+    Json::Array items;
+    items.reserve(node.children.size());
+    for (const Node& child : node.children) items.push_back(to_json(child));
+    return items;
+  }
+  if (node.is_map()) {
+    Json::Object members;
+    for (const Node& child : node.children) members.append(child.key, to_json(child));
+    return members;
+  }
+  if (const auto value = node.boolean()) return *value;
+  if (const auto value = node.integer()) return *value;
+  if (const auto value = node.number()) return *value;
+  return node.is_null() ? Json() : Json(node.text);
+}
+
+Node from_json(const Json& json) {
+  if (json.is_string()) return make_text(json.text());
+  if (json.is_number() && !json.is_integer()) return make_plain(float_spelling(*json.number()));
+  if (!json.is_array() && !json.is_object()) return make_plain(dump_json(json));
+  Node node = json.is_array() ? make_list() : make_map();
+  for (const Json& item : json.items()) node.children.push_back(from_json(item));
+  for (const auto& [name, member] : json.members()) node.children.emplace_back(from_json(member)).key = name;
+  return node;
+}
+
+}  // namespace srtctl::yaml

@@ -1,0 +1,76 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "srtctl/base/json.hpp"
+#include "srtctl/base/source.hpp"
+
+namespace srtctl::yaml {
+
+enum class Kind : std::uint8_t { null, boolean, integer, floating, text, list, map };
+
+/// A YAML value with its position. Aliases and merges are already expanded, and scalars are typed as PyYAML types them.
+struct Node {
+  Kind kind = Kind::null;
+  bool plain = false;          // A scalar without quotes.
+  Kind key_kind = Kind::text;  // The type of `key`.
+  std::string text;            // A scalar's text: `8_192` and `yes` stay so.
+  Span span;                   // A collection's span reaches to the end of its last scalar.
+  std::string key;             // Of a member of a map.
+  Span key_span;
+  std::vector<Node> children;
+
+  bool is_null() const { return kind == Kind::null; }
+  bool is_text() const { return kind == Kind::text; }
+  bool is_list() const { return kind == Kind::list; }
+  bool is_map() const { return kind == Kind::map; }
+  bool is_scalar() const { return !is_null() && !is_list() && !is_map(); }
+
+  // Nothing for a value of another type. An integer is a number too.
+  std::optional<bool> boolean() const;
+  std::optional<std::int64_t> integer() const;
+  std::optional<double> number() const;
+
+  /// Where to point for this value as a whole: its key, if it has one.
+  Span place() const { return key_span ? key_span : span; }
+  /// Where to point for the value itself: a scalar, else its key.
+  Span value_place() const { return is_scalar() && span ? span : place(); }
+
+  // A value that is no map has no members.
+  const Node* find(std::string_view name) const;
+  Node* find(std::string_view name) { return const_cast<Node*>(std::as_const(*this).find(name)); }
+  /// A null where there is no such member.
+  const Node& operator[](std::string_view name) const;
+  /// The value at a path such as `roles.decode.gpus` or `services.0.name`, else the deepest one on the way to it.
+  const Node& nearest(std::string_view dotted_path) const;
+
+  /// Replaces a member in its place, or appends it. A null becomes a map first.
+  Node& set(std::string_view name, Node value);
+  /// The member, made an empty map if it is absent or null.
+  Node& ensure_map(std::string_view name);
+  /// Removes a member and gives it.
+  std::optional<Node> take(std::string_view name);
+  /// Takes the value of `other`, and keeps its own key.
+  void assign(Node other);
+};
+
+Node make_text(std::string text, Span span = {});
+/// The value that `text` has when it is written without quotes.
+Node make_plain(std::string text, Span span = {});
+Node make_list(std::vector<Node> items = {});
+Node make_map(std::initializer_list<std::pair<std::string_view, Node>> members = {});
+
+/// Whether two values mean the same, wherever and however they were written.
+bool same_value(const Node& a, const Node& b);
+
+/// "a list", "the number 4", "the text `x`": for messages.
+std::string describe(const Node& node);
+
+Json to_json(const Node& node);
+Node from_json(const Json& json);
+
+}  // namespace srtctl::yaml

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+
+#include "srtctl/base/diagnostics.hpp"
+#include "srtctl/base/files.hpp"
+#include "srtctl/yaml/node.hpp"
+
+namespace srtctl::yaml {
+
+constexpr std::size_t kMaxBytes = 8 * kMebibyte;
+constexpr std::size_t kMaxDepth = 100;
+constexpr std::size_t kMaxKeys = 10'000;     // In one mapping.
+constexpr std::size_t kMaxValues = 500'000;  // With aliases expanded; a long text counts as several.
+
+/// A tree and the text that its spans point into. Keep it for as long as any node that was copied from it.
+struct Document {
+  std::shared_ptr<const Source> source;
+  Node root;
+};
+
+/// The one document in `source`, or nothing and an error. Of a repeated key the last value counts, with a warning.
+std::optional<Document> parse(Source source, Diagnostics& diagnostics);
+
+/// The same for a file; one that cannot be read is an error too.
+std::optional<Document> parse_file(const Path& file, Diagnostics& diagnostics);
+
+}  // namespace srtctl::yaml
