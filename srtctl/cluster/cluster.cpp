@@ -1,0 +1,100 @@
+#include "srtctl/cluster/cluster.hpp"
+
+#include "srtctl/base/expansion.hpp"
+#include "srtctl/yaml/parse.hpp"
+
+namespace srtctl::cluster {
+
+void LogSignature::fields(yaml::Fields& table) {
+  table.add("text", text, "A part of a log line.", {.required = true});
+  table.add("kind", kind, "A short name for the fault.", {.required = true});
+  table.add("retry", retry, "Whether running the job again can help.", {.choices = "never elsewhere as_is"});
+  table.add("help", help, "What to do about it.");
+}
+
+void ImageCache::fields(yaml::Fields& table) {
+  table.add("dir", dir, "The folder of imported images.", {.required = true});
+  table.add("import", import, "Who imports an image that is not there.",
+            {.choices = "submit-host compute pre-staged unchecked"});
+  table.add("key_style", key_style, "How an image's name becomes a file's.",
+            {.choices = "underscore plus plus-strip-nvcr"});
+  table.add("lock_timeout_seconds", lock_timeout_seconds, "How long to wait for another import.", {.min = 1});
+}
+
+void Cluster::fields(yaml::Fields& table) {
+  table.add("cluster", name, "The cluster's name in reports.");
+  table.add("default_account", default_account, "Fills `slurm.account`.");
+  table.add("default_partition", default_partition, "Fills `slurm.partition`.");
+  table.add("default_time_limit", default_time_limit, "Fills `slurm.time_limit`.");
+  table.add("gpus_per_node", gpus_per_node, "Fills `resources.gpus_per_node` in schema 2.",
+            {.min = 1, .max = kMaxGpusPerNode});
+  table.add("default_gpu_type", default_gpu_type, "Fills `resources.gpu_type`.");
+  table.add("network_interface", network_interface, "The interface whose addresses the nodes use.");
+  table.add("visible_devices_env", visible_devices_env,
+            "The variable that masks GPUs; on AMD, `ROCR_VISIBLE_DEVICES`.");
+  table.add("use_gpus_per_node_directive", use_gpus_per_node_directive, "Ask for GPUs with `--gpus-per-node`.");
+  table.add("use_segment_sbatch_directive", use_segment_sbatch_directive, "Keep a job's nodes in one `--segment`.");
+  table.add("use_exclusive_sbatch_directive", use_exclusive_sbatch_directive, "Ask for `--exclusive` nodes.");
+  table.add("use_het_jobs", use_het_jobs, "Fills `resources.het_jobs`.");
+  table.add("default_sbatch_directives", default_sbatch_directives, "Lie under a recipe's `sbatch_directives`.");
+
+  table.add("srtctl_root", srtctl_root, "Jobs run in it and mount its `configs`. Default: this file's folder.");
+  table.add("output_dir", output_dir, "Where job directories go. Default: `outputs` in the root.");
+  table.add("model_paths", model_paths, "Aliases for `model.path`.");
+  table.add("containers", containers, "Aliases for images.");
+  table.add("default_mounts", default_mounts, "Host path to container path, for every job.");
+  table.add("default_bash_preamble", default_bash_preamble, "Shell text that runs before each container's command.");
+  table.add("nginx_raise_ulimit", nginx_raise_ulimit, "Fills `frontend.nginx_raise_ulimit`.");
+  table.add("git_http_version", git_http_version, "git's `http.version` for the clones that jobs make.");
+
+  table.add("default_health_check", default_health_check, "For recipes without `health_check`.");
+  table.add("default_host_setup", default_host_setup, "For recipes without `host_setup`.");
+  table.add("reporting", reporting, "For recipes without `reporting`.");
+  table.add("default_gpu_exporter", default_gpu_exporter, "For `telemetry` that names no exporter.");
+  table.add("gpu_profiles", gpu_profiles, "Named GPU settings.");
+
+  table.add("preflight", preflight, "Check the model, images and mounts before submitting.");
+  table.add("compute_only_paths", compute_only_paths, "Folders that only compute nodes see; they are checked there.");
+  table.add("compute_arch", compute_arch, "The compute nodes' architecture, as `uname -m` prints it.");
+  table.add("compute_binaries", compute_binaries, "Architecture to the path of srtctl built for it.");
+  table.add("log_signatures", log_signatures, "Log lines that explain this cluster's failures.");
+  table.add("no_progress_timeout_seconds", no_progress_timeout_seconds,
+            "Fills `health_check.no_progress_timeout_seconds`.", {.min = 0});
+  table.add("image_cache", image_cache, "Where registry images are kept as files.");
+  table.unused("cloud", "Cloud storage settings.");
+  table.unused("telemetry", "Telemetry settings; they belong in the recipe.");
+  table.unused("default_container", "A default image; each recipe names its own.");
+}
+
+Cluster read_cluster(const yaml::Node& tree, Diagnostics& diagnostics) {
+  if (tree.is_null()) return {};
+  yaml::Reader reader(diagnostics, "the cluster file");
+  return yaml::read<Cluster>(tree, reader);
+}
+
+Cluster read_cluster_file(const Path& file, Diagnostics& diagnostics) {
+  const auto document = yaml::parse_file(file, diagnostics);
+  Cluster cluster = document ? read_cluster(document->root, diagnostics) : Cluster{};
+  cluster.file = absolute_path(file);
+  return cluster;
+}
+
+std::optional<Path> find_cluster_file(const TextMap& environment, const Path& folder) {
+  if (const std::string named = environment.get("SRTSLURM_CONFIG"); !named.empty()) return named;
+  for (const Path& candidate : {folder, folder.parent_path(), folder.parent_path().parent_path()}) {
+    if (path_exists(candidate / "srtslurm.yaml")) return candidate / "srtslurm.yaml";
+  }
+  return std::nullopt;
+}
+
+Path root_of(const Cluster& cluster, const TextMap& environment, const Path& working_directory) {
+  const Path folder = cluster.file.empty() ? working_directory : cluster.file.parent_path();
+  return path_from(folder.native(), expand_home(expand_variables(cluster.srtctl_root, environment), environment));
+}
+
+Path output_root_of(const Cluster& cluster, const TextMap& environment, const Path& working_directory) {
+  const std::string given = expand_home(expand_variables(cluster.output_dir, environment), environment);
+  return path_from(root_of(cluster, environment, working_directory).native(), given.empty() ? "outputs" : given);
+}
+
+}  // namespace srtctl::cluster

@@ -1,0 +1,88 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "srtctl/base/files.hpp"
+#include "srtctl/cluster/gpu.hpp"
+#include "srtctl/cluster/job_defaults.hpp"
+
+namespace srtctl::cluster {
+
+constexpr int kMaxGpusPerNode = 128;
+
+struct LogSignature {
+  std::string text;
+  std::string kind;
+  std::string retry = "never";
+  std::string help;
+
+  void fields(yaml::Fields& table);
+};
+
+struct ImageCache {
+  std::string dir;
+  std::string import = "submit-host";
+  std::string key_style = "underscore";
+  int lock_timeout_seconds = 1800;
+
+  void fields(yaml::Fields& table);
+};
+
+/// The cluster file, `srtslurm.yaml`. As it is constructed, it is the lack of one.
+struct Cluster {
+  Path file;  // Absolute; empty if it was not read from one.
+
+  std::string name;
+  std::string default_account;
+  std::string default_partition;
+  std::string default_time_limit;
+  std::optional<int> gpus_per_node;
+  std::string default_gpu_type;
+  std::string network_interface;
+  std::string visible_devices_env = "CUDA_VISIBLE_DEVICES";
+  bool use_gpus_per_node_directive = true;
+  bool use_segment_sbatch_directive = true;
+  bool use_exclusive_sbatch_directive = false;
+  bool use_het_jobs = false;
+  TextMap default_sbatch_directives;
+
+  std::string srtctl_root;
+  std::string output_dir;
+  TextMap model_paths;
+  TextMap containers;
+  TextMap default_mounts;
+  std::string default_bash_preamble;
+  std::optional<bool> nginx_raise_ulimit;
+  std::string git_http_version;
+
+  std::optional<HealthCheck> default_health_check;
+  std::optional<HostSetup> default_host_setup;
+  std::optional<Reporting> reporting;
+  std::optional<Exporter> default_gpu_exporter;
+  OrderedMap<GpuProfile> gpu_profiles;
+
+  bool preflight = true;
+  Words compute_only_paths;
+  std::string compute_arch;
+  TextMap compute_binaries;
+  std::vector<LogSignature> log_signatures;
+  std::optional<double> no_progress_timeout_seconds;
+  std::optional<ImageCache> image_cache;
+
+  void fields(yaml::Fields& table);
+};
+
+/// Whatever could be read; the rest is in `diagnostics`.
+Cluster read_cluster(const yaml::Node& tree, Diagnostics& diagnostics);
+Cluster read_cluster_file(const Path& file, Diagnostics& diagnostics);
+
+/// `$SRTSLURM_CONFIG`, else `srtslurm.yaml` in `folder` or in one of the two above it.
+std::optional<Path> find_cluster_file(const TextMap& environment, const Path& folder);
+
+/// The job's working directory: `srtctl_root`, else the cluster file's folder, else `working_directory`.
+Path root_of(const Cluster& cluster, const TextMap& environment, const Path& working_directory);
+/// Where job directories go unless the command line says: `output_dir`, else `outputs` in the root.
+Path output_root_of(const Cluster& cluster, const TextMap& environment, const Path& working_directory);
+
+}  // namespace srtctl::cluster

@@ -1,0 +1,51 @@
+#pragma once
+
+#include "srtctl/yaml/fields.hpp"
+
+namespace srtctl::cluster {
+
+struct GpuLabels {
+  std::string index;
+  std::string identity;
+  Words instance;
+
+  void fields(yaml::Fields& table);
+};
+
+struct GpuMetric {
+  std::string metric;
+  std::string scope;
+
+  void fields(yaml::Fields& table);
+};
+
+struct GpuMetrics {
+  GpuMetric power;
+  GpuMetric gpu_util;
+  GpuMetric sm_active;
+  GpuMetric temperature;
+
+  void fields(yaml::Fields& table);
+};
+
+/// A Prometheus exporter that runs on each worker node.
+struct Exporter {
+  std::string container_image;
+  int port = 0;
+  std::string command;
+  std::string binary;
+  std::string kind = "dcgm";
+  std::optional<GpuLabels> gpu_labels;
+  std::optional<GpuMetrics> gpu_metrics;
+
+  void fields(yaml::Fields& table);
+};
+
+/// Clock and power settings under a name.
+struct GpuProfile {
+  std::string description;
+
+  void fields(yaml::Fields& table);
+};
+
+}  // namespace srtctl::cluster

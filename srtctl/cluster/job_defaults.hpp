@@ -1,0 +1,43 @@
+#pragma once
+
+// Blocks that a recipe may have, and that the cluster file supplies whole when it has not.
+
+#include "srtctl/yaml/fields.hpp"
+
+namespace srtctl::cluster {
+
+struct HealthCheck {
+  int max_attempts = 180;
+  double interval_seconds = 10;
+  std::optional<double> no_progress_timeout_seconds;
+  bool fatal_log_markers = true;
+  Words extra_fatal_log_patterns;
+
+  void fields(yaml::Fields& table);
+};
+
+struct HostSetup {
+  Words commands;
+  Words teardown;
+  std::string nodes = "all";
+  bool ignore_failure = false;
+  int timeout_seconds = 300;
+
+  void fields(yaml::Fields& table);
+};
+
+struct StatusReporting {
+  std::string endpoint;
+  Words endpoints;
+  std::string token_env;
+
+  void fields(yaml::Fields& table);
+};
+
+struct Reporting {
+  StatusReporting status;
+
+  void fields(yaml::Fields& table);
+};
+
+}  // namespace srtctl::cluster

@@ -1,0 +1,139 @@
+#include "srtctl/recipe/benchmark.hpp"
+
+namespace srtctl::recipe {
+namespace {
+
+/// The keys that each type reads, beside those that all do.
+constexpr std::pair<std::string_view, std::string_view> kKeysOfBenchmarks[] = {
+    {"custom", "command container_image env"},
+    {"sa-bench",
+     "isl osl req_rate random_range_ratio num_prompts_mult num_warmup_mult dataset_name dataset_path custom_tokenizer "
+     "tokenizer_mode use_chat_template reuse_http_connections slow_down_sleep_time slow_down_wait_time"},
+    {"sglang-bench", "isl osl req_rate"},
+    {"mmlu", "num_examples max_tokens num_threads repeat"},
+    {"gpqa", "num_examples max_tokens num_threads repeat"},
+    {"gsm8k", "num_examples max_tokens num_threads repeat num_shots temperature top_p top_k"},
+    {"longbenchv2", "num_examples max_tokens num_threads max_context_length categories"},
+    {"router", "isl osl concurrency num_requests prefix_ratios"},
+    {"mooncake-router", "ttft_threshold_ms itl_threshold_ms mooncake_workload"},
+    {"trace-replay", "ttft_threshold_ms itl_threshold_ms trace_file"},
+    {"agentperf", "agentperf_client_dir agentperf_config concurrency isl container_image env"},
+};
+
+/// `node` as a list: itself, or the pieces of its text.
+yaml::Node as_list(const yaml::Node& node, std::string_view separator) {
+  if (!node.is_scalar()) return node;
+  yaml::Node list = yaml::make_list();
+  const std::string spaced = replace_all(replace_all(node.text, separator, " "), ",", " ");
+  for (const std::string_view piece : split_blanks(spaced)) {
+    list.children.push_back(yaml::make_text(std::string(piece), node.span));
+  }
+  return list;
+}
+
+}  // namespace
+
+bool Concurrencies::read(const yaml::Node& node, yaml::Reader& reader) {
+  return yaml::read_value(as_list(node, "x"), values, reader, {.min = 1});
+}
+
+Json Concurrencies::schema() { return yaml::any_of({yaml::schema_of<Words>(), yaml::scalar_schema("string")}); }
+
+bool RequestRate::read(const yaml::Node& node, yaml::Reader& reader) {
+  if (is_one_of(to_lower(node.text), {"inf", ".inf"})) return true;
+  double rate = 0;
+  if (!reader.read(node, rate, {.min = 0})) return false;
+  if (rate > 0) value = rate;
+  return true;
+}
+
+Json RequestRate::schema() {
+  return yaml::any_of({yaml::scalar_schema("number"), yaml::scalar_schema("string", {.choices = "inf"})});
+}
+
+bool Ratios::read(const yaml::Node& node, yaml::Reader& reader) {
+  return yaml::read_value(as_list(node, " "), values, reader, {.min = 0, .max = 1});
+}
+
+Json Ratios::schema() { return yaml::any_of({yaml::schema_of<std::vector<double>>(), yaml::scalar_schema("string")}); }
+
+void Benchmark::fields(yaml::Fields& table) {
+  constexpr yaml::Rules kCount{.min = 0};
+  table.add("type", type, "What to measure. `manual` serves until it is stopped.",
+            {.choices = "manual custom sa-bench sglang-bench gpqa mmlu gsm8k longbenchv2 router mooncake-router "
+                        "trace-replay lm-eval agentperf"});
+  table.add("concurrencies", concurrencies, "The points to measure: `[4, 8]` or `4x8`.");
+  table.add("placement", placement, "Where the client runs.");
+  table.add("colocate_with_frontend", colocate_with_frontend, "All that ask for a dedicated node share one.");
+  table.add("stream_output", stream_output, "Copy the client's output into the job's log.");
+  table.add("grace_period_seconds", grace_period_seconds,
+            "How long AIPerf waits for open requests after its duration. With telemetry: 1800.", kCount);
+  table.add("aiperf_package", aiperf_package, "The AIPerf to install, as pip takes it.");
+  table.add("aiperf_args", aiperf_args, "More flags for AIPerf.");
+
+  table.add("command", command, "custom: run as `bash -lc COMMAND`.");
+  table.add("container_image", container_image, "custom, agentperf: the client's image.");
+  table.add("env", env, "custom, agentperf: the client's variables.");
+
+  table.add("isl", isl, "Tokens in a prompt.", kCount);
+  table.add("osl", osl, "Tokens to generate.", kCount);
+  table.add("req_rate", req_rate, "Requests a second. Default: `inf`.");
+  table.add("random_range_ratio", random_range_ratio, "sa-bench: the shortest length as a share of the longest (0.8).",
+            {.min = 0, .max = 1});
+  table.add("num_prompts_mult", num_prompts_mult, "sa-bench: measured requests for each concurrent one (10).", kCount);
+  table.add("num_warmup_mult", num_warmup_mult, "sa-bench: warm-up requests for each concurrent one (2).", kCount);
+  table.add("dataset_name", dataset_name, "sa-bench: where prompts come from (`random`).",
+            {.choices = "random custom"});
+  table.add("dataset_path", dataset_path, "sa-bench: the file of a `custom` data set.");
+  table.add("custom_tokenizer", custom_tokenizer, "sa-bench: a tokenizer class to use.");
+  table.add("tokenizer_mode", tokenizer_mode, "sa-bench: the tokenizer's mode.");
+  table.add("use_chat_template", use_chat_template, "sa-bench: wrap prompts in the chat template.");
+  table.add("reuse_http_connections", reuse_http_connections, "sa-bench: keep connections open.");
+  table.add("slow_down_sleep_time", slow_down_sleep_time, "sa-bench: SGLang decode's pause in each step at the start.");
+  table.add("slow_down_wait_time", slow_down_wait_time, "sa-bench: for how long.");
+
+  table.add("num_examples", num_examples, "Accuracy types: questions to ask.", kCount);
+  table.add("max_tokens", max_tokens, "Accuracy types: the longest answer.", kCount);
+  table.add("num_threads", num_threads, "Accuracy types: questions at a time.", kCount);
+  table.add("repeat", repeat, "gpqa, mmlu, gsm8k: passes.", kCount);
+  table.add("num_shots", num_shots, "gsm8k: examples in a prompt.", kCount);
+  table.add("temperature", temperature, "gsm8k: for sampling.");
+  table.add("top_p", top_p, "gsm8k: for sampling.");
+  table.add("top_k", top_k, "gsm8k: for sampling.");
+  table.add("max_context_length", max_context_length, "longbenchv2: the longest prompt.", kCount);
+  table.add("categories", categories, "longbenchv2: which to run.");
+
+  table.add("concurrency", concurrency, "router, agentperf: requests at a time.", kCount);
+  table.add("num_requests", num_requests, "router: requests in all.", kCount);
+  table.add("prefix_ratios", prefix_ratios, "router: the shared parts of prompts to try.");
+  table.add("ttft_threshold_ms", ttft_threshold_ms, "AIPerf types: the first-token limit for goodput.", kCount);
+  table.add("itl_threshold_ms", itl_threshold_ms, "AIPerf types: the inter-token limit for goodput.", kCount);
+  table.add("mooncake_workload", mooncake_workload, "mooncake-router: the trace (`conversation`).",
+            {.choices = "mooncake conversation synthetic toolagent"});
+  table.add("trace_file", trace_file, "trace-replay: the trace.");
+  table.add("agentperf_client_dir", agentperf_client_dir, "agentperf: the client's checkout.");
+  table.add("agentperf_config", agentperf_config, "agentperf: its workload file.");
+
+  table.unused("sweep", "An old way to list points.");
+  table.unused("export_node_metrics", "Export of per-node batch metrics.");
+  table.unused("aiperf_server_metrics", "Custom benchmarks always get `AIPERF_SERVER_METRICS_URLS`.");
+  table.unused("warmup_req_rate", "The warm-up's rate.");
+  table.also_known("client_placement client_dedicated_node");
+}
+
+bool belongs_to_other_benchmarks(std::string_view key, std::string_view type) {
+  bool others_read_it = false;
+  for (const auto& [reader, keys] : kKeysOfBenchmarks) {
+    if (!contains(keys, key) || !has(split(keys, ' '), key)) continue;
+    if (reader == type) return false;
+    others_read_it = true;
+  }
+  return others_read_it;
+}
+
+void PostEval::fields(yaml::Fields& table) {
+  table.add("command", command, "Replaces lm-eval. `{endpoint}` and `{infmax_workspace}` are filled in.");
+  table.add("passthrough_env", passthrough_env, "More variables to hand on.");
+}
+
+}  // namespace srtctl::recipe

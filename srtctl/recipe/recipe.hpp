@@ -1,0 +1,108 @@
+#pragma once
+
+#include "srtctl/cluster/cluster.hpp"
+#include "srtctl/recipe/benchmark.hpp"
+#include "srtctl/recipe/frontend.hpp"
+#include "srtctl/recipe/profiling.hpp"
+#include "srtctl/recipe/role.hpp"
+#include "srtctl/recipe/service.hpp"
+#include "srtctl/recipe/telemetry.hpp"
+
+namespace srtctl::recipe {
+
+struct Model {
+  std::string path;
+  std::string container;
+  std::string precision;
+  std::string stage_dir;
+
+  void fields(yaml::Fields& table);
+};
+
+struct Resources {
+  std::string gpu_type;
+  std::optional<int> gpus_per_node;
+  bool spread_workers = false;
+  std::optional<bool> het_jobs;
+
+  void fields(yaml::Fields& table);
+};
+
+struct Slurm {
+  std::string account;
+  std::string partition;
+  std::string time_limit;
+
+  void fields(yaml::Fields& table);
+};
+
+/// What is left of schema 1's `infra` where there is no etcd or NATS to carry it.
+struct Infra {
+  bool etcd_nats_dedicated_node = false;
+
+  void fields(yaml::Fields& table);
+};
+
+/// Only checked here: the plan gets the block as it was written.
+struct Identity {
+  void fields(yaml::Fields& table);
+};
+
+/// One variant of a recipe, in the layout of schema 2.
+struct Recipe {
+  int schema = 1;  // The file's own: it decides where the defaults of the two differ.
+  std::string name;
+  Model model;
+  Resources resources;
+  Slurm slurm;
+  Engine engine;
+  Roles roles;
+  Frontend frontend;
+  Dynamo dynamo;
+  Benchmark benchmark;
+  std::vector<Service> services;
+  Infra infra;
+  std::optional<cluster::HealthCheck> health_check;
+  std::optional<cluster::HostSetup> host_setup;
+  std::optional<cluster::Reporting> reporting;
+  PostEval post_eval;
+  Telemetry telemetry;
+  Observability observability;
+  Profiling profiling;
+  Identity identity;
+  TextMap environment;
+  TextMap container_mounts;
+  Words extra_mount;
+  TextMap srun_options;
+  TextMap sbatch_directives;
+  std::string setup_script;
+
+  yaml::Node tree;  // What it was read from.
+  Words damaged;    // Top-level keys with a value that could not be read, and so holds a default.
+
+  void fields(yaml::Fields& table);
+
+  /// Where the value at `dotted_path` was written; for one that was not, the nearest key above it.
+  Span at(std::string_view dotted_path) const;
+  bool is_intact(std::initializer_list<std::string_view> keys) const;
+
+  int gpus_per_node() const { return resources.gpus_per_node.value_or(4); }
+  const Engine& engine_of(const Role& role) const { return role.engine ? *role.engine : engine; }
+  /// The engine that the job is reported under: decode's, else agg's, else prefill's.
+  const Engine& main_engine() const;
+  bool uses_dynamo() const { return frontend.type == "dynamo"; }
+  /// The frontend's type as the file's schema spells it.
+  std::string frontend_label() const {
+    return schema == 1 && frontend.type == "sglang-router" ? "sglang" : frontend.type;
+  }
+  bool uses_sidecar() const;
+  /// The enabled service of this type, declared or implied.
+  const Service* find_service(std::string_view type) const;
+  /// `services.<position>.<key>`.
+  std::string path_of(const Service& service, std::string_view key) const;
+};
+
+/// Reads one variant in either schema, and fills in what the cluster gives and what other keys imply.
+Recipe read_recipe(yaml::Node tree, const cluster::Cluster& cluster, Diagnostics& diagnostics);
+
+}  // namespace srtctl::recipe

@@ -1,0 +1,127 @@
+#pragma once
+
+#include "srtctl/yaml/fields.hpp"
+
+namespace srtctl::recipe {
+
+constexpr int kMaxNodes = 4096;
+constexpr int kMaxWorkers = 4096;
+
+struct MockerKnobs {
+  std::string engine_type = "vllm";
+  double speedup_ratio = 100;
+  double decode_speedup_ratio = 1;
+  int num_gpu_blocks_override = 16384;
+  int max_num_seqs = 256;
+  int max_num_batched_tokens = 8192;
+  int data_parallel_size = 1;
+  int num_workers = 1;
+  bool enable_prefix_caching = true;
+  bool enable_chunked_prefill = true;
+  std::optional<int> block_size;
+  std::optional<double> startup_time;
+  std::optional<double> kv_transfer_bandwidth;
+  std::string kv_cache_dtype;
+  std::string preemption_mode;
+
+  void fields(yaml::Fields& table);
+};
+
+/// true, false or `local`; absent, the GPU type decides.
+struct NumaMemoryBind {
+  bool enabled = false;
+  bool local = false;
+
+  bool read(const yaml::Node& node, yaml::Reader& reader);
+  static Json schema();
+};
+
+struct Engine {
+  std::string type = "sglang";
+
+  std::string connector = "nixl";
+  std::string dp_launch_mode = "per_node";
+  bool set_visible_devices = false;
+  std::string vllm_serve_binary = "vllm";
+  bool allow_prefill_decode_colocation = false;
+  bool allow_prefill_decode_colocation_across_nodes = false;
+
+  std::string served_model_name;
+  bool publish_metrics = true;
+  std::optional<bool> publish_events_and_metrics;
+  int sequential_node_start = 0;
+  std::optional<NumaMemoryBind> numa_memory_bind;
+  bool numa_cpu_bind = false;
+
+  std::string mooncake_protocol;
+  MockerKnobs mocker;
+
+  void fields(yaml::Fields& table);
+};
+
+/// A number of nodes, or `colocate`, which is none.
+struct NodeCount {
+  int count = 0;
+
+  bool read(const yaml::Node& node, yaml::Reader& reader);
+  static Json schema();
+};
+
+struct Restart {
+  std::string policy = "never";
+  int max_restarts = 3;
+  double backoff_seconds = 10;
+  double max_backoff_seconds = 300;
+
+  void fields(yaml::Fields& table);
+};
+
+struct Role {
+  std::string name;  // "prefill", "decode" or "agg".
+  std::optional<NodeCount> nodes;
+  int workers = 0;
+  std::optional<int> gpus;
+  TextMap env;
+  yaml::Node args;
+  Words extra_args;
+  yaml::Node kv_events;
+  std::optional<Engine> engine;
+  std::string container;
+  TextMap srun_options;
+  std::optional<bool> sidecar;
+  bool critical = true;
+  Restart restart;
+
+  void fields(yaml::Fields& table);
+
+  int node_count() const { return nodes ? nodes->count : 0; }
+  bool is_colocated() const { return nodes && nodes->count == 0; }
+  /// The member of `args` for the first of `flags` that is there, spelled with `-` or `_`. It may be a null.
+  const yaml::Node* find_arg(std::initializer_list<std::string_view> flags) const;
+  /// The same, with a null for none.
+  const yaml::Node& arg(std::string_view flag) const;
+  /// Its value, if that is a whole number, quoted or not.
+  std::optional<int> integer_arg(std::initializer_list<std::string_view> flags) const;
+  bool has_switch(std::string_view flag) const { return arg(flag).boolean().value_or(false); }
+  /// `roles.<name>.<key>`.
+  std::string path(std::string_view key) const { return fmt::format("roles.{}.{}", name, key); }
+};
+
+/// All three are always there; one that the recipe lacks has no workers.
+struct Roles {
+  Role prefill{.name = "prefill"};
+  Role decode{.name = "decode"};
+  Role agg{.name = "agg"};
+
+  void fields(yaml::Fields& table);
+
+  std::array<const Role*, 3> all() const { return {&prefill, &decode, &agg}; }
+  /// Those that have workers, in the order of placement.
+  std::vector<const Role*> active() const;
+  bool disaggregated() const { return prefill.workers > 0 || decode.workers > 0; }
+};
+
+/// Whether two names are the same flag: `-` and `_` count alike.
+bool same_flag(std::string_view a, std::string_view b);
+
+}  // namespace srtctl::recipe

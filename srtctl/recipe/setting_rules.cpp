@@ -1,0 +1,141 @@
+#include "srtctl/base/regex.hpp"
+#include "srtctl/recipe/rules.hpp"
+
+namespace srtctl::recipe {
+namespace {
+
+void check_dynamo_source(const Recipe& recipe, Diagnostics& diagnostics) {
+  const DynamoSource& source = recipe.dynamo.source;
+  Words given;
+  if (!source.rev.empty()) given.emplace_back("dynamo.source.rev");
+  if (!source.wheel.empty()) given.emplace_back("dynamo.source.wheel");
+  if (!source.pypi.empty()) given.emplace_back("dynamo.source.pypi");
+  if (recipe.dynamo.top_of_tree) given.emplace_back("dynamo.top_of_tree");
+  if (given.size() > 1) {
+    diagnostics.error(recipe.at(given[1]), "conflicting-keys", "Dynamo can come from only one source")
+        .also(recipe.at(given[0]), "this is another");
+  }
+  if (contains(source.wheel, "/") || source.wheel.ends_with(".whl")) {
+    diagnostics.error(recipe.at("dynamo.source.wheel"), "bad-value", "`wheel` takes a version, not a file");
+  }
+  if (recipe.schema == 2 && is_one_of(source.rev, {"main", "master", "HEAD"})) {
+    diagnostics.error(recipe.at("dynamo.source.rev"), "bad-value", "`{}` moves, so two runs could differ", source.rev)
+        .help("name a commit or a tag, or set `top_of_tree: true`");
+  }
+  if (source.rev.empty() && !source.patches.empty()) {
+    diagnostics.error(recipe.at("dynamo.source.patches"), "conflicting-keys", "patches need a commit to build");
+  }
+}
+
+void check_profiling(const Recipe& recipe, Diagnostics& diagnostics) {
+  const Profiling& profiling = recipe.profiling;
+  const auto refuse = [&](std::string_view path, const std::string& message) {
+    diagnostics.error(recipe.at(path), "bad-profiling", "`{}` {}", profiling.type, message);
+  };
+  if (profiling.type == "nsys-time" && !(profiling.delay_secs && profiling.duration_secs)) {
+    refuse("profiling.type", "needs `delay_secs` and `duration_secs`");
+  }
+  if (profiling.type != "torch" && profiling.type != "nsys") return;
+  if (profiling.type == "torch" && recipe.engine.type == "trtllm") refuse("profiling.type", "cannot profile trtllm");
+  for (const Role* role : recipe.roles.all()) {
+    const std::string phase = role->name == "agg" ? "aggregated" : role->name;
+    if (profiling.phase(role->name).has_value() != (role->workers > 0)) {
+      refuse("profiling." + phase, role->workers > 0 ? fmt::format("needs the steps of `{}`", phase)
+                                                     : fmt::format("has no {} worker to profile", role->name));
+    }
+    if (profiling.type != "nsys" || recipe.engine.type != "vllm") continue;
+    for (const yaml::Node& arg : role->args.children) {
+      if (!replace_all(arg.key, "_", "-").starts_with("profiler-config")) continue;
+      diagnostics.error(arg.place(), "bad-profiling", "`nsys` sets `profiler-config` itself");
+    }
+  }
+}
+
+void check_benchmark_keys(const Recipe& recipe, Diagnostics& diagnostics) {
+  for (const yaml::Node& member : recipe.tree["benchmark"].children) {
+    if (member.is_null() || !belongs_to_other_benchmarks(member.key, recipe.benchmark.type)) continue;
+    static const Json keys = yaml::schema_of<Benchmark>()["properties"];
+    const Json value = to_json(member);
+    if (value == keys[member.key]["default"] || value == Json("inf") || value == Json(Json::Object{})) continue;
+    diagnostics
+        .error(member.place(), "conflicting-keys", "a `{}` benchmark does not read `{}`", recipe.benchmark.type,
+               member.key)
+        .also(recipe.at("benchmark.type"), "the type is set here");
+  }
+}
+
+void check_host_setup(const Recipe& recipe, Diagnostics& diagnostics) {
+  for (const std::string_view key : {"commands", "teardown"}) {
+    for (const yaml::Node& command : recipe.tree["host_setup"][key].children) {
+      if (trim(command.text).empty()) diagnostics.error(command.span, "bad-value", "a host command is blank");
+    }
+  }
+}
+
+void warn_of_unread_keys(const Recipe& recipe, Diagnostics& diagnostics) {
+  const std::pair<std::string_view, std::string_view> keys_of_frontends[] = {{"ctx_router", "trtllm_serve"},
+                                                                             {"gen_router", "trtllm_serve"},
+                                                                             {"server_config_extra", "trtllm_serve"},
+                                                                             {"worker_selection", "dynamo"},
+                                                                             {"epp_config", "llm-d"}};
+  for (const auto& [key, type] : keys_of_frontends) {
+    if (recipe.frontend.type != type)
+      warn_if_written(recipe, "frontend", key, "another frontend reads it", diagnostics);
+  }
+  if (!recipe.uses_dynamo() || !recipe.dynamo.install) {
+    warn_if_written(recipe, "dynamo", "source", "Dynamo is not installed", diagnostics);
+  }
+  for (const Role* role : recipe.roles.all()) {
+    const std::string block = "roles." + role->name;
+    const std::string& engine = recipe.engine_of(*role).type;
+    if (role->workers == 0) {
+      for (const std::string_view key : {"args", "env"})
+        warn_if_written(recipe, block, key, "the role has no workers", diagnostics);
+    }
+    if (engine != "sglang" && engine != "vllm")
+      warn_if_written(recipe, block, "kv_events", "it is for sglang and vllm", diagnostics);
+    if (engine != "trtllm" || recipe.uses_dynamo())
+      warn_if_written(recipe, block, "extra_args", "it is for `trtllm-serve`", diagnostics);
+  }
+}
+
+}  // namespace
+
+void warn_if_written(const Recipe& recipe, std::string_view block, std::string_view key, std::string_view reason,
+                     Diagnostics& diagnostics) {
+  const yaml::Node* value = &recipe.tree;
+  for (const std::string_view name : split(block, '.')) value = &(*value)[name];
+  value = &(*value)[key];
+  if (!value->key_span && !value->children.empty()) value = &value->children.front();  // A block made by the upgrade.
+  const bool says_something = value->is_scalar() ? value->boolean() != false : !value->children.empty();
+  if (says_something && value->place()) yaml::warn_unused(diagnostics, *value, reason);
+}
+
+void check_pattern(const std::string& pattern, Span place, Diagnostics& diagnostics) {
+  if (const auto regex = Regex::compile(pattern); !regex)
+    diagnostics.error(place, "bad-value", "{}", regex.error().message);
+}
+
+void check_settings(const Recipe& recipe, Diagnostics& diagnostics) {
+  if (recipe.is_intact({"resources"}) && recipe.resources.gpu_type.empty()) {
+    diagnostics.error(recipe.at("resources"), "missing-field", "`resources` needs `gpu_type`");
+  }
+  if (recipe.is_intact({"dynamo"})) check_dynamo_source(recipe, diagnostics);
+  if (recipe.is_intact({"benchmark"})) check_benchmark_keys(recipe, diagnostics);
+  if (recipe.is_intact({"host_setup"})) check_host_setup(recipe, diagnostics);
+  for (const std::string& pattern : recipe.health_check->extra_fatal_log_patterns) {
+    check_pattern(pattern, recipe.at("health_check.extra_fatal_log_patterns"), diagnostics);
+  }
+  if (!recipe.is_intact({"resources", "roles", "engine", "frontend"})) return;
+  if (recipe.is_intact({"profiling"})) check_profiling(recipe, diagnostics);
+  warn_of_unread_keys(recipe, diagnostics);
+  for (const Role* role : recipe.roles.active()) {
+    const Engine& engine = recipe.engine_of(*role);
+    if (engine.numa_memory_bind && engine.numa_memory_bind->local && !engine.numa_cpu_bind) {
+      diagnostics.error(recipe.at("engine.numa_memory_bind"), "conflicting-keys",
+                        "`local` needs `numa_cpu_bind: true`");
+    }
+  }
+}
+
+}  // namespace srtctl::recipe

@@ -1,0 +1,91 @@
+#include "srtctl/recipe/sweep.hpp"
+
+#include "srtctl/base/expansion.hpp"
+#include "srtctl/recipe/variants.hpp"
+#include "srtctl/yaml/scalar.hpp"
+
+namespace srtctl::recipe {
+namespace {
+
+/// A value as it reads inside a longer text, which is how Python prints it.
+std::string embedded_text(const yaml::Node& value) {
+  if (value.is_null()) return "None";
+  if (value.is_map()) return dump_json(to_json(value));
+  if (value.is_list()) {
+    Words items;
+    for (const yaml::Node& item : value.children) items.push_back(embedded_text(item));
+    return join(items, ",");
+  }
+  if (has_old_spelling(value)) return value.text;
+  if (const auto truth = value.boolean()) return *truth ? "True" : "False";
+  return value.kind == yaml::Kind::floating ? format_float(*value.number()) : value.text;
+}
+
+struct GridValues {
+  OrderedMap<const yaml::Node*> by_placeholder;
+  TextMap texts;
+};
+
+void substitute(yaml::Node& node, const GridValues& values) {
+  for (yaml::Node& child : node.children) substitute(child, values);
+  if (!node.is_text() || !contains(node.text, "{")) return;
+  const yaml::Node* whole = values.by_placeholder.get(node.text);
+  if (!whole) {
+    node.text = fill_placeholders(node.text, values.texts);
+    return;
+  }
+  // The value keeps its type, and is spelled as it would be in a longer text.
+  yaml::Node value = *whole;
+  if (value.is_scalar() && yaml::kind_of_plain(embedded_text(value)) == value.kind) value.text = embedded_text(value);
+  node.assign(std::move(value));
+}
+
+bool mentions(const yaml::Node& node, const std::string& placeholder) {
+  return contains(node.text, placeholder) ||
+         std::ranges::any_of(node.children, [&](const yaml::Node& child) { return mentions(child, placeholder); });
+}
+
+}  // namespace
+
+std::size_t count_grid_points(const yaml::Node& root, Diagnostics& diagnostics) {
+  const yaml::Node& sweep = root["sweep"];
+  if (!sweep.is_map()) {
+    diagnostics.error(sweep.place(), "bad-variants", "`sweep` must map parameters to lists of values");
+    return 0;
+  }
+  std::size_t count = 1;
+  for (const yaml::Node& parameter : sweep.children) {
+    if (!parameter.is_list() || parameter.children.empty()) {
+      diagnostics.error(parameter.place(), "bad-variants", "`{}` must be a list with at least one value",
+                        parameter.key);
+      count = 0;
+    } else if (!mentions(root, "{" + parameter.key + "}")) {
+      diagnostics.warning(parameter.place(), "unused-key", "no value holds `{{{}}}`", parameter.key)
+          .help("the points that differ only in it run the same job");
+    }
+    count = std::min(count * parameter.children.size(), kMaxVariants + 1);
+  }
+  return count;
+}
+
+yaml::Node grid_point(const yaml::Node& root, std::size_t index) {
+  GridValues values;
+  std::string label;
+  const auto& parameters = root["sweep"].children;
+  for (auto parameter = parameters.rbegin(); parameter != parameters.rend(); ++parameter) {
+    const yaml::Node& value = parameter->children[index % parameter->children.size()];
+    index /= parameter->children.size();
+    values.by_placeholder.append("{" + parameter->key + "}", &value);
+    label.insert(0, "_" + parameter->key + values.texts.append(parameter->key, embedded_text(value)));
+  }
+  yaml::Node point{.kind = yaml::Kind::map, .span = root.span};
+  for (const yaml::Node& member : root.children) {
+    if (member.key != "sweep" && member.key != "lock") substitute(point.children.emplace_back(member), values);
+  }
+  if (yaml::Node* name = point.find("name"); name && name->is_scalar()) {
+    name->assign(yaml::make_text(name->text + label, name->span));
+  }
+  return point;
+}
+
+}  // namespace srtctl::recipe

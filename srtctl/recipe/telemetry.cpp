@@ -1,0 +1,70 @@
+#include "srtctl/recipe/telemetry.hpp"
+
+namespace srtctl::recipe {
+namespace {
+
+constexpr yaml::Rules kCpuSources{.choices = "auto acpi dcgm rapl"};
+
+}  // namespace
+
+void CpuPowerExporter::fields(yaml::Fields& table) {
+  table.add("port", port, "The port on each worker node.", {.min = 1, .max = 65535});
+  table.add("source", source, "Which sensors to read.", kCpuSources);
+}
+
+void CpuPower::fields(yaml::Fields& table) {
+  table.add("enabled", enabled, "Measure CPU power, as `cpu_power_exporter` does.");
+  table.add("source", source, "Which sensors to read.", kCpuSources);
+  table.add("required", required, "Fail the job without valid power figures.");
+  table.unused("sample_interval_seconds", "See `collect_interval_ms`.");
+  table.unused("startup_timeout_seconds", "See the key of that name above.");
+  table.unused("storage_subdir", "See the key of that name above.");
+}
+
+void Telemetry::fields(yaml::Fields& table) {
+  table.add("enabled", enabled, "Measure power.");
+  table.add("required", required, "Fail the job without valid power figures.");
+  table.add("provider", provider, "The only kind there is.", {.choices = "dcgm-power"});
+  table.add("collect_interval_ms", collect_interval_ms, "The time between samples.", {.min = 1, .max = 3000});
+  table.add("storage_subdir", storage_subdir, "The folder below `logs`.");
+  table.add("clock_sync_check", clock_sync_check, "Check that the nodes' clocks are synchronised.");
+  table.add("startup_timeout_seconds", startup_timeout_seconds, "How long exporters may take to answer.",
+            {.positive = true});
+  table.add("request_timeout_seconds", request_timeout_seconds, "The limit for one scrape.", {.positive = true});
+  table.add("dcgm_exporter", dcgm_exporter, "The GPU exporter. Default: the cluster's, unless CPU power is asked for.");
+  table.add("cpu_power_exporter", cpu_power_exporter, "Measure CPU power with the built-in exporter.");
+  table.add("cpu_power", cpu_power, "Another way to ask for CPU power.");
+  table.unused("collector_join_timeout_seconds", "How long to wait for the collector to stop.");
+  table.also_known("default_frequency");
+}
+
+void Tachometer::fields(yaml::Fields& table) {
+  table.add("enabled", enabled, "False: start none of these exporters.");
+  table.add("dcgm_exporter", dcgm_exporter, "A GPU exporter, unless `telemetry` has one.");
+  table.add("node_exporter", node_exporter, "A host exporter.");
+  for (const std::string_view key :
+       {"process_exporter", "default_gpu_exporter", "default_exporters", "binary_path", "collect_interval_ms",
+        "sync_interval_secs", "shutdown_grace_secs", "compaction_threads", "storage_subdir", "extra_metadata"}) {
+    table.unused(key, "For the Parquet scraper.");
+  }
+}
+
+void AutomaticNsys::fields(yaml::Fields& table) {
+  table.add("enabled", enabled, "Profile with `observability.enabled`; use `profiling` instead.", {.unused = true});
+  for (const std::string_view key : {"capture_window", "report_timeout_secs", "nvtx_injection_path", "cpu_sampling"}) {
+    table.unused(key, "For that profile.");
+  }
+}
+
+void Observability::fields(yaml::Fields& table) {
+  table.add("enabled", enabled, "Turn on Dynamo's span logs and request trace, and TRT-LLM's statistics.");
+  table.add("enable_otel", enable_otel, "Export Dynamo's traces.");
+  table.add("otel_endpoint", otel_endpoint, "Where to.");
+  table.add("tachometer", tachometer, "Exporters for general metrics. Only those named here start.");
+  table.add("nsys", nsys, "Automatic profiling.");
+  for (const std::string_view key : {"scrape_metrics", "scrape_interval_seconds", "scrape_output", "build_dashboard"}) {
+    table.unused(key, "For the raw metrics scraper.");
+  }
+}
+
+}  // namespace srtctl::recipe

@@ -1,0 +1,184 @@
+#include "srtctl/recipe/defaults.hpp"
+#include "srtctl/recipe/rules.hpp"
+
+namespace srtctl::recipe {
+namespace {
+
+struct FrontendNeeds {
+  std::string_view type;
+  std::string_view engines;
+  bool single = false;      // It cannot stand behind nginx.
+  bool one_worker = false;  // It is the worker itself.
+};
+
+constexpr FrontendNeeds kFrontendNeeds[] = {
+    {"dynamo", "sglang vllm trtllm mocker tokenspeed"},
+    {"sglang", "sglang", true, true},
+    {"vllm", "vllm", true, true},
+    {"trtllm_serve", "trtllm", true},
+    {"sglang-router", "sglang"},
+    {"vllm-router", "vllm"},
+    {"atomesh", "atom"},
+    {"tilert-router", "vllm tilert", true},
+    {"smg", "sglang vllm trtllm"},
+    {"llm-d", "vllm"},
+    {"none", ""},
+};
+
+class TopologyRules {
+ public:
+  TopologyRules(const Recipe& recipe, Diagnostics& diagnostics)
+      : recipe_(recipe), roles_(recipe.roles), frontend_(recipe.frontend), diagnostics_(diagnostics) {}
+
+  void check() {
+    check_roles();
+    check_role_engines();
+    check_frontend();
+    check_tilert();
+    check_moriio();
+    check_sidecar();
+    check_heterogeneous();
+  }
+
+ private:
+  Diagnostic& conflict(std::string_view path, const std::string& message) {
+    return diagnostics_.add(Severity::error, recipe_.at(path), "conflicting-keys", message);
+  }
+
+  Span engine_place(const Role& role) const {
+    return recipe_.at(role.engine ? role.path("engine.type") : "engine.type");
+  }
+
+  bool has_role_engines() const {
+    return std::ranges::any_of(roles_.all(), [](const Role* role) { return role->engine.has_value(); });
+  }
+
+  void check_roles() {
+    if (roles_.active().empty() && frontend_.type != "none") {
+      diagnostics_.error(recipe_.at("roles"), "no-workers", "the recipe starts no worker")
+          .help(recipe_.schema == 1 ? "set `resources.agg_workers`, or `prefill_workers` and `decode_workers`"
+                                    : "set `workers` in each role; without it a role has none");
+    }
+    if (roles_.disaggregated() && roles_.agg.workers > 0) {
+      conflict("roles.agg.workers", "a job has prefill and decode workers, or agg workers")
+          .also(recipe_.at(roles_.prefill.workers > 0 ? "roles.prefill.workers" : "roles.decode.workers"),
+                "it has these");
+    }
+    for (const Role* role : roles_.all()) {
+      if (role->is_colocated() && role != &roles_.decode) conflict(role->path("nodes"), "only decode can `colocate`");
+      if (role->restart.max_backoff_seconds < role->restart.backoff_seconds) {
+        conflict(role->path("restart.max_backoff_seconds"), "`max_backoff_seconds` is below `backoff_seconds`");
+      }
+    }
+    if (recipe_.schema == 2 && roles_.decode.is_colocated() && roles_.prefill.workers == 0) {
+      conflict("roles.decode.nodes", "`colocate` needs a prefill worker to share nodes with");
+    }
+  }
+
+  void check_role_engines() {
+    if (!has_role_engines()) return;
+    if (recipe_.tree.find("engine")) conflict("engine", "give `engine` at the top or on every role, not both");
+    for (const Role* role : roles_.active()) {
+      if (!role->engine)
+        conflict(role->path("engine"), fmt::format("`{}` needs an `engine`, as others have", role->name));
+    }
+    if (recipe_.uses_dynamo()) conflict("frontend.type", "the Dynamo frontend needs one engine for all roles");
+    if (recipe_.profiling.enabled()) conflict("profiling.type", "profiling needs one engine for all roles");
+  }
+
+  void check_frontend() {
+    const FrontendNeeds& needs = *std::ranges::find(kFrontendNeeds, frontend_.type, &FrontendNeeds::type);
+    for (const Role* role : roles_.active()) {
+      const std::string& engine = recipe_.engine_of(*role).type;
+      if (has(split(needs.engines, ' '), engine)) continue;
+      conflict("frontend.type", fmt::format("the frontend `{}` cannot serve {} workers", frontend_.type, engine))
+          .also(engine_place(*role), "the engine is set here")
+          .help(needs.engines.empty() ? "remove `roles`" : "it serves " + replace_all(needs.engines, " ", ", "));
+      return;
+    }
+    if (needs.single && frontend_.enable_multiple_frontends) {
+      conflict("frontend.enable_multiple_frontends", fmt::format("there can be only one `{}` frontend", frontend_.type))
+          .help("set `enable_multiple_frontends: false`");
+    }
+    const bool is_trtllm = frontend_.type == "trtllm_serve";
+    if ((needs.one_worker && roles_.disaggregated()) || ((needs.one_worker || is_trtllm) && roles_.agg.workers > 1)) {
+      conflict("frontend.type", fmt::format("`{}` has no router, so it needs exactly one agg worker", frontend_.type))
+          .also(recipe_.at(roles_.active().front()->path("workers")), "the workers are set here")
+          .help(fmt::format("for several, use `type: {}`", is_trtllm ? "dynamo" : frontend_.type + "-router"));
+    }
+    if (!recipe_.uses_dynamo() && !needs.one_worker && (roles_.prefill.workers > 0) != (roles_.decode.workers > 0)) {
+      conflict("frontend.type", fmt::format("`{}` needs both prefill and decode workers, or neither", frontend_.type));
+    }
+    for (const auto& [block, placement] :
+         {std::pair{"frontend", frontend_.placement}, {"benchmark", recipe_.benchmark.placement}}) {
+      if (placement.node.ends_with("_decode") && roles_.decode.workers == 0) {
+        conflict(fmt::format("{}.placement.node", block), fmt::format("`{}` needs a decode worker", placement.node));
+      }
+    }
+  }
+
+  void check_tilert() {
+    if (frontend_.type != "tilert-router") return;
+    if (recipe_.engine_of(roles_.prefill).type != "vllm" || roles_.prefill.workers != 1 ||
+        recipe_.engine_of(roles_.decode).type != "tilert") {
+      conflict("frontend.type", "`tilert-router` needs one vllm prefill worker, and tilert decode workers");
+    }
+  }
+
+  void check_moriio() {
+    const auto active = roles_.active();
+    const auto count =
+        std::ranges::count(active, "moriio", [&](const Role* role) { return connector_of(recipe_, *role); });
+    if (count == 0) return;
+    if (count != 2 || frontend_.type != "vllm-router" || frontend_.enable_multiple_frontends ||
+        frontend_.placement.node != "head") {
+      conflict("engine.connector", "`moriio` needs prefill and decode both on it, behind one `vllm-router` on `head`");
+    }
+  }
+
+  void check_sidecar() {
+    if (!recipe_.uses_sidecar()) return;
+    for (const Role* role : roles_.active()) {
+      if (role->sidecar == false) conflict(role->path("sidecar"), "either all roles have a sidecar, or none");
+    }
+    const Engine& engine = recipe_.main_engine();
+    if (!recipe_.uses_dynamo() || !is_one_of(engine.type, {"sglang", "vllm", "trtllm"}) ||
+        engine.dp_launch_mode != "per_node") {
+      conflict("dynamo.sidecar", "a sidecar needs the Dynamo frontend, and sglang, trtllm or vllm in `per_node` mode");
+    }
+  }
+
+  void check_heterogeneous() {
+    if (recipe_.resources.het_jobs != true) return;
+    const auto needs = [&](std::string_view what, std::string_view path) {
+      conflict("resources.het_jobs", fmt::format("a heterogeneous job needs {}", what))
+          .also(recipe_.at(path), "see this");
+    };
+    if (recipe_.engine.type != "sglang" || has_role_engines()) needs("sglang for all roles", "engine");
+    for (const Role* role : {&roles_.prefill, &roles_.decode}) {
+      if (role->node_count() == 0) needs(fmt::format("a {} node", role->name), role->path("nodes"));
+    }
+    if (frontend_.placement.is_dedicated()) needs("its frontend on a worker node", "frontend.placement.node");
+    if (recipe_.benchmark.placement.is_dedicated()) needs("its client on a worker node", "benchmark.placement.node");
+    for (const Service& service : recipe_.services) {
+      if (service.enabled && service.nodes) needs("to do without pools", recipe_.path_of(service, "nodes"));
+    }
+  }
+
+  const Recipe& recipe_;
+  const Roles& roles_;
+  const Frontend& frontend_;
+  Diagnostics& diagnostics_;
+};
+
+}  // namespace
+
+bool check_topology(const Recipe& recipe, Diagnostics& diagnostics) {
+  if (!recipe.is_intact({"schema", "resources", "engine", "roles", "frontend", "services"})) return false;
+  const std::size_t errors_before = diagnostics.count(Severity::error);
+  TopologyRules(recipe, diagnostics).check();
+  check_services(recipe, diagnostics);
+  return diagnostics.count(Severity::error) == errors_before;
+}
+
+}  // namespace srtctl::recipe

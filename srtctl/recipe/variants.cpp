@@ -1,0 +1,180 @@
+#include "srtctl/recipe/variants.hpp"
+
+#include <fnmatch.h>
+
+#include "srtctl/recipe/sweep.hpp"
+
+namespace srtctl::recipe {
+namespace {
+
+void collect_axes(const yaml::Node& node, std::vector<const yaml::Node*>& axes) {
+  if (node.is_list()) return axes.push_back(&node);
+  for (const yaml::Node& member : node.children) collect_axes(member, axes);
+}
+
+/// 0 after an error.
+std::size_t zip_length(const yaml::Node& group, Diagnostics& diagnostics) {
+  std::vector<const yaml::Node*> axes;
+  collect_axes(group, axes);
+  if (axes.empty()) {
+    diagnostics.error(group.place(), "bad-variants", "`{}` has no list to take its variants from", group.key);
+    return 0;
+  }
+  const yaml::Node* longest = std::ranges::max(axes, {}, [](const yaml::Node* axis) { return axis->children.size(); });
+  std::size_t length = longest->children.size();
+  for (const yaml::Node* axis : axes) {
+    const std::size_t own = axis->children.size();
+    if (own == 1 || (own > 0 && own == longest->children.size())) continue;
+    diagnostics
+        .error(axis->place(), "bad-variants", "`{}` has {}", axis->key, count_of(std::ssize(axis->children), "value"))
+        .also(longest->place(), fmt::format("`{}` has {}", longest->key, longest->children.size()))
+        .help("each list of a zip group has one value, or one for each variant; a literal list is `[[...]]`");
+    length = 0;
+  }
+  return length;
+}
+
+yaml::Node zip_element(const yaml::Node& node, std::size_t index) {
+  yaml::Node element{.key_kind = node.key_kind, .key = node.key, .key_span = node.key_span};
+  if (!node.is_map()) {
+    element.assign(node.is_list() ? node.children[std::min(index, node.children.size() - 1)] : node);
+    return element;
+  }
+  element.kind = yaml::Kind::map;
+  element.span = node.span;
+  for (const yaml::Node& member : node.children) element.children.push_back(zip_element(member, index));
+  return element;
+}
+
+void add_choices(const yaml::Node& variant, std::vector<Choice>& choices, Diagnostics& diagnostics) {
+  if (!variant.is_map() && !variant.is_null()) {
+    diagnostics.error(variant.place(), "bad-variants", "`{}` must be a mapping, not {}", variant.key,
+                      describe(variant));
+  } else if (variant.find("sweep")) {
+    diagnostics.error(variant["sweep"].place(), "bad-variants", "a file has either `sweep` or `base`")
+        .help("a `zip_override_*` group lists values too");
+  } else if (!is_zip_key(variant.key)) {
+    choices.push_back({variant.key});
+  } else {
+    for (std::size_t i = 0, length = zip_length(variant, diagnostics); i < length; ++i)
+      choices.push_back({variant.key, i});
+  }
+}
+
+/// Other keys beside `base` are a place for anchors, but one may be a slip.
+void warn_of_stray_keys(const yaml::Node& root, Diagnostics& diagnostics) {
+  for (const yaml::Node& member : root.children) {
+    if (is_variant_key(member.key) || is_one_of(member.key, {"base", "schema", "lock"})) continue;
+    const std::string_view between = std::string_view(member.key_span.source ? member.key_span.source->text : "");
+    const std::size_t start = between.find_first_not_of(": \t", member.key_span.end());
+    if (start == std::string_view::npos || between[start] == '&' || contains(member.span.text(), "&")) continue;
+    diagnostics.warning(member.place(), "unused-key", "`{}` has no effect beside `base`", member.key)
+        .help("move it into `base`, or name it `override_*` or `zip_override_*`");
+  }
+}
+
+std::vector<Choice> select_overrides(const yaml::Node& root, const std::string& selector, Diagnostics& diagnostics) {
+  Words keys;
+  for (const yaml::Node& member : root.children) {
+    if (is_variant_key(member.key)) keys.push_back(member.key);
+  }
+  std::ranges::sort(keys);
+  std::vector<Choice> choices;
+  add_choices(root["base"], choices, diagnostics);
+  if (selector == "base" || (selector.empty() && keys.empty())) return choices;
+
+  choices.clear();
+  const bool is_glob = selector.find_first_of("*?") != std::string::npos;
+  const std::string group = is_glob ? selector : selector.substr(0, selector.find('['));
+  for (const std::string& key : keys) {
+    if (group.empty() || key == group || (is_glob && fnmatch(group.c_str(), key.c_str(), 0) == 0)) {
+      add_choices(root[key], choices, diagnostics);
+    }
+  }
+  const std::size_t in_group = choices.size();
+  if (group != selector) std::erase_if(choices, [&](const Choice& choice) { return choice.label() != selector; });
+  if (choices.empty() && !diagnostics.has_errors()) {
+    keys.emplace_back("base");
+    diagnostics
+        .error(root.nearest(root.find(group) ? group : "base").place(), "bad-selector", "no variant is `{}`", selector)
+        .help(in_group > 0
+                  ? fmt::format("`{}` has {}, counted from 0", group, count_of(static_cast<int>(in_group), "variant"))
+                  : "the file has " + join(keys, ", "));
+  }
+  return choices;
+}
+
+}  // namespace
+
+std::string Choice::label() const { return index ? fmt::format("{}[{}]", key, *index) : key; }
+
+std::string Choice::suffix() const {
+  const std::string stem = is_variant_key(key) ? key.substr(key.find("override_") + std::size("override")) : key;
+  return index ? fmt::format("{}_{}", stem, *index) : stem;
+}
+
+std::vector<Choice> select_variants(const yaml::Node& root, std::string_view selector, Diagnostics& diagnostics) {
+  std::vector<Choice> choices;
+  if (!root.is_map()) {
+    diagnostics.error(root.span, "wrong-type", "a recipe must be a mapping of keys, not {}", describe(root));
+  } else if (root.find("base")) {
+    warn_of_stray_keys(root, diagnostics);
+    choices = select_overrides(root, std::string(selector), diagnostics);
+  } else if (!root["sweep"].is_null()) {
+    for (std::size_t i = 0, count = count_grid_points(root, diagnostics); i < count; ++i)
+      choices.push_back({"sweep", i});
+    const auto picked = std::ranges::find(choices, selector, &Choice::label);
+    if (picked != choices.end()) return {*picked};
+    if (selector.starts_with("sweep[") && !choices.empty()) {
+      diagnostics.error(root["sweep"].place(), "bad-selector", "no variant is `{}`", selector)
+          .help(fmt::format("the grid has {}, counted from 0", count_of(std::ssize(choices), "point")));
+    }
+  } else {
+    choices.emplace_back();
+  }
+  if (choices.size() > kMaxVariants) {
+    diagnostics.error(root.span, "input-too-large", "the file has more than {} variants", kMaxVariants);
+  }
+  if (diagnostics.has_errors()) return {};
+  if (!selector.empty() && !root.find("base")) {
+    diagnostics.warning(root.span, "bad-selector", "the selector `{}` is ignored: the file has no `base`", selector);
+  }
+  return choices;
+}
+
+void merge_override(yaml::Node& base, const yaml::Node& over) {
+  for (const yaml::Node& member : over.children) {
+    yaml::Node* present = base.find(member.key);
+    if (member.is_null()) {
+      base.take(member.key);
+    } else if (present && present->is_map() && member.is_map()) {
+      merge_override(*present, member);
+    } else {
+      base.set(member.key, member);
+    }
+  }
+}
+
+yaml::Node resolve_variant(const yaml::Node& root, const Choice& choice) {
+  if (choice.is_grid_point()) return grid_point(root, *choice.index);
+  yaml::Node variant = choice.key.empty() ? root : root["base"];
+  variant.take("lock");
+  if (choice.key.empty()) {
+    variant.take("sweep");
+    return variant;
+  }
+  if (root.find("schema") && !variant.find("schema") && variant.is_map()) {
+    variant.children.insert(variant.children.begin(), root["schema"]);
+  }
+  if (choice.key == "base") return variant;
+
+  const yaml::Node& given = root[choice.key];
+  const yaml::Node& name = root["base"]["name"];
+  merge_override(variant, choice.index ? zip_element(given, *choice.index) : given);
+  const bool names_itself = choice.index ? given["name"].is_list() : !given["name"].is_null();
+  if (!names_itself && name.is_scalar())
+    variant.set("name", yaml::make_text(name.text + "_" + choice.suffix(), name.span));
+  return variant;
+}
+
+}  // namespace srtctl::recipe

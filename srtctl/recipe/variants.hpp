@@ -1,0 +1,35 @@
+#pragma once
+
+// One file can stand for many jobs: `base` with `override_*` and `zip_override_*`, or a `sweep` grid.
+
+#include "srtctl/base/diagnostics.hpp"
+#include "srtctl/yaml/node.hpp"
+
+namespace srtctl::recipe {
+
+constexpr std::size_t kMaxVariants = 10'000;
+
+/// Names one variant of a file.
+struct Choice {
+  std::string key;                   // "", "base", "override_x", "zip_override_x" or "sweep".
+  std::optional<std::size_t> index;  // In a zip group or a sweep.
+
+  std::string label() const;
+  /// What tells it apart in a name: "x", "x_2", "base", "sweep_5".
+  std::string suffix() const;
+  bool is_grid_point() const { return key == "sweep"; }
+};
+
+inline bool is_zip_key(std::string_view key) { return key.starts_with("zip_override_"); }
+inline bool is_variant_key(std::string_view key) { return key.starts_with("override_") || is_zip_key(key); }
+
+/// The variants that `selector` picks, in order; without one, all but `base`. None if there is an error.
+std::vector<Choice> select_variants(const yaml::Node& root, std::string_view selector, Diagnostics& diagnostics);
+
+/// One of those as a recipe of its own.
+yaml::Node resolve_variant(const yaml::Node& root, const Choice& choice);
+
+/// Lays `over` on `base`: mappings merge, a null deletes, and anything else replaces.
+void merge_override(yaml::Node& base, const yaml::Node& over);
+
+}  // namespace srtctl::recipe
