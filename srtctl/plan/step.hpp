@@ -79,7 +79,8 @@ struct Step {
   // Where.
   Words nodes;  // Host names; task 0 runs on the first.
   std::optional<int> het_group;
-  std::vector<int> gpus;  // On each of its nodes.
+  std::vector<int> gpus;                    // On each of its nodes.
+  std::vector<std::vector<int>> node_gpus;  // In their place where the nodes differ, in the order of `nodes`.
   /// The TCP ports that it listens on, on each of its nodes, by purpose: "http" (an OpenAI-style API or a router's),
   /// "sys", "bootstrap", "metrics" and so on. They must be free when the job starts.
   OrderedMap<int> ports;
@@ -116,11 +117,13 @@ struct Step {
   Json params;
   std::string setup_script;
   Json dynamo;
+
+  const std::vector<int>& gpus_on(std::size_t node) const { return node_gpus.empty() ? gpus : node_gpus[node]; }
 };
 BOOST_DESCRIBE_STRUCT(Step, (),
-                      (name, kind, role, index, rank, nodes, het_group, gpus, ports, ntasks, task_nodes, mpi, image,
-                       mounts, srun_options, shell, preamble, env, env_unset, before, argv, log, echo_log, stage, after,
-                       lifetime, ready, timeout_s, fatal_patterns, on_failure, restart, stop_grace_s, params,
+                      (name, kind, role, index, rank, nodes, het_group, gpus, node_gpus, ports, ntasks, task_nodes, mpi,
+                       image, mounts, srun_options, shell, preamble, env, env_unset, before, argv, log, echo_log, stage,
+                       after, lifetime, ready, timeout_s, fatal_patterns, on_failure, restart, stop_grace_s, params,
                        setup_script, dynamo))
 
 /// Makes `step` run without its container: the paths of its mounts become their host paths in its commands and

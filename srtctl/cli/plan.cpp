@@ -1,0 +1,106 @@
+#include <arpa/inet.h>
+
+#include "srtctl/base/terminal.hpp"
+#include "srtctl/cli/recipe_input.hpp"
+#include "srtctl/plan/references.hpp"
+
+namespace srtctl::cli {
+namespace {
+
+bool is_ip_address(const std::string& text) {
+  in6_addr parsed{};
+  return inet_pton(AF_INET, text.c_str(), &parsed) == 1 || inet_pton(AF_INET6, text.c_str(), &parsed) == 1;
+}
+
+Result<std::vector<plan::Host>> read_hosts_file(const Path& file) {
+  const std::string text = replace_all(TRY(read_file(file, kMebibyte)), "\r\n", "\n");
+  const std::string lines = replace_all(without_bom(text), "\r", "\n");
+  std::vector<plan::Host> hosts;
+  for (int number = 0; const std::string_view line : split_lines(lines)) {
+    ++number;
+    const auto words = split_blanks(line.substr(0, line.find('#')));
+    if (words.empty()) continue;
+    if (words.size() != 2 || !is_ip_address(std::string(words[1]))) {
+      return fail("{}:{}: expected a node's name and its address, not `{}`", file, number,
+                  printable(line.substr(0, 80)));
+    }
+    if (std::ranges::count(hosts, words[0], &plan::Host::name) > 0) {
+      return fail("{}:{}: `{}` is listed twice", file, number, printable(words[0]));
+    }
+    hosts.push_back({std::string(words[0]), std::string(words[1])});
+  }
+  if (hosts.empty()) return fail("{} lists no node", file);
+  return hosts;
+}
+
+/// Addresses give these their order, so they can be sorted only now.
+void sort_metrics_urls(plan::Plan& plan) {
+  for (plan::Step& step : plan.steps) {
+    if (!step.params.contains("metrics_urls")) continue;
+    std::ranges::sort(step.params.edit_members()["metrics_urls"].edit_items(), {}, &Json::text);
+  }
+}
+
+Json rejected_plan(const std::string& file, const std::string& variant, const Diagnostics& diagnostics) {
+  const Diagnostic& cause = *diagnostics.first_error();
+  return Json::Object{{"recipe", file},
+                      {"variant", variant},
+                      {"verdict", "rejected"},
+                      {"reason", fmt::format("{}: {}", cause.name, cause.message)},
+                      {"diagnostics", to_json(diagnostics)}};
+}
+
+Result<Json> accepted_plan(const std::string& file, const compile::Variant& variant, const std::string& job_id,
+                           const std::vector<plan::Host>& hosts) {
+  if (!hosts.empty() && std::ssize(hosts) < variant.plan->nodes) {
+    return fail("`{}` needs {} nodes, but --hosts lists {}", variant.plan->name, variant.plan->nodes, hosts.size());
+  }
+  plan::Plan resolved = plan::resolve(*variant.plan, job_id, hosts);
+  sort_metrics_urls(resolved);
+  Json json = plan::to_json(resolved);
+  for (Json& step : json.edit_members()["steps"].edit_items()) {
+    for (auto& [key, value] : step.edit_members()) {
+      if (value == Json("")) value = Json();
+    }
+  }
+  json.edit_members().update({{"recipe", file}, {"verdict", "ok"}, {"diagnostics", to_json(variant.diagnostics)}});
+  return json;
+}
+
+Result<int> run_plan(const Arguments& arguments) {
+  std::vector<plan::Host> hosts;
+  if (arguments.has("--hosts")) hosts = TRY(read_hosts_file(arguments.text("--hosts")));
+  const std::string job_id =
+      arguments.has("--job-id") ? arguments.text("--job-id") : std::string(plan::kJobIdReference);
+  const CompiledRecipes compiled = TRY(compile_recipes(arguments));
+  Json::Array plans;
+  for (const compile::Compilation& file : compiled.files) {
+    if (file.diagnostics.has_errors()) plans.push_back(rejected_plan(file.file, "", file.diagnostics));
+    for (const compile::Variant& variant : file.variants) {
+      plans.push_back(variant.plan ? TRY(accepted_plan(file.file, variant, job_id, hosts))
+                                   : rejected_plan(file.file, variant.label, variant.diagnostics));
+    }
+  }
+  print(dump_json(std::move(plans), {.indent = arguments.has("--json") ? 0 : 2}) + "\n");
+  return compiled.has_errors ? kFailure : kSuccess;
+}
+
+Command plan_command() {
+  return {.name = "plan",
+          .group = Group::recipes,
+          .summary = "Print what each variant of a recipe would launch, as JSON",
+          .details =
+              "The output is an array with a plan for each variant. One that cannot run has the verdict `rejected` and "
+              "a reason.",
+          .examples = {"srtctl plan -f recipes/examples/sglang-dynamo-disagg.yaml --json"},
+          .options = recipe_options(
+              {{.names = "--json", .help = "Print it on one line"},
+               {.names = "--job-id", .value = "ID", .help = "Fill in this job id"},
+               {.names = "--hosts", .value = "FILE", .help = "Fill in nodes from lines of `name address`"}}),
+          .run = run_plan};
+}
+
+const Registration kPlanCommand{plan_command};
+
+}  // namespace
+}  // namespace srtctl::cli

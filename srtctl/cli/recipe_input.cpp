@@ -1,0 +1,154 @@
+#include "srtctl/cli/recipe_input.hpp"
+
+#include "srtctl/base/environment.hpp"
+#include "srtctl/base/parallel.hpp"
+#include "srtctl/base/terminal.hpp"
+
+namespace srtctl::cli {
+namespace {
+
+void collect_recipe_files(const Path& folder, std::vector<RecipeName>& recipes) {
+  for (const Path& entry : list_folder(folder)) {
+    const Path name = entry.filename();
+    if (name.native().starts_with('.') || name == "srtslurm.yaml") continue;
+    std::error_code ignored;
+    if (std::filesystem::is_directory(std::filesystem::symlink_status(entry, ignored))) {
+      collect_recipe_files(entry, recipes);
+    } else if (name.extension() == ".yaml" || name.extension() == ".yml") {
+      recipes.push_back({entry});
+    }
+  }
+}
+
+compile::Compilation compile_named(const RecipeName& recipe, const compile::Settings& settings) {
+  auto source = read_recipe_source(recipe.file);
+  if (source) return compile::compile(*std::move(source), recipe.selector, settings);
+  compile::Compilation unread{.file = recipe.file};
+  unread.diagnostics.error({}, "unreadable-file", "{}", source.error().message).where.file = recipe.file;
+  return unread;
+}
+
+}  // namespace
+
+Option cluster_option() {
+  return {.names = "--cluster",
+          .value = "FILE",
+          .help = "The cluster file, if not $SRTSLURM_CONFIG or the nearest srtslurm.yaml"};
+}
+
+std::vector<Option> edit_options() {
+  return {{.names = "--set",
+           .value = "KEY=VALUE",
+           .help = "Set a key of the recipe; the value is YAML",
+           .arity = Arity::repeated},
+          {.names = "--unset", .value = "KEY", .help = "Remove a key, after all --set", .arity = Arity::repeated}};
+}
+
+std::vector<Option> recipe_options(const std::vector<Option>& own) {
+  std::vector<Option> options{{.names = "-f,--file",
+                               .value = "RECIPE",
+                               .help = "FILE, FILE:SELECTOR, a folder, or - for standard input",
+                               .required = true},
+                              {.names = "-o,--output", .value = "DIR", .help = "Where job directories go"},
+                              cluster_option()};
+  std::ranges::copy(edit_options(), std::back_inserter(options));
+  options.push_back({.names = "--setup-script", .value = "NAME", .help = "Replace the recipe's setup_script"});
+  options.push_back({.names = "--serve-only", .help = "Skip the benchmark, and serve until stopped"});
+  std::ranges::copy(own, std::back_inserter(options));
+  options.push_back({.names = "--sweep", .help = "Accepted; a recipe's sweep is always expanded"});
+  options.push_back({.names = "-y,--yes", .help = "Accepted; nothing is ever asked"});
+  return options;
+}
+
+cluster::Cluster read_named_cluster(const Arguments& arguments, Diagnostics& diagnostics) {
+  const auto file = arguments.has("--cluster") ? Path(arguments.text("--cluster"))
+                                               : cluster::find_cluster_file(current_environment(), absolute_path("."));
+  cluster::Cluster cluster = file ? cluster::read_cluster_file(*file, diagnostics) : cluster::Cluster{};
+  diagnostics.sort();
+  return cluster;
+}
+
+Result<cluster::Cluster> load_cluster(const Arguments& arguments) {
+  Diagnostics diagnostics;
+  cluster::Cluster cluster = read_named_cluster(arguments, diagnostics);
+  print_findings(diagnostics);
+  if (diagnostics.has_errors()) return fail("the cluster file {} cannot be used", cluster.file);
+  return cluster;
+}
+
+Result<compile::Settings> read_settings(const Arguments& arguments, cluster::Cluster cluster) {
+  compile::Settings settings{.cluster = std::move(cluster),
+                             .environment = current_environment(),
+                             .working_directory = absolute_path("."),
+                             .output_root = arguments.text("--output"),
+                             .setup_script = arguments.text("--setup-script"),
+                             .serve_only = arguments.has("--serve-only")};
+  settings.read_host_file = [](const std::string& path) {
+    const auto text = read_file(path, kMebibyte);
+    return text ? std::optional(*text) : std::nullopt;
+  };
+  for (const std::string& argument : arguments.list("--set"))
+    settings.edits.push_back(TRY(recipe::parse_set(argument)));
+  for (const std::string& argument : arguments.list("--unset"))
+    settings.edits.push_back(TRY(recipe::parse_unset(argument)));
+  return settings;
+}
+
+Result<std::vector<RecipeName>> find_recipes(const std::string& argument) {
+  RecipeName named{argument};
+  if (const std::size_t colon = argument.rfind(':'); colon != std::string::npos && !path_exists(argument)) {
+    named = {argument.substr(0, colon), argument.substr(colon + 1)};
+  }
+  if (!is_folder(named.file)) return std::vector{named};
+  if (!named.selector.empty())
+    print(fmt::format("warning: a folder takes no selector; `{}` is ignored\n", printable(named.selector)), stderr);
+  std::vector<RecipeName> recipes;
+  collect_recipe_files(named.file, recipes);
+  if (recipes.empty()) return fail("there is no .yaml or .yml file in {}", named.file);
+  return recipes;
+}
+
+Result<Source> read_recipe_source(const Path& file) {
+  const bool is_input = file == "-";
+  return Source{is_input ? "<stdin>" : file.native(), TRY(read_file(is_input ? "/dev/stdin" : file, yaml::kMaxBytes))};
+}
+
+std::vector<compile::Compilation> compile_all(const std::vector<RecipeName>& recipes,
+                                              const compile::Settings& settings) {
+  std::vector<compile::Compilation> files(recipes.size());
+  parallel_for(recipes.size(), [&](std::size_t i) { files[i] = compile_named(recipes[i], settings); });
+  return files;
+}
+
+std::vector<CompiledRecipes::Job> CompiledRecipes::jobs() const {
+  std::vector<Job> planned;
+  for (const compile::Compilation& file : files) {
+    for (const compile::Variant& variant : file.variants) {
+      if (variant.plan) planned.push_back({file, variant});
+    }
+  }
+  return planned;
+}
+
+Result<CompiledRecipes> compile_recipes(const Arguments& arguments, const RecipeUse& use) {
+  CompiledRecipes compiled{.settings = TRY(read_settings(arguments, TRY(load_cluster(arguments))))};
+  compile::Settings& settings = compiled.settings;
+  if (settings.output_root.empty()) settings.output_root = use.default_output_root;
+  if (use.launching && !use.simulated) settings.purpose = compile::Purpose::launch;
+  settings.keep_yaml = use.launching;
+  compiled.files = compile_all(TRY(find_recipes(arguments.text("--file"))), settings);
+  std::string first_error;
+  for (const compile::Compilation& file : compiled.files) {
+    const Diagnostics findings = file.findings();
+    print_findings(findings);
+    if (findings.has_errors() && !std::exchange(compiled.has_errors, true)) {
+      first_error = fmt::format("{}: {}", file.file, findings.first_error()->message);
+    }
+  }
+  if (use.launching && compiled.has_errors) return fail("nothing was started: {}", first_error);
+  return compiled;
+}
+
+void print_findings(const Diagnostics& diagnostics) { print(render_text(diagnostics, uses_colour(stderr)), stderr); }
+
+}  // namespace srtctl::cli

@@ -1,0 +1,90 @@
+#include "srtctl/base/terminal.hpp"
+#include "srtctl/cli/recipe_input.hpp"
+
+namespace srtctl::cli {
+namespace {
+
+struct Validation {
+  Diagnostics findings;
+  std::size_t files = 0;
+  std::size_t variants = 0;
+  std::size_t skipped = 0;  // Points of a grid that cannot run.
+
+  void add(const compile::Compilation& file) {
+    Diagnostics found = file.findings();
+    ++files;
+    variants += file.variants.size();
+    if (!found.has_errors()) {
+      skipped += std::ranges::count_if(
+          file.variants, [](const compile::Variant& variant) { return variant.diagnostics.has_errors(); });
+    }
+    std::ranges::move(found.items(), std::back_inserter(findings.items()));
+  }
+
+  std::string summary() const {
+    const auto counted = [](std::size_t count, std::string_view noun) {
+      return count_of(static_cast<std::int64_t>(count), noun);
+    };
+    return fmt::format("{}, {}{}: {}, {}\n", counted(files, "file"), counted(variants, "variant"),
+                       skipped > 0 ? fmt::format(" ({} skipped)", skipped) : "",
+                       counted(findings.count(Severity::error), "error"),
+                       counted(findings.count(Severity::warning), "warning"));
+  }
+};
+
+Result<int> run_validate(const Arguments& arguments) {
+  std::vector<RecipeName> recipes;
+  for (const std::string& path : arguments.list("PATH"))
+    std::ranges::copy(TRY(find_recipes(path)), std::back_inserter(recipes));
+  Validation validation;
+  compile::Settings settings = TRY(read_settings(arguments, read_named_cluster(arguments, validation.findings)));
+  settings.purpose = compile::Purpose::check;
+  for (const compile::Compilation& file : compile_all(recipes, settings)) validation.add(file);
+
+  const Diagnostics& findings = validation.findings;
+  const bool passed = arguments.has("--strict") ? findings.items().empty() : !findings.has_errors();
+  const std::string format = arguments.has("--json") ? "json" : arguments.text("--format");
+  if (format == "json") {
+    print_json(Json::Object{{"valid", passed},
+                            {"files", validation.files},
+                            {"variants", validation.variants},
+                            {"skipped", validation.skipped},
+                            {"errors", findings.count(Severity::error)},
+                            {"warnings", findings.count(Severity::warning)},
+                            {"diagnostics", to_json(findings)}});
+  } else {
+    print((format == "github" ? render_github(findings) : render_text(findings, uses_colour(stdout))) +
+          validation.summary());
+  }
+  return passed ? kSuccess : kFailure;
+}
+
+Command validate_command() {
+  std::vector<Option> options{{.names = "PATH",
+                               .help = "A recipe, FILE:SELECTOR, a folder of recipes, or -",
+                               .required = true,
+                               .arity = Arity::many},
+                              {.names = "--strict", .help = "Fail on warnings too"},
+                              {.names = "--format",
+                               .value = "FORMAT",
+                               .help = "How to print findings",
+                               .choices = {"text", "json", "github"},
+                               .fallback = "text"},
+                              json_option(),
+                              cluster_option()};
+  std::ranges::copy(edit_options(), std::back_inserter(options));
+  return {.name = "validate",
+          .group = Group::recipes,
+          .summary = "Check recipes for whatever would waste an allocation",
+          .details =
+              "Every variant is compiled and linted. No cluster file, network or GPU is needed. A comment "
+              "`# srtctl: allow NAME` silences a finding on its line, on the next, or from the top in the whole file.",
+          .examples = {"srtctl validate recipes/examples", "srtctl validate --strict --format github recipes/examples"},
+          .options = options,
+          .run = run_validate};
+}
+
+const Registration kValidateCommand{validate_command};
+
+}  // namespace
+}  // namespace srtctl::cli

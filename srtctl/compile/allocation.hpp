@@ -1,0 +1,13 @@
+#pragma once
+
+#include "srtctl/compile/job.hpp"
+
+namespace srtctl::compile {
+
+/// The sbatch directives and the time limit.
+void describe_allocation(Job& job);
+
+/// A time limit in any of sbatch's forms. 0: none.
+std::optional<Seconds> parse_time_limit(std::string_view text);
+
+}  // namespace srtctl::compile

@@ -1,0 +1,141 @@
+#include "srtctl/compile/compile.hpp"
+
+#include <set>
+
+#include "srtctl/compile/allocation.hpp"
+#include "srtctl/compile/benchmarks/benchmark.hpp"
+#include "srtctl/compile/facts.hpp"
+#include "srtctl/compile/frontends/frontend.hpp"
+#include "srtctl/compile/lints/lints.hpp"
+#include "srtctl/compile/preparation.hpp"
+#include "srtctl/compile/services.hpp"
+#include "srtctl/compile/telemetry.hpp"
+#include "srtctl/compile/workers.hpp"
+#include "srtctl/recipe/defaults.hpp"
+#include "srtctl/recipe/rules.hpp"
+#include "srtctl/recipe/variants.hpp"
+#include "srtctl/yaml/write.hpp"
+
+namespace srtctl::compile {
+namespace {
+
+/// Only a service can take a name that the compiler uses too.
+void check_step_names(Job& job) {
+  std::set<std::string_view> names{"agent"};
+  for (const plan::Step& step : job.plan.steps) {
+    if (names.insert(step.name).second) continue;
+    job.diagnostics.error(job.recipe.at("services"), "bad-service", "a service cannot be called `{}`: another step is",
+                          step.name);
+  }
+}
+
+void build_plan(Job& job) {
+  describe_job(job);
+  describe_allocation(job);
+  lay_out_processes(job);
+  add_preparation(job);
+  job.prerequisites = add_services(job, "infra", {});
+  append(job.prerequisites, add_services(job, "before_workers", job.prerequisites));
+  add_workers(job);
+  Words serving = add_frontend(job);
+  append(serving, job.prerequisites);
+  add_services(job, "after_frontend", serving);
+  add_telemetry(job);
+  add_benchmark(job);
+  check_step_names(job);
+}
+
+/// The plan is whole only if there is no error.
+std::optional<plan::Plan> plan_recipe(const recipe::Recipe& recipe, const Settings& settings, Diagnostics& diagnostics,
+                                      Diagnostics& lints) {
+  check_settings(recipe, diagnostics);
+  lint_hygiene(recipe, lints);
+  auto layout = check_topology(recipe, diagnostics) ? lay_out(recipe, diagnostics) : std::nullopt;
+  if (!layout) return std::nullopt;
+  Job job(recipe, *std::move(layout), settings, diagnostics);
+  build_plan(job);
+  lint_resources(job, lints);
+  lint_serving(job, lints);
+  lint_durations(job, lints);
+  return std::move(job.plan);
+}
+
+Variant compile_variant(yaml::Node tree, const recipe::Choice& choice, const Source& source, const Settings& settings) {
+  Variant variant{.label = choice.label(), .suffix = choice.suffix(), .grid_point = choice.is_grid_point()};
+  Diagnostics found;
+  Diagnostics lints;
+  auto plan = plan_recipe(recipe::read_recipe(std::move(tree), settings.cluster, found), settings, found, lints);
+  drop_silenced(found, source, true);
+  drop_silenced(lints, source, false);
+  variant.diagnostics.merge(found);
+  variant.diagnostics.merge(lints);
+  for (Diagnostic& finding : variant.diagnostics.items()) {
+    if (finding.where.file.empty()) finding.where.file = source.name;
+  }
+  if (variant.diagnostics.has_errors() || settings.purpose == Purpose::check) return variant;
+  plan->variant = variant.label;
+  variant.plan = std::move(plan);
+  return variant;
+}
+
+Compilation compile_parsed(yaml::Document document, std::string_view selector, const Settings& settings,
+                           Diagnostics found) {
+  Compilation result{.file = document.source->name, .diagnostics = std::move(found)};
+  yaml::Node& root = document.root;
+  recipe::apply_edits(root, settings.edits, result.diagnostics);
+  const std::vector<recipe::Choice> choices = recipe::select_variants(root, selector, result.diagnostics);
+  drop_silenced(result.diagnostics, *document.source, true);
+
+  // What is kept of a job names its model and images as the user did.
+  const yaml::Node as_written = settings.keep_yaml ? root : yaml::Node{};
+  if (settings.keep_yaml) result.source_yaml = yaml::write(root, document);
+  recipe::apply_aliases(root, settings.cluster);
+  for (const recipe::Choice& choice : choices) {
+    Variant& variant = result.variants.emplace_back(
+        compile_variant(resolve_variant(root, choice), choice, *document.source, settings));
+    if (settings.keep_yaml) variant.resolved_yaml = yaml::write(resolve_variant(as_written, choice));
+  }
+  return result;
+}
+
+}  // namespace
+
+Diagnostics Compilation::findings() const {
+  const bool some_run =
+      std::ranges::any_of(variants, [](const Variant& variant) { return !variant.diagnostics.has_errors(); });
+  Diagnostics all = diagnostics;
+  for (const Variant& variant : variants) {
+    if (!variant.grid_point || !some_run || !variant.diagnostics.has_errors()) {
+      all.merge(variant.diagnostics, variant.label);
+      continue;
+    }
+    Diagnostics skipped;
+    for (Diagnostic finding : variant.diagnostics.items()) {
+      if (std::exchange(finding.severity, Severity::warning) != Severity::error) continue;
+      finding.message.insert(0, "skipped: ");
+      skipped.add(std::move(finding));
+    }
+    all.merge(skipped, variant.label);
+  }
+  for (Diagnostic& finding : all.items()) {
+    if (variants.size() > 1 && finding.variants.size() == variants.size()) finding.variants.clear();
+  }
+  all.sort();
+  return all;
+}
+
+Compilation compile(Source source, std::string_view selector, const Settings& settings) {
+  Compilation unread{.file = source.name};
+  auto document = yaml::parse(std::move(source), unread.diagnostics);
+  if (!document) return unread;
+  const auto original = document->source;
+  Compilation result = compile_parsed(*std::move(document), selector, settings, std::move(unread.diagnostics));
+  if (settings.keep_yaml && settings.edits.empty()) result.source_yaml = original->text;
+  return result;
+}
+
+Compilation compile(yaml::Document document, std::string_view selector, const Settings& settings) {
+  return compile_parsed(std::move(document), selector, settings, {});
+}
+
+}  // namespace srtctl::compile

@@ -1,0 +1,64 @@
+#pragma once
+
+// From a recipe to the plans of its variants. Nothing here reads a clock, the network, the environment or the disk.
+
+#include <functional>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "srtctl/cluster/cluster.hpp"
+#include "srtctl/plan/plan.hpp"
+#include "srtctl/recipe/edits.hpp"
+#include "srtctl/yaml/parse.hpp"
+
+namespace srtctl::compile {
+
+enum class Purpose {
+  check,    // Only the findings are wanted: variants keep no plans.
+  inspect,  // The plans are to be looked at, or simulated.
+  launch,   // They are to run from this environment, so a path with an unset variable is an error.
+};
+
+/// Everything beside the recipe that decides a plan.
+struct Settings {
+  cluster::Cluster cluster;
+  TextMap environment;
+  Path working_directory = "/";
+  Path output_root;  // Empty: the cluster's.
+  std::vector<recipe::Edit> edits;
+  std::string setup_script;  // Replaces the recipe's.
+  bool serve_only = false;
+  Purpose purpose = Purpose::inspect;
+  bool keep_yaml = false;  // Fill `source_yaml` and `resolved_yaml`.
+  /// Gives lints the text of a file on the host, such as a counter file. May be empty.
+  std::function<std::optional<std::string>(const std::string& path)> read_host_file;
+};
+
+struct Variant {
+  std::string label;   // "", "base", "override_x", "zip_override_x[2]" or "sweep[5]".
+  std::string suffix;  // For file names: "", "base", "x", "x_2" or "sweep_5".
+  bool grid_point = false;
+  std::optional<plan::Plan> plan;  // Absent if `diagnostics` has an error.
+  Diagnostics diagnostics;
+  std::string resolved_yaml;  // This variant as a recipe of its own: `config_<suffix>.yaml`.
+};
+
+struct Compilation {
+  std::string file;
+  Diagnostics diagnostics;        // About the file as a whole. With an error there are no variants.
+  std::vector<Variant> variants;  // In the order in which they run.
+  std::string source_yaml;        // The file after the edits: `config.yaml`.
+
+  /// The file's findings and those of its variants, each once, by position. Where some points of a grid can run, the
+  /// errors of the others are warnings that they are skipped.
+  Diagnostics findings() const;
+};
+
+/// `selector` is what follows the colon in `FILE:SELECTOR`, or empty.
+Compilation compile(Source source, std::string_view selector, const Settings& settings);
+
+/// The same for a tree that is already parsed. It may have been changed, and may hold nodes of other documents.
+Compilation compile(yaml::Document document, std::string_view selector, const Settings& settings);
+
+}  // namespace srtctl::compile

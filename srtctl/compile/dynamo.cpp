@@ -1,0 +1,75 @@
+#include "srtctl/compile/dynamo.hpp"
+
+namespace srtctl::compile {
+namespace {
+
+constexpr std::string_view kDynamoRepository = "https://github.com/ai-dynamo/dynamo.git";
+
+std::string service_url(const Job& job, std::string_view type, std::string_view scheme, int port) {
+  const recipe::Service* service = job.recipe.find_service(type);
+  if (service && !service->external.empty()) {
+    return contains(service->external, "://") ? service->external : fmt::format("{}://{}", scheme, service->external);
+  }
+  const bool on_head = service && service->placement.node == "head";
+  return fmt::format("{}://{}:{}", scheme, job.name_of(on_head ? job.layout.head : job.layout.infra), port);
+}
+
+}  // namespace
+
+TextMap discovery_environment(const Job& job) {
+  TextMap env{{"ETCD_ENDPOINTS", service_url(job, "etcd", "http", kEtcdPort)}};
+  // Dynamo connects to NATS whenever it is named, so in schema 2 it is named only if it is there.
+  if (job.recipe.schema == 1 || job.recipe.find_service("nats"))
+    env["NATS_SERVER"] = service_url(job, "nats", "nats", kNatsPort);
+  return env;
+}
+
+TextMap dynamo_environment(const Job& job, std::string_view component) {
+  const recipe::Recipe& recipe = job.recipe;
+  TextMap env = discovery_environment(job);
+  env["DYN_REQUEST_PLANE"] = recipe.dynamo.request_plane;
+  env["DYN_SKIP_SGLANG_LOG_FORMATTING"] = "1";
+  if (!recipe.dynamo.event_plane.empty()) env["DYN_EVENT_PLANE"] = recipe.dynamo.event_plane;
+  if (recipe.observability.enable_otel && !recipe.observability.otel_endpoint.empty()) {
+    env.update({{"DYN_LOGGING_JSONL", "1"},
+                {"OTEL_EXPORT_ENABLED", "1"},
+                {"OTEL_EXPORTER_OTLP_TRACES_ENDPOINT", recipe.observability.otel_endpoint},
+                {"OTEL_SERVICE_NAME", fmt::format("dynamo-{}", component)}});
+  }
+  return env;
+}
+
+void add_setup_script(const Job& job, plan::Step& step) {
+  step.setup_script = job.setup_script();
+  if (!step.setup_script.empty())
+    step.before.push_back({"bash", runtime_file("run-setup-script.sh"), "/configs", step.setup_script});
+}
+
+void add_dynamo_install(const Job& job, plan::Step& step) {
+  const recipe::Dynamo& dynamo = job.recipe.dynamo;
+  if (!job.recipe.uses_dynamo() || !dynamo.install) return;
+  const recipe::DynamoSource& source = dynamo.source;
+  Words command{"bash", runtime_file("install-dynamo.sh"), "/configs/dynamo-wheels"};
+  const std::string repository = source.git.empty() ? std::string(kDynamoRepository) : source.git;
+  if (!source.wheel.empty()) {
+    step.dynamo.set("wheel", source.wheel);
+    append(command, {"wheel", source.wheel});
+  } else if (!source.rev.empty()) {
+    const std::string& commit = source.sha.empty() ? source.rev : source.sha;
+    step.dynamo.set("hash", commit);
+    if (!source.patches.empty()) step.dynamo.set("cargo_patches", source.patches);
+    append(command, {"source", repository, commit});
+    append(command, source.patches);
+  } else if (dynamo.top_of_tree) {
+    step.dynamo.set("top_of_tree", true);
+    append(command, {"source", repository, "HEAD"});
+  } else {
+    const std::string version = source.pypi.empty() ? std::string(recipe::kDefaultDynamoRelease) : source.pypi;
+    step.dynamo.set("version", version);
+    append(command, {"release", version});
+  }
+  step.before.push_back(std::move(command));
+  step.srun_options["export"] = "ALL,ENROOT_REMAP_ROOT=yes";
+}
+
+}  // namespace srtctl::compile

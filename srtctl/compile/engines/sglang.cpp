@@ -1,0 +1,73 @@
+#include "srtctl/compile/engines/engine.hpp"
+
+namespace srtctl::compile {
+namespace {
+
+constexpr int kFirstNcclPort = 17500;
+
+/// A port that the role sets wins on the command line, so routers must be told that one.
+void lay_out_sglang(Job& job, Worker& worker, Ports& ports) {
+  lay_out_by_node(worker, ports);
+  const recipe::Role& role = *worker.role;
+  for (Process& process : worker.processes) {
+    if (process.bootstrap != 0)
+      process.bootstrap = role.integer_arg({"disaggregation-bootstrap-port"}).value_or(process.bootstrap);
+    if (process.http != 0 && job.recipe.frontend.type != "sglang")
+      process.http = role.integer_arg({"port"}).value_or(process.http);
+  }
+}
+
+void launch_sglang(const Launch& launch) {
+  const auto& [job, worker, process, step, role, knobs] = launch;
+  const bool direct = !job.recipe.uses_dynamo();
+  const bool sidecar = job.recipe.uses_sidecar();
+  launch.add({"python3", "-m", direct || sidecar ? "sglang.launch_server" : "dynamo.sglang", "--model-path",
+              job.model.for_workers(), "--served-model-name", job.served_model, "--host", "0.0.0.0"});
+  launch.flag("--port", process.http);
+  launch.flag("--nccl-port", kFirstNcclPort + process.number);
+  if (direct && !mentions_flag(role.args, "enable-metrics")) launch.add({"--enable-metrics"});
+  launch.flag_mode();
+  if (direct && !worker.is("agg") && job.recipe.schema == 2) launch.add({"--skip-server-warmup"});
+  if (worker.is("prefill")) launch.flag("--disaggregation-bootstrap-port", process.bootstrap);
+  if (worker.spans_nodes()) {
+    launch.flag("--dist-init-addr", job.endpoint(worker.leader().node, kRendezvousPort));
+    launch.flag("--nnodes", static_cast<int>(worker.slots.size()));
+    launch.flag("--node-rank", process.rank);
+  }
+  launch.flag_kv_events();
+  if (sidecar) {
+    launch.flag("--grpc-port", sidecar_port(launch));
+    launch.add({"--incremental-streaming-output"});
+  } else if (!direct) {
+    launch.flag("--request-plane", job.recipe.dynamo.request_plane);
+  }
+  std::vector<std::string_view> managed{"model-path", "served-model-name", "nccl-port"};
+  if (job.recipe.frontend.type == "sglang") managed.emplace_back("port");
+  launch.add_args(managed);
+
+  if (launch.is_leader()) {
+    step.ports["nccl"] = kFirstNcclPort + process.number;
+    if (worker.is("prefill")) step.ports["bootstrap"] = process.bootstrap;
+    if (worker.spans_nodes()) step.ports["rendezvous"] = kRendezvousPort;
+  }
+  if (sidecar) add_sidecar(launch, sidecar_port(launch));
+}
+
+/// With DP attention the data-parallel ranks lie inside the tensor-parallel group.
+std::vector<ParallelSize> sglang_sizes(const recipe::Role& role) {
+  auto sizes = given_sizes(role, {{"tp-size", "tensor-parallel-size", "tp"}, {"pp-size", "pipeline-parallel-size"}});
+  if (role.has_switch("enable-dp-attention")) return sizes;
+  for (const ParallelSize& size : given_sizes(role, {{"dp-size", "data-parallel-size", "dp"}})) sizes.push_back(size);
+  return sizes;
+}
+
+}  // namespace
+
+constexpr Engine kSglang{.type = "sglang",
+                         .lay_out = lay_out_sglang,
+                         .launch = launch_sglang,
+                         .parallel_sizes = sglang_sizes,
+                         .context_length_arg = "context-length",
+                         .shared_args = "page-size kv-cache-dtype disaggregation-transfer-backend"};
+
+}  // namespace srtctl::compile

@@ -1,0 +1,36 @@
+#include "srtctl/compile/engines/engine.hpp"
+
+namespace srtctl::compile {
+namespace {
+
+/// It opens a block of ports above each one that it is given, so the workers of a node are kept far apart.
+void launch_tokenspeed(const Launch& launch) {
+  const auto& [job, worker, process, step, role, knobs] = launch;
+  const int port = 10000 + 1024 * worker.leader().gpus.front();
+  const int rendezvous = kRendezvousPort + 8 * worker.leader().gpus.front();
+  launch.add({"python3", "-m", "dynamo.tokenspeed", "--model", job.model.for_workers(), "--served-model-name",
+              job.served_model, "--host", job.address_of(process.node)});
+  launch.flag("--port", port);
+  launch.flag("--dist-init-addr", job.endpoint(worker.leader().node, rendezvous));
+  launch.flag("--nnodes", static_cast<int>(worker.slots.size()));
+  launch.flag("--node-rank", process.rank);
+  launch.flag_mode();
+  if (worker.is("prefill")) launch.flag("--disaggregation-bootstrap-port", process.bootstrap);
+  launch.add_args({"model", "served-model-name"});
+  if (!launch.is_leader()) return;
+  step.ports["rendezvous"] = rendezvous;
+  if (worker.is("prefill")) step.ports["bootstrap"] = process.bootstrap;
+}
+
+std::vector<ParallelSize> tokenspeed_sizes(const recipe::Role& role) {
+  return given_sizes(role, {{"tensor-parallel-size"}});
+}
+
+}  // namespace
+
+constexpr Engine kTokenspeed{.type = "tokenspeed",
+                             .launch = launch_tokenspeed,
+                             .parallel_sizes = tokenspeed_sizes,
+                             .context_length_arg = "max-model-len"};
+
+}  // namespace srtctl::compile

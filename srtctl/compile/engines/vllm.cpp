@@ -1,0 +1,168 @@
+#include "srtctl/compile/engines/vllm_layout.hpp"
+#include "srtctl/recipe/defaults.hpp"
+
+namespace srtctl::compile {
+namespace {
+
+using ManagedFlags = std::vector<std::string_view>;
+
+Json::Object moriio_config(const Launch& launch) {
+  // Each rank adds its own number to these two.
+  const int first = launch.process.gpus.front();
+  const int handshake = launch.step.ports["moriio-handshake"] = 26000 + first;
+  const int notify = launch.step.ports["moriio-notify"] = 27000 + first;
+  return {{"kv_connector", "MoRIIOConnector"},
+          {"kv_role", launch.worker.is("prefill") ? "kv_producer" : "kv_consumer"},
+          {"kv_connector_extra_config", Json::Object{{"proxy_ip", launch.job.address_of(launch.job.layout.head)},
+                                                     {"proxy_ping_port", std::to_string(kMoriioDiscoveryPort)},
+                                                     {"http_port", std::to_string(launch.worker.leader().http)},
+                                                     {"handshake_port", std::to_string(handshake)},
+                                                     {"notify_port", std::to_string(notify)}}}};
+}
+
+void flag_connector(const Launch& launch) {
+  const std::string connector = connector_of(launch.job.recipe, launch.role);
+  if (connector.empty()) return;
+  Json::Object config{{"kv_connector", "NixlConnector"}, {"kv_role", "kv_both"}};
+  if (connector == "lmcache") {
+    config["kv_connector"] = "LMCacheConnectorV1";
+  } else if (connector == "lmcache-mp") {
+    config["kv_connector"] = "LMCacheMPConnector";
+    config["kv_connector_extra_config"] =
+        Json::Object{{"lmcache.mp.host", "tcp://localhost"}, {"lmcache.mp.port", kLmcachePort}};
+  } else if (connector == "kvbm") {
+    config.update(
+        {{"kv_connector", "DynamoConnector"}, {"kv_connector_module_path", "kvbm.vllm_integration.connector"}});
+  } else if (connector == "moriio") {
+    config = moriio_config(launch);
+  } else if (connector != "nixl") {
+    if (!parse_json(connector) && launch.process.number == launch.worker.leader().number && launch.worker.index == 0) {
+      const yaml::Node& own = launch.role.args["connector"];
+      launch.job.diagnostics
+          .error(own.is_null() ? launch.job.recipe.at("engine.connector") : own.place(), "bad-value",
+                 "the connector `{}` is neither a known name nor JSON", connector)
+          .help("choose from nixl, lmcache, lmcache-mp, kvbm, moriio and null");
+    }
+    return launch.flag("--kv-transfer-config", connector);
+  }
+  launch.flag("--kv-transfer-config", dump_json(config));
+}
+
+void flag_nodes(const Launch& launch) {
+  if (!launch.worker.spans_nodes()) return;
+  launch.flag("--master-addr", launch.leader_address());
+  launch.flag("--nnodes", static_cast<int>(launch.worker.slots.size()));
+  launch.flag("--node-rank", launch.process.rank);
+  if (!launch.is_leader()) launch.add({"--headless"});
+}
+
+void flag_data_parallel(const Launch& launch, const VllmShape& shape, ManagedFlags& managed) {
+  int rpc = launch.process.rpc;
+  if (shape.layout == DataParallel::per_gpu) {
+    launch.flag("--data-parallel-rank", launch.process.rank);
+  } else if (shape.layout == DataParallel::node_local) {
+    launch.flag("--data-parallel-size-local", shape.local_replicas);
+    launch.flag("--data-parallel-start-rank", launch.process.rank * shape.local_replicas);
+    launch.add({"--data-parallel-hybrid-lb"});
+  } else {
+    flag_nodes(launch);
+    rpc = launch.role.integer_arg({"data-parallel-rpc-port"}).value_or(kFirstRpcPort);
+  }
+  launch.flag("--data-parallel-address", launch.leader_address());
+  launch.flag("--data-parallel-rpc-port", rpc);
+  if (launch.is_leader()) launch.step.ports["rpc"] = rpc;
+  managed.emplace_back("data-parallel-rpc-port");
+  if (shape.layout == DataParallel::per_gpu) return;
+  managed.insert(managed.end(), {"data-parallel-size-local", "data-parallel-start-rank", "data-parallel-hybrid-lb"});
+}
+
+void flag_profiler(const Launch& launch) {
+  const recipe::Profiling& profiling = launch.job.recipe.profiling;
+  const auto& phase = profiling.phase(launch.role.name);
+  if (profiling.type != "nsys" || !phase || !phase->start_step || !phase->stop_step) return;
+  launch.flag("--profiler-config",
+              dump_json(Json::Object{{"profiler", "cuda"},
+                                     {"delay_iterations", *phase->start_step},
+                                     {"max_iterations", std::max(*phase->stop_step - *phase->start_step, 0)}}));
+}
+
+void start_under_dynamo(const Launch& launch, const VllmShape& shape, ManagedFlags& managed) {
+  const Job& job = launch.job;
+  launch.add({"python3", "-m", "dynamo.vllm", "--model", job.model.for_workers(), "--served-model-name",
+              job.served_model, "--request-plane", job.recipe.dynamo.request_plane});
+  launch.flag_mode();
+  flag_connector(launch);
+  launch.flag_kv_events({{"enable_kv_cache_events", true}});
+  if (shape.layout == DataParallel::none) return flag_nodes(launch);
+  flag_data_parallel(launch, shape, managed);
+}
+
+void start_own_server(const Launch& launch, const VllmShape& shape, ManagedFlags& managed) {
+  const auto& [job, worker, process, step, role, knobs] = launch;
+  const bool sidecar = job.recipe.uses_sidecar();
+  launch.add({sidecar ? "vllm-rs" : knobs.vllm_serve_binary, "serve", job.model.for_workers()});
+  managed.insert(managed.end(), {"host", "port", "headless", "master-addr", "nnodes", "node-rank"});
+  if (process.http != 0) {
+    launch.add({"--host", "0.0.0.0", "--port", std::to_string(process.http)});
+  } else {
+    managed.emplace_back("api-server-count");
+  }
+  if (sidecar) launch.flag("--grpc-port", sidecar_port(launch));
+  if (worker.spans_nodes() && shape.layout == DataParallel::node_local) {
+    flag_data_parallel(launch, shape, managed);
+  } else {
+    flag_nodes(launch);
+  }
+  if (!mentions_flag(role.args, "served-model-name")) launch.flag("--served-model-name", job.served_model);
+  if (job.recipe.schema == 1) return;
+  const bool wants_connector = !worker.is("agg") || !role.args["connector"].is_null();
+  if (wants_connector && role.arg("kv-transfer-config").is_null()) flag_connector(launch);
+  launch.flag_kv_events({{"enable_kv_cache_events", true}});
+}
+
+void set_vllm_variables(const Launch& launch) {
+  const auto& [job, worker, process, step, role, knobs] = launch;
+  step.env.update({{"DYN_VLLM_KV_EVENT_PORT", std::to_string(process.kv)},
+                   {"VLLM_NIXL_SIDE_CHANNEL_PORT", std::to_string(process.nixl)},
+                   {"VLLM_NIXL_SIDE_CHANNEL_HOST", job.address_of(process.node)},
+                   {"VLLM_PORT", std::to_string(20000 + 50 * process.number)}});
+  if (!worker.is("agg") && launch.is_leader()) step.ports["nixl"] = process.nixl;
+  if (!worker.spans_nodes()) return;
+  // Ranks on different nodes would all take it for their rendezvous.
+  step.env.erase("VLLM_PORT");
+  step.env_unset.emplace_back("VLLM_PORT");
+}
+
+void launch_vllm(const Launch& launch) {
+  const recipe::Recipe& recipe = launch.job.recipe;
+  const VllmShape shape = vllm_shape(recipe, launch.worker);
+  ManagedFlags managed{"connector"};
+  if (recipe.uses_dynamo() && !recipe.uses_sidecar()) {
+    start_under_dynamo(launch, shape, managed);
+  } else {
+    start_own_server(launch, shape, managed);
+  }
+  if (!launch.knobs.set_visible_devices) launch.flag("--device-ids", join_numbers(launch.process.gpus));
+  flag_profiler(launch);
+  launch.add_args(managed);
+  set_vllm_variables(launch);
+  if (recipe.uses_sidecar()) add_sidecar(launch, sidecar_port(launch));
+}
+
+std::vector<ParallelSize> vllm_sizes(const recipe::Role& role) {
+  return given_sizes(role, {{"tensor-parallel-size"},
+                            {"pipeline-parallel-size"},
+                            {"data-parallel-size"},
+                            {"prefill-context-parallel-size"}});
+}
+
+}  // namespace
+
+constexpr Engine kVllm{.type = "vllm",
+                       .lay_out = lay_out_vllm,
+                       .launch = launch_vllm,
+                       .parallel_sizes = vllm_sizes,
+                       .context_length_arg = "max-model-len",
+                       .shared_args = "block-size kv-cache-dtype"};
+
+}  // namespace srtctl::compile

@@ -1,0 +1,25 @@
+#pragma once
+
+#include "srtctl/compile/engines/engine.hpp"
+
+namespace srtctl::compile {
+
+enum class DataParallel {
+  none,        // vLLM sees to it itself, or there is none.
+  node_local,  // Each node runs whole replicas, in one process.
+  spanning,    // A replica covers several nodes.
+  per_gpu,
+};
+
+struct VllmShape {
+  DataParallel layout = DataParallel::none;
+  int replicas = 1;
+  int replica_gpus = 1;
+  int local_replicas = 1;  // On each node.
+};
+
+VllmShape vllm_shape(const recipe::Recipe& recipe, const Worker& worker);
+
+void lay_out_vllm(Job& job, Worker& worker, Ports& ports);
+
+}  // namespace srtctl::compile

@@ -1,0 +1,64 @@
+#include "srtctl/compile/facts.hpp"
+
+#include "srtctl/base/expansion.hpp"
+
+namespace srtctl::compile {
+namespace {
+
+void describe_site(Job& job) {
+  const cluster::Cluster& cluster = job.settings.cluster;
+  plan::Site& site = job.plan.site;
+  site.name = cluster.name;
+  site.network_interface = cluster.network_interface;
+  site.compute_arch = cluster.compute_arch;
+  site.preflight = cluster.preflight;
+  for (const auto& [arch, path] : cluster.compute_binaries) {
+    site.compute_binaries[arch] =
+        path_from(site.root, expand_home(expand_variables(path, job.variables), job.variables));
+  }
+  for (const cluster::LogSignature& given : cluster.log_signatures) {
+    site.signatures.push_back({given.text, given.kind, given.retry, given.help});
+  }
+  const cluster::StatusReporting& status = job.recipe.reporting->status;
+  site.status_token_env = status.token_env;
+  Words endpoints{status.endpoint};
+  append(endpoints, status.endpoints);
+  for (std::string& endpoint : endpoints) {
+    endpoint.erase(endpoint.find_last_not_of('/') + 1);
+    if (!endpoint.empty() && !has(site.status_endpoints, endpoint)) site.status_endpoints.push_back(endpoint);
+  }
+}
+
+/// Under schema 1's names, which scripts read.
+Json resource_facts(const recipe::Recipe& recipe) {
+  Json::Object facts{{"gpu_type", recipe.resources.gpu_type}, {"gpus_per_node", recipe.gpus_per_node()}};
+  for (const recipe::Role* role : recipe.roles.all()) {
+    const bool present = role->workers > 0;
+    facts[role->name + "_nodes"] = role->nodes ? Json(role->nodes->count) : Json();
+    facts[role->name + "_workers"] = present ? Json(role->workers) : Json();
+    facts["gpus_per_" + role->name] = present ? Json(gpus_per_worker(recipe, *role)) : Json();
+  }
+  return facts;
+}
+
+}  // namespace
+
+void describe_job(Job& job) {
+  const recipe::Recipe& recipe = job.recipe;
+  const recipe::Benchmark& benchmark = recipe.benchmark;
+  describe_site(job);
+  job.plan.name = recipe.name;
+  job.plan.identity = to_json(recipe.tree["identity"]);
+  Json& metadata = job.plan.metadata = Json::Object{
+      {"model",
+       Json::Object{
+           {"path", recipe.model.path}, {"container", recipe.model.container}, {"precision", recipe.model.precision}}},
+      {"resources", resource_facts(recipe)},
+      {"backend_type", recipe.main_engine().type},
+      {"frontend_type", recipe.frontend_label()},
+      {"benchmark", Json::Object{{"type", benchmark.type}, {"isl", benchmark.isl}, {"osl", benchmark.osl}}}};
+  if (job.settings.serve_only) metadata.set("serve_only", true);
+  if (!job.setup_script().empty()) metadata.set("setup_script", job.setup_script());
+}
+
+}  // namespace srtctl::compile

@@ -1,0 +1,35 @@
+#pragma once
+
+#include "srtctl/base/text.hpp"
+#include "srtctl/yaml/node.hpp"
+
+namespace srtctl::compile {
+
+/// How a mapping becomes flags. In every style `true` is a bare flag, and `false` and null give nothing.
+struct FlagStyle {
+  bool dashes = true;          // `_` in a key becomes `-`.
+  bool sorted = true;          // Else in the file's order.
+  bool repeats_lists = false;  // The flag again for each item, not once before them all.
+};
+
+constexpr FlagStyle kEngineFlags;
+constexpr FlagStyle kFlagsAsWritten{.dashes = false, .sorted = false};
+constexpr FlagStyle kRouterFlags{.sorted = false, .repeats_lists = true};
+
+/// A value as one word: a fraction in its shortest form, a collection as JSON.
+std::string word_of(const yaml::Node& value);
+
+void append_flags(Words& argv, const yaml::Node& args, FlagStyle style,
+                  const std::vector<std::string_view>& left_out = {});
+
+void append_flag(Words& argv, std::string_view flag, std::string value);
+inline void append_flag(Words& argv, std::string_view flag, int value) {
+  append_flag(argv, flag, std::to_string(value));
+}
+
+/// Whether `args` has this flag, with any value.
+bool mentions_flag(const yaml::Node& args, std::string_view flag);
+
+std::string join_numbers(const std::vector<int>& numbers, std::string_view separator = ",");
+
+}  // namespace srtctl::compile

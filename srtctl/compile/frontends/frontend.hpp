@@ -1,0 +1,43 @@
+#pragma once
+
+// What stands between the client and the workers. Each kind has a file of its own here.
+
+#include "srtctl/compile/flags.hpp"
+#include "srtctl/compile/job.hpp"
+
+namespace srtctl::compile {
+
+struct Frontend {
+  std::string_view type;
+  std::string_view log_name = "router";
+  /// Completes a step that is to serve on `step.ports["http"]`. It may add others beside it.
+  void (*launch)(Job& job, plan::Step& step, int node) = nullptr;
+  /// Adds to `job.plan.health` what shows that the workers are up, and may correct the counts awaited.
+  void (*await)(Job& job) = nullptr;
+};
+
+extern const Frontend kDynamoFrontend;
+extern const Frontend kTrtllmServe;
+extern const Frontend kSglangRouter;
+extern const Frontend kVllmRouter;
+extern const Frontend kAtomesh;
+extern const Frontend kSmg;
+extern const Frontend kTilertRouter;
+extern const Frontend kLlmd;
+
+/// Whether the one worker serves the public port itself.
+bool worker_is_the_frontend(const recipe::Recipe& recipe);
+
+/// Adds the frontends, nginx and the health gate, and sets `job.api_node`. Gives the steps' names.
+Words add_frontend(Job& job);
+
+/// The step of nginx on the head node, balancing over `frontend_nodes`.
+plan::Step nginx_step(Job& job, const std::vector<int>& frontend_nodes);
+
+plan::Probe api_probe(const Job& job, std::string path);
+/// Awaits `/health` of every process that has an API.
+void await_each_worker(Job& job);
+/// Each process of `role` that has an API.
+std::vector<const Process*> serving_processes(const Job& job, std::string_view role);
+
+}  // namespace srtctl::compile

@@ -1,0 +1,141 @@
+// Routers that are given their workers on the command line, and list them at `/workers`.
+
+#include "srtctl/compile/dynamo.hpp"
+#include "srtctl/compile/engines/vllm_layout.hpp"
+#include "srtctl/compile/frontends/frontend.hpp"
+#include "srtctl/compile/workers.hpp"
+#include "srtctl/recipe/defaults.hpp"
+
+namespace srtctl::compile {
+namespace {
+
+/// `prefill_port`: the port that follows each prefill URL, if any.
+void flag_workers(const Job& job, Words& argv, std::string_view split_flag, int Process::* prefill_port) {
+  argv.emplace_back(job.recipe.roles.disaggregated() ? split_flag : "--worker-urls");
+  for (const recipe::Role* role : job.recipe.roles.active()) {
+    for (const Process* process : serving_processes(job, role->name)) {
+      if (role->name != "agg") argv.push_back("--" + role->name);
+      argv.push_back((speaks_grpc(*role) ? "grpc://" : "http://") + job.endpoint(process->node, process->http));
+      if (role->name == "prefill" && prefill_port) argv.push_back(std::to_string(process->*prefill_port));
+    }
+  }
+}
+
+void flag_address(plan::Step& step) {
+  append(step.argv, {"--host", "0.0.0.0", "--port", std::to_string(step.ports["http"])});
+}
+
+/// `managed`: a flag that the recipe may not set.
+void add_router_args(Job& job, plan::Step& step, std::string_view managed = "") {
+  const yaml::Node& args = job.recipe.frontend.args;
+  for (const yaml::Node& member : args.children) {
+    if (step.index > 0 || !recipe::same_flag(member.key, managed)) continue;
+    job.diagnostics.error(member.place(), "conflicting-keys", "srtctl sets `{}` for {}", member.key, step.role);
+  }
+  append_flags(step.argv, args, job.recipe.schema == 1 ? kFlagsAsWritten : kRouterFlags);
+}
+
+void flag_metrics_port(plan::Step& step) {
+  append_flag(step.argv, "--prometheus-port", step.ports["metrics"] = kRouterMetricsPort);
+}
+
+void await_listed_workers(Job& job) {
+  plan::Health& health = job.plan.health;
+  plan::Probe& probe = health.probes.emplace_back(api_probe(job, "/workers"));
+  if (health.prefill > 0) probe.counts.push_back({"prefill worker", health.prefill, {"stats.prefill_count"}});
+  probe.counts.push_back({health.prefill > 0 ? "decode worker" : "agg worker",
+                          health.decode,
+                          {"stats.decode_count", "stats.regular_count"}});
+}
+
+void launch_sglang_router(Job& job, plan::Step& step, int /*node*/) {
+  append(step.argv, {"python", "-m", "sglang_router.launch_router"});
+  flag_workers(job, step.argv, "--pd-disaggregation", &Process::bootstrap);
+  flag_address(step);
+  if (job.recipe.schema == 2 && !mentions_flag(job.recipe.frontend.args, "prometheus-port")) flag_metrics_port(step);
+  add_router_args(job, step);
+}
+
+void launch_atomesh(Job& job, plan::Step& step, int /*node*/) {
+  step.after = await_workers(job);
+  append(step.argv, {"atomesh", "launch"});
+  flag_workers(job, step.argv, "--pd-disaggregation", nullptr);
+  flag_address(step);
+  append_flag(step.argv, "--backend", "atom");
+  add_router_args(job, step, "backend");
+}
+
+void launch_smg(Job& job, plan::Step& step, int /*node*/) {
+  step.after = await_workers(job);
+  add_setup_script(job, step);
+  append(step.argv, {"smg", "launch"});
+  const bool bootstraps = job.recipe.engine_of(job.recipe.roles.prefill).type == "sglang";
+  flag_workers(job, step.argv, "--pd-disaggregation", bootstraps ? &Process::bootstrap : nullptr);
+  flag_address(step);
+  flag_metrics_port(step);
+  add_router_args(job, step, "prometheus-port");
+}
+
+bool discovers_workers(const Job& job) {
+  return connector_of(job.recipe, *job.layout.workers.front().role) == "moriio";
+}
+
+/// The data-parallel ranks behind each URL; nothing if the roles differ in it.
+std::optional<int> ranks_per_url(const Job& job) {
+  std::vector<int> ranks;
+  for (const Worker& worker : job.layout.workers) {
+    const VllmShape shape = vllm_shape(job.recipe, worker);
+    if (worker.spans_nodes() && shape.layout == DataParallel::node_local) return 1;
+    ranks.push_back(shape.local_replicas);
+  }
+  return std::ranges::min(ranks) == std::ranges::max(ranks) ? std::optional(ranks.front()) : std::nullopt;
+}
+
+void launch_vllm_router(Job& job, plan::Step& step, int /*node*/) {
+  const yaml::Node& args = job.recipe.frontend.args;
+  add_setup_script(job, step);
+  step.argv.emplace_back("vllm-router");
+  if (discovers_workers(job)) {
+    step.ports["discovery"] = kMoriioDiscoveryPort;
+    append(step.argv, {"--vllm-pd-disaggregation", "--kv-connector", "moriio", "--vllm-discovery-address",
+                       fmt::format("0.0.0.0:{}", kMoriioDiscoveryPort)});
+  } else {
+    flag_workers(job, step.argv, "--vllm-pd-disaggregation", &Process::nixl);
+  }
+  flag_address(step);
+  const auto ranks = ranks_per_url(job);
+  if (!ranks && step.index == 0) {
+    job.diagnostics.error(job.recipe.at("frontend.type"), "data-parallel-layout",
+                          "`vllm-router` needs the same number of replicas on a node in every role");
+  }
+  if (ranks > 1 && !mentions_flag(args, "intra-node-data-parallel-size"))
+    append_flag(step.argv, "--intra-node-data-parallel-size", *ranks);
+  if (!mentions_flag(args, "worker-startup-timeout-secs")) {
+    append_flag(step.argv, "--worker-startup-timeout-secs", fmt::format("{:.0f}", job.plan.health.timeout_s.count()));
+  }
+  add_router_args(job, step);
+}
+
+void await_vllm_router(Job& job) {
+  plan::Health& health = job.plan.health;
+  if (discovers_workers(job)) {
+    health.probes.push_back(api_probe(job, "/health"));
+  } else {
+    const auto entries = [&](std::string_view role) {
+      return static_cast<int>(serving_processes(job, role).size()) * ranks_per_url(job).value_or(1);
+    };
+    health.prefill = entries("prefill");
+    health.decode = entries("decode") + entries("agg");
+    await_listed_workers(job);
+  }
+  await_each_worker(job);
+}
+
+}  // namespace
+
+constexpr Frontend kSglangRouter{"sglang-router", "router", launch_sglang_router, await_listed_workers};
+constexpr Frontend kAtomesh{"atomesh", "router", launch_atomesh, await_listed_workers};
+constexpr Frontend kSmg{"smg", "smg", launch_smg, await_listed_workers};
+constexpr Frontend kVllmRouter{"vllm-router", "router", launch_vllm_router, await_vllm_router};
+
+}  // namespace srtctl::compile

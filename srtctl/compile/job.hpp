@@ -1,0 +1,69 @@
+#pragma once
+
+#include "srtctl/compile/compile.hpp"
+#include "srtctl/compile/layout.hpp"
+#include "srtctl/compile/ports.hpp"
+
+namespace srtctl::compile {
+
+struct ModelLocation {
+  std::string source;  // A folder on the host, or a Hugging Face id.
+  bool is_remote = false;
+  std::string basename;
+  std::string path;    // In a container: `/model`, or the id.
+  std::string staged;  // The copy on each worker node, if there is one.
+
+  const std::string& for_workers() const { return staged.empty() ? path : staged; }
+};
+
+/// One variant while it is compiled: what has been worked out, and the plan so far.
+struct Job {
+  Job(const recipe::Recipe& read, Layout placed, const Settings& given, Diagnostics& findings);
+
+  const recipe::Recipe& recipe;
+  const Settings& settings;
+  Diagnostics& diagnostics;
+  Layout layout;
+  plan::Plan plan;
+
+  TextMap environment;  // The recipe's, with what `dynamo` adds.
+  TextMap variables;    // What `$NAME` sees: the submitter's environment under the job's.
+  ModelLocation model;
+  std::string served_model;
+  std::string image;
+  std::vector<plan::Mount> mounts;
+  int api_node = 0;
+  Words prerequisites;  // The steps that workers wait for.
+
+  const std::string& name_of(int node) const { return plan.hosts[node].name; }
+  const std::string& address_of(int node) const { return plan.hosts[node].address; }
+  std::string endpoint(int node, int port) const { return fmt::format("{}:{}", address_of(node), port); }
+  std::string logs() const { return plan.job_directory + "/logs"; }
+  const std::string& setup_script() const {
+    return settings.setup_script.empty() ? recipe.setup_script : settings.setup_script;
+  }
+  /// Whether a variable of the job's environment is `true`, in any case.
+  bool is_switched_on(std::string_view variable) const { return to_lower(variables.get(variable)) == "true"; }
+
+  /// `text` with its variables expanded. One that is not set is reported at `place`.
+  std::string expand(std::string_view text, Span place);
+  /// The image as pyxis takes it; a file is noted as a required path.
+  std::string use_image(const std::string& given, Span place);
+  void require_path(const std::string& path, std::string purpose, std::string help);
+
+  /// A step of one task in the job's image, with its mounts, preamble and environment.
+  plan::Step container_step(std::string name, plan::StepKind kind, std::string role, int node) const;
+  /// Adds `step` with one task on each of `nodes`, split in two if they lie in two groups. Gives the names.
+  Words add_on_each(plan::Step step, const std::vector<int>& nodes);
+  plan::Step& add(plan::Step step) { return plan.steps.emplace_back(std::move(step)); }
+  /// Writes `content` below the logs as JSON or YAML, by its name. Gives its path in a container.
+  std::string add_file(const std::string& name, const yaml::Node& content);
+
+  plan::Probe tcp_probe(int node, int port) const;
+  plan::Probe http_probe(int node, int port, std::string path = "/health") const;
+};
+
+/// The path in a container of a script from `launchers/container/`.
+std::string runtime_file(std::string_view name);
+
+}  // namespace srtctl::compile

@@ -1,0 +1,79 @@
+#include "srtctl/compile/lints/lints.hpp"
+
+namespace srtctl::compile {
+namespace {
+
+Seconds seconds_in(std::string_view text) { return Seconds(std::max(0.0, parse_number(text).value_or(0))); }
+
+struct StatedTime {
+  Seconds least{0};  // What the benchmark takes for certain.
+  Span place;
+  Seconds grace{0};  // What it may add.
+};
+
+StatedTime stated_time(const Job& job, const plan::Step& client) {
+  const recipe::Recipe& recipe = job.recipe;
+  const recipe::Benchmark& given = recipe.benchmark;
+  if (recipe.profiling.type == "nsys-time") {
+    return {Seconds(recipe.profiling.delay_secs.value_or(0)) + Seconds(recipe.profiling.duration_secs.value_or(0)),
+            recipe.at("profiling.duration_secs")};
+  }
+  if (given.uses_aiperf()) {
+    const auto points = given.type == "trace-replay" ? given.concurrencies.values.size() : 1;
+    const yaml::Node& duration = given.aiperf_args["benchmark-duration"];
+    const Json::Array& args = client.params["aiperf_args"].items();
+    const auto grace = std::ranges::find(args, Json("--benchmark-grace-period"));
+    return {seconds_in(duration.text) * points, duration.place(),
+            args.end() - grace > 1 ? seconds_in(grace[1].text()) * points : Seconds(0)};
+  }
+  // A custom command's caller may pick any of the points for this job, so only one is certain.
+  const yaml::Node& duration = recipe.tree["benchmark"]["env"]["DURATION"];
+  return {seconds_in(duration.text), duration.place(), seconds_in(client.env.get("AIPERF_BENCHMARK_GRACE_PERIOD"))};
+}
+
+void lint_time_limit(const Job& job, const plan::Step& client, Diagnostics& findings) {
+  const Seconds limit = job.plan.time_limit_s;
+  const StatedTime stated = stated_time(job, client);
+  const Span place = job.recipe.at("slurm.time_limit");
+  // Without a limit in the recipe or a cluster file, the real one is not known yet.
+  const bool is_known = !job.recipe.slurm.time_limit.empty() || job.settings.purpose == Purpose::launch;
+  if (limit == Seconds(0) || !is_known) return;
+  if (stated.least > limit) {
+    findings
+        .error(place, "time-limit-too-short", "the job may run for {}, but its benchmark alone takes {}",
+               format_duration(limit), format_duration(stated.least))
+        .also(stated.place, "this is the duration");
+  } else if (const Seconds most = job.plan.health.timeout_s + stated.least + stated.grace;
+             most > limit && stated.least + stated.grace > Seconds(0)) {
+    findings.warning(place, "time-limit-tight", "the job may run for {}, but start-up, duration and grace may take {}",
+                     format_duration(limit), format_duration(most));
+  }
+}
+
+void lint_grace_period(const Job& job, const plan::Step& client, Diagnostics& findings) {
+  const recipe::Benchmark& given = job.recipe.benchmark;
+  const bool is_agentx = given.type == "custom" && contains(given.command, "agentic");
+  const bool is_timed = given.uses_aiperf() && given.aiperf_args.find("benchmark-duration");
+  const bool has_grace = client.env.contains("AIPERF_BENCHMARK_GRACE_PERIOD") ||
+                         has(client.params["aiperf_args"].items(), Json("--benchmark-grace-period"));
+  if ((is_agentx || is_timed) && !has_grace) {
+    findings
+        .warning(job.recipe.at(is_agentx ? "benchmark.command" : "benchmark.aiperf_args.benchmark-duration"),
+                 "short-grace-period", "AIPerf drops the requests that are still open 30 s after its duration")
+        .help("set `benchmark.grace_period_seconds` to the longest request's time, such as 1800");
+  } else if (given.grace_period_seconds && !has_grace) {
+    yaml::warn_unused(findings, job.recipe.tree["benchmark"]["grace_period_seconds"],
+                      "this benchmark waits for all its requests");
+  }
+}
+
+}  // namespace
+
+void lint_durations(const Job& job, Diagnostics& findings) {
+  const plan::Step* client = job.plan.find_step("benchmark");
+  if (!client) return;
+  lint_time_limit(job, *client, findings);
+  lint_grace_period(job, *client, findings);
+}
+
+}  // namespace srtctl::compile

@@ -1,0 +1,78 @@
+#include "srtctl/compile/engines/engine.hpp"
+#include "srtctl/compile/lints/lints.hpp"
+
+namespace srtctl::compile {
+namespace {
+
+/// A benchmark's prompt or output length, as its key or as InferenceX's variable gives it.
+const yaml::Node& stated_length(const recipe::Recipe& recipe, std::string_view key) {
+  const yaml::Node& benchmark = recipe.tree["benchmark"];
+  return recipe.benchmark.type == "custom" ? benchmark["env"][to_upper(key)] : benchmark[key];
+}
+
+void lint_context_length(const Job& job, const recipe::Role& role, Diagnostics& findings) {
+  const recipe::Recipe& recipe = job.recipe;
+  const std::string_view flag = engine_of(recipe, role).context_length_arg;
+  const auto limit = role.integer_arg({flag});
+  const yaml::Node& isl = stated_length(recipe, "isl");
+  const double prompt = parse_number(isl.text).value_or(0);
+  const double output = role.name == "prefill" ? 0 : parse_number(stated_length(recipe, "osl").text).value_or(0);
+  if (limit <= 0 || prompt + output <= *limit || recipe.benchmark.dataset_name == "custom" || job.settings.serve_only)
+    return;
+  // What a custom command makes of its variables is not known.
+  findings
+      .add(recipe.benchmark.type == "custom" ? Severity::warning : Severity::error, role.arg(flag).place(),
+           "context-too-short",
+           fmt::format(
+               "{} workers take {} tokens, but requests have up to {}", role.name, *limit,
+               output > 0 ? fmt::format("{} + {} = {}", prompt, output, prompt + output) : fmt::format("{}", prompt)))
+      .also(isl.place(), "the benchmark's lengths are set here");
+}
+
+const yaml::Node& nested_arg(const recipe::Role& role, std::string_view path) {
+  const std::size_t dot = path.find('.');
+  return dot == std::string_view::npos ? role.arg(path) : role.arg(path.substr(0, dot))[path.substr(dot + 1)];
+}
+
+void lint_role_agreement(const recipe::Recipe& recipe, Diagnostics& findings) {
+  const recipe::Roles& roles = recipe.roles;
+  const Engine& engine = engine_of(recipe, roles.prefill);
+  if (roles.prefill.workers == 0 || roles.decode.workers == 0 || &engine != &engine_of(recipe, roles.decode)) return;
+  for (const std::string_view path : split_blanks(engine.shared_args)) {
+    const yaml::Node& prefill = nested_arg(roles.prefill, path);
+    const yaml::Node& decode = nested_arg(roles.decode, path);
+    if (prefill.is_null() || decode.is_null() || word_of(prefill) == word_of(decode)) continue;
+    findings
+        .warning(decode.place(), "roles-disagree", "`{}` is {} for decode, but {} for prefill", decode.key,
+                 word_of(decode), word_of(prefill))
+        .also(prefill.place(), "prefill's is here")
+        .help("the KV cache moves between them, so they usually must agree");
+  }
+}
+
+void lint_speculation(const recipe::Recipe& recipe, Diagnostics& findings) {
+  const yaml::Node& benchmark = recipe.tree["benchmark"];
+  const yaml::Node& variable = benchmark["env"]["USE_CHAT_TEMPLATE"];
+  if (recipe.benchmark.use_chat_template && to_lower(variable.text) != "false") return;
+  for (const recipe::Role* role : recipe.roles.active()) {
+    const yaml::Node* speculation =
+        role->find_arg({"speculative-algorithm", "speculative-config", "num-speculative-tokens"});
+    if (!speculation || speculation->is_null()) continue;
+    findings
+        .warning((variable.is_null() ? benchmark["use_chat_template"] : variable).place(),
+                 "speculation-without-template",
+                 "without the chat template, speculation is accepted more often than in real use")
+        .also(speculation->place(), "speculation is turned on here");
+    return;
+  }
+}
+
+}  // namespace
+
+void lint_serving(const Job& job, Diagnostics& findings) {
+  for (const recipe::Role* role : job.recipe.roles.active()) lint_context_length(job, *role, findings);
+  lint_role_agreement(job.recipe, findings);
+  lint_speculation(job.recipe, findings);
+}
+
+}  // namespace srtctl::compile
