@@ -21,11 +21,15 @@ void collect_recipe_files(const Path& folder, std::vector<RecipeName>& recipes) 
 }
 
 compile::Compilation compile_named(const RecipeName& recipe, const compile::Settings& settings) {
-  auto source = read_recipe_source(recipe.file);
-  if (source) return compile::compile(*std::move(source), recipe.selector, settings);
   compile::Compilation unread{.file = recipe.file};
-  unread.diagnostics.error({}, "unreadable-file", "{}", source.error().message).where.file = recipe.file;
-  return unread;
+  auto source = read_recipe_source(recipe.file, unread.diagnostics);
+  return source ? compile::compile(*std::move(source), recipe.selector, settings) : unread;
+}
+
+RecipeName split_selector(const std::string& argument) {
+  const std::size_t colon = argument.rfind(':');
+  if (colon == std::string::npos || path_exists(argument)) return {argument};
+  return {argument.substr(0, colon), argument.substr(colon + 1)};
 }
 
 }  // namespace
@@ -94,23 +98,27 @@ Result<compile::Settings> read_settings(const Arguments& arguments, cluster::Clu
   return settings;
 }
 
-Result<std::vector<RecipeName>> find_recipes(const std::string& argument) {
-  RecipeName named{argument};
-  if (const std::size_t colon = argument.rfind(':'); colon != std::string::npos && !path_exists(argument)) {
-    named = {argument.substr(0, colon), argument.substr(colon + 1)};
-  }
-  if (!is_folder(named.file)) return std::vector{named};
-  if (!named.selector.empty())
-    print(fmt::format("warning: a folder takes no selector; `{}` is ignored\n", printable(named.selector)), stderr);
+Result<std::vector<RecipeName>> find_recipes(const Words& arguments) {
   std::vector<RecipeName> recipes;
-  collect_recipe_files(named.file, recipes);
-  if (recipes.empty()) return fail("there is no .yaml or .yml file in {}", named.file);
+  for (const std::string& argument : arguments) {
+    const RecipeName named = split_selector(argument);
+    if (!is_folder(named.file)) {
+      recipes.push_back(named);
+      continue;
+    }
+    if (!named.selector.empty())
+      print(fmt::format("warning: a folder takes no selector; `{}` is ignored\n", printable(named.selector)), stderr);
+    const std::size_t earlier = recipes.size();
+    collect_recipe_files(named.file, recipes);
+    if (recipes.size() == earlier) return fail("there is no .yaml or .yml file in {}", named.file);
+  }
   return recipes;
 }
 
-Result<Source> read_recipe_source(const Path& file) {
-  const bool is_input = file == "-";
-  return Source{is_input ? "<stdin>" : file.native(), TRY(read_file(is_input ? "/dev/stdin" : file, yaml::kMaxBytes))};
+std::optional<Source> read_recipe_source(const Path& file, Diagnostics& diagnostics) {
+  auto source = yaml::read_source(file == "-" ? "/dev/stdin" : file, diagnostics);
+  if (source && file == "-") source->name = "<stdin>";
+  return source;
 }
 
 std::vector<compile::Compilation> compile_all(const std::vector<RecipeName>& recipes,
@@ -136,7 +144,7 @@ Result<CompiledRecipes> compile_recipes(const Arguments& arguments, const Recipe
   if (settings.output_root.empty()) settings.output_root = use.default_output_root;
   if (use.launching && !use.simulated) settings.purpose = compile::Purpose::launch;
   settings.keep_yaml = use.launching;
-  compiled.files = compile_all(TRY(find_recipes(arguments.text("--file"))), settings);
+  compiled.files = compile_all(TRY(find_recipes({arguments.text("--file")})), settings);
   std::string first_error;
   for (const compile::Compilation& file : compiled.files) {
     const Diagnostics findings = file.findings();

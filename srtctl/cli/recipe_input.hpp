@@ -27,9 +27,9 @@ struct RecipeName {
   std::string selector;
 };
 
-/// The recipes that `FILE`, `FILE:SELECTOR`, `FOLDER` or `-` stands for.
-Result<std::vector<RecipeName>> find_recipes(const std::string& argument);
-Result<Source> read_recipe_source(const Path& file);
+/// The recipes that `FILE`, `FILE:SELECTOR`, `FOLDER` or `-` stand for.
+Result<std::vector<RecipeName>> find_recipes(const Words& arguments);
+std::optional<Source> read_recipe_source(const Path& file, Diagnostics& diagnostics);
 /// In parallel.
 std::vector<compile::Compilation> compile_all(const std::vector<RecipeName>& recipes,
                                               const compile::Settings& settings);

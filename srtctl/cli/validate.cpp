@@ -33,9 +33,7 @@ struct Validation {
 };
 
 Result<int> run_validate(const Arguments& arguments) {
-  std::vector<RecipeName> recipes;
-  for (const std::string& path : arguments.list("PATH"))
-    std::ranges::copy(TRY(find_recipes(path)), std::back_inserter(recipes));
+  const std::vector<RecipeName> recipes = TRY(find_recipes(arguments.list("PATH")));
   Validation validation;
   compile::Settings settings = TRY(read_settings(arguments, read_named_cluster(arguments, validation.findings)));
   settings.purpose = compile::Purpose::check;

@@ -52,7 +52,7 @@ std::optional<plan::Plan> plan_recipe(const recipe::Recipe& recipe, const Settin
   lint_hygiene(recipe, lints);
   auto layout = check_topology(recipe, diagnostics) ? lay_out(recipe, diagnostics) : std::nullopt;
   if (!layout) return std::nullopt;
-  Job job(recipe, *std::move(layout), settings, diagnostics);
+  Job job(recipe, *std::move(layout), settings, diagnostics, lints);
   build_plan(job);
   lint_resources(job, lints);
   lint_serving(job, lints);

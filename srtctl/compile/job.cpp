@@ -37,8 +37,8 @@ ModelLocation locate_model(Job& job) {
 
 }  // namespace
 
-Job::Job(const recipe::Recipe& read, Layout placed, const Settings& given, Diagnostics& findings)
-    : recipe(read), settings(given), diagnostics(findings), layout(std::move(placed)) {
+Job::Job(const recipe::Recipe& read, Layout placed, const Settings& given, Diagnostics& findings, Diagnostics& doubts)
+    : recipe(read), settings(given), diagnostics(findings), lints(doubts), layout(std::move(placed)) {
   const cluster::Cluster& cluster = settings.cluster;
   plan.job_id = plan::kJobIdReference;
   plan.site.root = root_of(cluster, settings.environment, settings.working_directory);

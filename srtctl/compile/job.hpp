@@ -18,11 +18,12 @@ struct ModelLocation {
 
 /// One variant while it is compiled: what has been worked out, and the plan so far.
 struct Job {
-  Job(const recipe::Recipe& read, Layout placed, const Settings& given, Diagnostics& findings);
+  Job(const recipe::Recipe& read, Layout placed, const Settings& given, Diagnostics& findings, Diagnostics& doubts);
 
   const recipe::Recipe& recipe;
   const Settings& settings;
-  Diagnostics& diagnostics;
+  Diagnostics& diagnostics;  // An error here means that the plan is not whole.
+  Diagnostics& lints;        // The recipe can silence these, errors too.
   Layout layout;
   plan::Plan plan;
 

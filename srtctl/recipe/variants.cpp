@@ -61,13 +61,12 @@ void add_choices(const yaml::Node& variant, std::vector<Choice>& choices, Diagno
   }
 }
 
+bool is_stray_key(std::string_view key) { return !is_variant_key(key) && !is_one_of(key, {"base", "schema", "lock"}); }
+
 /// Other keys beside `base` are a place for anchors, but one may be a slip.
 void warn_of_stray_keys(const yaml::Node& root, Diagnostics& diagnostics) {
   for (const yaml::Node& member : root.children) {
-    if (is_variant_key(member.key) || is_one_of(member.key, {"base", "schema", "lock"})) continue;
-    const std::string_view between = std::string_view(member.key_span.source ? member.key_span.source->text : "");
-    const std::size_t start = between.find_first_not_of(": \t", member.key_span.end());
-    if (start == std::string_view::npos || between[start] == '&' || contains(member.span.text(), "&")) continue;
+    if (!is_stray_key(member.key) || holds_anchors(member)) continue;
     diagnostics.warning(member.place(), "unused-key", "`{}` has no effect beside `base`", member.key)
         .help("move it into `base`, or name it `override_*` or `zip_override_*`");
   }
@@ -105,6 +104,13 @@ std::vector<Choice> select_overrides(const yaml::Node& root, const std::string& 
 }
 
 }  // namespace
+
+bool holds_anchors(const yaml::Node& member) {
+  const Span key = member.key_span;
+  if (!is_stray_key(member.key) || !key || key.source != member.span.source || member.span.end() < key.offset)
+    return false;
+  return contains(Span{key.source, key.offset, member.span.end() - key.offset}.text(), "&");
+}
 
 std::string Choice::label() const { return index ? fmt::format("{}[{}]", key, *index) : key; }
 

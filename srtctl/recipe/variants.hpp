@@ -23,6 +23,9 @@ struct Choice {
 inline bool is_zip_key(std::string_view key) { return key.starts_with("zip_override_"); }
 inline bool is_variant_key(std::string_view key) { return key.starts_with("override_") || is_zip_key(key); }
 
+/// Whether a member beside `base` is only there to define anchors.
+bool holds_anchors(const yaml::Node& member);
+
 /// The variants that `selector` picks, in order; without one, all but `base`. None if there is an error.
 std::vector<Choice> select_variants(const yaml::Node& root, std::string_view selector, Diagnostics& diagnostics);
 

@@ -304,11 +304,16 @@ std::optional<Document> parse(Source source, Diagnostics& diagnostics) {
   return Document{owned, *std::move(root)};
 }
 
-std::optional<Document> parse_file(const Path& file, Diagnostics& diagnostics) {
+std::optional<Source> read_source(const Path& file, Diagnostics& diagnostics) {
   auto text = read_file(file, kMaxBytes);
-  if (text) return parse({file.native(), *std::move(text)}, diagnostics);
+  if (text) return Source{file.native(), *std::move(text)};
   diagnostics.error({}, "unreadable-file", "{}", text.error().message).where.file = file.native();
   return std::nullopt;
+}
+
+std::optional<Document> parse_file(const Path& file, Diagnostics& diagnostics) {
+  auto source = read_source(file, diagnostics);
+  return source ? parse(*std::move(source), diagnostics) : std::nullopt;
 }
 
 }  // namespace srtctl::yaml

@@ -23,7 +23,8 @@ struct Document {
 /// The one document in `source`, or nothing and an error. Of a repeated key the last value counts, with a warning.
 std::optional<Document> parse(Source source, Diagnostics& diagnostics);
 
-/// The same for a file; one that cannot be read is an error too.
+/// Nothing, and an error, for a file that cannot be read or is too long.
+std::optional<Source> read_source(const Path& file, Diagnostics& diagnostics);
 std::optional<Document> parse_file(const Path& file, Diagnostics& diagnostics);
 
 }  // namespace srtctl::yaml

@@ -1,0 +1,104 @@
+#include "srtctl/base/parallel.hpp"
+#include "srtctl/base/terminal.hpp"
+#include "srtctl/cli/recipe_input.hpp"
+#include "srtctl/compile/migration.hpp"
+
+namespace srtctl::cli {
+namespace {
+
+/// Writes through a link, and keeps the file's permissions.
+Result<> rewrite_recipe(const Path& file, std::string_view text) {
+  std::error_code error;
+  const Path target = std::filesystem::canonical(file, error);
+  const auto mode = std::filesystem::status(target, error).permissions();
+  if (error) return fail("cannot rewrite {}: {}", file, error.message());
+  TRY(write_file(target, text, static_cast<unsigned>(mode)));
+  std::filesystem::permissions(target, mode, error);
+  return {};
+}
+
+Result<> deliver_migration(const Arguments& arguments, const Path& file, const compile::Migration& migration) {
+  if (arguments.has("--in-place")) return migration.changed ? rewrite_recipe(file, migration.text) : Result<>();
+  if (arguments.has("--output")) return write_file(arguments.text("--output"), migration.text);
+  if (!arguments.has("--json")) print(migration.text);
+  return {};
+}
+
+void report_migration(const Arguments& arguments, const Path& file, const compile::Migration& migration) {
+  const bool failed = migration.diagnostics.has_errors();
+  if (arguments.has("--json")) {
+    return print_json(Json::Object{{"file", file.native()},
+                                   {"status", failed              ? "error"
+                                              : migration.changed ? "migrated"
+                                                                  : "unchanged"},
+                                   {"differences", migration.differences},
+                                   {"diagnostics", to_json(migration.diagnostics)}});
+  }
+  print_findings(migration.diagnostics);
+  const std::string_view outcome = failed                          ? "not migrated"
+                                   : !migration.changed            ? "already schema 2"
+                                   : migration.differences.empty() ? "migrated; it launches the same"
+                                                                   : "migrated; schema 2 launches it differently:";
+  print(fmt::format("{}: {}\n", printable(file.native()), outcome), stderr);
+  for (const std::string& line : migration.differences) print("  " + printable(line) + "\n", stderr);
+}
+
+Result<std::vector<RecipeName>> recipes_to_migrate(const Arguments& arguments) {
+  std::vector<RecipeName> recipes = TRY(find_recipes(arguments.list("--file")));
+  const bool in_place = arguments.has("--in-place");
+  if (in_place && arguments.has("--output")) return fail("give --in-place or --output, not both").as_usage();
+  if (recipes.size() > 1 && !in_place && (arguments.has("--output") || !arguments.has("--json"))) {
+    return fail("{} files need --in-place", recipes.size()).help("--json alone says what would change").as_usage();
+  }
+  for (const RecipeName& recipe : recipes) {
+    if (!recipe.selector.empty())
+      return fail("a file is migrated whole, without `:{}`", printable(recipe.selector)).as_usage();
+    if (in_place && recipe.file == "-") return fail("standard input cannot be rewritten in place").as_usage();
+  }
+  return recipes;
+}
+
+Result<int> run_migrate(const Arguments& arguments) {
+  const std::vector<RecipeName> recipes = TRY(recipes_to_migrate(arguments));
+  const compile::Settings settings = TRY(read_settings(arguments, TRY(load_cluster(arguments))));
+  std::vector<compile::Migration> migrations(recipes.size());
+  parallel_for(recipes.size(), [&](std::size_t i) {
+    if (const auto source = read_recipe_source(recipes[i].file, migrations[i].diagnostics))
+      migrations[i] = compile::migrate(*source, settings);
+  });
+  int status = kSuccess;
+  for (std::size_t i = 0; i < recipes.size(); ++i) {
+    Diagnostics& findings = migrations[i].diagnostics;
+    const auto delivered =
+        findings.has_errors() ? Result<>() : deliver_migration(arguments, recipes[i].file, migrations[i]);
+    if (!delivered) findings.error({}, "unwritable-file", "{}", delivered.error().message);
+    if (findings.has_errors()) status = kFailure;
+    report_migration(arguments, recipes[i].file, migrations[i]);
+  }
+  return status;
+}
+
+Command migrate_command() {
+  return {.name = "migrate",
+          .group = Group::recipes,
+          .summary = "Rewrite recipes from schema 1 to schema 2",
+          .details =
+              "Comments and order are kept, and old defaults are written out where schema 2 has a key for them. "
+              "Both versions are compiled, and whatever they launch differently is listed.",
+          .examples = {"srtctl migrate -f recipes/examples/schema-1.yaml"},
+          .options = {{.names = "-f,--file",
+                       .value = "PATH",
+                       .help = "A recipe, or a folder of them",
+                       .required = true,
+                       .arity = Arity::repeated},
+                      {.names = "--in-place", .help = "Rewrite the files"},
+                      {.names = "--output", .value = "FILE", .help = "Write here, not to standard output"},
+                      {.names = "--json", .help = "Print a line of JSON about each file, in place of the recipe"},
+                      cluster_option()},
+          .run = run_migrate};
+}
+
+const Registration kMigrateCommand{migrate_command};
+
+}  // namespace
+}  // namespace srtctl::cli

@@ -1,0 +1,38 @@
+#include "srtctl/recipe/schema.hpp"
+
+#include "srtctl/base/terminal.hpp"
+#include "srtctl/cli/command.hpp"
+
+namespace srtctl::cli {
+namespace {
+
+Result<int> run_schema(const Arguments& arguments) {
+  const std::string text =
+      arguments.has("--markdown")
+          ? recipe::reference_page()
+          : dump_json(arguments.has("--cluster") ? recipe::cluster_schema() : recipe::recipe_schema(), {.indent = 2}) +
+                "\n";
+  if (arguments.has("--output")) {
+    TRY(write_file(arguments.text("--output"), text));
+  } else {
+    print(text);
+  }
+  return kSuccess;
+}
+
+Command schema_command() {
+  return {.name = "schema",
+          .group = Group::recipes,
+          .summary = "Print the JSON Schema of a recipe or of the cluster file",
+          .details = "An editor can complete and check keys with it. `validate` checks far more.",
+          .examples = {"srtctl schema --cluster"},
+          .options = {{.names = "--cluster", .help = "That of the cluster file"},
+                      {.names = "--markdown", .help = "The reference page of both instead"},
+                      {.names = "--output", .value = "FILE", .help = "Write here, not to standard output"}},
+          .run = run_schema};
+}
+
+const Registration kSchemaCommand{schema_command};
+
+}  // namespace
+}  // namespace srtctl::cli

@@ -1,0 +1,121 @@
+#include "srtctl/compile/migration.hpp"
+
+#include "srtctl/recipe/migrate.hpp"
+#include "srtctl/yaml/write.hpp"
+
+namespace srtctl::compile {
+namespace {
+
+void note_once(Words& lines, std::string line) {
+  if (!has(lines, line)) lines.push_back(std::move(line));
+}
+
+/// Each flag with its values; the words before the first flag are "the program".
+TextMap flags_of(const Words& argv) {
+  TextMap flags;
+  std::string current = "the program";
+  for (const std::string& word : argv) {
+    if (word.starts_with("--")) {
+      flags[current = word];
+    } else {
+      flags[current] += word + " ";
+    }
+  }
+  return flags;
+}
+
+TextMap texts_of(const Json& object) {
+  TextMap texts;
+  for (const auto& [key, value] : object.members()) texts.append(key, dump_json(value, {.sort_keys = true}));
+  return texts;
+}
+
+/// Names only: values may be secrets, and differ from node to node.
+void compare_maps(const std::string& subject, const TextMap& before, const TextMap& after, Words& lines) {
+  for (const auto& [name, value] : after) {
+    const std::string* old = before.find(name);
+    if (!old || *old != value) note_once(lines, fmt::format("{}: {} {}", subject, old ? "changes" : "adds", name));
+  }
+  for (const auto& [name, value] : before) {
+    if (!after.contains(name)) note_once(lines, fmt::format("{}: drops {}", subject, name));
+  }
+}
+
+TextMap step_facts(const plan::Step& step) {
+  return texts_of(Json::Object{{"its nodes", step.nodes},
+                               {"its GPUs", step.gpus},
+                               {"its image", step.image},
+                               {"its tasks", step.ntasks},
+                               {"the order of its tasks", step.task_nodes},
+                               {"its Dynamo", step.dynamo},
+                               {"its parameters", step.params}});
+}
+
+std::string subject_of(const plan::Step& step) {
+  return step.kind == plan::StepKind::worker     ? step.role
+         : step.kind == plan::StepKind::frontend ? "frontend"
+                                                 : step.name;
+}
+
+Words variant_differences(const Variant& before, const Variant& after) {
+  if (before.plan && after.plan) return launch_differences(*before.plan, *after.plan);
+  if (after.plan.has_value() == before.plan.has_value()) return {};
+  const std::string subject = after.label.empty() ? "the recipe" : after.label;
+  return {after.plan ? subject + ": is no longer refused"
+                     : subject + ": is now refused: " + after.diagnostics.first_error()->message};
+}
+
+}  // namespace
+
+Words launch_differences(const plan::Plan& before, const plan::Plan& after) {
+  Words lines;
+  if (before.name != after.name) lines.emplace_back("job: changes its name");
+  for (std::size_t i = 0; i < std::min(before.sbatch.size(), after.sbatch.size()); ++i) {
+    compare_maps("sbatch", before.sbatch[i], after.sbatch[i], lines);
+  }
+  for (const plan::Step& step : after.steps) {
+    const plan::Step* old = before.find_step(step.name);
+    if (!old) {
+      note_once(lines, "job: adds " + step.name);
+      continue;
+    }
+    const std::string subject = subject_of(step);
+    compare_maps(subject, step_facts(*old), step_facts(step), lines);
+    compare_maps(subject, flags_of(old->argv), flags_of(step.argv), lines);
+    compare_maps(subject, old->env, step.env, lines);
+    compare_maps(subject, old->srun_options, step.srun_options, lines);
+    if (old->mounts != step.mounts) note_once(lines, subject + ": changes its mounts");
+  }
+  for (const plan::Step& step : before.steps) {
+    if (!after.find_step(step.name)) note_once(lines, "job: drops " + step.name);
+  }
+  for (const auto& [name, content] : after.files)
+    compare_maps(name, texts_of(before.files.get(name)), texts_of(content), lines);
+  return lines;
+}
+
+Migration migrate(const Source& source, const Settings& settings) {
+  Migration migration;
+  const auto document = yaml::parse(source, migration.diagnostics);
+  const auto tree = document ? recipe::migrate(document->root, migration.diagnostics) : std::nullopt;
+  migration.diagnostics.sort();
+  if (migration.diagnostics.has_errors()) return migration;
+  migration.changed = tree.has_value();
+  migration.text = tree ? yaml::write(*tree, *document) : source.text;
+  if (!tree) return migration;
+
+  const Compilation before = compile(*document, "", settings);
+  const Compilation after = compile(Source{source.name, migration.text}, "", settings);
+  if (before.variants.size() != after.variants.size()) {
+    migration.diagnostics.error(document->root.span, "bad-variants", "schema 2 cannot express this file's variants");
+    migration.text.clear();
+    return migration;
+  }
+  for (std::size_t i = 0; i < before.variants.size(); ++i) {
+    for (std::string& line : variant_differences(before.variants[i], after.variants[i]))
+      note_once(migration.differences, std::move(line));
+  }
+  return migration;
+}
+
+}  // namespace srtctl::compile

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "srtctl/base/diagnostics.hpp"
+#include "srtctl/yaml/node.hpp"
+
+namespace srtctl::recipe {
+
+/// A whole file, with its variants, in schema 2. Nothing if it needs no change, or has an error.
+std::optional<yaml::Node> migrate(const yaml::Node& root, Diagnostics& diagnostics);
+
+}  // namespace srtctl::recipe
