@@ -4,7 +4,6 @@
 #include <boost/json/src.hpp>
 
 namespace srtctl::bench {
-namespace {
 
 /// Knows where it is by the keys of the objects that are open.
 class EventHandler {
@@ -115,16 +114,14 @@ class EventHandler {
   Key member_ = Key::other;   // The innermost.
 };
 
-boost::json::parse_options event_options() {
-  boost::json::parse_options options;
-  options.allow_invalid_utf8 = true;  // A chunk may end inside a character.
-  return options;
-}
-
-}  // namespace
-
 struct EventParser::State {
-  boost::json::basic_parser<EventHandler> parser{event_options()};
+  static boost::json::parse_options options() {
+    boost::json::parse_options lenient;
+    lenient.allow_invalid_utf8 = true;  // A chunk may end inside a character.
+    return lenient;
+  }
+
+  boost::json::basic_parser<EventHandler> parser{options()};
 };
 
 EventParser::EventParser() : state_(std::make_unique<State>()) {}

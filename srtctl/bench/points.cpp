@@ -47,7 +47,7 @@ std::vector<record::Point> marked_points(const plan::Plan& plan, const record::J
   for (const Path& file : list_folder(window_folder(plan, job))) {
     if (const auto window = record::read_window(file)) points.push_back(point_of_window(*window, job));
   }
-  const bool expects_windows = plan.telemetry && (plan.telemetry->gpu || plan.telemetry->cpu);
+  const bool expects_windows = plan.telemetry && plan.telemetry->measures_power();
   if (points.empty() && !expects_windows) return points;
   for (const int concurrency : plan.workload.concurrencies) {
     if (std::ranges::count(points, concurrency, &record::Point::concurrency) > 0) continue;

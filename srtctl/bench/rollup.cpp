@@ -116,14 +116,13 @@ Result<> write_native_rollups(const plan::Plan& plan, const record::JobDirectory
   return write_file(job.logs() / "benchmark-rollup.csv", csv_rollup(plan, job, settings, std::move(results)));
 }
 
-/// The folders of AIPerf's runs end in their time, so the last is the newest.
 Result<> write_aiperf_rollup(const plan::Plan& plan, const record::JobDirectory& job) {
-  Path newest;
+  Path summary;
   for (const Path& folder : list_folder(job.logs() / "artifacts")) {
-    if (path_exists(folder / "profile_export_aiperf.json")) newest = folder / "profile_export_aiperf.json";
+    if (path_exists(folder / "profile_export_aiperf.json")) summary = folder / "profile_export_aiperf.json";
   }
-  if (newest.empty()) return {};
-  return write_json_rollup(plan, job, {{"data", TRY(read_json_file(newest))}});
+  if (summary.empty()) return {};
+  return write_json_rollup(plan, job, {{"data", TRY(read_json_file(summary))}});
 }
 
 }  // namespace

@@ -12,7 +12,6 @@
 #include <boost/beast/http/parser.hpp>
 
 namespace srtctl::net {
-namespace {
 
 using ErrorCode = boost::system::error_code;
 
@@ -35,8 +34,6 @@ struct HandedOnBody {
     value_type& listener;
   };
 };
-
-}  // namespace
 
 class HttpStream::Connection : public std::enable_shared_from_this<Connection> {
  public:

@@ -1,3 +1,4 @@
+#include "srtctl/power/dcgm_names.hpp"
 #include "srtctl/sim/actor.hpp"
 #include "srtctl/sim/workers.hpp"
 
@@ -10,6 +11,7 @@ constexpr double kLimitWatts = 1000;
 constexpr double kFullLoadWatts = 900;
 constexpr double kSmClock = 1980;
 constexpr double kThrottledSmClock = 1575;
+constexpr double kThermalSlowdown = 0x20;
 constexpr int kSockets = 2;
 
 bool runs_on(const Worker& worker, const std::string& node, std::optional<int> gpu = std::nullopt) {
@@ -47,8 +49,6 @@ class Sensors : public Actor {
   struct Gpu {
     WorkerState last;
     double joules = 0;
-    double throttled_seconds = 0;
-    bool is_throttled = false;
   };
 
   /// No two GPUs draw quite the same.
@@ -64,27 +64,26 @@ class Sensors : public Actor {
       Gpu& gpu = gpus_[index];
       gpu.joules +=
           kIdleWatts * elapsed + busy_watts(index) * std::max(state.load_seconds - gpu.last.load_seconds, 0.0);
-      gpu.is_throttled = scene_.throttled_gpus.contains(index);
-      gpu.throttled_seconds += gpu.is_throttled ? elapsed : 0;
       gpu.last = state;
     }
   }
 
-  std::vector<std::pair<std::string, double>> readings_of(int index) const {
+  std::vector<std::pair<std::string_view, double>> readings_of(int index) const {
     const Gpu& gpu = gpus_[index];
     const double load = gpu.last.load;
-    std::vector<std::pair<std::string, double>> readings = {
+    const bool is_throttled = scene_.throttled_gpus.contains(index);
+    std::vector<std::pair<std::string_view, double>> readings = {
         {mapping_.power_metric, kIdleWatts + busy_watts(index) * load},
         {mapping_.utilization_metric, 100 * load},
-        {mapping_.temperature_metric, gpu.is_throttled ? 89 : 35 + 35 * load}};
+        {mapping_.temperature_metric, is_throttled ? 89 : 35 + 35 * load}};
     if (mapping_.power_metric != plan::GpuMapping().power_metric) return readings;
-    readings.insert(readings.end(), {{"DCGM_FI_DEV_TOTAL_ENERGY_CONSUMPTION", 1e3 * gpu.joules},
-                                     {"DCGM_FI_DEV_ENFORCED_POWER_LIMIT", kLimitWatts},
-                                     {"DCGM_FI_DEV_SM_CLOCK", gpu.is_throttled ? kThrottledSmClock : kSmClock},
-                                     {"DCGM_FI_DEV_MEM_CLOCK", 4000},
-                                     {"DCGM_FI_DEV_FB_USED", gpu.last.up ? 150000 : 0},
-                                     {"DCGM_FI_DEV_POWER_VIOLATION", 0},
-                                     {"DCGM_FI_DEV_THERMAL_VIOLATION", 1e9 * gpu.throttled_seconds}});
+    namespace dcgm = power::dcgm;
+    readings.insert(readings.end(), {{dcgm::kEnergy, 1e3 * gpu.joules},
+                                     {dcgm::kPowerLimit, kLimitWatts},
+                                     {dcgm::kSmClock, is_throttled ? kThrottledSmClock : kSmClock},
+                                     {dcgm::kMemoryClock, 4000},
+                                     {dcgm::kMemoryUsed, gpu.last.up ? 150000 : 0},
+                                     {dcgm::kOlderClockReasons, is_throttled ? kThermalSlowdown : 0}});
     return readings;
   }
 

@@ -21,8 +21,11 @@ const line = (label, tint, data, more) => ({
 const NEAREST = { mode: "nearest", intersect: false };
 
 function timeAxis(end) {
-  const stepSize = [0.1, 0.5, 1, 2, 5, 15, 30, 60, 120, 300, 600, 1800, 3600].find((step) => end / step <= 8);
-  return axis("time into the job", { min: 0, max: end, ticks: { stepSize, includeBounds: false, callback: duration } });
+  const step = [0.1, 0.5, 1, 2, 5, 15, 30, 60, 120, 300, 600, 1800, 3600].find((s) => end / s <= 7) ?? 3600 * Math.ceil(end / 25200);
+  const afterBuildTicks = (scale) => {
+    scale.ticks = Array.from({ length: Math.floor(end / step) + 1 }, (_, index) => ({ value: index * step }));
+  };
+  return axis("time into the job", { min: 0, max: end, afterBuildTicks, ticks: { callback: duration, maxRotation: 0 } });
 }
 
 /** The places that no other beats on both axes, from left to right. */

@@ -42,11 +42,12 @@ function showOverview() {
   const [throughput, unit] = points.some((point) => point.working_gpus)
     ? ["total_tokens_per_second_per_gpu", "total tokens/s per working GPU"]
     : ["total_tokens_per_second", "total tokens/s"];
+  const best = (key) => bestOf(points, key) > 0 && `up to ${figure(bestOf(points, key))}`;
   const tiles = [
     [validShare(points), "points are valid"],
-    [figure(bestOf(points, throughput)), `${unit}, at best`],
-    [figure(bestOf(points, "tokens_per_second_per_user")), "tokens/s per user, at best"],
-    [figure(bestOf(points, "output_tokens_per_joule")), "output tokens per joule, at best"],
+    [best(throughput), unit],
+    [best("tokens_per_second_per_user"), "tokens/s per user"],
+    [best("output_tokens_per_joule"), "output tokens per joule"],
   ].filter(([value]) => value);
   byId("tiles").replaceChildren(
     ...tiles.map(([value, label]) => element("div", "tile", element("b", "", value), element("span", "quiet", label))),

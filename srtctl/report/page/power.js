@@ -92,7 +92,7 @@ function drawPower(power, view) {
   draw("power", "line", powerLines(power, view), {
     parsing: false,
     interaction: NEAREST,
-    scales: { x: timeAxis(end), y: axis("watts", { grace: "10%" }) },
+    scales: { x: timeAxis(end), y: axis("watts", { grace: "25%" }) },
     plugins: {
       legend: view === "host" ? legendByRole : {},
       tooltip: {
