@@ -11,6 +11,19 @@
 #include "srtctl/base/random.hpp"
 
 namespace srtctl {
+namespace {
+
+/// `shown` is the name for the error message.
+Result<> create_as(const Path& path, const Path& shown, std::string_view bytes, unsigned mode) {
+  Descriptor file(::open(path.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode));
+  if (!file) return fail_errno("write", shown.native());
+  TRY(write_all(file, bytes, shown.native()));
+  // A network file system may report a full disk only on close.
+  if (::close(file.release()) != 0) return fail_errno("write", shown.native());
+  return {};
+}
+
+}  // namespace
 
 Descriptor::~Descriptor() {
   if (number_ >= 0) ::close(number_);
@@ -75,13 +88,12 @@ std::string read_tail(const Path& path, std::size_t length) {
   return line_end + 1 < bytes.size() ? bytes.substr(line_end + 1) : bytes;
 }
 
+Result<> create_file(const Path& path, std::string_view bytes, unsigned mode) { return create_as(path, path, bytes, mode); }
+
 Result<> write_file(const Path& path, std::string_view bytes, unsigned mode) {
   const Path draft = path.parent_path() / fmt::format(".srtctl-{}.tmp", random_hex(12));
-  Descriptor file(::open(draft.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode));
-  if (!file) return fail_errno("write", path.native());
-  Result<> written = write_all(file, bytes, path.native());
-  // A network file system may report a full disk only on close.
-  if (written && (::close(file.release()) != 0 || ::rename(draft.c_str(), path.c_str()) != 0)) {
+  Result<> written = create_as(draft, path, bytes, mode);
+  if (written && ::rename(draft.c_str(), path.c_str()) != 0) {
     written = tl::unexpected<Error>(fail_errno("write", path.native()).error);
   }
   if (!written) ::unlink(draft.c_str());
@@ -128,6 +140,11 @@ Result<Descriptor> lock_file(const Path& path) {
   Descriptor file = TRY(open_file(path, O_RDWR | O_CREAT));
   if (TEMP_FAILURE_RETRY(::flock(file.get(), LOCK_EX)) != 0) return fail_errno("lock", path.native());
   return file;
+}
+
+bool is_locked(const Path& path) {
+  const auto file = open_file(path, O_RDONLY);
+  return file && ::flock(file->get(), LOCK_SH | LOCK_NB) != 0 && errno == EWOULDBLOCK;
 }
 
 Result<TemporaryFolder> TemporaryFolder::create() {

@@ -49,6 +49,9 @@ std::string read_tail(const Path& path, std::size_t length);
 /// Replaces the file in one step, so that no reader sees half of it. The umask applies to `mode`.
 Result<> write_file(const Path& path, std::string_view bytes, unsigned mode = 0666);
 
+/// Writes a file that must not exist yet.
+Result<> create_file(const Path& path, std::string_view bytes, unsigned mode = 0666);
+
 Result<> make_directories(const Path& path);
 
 // These answer false or 0 where std::filesystem would throw.
@@ -65,6 +68,9 @@ Path own_executable();
 
 /// Waits for an exclusive lock on `path`, which is held until the descriptor closes.
 Result<Descriptor> lock_file(const Path& path);
+
+/// Whether some process holds that lock now.
+bool is_locked(const Path& path);
 
 /// A fresh private folder under the system's temporary one, removed with the object.
 class TemporaryFolder {

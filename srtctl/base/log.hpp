@@ -14,8 +14,11 @@ enum class Level { info, warning, error };
 
 void write(Level level, std::string_view line);
 
-/// Appends every later line to `file` as well.
+/// Appends every later line to `file` as well, unless standard error is that file already.
 void copy_to(const Path& file);
+
+/// Adds a line to that file alone.
+void keep(std::string_view line);
 
 template <class... Args>
 void info(fmt::format_string<Args...> format, Args&&... args) {

@@ -25,10 +25,7 @@ std::string directive_line(std::string_view name, std::string_view value) {
 TextMap safety_directives(const plan::Plan& plan) {
   // A requeued job would start again in the same directory, over its own results.
   TextMap directives{{"no-requeue", ""}, {"open-mode", "append"}};
-  if (plan.time_limit_s > Seconds(0)) {
-    const int lead = std::clamp(static_cast<int>(plan.time_limit_s.count() / 30), 2, 120);
-    directives["signal"] = fmt::format("B:{}@{}", kEarlySignal, lead);
-  }
+  if (plan.time_limit_s > Seconds(0)) directives["signal"] = fmt::format("B:USR1@{:.0f}", warning_lead(plan).count());
   return directives;
 }
 
@@ -83,6 +80,8 @@ TextMap without(TextMap environment, bool (*is_unwanted)(std::string_view)) {
 }
 
 }  // namespace
+
+Seconds warning_lead(const plan::Plan& plan) { return std::clamp(plan.time_limit_s / 30, Seconds(10), Seconds(120)); }
 
 std::string output_pattern(std::string_view path) { return replace_all(path, "%", "%%"); }
 

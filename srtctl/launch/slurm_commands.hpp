@@ -8,8 +8,8 @@
 
 namespace srtctl::launch {
 
-/// The signal by which Slurm warns the batch script of its time limit.
-constexpr std::string_view kEarlySignal = "USR1";
+/// How long before its time limit a job is to start winding down. Slurm tells it with SIGUSR1.
+Seconds warning_lead(const plan::Plan& plan);
 
 /// The batch script of a job whose directory is made before it can start.
 std::string batch_script(const plan::Plan& plan);

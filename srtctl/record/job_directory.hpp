@@ -21,11 +21,14 @@ struct JobDirectory {
   Path batch_script() const { return root / "sbatch_script.sh"; }
   Path metadata(const std::string& job_id) const { return root / (job_id + ".json"); }
   Path job_log(const std::string& job_id) const { return logs() / ("sweep_" + job_id + ".log"); }
+  Path server_ready() const { return logs() / "server_ready.json"; }
 
   /// What the job runs from. It may hold secrets, and is never bundled.
   Path runtime() const { return root / "runtime"; }
   Path program() const { return runtime() / "bin/srtctl"; }
   Path frozen_plan() const { return runtime() / "plan.json"; }
+  /// Locked for as long as the supervisor lives.
+  Path supervisor_lock() const { return runtime() / "supervisor.lock"; }
 };
 
 }  // namespace srtctl::record

@@ -1,0 +1,23 @@
+#include "srtctl/node/agent.hpp"
+
+#include "srtctl/cli/command.hpp"
+
+namespace srtctl::cli {
+namespace {
+
+Result<int> run_node_agent(const Arguments& arguments) {
+  TRY(node::run_agent({arguments.text("JOB")}));
+  return kSuccess;
+}
+
+Command agent_command() {
+  return {.name = "agent",
+          .summary = "Check this node for a job, and keep a heartbeat",
+          .options = {{.names = "JOB", .help = "The job's directory", .required = true}},
+          .run = run_node_agent};
+}
+
+const Registration kAgentCommand{agent_command};
+
+}  // namespace
+}  // namespace srtctl::cli

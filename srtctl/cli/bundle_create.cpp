@@ -1,0 +1,50 @@
+#include "srtctl/base/terminal.hpp"
+#include "srtctl/cli/command.hpp"
+#include "srtctl/job/finish.hpp"
+
+namespace srtctl::cli {
+namespace {
+
+Result<int> run_bundle_create(const Arguments& arguments) {
+  const record::JobDirectory directory{absolute_path(arguments.text("JOB"))};
+  const plan::Plan plan = TRY(job::read_job_plan(directory));
+  const bool has_ended = path_exists(directory.verdict()) || (path_exists(directory.events()) && !is_locked(directory.supervisor_lock()));
+  std::optional<record::Verdict> verdict;
+  if (has_ended) {
+    // On a disk that is still full, the files that are there can yet be bundled to another one.
+    const auto recovered = job::recover(directory, "");
+    if (!recovered && !arguments.has("--output")) return fail(recovered.error());
+    if (recovered) verdict = *recovered;
+  }
+  const Path file = arguments.has("--output") ? absolute_path(arguments.text("--output")) : directory.bundle();
+  const bundle::Manifest manifest = TRY(job::write_bundle(plan, directory, file));
+
+  if (arguments.has("--json")) {
+    print_json(Json::Object{{"bundle", file.native()},
+                            {"members", manifest.members.size()},
+                            {"never_arrived", to_json(manifest)["never_arrived"]},
+                            {"verdict", verdict ? to_json(*verdict) : Json()}});
+    return kSuccess;
+  }
+  print(verdict ? describe(*verdict) : "The job has no verdict yet; this is what it has written so far.\n");
+  print(fmt::format("bundle: {} ({})\n", file, count_of(std::ssize(manifest.members), "file")));
+  return kSuccess;
+}
+
+Command bundle_create_command() {
+  return {.name = "bundle create",
+          .group = Group::results,
+          .summary = "Bundle a job in any state, and recover one that was killed",
+          .details = "A job writes its own bundle. If its supervisor was killed or the disk was full, this recovers every "
+                     "finished point, closes the power package and writes the verdict first.",
+          .examples = {"srtctl bundle create outputs/1234"},
+          .options = {{.names = "JOB", .help = "The job's directory", .required = true},
+                      {.names = "-o,--output", .value = "FILE", .help = "Write here, not into the job's directory"},
+                      json_option()},
+          .run = run_bundle_create};
+}
+
+const Registration kBundleCreateCommand{bundle_create_command};
+
+}  // namespace
+}  // namespace srtctl::cli

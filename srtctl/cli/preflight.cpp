@@ -1,0 +1,42 @@
+#include "srtctl/job/preflight.hpp"
+
+#include "srtctl/base/terminal.hpp"
+#include "srtctl/cli/recipe_input.hpp"
+
+namespace srtctl::cli {
+namespace {
+
+Result<int> run_preflight(const Arguments& arguments) {
+  const CompiledRecipes recipes = TRY(compile_recipes(arguments, {.launching = true}));
+  int status = kSuccess;
+  for (const CompiledRecipes::Job& entry : recipes.jobs()) {
+    const plan::Plan& plan = *entry.variant.plan;
+    std::vector<Error> errors = job::missing_paths(plan);
+    if (const auto program = job::compute_program(plan); !program) errors.push_back(program.error());
+    if (!errors.empty()) status = kFailure;
+    if (!arguments.has("--json")) {
+      print(fmt::format("{}: {}\n", printable(plan.name), errors.empty() ? "ready" : "not ready"));
+      std::ranges::for_each(errors, print_error);
+      continue;
+    }
+    Json problems = Json::Array{};
+    for (const Error& error : errors) problems.push_back(Json::Object{{"message", error.message}, {"help", error.help}});
+    print_json(Json::Object{{"name", plan.name}, {"variant", plan.variant}, {"ok", errors.empty()}, {"errors", problems}});
+  }
+  return status;
+}
+
+Command preflight_command() {
+  return {.name = "preflight",
+          .group = Group::recipes,
+          .summary = "Check that a recipe's model, images and mounts exist",
+          .details = "These are the checks that `apply` makes before it submits.",
+          .examples = {"srtctl preflight -f my-recipe.yaml"},
+          .options = recipe_options({json_option()}),
+          .run = run_preflight};
+}
+
+const Registration kPreflightCommand{preflight_command};
+
+}  // namespace
+}  // namespace srtctl::cli

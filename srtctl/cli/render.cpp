@@ -1,0 +1,68 @@
+#include "srtctl/base/shell.hpp"
+#include "srtctl/base/terminal.hpp"
+#include "srtctl/cli/launch_input.hpp"
+#include "srtctl/job/preflight.hpp"
+#include "srtctl/launch/slurm_commands.hpp"
+
+namespace srtctl::cli {
+namespace {
+
+Json render_summary(const plan::Plan& plan, const Path& script) {
+  const auto position_of = [&](const std::string& node) {
+    const plan::Host* host = plan.find_host(node);
+    return host ? Json(host - plan.hosts.data()) : Json();
+  };
+  const auto client = std::ranges::find(plan.steps, plan::Stage::measure, &plan::Step::stage);
+  return Json::Object{{"schema_version", 1},
+                      {"name", plan.name},
+                      {"total_nodes", plan.nodes},
+                      {"heterogeneous", plan.sbatch.size() > 1},
+                      {"frontend_node_index", position_of(plan.health.node)},
+                      {"client_node_index", position_of(client == plan.steps.end() ? plan.health.node : client->nodes.front())},
+                      {"frontend_port", plan.health.port},
+                      {"served_model_name", plan.workload.served_model},
+                      {"benchmark_type", plan.workload.type},
+                      {"frontend_type", plan.health.frontend},
+                      {"simulated", plan.simulated},
+                      {"script", script.native()}};
+}
+
+Result<int> run_render(const Arguments& arguments) {
+  const CompiledRecipes recipes = TRY(compile_recipes(arguments, {.launching = true, .simulated = arguments.has("--simulate")}));
+  const std::vector<job::Frozen> jobs = TRY(freeze_jobs(arguments, recipes));
+  if (jobs.size() != 1) return fail("`render` takes one job, and this is {}", jobs.size()).help("choose a variant with FILE:SELECTOR");
+  TRY(check_paths(arguments, jobs));
+  const job::Frozen& frozen = jobs.front();
+
+  const record::JobDirectory folder{absolute_path(arguments.text("--to"))};
+  const Path frozen_file = folder.runtime() / "job.json";
+  TRY(job::copy_program(TRY(job::compute_program(frozen.plan)), folder.program()));
+  TRY(write_file(frozen_file, dump_json(to_json(frozen)), 0600));
+  for (const auto& [name, text] : job::recipe_files(frozen)) TRY(write_file(folder.root / name, text));
+
+  // The job's directory is made only once it runs, and Slurm does not start a job whose output has no folder.
+  plan::Plan plan = frozen.plan;
+  plan.sbatch.front()["output"] = launch::output_pattern(folder.root.native()) + "/slurm-%j.out";
+  const std::string command = shell_join({folder.program(), "supervise", "--rendered", frozen_file});
+  TRY(write_file(folder.batch_script(), launch::batch_script(plan, command), 0777));
+  const Json summary = render_summary(plan, folder.batch_script());
+  TRY(write_json_file(folder.root / "render.json", summary));
+  print((arguments.has("--json") ? dump_json(summary) : folder.batch_script().native()) + "\n");
+  return kSuccess;
+}
+
+Command render_command() {
+  return {.name = "render",
+          .group = Group::jobs,
+          .summary = "Write a job's batch script, for a caller that runs sbatch itself",
+          .details = "Prints the script's path. The folder must stay until the job has started.",
+          .examples = {"sbatch \"$(srtctl render -f my-recipe.yaml --to rendered)\""},
+          .options = recipe_options({{.names = "--to", .value = "DIR", .help = "The folder to write", .required = true},
+                                     simulate_option(), no_preflight_option(), json_option()}),
+          .run = run_render};
+}
+
+const Registration kRenderCommand{render_command};
+
+}  // namespace
+}  // namespace srtctl::cli

@@ -1,0 +1,50 @@
+#include "srtctl/base/random.hpp"
+#include "srtctl/cli/job_output.hpp"
+#include "srtctl/cli/launch_input.hpp"
+#include "srtctl/job/supervisor.hpp"
+
+namespace srtctl::cli {
+namespace {
+
+Result<int> run_run(const Arguments& arguments) {
+  const CompiledRecipes recipes = TRY(compile_recipes(arguments, {.launching = true, .simulated = arguments.has("--simulate")}));
+  std::vector<job::Frozen> jobs = TRY(freeze_jobs(arguments, recipes));
+  for (job::Frozen& frozen : jobs) {
+    // Here everything runs on the bare host.
+    std::erase_if(frozen.plan.required_paths, [&](const plan::RequiredPath& required) {
+      return std::ranges::find(frozen.plan.steps, required.path, &plan::Step::image) != frozen.plan.steps.end();
+    });
+  }
+  TRY(check_paths(arguments, jobs));
+
+  const TemporaryFolder scratch = TRY(TemporaryFolder::create());
+  const Path program = scratch.path() / "srtctl";
+  TRY(job::copy_program(own_executable(), program));
+  int status = kSuccess;
+  for (const job::Frozen& frozen : jobs) {
+    // Never a number, which Slurm could give to a job later.
+    const std::string id = fmt::format("local-{}-{}", format_utc(unix_now(), "%Y%m%d-%H%M%S"), random_hex(4));
+    const record::JobDirectory directory = TRY(job::create_job_directory(frozen, id, program));
+    const record::Verdict verdict = TRY(job::supervise(directory, job::Venue::this_machine));
+    print_verdict(verdict, directory, arguments.has("--json"));
+    if (verdict.status != record::Status::completed) status = kFailure;
+    if (verdict.status == record::Status::cancelled) break;
+  }
+  return status;
+}
+
+Command run_command_definition() {
+  return {.name = "run",
+          .group = Group::jobs,
+          .summary = "Run a recipe on this machine, without Slurm, and wait",
+          .details = "Each node is a loopback address, and no container is used. Without --simulate the recipe's programs must be "
+                     "installed here. Variants run one after another. Ctrl-C stops the job and keeps what it has measured.",
+          .examples = {"srtctl run -f recipes/quickstart.yaml --simulate"},
+          .options = recipe_options({simulate_option(), no_preflight_option(), json_option()}),
+          .run = run_run};
+}
+
+const Registration kRunCommand{run_command_definition};
+
+}  // namespace
+}  // namespace srtctl::cli

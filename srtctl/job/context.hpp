@@ -1,0 +1,23 @@
+#pragma once
+
+#include "srtctl/job/journal.hpp"
+#include "srtctl/launch/launcher.hpp"
+#include "srtctl/net/http_client.hpp"
+#include "srtctl/record/job_directory.hpp"
+#include "srtctl/record/verdict.hpp"
+
+namespace srtctl::job {
+
+/// What every part of a running job works with. The supervisor owns all of it, and outlives them.
+struct Context {
+  EventLoop& loop;
+  launch::Launcher& launcher;
+  net::HttpClient& http;
+  Journal& journal;
+  const plan::Plan& plan;
+  record::JobDirectory directory;
+  /// Ends the job. It takes effect on a later turn of the loop. A cause without a `kind` is diagnosed from the logs.
+  std::function<void(record::Cause)> fail;
+};
+
+}  // namespace srtctl::job

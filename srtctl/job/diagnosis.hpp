@@ -1,0 +1,13 @@
+#pragma once
+
+#include "srtctl/plan/plan.hpp"
+#include "srtctl/record/job_directory.hpp"
+#include "srtctl/record/verdict.hpp"
+
+namespace srtctl::job {
+
+/// Completes `cause` from the job's logs: the line that explains it, the kind of fault, whether a retry can help, and
+/// the end of the log. Logs explain a failure; they never make one.
+record::Cause diagnose(record::Cause cause, const plan::Plan& plan, const record::JobDirectory& job);
+
+}  // namespace srtctl::job

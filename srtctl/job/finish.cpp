@@ -1,0 +1,177 @@
+#include "srtctl/job/finish.hpp"
+
+#include "srtctl/bench/points.hpp"
+#include "srtctl/bench/rollup.hpp"
+#include "srtctl/bundle/create.hpp"
+#include "srtctl/job/secret_mask.hpp"
+#include "srtctl/launch/step_script.hpp"
+#include "srtctl/node/agent.hpp"
+#include "srtctl/power/closing.hpp"
+#include "srtctl/power/points.hpp"
+#include "srtctl/report/job_report.hpp"
+
+namespace srtctl::job {
+namespace {
+
+std::vector<record::Event> events_of(const record::JobDirectory& job) {
+  return record::parse_events(read_file(job.events()).value_or(""));
+}
+
+bool is_recipe_copy(const Path& file) {
+  const std::string name = file.filename();
+  return (name.starts_with("config") && name.ends_with(".yaml")) || name == "recipe.lock.yaml";
+}
+
+SecretMask mask_of(const plan::Plan& plan, const record::JobDirectory& job) {
+  SecretMask mask(plan);
+  // The recipe has secrets that the plan does not: those of its other variants, and of keys that nothing acts on.
+  mask.learn_from(read_file(job.config()).value_or(""));
+  return mask;
+}
+
+/// Each node's report, and the log of each step that was started there.
+std::vector<bundle::HostFile> expected_files(const plan::Plan& plan, const record::JobDirectory& job) {
+  std::vector<bundle::HostFile> files;
+  for (const record::Event& event : events_of(job)) {
+    if (event.type == "job_started") {
+      for (const plan::Host& host : plan.hosts) files.push_back({host.name, "logs/" + node::node_report_name(host.name)});
+    }
+    const plan::Step* step = event.type == "step_started" ? plan.find_step(event.step) : nullptr;
+    if (!step || step->log.empty()) continue;
+    for (const std::string& node : step->nodes) files.push_back({node, "logs/" + launch::log_name(*step, node)});
+  }
+  return files;
+}
+
+record::Cause invalid_points_cause(const std::vector<record::Point>& points, bool by_power_alone) {
+  Words named;
+  for (const record::Point& point : points) {
+    if (!point.valid) named.push_back(fmt::format("{} ({})", point.concurrency, join(point.reasons, ", ")));
+  }
+  return {.phase = record::Phase::benchmark,
+          .kind = "invalid-points",
+          .summary = fmt::format("{} cannot be published: concurrency {}", count_of(std::ssize(named), "point"), join(named, ", ")),
+          .retry = by_power_alone ? record::Retry::as_is : record::Retry::never};
+}
+
+}  // namespace
+
+Interruption interruption_for(std::string_view slurm_state) {
+  using enum record::Status;
+  using enum record::Retry;
+  if (slurm_state.starts_with("CANCELLED")) return {cancelled, {.kind = "cancelled", .summary = "the job was cancelled"}};
+  if (slurm_state == "TIMEOUT" || slurm_state == "DEADLINE") {
+    return {timeout, {.kind = "time-limit", .summary = "the job reached its time limit", .help = "raise `slurm.time_limit`"}};
+  }
+  if (slurm_state == "PREEMPTED") return {cancelled, {.kind = "preempted", .summary = "Slurm preempted the job", .retry = as_is}};
+  if (slurm_state == "NODE_FAIL" || slurm_state == "BOOT_FAIL") {
+    return {failed, {.kind = "node-lost", .summary = "Slurm ended the job because a node failed", .retry = elsewhere}};
+  }
+  const std::string state = slurm_state.empty() ? "" : fmt::format("; Slurm says {}", slurm_state);
+  return {failed, {.kind = "supervisor-lost", .summary = "the job ended without finishing its records" + state, .retry = as_is}};
+}
+
+std::string slurm_state_in_log(const record::JobDirectory& job, const std::string& job_id) {
+  const std::string text = read_tail(job.job_log(job_id), kMebibyte / 16);
+  for (const std::string_view line : split_lines(text)) {
+    if (!contains(line, "*** JOB " + job_id + " ")) continue;
+    if (contains(line, "TIME LIMIT")) return "TIMEOUT";
+    if (contains(line, "PREEMPTION")) return "PREEMPTED";
+    return contains(line, "NODE FAILURE") ? "NODE_FAIL" : "CANCELLED";
+  }
+  return "";
+}
+
+record::Verdict conclude(record::Verdict verdict, const plan::Plan& plan, const record::JobDirectory& job) {
+  verdict.simulated = plan.simulated;
+  verdict.job_id = plan.job_id;
+  verdict.name = plan.name;
+  verdict.gpus = plan.nodes * plan.gpus_per_node;
+  if (verdict.started_at > 0) {
+    for (const plan::Host& host : plan.hosts) verdict.nodes.push_back(host.name);
+  }
+
+  const auto all_valid = [&] { return std::ranges::all_of(verdict.points, &record::Point::valid); };
+  verdict.points = bench::read_points(plan, job);
+  const bool measured_well = all_valid();
+  power::add_power_to_points(plan, job, verdict.points);
+  if (verdict.status == record::Status::completed && !all_valid()) {
+    verdict.status = record::Status::failed;
+    verdict.cause = invalid_points_cause(verdict.points, measured_well);
+  }
+  if (!verdict.cause) return verdict;
+
+  record::Cause& cause = *verdict.cause;
+  // Another job need only measure the rest.
+  if (verdict.status == record::Status::timeout && std::ranges::any_of(verdict.points, &record::Point::valid)) {
+    cause.retry = record::Retry::as_is;
+  }
+  const SecretMask mask = mask_of(plan, job);
+  cause.summary = mask.apply(cause.summary);
+  cause.evidence = mask.apply(cause.evidence);
+  for (std::string& line : cause.log_tail) line = mask.apply(line);
+  return verdict;
+}
+
+Result<> write_results(const record::Verdict& verdict, const plan::Plan& plan, const record::JobDirectory& job) {
+  Result<> outcome = write_json_file(job.verdict(), to_json(verdict));
+  const auto also = [&](const Result<>& next) { outcome = outcome ? next : outcome; };
+  also(bench::write_rollups(plan, job));
+  also(report::write_job_report(job));
+  // Scripts that take only `logs/` expect these there.
+  const SecretMask mask = mask_of(plan, job);
+  for (const Path& file : list_folder(job.root)) {
+    if (!is_recipe_copy(file) && file != job.batch_script() && file != job.metadata(plan.job_id)) continue;
+    also(write_file(job.logs() / file.filename(), mask.apply(read_file(file).value_or(""))));
+  }
+  return outcome;
+}
+
+Result<bundle::Manifest> write_bundle(const plan::Plan& plan, const record::JobDirectory& job, const Path& file) {
+  bundle::Contents contents{{.job_id = plan.job_id, .simulated = plan.simulated}, expected_files(plan, job)};
+  if (path_exists(job.events())) {
+    for (const plan::Host& host : plan.hosts) contents.manifest.hosts.push_back(host.name);
+  }
+  const SecretMask mask = mask_of(plan, job);
+  for (const Path& entry : list_folder(job.root)) {
+    if (is_recipe_copy(entry)) contents.replacements[entry.filename().native()] = mask.apply(read_file(entry).value_or(""));
+  }
+  for (const auto& [name, text] : plan.file_texts) {
+    if (std::string masked = mask.apply(text); masked != text) contents.replacements["logs/" + name] = std::move(masked);
+  }
+  return bundle::create(job, contents, file);
+}
+
+Result<plan::Plan> read_job_plan(const record::JobDirectory& job) {
+  if (!path_exists(job.plan())) return fail("{} is not a job directory: it has no plan.json", job.root);
+  auto plan = plan::read_plan(job.frozen_plan());
+  return plan ? plan : plan::read_plan(job.plan());
+}
+
+Result<record::Verdict> recover(const record::JobDirectory& job, std::string_view slurm_state) {
+  // Listing the folder makes a network file system look again for a file that it remembers as absent.
+  if (has(list_folder(job.root), job.verdict())) return record::read_verdict(job.verdict());
+  const plan::Plan plan = TRY(read_job_plan(job));
+  const std::string logged = slurm_state_in_log(job, plan.job_id);
+  Interruption end = interruption_for(logged.empty() ? slurm_state : logged);
+  record::Verdict verdict{.status = end.status, .ended_at = unix_now()};
+  end.cause.phase = record::Phase::queued;
+  for (const record::Event& event : events_of(job)) {
+    if (event.type == "job_started") verdict.started_at = event.time;
+    if (event.type == "phase") end.cause.phase = enum_named<record::Phase>(event.message).value_or(end.cause.phase);
+    verdict.ended_at = event.time;
+  }
+  if (verdict.status == record::Status::failed) {
+    const std::string tail = read_tail(job.job_log(plan.job_id), 2048);
+    if (!trim(tail).empty()) end.cause.evidence = split_lines(trim(tail)).back();
+    // Any other node's loss the supervisor would have lived to report.
+    if (end.cause.retry == record::Retry::elsewhere && verdict.started_at > 0) end.cause.node = plan.hosts.at(0).name;
+  }
+  verdict.cause = std::move(end.cause);
+  TRY(power::close_abandoned_package(job));
+  verdict = conclude(std::move(verdict), plan, job);
+  TRY(write_results(verdict, plan, job));
+  return verdict;
+}
+
+}  // namespace srtctl::job

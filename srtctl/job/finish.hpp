@@ -1,0 +1,39 @@
+#pragma once
+
+// What is written on every way out of a job. All of it works from the job directory, so it can be done afterwards too.
+
+#include "srtctl/bundle/manifest.hpp"
+#include "srtctl/plan/plan.hpp"
+#include "srtctl/record/job_directory.hpp"
+#include "srtctl/record/verdict.hpp"
+
+namespace srtctl::job {
+
+/// How a job that was ended from outside is reported.
+struct Interruption {
+  record::Status status = record::Status::cancelled;
+  record::Cause cause;
+};
+
+/// For one of Slurm's job states: CANCELLED, TIMEOUT, PREEMPTED, NODE_FAIL. Any other means that the supervisor died.
+Interruption interruption_for(std::string_view slurm_state);
+
+/// The state that Slurm's last words in the job's log stand for; empty if it has written none.
+std::string slurm_state_in_log(const record::JobDirectory& job, const std::string& job_id);
+
+/// Adds the job's facts and its points to `verdict`, fails it if a point is not valid, and masks its secrets.
+record::Verdict conclude(record::Verdict verdict, const plan::Plan& plan, const record::JobDirectory& job);
+
+/// Writes the verdict first, then the rollups, the report and the copies in `logs/`. Goes on after a failure.
+Result<> write_results(const record::Verdict& verdict, const plan::Plan& plan, const record::JobDirectory& job);
+
+Result<bundle::Manifest> write_bundle(const plan::Plan& plan, const record::JobDirectory& job, const Path& file);
+
+/// The plan with its secrets where this user may read them, else the masked one.
+Result<plan::Plan> read_job_plan(const record::JobDirectory& job);
+
+/// The verdict of a job that has ended. If its supervisor left none, every finished point is recovered and the results
+/// are written now. `slurm_state` may be empty.
+Result<record::Verdict> recover(const record::JobDirectory& job, std::string_view slurm_state);
+
+}  // namespace srtctl::job

@@ -1,0 +1,113 @@
+#include "srtctl/job/freeze.hpp"
+
+#include <unistd.h>
+
+#include "srtctl/base/json_record.hpp"
+#include "srtctl/base/random.hpp"
+#include "srtctl/base/version.hpp"
+#include "srtctl/job/secret_mask.hpp"
+#include "srtctl/launch/slurm_commands.hpp"
+#include "srtctl/plan/references.hpp"
+#include "srtctl/sim/simulate.hpp"
+
+namespace srtctl::job {
+namespace {
+
+Path origin_file(const record::JobDirectory& job) { return job.runtime() / "origin.json"; }
+
+Result<> fill_job_directory(const record::JobDirectory& draft, const Frozen& job, const std::string& job_id,
+                            const Path& program, const Origin& origin) {
+  TRY(make_directories(draft.logs()));
+  TRY(make_directories(draft.program().parent_path()));
+  if (::link(program.c_str(), draft.program().c_str()) != 0) TRY(copy_program(program, draft.program()));
+  TRY(create_file(draft.job_log(job_id), ""));
+  TRY(create_file(origin_file(draft), dump_json(record_to_json(origin))));
+  TRY(create_file(draft.metadata(job_id), dump_json(job_metadata(job, job_id), {.indent = 2}) + "\n"));
+  for (const auto& [name, text] : recipe_files(job)) TRY(create_file(draft.root / name, text));
+
+  const auto text_of = [&](const plan::Plan& plan) { return plan::resolve_text(dump_json(to_json(plan)), job_id) + "\n"; };
+  const SecretMask mask(job.plan);
+  const std::string plan_text = text_of(job.plan);
+  TRY(create_file(draft.frozen_plan(), plan_text, 0600));
+  TRY(create_file(draft.plan(), mask.is_empty() ? plan_text : text_of(mask.apply(job.plan))));
+  return create_file(draft.batch_script(), mask.apply(launch::batch_script(job.plan)));
+}
+
+}  // namespace
+
+Frozen freeze(const compile::Compilation& file, const compile::Variant& variant, bool simulate) {
+  return {.plan = simulate ? sim::simulate(*variant.plan) : *variant.plan,
+          .recipe_path = path_exists(file.file) ? absolute_path(file.file).native() : file.file,
+          .source_yaml = file.source_yaml,
+          .resolved_yaml = variant.resolved_yaml,
+          .suffix = variant.suffix};
+}
+
+Json to_json(const Frozen& job) {
+  return Json::Object{{"plan", to_json(job.plan)},
+                      {"recipe_path", job.recipe_path},
+                      {"source_yaml", job.source_yaml},
+                      {"resolved_yaml", job.resolved_yaml},
+                      {"suffix", job.suffix},
+                      {"tags", job.tags},
+                      {"overrides", job.overrides}};
+}
+
+Result<Frozen> frozen_from_json(const Json& json) {
+  Frozen job{TRY(plan::plan_from_json(json["plan"])), json["recipe_path"].text(), json["source_yaml"].text(),
+             json["resolved_yaml"].text(), json["suffix"].text()};
+  job.tags = TRY(record_from_json<Words>(json["tags"]));
+  job.overrides = TRY(record_from_json<Words>(json["overrides"]));
+  return job;
+}
+
+std::string slurm_name(const plan::Plan& plan) { return plan.sbatch.at(0).get("job-name", plan.name); }
+
+Json job_metadata(const Frozen& job, const std::string& job_id) {
+  Json::Object metadata{{"version", "2.0"},
+                        {"orchestrator", true},
+                        {"job_id", job_id},
+                        {"job_name", slurm_name(job.plan)},
+                        {"generated_at", format_utc(unix_now(), "%Y-%m-%d %H:%M:%S")}};
+  metadata.update(job.plan.metadata.members());
+  if (!job.tags.empty()) metadata["tags"] = job.tags;
+  metadata["simulated"] = job.plan.simulated;
+  metadata["srtctl"] = Json::Object{{"version", version()}, {"commit", build_commit()}};
+  return metadata;
+}
+
+TextMap recipe_files(const Frozen& job) {
+  TextMap files{{"config.yaml", job.source_yaml}};
+  if (!job.suffix.empty()) files["config_" + replace_all(job.suffix, "/", "_") + ".yaml"] = job.resolved_yaml;
+  return files;
+}
+
+Origin read_origin(const record::JobDirectory& job) {
+  return read_json_file(origin_file(job)).and_then(record_from_json<Origin>).value_or(Origin{});
+}
+
+Result<> copy_program(const Path& program, const Path& target) {
+  TRY(make_directories(target.parent_path()));
+  return write_file(target, TRY(read_file(program)), 0777);
+}
+
+record::JobDirectory directory_of(const plan::Plan& plan, std::string_view job_id) {
+  return {plan::resolve_text(plan.job_directory, job_id)};
+}
+
+Result<record::JobDirectory> create_job_directory(const Frozen& job, const std::string& job_id, const Path& program,
+                                                  const Origin& origin) {
+  const record::JobDirectory directory = directory_of(job.plan, job_id);
+  const record::JobDirectory draft{directory.root.parent_path() / (".job-" + random_hex(12))};
+  Result<> made = fill_job_directory(draft, job, job_id, program, origin);
+  // A rename replaces an empty folder, which holds nothing to lose, and no other.
+  if (made && ::rename(draft.root.c_str(), directory.root.c_str()) == 0) return directory;
+  const Error error = made ? fail_errno("create", directory.root.native()).error : made.error();
+  std::error_code ignored;
+  std::filesystem::remove_all(draft.root, ignored);
+  if (!path_exists(directory.root)) return fail(error);
+  return fail("{} already exists, and a job directory is never overwritten", directory.root)
+      .help("Slurm's job ids may have started again; move the old directories away, or choose another folder with -o");
+}
+
+}  // namespace srtctl::job

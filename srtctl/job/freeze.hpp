@@ -1,0 +1,55 @@
+#pragma once
+
+// Everything that a job runs from is written before it can start, so that no later edit or upgrade changes it.
+
+#include "srtctl/compile/compile.hpp"
+#include "srtctl/record/job_directory.hpp"
+
+namespace srtctl::job {
+
+/// A job that has no id yet.
+struct Frozen {
+  plan::Plan plan;
+  std::string recipe_path;
+  std::string source_yaml;    // The file as it was submitted.
+  std::string resolved_yaml;  // The variant that runs.
+  std::string suffix;         // Of the variant's file name; empty if the file has no variants.
+  Words tags;
+  Words overrides;  // The edits of the command line, as text.
+};
+
+/// The variant must have a plan.
+Frozen freeze(const compile::Compilation& file, const compile::Variant& variant, bool simulate);
+
+Json to_json(const Frozen& job);
+Result<Frozen> frozen_from_json(const Json& json);
+
+/// The name that Slurm has for the job.
+std::string slurm_name(const plan::Plan& plan);
+/// The content of `<job id>.json`.
+Json job_metadata(const Frozen& job, const std::string& job_id);
+/// `config.yaml` and, for a variant, its own file, with their texts.
+TextMap recipe_files(const Frozen& job);
+
+/// How a job came to be submitted.
+struct Origin {
+  std::string script;  // The path that sbatch was given, by which the job is known in the queue.
+  std::string sweep;   // The folder of its sweep.
+  bool advances_sweep = false;  // Other jobs wait for what becomes of it.
+};
+BOOST_DESCRIBE_STRUCT(Origin, (), (script, sweep, advances_sweep))
+
+/// An empty one if the job was not submitted by `apply`.
+Origin read_origin(const record::JobDirectory& job);
+
+/// Copies `program` to `target`, and creates the folders above that.
+Result<> copy_program(const Path& program, const Path& target);
+
+record::JobDirectory directory_of(const plan::Plan& plan, std::string_view job_id);
+
+/// Creates the job's directory, whole or not at all; one that exists is never touched. `program` is linked into it
+/// where the file system allows, so it must be a copy that nothing overwrites.
+Result<record::JobDirectory> create_job_directory(const Frozen& job, const std::string& job_id, const Path& program,
+                                                  const Origin& origin = {});
+
+}  // namespace srtctl::job

@@ -1,0 +1,118 @@
+#include "srtctl/job/health_gate.hpp"
+
+namespace srtctl::job {
+namespace {
+
+/// Without a limit of the user's, a hang is this long with silent logs and every node idle. A load that is compiling,
+/// reading or downloading keeps its node busy however long it is silent.
+constexpr Seconds kDefaultNoProgress{20 * 60};
+/// Workers that are all listed and cannot generate will not mend, and their errors would count as progress.
+constexpr Seconds kLongestFirstGeneration{30 * 60};
+constexpr Seconds kProgressLinePeriod{60};
+
+/// The port on which a worker answers for itself, or 0.
+int own_health_port(const plan::Step& step) { return step.ports.get("sys", step.ports.get("http")); }
+
+}  // namespace
+
+HealthGate::HealthGate(const Context& context, const StepGraph& steps, const NodeWatch& nodes, Callback on_healthy)
+    : context_(context), steps_(steps), nodes_(nodes), on_healthy_(std::move(on_healthy)), budget_(context.loop), progress_timer_(context.loop) {
+  check_progress();
+}
+
+void HealthGate::update() {
+  // Downloads and staging have limits of their own, so the budget counts from when the last worker starts.
+  const auto is_unstarted_worker = [](const StepRun& run) {
+    return run.step().kind == plan::StepKind::worker && run.state() == StepRun::State::waiting;
+  };
+  if (!budget_runs_ && std::ranges::none_of(steps_.runs(), is_unstarted_worker)) {
+    budget_runs_ = true;
+    budget_.after(context_.plan.health.timeout_s, [this] {
+      give_up({.kind = "health-timeout",
+               .summary = "the servers were not ready within " + format_duration(context_.plan.health.timeout_s),
+               .retry = record::Retry::as_is,
+               .help = "if the logs show a load that was still going on, raise `health_check.max_attempts`"});
+    });
+  }
+  if (!prober_ && steps_.all_ready(plan::Stage::serve)) {
+    prober_ = std::make_unique<Prober>(context_.loop, context_.http, context_.plan.health.probes, nullptr, on_healthy_);
+  }
+}
+
+std::string HealthGate::waiting_for() const {
+  if (prober_) return prober_->waiting_for();
+  Words names;
+  for (const StepRun& run : steps_.runs()) {
+    if (run.state() == StepRun::State::starting && run.step().stage == plan::Stage::serve) names.push_back(run.step().name);
+  }
+  return "waiting for " + join(names, ", ");
+}
+
+void HealthGate::check_progress() {
+  const auto chosen_limit = context_.plan.health.no_progress_timeout_s;
+  const Seconds limit = chosen_limit.value_or(kDefaultNoProgress);
+  progress_timer_.after(std::min(limit / 10, Seconds(5)), [this] { check_progress(); });
+
+  // Our own polling makes the frontends' logs grow, so those do not count.
+  std::size_t logged = 0;
+  for (const StepRun& run : steps_.runs()) {
+    const bool counts = run.step().kind == plan::StepKind::worker || run.state() == StepRun::State::starting;
+    for (const Path& log : run.logs()) logged += counts ? size_of_file(log) : 0;
+  }
+  std::string state = fmt::format("{} {}", logged, waiting_for());
+  if (std::exchange(last_state_, state) != state) last_progress_ = now();
+  const Instant last_sign = chosen_limit ? last_progress_ : std::max(last_progress_, nodes_.last_busy());
+
+  const auto requesting_since = prober_ ? prober_->requesting_since() : std::nullopt;
+  if (requesting_since && since(*requesting_since) > kLongestFirstGeneration) {
+    give_up({.kind = "no-generation", .summary = "the servers are up, but have not completed one request"});
+  } else if (since(last_sign) > limit && limit > Seconds(0)) {
+    give_up({.kind = "no-progress",
+             .summary = fmt::format("start-up has made no progress for {}", format_duration(limit)),
+             .retry = record::Retry::as_is,
+             .help = "if this load is rightly silent for so long, raise `health_check.no_progress_timeout_seconds`"});
+  } else if (since(last_told_) > kProgressLinePeriod) {
+    last_told_ = now();
+    context_.journal.say(fmt::format("after {}: {}", format_duration(since(started_)), waiting_for()));
+  }
+}
+
+void HealthGate::give_up(record::Cause cause) {
+  cause.evidence = waiting_for();
+  progress_timer_.cancel();
+  budget_.cancel();
+  prober_.reset();
+
+  // A frontend only counts its workers. To name those that are missing, each is asked itself.
+  struct Inquiry {
+    record::Cause cause;
+    std::vector<const plan::Step*> missing;
+    std::size_t open = 1;
+  };
+  const auto inquiry = std::make_shared<Inquiry>(Inquiry{std::move(cause)});
+  const auto close_one = [this, inquiry, alive = std::weak_ptr(alive_)] {
+    if (--inquiry->open > 0 || alive.expired()) return;
+    std::ranges::sort(inquiry->missing, {}, &plan::Step::name);
+    Words names;
+    for (const plan::Step* step : inquiry->missing) names.push_back(fmt::format("{} on {}", step->name, step->nodes[0]));
+    if (!names.empty()) {
+      inquiry->cause.summary += "; missing: " + join(names, ", ");
+      inquiry->cause.step = inquiry->missing[0]->name;
+      inquiry->cause.node = inquiry->missing[0]->nodes[0];
+    }
+    context_.fail(std::move(inquiry->cause));
+  };
+  for (const StepRun& run : steps_.runs()) {
+    const plan::Step& step = run.step();
+    if (step.kind != plan::StepKind::worker || step.rank.value_or(0) != 0 || own_health_port(step) == 0) continue;
+    ++inquiry->open;
+    const std::string url = net::http_url(context_.plan.find_host(step.nodes[0])->address, own_health_port(step), "/health");
+    context_.http.send({.url = url, .timeout = Seconds(1)}, [inquiry, close_one, &step](const net::HttpResponse& answer) {
+      if (!answer.ok()) inquiry->missing.push_back(&step);
+      close_one();
+    });
+  }
+  close_one();
+}
+
+}  // namespace srtctl::job

@@ -1,0 +1,36 @@
+#pragma once
+
+#include "srtctl/job/node_watch.hpp"
+#include "srtctl/job/step_graph.hpp"
+
+namespace srtctl::job {
+
+/// Waits for the servers to serve, and tells a slow load from a hang.
+class HealthGate {
+ public:
+  HealthGate(const Context& context, const StepGraph& steps, const NodeWatch& nodes, Callback on_healthy);
+
+  /// To be called whenever a step's state has changed.
+  void update();
+
+ private:
+  void check_progress();
+  std::string waiting_for() const;
+  void give_up(record::Cause cause);
+
+  const Context& context_;
+  const StepGraph& steps_;
+  const NodeWatch& nodes_;
+  Callback on_healthy_;
+  std::unique_ptr<Prober> prober_;
+  Timer budget_;
+  Timer progress_timer_;
+  bool budget_runs_ = false;
+  Instant started_ = now();
+  Instant last_progress_ = now();
+  Instant last_told_ = now();
+  std::string last_state_;
+  std::shared_ptr<bool> alive_ = std::make_shared<bool>();
+};
+
+}  // namespace srtctl::job

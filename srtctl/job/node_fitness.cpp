@@ -1,0 +1,171 @@
+#include "srtctl/job/node_fitness.hpp"
+
+#include <cmath>
+
+namespace srtctl::job {
+namespace {
+
+using record::Retry;
+
+const plan::Step* step_on(const plan::Plan& plan, const std::string& node, const auto& matches) {
+  const auto step = std::ranges::find_if(plan.steps, [&](const plan::Step& s) { return has(s.nodes, node) && matches(s); });
+  return step == plan.steps.end() ? nullptr : &*step;
+}
+
+bool uses_path(const plan::Step& step, const std::string& path) {
+  return step.image == path || std::ranges::any_of(step.mounts, [&](const plan::Mount& m) { return m.source == path; });
+}
+
+class NodeJudge {
+ public:
+  NodeJudge(const plan::Plan& plan, const NodeWatch::Nodes& nodes) : plan_(plan), nodes_(nodes) {}
+
+  Fitness judge(bool is_local) {
+    for (const auto& [name, node] : nodes_) {
+      judge_ports(name, *node.report);
+      judge_paths(name, *node.report);
+      judge_gpus(name, *node.report);
+      if (!is_local) judge_allocation(name, *node.report);
+      if (checks_clocks(plan_, is_local)) judge_clock(name, node);
+    }
+    // Alike nodes give alike warnings, and one of each is enough.
+    for (const auto& [text, names] : warned_) {
+      const std::string who = names.size() > 1 ? fmt::format("{} and {} more", names[0], names.size() - 1) : names[0];
+      fitness_.warnings.push_back(who + ": " + text);
+    }
+    return std::move(fitness_);
+  }
+
+ private:
+  void refuse(const std::string& node, const plan::Step* step, record::Cause cause) {
+    cause.node = node;
+    cause.step = step ? step->name : "";
+    fitness_.faults.push_back(std::move(cause));
+  }
+
+  void judge_ports(const std::string& name, const node::NodeReport& report) {
+    for (const node::Held& port : report.taken_ports) {
+      const plan::Step* step = step_on(plan_, name, [&](const plan::Step& s) {
+        return std::ranges::any_of(s.ports, [&](const auto& entry) { return entry.second == port.number; });
+      });
+      refuse(name, step,
+             {.kind = "port-taken",
+              .summary = fmt::format("port {} on {} is held by {}", port.number, name, port.holder),
+              .evidence = fmt::format("port {}: {}", port.number, port.holder),
+              .retry = Retry::elsewhere,
+              .help = "end that process, or give the step another port if a service of the site holds this one"});
+    }
+  }
+
+  void judge_paths(const std::string& name, const node::NodeReport& report) {
+    for (const plan::RequiredPath& required : plan_.required_paths) {
+      if (!has(report.missing_paths, required.path)) continue;
+      const bool everywhere = nodes_.size() > 1 && std::ranges::all_of(nodes_, [&](const auto& entry) {
+        return has(entry.second.report->missing_paths, required.path);
+      });
+      refuse(name, nullptr,
+             {.kind = "path-missing",
+              .summary = fmt::format("{} does not exist on {}; it is {}", required.path, name, required.purpose),
+              .evidence = required.path,
+              .retry = everywhere ? Retry::never : Retry::elsewhere,
+              .help = required.help});
+    }
+  }
+
+  void judge_gpus(const std::string& name, const node::NodeReport& report) {
+    for (const node::Held& gpu : report.held_gpus) {
+      const plan::Step* step = step_on(plan_, name, [&](const plan::Step& s) { return has(s.gpus, gpu.number); });
+      if (!step) continue;
+      refuse(name, step,
+             {.kind = "gpu-held",
+              .summary = fmt::format("GPU {} of {} is still held by {}", gpu.number, name, gpu.holder),
+              .evidence = fmt::format("GPU {}: {}", gpu.number, gpu.holder),
+              .retry = Retry::elsewhere,
+              .help = "an earlier job may have left it behind; srtctl does not end other jobs' processes"});
+    }
+  }
+
+  void judge_allocation(const std::string& name, const node::NodeReport& report) {
+    constexpr int kFewestCpusPerGpu = 2;
+    if (report.address.empty()) {
+      refuse(name, nullptr, {.kind = "no-address", .summary = name + " has no IPv4 address that other nodes could reach", .retry = Retry::elsewhere});
+    } else if (!report.has_interface && !plan_.site.network_interface.empty()) {
+      warned_[fmt::format("there is no address on {}, so the default one is used", plan_.site.network_interface)].push_back(name);
+    }
+    if (plan_.simulated || !step_on(plan_, name, [](const plan::Step& s) { return !s.gpus.empty(); })) return;
+    if (report.cpus < kFewestCpusPerGpu * plan_.gpus_per_node) {
+      warned_[fmt::format("the job has only {} for {}, which may hold the engines back; ask for more with "
+                          "`sbatch_directives.cpus-per-task`",
+                          count_of(report.cpus, "CPU"), count_of(plan_.gpus_per_node, "GPU"))]
+          .push_back(name);
+    }
+    // The plan counts GPUs from 0. On a shared node without device isolation those would be another job's.
+    const auto devices = split(report.visible_devices, ',');
+    if (parse_integer(devices.back()).value_or(0) >= std::ssize(devices)) {
+      refuse(name, nullptr,
+             {.kind = "gpu-numbering",
+              .summary = fmt::format("the job was given GPUs {} of {}, but can see the others too", report.visible_devices, name),
+              .retry = Retry::never,
+              .help = "ask for whole nodes with `use_exclusive_sbatch_directive: true`, and for all their GPUs"});
+    }
+  }
+
+  void judge_clock(const std::string& name, const NodeWatch::Node& node) {
+    std::string evidence = node.report->clock_fault;
+    if (std::abs(node.clock_offset_s) > NodeWatch::kClockTolerance) {
+      evidence = fmt::format("it is {:+.1f} s from the batch host's", node.clock_offset_s);
+    }
+    if (evidence.empty()) return;
+    const std::string summary = fmt::format("the clock of {} is not synchronised ({})", name, evidence);
+    fitness_.unsynchronised.push_back(name);
+    if (!plan_.telemetry->required) return fitness_.warnings.push_back(summary + ", so power cannot be published");
+    refuse(name, nullptr,
+           {.kind = "clock-unsynchronised",
+            .summary = summary,
+            .evidence = evidence,
+            .retry = Retry::elsewhere,
+            .help = "power samples and windows must share a clock; `telemetry.clock_sync_check: false` skips the check"});
+  }
+
+  const plan::Plan& plan_;
+  const NodeWatch::Nodes& nodes_;
+  OrderedMap<Words> warned_;
+  Fitness fitness_;
+};
+
+}  // namespace
+
+bool checks_clocks(const plan::Plan& plan, bool is_local) {
+  return !is_local && plan.telemetry && plan.telemetry->clock_sync_check && (plan.telemetry->gpu || plan.telemetry->cpu);
+}
+
+bool follows_gpus(const plan::Plan& plan) {
+  return std::ranges::any_of(plan.steps, [](const plan::Step& step) { return step.role == "probe"; });
+}
+
+node::AgentRequest agent_request(const plan::Plan& plan, bool is_local) {
+  node::AgentRequest request{.network_interface = plan.site.network_interface,
+                             .check_clock = checks_clocks(plan, is_local),
+                             .list_gpus = !plan.simulated, .follow_gpus = follows_gpus(plan)};
+  // A host hook may be there to make a path, which can then be looked for only afterwards, by the step that uses it.
+  const bool has_host_setup = std::ranges::any_of(plan.steps, [](const plan::Step& step) { return step.role == "host-setup"; });
+  for (const plan::Step& step : plan.steps) {
+    for (const std::string& name : step.nodes) {
+      node::NodeNeeds& needs = request.nodes[name];
+      for (const auto& [purpose, port] : step.ports) {
+        if (port > 0 && !has(needs.ports, port)) needs.ports.push_back(port);
+      }
+      for (const plan::RequiredPath& required : plan.required_paths) {
+        const bool needed = (is_local || uses_path(step, required.path)) && !has_host_setup;
+        if (needed && !has(needs.paths, required.path)) needs.paths.push_back(required.path);
+      }
+    }
+  }
+  return request;
+}
+
+Fitness judge_nodes(const plan::Plan& plan, const NodeWatch::Nodes& nodes, bool is_local) {
+  return NodeJudge(plan, nodes).judge(is_local);
+}
+
+}  // namespace srtctl::job

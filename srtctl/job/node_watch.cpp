@@ -1,0 +1,140 @@
+#include "srtctl/job/node_watch.hpp"
+
+#include <cmath>
+
+#include "srtctl/job/node_fitness.hpp"
+#include "srtctl/net/tcp.hpp"
+
+namespace srtctl::job {
+namespace {
+
+constexpr Seconds kReportDeadline{300};  // A site's prolog may run before a node's first step.
+constexpr int kMessagesToTrustAnOffset = 4;
+
+// A silent node may only be busy, so it is asked at a port on which nothing listens: a kernel refuses a connection
+// however starved its processes are. Together these notice a dead node in about 8 s.
+constexpr int kSilentTicksBeforeKnocking = 3;
+constexpr int kKnocks = 3;
+constexpr Seconds kKnockTimeout{1.4};
+constexpr int kDiscardPort = 9;
+
+}  // namespace
+
+NodeWatch::NodeWatch(const Context& context, Callback on_reported)
+    : context_(context), on_reported_(std::move(on_reported)), ticker_(context.loop), grace_(context.loop) {
+  for (const plan::Host& host : context.launcher.hosts()) nodes_[host.name];
+  if (const Result<> started = start_agents(); !started) {
+    context_.fail({.kind = "launch-failed", .summary = started.error().message, .retry = record::Retry::as_is});
+  }
+  tick();
+}
+
+Result<> NodeWatch::start_agents() {
+  TRY(make_directories((context_.directory.logs() / node::node_report_name("")).parent_path()));
+  TRY(node::write_agent_request(context_.directory, agent_request(context_.plan, context_.launcher.is_local())));
+  std::map<std::optional<int>, Words> groups;
+  for (const plan::Host& host : context_.launcher.hosts()) groups[host.het_group].push_back(host.name);
+  for (const auto& [group, names] : groups) {
+    const plan::Step step{.name = group.value_or(0) == 0 ? "agent" : fmt::format("agent-{}", *group),
+                          .kind = plan::StepKind::agent,
+                          .nodes = names,
+                          .het_group = group,
+                          .ntasks = static_cast<int>(names.size()),
+                          .shell = false,
+                          .argv = {context_.directory.program(), "agent", context_.directory.root}};
+    const auto on_end = [this](const launch::TaskEnd& end) {
+      on_agent_lost(end);
+      if (--running_ == 0 && on_ended) on_ended();
+    };
+    agents_.push_back(TRY(context_.launcher.start(
+        context_.plan, step,
+        {[this](const auto& end) { on_agent_lost(end); }, on_end, [this](std::string_view line) { on_message(line); }})));
+    ++running_;
+  }
+  return {};
+}
+
+void NodeWatch::on_message(std::string_view line) {
+  auto message = node::parse_agent_message(line);
+  const auto found = message ? nodes_.find(message->node) : nodes_.end();
+  if (found == nodes_.end()) return;  // A site's prolog may print too.
+  Node& node = found->second;
+  const double offset = message->time - unix_now();
+  if (node.messages++ == 0 || std::abs(offset) < std::abs(node.clock_offset_s)) node.clock_offset_s = offset;
+  node.silent_ticks = node.unanswered_knocks = 0;
+  if (message->busy) last_busy_ = now();
+  if (!message->gpus.empty()) node.gpus = std::move(message->gpus);
+  if (message->report) {
+    node.gpus = message->report->gpus;
+    node.report = std::move(message->report);
+    context_.journal.record({.type = "node_checked", .node = found->first});
+  }
+
+  const auto has_reported = [this](const auto& entry) {
+    const Node& other = entry.second;
+    const bool offset_is_known = !checks_clocks(context_.plan, context_.launcher.is_local()) ||
+                                 std::abs(other.clock_offset_s) <= kClockTolerance || other.messages >= kMessagesToTrustAnOffset;
+    return other.report && offset_is_known;
+  };
+  if (on_reported_ && !stopping_ && std::ranges::all_of(nodes_, has_reported)) std::exchange(on_reported_, nullptr)();
+}
+
+void NodeWatch::on_agent_lost(const launch::TaskEnd& end) {
+  if (stopping_) return;
+  context_.fail({.step = "agent",
+                 .node = end.node,
+                 .summary = fmt::format("srtctl's agent {}{}", end.how, end.node.empty() ? "" : " on " + end.node),
+                 .log = "agent.out",
+                 .retry = record::Retry::elsewhere});
+}
+
+void NodeWatch::tick() {
+  ticker_.after(node::kHeartbeatPeriod, [this] { tick(); });
+  for (auto& [name, node] : nodes_) {
+    if (!node.report && since(started_) > kReportDeadline) {
+      lose(name, "did not report within " + format_duration(kReportDeadline));
+    }
+    // Ticks are counted, not seconds, so that a pause of our own is not held against the nodes.
+    const bool is_silent = node.report && ++node.silent_ticks > kSilentTicksBeforeKnocking;
+    if (is_silent && !node.knocking && !context_.launcher.is_local() && !has(lost_, name)) knock(name);
+  }
+}
+
+void NodeWatch::knock(const std::string& name) {
+  Node& node = nodes_.at(name);
+  node.knocking = true;
+  net::try_connect(context_.loop, node.report->address, kDiscardPort, kKnockTimeout, [this, &node, name](net::Connection answer) {
+    node.knocking = false;
+    if (answer != net::Connection::no_answer || node.silent_ticks <= kSilentTicksBeforeKnocking) {
+      node.unanswered_knocks = 0;
+    } else if (++node.unanswered_knocks < kKnocks) {
+      knock(name);
+    } else {
+      lose(name, "sends no heartbeat and does not answer on the network");
+    }
+  });
+}
+
+void NodeWatch::lose(const std::string& name, const std::string& how) {
+  if (stopping_ || has(lost_, name)) return;
+  lost_.push_back(name);
+  context_.fail({.node = name,
+                 .kind = "node-lost",
+                 .summary = fmt::format("{} {}", name, how),
+                 .retry = record::Retry::elsewhere});
+}
+
+void NodeWatch::stop() {
+  if (std::exchange(stopping_, true)) return;
+  ticker_.cancel();
+  if (!lost_.empty()) return kill();
+  for (const auto& agent : agents_) agent->terminate();
+  grace_.after(Seconds(2), [this] { kill(); });
+}
+
+void NodeWatch::kill() {
+  stopping_ = true;
+  for (const auto& agent : agents_) agent->kill();
+}
+
+}  // namespace srtctl::job

@@ -1,0 +1,63 @@
+#pragma once
+
+#include <map>
+
+#include "srtctl/job/context.hpp"
+#include "srtctl/node/agent.hpp"
+
+namespace srtctl::job {
+
+/// Starts the agents, gathers their reports, and notices a node that is lost.
+class NodeWatch {
+ public:
+  struct Node {
+    std::optional<node::NodeReport> report;
+    /// The least of (the node's clock - ours) over its messages, in size. Delay on the way can only make it larger.
+    double clock_offset_s = 0;
+    int messages = 0;
+    int silent_ticks = 0;
+    int unanswered_knocks = 0;
+    bool knocking = false;
+    std::vector<node::Gpu> gpus;  // As last seen.
+  };
+  using Nodes = std::map<std::string, Node, std::less<>>;
+
+  /// Two clocks further apart than this cannot time one window.
+  static constexpr double kClockTolerance = 0.5;
+
+  /// `on_reported` is called once, when every node has reported.
+  NodeWatch(const Context& context, Callback on_reported);
+
+  void stop();
+  void kill();
+  bool is_running() const { return running_ > 0; }
+  /// Called when the last agent has ended.
+  Callback on_ended;
+
+  const Nodes& nodes() const { return nodes_; }
+  const Words& lost_nodes() const { return lost_; }
+  /// When some node last did real work.
+  Instant last_busy() const { return last_busy_; }
+
+ private:
+  Result<> start_agents();
+  void on_message(std::string_view line);
+  void on_agent_lost(const launch::TaskEnd& end);
+  void tick();
+  void knock(const std::string& name);
+  void lose(const std::string& name, const std::string& how);
+
+  const Context& context_;
+  Callback on_reported_;
+  Nodes nodes_;
+  Words lost_;
+  Instant started_ = now();
+  Instant last_busy_ = now();
+  bool stopping_ = false;
+  int running_ = 0;
+  Timer ticker_;
+  Timer grace_;
+  std::vector<std::unique_ptr<launch::Launched>> agents_;
+};
+
+}  // namespace srtctl::job

@@ -1,0 +1,58 @@
+#include "srtctl/job/runtime_files.hpp"
+
+#include "srtctl/base/embedded.hpp"
+#include "srtctl/job/secret_mask.hpp"
+
+namespace srtctl::job {
+namespace {
+
+constexpr std::string_view kConfigsMount = "/configs";
+
+/// Mounting the one file would leave an empty mount point in the user's folder, which the next job would take for
+/// theirs. So the exporter, which needs nothing else from there, gets `runtime/` in place of the whole folder.
+void supply_counter_file(plan::Step& exporter, const std::string& name, const record::JobDirectory& job) {
+  const std::string wanted = fmt::format("{}/{}", kConfigsMount, name);
+  const auto names_it = [&](const std::string& word) { return word.ends_with(wanted); };
+  const bool in_environment = std::ranges::any_of(exporter.env, [&](const auto& entry) { return names_it(entry.second); });
+  if (!in_environment && std::ranges::none_of(exporter.argv, names_it)) return;
+  if (std::ranges::find(exporter.mounts, wanted, &plan::Mount::target) != exporter.mounts.end()) return;
+  for (plan::Mount& mount : exporter.mounts) {
+    if (mount.target == kConfigsMount && !path_exists(Path(mount.source) / name)) mount.source = job.runtime();
+  }
+}
+
+}  // namespace
+
+Result<> provide_runtime_files(plan::Plan& plan, const record::JobDirectory& job) {
+  for (const EmbeddedFile& file : embedded_files()) {
+    const bool is_counter_file = file.path.starts_with("recipes/counters/");
+    if (!is_counter_file && !file.path.starts_with("launchers/container/")) continue;
+    const std::string name = Path(file.path).filename();
+    TRY(write_file(job.runtime() / name, file.content, file.content.starts_with("#!") ? 0777 : 0666));
+    for (plan::Step& step : plan.steps) {
+      if (is_counter_file && step.kind == plan::StepKind::exporter) supply_counter_file(step, name, job);
+    }
+  }
+  const Path configs = Path(plan.site.root) / "configs";
+  const auto mounts_configs = [&](const plan::Step& step) {
+    return std::ranges::find(step.mounts, configs.native(), &plan::Mount::source) != step.mounts.end();
+  };
+  return make_directories(std::ranges::any_of(plan.steps, mounts_configs) ? configs : Path(plan.site.root));
+}
+
+Result<> store_plan(const plan::Plan& plan, const record::JobDirectory& job) {
+  TRY(write_file(job.frozen_plan(), dump_json(to_json(plan)), 0600));
+  return write_json_file(job.plan(), to_json(SecretMask(plan).apply(plan)));
+}
+
+Result<> write_generated_files(const plan::Plan& plan, const record::JobDirectory& job) {
+  for (const auto& [name, text] : plan.file_texts) {
+    const Path file = job.logs() / name;
+    TRY(make_directories(file.parent_path()));
+    if (file.has_filename()) TRY(write_file(file, text));
+  }
+  for (const plan::Step& step : plan.steps) TRY(make_directories((job.logs() / step.log).parent_path()));
+  return {};
+}
+
+}  // namespace srtctl::job

@@ -1,0 +1,191 @@
+#include "srtctl/job/step_run.hpp"
+
+#include "srtctl/launch/step_script.hpp"
+
+namespace srtctl::job {
+namespace {
+
+constexpr Seconds kLogPeriod{0.25};
+constexpr Seconds kTeardownTimeout{300};
+
+/// The nodes that each write a log of the step's.
+Words logging_nodes(const plan::Step& step) {
+  if (step.log.empty()) return {};
+  return contains(step.log, "%N") ? step.nodes : Words{step.nodes.front()};
+}
+
+std::string name_nodes(const Words& nodes) {
+  return nodes.size() <= 4 ? join(nodes, ", ") : fmt::format("{} and {} more", nodes[0], nodes.size() - 1);
+}
+
+}  // namespace
+
+StepRun::StepRun(const Context& context, plan::Step step, Callbacks callbacks)
+    : context_(context),
+      step_(std::move(step)),
+      callbacks_(std::move(callbacks)),
+      log_timer_(context.loop),
+      deadline_(context.loop) {
+  if (step_.stage == plan::Stage::teardown) {
+    step_.ready = {{.kind = plan::ProbeKind::log, .pattern = std::string(launch::kArmedLine)}};
+  }
+  // The compiler has refused patterns that are no regular expressions.
+  for (const std::string& pattern : step_.fatal_patterns) fatal_patterns_.push_back(Regex::compile(pattern).value());
+  for (const plan::Probe& probe : step_.ready) {
+    if (probe.kind == plan::ProbeKind::log) awaited_patterns_.set_default(probe.pattern, Regex::compile(probe.pattern).value());
+  }
+}
+
+std::vector<Path> StepRun::logs() const {
+  std::vector<Path> files;
+  for (const std::string& node : logging_nodes(step_)) files.push_back(context_.directory.logs() / launch::log_name(step_, node));
+  return files;
+}
+
+void StepRun::start() {
+  plan::Step attempt = step_;
+  if (starts_++ > 0) {
+    attempt.name += fmt::format("_r{}", restarts());
+    std::error_code ignored;
+    for (const Path& log : logs()) std::filesystem::rename(log, fmt::format("{}.{}", log, restarts()), ignored);
+  }
+  started_at_ = now();
+  state_ = State::starting;
+  const bool is_teardown = step_.stage == plan::Stage::teardown;
+  context_.journal.tell({.type = "step_started",
+                         .step = step_.name,
+                         .node = join(step_.nodes, ","),
+                         .message = fmt::format("{} {} on {}", is_teardown ? "preparing" : "starting", attempt.name, name_nodes(step_.nodes))});
+  const auto on_task_lost = [this](const launch::TaskEnd& task) {
+    if (state_ != State::stopping) fault(task.node, task.how, {}, task.code == 0);
+  };
+  auto launched = context_.launcher.start(context_.plan, attempt, {on_task_lost, [this](const auto& end) { on_end(end); }});
+  if (!launched) {
+    deadline_.after({}, [this, error = launched.error()] { on_end({.code = 127, .how = "could not be started: " + error.message}); });
+    return;
+  }
+  launched_ = std::move(*launched);
+  watch_logs();
+
+  const bool is_daemon = step_.lifetime != plan::Lifetime::task;
+  if (is_daemon || is_teardown) {
+    prober_ = std::make_unique<Prober>(
+        context_.loop, context_.http, step_.ready, [this](const plan::Probe& probe) { return logs_have_shown(probe); },
+        [this] { become_ready(); });
+  }
+  auto limit = is_teardown ? kTeardownTimeout : step_.timeout_s;
+  if (!limit && is_daemon) limit = context_.plan.health.timeout_s;
+  if (limit) deadline_.after(*limit, [this, limit] { time_out(*limit); });
+}
+
+void StepRun::watch_logs() {
+  followers_.clear();
+  shown_.clear();
+  if (!step_.echo_log && fatal_patterns_.empty() && awaited_patterns_.empty()) return;
+  for (const std::string& node : logging_nodes(step_)) {
+    followers_.emplace_back(context_.directory.logs() / launch::log_name(step_, node),
+                            [this, node](std::string_view line) { read_line(line, node); });
+  }
+  if (step_.echo_log || !fatal_patterns_.empty()) poll_logs();
+}
+
+void StepRun::poll_logs() {
+  log_timer_.after(kLogPeriod, [this] { poll_logs(); });
+  for (LogFollower& follower : followers_) follower.poll();
+}
+
+void StepRun::read_line(std::string_view line, const std::string& node) {
+  if (step_.echo_log) context_.journal.say(fmt::format("  {}", line));
+  if (state_ != State::starting && state_ != State::ready) return;
+  for (const auto& [text, pattern] : awaited_patterns_) {
+    if (state_ == State::starting && pattern.found_in(line)) shown_[text].insert(node);
+  }
+  if (std::ranges::any_of(fatal_patterns_, [&](const Regex& pattern) { return pattern.found_in(line); })) {
+    fault(node, "logged a fatal line", {.evidence = std::string(line)});
+    stop();
+  }
+}
+
+bool StepRun::logs_have_shown(const plan::Probe& probe) {
+  for (LogFollower& follower : followers_) follower.poll();
+  return shown_[probe.pattern].size() == followers_.size();
+}
+
+void StepRun::become_ready() {
+  if (state_ != State::starting) return;
+  deadline_.cancel();
+  prober_.reset();
+  state_ = State::ready;
+  has_been_ready_ = true;
+  record::Event event{.type = "step_ready", .step = step_.name};
+  if (step_.ready.empty() || step_.stage == plan::Stage::teardown) {
+    context_.journal.record(std::move(event));
+  } else {
+    event.message = fmt::format("{} is ready after {}", step_.name, format_duration(since(started_at_)));
+    context_.journal.tell(std::move(event));
+  }
+  callbacks_.on_change();
+}
+
+void StepRun::time_out(Seconds limit) {
+  const std::string what = prober_ ? fmt::format("was not ready within {}: {}", format_duration(limit), waiting_for())
+                                   : "did not finish within " + format_duration(limit);
+  fault(step_.nodes.size() == 1 ? step_.nodes[0] : "", what, {.kind = "step-timeout", .retry = record::Retry::as_is});
+  stop();
+}
+
+void StepRun::stop() {
+  if (state_ != State::starting && state_ != State::ready) return;
+  const bool begins_teardown = step_.stage == plan::Stage::teardown && state_ == State::ready;
+  state_ = State::stopping;
+  if (!launched_) return;
+  launched_->terminate();
+  const Seconds grace = begins_teardown ? step_.timeout_s.value_or(kTeardownTimeout) : step_.stop_grace_s;
+  deadline_.after(grace, [this, grace] {
+    context_.journal.warn(fmt::format("{} still ran {} after SIGTERM, and was killed", step_.name, format_duration(grace)), step_.name);
+    kill();
+  });
+}
+
+void StepRun::kill() {
+  if (!is_running() || !launched_) return;
+  state_ = State::stopping;
+  deadline_.cancel();
+  launched_->kill();
+}
+
+void StepRun::on_end(const launch::TaskEnd& end) {
+  const bool was_asked = state_ == State::stopping;
+  state_ = State::ended;
+  exit_code_ = end.code;
+  has_been_ready_ = true;
+  deadline_.cancel();
+  log_timer_.cancel();
+  for (LogFollower& follower : followers_) {
+    while (step_.echo_log && follower.poll()) {
+    }
+  }
+  context_.journal.record({.type = "step_ended",
+                           .step = step_.name,
+                           .node = end.node,
+                           .message = was_asked ? "stopped" : end.how,
+                           .data = Json::Object{{"code", end.code}}});
+  if (!was_asked && (end.code != 0 || step_.lifetime == plan::Lifetime::daemon)) {
+    fault(end.node, end.how, {}, end.code == 0);
+  } else if (step_.stage == plan::Stage::teardown && end.code != 0) {
+    context_.journal.warn(fmt::format("{} {}", step_.name, end.how), step_.name, end.node);
+  }
+  prober_.reset();
+  launched_.reset();
+  callbacks_.on_change();
+}
+
+void StepRun::fault(const std::string& node, const std::string& what, record::Cause cause, bool clean) {
+  cause.step = step_.name;
+  cause.node = node;
+  cause.summary = fmt::format("{} {}{}", step_.name, what, node.empty() ? "" : " on " + node);
+  if (!cause.kind.empty()) cause.summary = fmt::format("{} on {} {}", step_.name, name_nodes(step_.nodes), what);
+  callbacks_.on_fault(std::move(cause), clean);
+}
+
+}  // namespace srtctl::job

@@ -1,0 +1,70 @@
+#pragma once
+
+#include <set>
+
+#include "srtctl/base/regex.hpp"
+#include "srtctl/job/context.hpp"
+#include "srtctl/job/log_follower.hpp"
+#include "srtctl/job/prober.hpp"
+
+namespace srtctl::job {
+
+/// The life of one step: its start, its readiness, what its log says, and its end.
+class StepRun {
+ public:
+  enum class State { waiting, starting, ready, stopping, ended };
+
+  struct Callbacks {
+    Callback on_change;
+    /// The step, or one of its tasks, has failed without having been asked to stop. `clean` is an exit with 0.
+    std::function<void(record::Cause, bool clean)> on_fault;
+  };
+
+  StepRun(const Context& context, plan::Step step, Callbacks callbacks);
+
+  /// Starts it; again, once it has ended, with the old log set aside.
+  void start();
+  /// SIGTERM, and SIGKILL once its grace has run out.
+  void stop();
+  void kill();
+
+  const plan::Step& step() const { return step_; }
+  State state() const { return state_; }
+  bool is_running() const { return state_ != State::waiting && state_ != State::ended; }
+  /// Whether the steps that wait for it may start.
+  bool has_been_ready() const { return has_been_ready_; }
+  int restarts() const { return std::max(starts_ - 1, 0); }
+  int exit_code() const { return exit_code_; }
+  /// What its readiness probe lacks.
+  std::string waiting_for() const { return prober_ ? prober_->waiting_for() : ""; }
+  std::vector<Path> logs() const;
+
+ private:
+  void watch_logs();
+  void poll_logs();
+  void read_line(std::string_view line, const std::string& node);
+  bool logs_have_shown(const plan::Probe& probe);
+  void become_ready();
+  void time_out(Seconds limit);
+  void on_end(const launch::TaskEnd& end);
+  void fault(const std::string& node, const std::string& what, record::Cause cause = {}, bool clean = false);
+
+  const Context& context_;
+  plan::Step step_;
+  Callbacks callbacks_;
+  State state_ = State::waiting;
+  bool has_been_ready_ = false;
+  int starts_ = 0;
+  int exit_code_ = 0;
+  Instant started_at_;
+  std::vector<Regex> fatal_patterns_;
+  OrderedMap<Regex> awaited_patterns_;
+  std::map<std::string, std::set<std::string>> shown_;  // For each awaited pattern, the logs that have shown it.
+  std::vector<LogFollower> followers_;
+  Timer log_timer_;
+  Timer deadline_;
+  std::unique_ptr<Prober> prober_;
+  std::unique_ptr<launch::Launched> launched_;
+};
+
+}  // namespace srtctl::job

@@ -1,0 +1,104 @@
+#include "srtctl/job/telemetry_watch.hpp"
+
+#include "srtctl/launch/step_script.hpp"
+
+namespace srtctl::job {
+namespace {
+
+constexpr int kMostExporterRestarts = 3;
+constexpr Seconds kExporterBackoff{0.5};
+
+/// The planned step that `name` is, or is a restart of.
+std::string planned_name(const std::string& name) { return name.substr(0, name.find('@')); }
+
+}  // namespace
+
+Result<std::unique_ptr<TelemetryWatch>> TelemetryWatch::start(const Context& context, StepGraph& steps, Callback on_ready) {
+  std::unique_ptr<TelemetryWatch> watch(new TelemetryWatch(context, steps));
+  for (const plan::Step& step : context.plan.steps) {
+    if (step.kind != plan::StepKind::exporter) continue;
+    for (const std::string& host : step.nodes) watch->exporters_[{step.name, host}].running_as = step.name;
+  }
+  TelemetryWatch* self = watch.get();
+  power::CollectorCallbacks callbacks{
+      .on_ready = [self, on_ready = std::move(on_ready)](const Result<>& proof) { self->on_sensors_proved(proof, on_ready); },
+      .on_warning = [self](const std::string& host, const std::string& message) { self->context_.journal.warn(message, "", host); },
+      .on_exporter_down =
+          [self](const std::string& step, const std::string& host) {
+            // The launcher reports an end by itself, except that of one task among several that exits with 0.
+            const auto found = self->exporters_.find({step, host});
+            if (found != self->exporters_.end() && found->second.running_as == step) {
+              self->restart(step, host, fmt::format("{} on {} no longer accepts connections", step, host));
+            }
+          }};
+  watch->collector_ = TRY(power::Collector::start(context.loop, context.plan, context.directory, std::move(callbacks)));
+  return watch;
+}
+
+void TelemetryWatch::on_sensors_proved(const Result<>& proof, const Callback& on_ready) {
+  if (proof) {
+    ready_ = true;
+    if (!exporters_.empty()) context_.journal.tell({.type = "sensors_ready", .message = "power telemetry is running"});
+    return on_ready();
+  }
+  record::Cause cause{.kind = "telemetry-not-ready", .summary = proof.error().message, .help = proof.error().help};
+  // Sensors that fail on some nodes and work on others are those nodes' fault.
+  std::set<std::string> hosts;
+  std::set<std::string> named_hosts;
+  for (const auto& [key, exporter] : exporters_) {
+    hosts.insert(key.second);
+    if (!contains(cause.summary, key.second)) continue;
+    named_hosts.insert(key.second);
+    if (cause.step.empty() || exporter.restarts > 0) std::tie(cause.step, cause.node) = key;
+  }
+  cause.retry = !named_hosts.empty() && named_hosts != hosts ? record::Retry::elsewhere : record::Retry::never;
+  context_.fail(std::move(cause));
+}
+
+void TelemetryWatch::update() {
+  const auto is_unstarted_exporter = [](const StepRun& run) {
+    return run.step().kind == plan::StepKind::exporter && run.state() == StepRun::State::waiting;
+  };
+  if (launched_ || std::ranges::any_of(steps_.runs(), is_unstarted_exporter)) return;
+  launched_ = true;
+  collector_->exporters_launched();
+}
+
+bool TelemetryWatch::handle_fault(const plan::Step& step, const record::Cause& cause) {
+  if (step.kind != plan::StepKind::exporter) return false;
+  const auto run = std::ranges::find(steps_.runs(), step.name, [](const StepRun& r) { return r.step().name; });
+  for (const std::string& host : step.nodes) {
+    const bool is_down = host == cause.node || !run->is_running();
+    const std::string planned = planned_name(step.name);
+    if (is_down && exporters_[{planned, host}].running_as == step.name) {
+      restart(planned, host, host == cause.node ? cause.summary : fmt::format("{} ended on {}", step.name, host));
+    }
+  }
+  return true;
+}
+
+void TelemetryWatch::restart(const std::string& step_name, const std::string& host, const std::string& why) {
+  Exporter& exporter = exporters_.at({step_name, host});
+  exporter.running_as.clear();
+  if (exporter.restarts == kMostExporterRestarts) {
+    context_.journal.warn(fmt::format("{}; after {} restarts it is given up", why, exporter.restarts), step_name, host);
+    return collector_->exporter_lost(step_name, host);
+  }
+  context_.journal.warn(why + "; restarting it", step_name, host);
+  plan::Step again = *context_.plan.find_step(step_name);
+  again.name = fmt::format("{}@{}_r{}", step_name, host, exporter.restarts + 1);
+  again.log = launch::log_name(again, host);
+  // Two writers must not share a file on a network file system.
+  if (again.log == context_.plan.find_step(step_name)->log) again.log = again.name + ".out";
+  again.nodes = {host};
+  again.ntasks = 1;
+  // The first restart is at once, since a gap of 3 s spoils a point.
+  exporter.backoff = std::make_unique<Timer>(context_.loop);
+  exporter.backoff->after(kExporterBackoff * exporter.restarts++, [this, &exporter, again] {
+    exporter.running_as = again.name;
+    context_.journal.record({.type = "step_restarted", .step = planned_name(again.name), .node = again.nodes[0]});
+    steps_.start_extra(again);
+  });
+}
+
+}  // namespace srtctl::job

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <map>
+
+#include "srtctl/job/step_graph.hpp"
+#include "srtctl/power/collector.hpp"
+
+namespace srtctl::job {
+
+/// Runs the power collector beside the steps, and restarts the exporters that it depends on.
+class TelemetryWatch {
+ public:
+  /// `on_ready` is called once the sensors are proved, or have been given up on where the job can do without.
+  static Result<std::unique_ptr<TelemetryWatch>> start(const Context& context, StepGraph& steps, Callback on_ready);
+
+  /// To be called whenever a step's state has changed.
+  void update();
+  /// True if `step` is an exporter, whose fault is then dealt with here.
+  bool handle_fault(const plan::Step& step, const record::Cause& cause);
+
+  bool is_ready() const { return ready_; }
+  power::Collector& collector() { return *collector_; }
+
+ private:
+  /// One planned exporter step on one host.
+  struct Exporter {
+    int restarts = 0;
+    std::string running_as;  // The step that is its current attempt; empty between attempts.
+    std::unique_ptr<Timer> backoff;
+  };
+
+  TelemetryWatch(const Context& context, StepGraph& steps) : context_(context), steps_(steps) {}
+  void on_sensors_proved(const Result<>& proof, const Callback& on_ready);
+  void restart(const std::string& step_name, const std::string& host, const std::string& why);
+
+  const Context& context_;
+  StepGraph& steps_;
+  std::unique_ptr<power::Collector> collector_;
+  std::map<std::pair<std::string, std::string>, Exporter> exporters_;  // By planned step and host.
+  bool launched_ = false;
+  bool ready_ = false;
+};
+
+}  // namespace srtctl::job
