@@ -1,5 +1,5 @@
 #include "srtctl/base/random.hpp"
-#include "srtctl/cli/job_output.hpp"
+#include "srtctl/cli/following.hpp"
 #include "srtctl/cli/launch_input.hpp"
 #include "srtctl/job/supervisor.hpp"
 
@@ -26,7 +26,7 @@ Result<int> run_run(const Arguments& arguments) {
     const std::string id = fmt::format("local-{}-{}", format_utc(unix_now(), "%Y%m%d-%H%M%S"), random_hex(4));
     const record::JobDirectory directory = TRY(job::create_job_directory(frozen, id, program));
     const record::Verdict verdict = TRY(job::supervise(directory, job::Venue::this_machine));
-    print_verdict(verdict, directory, arguments.has("--json"));
+    print_verdict({.id = id, .directory = directory, .verdict = verdict}, arguments.has("--json"));
     if (verdict.status != record::Status::completed) status = kFailure;
     if (verdict.status == record::Status::cancelled) break;
   }

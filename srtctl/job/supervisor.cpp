@@ -32,6 +32,7 @@ constexpr Seconds kHurriedShutdown{2.5};
 constexpr Seconds kSameMoment{1};
 constexpr Seconds kStatusPatience{1};
 constexpr Seconds kSweepPatience{60};
+constexpr std::string_view kClosingMark = "= ";
 
 class Supervisor {
  public:
@@ -258,7 +259,7 @@ class Supervisor {
     journal_.enter(Phase::finished);
     journal_.record({.type = "job_ended", .message = std::string(name_of(verdict_.status))});
     const std::string account = describe(verdict_);
-    for (const std::string_view line : split_lines(account)) log::keep(line);
+    for (const std::string_view line : split_lines(account)) log::keep(fmt::format("{}{}", kClosingMark, line));
   }
 
   void finish() {
@@ -325,6 +326,8 @@ Result<plan::Plan> place_plan(const plan::Plan& frozen, const launch::Launcher& 
 }
 
 }  // namespace
+
+bool is_closing_line(std::string_view line) { return line.substr(line.find(' ') + 1).starts_with(kClosingMark); }
 
 Result<record::Verdict> supervise(const record::JobDirectory& job, Venue venue) {
   raise_descriptor_limit();

@@ -1,0 +1,23 @@
+#include "srtctl/sweep/advance.hpp"
+
+#include "srtctl/cli/command.hpp"
+
+namespace srtctl::cli {
+namespace {
+
+Result<int> run_advance(const Arguments& arguments) {
+  TRY(sweep::advance({arguments.text("SWEEP")}, {.on_refusal = print_error}));
+  return kSuccess;
+}
+
+Command advance_command() {
+  return {.name = "advance",
+          .summary = "Move a sweep on, as each of its jobs does when it first serves and when it ends",
+          .options = {{.names = "SWEEP", .help = "The sweep's folder", .required = true}},
+          .run = run_advance};
+}
+
+const Registration kAdvanceCommand{advance_command};
+
+}  // namespace
+}  // namespace srtctl::cli

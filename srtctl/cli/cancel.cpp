@@ -1,0 +1,32 @@
+#include "srtctl/base/terminal.hpp"
+#include "srtctl/cli/following.hpp"
+
+namespace srtctl::cli {
+namespace {
+
+Result<int> run_cancel(const Arguments& arguments) {
+  const Words ids = TRY(cancel_target(TRY(read_target(arguments))));
+  if (arguments.has("--json")) {
+    print_json(Json::Object{{"cancelled", ids}});
+  } else {
+    print(ids.empty() ? "Nothing was waiting or running.\n" : fmt::format("Cancelled {}: {}\n", count_of(std::ssize(ids), "job"), join(ids, " ")));
+  }
+  return kSuccess;
+}
+
+Command cancel_command() {
+  std::vector<Option> options = target_options({json_option()});
+  options.front() = {.names = "TARGET", .help = "A job or a sweep, by its id or its folder", .required = true};
+  return {.name = "cancel",
+          .group = Group::jobs,
+          .summary = "Cancel a job or a sweep",
+          .details = "Only the target's own jobs are cancelled. Those that run keep their finished points and write their bundles.",
+          .examples = {"srtctl cancel 1234"},
+          .options = std::move(options),
+          .run = run_cancel};
+}
+
+const Registration kCancelCommand{cancel_command};
+
+}  // namespace
+}  // namespace srtctl::cli

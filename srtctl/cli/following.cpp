@@ -1,0 +1,120 @@
+#include "srtctl/cli/following.hpp"
+
+#include "srtctl/base/log.hpp"
+#include "srtctl/base/terminal.hpp"
+#include "srtctl/cli/recipe_input.hpp"
+#include "srtctl/job/log_follower.hpp"
+#include "srtctl/job/supervisor.hpp"
+#include "srtctl/sweep/summary.hpp"
+
+namespace srtctl::cli {
+namespace {
+
+/// Tells of each job's stage when it changes.
+class StageTeller {
+ public:
+  void tell(const sweep::JobView& job, std::string_view name) {
+    const auto [known, is_new] = told_.try_emplace(job.id);
+    if (known->second.is_final) return;
+    const std::string stage = job.stage();
+    const bool is_news = std::exchange(known->second.stage, stage) != stage && !(is_new && job.verdict);
+    known->second.is_final = job.verdict.has_value();
+    if (!is_news || is_one_of(stage, {"pending", "pending (Dependency)", "pending (JobHeldUser)", "pending (Priority)"})) return;
+    const std::string cause = job.verdict && job.verdict->cause ? ": " + job.verdict->cause->summary : "";
+    log::info("job {}{}{}: {}{}", job.id, name.empty() ? "" : " ", name, stage, cause);
+  }
+
+ private:
+  struct Told {
+    std::string stage;
+    bool is_final = false;
+  };
+  std::map<std::string, Told> told_;
+};
+
+/// Nothing if the wait was interrupted.
+Result<std::optional<int>> wait_for_job(const record::JobDirectory& directory, bool as_json, Interrupts& interrupts) {
+  StageTeller teller;
+  job::LogFollower log(directory.job_log(directory.root.filename()), [](std::string_view line) {
+    if (!job::is_closing_line(line)) print(printable(line) + "\n", stderr);
+  });
+  const auto job = TRY(sweep::wait_for(directory, interrupts, [&, follows = false](const sweep::JobView& view) mutable {
+    follows = follows || view.active;
+    if (view.queued && view.queued->is_pending()) teller.tell(view, "");
+    while (follows && log.poll()) {
+    }
+  }));
+  if (!job) return std::nullopt;
+  print_verdict(*job, as_json);
+  return job->verdict->status == record::Status::completed ? kSuccess : kFailure;
+}
+
+Result<std::optional<int>> wait_for_sweep(const sweep::Folder& folder, bool as_json, Interrupts& interrupts) {
+  const sweep::State state = TRY(folder.load());
+  const bool is_one_job = state.items.size() == 1 && state.policy.retries == 0 && state.items[0].attempts.size() == 1;
+  if (is_one_job && state.items[0].attempts[0].released) return wait_for_job(folder.job(state.items[0].attempts[0].job_id), as_json, interrupts);
+
+  StageTeller teller;
+  const auto progress = TRY(sweep::wait_for(folder, {.on_refusal = print_error, .interrupts = &interrupts}, [&](const sweep::Progress& now) {
+    for (std::size_t index = 0; index < now.items.size(); ++index) {
+      for (const sweep::JobView& job : now.items[index].jobs) teller.tell(job, now.state.items[index].name);
+    }
+  }));
+  if (!progress) return std::nullopt;
+  for (std::size_t index = 0; as_json && index < progress->items.size(); ++index) {
+    if (progress->state.items[index].superseded) continue;
+    for (const sweep::JobView& job : progress->items[index].jobs) print_verdict(job, true);
+  }
+  print("\n" + final_account(folder, *progress), as_json ? stderr : stdout);
+  return progress->succeeded() ? kSuccess : kFailure;
+}
+
+}  // namespace
+
+void print_verdict(const sweep::JobView& job, bool as_json) {
+  if (as_json) return print_json(to_json(job));
+  const record::JobDirectory& directory = job.directory;
+  std::string text = "\n" + describe(job.verdict.value());
+  if (path_exists(directory.report())) text += fmt::format("report: {}\n", directory.report());
+  print(text + (path_exists(directory.bundle()) ? fmt::format("bundle: {}\n", directory.bundle()) : fmt::format("files: {}\n", directory.root)));
+}
+
+std::vector<Option> target_options(const std::vector<Option>& own) {
+  std::vector<Option> options{
+      {.names = "TARGET", .help = "A job or a sweep, by its id or its folder. Without it, the latest submission"},
+      {.names = "-o,--output", .value = "DIR", .help = "The folder that holds the job directories"},
+      cluster_option()};
+  options.insert(options.end(), own.begin(), own.end());
+  return options;
+}
+
+Result<sweep::Target> read_target(const Arguments& arguments) {
+  const std::string name = arguments.text("TARGET");
+  if (arguments.has("--output") || contains(name, "/")) return sweep::find_target(name, absolute_path(arguments.text("--output")));
+  const compile::Settings settings = TRY(read_settings(arguments, TRY(load_cluster(arguments))));
+  return sweep::find_target(name, output_root_of(settings.cluster, settings.environment, settings.working_directory));
+}
+
+Option cancel_on_exit_option() { return {.names = "--cancel-on-exit", .help = "Cancel the jobs if the wait is ended by a signal"}; }
+
+Result<Words> cancel_target(const sweep::Target& target) {
+  if (const auto* folder = std::get_if<sweep::Folder>(&target)) return sweep::cancel(*folder);
+  const auto& job = std::get<record::JobDirectory>(target);
+  return TRY(sweep::cancel(job)) ? Words{job.root.filename()} : Words{};
+}
+
+Result<int> wait_and_report(const sweep::Target& target, const Arguments& arguments, Interrupts& interrupts) {
+  const bool as_json = arguments.has("--json");
+  const auto* folder = std::get_if<sweep::Folder>(&target);
+  const std::optional<int> status = TRY(folder ? wait_for_sweep(*folder, as_json, interrupts)
+                                               : wait_for_job(std::get<record::JobDirectory>(target), as_json, interrupts));
+  if (status) return *status;
+  if (arguments.has("--cancel-on-exit")) {
+    log::info("cancelled {}", count_of(std::ssize(TRY(cancel_target(target))), "job"));
+  } else {
+    log::info("the jobs go on; `srtctl wait` waits again, and `srtctl cancel` ends them");
+  }
+  return interrupts.exit_status();
+}
+
+}  // namespace srtctl::cli

@@ -1,0 +1,26 @@
+#pragma once
+
+// What the commands that run or follow jobs share: naming them, waiting for them, and telling of their end.
+
+#include "srtctl/cli/command.hpp"
+#include "srtctl/sweep/follow.hpp"
+#include "srtctl/sweep/target.hpp"
+
+namespace srtctl::cli {
+
+/// The table, the outcome and where the results are; or one line of JSON with `status` and `output_dir`.
+void print_verdict(const sweep::JobView& job, bool as_json);
+
+/// The positional TARGET, `-o` and `--cluster`, followed by a command's own.
+std::vector<Option> target_options(const std::vector<Option>& own);
+Result<sweep::Target> read_target(const Arguments& arguments);
+
+Option cancel_on_exit_option();
+
+/// Waits with progress on standard error, prints the outcome, and gives the exit status.
+Result<int> wait_and_report(const sweep::Target& target, const Arguments& arguments, Interrupts& interrupts);
+
+/// Gives the ids of the jobs that were cancelled.
+Result<Words> cancel_target(const sweep::Target& target);
+
+}  // namespace srtctl::cli

@@ -1,0 +1,69 @@
+#include <sys/ioctl.h>
+#include <unistd.h>
+
+#include "srtctl/base/terminal.hpp"
+#include "srtctl/cli/following.hpp"
+#include "srtctl/sweep/summary.hpp"
+
+namespace srtctl::cli {
+namespace {
+
+constexpr Seconds kStatusRefresh{2};
+
+struct StatusPage {
+  std::string text;
+  Json json;
+  bool is_final = false;
+};
+
+Result<StatusPage> status_page(const sweep::Target& target, bool as_json, std::size_t most_rows) {
+  if (const auto* folder = std::get_if<sweep::Folder>(&target)) {
+    const sweep::Progress progress = TRY(sweep::look_at(*folder));
+    if (as_json) return StatusPage{.json = to_json(*folder, progress)};
+    const bool is_final = !progress.any_active();
+    return StatusPage{status_table(progress, is_final ? SIZE_MAX : most_rows) + status_line(*folder, progress), {}, is_final};
+  }
+  const sweep::JobView job = TRY(sweep::look_at(std::get<record::JobDirectory>(target)));
+  const std::string where = job.active && job.queued && !job.queued->is_pending() ? fmt::format(", for {} on {}", job.queued->elapsed, job.queued->nodes) : "";
+  return StatusPage{job.verdict ? describe(*job.verdict) : fmt::format("job {}: {}{}\n", job.id, job.stage(), where), to_json(job), !job.active};
+}
+
+/// Draws the page over the last one until there is nothing more to see.
+Result<int> show_live_status(const sweep::Target& target) {
+  constexpr int kRowsBesideTheTable = 6;
+  Interrupts interrupts;
+  for (std::ptrdiff_t drawn = 0;;) {
+    winsize window{};
+    ::ioctl(STDOUT_FILENO, TIOCGWINSZ, &window);
+    const StatusPage page = TRY(status_page(target, false, window.ws_row > kRowsBesideTheTable ? window.ws_row - kRowsBesideTheTable : 18));
+    if (drawn > 0) print(fmt::format("\r\x1b[{}A\x1b[J", drawn));
+    // With wrapping off, a line of the page is a line of the screen.
+    print(page.is_final ? page.text : "\x1b[?7l" + page.text + "\x1b[?7h");
+    drawn = std::ranges::count(page.text, '\n');
+    if (page.is_final || interrupts.wait(kStatusRefresh)) return kSuccess;
+  }
+}
+
+Result<int> run_status(const Arguments& arguments) {
+  const sweep::Target target = TRY(read_target(arguments));
+  const bool as_json = arguments.has("--json");
+  if (is_terminal(stdout) && !as_json && !arguments.has("--once")) return show_live_status(target);
+  const StatusPage page = TRY(status_page(target, as_json, SIZE_MAX));
+  as_json ? print_json(page.json) : print(page.text);
+  return kSuccess;
+}
+
+Command status_command() {
+  return {.name = "status",
+          .group = Group::jobs,
+          .summary = "Show where a job or a sweep stands",
+          .details = "On a terminal the table is kept up to date until the jobs end or you press Ctrl-C.",
+          .examples = {"srtctl status", "srtctl status 1234 --json"},
+          .options = target_options({{.names = "--once", .help = "Print the table once, on a terminal too"}, json_option()}),
+          .run = run_status};
+}
+
+const Registration kStatusCommand{status_command};
+
+}  // namespace
+}  // namespace srtctl::cli

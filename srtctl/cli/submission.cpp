@@ -1,0 +1,135 @@
+#include "srtctl/cli/submission.hpp"
+
+#include <iostream>
+
+#include "srtctl/base/terminal.hpp"
+#include "srtctl/cli/following.hpp"
+#include "srtctl/cli/launch_input.hpp"
+#include "srtctl/job/preflight.hpp"
+#include "srtctl/sweep/begin.hpp"
+#include "srtctl/sweep/summary.hpp"
+
+namespace srtctl::cli {
+namespace {
+
+Result<sweep::PolicyChoice> read_policy(const Arguments& arguments) {
+  sweep::PolicyChoice choice{.canary = arguments.has("--canary"), .retry_failed = arguments.has("--retry-failed")};
+  for (const auto& [name, value] : {std::pair{"--max-in-flight", &choice.max_in_flight}, {"--retries", &choice.retries}, {"--stop-after", &choice.stop_after}}) {
+    const auto given = arguments.integer(name);
+    if (given && (*given < 0 || !std::in_range<int>(*given))) return fail("{} cannot be {}", name, *given).as_usage();
+    if (given) *value = static_cast<int>(*given);
+  }
+  if (arguments.has("--cancel-on-exit") && !arguments.has("--wait")) return fail("--cancel-on-exit needs --wait").as_usage();
+  return choice;
+}
+
+Json submission_line(const sweep::Submitted& submitted, const sweep::Folder& folder) {
+  const job::Frozen& frozen = submitted.job;
+  Json line = Json::Object{{"status", "submitted"},
+                           {"slurm_job_id", submitted.id},
+                           {"job_name", job::slurm_name(frozen.plan)},
+                           {"output_dir", submitted.directory.root.native()},
+                           {"metadata_path", submitted.directory.metadata(submitted.id).native()},
+                           {"config_path", frozen.recipe_path},
+                           {"tags", frozen.tags.empty() ? Json() : Json(frozen.tags)},
+                           {"simulated", frozen.plan.simulated},
+                           {"sweep_dir", folder.root.native()}};
+  if (!frozen.overrides.empty()) line.set("applied_overrides", frozen.overrides);
+  return line;
+}
+
+bool user_agrees(const Arguments& arguments, std::size_t jobs) {
+  if (jobs == 1 || arguments.has("--yes") || !is_terminal(stdin) || !is_terminal(stderr)) return true;
+  print("Submit them? [y/N] ", stderr);
+  std::string answer;
+  std::getline(std::cin, answer);
+  return is_one_of(to_lower(trim(answer)), {"y", "yes"});
+}
+
+/// Submits what the sweep wants, then waits if that was asked for.
+Result<int> drive_sweep(const Arguments& arguments, const sweep::Folder& folder, const std::vector<job::Frozen>* frozen) {
+  const bool as_json = arguments.has("--json");
+  const bool waits = arguments.has("--wait");
+  std::FILE* prose = as_json ? stderr : stdout;
+  Interrupts interrupts;
+  int count = 0;
+  std::optional<Error> refusal;
+  const sweep::Observer observer{
+      .on_submitted =
+          [&](const sweep::Submitted& job) {
+            ++count;
+            // Older scripts look for these words.
+            print(fmt::format("✅ Job {} submitted! {}{}: {}\n", job.id, printable(job.job.plan.name), job.job.plan.simulated ? " (simulated)" : "", job.directory.root), prose);
+            if (as_json && !waits) print_json(submission_line(job, folder));
+          },
+      .on_refusal =
+          [&](const Error& error) {
+            print_error(error);
+            if (!refusal) refusal = error;
+          },
+      .interrupts = &interrupts,
+      .frozen = frozen};
+  const sweep::Progress progress = TRY(sweep::advance(folder, observer));
+
+  bool all_submitted = !refusal && progress.state.halted.empty();
+  for (const sweep::Item& item : progress.state.items) {
+    if (!item.skipped || item.superseded) continue;
+    print(fmt::format("{} is not run again, since its recipe was at fault; --retry-failed runs it\n", printable(item.name)), stderr);
+    all_submitted = false;
+  }
+  if (count > 1 || (progress.items.size() > 1 && !all_submitted) || (count == 0 && !refusal)) print(status_line(folder, progress), prose);
+  if (as_json && refusal) print_json(Json::Object{{"status", "error"}, {"error", refusal->message}});
+  if (waits && !(refusal && count == 0 && progress.is_over())) return wait_and_report(folder, arguments, interrupts);
+  if (as_json && count == 0 && !refusal) print_json(Json::Object{{"status", "no-submissions"}});
+  if (interrupts.wait()) return interrupts.exit_status();
+  return all_submitted ? kSuccess : kFailure;
+}
+
+}  // namespace
+
+std::vector<Option> submission_options() {
+  const auto count = [](const char* name, const char* help) { return Option{.names = name, .value = "N", .help = help, .type = ValueType::integer}; };
+  return {{.names = "--wait", .help = "Wait for the end, print the results, and exit 0 only if all succeeded"},
+          cancel_on_exit_option(),
+          {.names = "--resume", .help = "Continue the sweep: run only the points that are missing or invalid"},
+          {.names = "--retry-failed", .help = "With --resume, also run what failed by its recipe's fault"},
+          count("--max-in-flight", "Let at most N jobs run at a time"),
+          {.names = "--canary", .help = "Hold the rest until the smallest job has served a request"},
+          count("--retries", "Further tries of a job whose verdict says that one can help [default: 2; 0 for a single job]"),
+          count("--stop-after", "Stop when N jobs in a row fail the same way; 0 never stops [default: 3]"),
+          {.names = "--tags", .value = "A,B", .help = "Labels for the jobs' metadata"},
+          simulate_option(),
+          no_preflight_option(),
+          json_option()};
+}
+
+Result<int> submit_jobs(const Arguments& arguments, const std::vector<job::Frozen>& jobs, const std::string& source) {
+  const sweep::PolicyChoice choice = TRY(read_policy(arguments));
+  if (jobs.empty()) return fail("there is no job to submit");
+  const Result<> paths = check_paths(arguments, jobs);
+  TRY(launch::require_sbatch());
+  TRY(Result<>(paths));
+  TRY(job::compute_program(jobs.front().plan));
+  print(sweep::describe_cost(jobs) + "\n", stderr);
+  if (!user_agrees(arguments, jobs.size())) return fail("nothing was submitted");
+  if (arguments.has("--resume")) return drive_sweep(arguments, TRY(sweep::resume_or_create(jobs, source, choice)), nullptr);
+  return drive_sweep(arguments, TRY(sweep::create(jobs, source, choice)), &jobs);
+}
+
+Result<int> resume_sweep(const Arguments& arguments) {
+  const sweep::PolicyChoice choice = TRY(read_policy(arguments));
+  TRY(launch::require_sbatch());
+  const sweep::Target target = TRY(read_target(arguments));
+  const auto* job = std::get_if<record::JobDirectory>(&target);
+  const sweep::Folder folder = job ? sweep::Folder{job::read_origin(*job).sweep} : std::get<sweep::Folder>(target);
+  if (folder.root.empty()) return fail("{} was not submitted by `apply`, and cannot be resumed", job->root);
+  TRY(sweep::resume(folder, {}, choice));
+  return drive_sweep(arguments, folder, nullptr);
+}
+
+Result<int> with_json_error(const Arguments& arguments, Result<int> status) {
+  if (!status && arguments.has("--json")) print_json(Json::Object{{"status", "error"}, {"error", status.error().message}});
+  return status;
+}
+
+}  // namespace srtctl::cli

@@ -1,0 +1,23 @@
+#pragma once
+
+// From frozen jobs to a sweep in the queue, for the commands that submit.
+
+#include "srtctl/cli/command.hpp"
+#include "srtctl/job/freeze.hpp"
+
+namespace srtctl::cli {
+
+/// Waiting, resuming, the sweep's policy, `--tags`, `--simulate`, `--no-preflight` and `--json`.
+std::vector<Option> submission_options();
+
+/// Checks and submits `jobs`, and waits if that was asked for. `source` names what they were made from, the same way
+/// each time, so that `--resume` finds their sweep. Gives the exit status.
+Result<int> submit_jobs(const Arguments& arguments, const std::vector<job::Frozen>& jobs, const std::string& source);
+
+/// Resumes the sweep that TARGET names, from its frozen plans.
+Result<int> resume_sweep(const Arguments& arguments);
+
+/// Under `--json`, prints a failure as the line that scripts expect. Passes `status` on.
+Result<int> with_json_error(const Arguments& arguments, Result<int> status);
+
+}  // namespace srtctl::cli

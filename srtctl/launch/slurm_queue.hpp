@@ -1,0 +1,48 @@
+#pragma once
+
+// Slurm's controller, as a login node talks to it.
+
+#include <map>
+
+#include "srtctl/base/files.hpp"
+#include "srtctl/base/ordered_map.hpp"
+#include "srtctl/base/text.hpp"
+
+namespace srtctl::launch {
+
+struct QueuedJob {
+  std::string id;
+  std::string state;  // "PENDING", "RUNNING", "COMPLETED".
+  std::string reason;
+  std::string elapsed;
+  std::string nodes;
+  std::string script;
+
+  bool is_pending() const { return state == "PENDING"; }
+  /// Whether its script is still to run, or running.
+  bool is_active() const;
+};
+
+/// By id.
+using Queue = std::map<std::string, QueuedJob, std::less<>>;
+
+/// This user's jobs, with those that have ended lately, from one squeue call.
+Result<Queue> read_queue();
+
+/// The final state of a job that the queue has forgotten; empty where the site keeps no accounts.
+std::string accounted_state(const std::string& job_id);
+
+Result<> require_sbatch();
+
+/// Submits `script`, held, and gives the job's id. It will start only after the job `after`, if that is set, has ended.
+Result<std::string> submit_held(const Path& script, const std::string& after, const Path& directory, const TextMap& environment);
+
+/// Whether a failure of sbatch leaves it open whether the job was queued, and is worth another try.
+bool is_controller_trouble(const Error& error);
+
+Result<> release_jobs(const Words& ids);
+Result<> cancel_jobs(const Words& ids);
+/// Changes a field of pending jobs: "Dependency=afterany:7".
+Result<> update_jobs(const Words& ids, const std::string& assignment);
+
+}  // namespace srtctl::launch

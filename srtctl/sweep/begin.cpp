@@ -1,0 +1,176 @@
+#include "srtctl/sweep/begin.hpp"
+
+#include <unistd.h>
+
+#include <cmath>
+#include <map>
+#include <set>
+
+#include "srtctl/base/environment.hpp"
+#include "srtctl/base/json_record.hpp"
+#include "srtctl/base/parallel.hpp"
+#include "srtctl/base/random.hpp"
+#include "srtctl/base/secrets.hpp"
+#include "srtctl/base/sha256.hpp"
+#include "srtctl/job/preflight.hpp"
+
+namespace srtctl::sweep {
+namespace {
+
+constexpr int kDefaultRetries = 2;
+
+Path output_root_of(const std::vector<job::Frozen>& jobs) { return Path(jobs.at(0).plan.job_directory).parent_path(); }
+
+Item item_for(const plan::Plan& plan, std::string digest) {
+  return {.id = std::move(digest),
+          .name = plan.name,
+          .nodes = plan.nodes,
+          .gpus = plan.nodes * plan.gpus_per_node,
+          .time_limit_s = plan.time_limit_s,
+          .concurrencies = plan.workload.concurrencies,
+          .own_exclusions = plan.sbatch.at(0).get("exclude")};
+}
+
+/// Makes `jobs` the sweep's current items. Those that it has already keep their attempts.
+Result<> set_items(const Folder& folder, State& state, const std::vector<job::Frozen>& jobs) {
+  std::vector<std::string> texts(jobs.size());
+  std::vector<std::string> digests(jobs.size());
+  parallel_for(jobs.size(), [&](std::size_t i) {
+    const Json json = to_json(jobs[i]);
+    texts[i] = dump_json(json, {.compact = true});
+    digests[i] = sha256(dump_json(json["plan"], {.compact = true})).substr(0, 16);
+  });
+
+  std::map<std::string, std::size_t> known;
+  for (Item& item : state.items) {
+    item.superseded = true;
+    known.emplace(item.id, known.size());
+  }
+  std::map<std::string, int> repeats;
+  std::map<Path, Path> copies;  // Of each program, the one that the others are links to.
+  for (std::size_t i = 0; i < jobs.size(); ++i) {
+    const int repeat = repeats[digests[i]]++;
+    const Item item = item_for(jobs[i].plan, repeat == 0 ? digests[i] : fmt::format("{}.{}", digests[i], repeat));
+    if (const auto found = known.find(item.id); found != known.end()) {
+      state.items[found->second].superseded = false;
+      continue;
+    }
+    TRY(write_file(folder.frozen(item), texts[i], 0600));
+    const Path program = TRY(job::compute_program(jobs[i].plan));
+    const auto [copy, is_first] = copies.emplace(program, folder.program(item));
+    if (is_first || ::link(copy->second.c_str(), folder.program(item).c_str()) != 0) TRY(job::copy_program(program, folder.program(item)));
+    state.items.push_back(item);
+  }
+  return {};
+}
+
+void apply_choice(Policy& policy, const PolicyChoice& choice) {
+  policy.max_in_flight = choice.max_in_flight.value_or(policy.max_in_flight);
+  policy.retries = choice.retries.value_or(policy.retries);
+  policy.stop_after = choice.stop_after.value_or(policy.stop_after);
+  policy.canary = policy.canary || choice.canary;
+}
+
+/// The cheapest item that is to run.
+std::string choose_canary(const Progress& progress) {
+  const Item* cheapest = nullptr;
+  for (std::size_t index = 0; progress.state.policy.canary && index < progress.items.size(); ++index) {
+    const Item& item = progress.state.items[index];
+    if (progress.wants_job(index) && (!cheapest || item.gpus < cheapest->gpus)) cheapest = &item;
+  }
+  return cheapest ? cheapest->id : "";
+}
+
+Result<> keep_environment(const Folder& folder) {
+  TextMap kept;
+  for (const auto& [name, value] : current_environment()) {
+    if (!is_secret(name, value)) kept.append(name, value);
+  }
+  return write_file(folder.environment_file(), dump_json(record_to_json(kept)), 0600);
+}
+
+}  // namespace
+
+std::string describe_cost(const std::vector<job::Frozen>& jobs) {
+  int most_nodes = 0;
+  double gpu_hours = 0;
+  for (const job::Frozen& frozen : jobs) {
+    const plan::Plan& plan = frozen.plan;
+    most_nodes = std::max(most_nodes, plan.nodes);
+    const double hours = plan.time_limit_s > Seconds(0) ? plan.time_limit_s.count() / 3600 : HUGE_VAL;
+    if (!plan.simulated) gpu_hours += plan.nodes * plan.gpus_per_node * hours;
+  }
+  const std::string size = jobs.size() == 1 ? count_of(most_nodes, "node") : fmt::format("up to {} each", count_of(most_nodes, "node"));
+  const std::string cost = std::isinf(gpu_hours) ? "no limit on GPU-hours" : fmt::format("at most {:.1f} GPU-hours", gpu_hours);
+  if (jobs.at(0).plan.simulated) return fmt::format("{} on {}, asking for no GPU", count_of(std::ssize(jobs), "simulated job"), size);
+  return fmt::format("{} on {}: {}", count_of(std::ssize(jobs), "job"), size, cost);
+}
+
+Result<Folder> create(const std::vector<job::Frozen>& jobs, const std::string& source, const PolicyChoice& choice) {
+  // The name sorts by time, to the millisecond.
+  const double time = unix_now();
+  const Folder folder{sweeps_folder(output_root_of(jobs)) /
+                      fmt::format("sweep-{}-{:03.0f}{}", format_utc(time, "%Y%m%d-%H%M%S"), std::floor(std::fmod(time, 1) * 1000), random_hex(3))};
+  for (const char* part : {"items", "scripts", "jobs"}) TRY(make_directories(folder.root / part));
+  // Whoever submits one job follows its id, and would not hear of a second.
+  State state{.source = source, .simulated = jobs[0].plan.simulated, .policy = {.retries = jobs.size() > 1 ? kDefaultRetries : 0}};
+  apply_choice(state.policy, choice);
+  TRY(set_items(folder, state, jobs));
+  TRY(keep_environment(folder));
+  state.canary = choose_canary(view_sweep(folder, state, {}));
+  TRY(folder.save(state));
+  return folder;
+}
+
+Result<> resume(const Folder& folder, const std::vector<job::Frozen>& jobs, const PolicyChoice& choice) {
+  const Descriptor lock = TRY(folder.lock());
+  State state = TRY(folder.load());
+  if (!jobs.empty()) {
+    TRY(set_items(folder, state, jobs));
+    TRY(keep_environment(folder));
+  }
+  apply_choice(state.policy, choice);
+  ++state.round;
+  state.halted.clear();
+  Progress progress = view_sweep(folder, std::move(state), TRY(launch::read_queue()));
+  for (std::size_t index = 0; index < progress.items.size(); ++index) {
+    Item& item = progress.state.items[index];
+    // A job that is under way belongs to the new round, so that its failure is judged like any other's.
+    if (progress.items[index].is_under_way()) item.attempts.back().round = progress.state.round;
+    const record::Cause* cause = progress.items[index].last_cause();
+    const bool is_recipes_fault = cause && cause->retry == record::Retry::never && cause->phase == record::Phase::startup &&
+                                  progress.items[index].jobs.back().verdict->status == record::Status::failed;
+    item.skipped = is_recipes_fault && !choice.retry_failed;
+    item.refusal.clear();
+  }
+  const auto canary = std::ranges::find(progress.state.items, progress.state.canary, &Item::id);
+  const bool canary_runs = canary != progress.state.items.end() && !canary->superseded &&
+                           progress.items[canary - progress.state.items.begin()].is_under_way();
+  if (!canary_runs && (!progress.state.canary.empty() || !progress.any_active())) progress.state.canary = choose_canary(progress);
+  return folder.save(progress.state);
+}
+
+Result<Folder> resume_or_create(const std::vector<job::Frozen>& jobs, const std::string& source, const PolicyChoice& choice) {
+  const Path root = output_root_of(jobs);
+  TRY(make_directories(sweeps_folder(root)));
+  const Descriptor lock = TRY(lock_file(sweeps_folder(root) / "lock"));
+  const std::vector<Folder> sweeps = list_sweeps(root);
+  for (auto folder = sweeps.rbegin(); folder != sweeps.rend(); ++folder) {
+    const auto state = folder->load();
+    if (!state || state->source != source || state->simulated != jobs[0].plan.simulated) continue;
+    TRY(resume(*folder, jobs, choice));
+    return *folder;
+  }
+  return create(jobs, source, choice);
+}
+
+TextMap submission_environment(const Folder& folder) {
+  auto kept = read_json_file(folder.environment_file()).and_then(record_from_json<TextMap>);
+  if (!kept) return current_environment();
+  for (const auto& [name, value] : current_environment()) {
+    if (is_secret(name, value)) (*kept)[name] = value;
+  }
+  return std::move(*kept);
+}
+
+}  // namespace srtctl::sweep

@@ -1,0 +1,32 @@
+#pragma once
+
+#include "srtctl/sweep/progress.hpp"
+
+namespace srtctl::sweep {
+
+/// The parts of the policy that the user chose; the others keep their values.
+struct PolicyChoice {
+  std::optional<int> max_in_flight;
+  std::optional<int> retries;
+  std::optional<int> stop_after;
+  bool canary = false;
+  bool retry_failed = false;  // On resuming, also run what failed by its recipe's fault.
+};
+
+/// The most that `jobs` can take: "24 jobs on up to 2 nodes each: at most 192 GPU-hours".
+std::string describe_cost(const std::vector<job::Frozen>& jobs);
+
+/// Freezes `jobs`, which share an output folder, as a new sweep. Nothing is submitted yet.
+Result<Folder> create(const std::vector<job::Frozen>& jobs, const std::string& source, const PolicyChoice& choice);
+
+/// Opens a new round of a sweep. If `jobs` is not empty it is the sweep's recipes as they are now: those that have
+/// changed replace their items.
+Result<> resume(const Folder& folder, const std::vector<job::Frozen>& jobs, const PolicyChoice& choice);
+
+/// Resumes the latest sweep of `source`, or creates one if there is none.
+Result<Folder> resume_or_create(const std::vector<job::Frozen>& jobs, const std::string& source, const PolicyChoice& choice);
+
+/// What to submit with: the submitter's variables, which the sweep keeps, and this process's secrets, which it does not.
+TextMap submission_environment(const Folder& folder);
+
+}  // namespace srtctl::sweep

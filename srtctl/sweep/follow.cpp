@@ -1,0 +1,97 @@
+#include "srtctl/sweep/follow.hpp"
+
+#include "srtctl/base/log.hpp"
+#include "srtctl/sweep/target.hpp"
+
+namespace srtctl::sweep {
+namespace {
+
+/// Quick at first and after each change, then kind to the controller.
+class Pace {
+ public:
+  Seconds next(bool changed) {
+    pause_ = changed ? kShortest : std::min(pause_ * 1.15, kLongest);
+    return pause_;
+  }
+
+ private:
+  static constexpr Seconds kShortest{0.1};
+  static constexpr Seconds kLongest{10};
+  Seconds pause_ = kShortest;
+};
+
+/// An error of squeue's never means that a job has ended. The wait goes on, and says so once for each outage.
+class Outage {
+ public:
+  template <class T>
+  Result<bool> check(const Result<T>& look) {
+    if (look) {
+      told_ = false;
+      return true;
+    }
+    if (!look.error().message.starts_with("squeue") && !launch::is_controller_trouble(look.error())) return fail(look.error());
+    if (!std::exchange(told_, true)) log::warning("{}; still waiting", look.error().message);
+    return false;
+  }
+
+ private:
+  bool told_ = false;
+};
+
+/// A text that changes whenever a job starts, gives its verdict or leaves.
+std::string shape_of(const Progress& progress) {
+  std::string shape;
+  for (const ItemProgress& item : progress.items) {
+    for (const JobView& job : item.jobs) {
+      if (job.active) shape += fmt::format("{} {} {} {};", job.id, job.queued->state, job.queued->reason, job.verdict.has_value());
+    }
+  }
+  return shape;
+}
+
+}  // namespace
+
+Result<std::optional<JobView>> wait_for(const record::JobDirectory& job, Interrupts& interrupts,
+                                        const std::function<void(const JobView&)>& on_look) {
+  Pace pace;
+  Outage outage;
+  for (std::string last;;) {
+    auto view = look_at(job);
+    std::string now_seen = last;
+    if (TRY(outage.check(view))) {
+      on_look(*view);
+      if (!view->active) {
+        TRY(settle(*view));
+        return std::move(*view);
+      }
+      now_seen = view->stage();
+    }
+    if (interrupts.wait(pace.next(std::exchange(last, now_seen) != now_seen))) return std::nullopt;
+  }
+}
+
+Result<std::optional<Progress>> wait_for(const Folder& sweep, const Observer& observer,
+                                         const std::function<void(const Progress&)>& on_look) {
+  // The jobs move the sweep on themselves. This does it too, for those that cannot.
+  constexpr Seconds kAdvancePeriod{30};
+  Pace pace;
+  Outage outage;
+  std::optional<std::string> advanced_shape;
+  for (Instant advanced_at = now();;) {
+    auto progress = look_at(sweep);
+    const bool changed = progress && advanced_shape != shape_of(*progress);
+    const bool is_settled = progress && progress->is_over() && progress->succeeded();
+    if (progress && !is_settled && (changed || !progress->any_active() || since(advanced_at) > kAdvancePeriod)) {
+      progress = advance(sweep, observer);
+      advanced_at = now();
+      if (progress) advanced_shape = shape_of(*progress);
+    }
+    if (TRY(outage.check(progress))) {
+      on_look(*progress);
+      if (progress->is_over()) return std::move(*progress);
+    }
+    if (observer.interrupts->wait(pace.next(changed))) return std::nullopt;
+  }
+}
+
+}  // namespace srtctl::sweep

@@ -1,0 +1,46 @@
+#include "srtctl/sweep/job_view.hpp"
+
+#include "srtctl/job/finish.hpp"
+
+namespace srtctl::sweep {
+
+std::string JobView::stage() const {
+  if (verdict) return std::string(name_of(verdict->status));
+  if (!active) return queued ? to_lower(queued->state) : "ended";
+  if (queued && queued->is_pending()) return queued->reason == "None" ? "pending" : fmt::format("pending ({})", queued->reason);
+  std::string phase = "starting";
+  for (const record::Event& event : record::parse_events(read_file(directory.events()).value_or(""))) {
+    if (event.type == "phase") phase = event.message;
+  }
+  return phase;
+}
+
+JobView view_job(const std::string& id, const record::JobDirectory& directory, const Path& script, const launch::Queue& queue) {
+  JobView job{id, directory};
+  const auto entry = queue.find(id);
+  // The names alone are compared, since hosts may reach one folder by different paths.
+  if (entry != queue.end() && (script.empty() || Path(entry->second.script).filename() == script.filename())) {
+    job.queued = entry->second;
+  }
+  job.active = job.queued ? job.queued->is_active() : !parse_integer(id) && is_locked(directory.supervisor_lock());
+  if (job.queued && job.queued->is_pending()) return job;
+  if (auto verdict = record::read_verdict(directory.verdict())) job.verdict = std::move(*verdict);
+  return job;
+}
+
+Result<> settle(JobView& job) {
+  if (job.active || (job.verdict && (job.verdict->started_at == 0 || path_exists(job.directory.bundle())))) return {};
+  if (!is_folder(job.directory.root)) {
+    job.verdict = record::Verdict{.job_id = job.id, .cause = record::Cause{.kind = "directory-gone", .summary = "the job's directory is gone", .retry = record::Retry::as_is}};
+    return {};
+  }
+  const bool must_ask = !job.verdict && !job.queued && parse_integer(job.id);
+  const std::string state = job.queued ? job.queued->state : (must_ask ? launch::accounted_state(job.id) : "");
+  job.verdict = TRY(job::recover(job.directory, state));
+  if (job.verdict->started_at > 0 && !has(list_folder(job.directory.root), job.directory.bundle())) {
+    TRY(job::write_bundle(TRY(job::read_job_plan(job.directory)), job.directory, job.directory.bundle()));
+  }
+  return {};
+}
+
+}  // namespace srtctl::sweep

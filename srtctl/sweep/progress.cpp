@@ -1,0 +1,126 @@
+#include "srtctl/sweep/progress.hpp"
+
+#include <set>
+
+namespace srtctl::sweep {
+namespace {
+
+std::string repeated_failure(const Progress& progress) {
+  const State& state = progress.state;
+  std::vector<std::pair<const record::Verdict*, std::size_t>> ended;
+  for (std::size_t index = 0; index < state.items.size(); ++index) {
+    const std::vector<JobView>& jobs = progress.items[index].jobs;
+    for (std::size_t n = 0; n < jobs.size(); ++n) {
+      const bool counts = jobs[n].verdict && jobs[n].verdict->status != record::Status::cancelled;
+      if (counts && state.items[index].attempts[n].round == state.round) ended.emplace_back(&*jobs[n].verdict, index);
+    }
+  }
+  std::ranges::sort(ended, std::greater{}, [](const auto& entry) { return entry.first->ended_at; });
+
+  std::set<std::size_t> items;
+  std::set<std::string> blamed_nodes;
+  const record::Cause* latest = nullptr;
+  for (const auto& [verdict, index] : ended) {
+    // A job that measured something was not wasted.
+    if (!verdict->cause || std::ranges::any_of(verdict->points, &record::Point::valid)) break;
+    const record::Cause& cause = *verdict->cause;
+    if (latest && latest->kind != cause.kind) break;
+    latest = latest ? latest : &cause;
+    // One bad node is excluded; it says nothing about the jobs.
+    if (cause.retry == record::Retry::elsewhere && !cause.node.empty() && !blamed_nodes.insert(cause.node).second) continue;
+    items.insert(index);
+  }
+  if (state.policy.stop_after == 0 || std::ssize(items) < state.policy.stop_after) return "";
+  return fmt::format("{} jobs in a row failed the same way [{}]: {}", items.size(), latest->kind, latest->summary);
+}
+
+}  // namespace
+
+const JobView* ItemProgress::deliverer(int concurrency) const {
+  const auto job = std::ranges::find_if(jobs, [&](const JobView& view) {
+    return view.verdict && std::ranges::any_of(view.verdict->points, [&](const record::Point& point) {
+             return point.valid && point.concurrency == concurrency;
+           });
+  });
+  return job == jobs.end() ? nullptr : &*job;
+}
+
+std::vector<int> ItemProgress::missing_points(const Item& item) const {
+  std::vector<int> missing = item.concurrencies;
+  std::erase_if(missing, [this](int concurrency) { return deliverer(concurrency) != nullptr; });
+  return missing;
+}
+
+const record::Cause* ItemProgress::last_cause() const {
+  return !jobs.empty() && jobs.back().verdict && jobs.back().verdict->cause ? &*jobs.back().verdict->cause : nullptr;
+}
+
+bool ItemProgress::is_done(const Item& item) const {
+  if (jobs.empty() || !jobs.back().verdict) return false;
+  if (jobs.back().verdict->status == record::Status::completed) return true;
+  // Ended from outside, but only after its last point.
+  const bool has_all_points = !item.concurrencies.empty() && missing_points(item).empty();
+  return has_all_points && last_cause() && (last_cause()->retry != record::Retry::never || last_cause()->kind == "cancelled");
+}
+
+bool Progress::any_active() const {
+  return std::ranges::any_of(items, [](const ItemProgress& item) { return std::ranges::any_of(item.jobs, &JobView::active); });
+}
+
+bool Progress::wants_job(std::size_t index) const {
+  const Item& item = state.items[index];
+  const ItemProgress& progress = items[index];
+  if (!state.halted.empty() || item.superseded || item.skipped || !item.refusal.empty()) return false;
+  if (progress.is_under_way() || progress.is_done(item)) return false;
+  const auto tries = std::ranges::count(item.attempts, state.round, &Attempt::round);
+  if (tries == 0) return true;
+  const record::Cause* cause = progress.last_cause();
+  return tries <= state.policy.retries && (!cause || cause->retry != record::Retry::never);
+}
+
+bool Progress::is_over() const {
+  for (std::size_t index = 0; index < items.size(); ++index) {
+    if (wants_job(index)) return false;
+  }
+  return !any_active();
+}
+
+bool Progress::succeeded() const {
+  for (std::size_t index = 0; index < items.size(); ++index) {
+    if (!state.items[index].superseded && !items[index].is_done(state.items[index])) return false;
+  }
+  return true;
+}
+
+Progress view_sweep(const Folder& folder, State state, const launch::Queue& queue) {
+  Progress progress{std::move(state)};
+  for (const Item& item : progress.state.items) {
+    std::vector<JobView>& jobs = progress.items.emplace_back().jobs;
+    for (const Attempt& attempt : item.attempts) {
+      jobs.push_back(view_job(attempt.job_id, folder.job(attempt.job_id), folder.script(item, jobs.size()), queue));
+    }
+  }
+  return progress;
+}
+
+Words faulty_nodes(const Progress& progress) {
+  std::set<std::string> nodes;
+  for (const ItemProgress& item : progress.items) {
+    for (const JobView& job : item.jobs) {
+      if (!job.verdict || !job.verdict->cause || job.verdict->cause->retry != record::Retry::elsewhere) continue;
+      if (!job.verdict->cause->node.empty()) nodes.insert(job.verdict->cause->node);
+    }
+  }
+  return {nodes.begin(), nodes.end()};
+}
+
+std::string reason_to_halt(const Progress& progress) {
+  const auto canary = std::ranges::find(progress.state.items, progress.state.canary, &Item::id);
+  if (canary == progress.state.items.end()) return repeated_failure(progress);
+  const std::size_t index = canary - progress.state.items.begin();
+  if (progress.items[index].is_under_way() || progress.wants_job(index)) return "";
+  const record::Cause* cause = progress.items[index].last_cause();
+  return fmt::format("the canary, {}, served no request: {}", canary->name, cause ? cause->summary : canary->refusal);
+}
+
+}  // namespace srtctl::sweep

@@ -1,0 +1,85 @@
+#pragma once
+
+// A sweep is a folder. No process owns it: whoever holds its lock may move it on.
+
+#include <optional>
+
+#include "srtctl/job/freeze.hpp"
+
+namespace srtctl::sweep {
+
+constexpr int kSweepFormat = 1;
+
+struct Policy {
+  int max_in_flight = 0;  // 0: no cap.
+  bool canary = false;
+  int retries = 0;
+  int stop_after = 3;  // Jobs in a row that fail the same way. 0: never stop.
+};
+BOOST_DESCRIBE_STRUCT(Policy, (), (max_in_flight, canary, retries, stop_after))
+
+/// One submission of an item.
+struct Attempt {
+  std::string job_id;
+  int round = 0;
+  int lane = 0;      // Under a cap, the jobs of a lane depend on one another.
+  int position = 0;  // The order within the lane.
+  bool released = false;
+};
+BOOST_DESCRIBE_STRUCT(Attempt, (), (job_id, round, lane, position, released))
+
+/// One plan that is to be measured.
+struct Item {
+  std::string id;  // A digest of the plan, so that a changed recipe is another item.
+  std::string name;
+  int nodes = 0;
+  int gpus = 0;
+  Seconds time_limit_s{0};
+  std::vector<int> concurrencies;
+  std::string own_exclusions;  // The nodes that its recipe excludes.
+  bool superseded = false;     // It is no longer among the recipes.
+  bool skipped = false;        // It would only fail again, so this round leaves it.
+  std::string refusal;         // Why sbatch did not take it in this round.
+  std::vector<Attempt> attempts;
+};
+BOOST_DESCRIBE_STRUCT(Item, (),
+                      (id, name, nodes, gpus, time_limit_s, concurrencies, own_exclusions, superseded, skipped, refusal, attempts))
+
+/// `sweep.json`.
+struct State {
+  int format = kSweepFormat;
+  std::string source;  // What was asked for, by which `--resume` finds the sweep again.
+  bool simulated = false;
+  Policy policy;
+  int round = 0;       // One more with each resume.
+  std::string canary;  // The item that must serve before any other is released; empty once it has.
+  std::string halted;  // Why nothing more is submitted in this round.
+  Words excluded_nodes;
+  std::vector<Item> items;
+};
+BOOST_DESCRIBE_STRUCT(State, (), (format, source, simulated, policy, round, canary, halted, excluded_nodes, items))
+
+/// `<output root>/.sweeps/<id>`.
+struct Folder {
+  Path root;
+
+  std::string id() const { return root.filename(); }
+  Path state_file() const { return root / "sweep.json"; }
+  Path environment_file() const { return root / "environment.json"; }
+  Path frozen(const Item& item) const { return root / "items" / (item.id + ".json"); }
+  Path program(const Item& item) const { return root / "items" / (item.id + ".program"); }
+  /// Each attempt has a script of its own, whose path marks the job as ours in the queue.
+  Path script(const Item& item, std::size_t attempt) const { return root / "scripts" / fmt::format("{}-{}.sh", item.id, attempt + 1); }
+  Path job_link(const std::string& job_id) const { return root / "jobs" / job_id; }
+  record::JobDirectory job(const std::string& job_id) const { return {root.parent_path().parent_path() / job_id}; }
+
+  Result<Descriptor> lock() const { return lock_file(root / "lock"); }
+  Result<State> load() const;
+  Result<> save(const State& state) const;
+};
+
+Path sweeps_folder(const Path& output_root);
+/// The oldest first.
+std::vector<Folder> list_sweeps(const Path& output_root);
+
+}  // namespace srtctl::sweep

@@ -1,0 +1,168 @@
+#include "srtctl/sweep/summary.hpp"
+
+#include "srtctl/base/terminal.hpp"
+
+namespace srtctl::sweep {
+namespace {
+
+/// One word: completed, failed, cancelled, timeout, running, pending or unsubmitted.
+std::string standing_of(const Item& item, const ItemProgress& progress) {
+  if (progress.is_done(item)) return "completed";
+  if (progress.jobs.empty() || !item.refusal.empty()) return "unsubmitted";
+  const JobView& job = progress.jobs.back();
+  if (job.verdict) return std::string(name_of(job.verdict->status));
+  if (!job.active) return job.queued && job.queued->state == "CANCELLED" ? "cancelled" : "failed";
+  return job.queued->is_pending() ? "pending" : "running";
+}
+
+std::string trouble_of(const Item& item, const ItemProgress& progress) {
+  if (!item.refusal.empty()) return item.refusal;
+  const record::Cause* cause = progress.is_done(item) ? nullptr : progress.last_cause();
+  return cause ? fmt::format("{} [{}]", cause->summary, cause->kind) : "";
+}
+
+/// Whether the item's benchmark reports points at all; a custom one need not.
+bool has_points(const Item& item, const ItemProgress& progress) {
+  return !item.concurrencies.empty() && !(progress.is_done(item) && progress.jobs.back().verdict->points.empty());
+}
+
+std::string points_of(const Item& item, const ItemProgress& progress) {
+  if (!has_points(item, progress)) return "-";
+  return fmt::format("{}/{}", item.concurrencies.size() - progress.missing_points(item).size(), item.concurrencies.size());
+}
+
+std::string listed(const std::vector<int>& numbers) {
+  Words words;
+  for (const int number : numbers) words.push_back(std::to_string(number));
+  return join(words, ",");
+}
+
+template <class Visit>
+void for_each_current(const Progress& progress, const Visit& visit) {
+  for (std::size_t index = 0; index < progress.items.size(); ++index) {
+    if (!progress.state.items[index].superseded) visit(progress.state.items[index], progress.items[index]);
+  }
+}
+
+/// By what the GPUs were held for. The whole of a job that gave no valid point and did not complete counts as lost.
+OrderedMap<double> gpu_hours_of(const Progress& progress) {
+  OrderedMap<double> hours{{"start-up", 0}, {"benchmark", 0}, {"teardown", 0}, {"lost", 0}};
+  for (const ItemProgress& item : progress.items) {
+    for (const JobView& job : item.jobs) {
+      if (!job.verdict || job.verdict->started_at == 0) continue;
+      const record::Verdict& verdict = *job.verdict;
+      const bool is_lost = verdict.status != record::Status::completed && std::ranges::none_of(verdict.points, &record::Point::valid);
+      std::string_view use = "start-up";
+      double from = verdict.started_at;
+      const auto charge_until = [&](double time) { hours[is_lost ? "lost" : use] += (time - std::exchange(from, time)) * verdict.gpus / 3600; };
+      for (const record::Event& event : record::parse_events(read_file(job.directory.events()).value_or(""))) {
+        if (event.type != "phase") continue;
+        charge_until(event.time);
+        if (is_one_of(event.message, {"benchmark", "serving"})) use = "benchmark";
+        if (event.message == "teardown") use = "teardown";
+      }
+      charge_until(std::max(from, verdict.ended_at));
+    }
+  }
+  return hours;
+}
+
+}  // namespace
+
+std::string status_table(const Progress& progress, std::size_t most_rows) {
+  std::vector<Words> rows;
+  std::vector<Words> later_rows;
+  for_each_current(progress, [&](const Item& item, const ItemProgress& of_item) {
+    const JobView* job = of_item.jobs.empty() ? nullptr : &of_item.jobs.back();
+    const bool runs = standing_of(item, of_item) == "running";
+    Words row{job ? job->id : "-",
+              item.name,
+              job && item.refusal.empty() ? job->stage() : "unsubmitted",
+              points_of(item, of_item),
+              std::to_string(of_item.jobs.size()),
+              runs ? job->queued->elapsed : "",
+              runs ? job->queued->nodes : trouble_of(item, of_item)};
+    // Where not all fit, those that run come first.
+    (runs || progress.items.size() <= most_rows ? rows : later_rows).push_back(std::move(row));
+  });
+  rows.insert(rows.end(), later_rows.begin(), later_rows.end());
+  rows.resize(std::min(rows.size(), most_rows));
+  return format_table({"job", "name", "state", "points", "tries", "time", "nodes or cause"}, rows);
+}
+
+std::string status_line(const Folder& folder, const Progress& progress) {
+  OrderedMap<int> counts;
+  for_each_current(progress, [&](const Item& item, const ItemProgress& of_item) { ++counts[standing_of(item, of_item)]; });
+  Words parts;
+  for (const auto& [standing, count] : counts) parts.push_back(fmt::format("{} {}", count, standing));
+  std::string text = fmt::format("{}{}: {}\n", progress.state.simulated ? "simulated " : "", folder.id(), join(parts, ", "));
+  if (!progress.state.excluded_nodes.empty()) text += fmt::format("excluded nodes: {}\n", join(progress.state.excluded_nodes, ", "));
+  if (!progress.state.halted.empty()) text += fmt::format("stopped: {}\n", printable(progress.state.halted));
+  return text;
+}
+
+std::string final_account(const Folder& folder, const Progress& progress) {
+  std::vector<Words> rows;
+  std::size_t expected = 0;
+  std::size_t missing = 0;
+  for_each_current(progress, [&](const Item& item, const ItemProgress& of_item) {
+    const std::vector<int> absent = has_points(item, of_item) ? of_item.missing_points(item) : std::vector<int>{};
+    expected += has_points(item, of_item) ? item.concurrencies.size() : 0;
+    missing += absent.size();
+    Words ids;
+    for (const JobView& job : of_item.jobs) ids.push_back(job.id);
+    rows.push_back({item.name, standing_of(item, of_item), points_of(item, of_item), listed(absent), join(ids, ","), trouble_of(item, of_item)});
+  });
+  Words uses;
+  double total = 0;
+  for (const auto& [use, hours] : gpu_hours_of(progress)) {
+    uses.push_back(fmt::format("{} {:.2f}", use, hours));
+    total += hours;
+  }
+  std::string text = format_table({"name", "outcome", "points", "missing", "jobs", "cause"}, rows) + "\n" + status_line(folder, progress);
+  text += fmt::format("{} of {} delivered\n", expected - missing, count_of(static_cast<std::int64_t>(expected), "point"));
+  text += fmt::format("GPU-hours{}: {:.2f} ({})\n", progress.state.simulated ? ", had they been real" : "", total, join(uses, ", "));
+  if (!progress.succeeded()) text += fmt::format("to run what is missing: srtctl apply --resume {}\n", folder.root);
+  return text + fmt::format("sweep: {}\n", folder.root);
+}
+
+Json to_json(const JobView& job) {
+  const bool is_pending = job.queued && job.queued->is_pending();
+  const std::string_view under_way = is_pending ? "pending" : "running";
+  Json::Object json{{"status", job.active ? under_way : "ended"},
+                    {"slurm_job_id", parse_integer(job.id) ? Json(job.id) : Json()},
+                    {"output_dir", job.directory.root.native()},
+                    {"stage", job.stage()},
+                    {"slurm_state", job.queued ? Json(job.queued->state) : Json()},
+                    {"bundle", job.verdict && path_exists(job.directory.bundle()) ? Json(job.directory.bundle().native()) : Json()}};
+  if (job.verdict) json.update(to_json(*job.verdict).members());
+  return json;
+}
+
+Json to_json(const Folder& folder, const Progress& progress) {
+  Json items = Json::Array{};
+  for_each_current(progress, [&](const Item& item, const ItemProgress& of_item) {
+    Json jobs = Json::Array{};
+    for (const JobView& job : of_item.jobs) jobs.push_back(to_json(job));
+    const std::string trouble = trouble_of(item, of_item);
+    items.push_back(Json::Object{{"name", item.name},
+                                 {"status", standing_of(item, of_item)},
+                                 {"expected", item.concurrencies},
+                                 {"missing", has_points(item, of_item) ? of_item.missing_points(item) : std::vector<int>{}},
+                                 {"cause", trouble.empty() ? Json() : Json(trouble)},
+                                 {"jobs", std::move(jobs)}});
+  });
+  const char* outcome = progress.succeeded() ? "completed" : "failed";
+  Json::Object json{{"sweep", folder.id()},
+                    {"sweep_dir", folder.root.native()},
+                    {"status", progress.is_over() ? outcome : "running"},
+                    {"simulated", progress.state.simulated},
+                    {"stopped", progress.state.halted.empty() ? Json() : Json(progress.state.halted)},
+                    {"excluded_nodes", progress.state.excluded_nodes},
+                    {"items", std::move(items)}};
+  if (!progress.is_over()) return json;
+  for (const auto& [use, hours] : gpu_hours_of(progress)) json["gpu_hours"].set(use, hours);
+  return json;
+}
+
+}  // namespace srtctl::sweep

@@ -1,0 +1,50 @@
+#include "srtctl/sweep/target.hpp"
+
+namespace srtctl::sweep {
+
+Result<Target> find_target(const std::string& name, const Path& output_root) {
+  const std::string help = "if it was submitted with -o, give that here too, or give its folder";
+  if (name.empty()) {
+    const std::vector<Folder> sweeps = list_sweeps(output_root);
+    if (sweeps.empty()) return fail("nothing has been submitted to {}", output_root).help(help);
+    return sweeps.back();
+  }
+  for (const Path& place : {absolute_path(name), output_root / name, sweeps_folder(output_root) / name}) {
+    std::error_code absent;
+    const Path real = std::filesystem::canonical(place, absent);
+    if (absent) continue;
+    if (path_exists(Folder{real}.state_file())) return Folder{real};
+    if (path_exists(record::JobDirectory{real}.plan())) return record::JobDirectory{real};
+    if (const std::vector<Folder> sweeps = list_sweeps(real); !sweeps.empty()) return sweeps.back();
+  }
+  return fail("`{}` is no job or sweep, here or in {}", printable(name), output_root).help(help);
+}
+
+Result<JobView> look_at(const record::JobDirectory& job) {
+  const std::string id = job.root.filename();
+  auto queue = parse_integer(id) ? launch::read_queue() : launch::Queue{};
+  if (!queue && !(path_exists(job.verdict()) && path_exists(job.bundle()))) return fail(queue.error());
+  return view_job(id, job, job::read_origin(job).script, queue.value_or(launch::Queue{}));
+}
+
+Result<Progress> look_at(const Folder& sweep) {
+  // The state first: a job that is submitted in between is then not yet known, where it would otherwise seem gone.
+  State state = TRY(sweep.load());
+  const auto queue = launch::read_queue();
+  Progress progress = view_sweep(sweep, std::move(state), queue.value_or(launch::Queue{}));
+  const auto has_verdicts = [](const ItemProgress& item) {
+    return std::ranges::all_of(item.jobs, [](const JobView& job) { return job.verdict.has_value(); });
+  };
+  if (!queue && !std::ranges::all_of(progress.items, has_verdicts)) return fail(queue.error());
+  return progress;
+}
+
+Result<bool> cancel(const record::JobDirectory& job) {
+  const JobView view = TRY(look_at(job));
+  if (!view.active || view.verdict) return false;
+  if (!view.queued) return fail("job {} runs on this machine, without Slurm", view.id).help("press Ctrl-C where it was started");
+  TRY(launch::cancel_jobs({view.id}));
+  return true;
+}
+
+}  // namespace srtctl::sweep

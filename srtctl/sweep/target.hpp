@@ -1,0 +1,23 @@
+#pragma once
+
+// What `status`, `wait`, `logs` and `cancel` work on: one job, or a sweep.
+
+#include <variant>
+
+#include "srtctl/sweep/progress.hpp"
+
+namespace srtctl::sweep {
+
+using Target = std::variant<record::JobDirectory, Folder>;
+
+/// `name` is the folder of a job or a sweep, or the id of one in `output_root`. Empty: the latest sweep there.
+Result<Target> find_target(const std::string& name, const Path& output_root);
+
+/// A job on its own. The queue is asked only where the directory does not tell.
+Result<JobView> look_at(const record::JobDirectory& job);
+Result<Progress> look_at(const Folder& sweep);
+
+/// Cancels the job if it is still ours and active, and says whether it was.
+Result<bool> cancel(const record::JobDirectory& job);
+
+}  // namespace srtctl::sweep
