@@ -2,9 +2,11 @@
 
 #include <set>
 
+#include "srtctl/base/environment.hpp"
 #include "srtctl/base/parallel.hpp"
 #include "srtctl/job/preflight.hpp"
 #include "srtctl/job/secret_mask.hpp"
+#include "srtctl/sim/faults.hpp"
 
 namespace srtctl::cli {
 
@@ -38,6 +40,8 @@ Result<std::vector<job::Frozen>> freeze_jobs(const Arguments& arguments, const C
     mask.learn_from(join(edits, "\n"));
     for (const std::string& edit : edits) jobs[i].overrides.push_back(mask.apply(edit));
   });
+  // Each job checks the targets against its own steps.
+  if (jobs.size() == 1 && jobs[0].plan.simulated) TRY(sim::parse_faults(environment_variable(sim::kFaultVariable), jobs[0].plan));
   return jobs;
 }
 

@@ -32,6 +32,15 @@ int free_port() {
   return must(net::HttpServer::listen(loop, "127.0.0.1", 0, {}))->port();
 }
 
+Words processes_mentioning(const std::string& text) {
+  Words found;
+  for (const Path& process : list_folder("/proc")) {
+    const std::string line = replace_all(read_file(process / "cmdline").value_or(""), {"\0", 1}, " ");
+    if (contains(line, text)) found.push_back(line);
+  }
+  return found;
+}
+
 std::ostream& operator<<(std::ostream& stream, const Outcome& outcome) {
   return stream << "status " << outcome.status << "\n--- stdout\n" << outcome.out << "--- stderr\n" << outcome.err;
 }

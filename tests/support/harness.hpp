@@ -36,6 +36,9 @@ T must(Result<T> result) {
 /// A port on 127.0.0.1 that is free at the moment.
 int free_port();
 
+/// The command lines, of all processes on this machine, that contain `text`.
+Words processes_mentioning(const std::string& text);
+
 struct Outcome {
   int status = 0;
   std::string out;

@@ -1,0 +1,48 @@
+#pragma once
+
+// A real Slurm cluster for one test: tests/lab/slurm-lab.
+
+#include "tests/support/harness.hpp"
+
+namespace srtctl::test {
+
+/// A workspace that the login node and the compute nodes (node01, node02, ...; 4 GPUs each) all see. It holds a cluster
+/// file, so jobs land in `outputs/1`, `outputs/2` and so on.
+class Lab : public Workspace {
+ public:
+  /// `conf` holds further lines of slurm.conf.
+  explicit Lab(int nodes, const std::string& conf = "");
+  ~Lab();
+
+  /// On the login node.
+  Outcome login(const Words& argv) const;
+  Outcome srtctl(const Words& arguments) const;
+  std::unique_ptr<Background> start_srtctl(const Words& arguments);
+
+  /// On a compute node, outside Slurm.
+  Outcome on_node(const std::string& node, const Words& argv) const;
+  std::unique_ptr<Background> start_on_node(const std::string& node, const Words& argv);
+  void cut_power(const std::string& node) const;
+
+  /// Puts a file into the image that every container gets: the machine's system folders with these files on top.
+  void add_to_image(const Path& name, std::string_view content, unsigned mode = 0777) const;
+  /// Puts a program ahead of all others in PATH, for the commands and jobs that are started afterwards.
+  void shadow_program(const std::string& name, std::string_view script);
+
+  /// Slurm's state of a job: "RUNNING".
+  std::string state_of(const std::string& job_id) const;
+  [[nodiscard]] bool eventually_idle() const;
+  /// The command lines of the processes on any node that mention this workspace.
+  Words leftover_processes() const;
+
+ private:
+  Words in_lab(const std::string& node, const Words& argv) const;
+};
+
+/// Skips its tests, and says so, where this user may not create namespaces. In CI that is a failure.
+class LabTest : public Test {
+ protected:
+  void SetUp() override;
+};
+
+}  // namespace srtctl::test
