@@ -84,6 +84,16 @@ Outcome Workspace::run(const Words& argv, const std::string& input) const {
   return {output.exit.code, std::move(output.out), std::move(output.err)};
 }
 
+Outcome Workspace::run_within_memory([[maybe_unused]] int mebibytes, const Words& argv) const {
+#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
+  return run(argv);
+#else
+  Words capped{"prlimit", fmt::format("--data={}", mebibytes * kMebibyte)};
+  append(capped, argv);
+  return run(capped);
+#endif
+}
+
 Outcome Workspace::srtctl(const Words& arguments, const std::string& input) const {
   return run(srtctl_with(arguments), input);
 }

@@ -81,6 +81,8 @@ class Workspace {
   Json read_json(const Path& name) const { return must(read_json_file(path(name))); }
 
   Outcome run(const Words& argv, const std::string& input = "") const;
+  /// With a cap on memory, except under a sanitizer, which needs terabytes of address space.
+  Outcome run_within_memory(int mebibytes, const Words& argv) const;
   Outcome srtctl(const Words& arguments, const std::string& input = "") const;
   std::unique_ptr<Background> start(const Words& argv);
   std::unique_ptr<Background> start_srtctl(const Words& arguments);

@@ -1,0 +1,143 @@
+// Jobs without --simulate: the true srun lines, mounts and environment, with real etcd, NATS and nginx. Only the engine,
+// the frontend and dcgm-exporter are stand-ins.
+
+#include "tests/support/jobs.hpp"
+#include "tests/support/lab.hpp"
+
+namespace srtctl::test {
+
+constexpr std::string_view kContainerRecipe = R"(
+schema: 2
+name: containers
+model: {path: weights, container: ./engine.sqsh, precision: fp8}
+identity: {frameworks: {sglang: "0.5.1", ai-dynamo: "1.0.0"}}
+resources: {gpu_type: gb200, gpus_per_node: 4}
+engine: sglang
+dynamo: {install: false, request_plane: nats}
+frontend: {type: dynamo, nginx_container: nginx}
+environment:
+  HF_TOKEN: hf_0123456789secret
+  AWKWARD: "a,b \"c\" 'd' $HOME `id`\n\\"
+roles:
+  prefill: {nodes: 1, workers: 2, gpus: 2, args: {tp-size: 2}}
+  decode: {nodes: 1, workers: 1, args: {tp-size: 4, api-key: sk-engine-secret}}
+benchmark: {type: sa-bench, isl: 32, osl: 8, concurrencies: [2], num_prompts_mult: 3, prompt_mode: ids, vocab_size: 1000, use_chat_template: false}
+telemetry:
+  enabled: true
+  required: true
+  collect_interval_ms: 200
+  dcgm_exporter:
+    container_image: dcgm-exporter
+    port: 9401
+    command: dcgm-exporter --collect-interval=100 --address :{port} -f /configs/dcgm-counters-noprof.csv
+)";
+
+class ContainerJob : public LabTest {
+ protected:
+  void SetUp() override {
+    LabTest::SetUp();
+    if (IsSkipped() || HasFailure()) return;
+    Lab& lab = lab_.emplace(3);
+    job_ = {{lab.path("outputs/1")}};
+    lab.write("recipe.yaml", kContainerRecipe);
+    lab.write("weights/config.json", "{}");
+    lab.write("engine.sqsh", "an image");
+    const Path stand_ins = source_root() / "tests/job/stand_ins";
+    const Path packages = "/usr/lib/python3/dist-packages";
+    for (const Path& file : list_folder(stand_ins / "dynamo")) {
+      if (file.extension() == ".py") lab.add_to_image(packages / "dynamo" / file.filename(), must(read_file(file)));
+    }
+    lab.add_to_image("/usr/local/bin/dcgm-exporter", must(read_file(stand_ins / "dcgm-exporter")));
+    lab.add_to_image(packages / "sglang-0.5.2.dist-info/METADATA", "");
+    lab.add_to_image(packages / "ai_dynamo-1.0.0.dist-info/METADATA", "");
+    lab.add_to_image("/etc/environment", "AWKWARD=the image's value\n");
+    lab.add_to_image("/var/lib/nginx/.keep", "");
+    lab.add_to_image("/var/log/nginx/.keep", "");
+  }
+  Outcome apply(const Words& edits = {}) { return lab_->srtctl(with_edits({"apply", "-f", "recipe.yaml", "--wait"}, edits)); }
+
+  /// A TRT-LLM worker over two nodes, which is one step of eight tasks. Its second node's first rank ends with `code`.
+  void run_with_a_rank_that_ends(int code) {
+    lab_->add_to_image("/usr/local/bin/trtllm-llmapi-launch",
+                       fmt::format("#!/bin/sh\n[ $SLURM_PROCID != 4 ] && exec sleep 600\necho 'RuntimeError: rank 4 gives up'; exit {}\n", code));
+    lab_->write("recipe.yaml",
+                "{schema: 2, name: ranks, model: {path: weights, container: image, precision: fp8}, resources: {gpu_type: h100},\n"
+                " engine: trtllm, frontend: {type: trtllm_serve, enable_multiple_frontends: false},\n"
+                " roles: {agg: {nodes: 2, workers: 1, args: {tensor_parallel_size: 8}}}}\n");
+    const Outcome done = apply();
+    EXPECT_EQ(job_.cause().summary, fmt::format("agg-0 exited with status {} on node02", code)) << done;
+    EXPECT_EQ(job_.cause().evidence, "RuntimeError: rank 4 gives up");
+  }
+
+  std::optional<Lab> lab_;
+  JobFiles job_;
+};
+
+TEST_F(ContainerJob, RunsWithRealServices) {
+  lab_->shadow_program("srun", fmt::format("#!/bin/sh\necho \"$*\" >>{}\nexec /usr/bin/srun \"$@\"\n", lab_->path("srun.log")));
+  const Outcome done = apply();
+  ASSERT_EQ(done.status, 0) << done;
+  const record::Verdict verdict = job_.read_verdict();
+  EXPECT_FALSE(verdict.simulated);
+  EXPECT_NEAR(verdict.points.at(0).gpu_watts.value(), 8 * 500, 1e-6);
+
+  const Json decode = must(parse_json(job_.log("seen_decode.json")));
+  EXPECT_EQ(decode["host"], Json("node02"));
+  EXPECT_EQ(decode["model"], Json(Words{"config.json"}));
+  EXPECT_EQ(decode["env"]["AWKWARD"], Json("a,b \"c\" 'd' $HOME `id`\n\\"));
+  EXPECT_EQ(decode["env"]["HF_TOKEN"], Json("hf_0123456789secret"));
+  EXPECT_EQ(decode["env"]["HEAD_NODE_IP"], Json("10.77.0.1"));
+  EXPECT_THAT(must(parse_json(job_.log("seen_prefill.json")))["env"]["CUDA_VISIBLE_DEVICES"].text(), AnyOf("0,1", "2,3"));
+  EXPECT_THAT(job_.log("nginx.conf"), HasSubstr("10.77.0.2:8180"));
+  EXPECT_THAT(job_.log("node02_decode_w0.out"), EndsWith("stopped by SIGTERM\n"));
+  EXPECT_THAT(list_folder(lab_->path("configs")), IsEmpty());
+  EXPECT_THAT(lab_->leftover_processes(), IsEmpty());
+
+  EXPECT_THAT(verdict.warnings, Contains("the decode workers have sglang 0.5.2, but the recipe's identity says 0.5.1"));
+  EXPECT_THAT(lab_->read("outputs/1/recipe.lock.yaml"), AllOf(HasSubstr("sha256:"), HasSubstr("status: match")));
+  EXPECT_EQ(lab_->srtctl({"validate", job_.lockfile()}).status, 0);
+
+  const std::string srun_lines = lab_->read("srun.log");
+  EXPECT_THAT(srun_lines, AllOf(HasSubstr("--container-image=" + lab_->path("engine.sqsh").native()), HasSubstr(lab_->path("weights:/model").native())));
+  const std::string bundled = lab_->run({"tar", "--zstd", "-xOf", job_.bundle(), "--exclude=seen_*"}).out;
+  EXPECT_THAT(bundled, HasSubstr("HF_TOKEN: REDACTED"));
+  for (const char* secret : {"hf_0123456789secret", "sk-engine-secret"}) EXPECT_FALSE(contains(srun_lines + bundled + done.out + done.err, secret)) << secret;
+}
+
+TEST_F(ContainerJob, OneRankThatFailsFailsItsStep) { run_with_a_rank_that_ends(3); }
+TEST_F(ContainerJob, OneRankThatEndsWithZeroDoesToo) { run_with_a_rank_that_ends(0); }
+
+TEST_F(ContainerJob, ANodeLocalPathThatIsMissingIsRefusedWithItsNode) {
+  lab_->write("srtslurm.yaml", lab_->read("srtslurm.yaml") + "compute_only_paths: [/dev/shm]\n");
+  lab_->on_node("node01", {"mkdir", "/dev/shm/weights"});
+  EXPECT_EQ(apply({"model.path=/dev/shm/weights"}).status, 1);
+  EXPECT_THAT(job_.cause().summary, StartsWith("/dev/shm/weights does not exist on node02"));
+  EXPECT_EQ(job_.cause().retry, record::Retry::elsewhere);
+}
+
+TEST_F(ContainerJob, TeardownRunsOnEveryNodeEvenAfterACancel) {
+  const Words edits{"host_setup.commands=['echo set up']", "host_setup.teardown=['echo undone on $(hostname)']", "benchmark.num_prompts_mult=100000"};
+  ASSERT_EQ(lab_->srtctl(with_edits({"apply", "-f", "recipe.yaml"}, edits)).status, 0);
+  ASSERT_TRUE(job_.eventually_has_event("healthy")) << job_.own_log();
+  EXPECT_THAT(job_.log("host_teardown_node02.out"), Not(HasSubstr("undone")));
+  lab_->srtctl({"cancel", "1"});
+  EXPECT_EQ(lab_->srtctl({"wait", "1", "--json"}).json()["status"], Json("cancelled"));
+  EXPECT_THAT(job_.log("host_teardown_node01.out"), HasSubstr("undone on node01"));
+  EXPECT_THAT(job_.log("host_teardown_node02.out"), HasSubstr("undone on node02"));
+}
+
+TEST_F(ContainerJob, WhatIsMissingIsNamedAndNothingIsSubmitted) {
+  const Outcome no_files = apply({"model.path=/no/weights", "model.container=/no/image.sqsh"});
+  EXPECT_EQ(no_files.status, 1);
+  EXPECT_THAT(no_files.err, AllOf(HasSubstr("/no/weights does not exist"), HasSubstr("/no/image.sqsh does not exist"), HasSubstr("help:")));
+
+  const std::string cluster = lab_->read("srtslurm.yaml");
+  const std::string other = contains(lab_->run({"uname", "-m"}).out, "x86") ? "aarch64" : "x86_64";
+  lab_->write("srtslurm.yaml", cluster + "compute_arch: " + other + "\n");
+  EXPECT_THAT(apply().err, HasSubstr("the compute nodes are " + other + ", and there is no srtctl for them"));
+  lab_->write("srtslurm.yaml", fmt::format("{0}compute_arch: {1}\ncompute_binaries: {{{1}: /bin/true}}\n", cluster, other));
+  EXPECT_THAT(apply().err, HasSubstr("but /bin/true is for"));
+  EXPECT_EQ(lab_->login({"squeue", "--noheader", "--states=all"}).out, "");
+}
+
+}  // namespace srtctl::test

@@ -1,0 +1,211 @@
+// Whole jobs on this machine, through `srtctl run --simulate`.
+
+#include <csignal>
+
+#include "srtctl/net/http_server.hpp"
+#include "tests/support/jobs.hpp"
+
+namespace srtctl::test {
+
+class LocalJob : public Test {
+ protected:
+  LocalJob() { space_.write("recipe.yaml", short_recipe()); }
+
+  Words command(const Words& edits = {}) const {
+    return with_edits({"run", "-f", "recipe.yaml", "--simulate", "-o", space_.path("outputs")}, edits);
+  }
+  Outcome run(const std::string& faults, const Words& edits = {}) {
+    space_.environment["SRTCTL_SIM"] = faults;
+    return space_.srtctl(command(edits));
+  }
+  JobFiles job() const { return only_job(space_.path("outputs")); }
+  void TearDown() override { EXPECT_THAT(processes_mentioning(space_.path("outputs")), IsEmpty()); }
+
+  Workspace space_;
+};
+
+TEST_F(LocalJob, TheQuickstartGivesATableAndABundle) {
+  const Outcome done = space_.srtctl({"run", "-f", source_root() / "recipes/quickstart.yaml", "--simulate"});
+  ASSERT_EQ(done.status, 0) << done;
+  EXPECT_THAT(done.out, AllOf(HasSubstr("simulated"), HasSubstr("J/token"), HasSubstr(job().bundle().native())));
+  EXPECT_THAT(done.err, AllOf(HasSubstr("starting decode-0"), Not(HasSubstr("error")), Not(HasSubstr("warning"))));
+
+  const record::Verdict verdict = job().read_verdict();
+  EXPECT_TRUE(verdict.simulated);
+  ASSERT_EQ(verdict.points.size(), 3U);
+  for (const record::Point& point : verdict.points) {
+    EXPECT_TRUE(point.valid && point.cpu_watts && point.median_ttft_ms && point.median_tpot_ms);
+    EXPECT_NEAR(*point.joules_per_output_token * *point.output_tokens_per_second / *point.gpu_watts, 1, 0.02);
+  }
+  EXPECT_GT(verdict.points.back().gpu_watts, verdict.points.front().gpu_watts);
+  EXPECT_EQ(job().power_manifest()["publication_valid"], Json(true));
+  EXPECT_THAT(job().bundled(), IsSupersetOf({"config.yaml", "plan.json", "events.jsonl", "verdict.json", "report.html", "recipe.lock.yaml",
+                                             "logs/node01_prefill_w0.out", "logs/node02_decode_w0.out", "logs/power/samples.csv",
+                                             "logs/power/cpu/samples.csv", "logs/benchmark-rollup.json"}));
+}
+
+TEST_F(LocalJob, TwoRunsAtOnceDoNotCollide) {
+  Words with_json = command();
+  with_json.emplace_back("--json");
+  const auto first = space_.start_srtctl(with_json);
+  const auto second = space_.start_srtctl(with_json);
+  const Json one = first->wait().json();
+  const Json other = second->wait().json();
+  EXPECT_EQ(one["status"], Json("completed"));
+  EXPECT_EQ(other["status"], Json("completed"));
+  EXPECT_NE(one["output_dir"], other["output_dir"]);
+}
+
+TEST_F(LocalJob, AWorkerThatEndsWithZeroFailsTheJobAndKeepsTheEvidence) {
+  const Outcome done = run("decode-0:say=goodbye for now,decode-0:exit=0@3");
+  EXPECT_EQ(done.status, 1);
+  EXPECT_THAT(done.out, AllOf(HasSubstr("decode-0 exited with status 0 on node02"), HasSubstr("| goodbye for now")));
+  EXPECT_EQ(job().cause().step, "decode-0");
+  EXPECT_THAT(job().bundled(), Contains("logs/node02_decode_w0.out"));
+}
+
+TEST_F(LocalJob, TheClusterFileExtendsTheSignatures) {
+  space_.write("srtslurm.yaml", "log_signatures:\n  - {text: link flap, kind: fabric, retry: elsewhere, help: call the admins}\n");
+  run("prefill-0:say=mlx5_2: link flap detected,prefill-0:exit=9");
+  const record::Cause cause = job().cause();
+  EXPECT_EQ(std::tie(cause.kind, cause.node, cause.help), std::tuple("fabric", "node01", "call the admins"));
+  EXPECT_EQ(cause.retry, record::Retry::elsewhere);
+  EXPECT_THAT(cause.evidence, HasSubstr("link flap detected"));
+}
+
+TEST_F(LocalJob, AFatalMarkerEndsAWorkerThatWouldHang) {
+  run("decode-0:say=rank 3 wedged,decode-0:hang", {"health_check.extra_fatal_log_patterns=['rank \\d+ wedged']"});
+  EXPECT_EQ(job().cause().kind, "fatal-log-line");
+  EXPECT_THAT(job().cause().evidence, HasSubstr("rank 3 wedged"));
+}
+
+TEST_F(LocalJob, AnExporterThatDiesIsRestarted) {
+  const Outcome done = run("dcgm@node02:exit-once=1@2");
+  EXPECT_EQ(done.status, 0) << done;
+  EXPECT_THAT(job().events_of_type("step_restarted"), ElementsAre(Field(&record::Event::node, "node02")));
+}
+
+TEST_F(LocalJob, ALostExporterSpoilsOnlyTheTelemetry) {
+  const Outcome done = run("dcgm@node02:exit=1", {"telemetry.required=false"});
+  EXPECT_EQ(done.status, 0) << done;
+  EXPECT_THAT(done.out, HasSubstr("given up"));
+  EXPECT_THAT(job().read_verdict().points, Each(AllOf(Field(&record::Point::valid, true), Field(&record::Point::gpu_watts, std::nullopt))));
+  EXPECT_EQ(job().power_manifest()["publication_valid"], Json(false));
+}
+
+TEST_F(LocalJob, RequiredSensorsThatNeverAnswerEndTheJobWhileTheWeightsLoad) {
+  EXPECT_EQ(run("dcgm@node02:exit=1,worker:load=600").status, 1);
+  EXPECT_EQ(job().cause().node, "node02");
+  EXPECT_EQ(job().cause().phase, record::Phase::startup);
+}
+
+TEST_F(LocalJob, CtrlCKeepsFinishedPointsAndLeavesNoProcess) {
+  space_.environment["SRTCTL_SIM"] = "prefill-0:ignore-term";
+  const auto running = space_.start_srtctl(command({"benchmark.concurrencies=[2, 1]", "benchmark.num_prompts_mult=20", "benchmark.osl=2000"}));
+  ASSERT_TRUE(job().eventually_has_results(1));
+  running->signal(SIGINT);
+  ASSERT_TRUE(job().eventually_has_event("step_ended", "decode-0"));
+  running->signal(SIGINT);
+  EXPECT_EQ(running->wait().status, 1);
+  const record::Verdict verdict = job().read_verdict();
+  EXPECT_EQ(verdict.status, record::Status::cancelled);
+  EXPECT_THAT(verdict.points, ElementsAre(Field(&record::Point::valid, true), Field(&record::Point::valid, false)));
+  EXPECT_THAT(job().bundled(), Contains("verdict.json"));
+}
+
+TEST_F(LocalJob, ARestartPolicyBringsAWorkerBack) {
+  const Outcome done = run("decode-0:exit-once=3", {"roles.decode.restart.policy=on-failure", "roles.decode.restart.backoff_seconds=0"});
+  EXPECT_EQ(done.status, 0) << done;
+  EXPECT_TRUE(path_exists(job().logs() / "node02_decode_w0.out.1"));
+  EXPECT_THAT(job().log("worker_restarts.json"), HasSubstr("decode-0 exited with status 3"));
+}
+
+TEST_F(LocalJob, AWorkerThatIsNotCriticalMayEndOnceTheJobServes) {
+  const Words edits{"roles.decode.workers=2", "roles.decode.nodes=2", "roles.decode.critical=false", "benchmark.type=custom",
+                    "benchmark.command=until grep -q step_ended \"$SRT_LOG_DIR/../events.jsonl\"; do sleep 0.05; done", "telemetry.enabled=false"};
+  space_.write("recipe.yaml", replace_all(short_recipe(), "  isl: 1024\n  osl: 64\n  num_prompts_mult: 3\n", ""));
+  const Outcome done = run("decode-1:exit=1@serving", edits);
+  EXPECT_EQ(done.status, 0) << done;
+  EXPECT_THAT(job().read_verdict().warnings, ElementsAre(HasSubstr("decode-1 exited with status 1")));
+}
+
+TEST_F(LocalJob, ServeOnlyServesUntilItIsStopped) {
+  Words words = command();
+  words.emplace_back("--serve-only");
+  const auto running = space_.start_srtctl(words);
+  ASSERT_TRUE(job().eventually_has_event("healthy"));
+  const std::string address = must(read_json_file(job().plan()))["health"]["address"].text();
+  EXPECT_THAT(space_.run({"curl", "--silent", "http://" + address + ":8000/v1/models"}).out, HasSubstr("Qwen3-8B"));
+  running->signal(SIGTERM);
+  running->wait();
+  EXPECT_FALSE(path_exists(job().logs() / "benchmark.out"));
+  EXPECT_THAT(job().read_verdict().points, IsEmpty());
+}
+
+TEST_F(LocalJob, TheEvalFollowsTheBenchmarkOrReplacesIt) {
+  for (const std::string variable : {"RUN_EVAL", "EVAL_ONLY"}) {
+    Workspace space;
+    space.environment[variable] = "true";
+    const Outcome done = space.srtctl({"run", "-f", space.write("recipe.yaml", short_recipe()), "--simulate"});
+    EXPECT_EQ(done.status, 0) << done;
+    const JobFiles files = only_job(space.path("outputs"));
+    EXPECT_TRUE(path_exists(files.logs() / "eval.out"));
+    EXPECT_EQ(path_exists(files.logs() / "benchmark.out"), variable == "RUN_EVAL");
+    EXPECT_EQ(path_exists(files.logs() / "power"), variable == "RUN_EVAL");
+  }
+}
+
+TEST_F(LocalJob, ACustomScriptMarksItsOwnWindows) {
+  space_.write("recipe.yaml", replace_all(short_recipe(), "  isl: 1024\n  osl: 64\n  num_prompts_mult: 3\n", ""));
+  const Outcome done = run("", {"benchmark.type=custom",
+                                "benchmark.command=for c in 2 4; do \"$SRTCTL_BIN\" window --concurrency $c -- "
+                                "curl -sf http://$SRT_FRONTEND_HOST:$SRT_FRONTEND_PORT/v1/models -o /logs/models.json; done"});
+  EXPECT_EQ(done.status, 0) << done;
+  EXPECT_THAT(job().log("models.json"), HasSubstr("Qwen3-8B"));
+  EXPECT_THAT(job().read_verdict().points, AllOf(SizeIs(2), Each(Field(&record::Point::gpu_watts, Optional(Gt(0))))));
+}
+
+TEST_F(LocalJob, TheStatusApiHearsOfEachStageAndOneThatHangsDelaysNothing) {
+  EventLoop loop;
+  std::vector<Json> heard;
+  std::vector<std::shared_ptr<net::HttpExchange>> hung;
+  const auto server = must(net::HttpServer::listen(loop, "127.0.0.1", 0, [&](const std::shared_ptr<net::HttpExchange>& exchange) {
+    if (exchange->path().starts_with("/hang")) return hung.push_back(exchange);
+    EXPECT_EQ(exchange->header("Authorization"), "Bearer status-secret");
+    heard.push_back(must(parse_json(exchange->body())));
+    exchange->respond(200, "application/json", "{}");
+  }));
+  space_.environment["SRTCTL_STATUS_TOKEN"] = "status-secret";
+  Words argv{srtctl_program()};
+  append(argv, command({fmt::format("reporting.status.endpoints=['http://127.0.0.1:{0}/hang', 'http://127.0.0.1:{0}/']", server->port())}));
+  const process::Capture job(loop, {argv, space_.environment, space_.root()}, Seconds(120), [&](const Result<process::Output>& output) {
+    EXPECT_TRUE(output && output->exit.ok());
+    loop.stop();
+  });
+  loop.run();
+  Words stages;
+  for (const Json& body : heard) stages.push_back(body["status"].text() + "/" + body["stage"].text());
+  EXPECT_THAT(stages, ElementsAre("starting/starting", "starting/head_infrastructure", "workers/workers", "frontend/frontend",
+                                  "benchmark/benchmark", "completed/cleanup"));
+}
+
+TEST_F(LocalJob, AFullDiskEndsTheJobAndLeavesNoFileHalfWritten) {
+  const std::string script = fmt::format(
+      "mkdir disk && mount -t tmpfs -o size=300m disk disk || exit 77\n"
+      "{0} run -f recipe.yaml --simulate -o disk --set 'benchmark.concurrencies=[2,1]' --set benchmark.num_prompts_mult=20 "
+      "--set benchmark.osl=2000 & job=$!\n"
+      "until grep -qs completed disk/*/logs/power/windows/*; do sleep 0.02; done\n"
+      "cat /dev/zero >disk/.filler; wait $job; echo \"status $?\"\n"
+      "rm disk/.filler; {0} bundle create disk/local-* --json >created.json && cp -r disk outputs\n",
+      srtctl_program());
+  const Outcome done = space_.run({"unshare", "--user", "--map-root-user", "--mount", "bash", "-c", script});
+  if (done.status == 77 || done.err.starts_with("unshare:")) GTEST_SKIP() << "skipped: a small disk needs namespaces";
+  EXPECT_THAT(done.out, HasSubstr("status 1")) << done;
+  EXPECT_TRUE(job().read_verdict().points.at(0).valid) << done;
+  for (const std::string& name : job().bundled()) {
+    if (name.ends_with(".json")) EXPECT_TRUE(read_json_file(job().root / name)) << name;
+    EXPECT_THAT(name, Not(EndsWith(".tmp")));
+  }
+}
+
+}  // namespace srtctl::test

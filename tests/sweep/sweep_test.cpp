@@ -1,0 +1,232 @@
+// Sweeps of simulated jobs on real Slurm.
+
+#include <csignal>
+#include <map>
+
+#include "tests/support/jobs.hpp"
+#include "tests/support/lab.hpp"
+
+namespace srtctl::test {
+
+class Sweep : public LabTest {
+ protected:
+  /// `count` one-node variants, named v0, v1, ...; `faults` gives some of them simulated faults.
+  Lab& up(int nodes, int count, const std::map<int, std::string>& faults = {}) {
+    lab_.emplace(nodes);
+    write_recipe(count, faults);
+    return *lab_;
+  }
+  void write_recipe(int count, const std::map<int, std::string>& faults) {
+    std::string text =
+        "schema: 2\nbase:\n  name: sweep\n  model: {path: hf:a/b, container: image, precision: fp8}\n"
+        "  resources: {gpu_type: h100, gpus_per_node: 4}\n  frontend: {type: sglang, enable_multiple_frontends: false}\n"
+        "  roles: {agg: {nodes: 1, workers: 1, args: {tp-size: 4}}}\n"
+        "  benchmark: {type: sa-bench, isl: 32, osl: 16, concurrencies: [1, 2], num_prompts_mult: 2, num_warmup_mult: 0}\n";
+    for (int i = 0; i < count; ++i) {
+      text += fmt::format("override_{0:02}: {{name: v{0}, environment: {{SRTCTL_SIM: '{1}'}}}}\n", i, faults.contains(i) ? faults.at(i) : "");
+    }
+    lab_->write("recipe.yaml", text);
+  }
+  static Words apply(const Words& more = {}) {
+    Words words{"apply", "-f", "recipe.yaml", "--simulate"};
+    append(words, more);
+    return words;
+  }
+
+  std::vector<record::Verdict> verdicts() const {
+    std::vector<record::Verdict> found;
+    for (const Path& job : list_folder(lab_->path("outputs"))) {
+      if (auto verdict = record::read_verdict(job / "verdict.json")) found.push_back(*verdict);
+    }
+    return found;
+  }
+  /// How often each "name@concurrency" was measured validly.
+  std::map<std::string, int> measured() const {
+    std::map<std::string, int> counts;
+    for (const record::Verdict& verdict : verdicts()) {
+      for (const record::Point& point : verdict.points) {
+        if (point.valid) ++counts[fmt::format("{}@{}", verdict.name, point.concurrency)];
+      }
+    }
+    return counts;
+  }
+  std::size_t jobs_ever_queued() const { return split_lines(lab_->login({"/usr/bin/squeue", "--noheader", "--states=all"}).out).size(); }
+  std::ptrdiff_t jobs_that_started() const {
+    return std::ranges::count_if(verdicts(), [](const record::Verdict& verdict) { return verdict.started_at > 0; });
+  }
+  /// Makes sbatch run `action`, a line of shell, after its `call`th submission has been accepted.
+  void after_sbatch_call(int call, const std::string& action) {
+    const Path count = lab_->write("sbatch-calls", "");
+    lab_->shadow_program("sbatch", fmt::format("#!/bin/bash\nid=$(/usr/bin/sbatch \"$@\") || exit\necho >>{0}\n"
+                                               "if [[ $(wc -l <{0}) == {1} ]]; then {2}; fi\necho \"$id\"\n", count, call, action));
+  }
+
+  std::optional<Lab> lab_;
+};
+
+TEST_F(Sweep, ABadNodeABadVariantAndTwoKillsStillGiveEveryGoodPointOnce) {
+  up(8, 24, {{5, "agg-0:say=error: unrecognized arguments: --gone,agg-0:exit=2"}});
+  const auto squatter = lab_->start_on_node("node03", {"python3", "-um", "http.server", "8000"});
+  ASSERT_TRUE(eventually([&] { return contains(squatter->out(), "8000"); }));
+
+  after_sbatch_call(7, "kill -KILL $PPID");
+  EXPECT_NE(lab_->srtctl(apply()).status, 0);
+  after_sbatch_call(9, "[[ -n $SLURMD_NODENAME ]] || kill -KILL $PPID");
+  lab_->srtctl(apply({"--resume"}));
+  const Outcome done = lab_->srtctl(apply({"--resume", "--wait"}));
+
+  EXPECT_EQ(done.status, 1);
+  EXPECT_THAT(done.out, AllOf(HasSubstr("46 of 48 points delivered"), HasSubstr("excluded nodes: node03"), HasSubstr("[bad-engine-flag]"))) << done;
+  EXPECT_THAT(measured(), AllOf(SizeIs(46), Each(Pair(_, 1))));
+  const std::vector<record::Verdict> all = verdicts();
+  const auto count_kind = [&](std::string_view kind) { return std::ranges::count_if(all, [&](const auto& v) { return v.cause && v.cause->kind == kind; }); };
+  EXPECT_EQ(count_kind("bad-engine-flag"), 1);
+  EXPECT_EQ(jobs_ever_queued(), 24U + count_kind("port-taken"));
+}
+
+TEST_F(Sweep, RetriesAndTheCapNeedNoCommandToStayBehind) {
+  up(4, 6, {{1, "agg-0:say=OSError: Stale file handle,agg-0:exit=1"}});
+  ASSERT_EQ(lab_->srtctl(apply({"--max-in-flight", "2", "--retries", "1"})).status, 0);
+  ASSERT_TRUE(lab_->eventually_idle());
+  const std::vector<record::Verdict> all = verdicts();
+  EXPECT_THAT(all, SizeIs(7));
+  for (const record::Verdict& one : all) {
+    EXPECT_LE(std::ranges::count_if(all, [&](const auto& other) { return other.started_at <= one.started_at && one.started_at < other.ended_at; }), 2);
+  }
+  const Json status = lab_->srtctl({"status", "--json"}).json();
+  EXPECT_EQ(status["status"], Json("failed"));
+  EXPECT_EQ(status["items"].items().at(1)["missing"], Json(std::vector{1, 2}));
+  EXPECT_THAT(lab_->srtctl({"status"}).out, HasSubstr("5 completed, 1 failed"));
+}
+
+TEST_F(Sweep, TheRestWaitForTheCanary) {
+  up(3, 3, {{0, "agg-0:load=2"}});
+  ASSERT_EQ(lab_->srtctl(apply({"--canary"})).status, 0);
+  ASSERT_TRUE(lab_->eventually_idle());
+  const double served = JobFiles{{lab_->path("outputs/1")}}.events_of_type("healthy").at(0).time;
+  for (const record::Verdict& verdict : verdicts()) EXPECT_TRUE(verdict.name == "v0" || verdict.started_at > served);
+  EXPECT_THAT(measured(), SizeIs(6));
+}
+
+TEST_F(Sweep, ACanaryThatFailsSavesTheRest) {
+  up(3, 3, {{0, "agg-0:exit=2"}});
+  const Outcome done = lab_->srtctl(apply({"--canary", "--wait"}));
+  EXPECT_EQ(done.status, 1);
+  EXPECT_THAT(done.out, HasSubstr("stopped: the canary, v0, served no request"));
+  EXPECT_EQ(jobs_that_started(), 1);
+}
+
+TEST_F(Sweep, StopsWhenJobsKeepFailingTheSameWayAndResumesOnceMended) {
+  const std::string fault = "agg-0:say=CUDA out of memory,agg-0:exit=1";
+  up(1, 5, {{1, fault}, {2, fault}, {3, fault}, {4, fault}});
+  const Outcome stopped = lab_->srtctl(apply({"--wait", "--stop-after", "2"}));
+  EXPECT_THAT(stopped.out, HasSubstr("stopped: 2 jobs in a row failed the same way [out-of-memory]")) << stopped;
+  EXPECT_EQ(jobs_that_started(), 3);
+
+  write_recipe(5, {});
+  const Outcome resumed = lab_->srtctl(apply({"--wait", "--resume"}));
+  EXPECT_EQ(resumed.status, 0) << resumed;
+  EXPECT_THAT(measured(), AllOf(SizeIs(10), Each(Pair(_, 1))));
+}
+
+TEST_F(Sweep, ResumeRunsOnlyTheMissingPoints) {
+  up(1, 1, {{0, "agg-0:exit=1@7"}});
+  EXPECT_EQ(lab_->srtctl(apply({"--wait"})).status, 1);
+  ASSERT_THAT(measured(), ElementsAre(Pair("v0@1", 1)));
+  const Outcome resumed = lab_->srtctl({"apply", "--resume", "--wait"});
+  EXPECT_EQ(resumed.status, 0) << resumed;
+  EXPECT_THAT(measured(), ElementsAre(Pair("v0@1", 1), Pair("v0@2", 1)));
+  EXPECT_EQ(lab_->srtctl({"apply", "--resume", "--json"}).json()["status"], Json("no-submissions"));
+}
+
+TEST_F(Sweep, NeitherATimedOutSbatchNorTwoCommandsAtOnceDoubleAJob) {
+  up(4, 4);
+  after_sbatch_call(2, "echo 'sbatch: error: Batch job submission failed: Socket timed out on send/recv operation' >&2; exit 1");
+  const auto first = lab_->start_srtctl(apply({"--resume", "--wait"}));
+  const auto second = lab_->start_srtctl(apply({"--resume", "--wait"}));
+  EXPECT_EQ(first->wait().status, 0);
+  EXPECT_EQ(second->wait().status, 0);
+  EXPECT_EQ(jobs_ever_queued(), 4U);
+}
+
+TEST_F(Sweep, ARefusalIsShownOnceAndTheJobsThatWereQueuedAreListed) {
+  up(2, 1);
+  lab_->write("recipe.yaml", lab_->read("recipe.yaml") + "zip_override_x: {name: [a, b, c], slurm: {partition: nowhere}}\n");
+  const Outcome done = lab_->srtctl(apply({"--json"}));
+  EXPECT_EQ(done.status, 1);
+  EXPECT_EQ(split(replace_all(done.err, "error: sbatch refused", "\1"), '\1').size(), 2U) << done;
+  EXPECT_THAT(split_lines(done.out), ElementsAre(HasSubstr(R"("status": "submitted", "slurm_job_id": "1")"), HasSubstr("nvalid partition")));
+}
+
+TEST_F(Sweep, AFullQueueIsFilledAgainAsJobsEnd) {
+  up(2, 4);
+  lab_->shadow_program("sbatch", "#!/bin/bash\n(($(/usr/bin/squeue -h | wc -l) < 3)) && exec /usr/bin/sbatch \"$@\"\n"
+                                 "echo 'sbatch: error: QOSMaxSubmitJobPerUserLimit' >&2; exit 1\n");
+  EXPECT_EQ(lab_->srtctl(apply()).status, 1);
+  EXPECT_EQ(lab_->srtctl({"wait"}).status, 0);
+  EXPECT_THAT(measured(), SizeIs(8));
+}
+
+TEST_F(Sweep, ApplyKeepsTheContractOfInferenceXsLauncher) {
+  up(1, 2);
+  lab_->environment["RUNNER_NAME"] = "runner_7";
+  const Outcome done = lab_->srtctl({"apply", "-f", "recipe.yaml", "--mock", "--tags", "a,b", "--set", "benchmark.osl=8", "--json", "--yes", "--file", "recipe.yaml:override_01"});
+  const Json line = done.json();
+  EXPECT_EQ(line["status"], Json("submitted"));
+  EXPECT_EQ(line["job_name"], Json("runner_7"));
+  EXPECT_EQ(line["output_dir"].text(), lab_->path("outputs/1"));
+  EXPECT_EQ(must(read_json_file(line["metadata_path"].text()))["tags"], Json(Words{"a", "b"}));
+  EXPECT_THAT(lab_->read("outputs/1/config_01.yaml"), HasSubstr("osl: 8"));
+  // The job is frozen, so this changes nothing.
+  lab_->write("recipe.yaml", "broken: [");
+  EXPECT_THAT(lab_->srtctl({"logs", "-f", "1"}).out, HasSubstr("simulated job 1 (v1): completed"));
+  EXPECT_THAT(lab_->srtctl({"logs", "1", "--step", "agg-0"}).out, HasSubstr("simulated"));
+
+  const Outcome broken = lab_->srtctl(apply({"--json"}));
+  EXPECT_EQ(broken.status, 1);
+  EXPECT_EQ(broken.json()["status"], Json("error"));
+  EXPECT_EQ(jobs_ever_queued(), 1U);
+}
+
+TEST_F(Sweep, AJobDirectoryIsNeverOverwritten) {
+  up(1, 1);
+  lab_->write("outputs/1/verdict.json", "precious");
+  const Outcome done = lab_->srtctl(apply());
+  EXPECT_EQ(done.status, 1);
+  EXPECT_THAT(done.err, HasSubstr("outputs/1 already exists"));
+  EXPECT_THAT(list_folder(lab_->path("outputs/1")), SizeIs(1));
+  EXPECT_EQ(lab_->state_of("1"), "CANCELLED");
+}
+
+TEST_F(Sweep, WaitOutlastsAControllerThatDoesNotAnswer) {
+  up(2, 2);
+  ASSERT_EQ(lab_->srtctl(apply()).status, 0);
+  lab_->shadow_program("squeue", fmt::format("#!/bin/bash\necho >>{0}\n(($(wc -l <{0}) > 3)) && exec /usr/bin/squeue \"$@\"\n"
+                                             "echo 'slurm_load_jobs error: Socket timed out' >&2; exit 1\n", lab_->path("squeue-calls")));
+  const Outcome done = lab_->srtctl({"wait"});
+  EXPECT_EQ(done.status, 0) << done;
+  EXPECT_THAT(done.out, HasSubstr("4 of 4 points delivered"));
+}
+
+TEST_F(Sweep, ASignalCancelsExactlyOurOwnJobs) {
+  up(2, 3, {{0, "agg-0:hang"}, {1, "agg-0:hang"}, {2, "agg-0:hang"}});
+  ASSERT_EQ(lab_->login({"sbatch", "--job-name=v0", "--exclusive", "--wrap=sleep 600"}).status, 0);
+  const auto waiting = lab_->start_srtctl(apply({"--wait", "--cancel-on-exit"}));
+  ASSERT_TRUE(JobFiles{{lab_->path("outputs/2")}}.eventually_has_event("step_started"));
+  const std::string pid(trim(lab_->login({"pgrep", "-f", "^[^ ]*srtctl apply"}).out));
+  lab_->login({"kill", "-TERM", pid});
+  EXPECT_EQ(waiting->wait().status, 128 + SIGTERM);
+  EXPECT_THAT(lab_->srtctl({"wait"}).out, HasSubstr("3 cancelled"));
+  EXPECT_EQ(lab_->state_of("1"), "RUNNING");
+}
+
+TEST(Apply, WithoutSlurmSaysWhatToDo) {
+  Workspace space;
+  space.environment["PATH"] = space.root();
+  const Outcome done = space.srtctl({"apply", "-f", space.write("recipe.yaml", short_recipe()), "--simulate"});
+  EXPECT_EQ(done.status, 1);
+  EXPECT_THAT(done.err, AllOf(HasSubstr("sbatch is not in PATH"), HasSubstr("srtctl run --simulate")));
+  EXPECT_FALSE(path_exists(space.path("outputs")));
+}
+
+}  // namespace srtctl::test
