@@ -88,7 +88,9 @@ std::string read_tail(const Path& path, std::size_t length) {
   return line_end + 1 < bytes.size() ? bytes.substr(line_end + 1) : bytes;
 }
 
-Result<> create_file(const Path& path, std::string_view bytes, unsigned mode) { return create_as(path, path, bytes, mode); }
+Result<> create_file(const Path& path, std::string_view bytes, unsigned mode) {
+  return create_as(path, path, bytes, mode);
+}
 
 Result<> write_file(const Path& path, std::string_view bytes, unsigned mode) {
   const Path draft = path.parent_path() / fmt::format(".srtctl-{}.tmp", random_hex(12));

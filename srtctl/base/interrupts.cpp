@@ -8,7 +8,7 @@ Interrupts::Interrupts() {
   sigemptyset(&held_);
   for (const int signal : {SIGINT, SIGTERM, SIGHUP}) {
     // A signal that is held back is kept even if it is ignored, which would undo nohup.
-    struct sigaction action {};
+    struct sigaction action{};
     ::sigaction(signal, nullptr, &action);
     if (signal != SIGHUP || action.sa_handler != SIG_IGN) sigaddset(&held_, signal);
   }

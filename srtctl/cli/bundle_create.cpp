@@ -8,7 +8,8 @@ namespace {
 Result<int> run_bundle_create(const Arguments& arguments) {
   const record::JobDirectory directory{absolute_path(arguments.text("JOB"))};
   const plan::Plan plan = TRY(job::read_job_plan(directory));
-  const bool has_ended = path_exists(directory.verdict()) || (path_exists(directory.events()) && !is_locked(directory.supervisor_lock()));
+  const bool has_ended =
+      path_exists(directory.verdict()) || (path_exists(directory.events()) && !is_locked(directory.supervisor_lock()));
   std::optional<record::Verdict> verdict;
   if (has_ended) {
     // On a disk that is still full, the files that are there can yet be bundled to another one.
@@ -35,8 +36,9 @@ Command bundle_create_command() {
   return {.name = "bundle create",
           .group = Group::results,
           .summary = "Bundle a job in any state, and recover one that was killed",
-          .details = "A job writes its own bundle. If its supervisor was killed or the disk was full, this recovers every "
-                     "finished point, closes the power package and writes the verdict first.",
+          .details =
+              "A job writes its own bundle. If its supervisor was killed or the disk was full, this recovers every "
+              "finished point, closes the power package and writes the verdict first.",
           .examples = {"srtctl bundle create outputs/1234"},
           .options = {{.names = "JOB", .help = "The job's directory", .required = true},
                       {.names = "-o,--output", .value = "FILE", .help = "Write here, not into the job's directory"},

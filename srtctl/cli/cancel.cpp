@@ -9,7 +9,8 @@ Result<int> run_cancel(const Arguments& arguments) {
   if (arguments.has("--json")) {
     print_json(Json::Object{{"cancelled", ids}});
   } else {
-    print(ids.empty() ? "Nothing was waiting or running.\n" : fmt::format("Cancelled {}: {}\n", count_of(std::ssize(ids), "job"), join(ids, " ")));
+    print(ids.empty() ? "Nothing was waiting or running.\n"
+                      : fmt::format("Cancelled {}: {}\n", count_of(std::ssize(ids), "job"), join(ids, " ")));
   }
   return kSuccess;
 }
@@ -20,7 +21,9 @@ Command cancel_command() {
   return {.name = "cancel",
           .group = Group::jobs,
           .summary = "Cancel a job or a sweep",
-          .details = "Only the target's own jobs are cancelled. Those that run keep their finished points and write their bundles.",
+          .details =
+              "Only the target's own jobs are cancelled. Those that run keep their finished points and write their "
+              "bundles.",
           .examples = {"srtctl cancel 1234"},
           .options = std::move(options),
           .run = run_cancel};

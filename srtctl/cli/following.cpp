@@ -19,7 +19,9 @@ class StageTeller {
     const std::string stage = job.stage();
     const bool is_news = std::exchange(known->second.stage, stage) != stage && !(is_new && job.verdict);
     known->second.is_final = job.verdict.has_value();
-    if (!is_news || is_one_of(stage, {"pending", "pending (Dependency)", "pending (JobHeldUser)", "pending (Priority)"})) return;
+    if (!is_news ||
+        is_one_of(stage, {"pending", "pending (Dependency)", "pending (JobHeldUser)", "pending (Priority)"}))
+      return;
     const std::string cause = job.verdict && job.verdict->cause ? ": " + job.verdict->cause->summary : "";
     log::info("job {}{}{}: {}{}", job.id, name.empty() ? "" : " ", name, stage, cause);
   }
@@ -52,14 +54,16 @@ Result<std::optional<int>> wait_for_job(const record::JobDirectory& directory, b
 Result<std::optional<int>> wait_for_sweep(const sweep::Folder& folder, bool as_json, Interrupts& interrupts) {
   const sweep::State state = TRY(folder.load());
   const bool is_one_job = state.items.size() == 1 && state.policy.retries == 0 && state.items[0].attempts.size() == 1;
-  if (is_one_job && state.items[0].attempts[0].released) return wait_for_job(folder.job(state.items[0].attempts[0].job_id), as_json, interrupts);
+  if (is_one_job && state.items[0].attempts[0].released)
+    return wait_for_job(folder.job(state.items[0].attempts[0].job_id), as_json, interrupts);
 
   StageTeller teller;
-  const auto progress = TRY(sweep::wait_for(folder, {.on_refusal = print_error, .interrupts = &interrupts}, [&](const sweep::Progress& now) {
-    for (std::size_t index = 0; index < now.items.size(); ++index) {
-      for (const sweep::JobView& job : now.items[index].jobs) teller.tell(job, now.state.items[index].name);
-    }
-  }));
+  const auto progress = TRY(
+      sweep::wait_for(folder, {.on_refusal = print_error, .interrupts = &interrupts}, [&](const sweep::Progress& now) {
+        for (std::size_t index = 0; index < now.items.size(); ++index) {
+          for (const sweep::JobView& job : now.items[index].jobs) teller.tell(job, now.state.items[index].name);
+        }
+      }));
   if (!progress) return std::nullopt;
   for (std::size_t index = 0; as_json && index < progress->items.size(); ++index) {
     if (progress->state.items[index].superseded) continue;
@@ -76,7 +80,8 @@ void print_verdict(const sweep::JobView& job, bool as_json) {
   const record::JobDirectory& directory = job.directory;
   std::string text = "\n" + describe(job.verdict.value());
   if (path_exists(directory.report())) text += fmt::format("report: {}\n", directory.report());
-  print(text + (path_exists(directory.bundle()) ? fmt::format("bundle: {}\n", directory.bundle()) : fmt::format("files: {}\n", directory.root)));
+  print(text + (path_exists(directory.bundle()) ? fmt::format("bundle: {}\n", directory.bundle())
+                                                : fmt::format("files: {}\n", directory.root)));
 }
 
 std::vector<Option> target_options(const std::vector<Option>& own) {
@@ -90,12 +95,15 @@ std::vector<Option> target_options(const std::vector<Option>& own) {
 
 Result<sweep::Target> read_target(const Arguments& arguments) {
   const std::string name = arguments.text("TARGET");
-  if (arguments.has("--output") || contains(name, "/")) return sweep::find_target(name, absolute_path(arguments.text("--output")));
+  if (arguments.has("--output") || contains(name, "/"))
+    return sweep::find_target(name, absolute_path(arguments.text("--output")));
   const compile::Settings settings = TRY(read_settings(arguments, TRY(load_cluster(arguments))));
   return sweep::find_target(name, output_root_of(settings.cluster, settings.environment, settings.working_directory));
 }
 
-Option cancel_on_exit_option() { return {.names = "--cancel-on-exit", .help = "Cancel the jobs if the wait is ended by a signal"}; }
+Option cancel_on_exit_option() {
+  return {.names = "--cancel-on-exit", .help = "Cancel the jobs if the wait is ended by a signal"};
+}
 
 Result<Words> cancel_target(const sweep::Target& target) {
   if (const auto* folder = std::get_if<sweep::Folder>(&target)) return sweep::cancel(*folder);
@@ -106,8 +114,9 @@ Result<Words> cancel_target(const sweep::Target& target) {
 Result<int> wait_and_report(const sweep::Target& target, const Arguments& arguments, Interrupts& interrupts) {
   const bool as_json = arguments.has("--json");
   const auto* folder = std::get_if<sweep::Folder>(&target);
-  const std::optional<int> status = TRY(folder ? wait_for_sweep(*folder, as_json, interrupts)
-                                               : wait_for_job(std::get<record::JobDirectory>(target), as_json, interrupts));
+  const std::optional<int> status =
+      TRY(folder ? wait_for_sweep(*folder, as_json, interrupts)
+                 : wait_for_job(std::get<record::JobDirectory>(target), as_json, interrupts));
   if (status) return *status;
   if (arguments.has("--cancel-on-exit")) {
     log::info("cancelled {}", count_of(std::ssize(TRY(cancel_target(target))), "job"));

@@ -11,17 +11,20 @@
 namespace srtctl::cli {
 
 Option simulate_option() {
-  return {.names = "--mock,--simulate", .help = "Rehearse with simulated engines and sensors: no GPU, image or weights"};
+  return {.names = "--mock,--simulate",
+          .help = "Rehearse with simulated engines and sensors: no GPU, image or weights"};
 }
 
 Option no_preflight_option() {
-  return {.names = "--no-preflight", .help = "Do not look for the model, images and mounts from here; the nodes still do"};
+  return {.names = "--no-preflight",
+          .help = "Do not look for the model, images and mounts from here; the nodes still do"};
 }
 
 Result<std::vector<job::Frozen>> freeze_jobs(const Arguments& arguments, const CompiledRecipes& recipes) {
   const auto variants = recipes.jobs();
   if (arguments.has("--serve-only") && variants.size() > 1) {
-    return fail("--serve-only takes one job, and this is {}", variants.size()).help("choose a variant with FILE:SELECTOR");
+    return fail("--serve-only takes one job, and this is {}", variants.size())
+        .help("choose a variant with FILE:SELECTOR");
   }
   Words tags;
   const std::string tag_list = arguments.text("--tags");
@@ -41,7 +44,8 @@ Result<std::vector<job::Frozen>> freeze_jobs(const Arguments& arguments, const C
     for (const std::string& edit : edits) jobs[i].overrides.push_back(mask.apply(edit));
   });
   // Each job checks the targets against its own steps.
-  if (jobs.size() == 1 && jobs[0].plan.simulated) TRY(sim::parse_faults(environment_variable(sim::kFaultVariable), jobs[0].plan));
+  if (jobs.size() == 1 && jobs[0].plan.simulated)
+    TRY(sim::parse_faults(environment_variable(sim::kFaultVariable), jobs[0].plan));
   return jobs;
 }
 

@@ -74,7 +74,9 @@ Result<int> run_logs(const Arguments& arguments) {
     TRY(printer.add(jobs));
     printer.print_news();
     if (!arguments.has("--follow") || std::ranges::none_of(jobs, &sweep::JobView::active)) return kSuccess;
-    const auto is_ending = [](const sweep::JobView& job) { return !job.active || path_exists(job.directory.verdict()); };
+    const auto is_ending = [](const sweep::JobView& job) {
+      return !job.active || path_exists(job.directory.verdict());
+    };
     const Instant asked = now();
     do {
       if (interrupts.wait(kLogsPeriod)) return kSuccess;
@@ -84,13 +86,14 @@ Result<int> run_logs(const Arguments& arguments) {
 }
 
 Command logs_command() {
-  return {.name = "logs",
-          .group = Group::jobs,
-          .summary = "Print the log of a job, or of each job of a sweep",
-          .examples = {"srtctl logs -f 1234", "srtctl logs 1234 --step decode-0"},
-          .options = target_options({{.names = "-f,--follow", .help = "Go on printing until the jobs end"},
-                                     {.names = "--step", .value = "NAME", .help = "That step's log, not the job's own"}}),
-          .run = run_logs};
+  return {
+      .name = "logs",
+      .group = Group::jobs,
+      .summary = "Print the log of a job, or of each job of a sweep",
+      .examples = {"srtctl logs -f 1234", "srtctl logs 1234 --step decode-0"},
+      .options = target_options({{.names = "-f,--follow", .help = "Go on printing until the jobs end"},
+                                 {.names = "--step", .value = "NAME", .help = "That step's log, not the job's own"}}),
+      .run = run_logs};
 }
 
 const Registration kLogsCommand{logs_command};

@@ -20,8 +20,10 @@ Result<int> run_preflight(const Arguments& arguments) {
       continue;
     }
     Json problems = Json::Array{};
-    for (const Error& error : errors) problems.push_back(Json::Object{{"message", error.message}, {"help", error.help}});
-    print_json(Json::Object{{"name", plan.name}, {"variant", plan.variant}, {"ok", errors.empty()}, {"errors", problems}});
+    for (const Error& error : errors)
+      problems.push_back(Json::Object{{"message", error.message}, {"help", error.help}});
+    print_json(
+        Json::Object{{"name", plan.name}, {"variant", plan.variant}, {"ok", errors.empty()}, {"errors", problems}});
   }
   return status;
 }

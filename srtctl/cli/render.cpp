@@ -13,24 +13,27 @@ Json render_summary(const plan::Plan& plan, const Path& script) {
     return host ? Json(host - plan.hosts.data()) : Json();
   };
   const auto client = std::ranges::find(plan.steps, plan::Stage::measure, &plan::Step::stage);
-  return Json::Object{{"schema_version", 1},
-                      {"name", plan.name},
-                      {"total_nodes", plan.nodes},
-                      {"heterogeneous", plan.sbatch.size() > 1},
-                      {"frontend_node_index", position_of(plan.health.node)},
-                      {"client_node_index", position_of(client == plan.steps.end() ? plan.health.node : client->nodes.front())},
-                      {"frontend_port", plan.health.port},
-                      {"served_model_name", plan.workload.served_model},
-                      {"benchmark_type", plan.workload.type},
-                      {"frontend_type", plan.health.frontend},
-                      {"simulated", plan.simulated},
-                      {"script", script.native()}};
+  return Json::Object{
+      {"schema_version", 1},
+      {"name", plan.name},
+      {"total_nodes", plan.nodes},
+      {"heterogeneous", plan.sbatch.size() > 1},
+      {"frontend_node_index", position_of(plan.health.node)},
+      {"client_node_index", position_of(client == plan.steps.end() ? plan.health.node : client->nodes.front())},
+      {"frontend_port", plan.health.port},
+      {"served_model_name", plan.workload.served_model},
+      {"benchmark_type", plan.workload.type},
+      {"frontend_type", plan.health.frontend},
+      {"simulated", plan.simulated},
+      {"script", script.native()}};
 }
 
 Result<int> run_render(const Arguments& arguments) {
-  const CompiledRecipes recipes = TRY(compile_recipes(arguments, {.launching = true, .simulated = arguments.has("--simulate")}));
+  const CompiledRecipes recipes =
+      TRY(compile_recipes(arguments, {.launching = true, .simulated = arguments.has("--simulate")}));
   const std::vector<job::Frozen> jobs = TRY(freeze_jobs(arguments, recipes));
-  if (jobs.size() != 1) return fail("`render` takes one job, and this is {}", jobs.size()).help("choose a variant with FILE:SELECTOR");
+  if (jobs.size() != 1)
+    return fail("`render` takes one job, and this is {}", jobs.size()).help("choose a variant with FILE:SELECTOR");
   TRY(check_paths(arguments, jobs));
   const job::Frozen& frozen = jobs.front();
 
@@ -58,7 +61,9 @@ Command render_command() {
           .details = "Prints the script's path. The folder must stay until the job has started.",
           .examples = {"sbatch \"$(srtctl render -f my-recipe.yaml --to rendered)\""},
           .options = recipe_options({{.names = "--to", .value = "DIR", .help = "The folder to write", .required = true},
-                                     simulate_option(), no_preflight_option(), json_option()}),
+                                     simulate_option(),
+                                     no_preflight_option(),
+                                     json_option()}),
           .run = run_render};
 }
 

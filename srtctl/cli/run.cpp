@@ -7,7 +7,8 @@ namespace srtctl::cli {
 namespace {
 
 Result<int> run_run(const Arguments& arguments) {
-  const CompiledRecipes recipes = TRY(compile_recipes(arguments, {.launching = true, .simulated = arguments.has("--simulate")}));
+  const CompiledRecipes recipes =
+      TRY(compile_recipes(arguments, {.launching = true, .simulated = arguments.has("--simulate")}));
   std::vector<job::Frozen> jobs = TRY(freeze_jobs(arguments, recipes));
   for (job::Frozen& frozen : jobs) {
     // Here everything runs on the bare host.
@@ -34,14 +35,16 @@ Result<int> run_run(const Arguments& arguments) {
 }
 
 Command run_command_definition() {
-  return {.name = "run",
-          .group = Group::jobs,
-          .summary = "Run a recipe on this machine, without Slurm, and wait",
-          .details = "Each node is a loopback address, and no container is used. Without --simulate the recipe's programs must be "
-                     "installed here. Variants run one after another. Ctrl-C stops the job and keeps what it has measured.",
-          .examples = {"srtctl run -f recipes/quickstart.yaml --simulate"},
-          .options = recipe_options({simulate_option(), no_preflight_option(), json_option()}),
-          .run = run_run};
+  return {
+      .name = "run",
+      .group = Group::jobs,
+      .summary = "Run a recipe on this machine, without Slurm, and wait",
+      .details =
+          "Each node is a loopback address, and no container is used. Without --simulate the recipe's programs must be "
+          "installed here. Variants run one after another. Ctrl-C stops the job and keeps what it has measured.",
+      .examples = {"srtctl run -f recipes/quickstart.yaml --simulate"},
+      .options = recipe_options({simulate_option(), no_preflight_option(), json_option()}),
+      .run = run_run};
 }
 
 const Registration kRunCommand{run_command_definition};

@@ -21,11 +21,15 @@ Result<StatusPage> status_page(const sweep::Target& target, bool as_json, std::s
     const sweep::Progress progress = TRY(sweep::look_at(*folder));
     if (as_json) return StatusPage{.json = to_json(*folder, progress)};
     const bool is_final = !progress.any_active();
-    return StatusPage{status_table(progress, is_final ? SIZE_MAX : most_rows) + status_line(*folder, progress), {}, is_final};
+    return StatusPage{
+        status_table(progress, is_final ? SIZE_MAX : most_rows) + status_line(*folder, progress), {}, is_final};
   }
   const sweep::JobView job = TRY(sweep::look_at(std::get<record::JobDirectory>(target)));
-  const std::string where = job.active && job.queued && !job.queued->is_pending() ? fmt::format(", for {} on {}", job.queued->elapsed, job.queued->nodes) : "";
-  return StatusPage{job.verdict ? describe(*job.verdict) : fmt::format("job {}: {}{}\n", job.id, job.stage(), where), to_json(job), !job.active};
+  const std::string where = job.active && job.queued && !job.queued->is_pending()
+                                ? fmt::format(", for {} on {}", job.queued->elapsed, job.queued->nodes)
+                                : "";
+  return StatusPage{job.verdict ? describe(*job.verdict) : fmt::format("job {}: {}{}\n", job.id, job.stage(), where),
+                    to_json(job), !job.active};
 }
 
 /// Draws the page over the last one until there is nothing more to see.
@@ -35,7 +39,8 @@ Result<int> show_live_status(const sweep::Target& target) {
   for (std::ptrdiff_t drawn = 0;;) {
     winsize window{};
     ::ioctl(STDOUT_FILENO, TIOCGWINSZ, &window);
-    const StatusPage page = TRY(status_page(target, false, window.ws_row > kRowsBesideTheTable ? window.ws_row - kRowsBesideTheTable : 18));
+    const StatusPage page =
+        TRY(status_page(target, false, window.ws_row > kRowsBesideTheTable ? window.ws_row - kRowsBesideTheTable : 18));
     if (drawn > 0) print(fmt::format("\r\x1b[{}A\x1b[J", drawn));
     // With wrapping off, a line of the page is a line of the screen.
     print(page.is_final ? page.text : "\x1b[?7l" + page.text + "\x1b[?7h");
@@ -59,7 +64,8 @@ Command status_command() {
           .summary = "Show where a job or a sweep stands",
           .details = "On a terminal the table is kept up to date until the jobs end or you press Ctrl-C.",
           .examples = {"srtctl status", "srtctl status 1234 --json"},
-          .options = target_options({{.names = "--once", .help = "Print the table once, on a terminal too"}, json_option()}),
+          .options =
+              target_options({{.names = "--once", .help = "Print the table once, on a terminal too"}, json_option()}),
           .run = run_status};
 }
 

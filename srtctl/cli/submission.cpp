@@ -14,12 +14,15 @@ namespace {
 
 Result<sweep::PolicyChoice> read_policy(const Arguments& arguments) {
   sweep::PolicyChoice choice{.canary = arguments.has("--canary"), .retry_failed = arguments.has("--retry-failed")};
-  for (const auto& [name, value] : {std::pair{"--max-in-flight", &choice.max_in_flight}, {"--retries", &choice.retries}, {"--stop-after", &choice.stop_after}}) {
+  for (const auto& [name, value] : {std::pair{"--max-in-flight", &choice.max_in_flight},
+                                    {"--retries", &choice.retries},
+                                    {"--stop-after", &choice.stop_after}}) {
     const auto given = arguments.integer(name);
     if (given && (*given < 0 || !std::in_range<int>(*given))) return fail("{} cannot be {}", name, *given).as_usage();
     if (given) *value = static_cast<int>(*given);
   }
-  if (arguments.has("--cancel-on-exit") && !arguments.has("--wait")) return fail("--cancel-on-exit needs --wait").as_usage();
+  if (arguments.has("--cancel-on-exit") && !arguments.has("--wait"))
+    return fail("--cancel-on-exit needs --wait").as_usage();
   return choice;
 }
 
@@ -47,7 +50,8 @@ bool user_agrees(const Arguments& arguments, std::size_t jobs) {
 }
 
 /// Submits what the sweep wants, then waits if that was asked for.
-Result<int> drive_sweep(const Arguments& arguments, const sweep::Folder& folder, const std::vector<job::Frozen>* frozen) {
+Result<int> drive_sweep(const Arguments& arguments, const sweep::Folder& folder,
+                        const std::vector<job::Frozen>* frozen) {
   const bool as_json = arguments.has("--json");
   const bool waits = arguments.has("--wait");
   std::FILE* prose = as_json ? stderr : stdout;
@@ -59,7 +63,9 @@ Result<int> drive_sweep(const Arguments& arguments, const sweep::Folder& folder,
           [&](const sweep::Submitted& job) {
             ++count;
             // Older scripts look for these words.
-            print(fmt::format("✅ Job {} submitted! {}{}: {}\n", job.id, printable(job.job.plan.name), job.job.plan.simulated ? " (simulated)" : "", job.directory.root), prose);
+            print(fmt::format("✅ Job {} submitted! {}{}: {}\n", job.id, printable(job.job.plan.name),
+                              job.job.plan.simulated ? " (simulated)" : "", job.directory.root),
+                  prose);
             if (as_json && !waits) print_json(submission_line(job, folder));
           },
       .on_refusal =
@@ -74,10 +80,13 @@ Result<int> drive_sweep(const Arguments& arguments, const sweep::Folder& folder,
   bool all_submitted = !refusal && progress.state.halted.empty();
   for (const sweep::Item& item : progress.state.items) {
     if (!item.skipped || item.superseded) continue;
-    print(fmt::format("{} is not run again, since its recipe was at fault; --retry-failed runs it\n", printable(item.name)), stderr);
+    print(fmt::format("{} is not run again, since its recipe was at fault; --retry-failed runs it\n",
+                      printable(item.name)),
+          stderr);
     all_submitted = false;
   }
-  if (count > 1 || (progress.items.size() > 1 && !all_submitted) || (count == 0 && !refusal)) print(status_line(folder, progress), prose);
+  if (count > 1 || (progress.items.size() > 1 && !all_submitted) || (count == 0 && !refusal))
+    print(status_line(folder, progress), prose);
   if (as_json && refusal) print_json(Json::Object{{"status", "error"}, {"error", refusal->message}});
   if (waits && !(refusal && count == 0 && progress.is_over())) return wait_and_report(folder, arguments, interrupts);
   if (as_json && count == 0 && !refusal) print_json(Json::Object{{"status", "no-submissions"}});
@@ -88,14 +97,17 @@ Result<int> drive_sweep(const Arguments& arguments, const sweep::Folder& folder,
 }  // namespace
 
 std::vector<Option> submission_options() {
-  const auto count = [](const char* name, const char* help) { return Option{.names = name, .value = "N", .help = help, .type = ValueType::integer}; };
+  const auto count = [](const char* name, const char* help) {
+    return Option{.names = name, .value = "N", .help = help, .type = ValueType::integer};
+  };
   return {{.names = "--wait", .help = "Wait for the end, print the results, and exit 0 only if all succeeded"},
           cancel_on_exit_option(),
           {.names = "--resume", .help = "Continue the sweep: run only the points that are missing or invalid"},
           {.names = "--retry-failed", .help = "With --resume, also run what failed by its recipe's fault"},
           count("--max-in-flight", "Let at most N jobs run at a time"),
           {.names = "--canary", .help = "Hold the rest until the smallest job has served a request"},
-          count("--retries", "Further tries of a job whose verdict says that one can help [default: 2; 0 for a single job]"),
+          count("--retries",
+                "Further tries of a job whose verdict says that one can help [default: 2; 0 for a single job]"),
           count("--stop-after", "Stop when N jobs in a row fail the same way; 0 never stops [default: 3]"),
           {.names = "--tags", .value = "A,B", .help = "Labels for the jobs' metadata"},
           simulate_option(),
@@ -112,7 +124,8 @@ Result<int> submit_jobs(const Arguments& arguments, const std::vector<job::Froze
   TRY(job::compute_program(jobs.front().plan));
   print(sweep::describe_cost(jobs) + "\n", stderr);
   if (!user_agrees(arguments, jobs.size())) return fail("nothing was submitted");
-  if (arguments.has("--resume")) return drive_sweep(arguments, TRY(sweep::resume_or_create(jobs, source, choice)), nullptr);
+  if (arguments.has("--resume"))
+    return drive_sweep(arguments, TRY(sweep::resume_or_create(jobs, source, choice)), nullptr);
   return drive_sweep(arguments, TRY(sweep::create(jobs, source, choice)), &jobs);
 }
 
@@ -128,7 +141,8 @@ Result<int> resume_sweep(const Arguments& arguments) {
 }
 
 Result<int> with_json_error(const Arguments& arguments, Result<int> status) {
-  if (!status && arguments.has("--json")) print_json(Json::Object{{"status", "error"}, {"error", status.error().message}});
+  if (!status && arguments.has("--json"))
+    print_json(Json::Object{{"status", "error"}, {"error", status.error().message}});
   return status;
 }
 

@@ -20,7 +20,8 @@ Command supervise_command() {
   return {.name = "supervise",
           .summary = "Be the batch script of a job",
           .options = {{.names = "PATH", .help = "The job's directory", .required = true},
-                      {.names = "--rendered", .help = "PATH is a job that `render` froze, whose directory is still to be made"}},
+                      {.names = "--rendered",
+                       .help = "PATH is a job that `render` froze, whose directory is still to be made"}},
           .run = run_supervise};
 }
 

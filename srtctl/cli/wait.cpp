@@ -13,7 +13,9 @@ Command wait_command() {
   return {.name = "wait",
           .group = Group::jobs,
           .summary = "Wait for a job or a sweep, and print its results",
-          .details = "Status 0 only if everything completed. It needs no accounting, and outlasts a controller that does not answer.",
+          .details =
+              "Status 0 only if everything completed. It needs no accounting, and outlasts a controller that does not "
+              "answer.",
           .examples = {"srtctl wait 1234", "srtctl wait --cancel-on-exit --json"},
           .options = target_options({cancel_on_exit_option(), json_option()}),
           .run = run_wait};

@@ -24,7 +24,8 @@ LogEnd read_log_end(const record::JobDirectory& job, const std::string& name, co
   for (const std::string_view line : split_lines(text)) {
     if (!trim(line).empty()) log.lines.push_back(printable(line.substr(0, 8 * kLongestQuote)));
   }
-  log.lines.erase(log.lines.begin(), log.lines.end() - static_cast<std::ptrdiff_t>(std::min(log.lines.size(), kLinesSearched)));
+  log.lines.erase(log.lines.begin(),
+                  log.lines.end() - static_cast<std::ptrdiff_t>(std::min(log.lines.size(), kLinesSearched)));
   return log;
 }
 
@@ -45,7 +46,8 @@ std::string most_telling_line(const Words& lines) {
     if (contains(line, "Error: ") || contains(line, "Exception: ") || says("fatal") || says("panic")) return 4;
     return says("error") || says("fail") || says("cannot") || says("invalid") || says("no such") ? 3 : 1;
   };
-  const auto best = std::max_element(lines.rbegin(), lines.rend(), [&](const auto& a, const auto& b) { return rank(a) < rank(b); });
+  const auto best =
+      std::max_element(lines.rbegin(), lines.rend(), [&](const auto& a, const auto& b) { return rank(a) < rank(b); });
   return best == lines.rend() ? "" : *best;
 }
 
@@ -127,8 +129,10 @@ record::Cause diagnose(record::Cause cause, const plan::Plan& plan, const record
   if (has_ended) name_unknown_fault(cause, step);
   if (!explain_by(own, known, cause)) {
     if (cause.evidence.empty()) cause.evidence = most_telling_line(own.lines);
-    const bool is_a_wait = is_one_of(cause.kind, {"health-timeout", "no-progress", "no-generation", "benchmark-failed"});
-    for (const LogEnd& other : is_a_wait || (has_ended && shows_a_consequence(own)) ? server_logs(plan, job) : std::vector<LogEnd>{}) {
+    const bool is_a_wait =
+        is_one_of(cause.kind, {"health-timeout", "no-progress", "no-generation", "benchmark-failed"});
+    for (const LogEnd& other :
+         is_a_wait || (has_ended && shows_a_consequence(own)) ? server_logs(plan, job) : std::vector<LogEnd>{}) {
       if (!explain_by(other, known, cause)) continue;
       cause.node = other.node;
       quote_end_of(other, cause);

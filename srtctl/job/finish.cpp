@@ -34,7 +34,8 @@ std::vector<bundle::HostFile> expected_files(const plan::Plan& plan, const recor
   std::vector<bundle::HostFile> files;
   for (const record::Event& event : events_of(job)) {
     if (event.type == "job_started") {
-      for (const plan::Host& host : plan.hosts) files.push_back({host.name, "logs/" + node::node_report_name(host.name)});
+      for (const plan::Host& host : plan.hosts)
+        files.push_back({host.name, "logs/" + node::node_report_name(host.name)});
     }
     const plan::Step* step = event.type == "step_started" ? plan.find_step(event.step) : nullptr;
     if (!step || step->log.empty()) continue;
@@ -50,7 +51,8 @@ record::Cause invalid_points_cause(const std::vector<record::Point>& points, boo
   }
   return {.phase = record::Phase::benchmark,
           .kind = "invalid-points",
-          .summary = fmt::format("{} cannot be published: concurrency {}", count_of(std::ssize(named), "point"), join(named, ", ")),
+          .summary = fmt::format("{} cannot be published: concurrency {}", count_of(std::ssize(named), "point"),
+                                 join(named, ", ")),
           .retry = by_power_alone ? record::Retry::as_is : record::Retry::never};
 }
 
@@ -59,16 +61,21 @@ record::Cause invalid_points_cause(const std::vector<record::Point>& points, boo
 Interruption interruption_for(std::string_view slurm_state) {
   using enum record::Status;
   using enum record::Retry;
-  if (slurm_state.starts_with("CANCELLED")) return {cancelled, {.kind = "cancelled", .summary = "the job was cancelled"}};
+  if (slurm_state.starts_with("CANCELLED"))
+    return {cancelled, {.kind = "cancelled", .summary = "the job was cancelled"}};
   if (slurm_state == "TIMEOUT" || slurm_state == "DEADLINE") {
-    return {timeout, {.kind = "time-limit", .summary = "the job reached its time limit", .help = "raise `slurm.time_limit`"}};
+    return {timeout,
+            {.kind = "time-limit", .summary = "the job reached its time limit", .help = "raise `slurm.time_limit`"}};
   }
-  if (slurm_state == "PREEMPTED") return {cancelled, {.kind = "preempted", .summary = "Slurm preempted the job", .retry = as_is}};
+  if (slurm_state == "PREEMPTED")
+    return {cancelled, {.kind = "preempted", .summary = "Slurm preempted the job", .retry = as_is}};
   if (slurm_state == "NODE_FAIL" || slurm_state == "BOOT_FAIL") {
     return {failed, {.kind = "node-lost", .summary = "Slurm ended the job because a node failed", .retry = elsewhere}};
   }
   const std::string state = slurm_state.empty() ? "" : fmt::format("; Slurm says {}", slurm_state);
-  return {failed, {.kind = "supervisor-lost", .summary = "the job ended without finishing its records" + state, .retry = as_is}};
+  return {
+      failed,
+      {.kind = "supervisor-lost", .summary = "the job ended without finishing its records" + state, .retry = as_is}};
 }
 
 std::string slurm_state_in_log(const record::JobDirectory& job, const std::string& job_id) {
@@ -134,10 +141,12 @@ Result<bundle::Manifest> write_bundle(const plan::Plan& plan, const record::JobD
   }
   const SecretMask mask = mask_of(plan, job);
   for (const Path& entry : list_folder(job.root)) {
-    if (is_recipe_copy(entry)) contents.replacements[entry.filename().native()] = mask.apply(read_file(entry).value_or(""));
+    if (is_recipe_copy(entry))
+      contents.replacements[entry.filename().native()] = mask.apply(read_file(entry).value_or(""));
   }
   for (const auto& [name, text] : plan.file_texts) {
-    if (std::string masked = mask.apply(text); masked != text) contents.replacements["logs/" + name] = std::move(masked);
+    if (std::string masked = mask.apply(text); masked != text)
+      contents.replacements["logs/" + name] = std::move(masked);
   }
   return bundle::create(job, contents, file);
 }

@@ -25,7 +25,9 @@ Result<> fill_job_directory(const record::JobDirectory& draft, const Frozen& job
   TRY(create_file(draft.metadata(job_id), dump_json(job_metadata(job, job_id), {.indent = 2}) + "\n"));
   for (const auto& [name, text] : recipe_files(job)) TRY(create_file(draft.root / name, text));
 
-  const auto text_of = [&](const plan::Plan& plan) { return plan::resolve_text(dump_json(to_json(plan)), job_id) + "\n"; };
+  const auto text_of = [&](const plan::Plan& plan) {
+    return plan::resolve_text(dump_json(to_json(plan)), job_id) + "\n";
+  };
   const SecretMask mask(job.plan);
   const std::string plan_text = text_of(job.plan);
   TRY(create_file(draft.frozen_plan(), plan_text, 0600));
@@ -44,12 +46,9 @@ Frozen freeze(const compile::Compilation& file, const compile::Variant& variant,
 }
 
 Json to_json(const Frozen& job) {
-  return Json::Object{{"plan", to_json(job.plan)},
-                      {"recipe_path", job.recipe_path},
-                      {"source_yaml", job.source_yaml},
-                      {"resolved_yaml", job.resolved_yaml},
-                      {"suffix", job.suffix},
-                      {"tags", job.tags},
+  return Json::Object{{"plan", to_json(job.plan)},      {"recipe_path", job.recipe_path},
+                      {"source_yaml", job.source_yaml}, {"resolved_yaml", job.resolved_yaml},
+                      {"suffix", job.suffix},           {"tags", job.tags},
                       {"overrides", job.overrides}};
 }
 

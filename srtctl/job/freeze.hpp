@@ -33,8 +33,8 @@ TextMap recipe_files(const Frozen& job);
 
 /// How a job came to be submitted.
 struct Origin {
-  std::string script;  // The path that sbatch was given, by which the job is known in the queue.
-  std::string sweep;   // The folder of its sweep.
+  std::string script;           // The path that sbatch was given, by which the job is known in the queue.
+  std::string sweep;            // The folder of its sweep.
   bool advances_sweep = false;  // Other jobs wait for what becomes of it.
 };
 BOOST_DESCRIBE_STRUCT(Origin, (), (script, sweep, advances_sweep))

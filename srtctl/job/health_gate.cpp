@@ -16,7 +16,12 @@ int own_health_port(const plan::Step& step) { return step.ports.get("sys", step.
 }  // namespace
 
 HealthGate::HealthGate(const Context& context, const StepGraph& steps, const NodeWatch& nodes, Callback on_healthy)
-    : context_(context), steps_(steps), nodes_(nodes), on_healthy_(std::move(on_healthy)), budget_(context.loop), progress_timer_(context.loop) {
+    : context_(context),
+      steps_(steps),
+      nodes_(nodes),
+      on_healthy_(std::move(on_healthy)),
+      budget_(context.loop),
+      progress_timer_(context.loop) {
   check_progress();
 }
 
@@ -43,7 +48,8 @@ std::string HealthGate::waiting_for() const {
   if (prober_) return prober_->waiting_for();
   Words names;
   for (const StepRun& run : steps_.runs()) {
-    if (run.state() == StepRun::State::starting && run.step().stage == plan::Stage::serve) names.push_back(run.step().name);
+    if (run.state() == StepRun::State::starting && run.step().stage == plan::Stage::serve)
+      names.push_back(run.step().name);
   }
   return "waiting for " + join(names, ", ");
 }
@@ -94,7 +100,8 @@ void HealthGate::give_up(record::Cause cause) {
     if (--inquiry->open > 0 || alive.expired()) return;
     std::ranges::sort(inquiry->missing, {}, &plan::Step::name);
     Words names;
-    for (const plan::Step* step : inquiry->missing) names.push_back(fmt::format("{} on {}", step->name, step->nodes[0]));
+    for (const plan::Step* step : inquiry->missing)
+      names.push_back(fmt::format("{} on {}", step->name, step->nodes[0]));
     if (!names.empty()) {
       inquiry->cause.summary += "; missing: " + join(names, ", ");
       inquiry->cause.step = inquiry->missing[0]->name;
@@ -106,11 +113,13 @@ void HealthGate::give_up(record::Cause cause) {
     const plan::Step& step = run.step();
     if (step.kind != plan::StepKind::worker || step.rank.value_or(0) != 0 || own_health_port(step) == 0) continue;
     ++inquiry->open;
-    const std::string url = net::http_url(context_.plan.find_host(step.nodes[0])->address, own_health_port(step), "/health");
-    context_.http.send({.url = url, .timeout = Seconds(1)}, [inquiry, close_one, &step](const net::HttpResponse& answer) {
-      if (!answer.ok()) inquiry->missing.push_back(&step);
-      close_one();
-    });
+    const std::string url =
+        net::http_url(context_.plan.find_host(step.nodes[0])->address, own_health_port(step), "/health");
+    context_.http.send({.url = url, .timeout = Seconds(1)},
+                       [inquiry, close_one, &step](const net::HttpResponse& answer) {
+                         if (!answer.ok()) inquiry->missing.push_back(&step);
+                         close_one();
+                       });
   }
   close_one();
 }

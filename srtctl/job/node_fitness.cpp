@@ -8,7 +8,8 @@ namespace {
 using record::Retry;
 
 const plan::Step* step_on(const plan::Plan& plan, const std::string& node, const auto& matches) {
-  const auto step = std::ranges::find_if(plan.steps, [&](const plan::Step& s) { return has(s.nodes, node) && matches(s); });
+  const auto step =
+      std::ranges::find_if(plan.steps, [&](const plan::Step& s) { return has(s.nodes, node) && matches(s); });
   return step == plan.steps.end() ? nullptr : &*step;
 }
 
@@ -61,8 +62,8 @@ class NodeJudge {
     for (const plan::RequiredPath& required : plan_.required_paths) {
       if (!has(report.missing_paths, required.path)) continue;
       const bool everywhere = nodes_.size() > 1 && std::ranges::all_of(nodes_, [&](const auto& entry) {
-        return has(entry.second.report->missing_paths, required.path);
-      });
+                                return has(entry.second.report->missing_paths, required.path);
+                              });
       refuse(name, nullptr,
              {.kind = "path-missing",
               .summary = fmt::format("{} does not exist on {}; it is {}", required.path, name, required.purpose),
@@ -88,9 +89,13 @@ class NodeJudge {
   void judge_allocation(const std::string& name, const node::NodeReport& report) {
     constexpr int kFewestCpusPerGpu = 2;
     if (report.address.empty()) {
-      refuse(name, nullptr, {.kind = "no-address", .summary = name + " has no IPv4 address that other nodes could reach", .retry = Retry::elsewhere});
+      refuse(name, nullptr,
+             {.kind = "no-address",
+              .summary = name + " has no IPv4 address that other nodes could reach",
+              .retry = Retry::elsewhere});
     } else if (!report.has_interface && !plan_.site.network_interface.empty()) {
-      warned_[fmt::format("there is no address on {}, so the default one is used", plan_.site.network_interface)].push_back(name);
+      warned_[fmt::format("there is no address on {}, so the default one is used", plan_.site.network_interface)]
+          .push_back(name);
     }
     if (plan_.simulated || !step_on(plan_, name, [](const plan::Step& s) { return !s.gpus.empty(); })) return;
     if (report.cpus < kFewestCpusPerGpu * plan_.gpus_per_node) {
@@ -104,7 +109,8 @@ class NodeJudge {
     if (parse_integer(devices.back()).value_or(0) >= std::ssize(devices)) {
       refuse(name, nullptr,
              {.kind = "gpu-numbering",
-              .summary = fmt::format("the job was given GPUs {} of {}, but can see the others too", report.visible_devices, name),
+              .summary = fmt::format("the job was given GPUs {} of {}, but can see the others too",
+                                     report.visible_devices, name),
               .retry = Retry::never,
               .help = "ask for whole nodes with `use_exclusive_sbatch_directive: true`, and for all their GPUs"});
     }
@@ -119,12 +125,13 @@ class NodeJudge {
     const std::string summary = fmt::format("the clock of {} is not synchronised ({})", name, evidence);
     fitness_.unsynchronised.push_back(name);
     if (!plan_.telemetry->required) return fitness_.warnings.push_back(summary + ", so power cannot be published");
-    refuse(name, nullptr,
-           {.kind = "clock-unsynchronised",
-            .summary = summary,
-            .evidence = evidence,
-            .retry = Retry::elsewhere,
-            .help = "power samples and windows must share a clock; `telemetry.clock_sync_check: false` skips the check"});
+    refuse(
+        name, nullptr,
+        {.kind = "clock-unsynchronised",
+         .summary = summary,
+         .evidence = evidence,
+         .retry = Retry::elsewhere,
+         .help = "power samples and windows must share a clock; `telemetry.clock_sync_check: false` skips the check"});
   }
 
   const plan::Plan& plan_;
@@ -136,7 +143,7 @@ class NodeJudge {
 }  // namespace
 
 bool checks_clocks(const plan::Plan& plan, bool is_local) {
-  return !is_local && plan.telemetry && plan.telemetry->clock_sync_check && (plan.telemetry->gpu || plan.telemetry->cpu);
+  return !is_local && plan.telemetry && plan.telemetry->clock_sync_check && plan.telemetry->measures_power();
 }
 
 bool follows_gpus(const plan::Plan& plan) {
@@ -146,9 +153,11 @@ bool follows_gpus(const plan::Plan& plan) {
 node::AgentRequest agent_request(const plan::Plan& plan, bool is_local) {
   node::AgentRequest request{.network_interface = plan.site.network_interface,
                              .check_clock = checks_clocks(plan, is_local),
-                             .list_gpus = !plan.simulated, .follow_gpus = follows_gpus(plan)};
+                             .list_gpus = !plan.simulated,
+                             .follow_gpus = follows_gpus(plan)};
   // A host hook may be there to make a path, which can then be looked for only afterwards, by the step that uses it.
-  const bool has_host_setup = std::ranges::any_of(plan.steps, [](const plan::Step& step) { return step.role == "host-setup"; });
+  const bool has_host_setup =
+      std::ranges::any_of(plan.steps, [](const plan::Step& step) { return step.role == "host-setup"; });
   for (const plan::Step& step : plan.steps) {
     for (const std::string& name : step.nodes) {
       node::NodeNeeds& needs = request.nodes[name];

@@ -46,9 +46,9 @@ Result<> NodeWatch::start_agents() {
       on_agent_lost(end);
       if (--running_ == 0 && on_ended) on_ended();
     };
-    agents_.push_back(TRY(context_.launcher.start(
-        context_.plan, step,
-        {[this](const auto& end) { on_agent_lost(end); }, on_end, [this](std::string_view line) { on_message(line); }})));
+    agents_.push_back(TRY(context_.launcher.start(context_.plan, step,
+                                                  {[this](const auto& end) { on_agent_lost(end); }, on_end,
+                                                   [this](std::string_view line) { on_message(line); }})));
     ++running_;
   }
   return {};
@@ -73,7 +73,8 @@ void NodeWatch::on_message(std::string_view line) {
   const auto has_reported = [this](const auto& entry) {
     const Node& other = entry.second;
     const bool offset_is_known = !checks_clocks(context_.plan, context_.launcher.is_local()) ||
-                                 std::abs(other.clock_offset_s) <= kClockTolerance || other.messages >= kMessagesToTrustAnOffset;
+                                 std::abs(other.clock_offset_s) <= kClockTolerance ||
+                                 other.messages >= kMessagesToTrustAnOffset;
     return other.report && offset_is_known;
   };
   if (on_reported_ && !stopping_ && std::ranges::all_of(nodes_, has_reported)) std::exchange(on_reported_, nullptr)();
@@ -103,16 +104,17 @@ void NodeWatch::tick() {
 void NodeWatch::knock(const std::string& name) {
   Node& node = nodes_.at(name);
   node.knocking = true;
-  net::try_connect(context_.loop, node.report->address, kDiscardPort, kKnockTimeout, [this, &node, name](net::Connection answer) {
-    node.knocking = false;
-    if (answer != net::Connection::no_answer || node.silent_ticks <= kSilentTicksBeforeKnocking) {
-      node.unanswered_knocks = 0;
-    } else if (++node.unanswered_knocks < kKnocks) {
-      knock(name);
-    } else {
-      lose(name, "sends no heartbeat and does not answer on the network");
-    }
-  });
+  net::try_connect(context_.loop, node.report->address, kDiscardPort, kKnockTimeout,
+                   [this, &node, name](net::Connection answer) {
+                     node.knocking = false;
+                     if (answer != net::Connection::no_answer || node.silent_ticks <= kSilentTicksBeforeKnocking) {
+                       node.unanswered_knocks = 0;
+                     } else if (++node.unanswered_knocks < kKnocks) {
+                       knock(name);
+                     } else {
+                       lose(name, "sends no heartbeat and does not answer on the network");
+                     }
+                   });
 }
 
 void NodeWatch::lose(const std::string& name, const std::string& how) {

@@ -46,7 +46,8 @@ Result<Path> compute_program(const plan::Plan& plan) {
     return fail("the compute nodes are {}, and there is no srtctl for them at {}", wanted, program).help(help);
   }
   if (const std::string found = architecture_of(program); found != wanted) {
-    return fail("the compute nodes are {}, but {} is {}", wanted, program, found.empty() ? "no program for them" : "for " + found)
+    return fail("the compute nodes are {}, but {} is {}", wanted, program,
+                found.empty() ? "no program for them" : "for " + found)
         .help(help);
   }
   return program;

@@ -14,7 +14,8 @@ constexpr Seconds kRequestTimeout{1800};
 
 std::int64_t count_in(const Json& answer, const plan::Count& count) {
   const auto is_counted = [&](const Json& element) {
-    return std::ranges::all_of(count.where, [&](const auto& rule) { return has(rule.second, element[rule.first].text()); });
+    return std::ranges::all_of(count.where,
+                               [&](const auto& rule) { return has(rule.second, element[rule.first].text()); });
   };
   std::int64_t total = 0;
   for (const std::string& path : count.paths) {
@@ -42,13 +43,15 @@ std::optional<std::string> shortfall(const plan::Probe& probe, const net::HttpRe
   Words lacking;
   for (const plan::Count& count : probe.counts) {
     const std::int64_t found = count_in(answer, count);
-    if (found < count.at_least) lacking.push_back(fmt::format("{} of {}", found, count_of(count.at_least, count.label)));
+    if (found < count.at_least)
+      lacking.push_back(fmt::format("{} of {}", found, count_of(count.at_least, count.label)));
   }
   if (lacking.empty()) return std::nullopt;
   return fmt::format("{} lists {}", url, join(lacking, " and "));
 }
 
-Prober::Prober(EventLoop& loop, net::HttpClient& http, std::vector<plan::Probe> probes, LogCheck log_check, Callback on_ready)
+Prober::Prober(EventLoop& loop, net::HttpClient& http, std::vector<plan::Probe> probes, LogCheck log_check,
+               Callback on_ready)
     : loop_(loop),
       http_(http),
       probes_(std::move(probes)),
@@ -72,11 +75,12 @@ void Prober::attempt() {
       if (log_check_ && log_check_(probe)) return judge(std::nullopt);
       return judge(fmt::format("no line of the log matches `{}`", probe.pattern));
     case plan::ProbeKind::tcp:
-      return net::try_connect(loop_, probe.address, probe.port, kProbeTimeout, [this, alive, &probe](net::Connection connection) {
-        if (alive.expired()) return;
-        if (connection == net::Connection::accepted) return judge(std::nullopt);
-        judge(fmt::format("nothing listens on {}:{}", probe.address, probe.port));
-      });
+      return net::try_connect(loop_, probe.address, probe.port, kProbeTimeout,
+                              [this, alive, &probe](net::Connection connection) {
+                                if (alive.expired()) return;
+                                if (connection == net::Connection::accepted) return judge(std::nullopt);
+                                judge(fmt::format("nothing listens on {}:{}", probe.address, probe.port));
+                              });
     case plan::ProbeKind::http:
       const net::HttpRequest request{.url = net::http_url(probe.address, probe.port, probe.path),
                                      .method = probe.body.empty() ? "GET" : "POST",

@@ -17,7 +17,8 @@ class Prober {
   using LogCheck = std::function<bool(const plan::Probe&)>;
 
   /// `on_ready` is never called before the constructor returns, and may destroy the Prober.
-  Prober(EventLoop& loop, net::HttpClient& http, std::vector<plan::Probe> probes, LogCheck log_check, Callback on_ready);
+  Prober(EventLoop& loop, net::HttpClient& http, std::vector<plan::Probe> probes, LogCheck log_check,
+         Callback on_ready);
 
   /// What the current probe lacks.
   const std::string& waiting_for() const { return waiting_for_; }

@@ -16,9 +16,10 @@ constexpr int kLockFormat = 2;
 
 /// Where the digest of an image file is kept for all the jobs of one output folder. Empty if it is no file.
 Path digest_file(const record::JobDirectory& job, const std::string& image) {
-  struct stat status {};
+  struct stat status{};
   if (!image.starts_with('/') || ::stat(image.c_str(), &status) != 0 || !S_ISREG(status.st_mode)) return {};
-  const std::string key = fmt::format("{} {} {}.{}", image, status.st_size, status.st_mtim.tv_sec, status.st_mtim.tv_nsec);
+  const std::string key =
+      fmt::format("{} {} {}.{}", image, status.st_size, status.st_mtim.tv_sec, status.st_mtim.tv_nsec);
   return job.root.parent_path() / ".image-digests" / sha256(key);
 }
 
@@ -114,30 +115,34 @@ Words Provenance::mismatches() const {
 
 Result<> Provenance::write_lockfile(const NodeWatch::Nodes& nodes, const record::Verdict* verdict) const {
   Json images = Json::Array{};
-  for (const std::string& image : images_) images.push_back(Json::Object{{"image", image}, {"digest", image_digest(job_, image)}});
+  for (const std::string& image : images_)
+    images.push_back(Json::Object{{"image", image}, {"digest", image_digest(job_, image)}});
   Json hosts = Json::Array{};
   for (const auto& [name, node] : nodes) {
     if (!node.report) continue;
-    Json host = Json::Object{{"name", name}, {"architecture", node.report->architecture}, {"kernel", node.report->kernel}, {"cpus", node.report->cpus}};
+    Json host = Json::Object{{"name", name},
+                             {"architecture", node.report->architecture},
+                             {"kernel", node.report->kernel},
+                             {"cpus", node.report->cpus}};
     if (const auto& gpus = node.report->gpus; !gpus.empty()) {
       host.edit_members().update({{"gpu", gpus[0].name}, {"gpus", gpus.size()}, {"driver", gpus[0].driver_version}});
     }
     hosts.push_back(std::move(host));
   }
-  Json lock = Json::Object{
-      {"version", kLockFormat},
-      {"generated_at", format_utc(unix_now())},
-      {"simulated", plan_.simulated},
-      {"srtctl", Json::Object{{"version", version()}, {"commit", build_commit()}}},
-      {"slurm", Json::Object{{"job_id", plan_.job_id},
-                             {"cluster", plan_.site.name},
-                             {"account", environment_variable("SLURM_JOB_ACCOUNT")},
-                             {"partition", environment_variable("SLURM_JOB_PARTITION")}}},
-      {"images", images},
-      {"nodes", hosts},
-      {"packages", packages()},
-      {"verification", verification()}};
-  if (verdict) lock.edit_members().update({{"status", name_of(verdict->status)}, {"results", to_json(*verdict)["points"]}});
+  Json lock = Json::Object{{"version", kLockFormat},
+                           {"generated_at", format_utc(unix_now())},
+                           {"simulated", plan_.simulated},
+                           {"srtctl", Json::Object{{"version", version()}, {"commit", build_commit()}}},
+                           {"slurm", Json::Object{{"job_id", plan_.job_id},
+                                                  {"cluster", plan_.site.name},
+                                                  {"account", environment_variable("SLURM_JOB_ACCOUNT")},
+                                                  {"partition", environment_variable("SLURM_JOB_PARTITION")}}},
+                           {"images", images},
+                           {"nodes", hosts},
+                           {"packages", packages()},
+                           {"verification", verification()}};
+  if (verdict)
+    lock.edit_members().update({{"status", name_of(verdict->status)}, {"results", to_json(*verdict)["points"]}});
 
   Diagnostics ignored;
   auto recipe = yaml::parse_file(running_recipe(job_), ignored);

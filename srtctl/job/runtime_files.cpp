@@ -13,7 +13,8 @@ constexpr std::string_view kConfigsMount = "/configs";
 void supply_counter_file(plan::Step& exporter, const std::string& name, const record::JobDirectory& job) {
   const std::string wanted = fmt::format("{}/{}", kConfigsMount, name);
   const auto names_it = [&](const std::string& word) { return word.ends_with(wanted); };
-  const bool in_environment = std::ranges::any_of(exporter.env, [&](const auto& entry) { return names_it(entry.second); });
+  const bool in_environment =
+      std::ranges::any_of(exporter.env, [&](const auto& entry) { return names_it(entry.second); });
   if (!in_environment && std::ranges::none_of(exporter.argv, names_it)) return;
   if (std::ranges::find(exporter.mounts, wanted, &plan::Mount::target) != exporter.mounts.end()) return;
   for (plan::Mount& mount : exporter.mounts) {

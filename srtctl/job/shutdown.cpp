@@ -9,7 +9,8 @@ bool is_any_step(const plan::Step&) { return true; }
 
 }  // namespace
 
-Shutdown::Shutdown(const Context& context, StepGraph* steps, NodeWatch& nodes, TelemetryWatch* telemetry, Callback on_done)
+Shutdown::Shutdown(const Context& context, StepGraph* steps, NodeWatch& nodes, TelemetryWatch* telemetry,
+                   Callback on_done)
     : steps_(steps), nodes_(nodes), telemetry_(telemetry), on_done_(std::move(on_done)), first_turn_(context.loop) {
   nodes_.on_ended = [this] { update(); };
   nodes_.stop();

@@ -19,7 +19,8 @@ namespace signatures {
 using enum record::Retry;
 
 constexpr std::string_view kLessMemory =
-    "lower the memory fraction (`mem-fraction-static`, `gpu-memory-utilization`, `free_gpu_memory_fraction`) or the batch size";
+    "lower the memory fraction (`mem-fraction-static`, `gpu-memory-utilization`, `free_gpu_memory_fraction`) or the "
+    "batch size";
 constexpr std::string_view kCheckImageName = "check the image's name and tag, and the credentials for its registry";
 constexpr std::string_view kTransferHelp = "if one host is always involved, check its network adapters";
 
@@ -40,13 +41,15 @@ constexpr KnownSignature kCauses[] = {
     {": not found", "missing-software", never, "the image lacks the program, or it is not in its PATH"},
     {"execve(): ", "missing-software", never, "the image lacks the program, or it is not in its PATH"},
     {"requires superuser privilege", "needs-root", never, "add `container-remap-root: \"\"` to `srun_options`"},
-    {"Exec format error", "wrong-architecture", never, "set `compute_arch` in the cluster file, and use images built for it"},
+    {"Exec format error", "wrong-architecture", never,
+     "set `compute_arch` in the cluster file, and use images built for it"},
     {"returned error code: 401", "bad-image", never, kCheckImageName},
     {"returned error code: 404", "bad-image", never, kCheckImageName},
     {"pyxis: failed to import docker image", "image-import", as_is, kCheckImageName},
     {"pyxis: couldn't start container", "container-start", elsewhere, ""},
     {"task_init() failed with rc=-1", "container-start", elsewhere, ""},
-    {"srun: unrecognized option", "bad-srun-option", never, "check `srun_options`; container options need the pyxis plugin"},
+    {"srun: unrecognized option", "bad-srun-option", never,
+     "check `srun_options`; container options need the pyxis plugin"},
     {"unrecognized --cpu-bind argument", "bad-srun-option", never, "check `srun_options`"},
     {"Node failure on", "node-lost", elsewhere, ""},
     {"Address already in use", "port-taken", elsewhere, ""},
@@ -54,8 +57,10 @@ constexpr KnownSignature kCauses[] = {
     {"uncorrectable ECC error", "gpu-fault", elsewhere, "report the node to the cluster's administrators"},
     {"has fallen off the bus", "gpu-fault", elsewhere, "report the node to the cluster's administrators"},
     {"CUDA-capable device(s) is/are busy or unavailable", "gpu-held", elsewhere, ""},
-    {"CUDA_ERROR_ILLEGAL_ADDRESS", "kernel-fault", never, "if only one host fails so, suspect the node; else the image"},
-    {"an illegal memory access was encountered", "kernel-fault", never, "if only one host fails so, suspect the node; else the image"},
+    {"CUDA_ERROR_ILLEGAL_ADDRESS", "kernel-fault", never,
+     "if only one host fails so, suspect the node; else the image"},
+    {"an illegal memory access was encountered", "kernel-fault", never,
+     "if only one host fails so, suspect the node; else the image"},
     {"no kernel image is available", "kernel-fault", never, "the image was not built for this GPU"},
     {"KVTransferError", "kv-transfer", elsewhere, kTransferHelp},
     {"Decode transfer failed for request", "kv-transfer", elsewhere, kTransferHelp},
@@ -64,13 +69,15 @@ constexpr KnownSignature kCauses[] = {
     {"Stale file handle", "file-system", as_is, ""},
     {"Too many open files", "descriptor-limit", never, "raise the limit on open files"},
     {"Cannot assign requested address", "out-of-ports", never, "set `benchmark.reuse_http_connections`"},
-    {"ProfileMetricCoverageError", "grace-too-short", never, "raise `benchmark.grace_period_seconds`, unless a server crashed"},
+    {"ProfileMetricCoverageError", "grace-too-short", never,
+     "raise `benchmark.grace_period_seconds`, unless a server crashed"},
 };
 
 /// What a process says when another one has failed. The cause is then in some other log.
 constexpr std::string_view kConsequences[] = {
-    "Connection reset", "Connection refused", "Connection closed", "Broken pipe", "ServerDisconnectedError",
-    "timed out",        "Timeout",            "NCCL error",        "ncclRemoteError",
+    "Connection reset",        "Connection refused", "Connection closed", "Broken pipe",
+    "ServerDisconnectedError", "timed out",          "Timeout",           "NCCL error",
+    "ncclRemoteError",
 };
 
 }  // namespace signatures

@@ -26,7 +26,8 @@ StatusApi::StatusApi(net::HttpClient& http, const plan::Site& site) : http_(http
   }
 }
 
-void StatusApi::submitted(const std::string& job_id, const std::string& job_name, const std::string& recipe, const Json& metadata) {
+void StatusApi::submitted(const std::string& job_id, const std::string& job_name, const std::string& recipe,
+                          const Json& metadata) {
   enqueue("POST", "/api/jobs",
           Json::Object{{"job_id", job_id},
                        {"job_name", job_name},
@@ -36,8 +37,10 @@ void StatusApi::submitted(const std::string& job_id, const std::string& job_name
                        {"metadata", metadata}});
 }
 
-void StatusApi::update(const std::string& job_id, std::string_view status, std::string_view stage, std::string_view message, Json more) {
-  more.edit_members().update({{"status", status}, {"stage", stage}, {"updated_at", format_utc(unix_now())}, {"message", message}});
+void StatusApi::update(const std::string& job_id, std::string_view status, std::string_view stage,
+                       std::string_view message, Json more) {
+  more.edit_members().update(
+      {{"status", status}, {"stage", stage}, {"updated_at", format_utc(unix_now())}, {"message", message}});
   enqueue("PUT", "/api/jobs/" + job_id, more);
 }
 
@@ -61,7 +64,8 @@ void StatusApi::send_next(Endpoint& endpoint) {
 }
 
 void StatusApi::when_sent(Callback callback) {
-  if (std::ranges::all_of(endpoints_, [](const Endpoint& endpoint) { return endpoint.queue.empty(); })) return callback();
+  if (std::ranges::all_of(endpoints_, [](const Endpoint& endpoint) { return endpoint.queue.empty(); }))
+    return callback();
   on_sent_ = std::move(callback);
 }
 

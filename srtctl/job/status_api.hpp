@@ -7,12 +7,14 @@
 
 namespace srtctl::job {
 
-/// Tells the endpoints of `reporting.status` how a job is doing. Nothing waits for them, and their failures are ignored.
+/// Tells the endpoints of `reporting.status` how a job is doing. Nothing waits for them, and their failures are
+/// ignored.
 class StatusApi {
  public:
   StatusApi(net::HttpClient& http, const plan::Site& site);
 
-  void submitted(const std::string& job_id, const std::string& job_name, const std::string& recipe, const Json& metadata);
+  void submitted(const std::string& job_id, const std::string& job_name, const std::string& recipe,
+                 const Json& metadata);
   void update(const std::string& job_id, std::string_view status, std::string_view stage, std::string_view message,
               Json more = Json::Object{});
 

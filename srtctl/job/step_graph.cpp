@@ -11,8 +11,11 @@ StepGraph::StepGraph(const Context& context, Callbacks callbacks)
 
 StepRun& StepGraph::add(plan::Step step) {
   const std::string name = step.name;
-  const auto on_step_fault = [this, name](record::Cause cause, bool clean) { on_fault(*by_name_.at(name), std::move(cause), clean); };
-  StepRun& run = runs_.emplace_back(context_, std::move(step), StepRun::Callbacks{[this] { changed(); }, on_step_fault});
+  const auto on_step_fault = [this, name](record::Cause cause, bool clean) {
+    on_fault(*by_name_.at(name), std::move(cause), clean);
+  };
+  StepRun& run =
+      runs_.emplace_back(context_, std::move(step), StepRun::Callbacks{[this] { changed(); }, on_step_fault});
   by_name_[name] = &run;
   return run;
 }
@@ -38,7 +41,8 @@ void StepGraph::kill(const Filter& chosen) {
 }
 
 bool StepGraph::all_ready(plan::Stage stage) const {
-  return std::ranges::all_of(runs_, [&](const StepRun& run) { return run.step().stage != stage || run.has_been_ready(); });
+  return std::ranges::all_of(runs_,
+                             [&](const StepRun& run) { return run.step().stage != stage || run.has_been_ready(); });
 }
 
 bool StepGraph::any_running(const Filter& chosen) const {
@@ -86,7 +90,8 @@ void StepGraph::stop_what_can() {
     if (!run.is_running() || !stopping_(step)) continue;
     if (step.stage != plan::Stage::teardown) {
       held.insert(step.after.begin(), step.after.end());
-    } else if (any_running([&](const plan::Step& other) { return other.stage == step.stage && has(step.after, other.name); })) {
+    } else if (any_running(
+                   [&](const plan::Step& other) { return other.stage == step.stage && has(step.after, other.name); })) {
       held.insert(step.name);
     }
   }
@@ -112,13 +117,14 @@ bool StepGraph::try_restart(StepRun& run, const record::Cause& cause, bool clean
     sibling->stop();
     restart_due_[sibling] = now() + std::chrono::duration_cast<Instant::duration>(delay);
   }
-  const Json entry = Json::Object{{"time_unix", unix_now()},     {"role", run.step().role},
-                                  {"index", run.step().index},   {"restart", run.restarts() + 1},
-                                  {"delay_seconds", delay.count()}, {"reason", cause.summary}};
+  const Json entry =
+      Json::Object{{"time_unix", unix_now()},       {"role", run.step().role},        {"index", run.step().index},
+                   {"restart", run.restarts() + 1}, {"delay_seconds", delay.count()}, {"reason", cause.summary}};
   restart_history_.push_back(entry);
   std::ignore = write_json_file(context_.directory.logs() / "worker_restarts.json", restart_history_);
   context_.journal.record({.type = "step_restarted", .step = cause.step, .node = cause.node, .data = entry});
-  context_.journal.warn(fmt::format("{}; restart {} of {} in {}", cause.summary, run.restarts() + 1, policy.max_restarts, format_duration(delay)),
+  context_.journal.warn(fmt::format("{}; restart {} of {} in {}", cause.summary, run.restarts() + 1,
+                                    policy.max_restarts, format_duration(delay)),
                         cause.step, cause.node);
   changed();
   return true;
@@ -129,7 +135,8 @@ void StepGraph::on_fault(StepRun& run, record::Cause cause, bool clean) {
   // The job ends with the worst code of its terminal steps once all of them have ended.
   if (step.lifetime == plan::Lifetime::terminal && serving_ && cause.kind.empty()) return;
   if (stopping_ || restart_due_.contains(&run) || try_restart(run, cause, clean)) return;
-  const bool tolerated = step.on_failure == plan::OnFailure::warn || (step.on_failure == plan::OnFailure::warn_once_serving && serving_);
+  const bool tolerated =
+      step.on_failure == plan::OnFailure::warn || (step.on_failure == plan::OnFailure::warn_once_serving && serving_);
   if (!tolerated) return context_.fail(std::move(cause));
   if (callbacks_.on_tolerated_fault(step, cause)) return;
   context_.journal.warn(cause.summary + "; the job goes on", cause.step, cause.node);

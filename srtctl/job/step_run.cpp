@@ -32,13 +32,15 @@ StepRun::StepRun(const Context& context, plan::Step step, Callbacks callbacks)
   // The compiler has refused patterns that are no regular expressions.
   for (const std::string& pattern : step_.fatal_patterns) fatal_patterns_.push_back(Regex::compile(pattern).value());
   for (const plan::Probe& probe : step_.ready) {
-    if (probe.kind == plan::ProbeKind::log) awaited_patterns_.set_default(probe.pattern, Regex::compile(probe.pattern).value());
+    if (probe.kind == plan::ProbeKind::log)
+      awaited_patterns_.set_default(probe.pattern, Regex::compile(probe.pattern).value());
   }
 }
 
 std::vector<Path> StepRun::logs() const {
   std::vector<Path> files;
-  for (const std::string& node : logging_nodes(step_)) files.push_back(context_.directory.logs() / launch::log_name(step_, node));
+  for (const std::string& node : logging_nodes(step_))
+    files.push_back(context_.directory.logs() / launch::log_name(step_, node));
   return files;
 }
 
@@ -55,13 +57,17 @@ void StepRun::start() {
   context_.journal.tell({.type = "step_started",
                          .step = step_.name,
                          .node = join(step_.nodes, ","),
-                         .message = fmt::format("{} {} on {}", is_teardown ? "preparing" : "starting", attempt.name, name_nodes(step_.nodes))});
+                         .message = fmt::format("{} {} on {}", is_teardown ? "preparing" : "starting", attempt.name,
+                                                name_nodes(step_.nodes))});
   const auto on_task_lost = [this](const launch::TaskEnd& task) {
     if (state_ != State::stopping) fault(task.node, task.how, {}, task.code == 0);
   };
-  auto launched = context_.launcher.start(context_.plan, attempt, {on_task_lost, [this](const auto& end) { on_end(end); }});
+  auto launched =
+      context_.launcher.start(context_.plan, attempt, {on_task_lost, [this](const auto& end) { on_end(end); }});
   if (!launched) {
-    deadline_.after({}, [this, error = launched.error()] { on_end({.code = 127, .how = "could not be started: " + error.message}); });
+    deadline_.after({}, [this, error = launched.error()] {
+      on_end({.code = 127, .how = "could not be started: " + error.message});
+    });
     return;
   }
   launched_ = std::move(*launched);
@@ -142,7 +148,8 @@ void StepRun::stop() {
   launched_->terminate();
   const Seconds grace = begins_teardown ? step_.timeout_s.value_or(kTeardownTimeout) : step_.stop_grace_s;
   deadline_.after(grace, [this, grace] {
-    context_.journal.warn(fmt::format("{} still ran {} after SIGTERM, and was killed", step_.name, format_duration(grace)), step_.name);
+    context_.journal.warn(
+        fmt::format("{} still ran {} after SIGTERM, and was killed", step_.name, format_duration(grace)), step_.name);
     kill();
   });
 }

@@ -36,7 +36,8 @@ constexpr std::string_view kClosingMark = "= ";
 
 class Supervisor {
  public:
-  Supervisor(EventLoop& loop, launch::Launcher& launcher, plan::Plan plan, const record::JobDirectory& job, Descriptor events)
+  Supervisor(EventLoop& loop, launch::Launcher& launcher, plan::Plan plan, const record::JobDirectory& job,
+             Descriptor events)
       : loop_(loop),
         plan_(std::move(plan)),
         journal_(std::move(events), SecretMask(plan_)),
@@ -46,8 +47,8 @@ class Supervisor {
   record::Verdict run() {
     journal_.on_write_failure = [this](const Error& error) { fail_to_write(error); };
     journal_.tell({.type = "job_started",
-                   .message = fmt::format("{}job {} ({}) starts on {}", plan_.simulated ? "simulated " : "", plan_.job_id,
-                                          plan_.name, count_of(plan_.nodes, "node")),
+                   .message = fmt::format("{}job {} ({}) starts on {}", plan_.simulated ? "simulated " : "",
+                                          plan_.job_id, plan_.name, count_of(plan_.nodes, "node")),
                    .data = Json::Object{{"format", record::kEventsFormat}, {"simulated", plan_.simulated}}});
     Json metadata = plan_.metadata;
     metadata.set("head_node", plan_.hosts.front().name);
@@ -118,8 +119,10 @@ class Supervisor {
     gate_.reset();
     steps_->mark_serving();
     provenance_.stop_reading();
-    journal_.tell({.type = "healthy", .message = fmt::format("serving at {} after {}", net::http_url(plan_.health.address, plan_.health.port),
-                                                             format_duration(since(started_)))});
+    journal_.tell(
+        {.type = "healthy",
+         .message = fmt::format("serving at {} after {}", net::http_url(plan_.health.address, plan_.health.port),
+                                format_duration(since(started_)))});
     check(write_json_file(context_.directory.server_ready(), Json::Object{{"ready_at_unix", unix_now()}}));
     record_gpus("serving");
     advance();
@@ -145,13 +148,16 @@ class Supervisor {
     if (!worst) return;
     if (worst->exit_code() == 0) return end(Status::completed);
     const plan::Step& step = worst->step();
-    fail({.step = step.name, .node = step.nodes[0], .summary = fmt::format("{} exited with status {}", step.name, worst->exit_code())});
+    fail({.step = step.name,
+          .node = step.nodes[0],
+          .summary = fmt::format("{} exited with status {}", step.name, worst->exit_code())});
   }
 
   void record_gpus(std::string_view stage) {
     for (const auto& [name, node] : nodes_->nodes()) {
       if (node.gpus.empty() || !follows_gpus(plan_)) continue;
-      journal_.record({.type = "gpu_state", .node = name, .message = std::string(stage), .data = node::to_json(node.gpus)});
+      journal_.record(
+          {.type = "gpu_state", .node = name, .message = std::string(stage), .data = node::to_json(node.gpus)});
     }
   }
 
@@ -174,9 +180,12 @@ class Supervisor {
       return step && step->stage == plan::Stage::measure;
     };
     // A step's last task reports again what its first one has.
-    if (shutdown_ || (verdict_.cause && !cause.step.empty() && verdict_.cause->step == cause.step && cause.kind.empty())) return;
+    if (shutdown_ ||
+        (verdict_.cause && !cause.step.empty() && verdict_.cause->step == cause.step && cause.kind.empty()))
+      return;
     cause.phase = journal_.phase();
-    journal_.tell({.type = "failure", .step = cause.step, .node = cause.node, .message = cause.summary}, log::Level::error);
+    journal_.tell({.type = "failure", .step = cause.step, .node = cause.node, .message = cause.summary},
+                  log::Level::error);
     if (verdict_.cause && !is_benchmarks(*verdict_.cause)) return;
     ending_.after(is_benchmarks(cause) ? kWaitForTheRealCause : Seconds(0), [this] { end(Status::failed); });
     verdict_.cause = std::move(cause);
@@ -189,7 +198,8 @@ class Supervisor {
     if (std::exchange(signalled_, true) && is_local && shutdown_) return shutdown_->kill_everything();
     const std::string state = is_local ? "" : slurm_state_in_log(context_.directory, plan_.job_id);
     const bool only_a_symptom = verdict_.cause && verdict_.cause->kind.empty() && since(failed_at_) < kSameMoment;
-    if (!concluded_ && (only_a_symptom || (!shutdown_ && !verdict_.cause))) interrupt(state.empty() ? "CANCELLED" : state);
+    if (!concluded_ && (only_a_symptom || (!shutdown_ && !verdict_.cause)))
+      interrupt(state.empty() ? "CANCELLED" : state);
     if (!is_local) hurry_.after(kHurriedShutdown, [this] { write_records(); });
   }
 
@@ -229,13 +239,16 @@ class Supervisor {
     verdict_.warnings = journal_.warnings();
     verdict_.ended_at = unix_now();
     std::ignore = provenance_.write_lockfile(nodes_->nodes(), &verdict_);
-    for (const Result<>& written : {write_results(verdict_, plan_, context_.directory),
-                                    write_bundle(plan_, context_.directory, context_.directory.bundle()).map([](const auto&) {})}) {
+    for (const Result<>& written :
+         {write_results(verdict_, plan_, context_.directory),
+          write_bundle(plan_, context_.directory, context_.directory.bundle()).map([](const auto&) {})}) {
       if (written) continue;
       log::error("{}", written.error().message);
       if (verdict_.status != Status::completed) continue;
       verdict_.status = Status::failed;
-      verdict_.cause = record::Cause{.phase = Phase::teardown, .kind = "file-system", .summary = written.error().message,
+      verdict_.cause = record::Cause{.phase = Phase::teardown,
+                                     .kind = "file-system",
+                                     .summary = written.error().message,
                                      .help = "`srtctl bundle create` gathers what there is"};
       std::ignore = write_json_file(context_.directory.verdict(), to_json(verdict_));
     }
@@ -266,8 +279,8 @@ class Supervisor {
     hurry_.cancel();
     write_records();
     const bool completed = verdict_.status == Status::completed;
-    status_.update(plan_.job_id, completed ? "completed" : (verdict_.status == Status::timeout ? "timeout" : "failed"), "cleanup",
-                   verdict_.cause ? verdict_.cause->summary : "Job completed",
+    status_.update(plan_.job_id, completed ? "completed" : (verdict_.status == Status::timeout ? "timeout" : "failed"),
+                   "cleanup", verdict_.cause ? verdict_.cause->summary : "Job completed",
                    Json::Object{{"completed_at", format_utc(verdict_.ended_at)}, {"exit_code", completed ? 0 : 1}});
     const Callback leave = [this] {
       ending_.after(kStatusPatience, [this] { loop_.stop(); });
@@ -312,12 +325,14 @@ class Supervisor {
 };
 
 /// The frozen plan with its nodes named. Their addresses stay references until the agents report them.
-Result<plan::Plan> place_plan(const plan::Plan& frozen, const launch::Launcher& launcher, const record::JobDirectory& job) {
+Result<plan::Plan> place_plan(const plan::Plan& frozen, const launch::Launcher& launcher,
+                              const record::JobDirectory& job) {
   std::vector<plan::Host> hosts = launcher.hosts();
   if (std::ssize(hosts) < frozen.nodes) {
     return fail("the plan needs {}, but the allocation has {}", count_of(frozen.nodes, "node"), hosts.size());
   }
-  for (int position = 0; position < frozen.nodes; ++position) hosts[position].address = plan::host_reference(position).address;
+  for (int position = 0; position < frozen.nodes; ++position)
+    hosts[position].address = plan::host_reference(position).address;
   plan::Plan plan = plan::resolve(frozen, frozen.job_id, hosts);
   TRY(provide_runtime_files(plan, job));
   if (launcher.is_local()) std::ranges::for_each(plan.steps, plan::move_to_bare_host);
@@ -332,11 +347,13 @@ bool is_closing_line(std::string_view line) { return line.substr(line.find(' ') 
 Result<record::Verdict> supervise(const record::JobDirectory& job, Venue venue) {
   raise_descriptor_limit();
   const plan::Plan frozen = TRY(plan::read_plan(job.frozen_plan()));
-  if (path_exists(job.events())) return fail("job {} has run before, and its results are not overwritten", frozen.job_id);
+  if (path_exists(job.events()))
+    return fail("job {} has run before, and its results are not overwritten", frozen.job_id);
   // Where the file system has no locks, the job runs all the same.
   const Result<Descriptor> lock = lock_file(job.supervisor_lock());
   EventLoop loop;
-  const auto launcher = TRY(venue == Venue::slurm ? launch::slurm_launcher(loop) : launch::local_launcher(loop, frozen));
+  const auto launcher =
+      TRY(venue == Venue::slurm ? launch::slurm_launcher(loop) : launch::local_launcher(loop, frozen));
   plan::Plan plan = TRY(place_plan(frozen, *launcher, job));
   log::copy_to(job.job_log(plan.job_id));
   return Supervisor(loop, *launcher, std::move(plan), job, TRY(open_for_append(job.events()))).run();

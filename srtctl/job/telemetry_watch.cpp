@@ -13,7 +13,8 @@ std::string planned_name(const std::string& name) { return name.substr(0, name.f
 
 }  // namespace
 
-Result<std::unique_ptr<TelemetryWatch>> TelemetryWatch::start(const Context& context, StepGraph& steps, Callback on_ready) {
+Result<std::unique_ptr<TelemetryWatch>> TelemetryWatch::start(const Context& context, StepGraph& steps,
+                                                              Callback on_ready) {
   std::unique_ptr<TelemetryWatch> watch(new TelemetryWatch(context, steps));
   for (const plan::Step& step : context.plan.steps) {
     if (step.kind != plan::StepKind::exporter) continue;
@@ -21,8 +22,10 @@ Result<std::unique_ptr<TelemetryWatch>> TelemetryWatch::start(const Context& con
   }
   TelemetryWatch* self = watch.get();
   power::CollectorCallbacks callbacks{
-      .on_ready = [self, on_ready = std::move(on_ready)](const Result<>& proof) { self->on_sensors_proved(proof, on_ready); },
-      .on_warning = [self](const std::string& host, const std::string& message) { self->context_.journal.warn(message, "", host); },
+      .on_ready = [self,
+                   on_ready = std::move(on_ready)](const Result<>& proof) { self->on_sensors_proved(proof, on_ready); },
+      .on_warning = [self](const std::string& host,
+                           const std::string& message) { self->context_.journal.warn(message, "", host); },
       .on_exporter_down =
           [self](const std::string& step, const std::string& host) {
             // The launcher reports an end by itself, except that of one task among several that exits with 0.

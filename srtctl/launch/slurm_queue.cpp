@@ -28,8 +28,8 @@ Result<> act_on(const Words& ids, Words argv) {
 }  // namespace
 
 bool QueuedJob::is_active() const {
-  return !is_one_of(state, {"COMPLETED", "FAILED", "CANCELLED", "TIMEOUT", "NODE_FAIL", "PREEMPTED", "BOOT_FAIL", "DEADLINE",
-                            "OUT_OF_MEMORY", "REVOKED"});
+  return !is_one_of(state, {"COMPLETED", "FAILED", "CANCELLED", "TIMEOUT", "NODE_FAIL", "PREEMPTED", "BOOT_FAIL",
+                            "DEADLINE", "OUT_OF_MEMORY", "REVOKED"});
 }
 
 Result<Queue> read_queue() {
@@ -43,15 +43,17 @@ Result<Queue> read_queue() {
     // A heterogeneous job is known by its first component.
     const auto id = split(fields[0], '+');
     if (id.size() > 1 && id[1] != "0") continue;
-    queue[std::string(id[0])] = {std::string(id[0]),     std::string(fields[1]), std::string(fields[2]),
-                                 std::string(fields[3]), std::string(fields[4]), std::string(fields[5].begin(), line.end())};
+    queue[std::string(id[0])] = {std::string(id[0]),     std::string(fields[1]),
+                                 std::string(fields[2]), std::string(fields[3]),
+                                 std::string(fields[4]), std::string(fields[5].begin(), line.end())};
   }
   return queue;
 }
 
 std::string accounted_state(const std::string& job_id) {
   const std::string listing =
-      ask_slurm({"sacct", "--noheader", "--allocations", "--parsable2", "--format=State", "--jobs=" + job_id}).value_or("");
+      ask_slurm({"sacct", "--noheader", "--allocations", "--parsable2", "--format=State", "--jobs=" + job_id})
+          .value_or("");
   const auto words = split_blanks(listing);
   return words.empty() ? "" : std::string(words.front());
 }
@@ -59,10 +61,13 @@ std::string accounted_state(const std::string& job_id) {
 Result<> require_sbatch() {
   if (process::find_program("sbatch")) return {};
   return fail("sbatch is not in PATH")
-      .help("run this on a login node of a Slurm cluster, or try the recipe on this machine with `srtctl run --simulate`");
+      .help(
+          "run this on a login node of a Slurm cluster, or try the recipe on this machine with `srtctl run "
+          "--simulate`");
 }
 
-Result<std::string> submit_held(const Path& script, const std::string& after, const Path& directory, const TextMap& environment) {
+Result<std::string> submit_held(const Path& script, const std::string& after, const Path& directory,
+                                const TextMap& environment) {
   Words argv{"sbatch", "--parsable", "--hold"};
   if (!after.empty()) argv.push_back("--dependency=afterany:" + after);
   argv.push_back(script);
@@ -75,14 +80,17 @@ Result<std::string> submit_held(const Path& script, const std::string& after, co
   if (output.exit.ok()) return fail("sbatch gave no job id, but `{}`", printable(trim(output.out)));
   Words said;
   for (const std::string_view line : split_lines(trim(output.err))) {
-    if (!line.starts_with("Try \"sbatch")) said.push_back(replace_all(replace_all(line, "sbatch: ", ""), "error: ", ""));
+    if (!line.starts_with("Try \"sbatch"))
+      said.push_back(replace_all(replace_all(line, "sbatch: ", ""), "error: ", ""));
   }
-  return fail("sbatch refused the job: {}", said.empty() ? "it " + output.exit.describe() : printable(join(said, "; ")));
+  return fail("sbatch refused the job: {}",
+              said.empty() ? "it " + output.exit.describe() : printable(join(said, "; ")));
 }
 
 bool is_controller_trouble(const Error& error) {
-  constexpr std::string_view kSigns[] = {"timed out", "Unable to contact slurm controller", "temporarily una", "Zero Bytes were",
-                                         "Connection re", "gave no job id"};
+  constexpr std::string_view kSigns[] = {"timed out",       "Unable to contact slurm controller",
+                                         "temporarily una", "Zero Bytes were",
+                                         "Connection re",   "gave no job id"};
   return std::ranges::any_of(kSigns, [&](std::string_view sign) { return contains(error.message, sign); });
 }
 

@@ -35,7 +35,8 @@ std::string accounted_state(const std::string& job_id);
 Result<> require_sbatch();
 
 /// Submits `script`, held, and gives the job's id. It will start only after the job `after`, if that is set, has ended.
-Result<std::string> submit_held(const Path& script, const std::string& after, const Path& directory, const TextMap& environment);
+Result<std::string> submit_held(const Path& script, const std::string& after, const Path& directory,
+                                const TextMap& environment);
 
 /// Whether a failure of sbatch leaves it open whether the job was queued, and is worth another try.
 bool is_controller_trouble(const Error& error);

@@ -31,7 +31,8 @@ TextMap interface_addresses() {
   for (const ifaddrs* entry = list; entry; entry = entry->ifa_next) {
     if (!entry->ifa_addr || entry->ifa_addr->sa_family != AF_INET || (entry->ifa_flags & IFF_UP) == 0) continue;
     const std::string address = ::inet_ntoa(reinterpret_cast<const sockaddr_in*>(entry->ifa_addr)->sin_addr);
-    if (!address.starts_with("127.") && !address.starts_with("169.254.")) addresses.set_default(entry->ifa_name, address);
+    if (!address.starts_with("127.") && !address.starts_with("169.254."))
+      addresses.set_default(entry->ifa_name, address);
   }
   ::freeifaddrs(list);
   return addresses;
@@ -56,7 +57,8 @@ std::string describe_port_holder(int port) {
   constexpr std::size_t kInode = 9;
   for (const char* table : {"/proc/net/tcp", "/proc/net/tcp6"}) {
     for (const Words& row : proc_table(table)) {
-      if (row.size() <= kInode || row[kInode] == "0" || !row[kLocalAddress].ends_with(fmt::format(":{:04X}", port))) continue;
+      if (row.size() <= kInode || row[kInode] == "0" || !row[kLocalAddress].ends_with(fmt::format(":{:04X}", port)))
+        continue;
       const auto pid = owner_of_socket(row[kInode]);
       return pid ? describe_process(*pid) : "a process of uid " + row[kUid];
     }
@@ -88,7 +90,7 @@ std::optional<std::string> port_holder(const std::string& address, int port) {
 
 std::string describe_process(int pid) {
   const Path folder = fmt::format("/proc/{}", pid);
-  struct stat status {};
+  struct stat status{};
   if (::stat(folder.c_str(), &status) != 0) return fmt::format("pid {}", pid);
   return fmt::format("{} (pid {}, uid {})", trim(read_file(folder / "comm").value_or("?")), pid, status.st_uid);
 }
@@ -119,7 +121,9 @@ std::string clock_fault() {
 bool ActivityMeter::was_busy() {
   constexpr double kBusyCores = 0.25;
   constexpr double kBusyBytesPerSecond = 256e3;
-  const auto number = [](const Words& row, std::size_t at) { return at < row.size() ? parse_integer(row[at]).value_or(0) : 0; };
+  const auto number = [](const Words& row, std::size_t at) {
+    return at < row.size() ? parse_integer(row[at]).value_or(0) : 0;
+  };
   std::int64_t ticks = 0;
   for (const Words& row : proc_table("/proc/stat")) {
     // User, nice, system and waiting for a disk.
@@ -128,7 +132,8 @@ bool ActivityMeter::was_busy() {
   std::int64_t bytes = 0;
   for (const Words& row : proc_table("/proc/net/dev")) bytes += number(row, 1);
   const double seconds = since(std::exchange(last_, now())).count();
-  const auto worked = static_cast<double>(ticks - std::exchange(ticks_, ticks)) / static_cast<double>(::sysconf(_SC_CLK_TCK));
+  const auto worked =
+      static_cast<double>(ticks - std::exchange(ticks_, ticks)) / static_cast<double>(::sysconf(_SC_CLK_TCK));
   const auto received = static_cast<double>(bytes - std::exchange(bytes_, bytes));
   return worked > kBusyCores * seconds || received > kBusyBytesPerSecond * seconds;
 }

@@ -39,7 +39,8 @@ void exclude_faulty_nodes(Progress& progress) {
   progress.state.excluded_nodes = faulty;
   std::map<std::string, Words> by_list;
   for (std::size_t index = 0; index < progress.items.size(); ++index) {
-    if (is_waiting(progress.items[index])) by_list[exclusions(progress.state.items[index], faulty)].push_back(progress.items[index].jobs.back().id);
+    if (is_waiting(progress.items[index]))
+      by_list[exclusions(progress.state.items[index], faulty)].push_back(progress.items[index].jobs.back().id);
   }
   // It fails for a job that has started meanwhile, which is then judged by its own verdict.
   for (const auto& [list, ids] : by_list) std::ignore = launch::update_jobs(ids, "ExcNodeList=" + list);
@@ -59,7 +60,9 @@ Result<> give_up_on_impossible_jobs(Progress& progress) {
 
 void note_canary(Progress& progress) {
   const auto canary = std::ranges::find(progress.state.items, progress.state.canary, &Item::id);
-  if (canary == progress.state.items.end() || canary->attempts.empty() || canary->attempts.back().round != progress.state.round) return;
+  if (canary == progress.state.items.end() || canary->attempts.empty() ||
+      canary->attempts.back().round != progress.state.round)
+    return;
   const record::JobDirectory& job = progress.items[canary - progress.state.items.begin()].jobs.back().directory;
   if (has(list_folder(job.logs()), job.server_ready())) progress.state.canary.clear();
 }
@@ -80,7 +83,8 @@ void announce(const std::vector<Submitted>& jobs) {
   std::size_t open = jobs.size();
   for (const Submitted& entry : jobs) {
     job::StatusApi& sender = senders.emplace_back(http, entry.job.plan.site);
-    sender.submitted(entry.id, job::slurm_name(entry.job.plan), entry.job.recipe_path, job::job_metadata(entry.job, entry.id));
+    sender.submitted(entry.id, job::slurm_name(entry.job.plan), entry.job.recipe_path,
+                     job::job_metadata(entry.job, entry.id));
     sender.when_sent([&] {
       if (--open == 0) loop.stop();
     });
@@ -130,7 +134,8 @@ Result<Words> cancel(const Folder& folder) {
   Words waiting;
   Words running;
   for (const auto& [id, job] : TRY(launch::read_queue())) {
-    if (job.is_active() && contains(job.script, "/" + folder.id() + "/scripts/")) (job.is_pending() ? waiting : running).push_back(id);
+    if (job.is_active() && contains(job.script, "/" + folder.id() + "/scripts/"))
+      (job.is_pending() ? waiting : running).push_back(id);
   }
   std::ranges::sort(waiting, std::greater{}, [](const std::string& id) { return parse_integer(id); });
   TRY(launch::cancel_jobs(waiting));

@@ -58,7 +58,8 @@ Result<> set_items(const Folder& folder, State& state, const std::vector<job::Fr
     TRY(write_file(folder.frozen(item), texts[i], 0600));
     const Path program = TRY(job::compute_program(jobs[i].plan));
     const auto [copy, is_first] = copies.emplace(program, folder.program(item));
-    if (is_first || ::link(copy->second.c_str(), folder.program(item).c_str()) != 0) TRY(job::copy_program(program, folder.program(item)));
+    if (is_first || ::link(copy->second.c_str(), folder.program(item).c_str()) != 0)
+      TRY(job::copy_program(program, folder.program(item)));
     state.items.push_back(item);
   }
   return {};
@@ -100,9 +101,12 @@ std::string describe_cost(const std::vector<job::Frozen>& jobs) {
     const double hours = plan.time_limit_s > Seconds(0) ? plan.time_limit_s.count() / 3600 : HUGE_VAL;
     if (!plan.simulated) gpu_hours += plan.nodes * plan.gpus_per_node * hours;
   }
-  const std::string size = jobs.size() == 1 ? count_of(most_nodes, "node") : fmt::format("up to {} each", count_of(most_nodes, "node"));
-  const std::string cost = std::isinf(gpu_hours) ? "no limit on GPU-hours" : fmt::format("at most {:.1f} GPU-hours", gpu_hours);
-  if (jobs.at(0).plan.simulated) return fmt::format("{} on {}, asking for no GPU", count_of(std::ssize(jobs), "simulated job"), size);
+  const std::string size =
+      jobs.size() == 1 ? count_of(most_nodes, "node") : fmt::format("up to {} each", count_of(most_nodes, "node"));
+  const std::string cost =
+      std::isinf(gpu_hours) ? "no limit on GPU-hours" : fmt::format("at most {:.1f} GPU-hours", gpu_hours);
+  if (jobs.at(0).plan.simulated)
+    return fmt::format("{} on {}, asking for no GPU", count_of(std::ssize(jobs), "simulated job"), size);
   return fmt::format("{} on {}: {}", count_of(std::ssize(jobs), "job"), size, cost);
 }
 
@@ -110,10 +114,13 @@ Result<Folder> create(const std::vector<job::Frozen>& jobs, const std::string& s
   // The name sorts by time, to the millisecond.
   const double time = unix_now();
   const Folder folder{sweeps_folder(output_root_of(jobs)) /
-                      fmt::format("sweep-{}-{:03.0f}{}", format_utc(time, "%Y%m%d-%H%M%S"), std::floor(std::fmod(time, 1) * 1000), random_hex(3))};
+                      fmt::format("sweep-{}-{:03.0f}{}", format_utc(time, "%Y%m%d-%H%M%S"),
+                                  std::floor(std::fmod(time, 1) * 1000), random_hex(3))};
   for (const char* part : {"items", "scripts", "jobs"}) TRY(make_directories(folder.root / part));
   // Whoever submits one job follows its id, and would not hear of a second.
-  State state{.source = source, .simulated = jobs[0].plan.simulated, .policy = {.retries = jobs.size() > 1 ? kDefaultRetries : 0}};
+  State state{.source = source,
+              .simulated = jobs[0].plan.simulated,
+              .policy = {.retries = jobs.size() > 1 ? kDefaultRetries : 0}};
   apply_choice(state.policy, choice);
   TRY(set_items(folder, state, jobs));
   TRY(keep_environment(folder));
@@ -138,7 +145,8 @@ Result<> resume(const Folder& folder, const std::vector<job::Frozen>& jobs, cons
     // A job that is under way belongs to the new round, so that its failure is judged like any other's.
     if (progress.items[index].is_under_way()) item.attempts.back().round = progress.state.round;
     const record::Cause* cause = progress.items[index].last_cause();
-    const bool is_recipes_fault = cause && cause->retry == record::Retry::never && cause->phase == record::Phase::startup &&
+    const bool is_recipes_fault = cause && cause->retry == record::Retry::never &&
+                                  cause->phase == record::Phase::startup &&
                                   progress.items[index].jobs.back().verdict->status == record::Status::failed;
     item.skipped = is_recipes_fault && !choice.retry_failed;
     item.refusal.clear();
@@ -146,11 +154,13 @@ Result<> resume(const Folder& folder, const std::vector<job::Frozen>& jobs, cons
   const auto canary = std::ranges::find(progress.state.items, progress.state.canary, &Item::id);
   const bool canary_runs = canary != progress.state.items.end() && !canary->superseded &&
                            progress.items[canary - progress.state.items.begin()].is_under_way();
-  if (!canary_runs && (!progress.state.canary.empty() || !progress.any_active())) progress.state.canary = choose_canary(progress);
+  if (!canary_runs && (!progress.state.canary.empty() || !progress.any_active()))
+    progress.state.canary = choose_canary(progress);
   return folder.save(progress.state);
 }
 
-Result<Folder> resume_or_create(const std::vector<job::Frozen>& jobs, const std::string& source, const PolicyChoice& choice) {
+Result<Folder> resume_or_create(const std::vector<job::Frozen>& jobs, const std::string& source,
+                                const PolicyChoice& choice) {
   const Path root = output_root_of(jobs);
   TRY(make_directories(sweeps_folder(root)));
   const Descriptor lock = TRY(lock_file(sweeps_folder(root) / "lock"));

@@ -24,9 +24,11 @@ Result<Folder> create(const std::vector<job::Frozen>& jobs, const std::string& s
 Result<> resume(const Folder& folder, const std::vector<job::Frozen>& jobs, const PolicyChoice& choice);
 
 /// Resumes the latest sweep of `source`, or creates one if there is none.
-Result<Folder> resume_or_create(const std::vector<job::Frozen>& jobs, const std::string& source, const PolicyChoice& choice);
+Result<Folder> resume_or_create(const std::vector<job::Frozen>& jobs, const std::string& source,
+                                const PolicyChoice& choice);
 
-/// What to submit with: the submitter's variables, which the sweep keeps, and this process's secrets, which it does not.
+/// What to submit with: the submitter's variables, which the sweep keeps, and this process's secrets, which it does
+/// not.
 TextMap submission_environment(const Folder& folder);
 
 }  // namespace srtctl::sweep

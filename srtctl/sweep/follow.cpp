@@ -29,7 +29,8 @@ class Outage {
       told_ = false;
       return true;
     }
-    if (!look.error().message.starts_with("squeue") && !launch::is_controller_trouble(look.error())) return fail(look.error());
+    if (!look.error().message.starts_with("squeue") && !launch::is_controller_trouble(look.error()))
+      return fail(look.error());
     if (!std::exchange(told_, true)) log::warning("{}; still waiting", look.error().message);
     return false;
   }
@@ -43,7 +44,8 @@ std::string shape_of(const Progress& progress) {
   std::string shape;
   for (const ItemProgress& item : progress.items) {
     for (const JobView& job : item.jobs) {
-      if (job.active) shape += fmt::format("{} {} {} {};", job.id, job.queued->state, job.queued->reason, job.verdict.has_value());
+      if (job.active)
+        shape += fmt::format("{} {} {} {};", job.id, job.queued->state, job.queued->reason, job.verdict.has_value());
     }
   }
   return shape;

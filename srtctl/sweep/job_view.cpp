@@ -7,7 +7,8 @@ namespace srtctl::sweep {
 std::string JobView::stage() const {
   if (verdict) return std::string(name_of(verdict->status));
   if (!active) return queued ? to_lower(queued->state) : "ended";
-  if (queued && queued->is_pending()) return queued->reason == "None" ? "pending" : fmt::format("pending ({})", queued->reason);
+  if (queued && queued->is_pending())
+    return queued->reason == "None" ? "pending" : fmt::format("pending ({})", queued->reason);
   std::string phase = "starting";
   for (const record::Event& event : record::parse_events(read_file(directory.events()).value_or(""))) {
     if (event.type == "phase") phase = event.message;
@@ -15,7 +16,8 @@ std::string JobView::stage() const {
   return phase;
 }
 
-JobView view_job(const std::string& id, const record::JobDirectory& directory, const Path& script, const launch::Queue& queue) {
+JobView view_job(const std::string& id, const record::JobDirectory& directory, const Path& script,
+                 const launch::Queue& queue) {
   JobView job{id, directory};
   const auto entry = queue.find(id);
   // The names alone are compared, since hosts may reach one folder by different paths.
@@ -31,7 +33,10 @@ JobView view_job(const std::string& id, const record::JobDirectory& directory, c
 Result<> settle(JobView& job) {
   if (job.active || (job.verdict && (job.verdict->started_at == 0 || path_exists(job.directory.bundle())))) return {};
   if (!is_folder(job.directory.root)) {
-    job.verdict = record::Verdict{.job_id = job.id, .cause = record::Cause{.kind = "directory-gone", .summary = "the job's directory is gone", .retry = record::Retry::as_is}};
+    job.verdict = record::Verdict{
+        .job_id = job.id,
+        .cause = record::Cause{
+            .kind = "directory-gone", .summary = "the job's directory is gone", .retry = record::Retry::as_is}};
     return {};
   }
   const bool must_ask = !job.verdict && !job.queued && parse_integer(job.id);

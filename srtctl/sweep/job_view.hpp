@@ -22,7 +22,8 @@ struct JobView {
 
 /// `script` is the one that the job was submitted with, or empty if that is not known. With it, a later job that has
 /// been given the same id is not taken for this one.
-JobView view_job(const std::string& id, const record::JobDirectory& directory, const Path& script, const launch::Queue& queue);
+JobView view_job(const std::string& id, const record::JobDirectory& directory, const Path& script,
+                 const launch::Queue& queue);
 
 /// Gives a job that has ended without a verdict its verdict and its bundle.
 Result<> settle(JobView& job);

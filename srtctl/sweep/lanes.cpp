@@ -49,7 +49,8 @@ void Lanes::rebalance() {
     Lane& longest = *std::ranges::max_element(lanes_, {}, length_of);
     if (length_of(lanes_[place.lane]) > 0 || length_of(longest) < 2 || !longest.back().waiting_item) return;
     const Entry moved = longest.back();
-    if (!launch::update_jobs({moved.job_id}, "Dependency=" + (place.after.empty() ? "" : "afterany:" + place.after))) return;
+    if (!launch::update_jobs({moved.job_id}, "Dependency=" + (place.after.empty() ? "" : "afterany:" + place.after)))
+      return;
     longest.pop_back();
     occupy(place, moved.job_id);
     Attempt& attempt = progress_.state.items[*moved.waiting_item].attempts.back();

@@ -27,7 +27,8 @@ std::string repeated_failure(const Progress& progress) {
     if (latest && latest->kind != cause.kind) break;
     latest = latest ? latest : &cause;
     // One bad node is excluded; it says nothing about the jobs.
-    if (cause.retry == record::Retry::elsewhere && !cause.node.empty() && !blamed_nodes.insert(cause.node).second) continue;
+    if (cause.retry == record::Retry::elsewhere && !cause.node.empty() && !blamed_nodes.insert(cause.node).second)
+      continue;
     items.insert(index);
   }
   if (state.policy.stop_after == 0 || std::ssize(items) < state.policy.stop_after) return "";
@@ -60,11 +61,13 @@ bool ItemProgress::is_done(const Item& item) const {
   if (jobs.back().verdict->status == record::Status::completed) return true;
   // Ended from outside, but only after its last point.
   const bool has_all_points = !item.concurrencies.empty() && missing_points(item).empty();
-  return has_all_points && last_cause() && (last_cause()->retry != record::Retry::never || last_cause()->kind == "cancelled");
+  return has_all_points && last_cause() &&
+         (last_cause()->retry != record::Retry::never || last_cause()->kind == "cancelled");
 }
 
 bool Progress::any_active() const {
-  return std::ranges::any_of(items, [](const ItemProgress& item) { return std::ranges::any_of(item.jobs, &JobView::active); });
+  return std::ranges::any_of(items,
+                             [](const ItemProgress& item) { return std::ranges::any_of(item.jobs, &JobView::active); });
 }
 
 bool Progress::wants_job(std::size_t index) const {

@@ -14,7 +14,9 @@ Result<State> Folder::load() const {
   return state;
 }
 
-Result<> Folder::save(const State& state) const { return write_file(state_file(), dump_json(record_to_json(state)) + "\n"); }
+Result<> Folder::save(const State& state) const {
+  return write_file(state_file(), dump_json(record_to_json(state)) + "\n");
+}
 
 // Hidden, since scripts take every name in the output folder for a job's.
 Path sweeps_folder(const Path& output_root) { return output_root / ".sweeps"; }

@@ -43,7 +43,8 @@ struct Item {
   std::vector<Attempt> attempts;
 };
 BOOST_DESCRIBE_STRUCT(Item, (),
-                      (id, name, nodes, gpus, time_limit_s, concurrencies, own_exclusions, superseded, skipped, refusal, attempts))
+                      (id, name, nodes, gpus, time_limit_s, concurrencies, own_exclusions, superseded, skipped, refusal,
+                       attempts))
 
 /// `sweep.json`.
 struct State {
@@ -69,7 +70,9 @@ struct Folder {
   Path frozen(const Item& item) const { return root / "items" / (item.id + ".json"); }
   Path program(const Item& item) const { return root / "items" / (item.id + ".program"); }
   /// Each attempt has a script of its own, whose path marks the job as ours in the queue.
-  Path script(const Item& item, std::size_t attempt) const { return root / "scripts" / fmt::format("{}-{}.sh", item.id, attempt + 1); }
+  Path script(const Item& item, std::size_t attempt) const {
+    return root / "scripts" / fmt::format("{}-{}.sh", item.id, attempt + 1);
+  }
   Path job_link(const std::string& job_id) const { return root / "jobs" / job_id; }
   record::JobDirectory job(const std::string& job_id) const { return {root.parent_path().parent_path() / job_id}; }
 

@@ -16,12 +16,19 @@ namespace {
 constexpr Seconds kBatchTime{0.25};
 constexpr int kSbatchTries = 5;
 
-bool is_queue_full(const Error& error) { return contains(error.message, "accounting/QOS policy") || contains(error.message, "MaxSubmit"); }
+bool is_queue_full(const Error& error) {
+  return contains(error.message, "accounting/QOS policy") || contains(error.message, "MaxSubmit");
+}
 
 }  // namespace
 
 Submitter::Submitter(const Folder& folder, Progress& progress, launch::Queue queue, const Observer& observer)
-    : folder_(folder), progress_(progress), queue_(std::move(queue)), observer_(observer), environment_(submission_environment(folder)), lanes_(progress) {}
+    : folder_(folder),
+      progress_(progress),
+      queue_(std::move(queue)),
+      observer_(observer),
+      environment_(submission_environment(folder)),
+      lanes_(progress) {}
 
 Result<> Submitter::submit_wanted() {
   State& state = progress_.state;
@@ -31,7 +38,8 @@ Result<> Submitter::submit_wanted() {
 
   Result<bool> go_on = true;
   for (const std::size_t index : order) {
-    if (observer_.interrupts && observer_.interrupts->wait() && progress_.wants_job(index)) state.halted = "submitting was interrupted";
+    if (observer_.interrupts && observer_.interrupts->wait() && progress_.wants_job(index))
+      state.halted = "submitting was interrupted";
     if (progress_.wants_job(index)) go_on = submit(index);
     if (!go_on || !*go_on) break;
     if (!batch_.empty() && since(batch_started_) > kBatchTime) TRY(commit_batch());
@@ -65,14 +73,18 @@ Result<bool> Submitter::submit(std::size_t index) {
   const Path script = folder_.script(item, item.attempts.size());
   const std::optional<std::string> left_behind = held_job_of(script);
   if (left_behind && state.policy.max_in_flight > 0) {
-    std::ignore = launch::update_jobs({*left_behind}, "Dependency=" + (place.after.empty() ? "" : "afterany:" + place.after));
+    std::ignore =
+        launch::update_jobs({*left_behind}, "Dependency=" + (place.after.empty() ? "" : "afterany:" + place.after));
   }
   const Result<std::string> id = left_behind ? *left_behind : queue_job(script, frozen.plan, place.after);
   if (!id) return on_refusal(index, id.error(), directives);
 
   is_canary ? lanes_.put_first(*id) : lanes_.occupy(place, *id);
   if (batch_.empty()) batch_started_ = now();
-  batch_.push_back({index, {*id, state.round, place.lane, place.position}, {std::move(frozen), *id, folder_.job(*id)}, left_behind.has_value()});
+  batch_.push_back({index,
+                    {*id, state.round, place.lane, place.position},
+                    {std::move(frozen), *id, folder_.job(*id)},
+                    left_behind.has_value()});
   return true;
 }
 
@@ -101,7 +113,8 @@ Result<std::string> Submitter::queue_job(const Path& script, const plan::Plan& p
 }
 
 bool Submitter::on_refusal(std::size_t index, const Error& error, const TextMap& directives) {
-  const bool is_new = std::ranges::none_of(refusals_, [&](const auto& refusal) { return refusal.first == error.message; });
+  const bool is_new =
+      std::ranges::none_of(refusals_, [&](const auto& refusal) { return refusal.first == error.message; });
   refusals_.emplace_back(error.message, directives);
   const bool room_will_come = is_queue_full(error) && (progress_.any_active() || !batch_.empty());
   Error told{error.message, help_for_refusal(error.message)};
@@ -120,12 +133,14 @@ Result<> Submitter::give_directory(const Pending& pending) const {
   const State& state = progress_.state;
   const Item& item = state.items[pending.index];
   const Submitted& submitted = pending.submitted;
-  const job::Origin origin{folder_.script(item, item.attempts.size()), folder_.root, state.items.size() > 1 || state.policy.retries > 0};
+  const job::Origin origin{folder_.script(item, item.attempts.size()), folder_.root,
+                           state.items.size() > 1 || state.policy.retries > 0};
   if (!pending.taken_over || job::read_origin(submitted.directory).script != origin.script) {
     TRY(job::create_job_directory(submitted.job, submitted.id, folder_.program(item), origin));
   }
   std::error_code there_already;
-  std::filesystem::create_directory_symlink(Path("../../..") / submitted.id, folder_.job_link(submitted.id), there_already);
+  std::filesystem::create_directory_symlink(Path("../../..") / submitted.id, folder_.job_link(submitted.id),
+                                            there_already);
   return {};
 }
 
@@ -139,8 +154,9 @@ Result<> Submitter::commit_batch() {
     const Pending& pending = batch[i];
     if (made[i]) {
       progress_.state.items[pending.index].attempts.push_back(pending.attempt);
-      progress_.items[pending.index].jobs.push_back(
-          {pending.submitted.id, pending.submitted.directory, launch::QueuedJob{pending.submitted.id, "PENDING", "None"}, std::nullopt, true});
+      progress_.items[pending.index].jobs.push_back({pending.submitted.id, pending.submitted.directory,
+                                                     launch::QueuedJob{pending.submitted.id, "PENDING", "None"},
+                                                     std::nullopt, true});
       continue;
     }
     if (homeless.empty() && observer_.on_refusal) observer_.on_refusal(made[i].error());
@@ -173,7 +189,8 @@ Result<> Submitter::release_held() {
     released = launch::release_jobs(ids);
   }
   // A job that has been cancelled meanwhile needs no release.
-  if (!released && !contains(released.error().message, "already finished") && !contains(released.error().message, "no longer pending")) {
+  if (!released && !contains(released.error().message, "already finished") &&
+      !contains(released.error().message, "no longer pending")) {
     return fail(released.error()).help("the jobs are held; `srtctl apply --resume` releases them");
   }
   for (Attempt* attempt : attempts) attempt->released = true;
@@ -188,7 +205,8 @@ void Submitter::cancel_strays() {
   }
   Words strays;
   for (const auto& [id, job] : queue_) {
-    if (job.is_pending() && contains(job.script, "/" + folder_.id() + "/scripts/") && !recorded.contains(id)) strays.push_back(id);
+    if (job.is_pending() && contains(job.script, "/" + folder_.id() + "/scripts/") && !recorded.contains(id))
+      strays.push_back(id);
   }
   std::ignore = launch::cancel_jobs(strays);
 }

@@ -28,7 +28,8 @@ bool has_points(const Item& item, const ItemProgress& progress) {
 
 std::string points_of(const Item& item, const ItemProgress& progress) {
   if (!has_points(item, progress)) return "-";
-  return fmt::format("{}/{}", item.concurrencies.size() - progress.missing_points(item).size(), item.concurrencies.size());
+  return fmt::format("{}/{}", item.concurrencies.size() - progress.missing_points(item).size(),
+                     item.concurrencies.size());
 }
 
 std::string listed(const std::vector<int>& numbers) {
@@ -51,10 +52,13 @@ OrderedMap<double> gpu_hours_of(const Progress& progress) {
     for (const JobView& job : item.jobs) {
       if (!job.verdict || job.verdict->started_at == 0) continue;
       const record::Verdict& verdict = *job.verdict;
-      const bool is_lost = verdict.status != record::Status::completed && std::ranges::none_of(verdict.points, &record::Point::valid);
+      const bool is_lost =
+          verdict.status != record::Status::completed && std::ranges::none_of(verdict.points, &record::Point::valid);
       std::string_view use = "start-up";
       double from = verdict.started_at;
-      const auto charge_until = [&](double time) { hours[is_lost ? "lost" : use] += (time - std::exchange(from, time)) * verdict.gpus / 3600; };
+      const auto charge_until = [&](double time) {
+        hours[is_lost ? "lost" : use] += (time - std::exchange(from, time)) * verdict.gpus / 3600;
+      };
       for (const record::Event& event : record::parse_events(read_file(job.directory.events()).value_or(""))) {
         if (event.type != "phase") continue;
         charge_until(event.time);
@@ -92,11 +96,14 @@ std::string status_table(const Progress& progress, std::size_t most_rows) {
 
 std::string status_line(const Folder& folder, const Progress& progress) {
   OrderedMap<int> counts;
-  for_each_current(progress, [&](const Item& item, const ItemProgress& of_item) { ++counts[standing_of(item, of_item)]; });
+  for_each_current(progress,
+                   [&](const Item& item, const ItemProgress& of_item) { ++counts[standing_of(item, of_item)]; });
   Words parts;
   for (const auto& [standing, count] : counts) parts.push_back(fmt::format("{} {}", count, standing));
-  std::string text = fmt::format("{}{}: {}\n", progress.state.simulated ? "simulated " : "", folder.id(), join(parts, ", "));
-  if (!progress.state.excluded_nodes.empty()) text += fmt::format("excluded nodes: {}\n", join(progress.state.excluded_nodes, ", "));
+  std::string text =
+      fmt::format("{}{}: {}\n", progress.state.simulated ? "simulated " : "", folder.id(), join(parts, ", "));
+  if (!progress.state.excluded_nodes.empty())
+    text += fmt::format("excluded nodes: {}\n", join(progress.state.excluded_nodes, ", "));
   if (!progress.state.halted.empty()) text += fmt::format("stopped: {}\n", printable(progress.state.halted));
   return text;
 }
@@ -111,7 +118,8 @@ std::string final_account(const Folder& folder, const Progress& progress) {
     missing += absent.size();
     Words ids;
     for (const JobView& job : of_item.jobs) ids.push_back(job.id);
-    rows.push_back({item.name, standing_of(item, of_item), points_of(item, of_item), listed(absent), join(ids, ","), trouble_of(item, of_item)});
+    rows.push_back({item.name, standing_of(item, of_item), points_of(item, of_item), listed(absent), join(ids, ","),
+                    trouble_of(item, of_item)});
   });
   Words uses;
   double total = 0;
@@ -119,9 +127,12 @@ std::string final_account(const Folder& folder, const Progress& progress) {
     uses.push_back(fmt::format("{} {:.2f}", use, hours));
     total += hours;
   }
-  std::string text = format_table({"name", "outcome", "points", "missing", "jobs", "cause"}, rows) + "\n" + status_line(folder, progress);
-  text += fmt::format("{} of {} delivered\n", expected - missing, count_of(static_cast<std::int64_t>(expected), "point"));
-  text += fmt::format("GPU-hours{}: {:.2f} ({})\n", progress.state.simulated ? ", had they been real" : "", total, join(uses, ", "));
+  std::string text = format_table({"name", "outcome", "points", "missing", "jobs", "cause"}, rows) + "\n" +
+                     status_line(folder, progress);
+  text +=
+      fmt::format("{} of {} delivered\n", expected - missing, count_of(static_cast<std::int64_t>(expected), "point"));
+  text += fmt::format("GPU-hours{}: {:.2f} ({})\n", progress.state.simulated ? ", had they been real" : "", total,
+                      join(uses, ", "));
   if (!progress.succeeded()) text += fmt::format("to run what is missing: srtctl apply --resume {}\n", folder.root);
   return text + fmt::format("sweep: {}\n", folder.root);
 }
@@ -129,12 +140,13 @@ std::string final_account(const Folder& folder, const Progress& progress) {
 Json to_json(const JobView& job) {
   const bool is_pending = job.queued && job.queued->is_pending();
   const std::string_view under_way = is_pending ? "pending" : "running";
-  Json::Object json{{"status", job.active ? under_way : "ended"},
-                    {"slurm_job_id", parse_integer(job.id) ? Json(job.id) : Json()},
-                    {"output_dir", job.directory.root.native()},
-                    {"stage", job.stage()},
-                    {"slurm_state", job.queued ? Json(job.queued->state) : Json()},
-                    {"bundle", job.verdict && path_exists(job.directory.bundle()) ? Json(job.directory.bundle().native()) : Json()}};
+  Json::Object json{
+      {"status", job.active ? under_way : "ended"},
+      {"slurm_job_id", parse_integer(job.id) ? Json(job.id) : Json()},
+      {"output_dir", job.directory.root.native()},
+      {"stage", job.stage()},
+      {"slurm_state", job.queued ? Json(job.queued->state) : Json()},
+      {"bundle", job.verdict && path_exists(job.directory.bundle()) ? Json(job.directory.bundle().native()) : Json()}};
   if (job.verdict) json.update(to_json(*job.verdict).members());
   return json;
 }
@@ -145,12 +157,13 @@ Json to_json(const Folder& folder, const Progress& progress) {
     Json jobs = Json::Array{};
     for (const JobView& job : of_item.jobs) jobs.push_back(to_json(job));
     const std::string trouble = trouble_of(item, of_item);
-    items.push_back(Json::Object{{"name", item.name},
-                                 {"status", standing_of(item, of_item)},
-                                 {"expected", item.concurrencies},
-                                 {"missing", has_points(item, of_item) ? of_item.missing_points(item) : std::vector<int>{}},
-                                 {"cause", trouble.empty() ? Json() : Json(trouble)},
-                                 {"jobs", std::move(jobs)}});
+    items.push_back(
+        Json::Object{{"name", item.name},
+                     {"status", standing_of(item, of_item)},
+                     {"expected", item.concurrencies},
+                     {"missing", has_points(item, of_item) ? of_item.missing_points(item) : std::vector<int>{}},
+                     {"cause", trouble.empty() ? Json() : Json(trouble)},
+                     {"jobs", std::move(jobs)}});
   });
   const char* outcome = progress.succeeded() ? "completed" : "failed";
   Json::Object json{{"sweep", folder.id()},

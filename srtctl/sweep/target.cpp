@@ -42,7 +42,8 @@ Result<Progress> look_at(const Folder& sweep) {
 Result<bool> cancel(const record::JobDirectory& job) {
   const JobView view = TRY(look_at(job));
   if (!view.active || view.verdict) return false;
-  if (!view.queued) return fail("job {} runs on this machine, without Slurm", view.id).help("press Ctrl-C where it was started");
+  if (!view.queued)
+    return fail("job {} runs on this machine, without Slurm", view.id).help("press Ctrl-C where it was started");
   TRY(launch::cancel_jobs({view.id}));
   return true;
 }

@@ -13,7 +13,9 @@ class Bundle : public Test {
 
   /// Unpacks the bundle with tar, runs `change` there, packs it again and verifies that.
   Outcome verify_after(const std::string& change, const std::string& tar_options = "") {
-    const std::string script = fmt::format("rm -rf x && mkdir x && cd x && tar -xf {} && {} && tar --zstd {} -cf ../x.tar.zst .", job_.bundle(), change, tar_options);
+    const std::string script =
+        fmt::format("rm -rf x && mkdir x && cd x && tar -xf {} && {} && tar --zstd {} -cf ../x.tar.zst .",
+                    job_.bundle(), change, tar_options);
     EXPECT_EQ(space_.run({"bash", "-c", script}).status, 0);
     return space_.srtctl({"bundle", "verify", "x.tar.zst"});
   }
@@ -24,13 +26,15 @@ class Bundle : public Test {
 
 TEST_F(Bundle, VerifyFindsAChangedMissingOrExtraMember) {
   EXPECT_EQ(verify_after("true").status, 0);
-  const Outcome found = verify_after("sed -i s/true/TRUE/ verdict.json && rm logs/power/samples.csv && touch logs/more");
+  const Outcome found =
+      verify_after("sed -i s/true/TRUE/ verdict.json && rm logs/power/samples.csv && touch logs/more");
   EXPECT_EQ(found.status, 1);
   EXPECT_THAT(found.out, StartsWith("changed: verdict.json\nmissing: logs/power/samples.csv\nextra: logs/more\n"));
   EXPECT_THAT(verify_after("rm bundle-manifest.json").err, HasSubstr("has no bundle-manifest.json"));
 
   const std::string bytes = must(read_file(job_.bundle()));
-  EXPECT_THAT(space_.srtctl({"bundle", "verify", space_.write("cut", bytes.substr(0, bytes.size() / 2))}).err, HasSubstr("is damaged"));
+  EXPECT_THAT(space_.srtctl({"bundle", "verify", space_.write("cut", bytes.substr(0, bytes.size() / 2))}).err,
+              HasSubstr("is damaged"));
 }
 
 TEST_F(Bundle, AHostWhoseFilesNeverArrivedIsNamed) {
@@ -48,14 +52,19 @@ TEST_F(Bundle, NoLinkIsFollowedAndOddNamesSurvive) {
   must(write_file(job_.root / odd, "x"));
   ASSERT_EQ(space_.run({"mkfifo", job_.logs() / "pipe"}).status, 0);
   ASSERT_EQ(space_.srtctl({"bundle", "create", job_.root}).status, 0);
-  EXPECT_THAT(job_.bundled(), AllOf(Contains(HasSubstr("résumé \\xff")), Each(Not(AnyOf(HasSubstr("link"), StartsWith("runtime"))))));
-  EXPECT_THAT(space_.srtctl({"bundle", "verify", job_.root}).out, HasSubstr("left out: logs/folder-link, since it is a link"));
+  EXPECT_THAT(job_.bundled(),
+              AllOf(Contains(HasSubstr("résumé \\xff")), Each(Not(AnyOf(HasSubstr("link"), StartsWith("runtime"))))));
+  EXPECT_THAT(space_.srtctl({"bundle", "verify", job_.root}).out,
+              HasSubstr("left out: logs/folder-link, since it is a link"));
 }
 
 TEST_F(Bundle, ReadingNeverWritesOutsideTheTarget) {
-  verify_after("touch up abs through && ln -s .. link", fmt::format("-P --sort=name --transform='s,^./up,../escaped,;s,^./abs,{},;s,^./through,link/escaped,'", space_.path("escaped")));
+  verify_after("touch up abs through && ln -s .. link",
+               fmt::format("-P --sort=name --transform='s,^./up,../escaped,;s,^./abs,{},;s,^./through,link/escaped,'",
+                           space_.path("escaped")));
   must(make_directories(space_.path("target")));
-  const auto found = must(bundle::extract(space_.path("x.tar.zst"), space_.path("target"), [](std::string_view) { return true; }));
+  const auto found =
+      must(bundle::extract(space_.path("x.tar.zst"), space_.path("target"), [](std::string_view) { return true; }));
   EXPECT_THAT(found.extra, SizeIs(4));
   EXPECT_FALSE(path_exists(space_.path("escaped")));
 }

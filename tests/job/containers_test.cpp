@@ -1,5 +1,5 @@
-// Jobs without --simulate: the true srun lines, mounts and environment, with real etcd, NATS and nginx. Only the engine,
-// the frontend and dcgm-exporter are stand-ins.
+// Jobs without --simulate: the true srun lines, mounts and environment, with real etcd, NATS and nginx. Only the
+// engine, the frontend and dcgm-exporter are stand-ins.
 
 #include "tests/support/jobs.hpp"
 #include "tests/support/lab.hpp"
@@ -54,14 +54,20 @@ class ContainerJob : public LabTest {
     lab.add_to_image("/var/lib/nginx/.keep", "");
     lab.add_to_image("/var/log/nginx/.keep", "");
   }
-  Outcome apply(const Words& edits = {}) { return lab_->srtctl(with_edits({"apply", "-f", "recipe.yaml", "--wait"}, edits)); }
+  Outcome apply(const Words& edits = {}) {
+    return lab_->srtctl(with_edits({"apply", "-f", "recipe.yaml", "--wait"}, edits));
+  }
 
   /// A TRT-LLM worker over two nodes, which is one step of eight tasks. Its second node's first rank ends with `code`.
   void run_with_a_rank_that_ends(int code) {
-    lab_->add_to_image("/usr/local/bin/trtllm-llmapi-launch",
-                       fmt::format("#!/bin/sh\n[ $SLURM_PROCID != 4 ] && exec sleep 600\necho 'RuntimeError: rank 4 gives up'; exit {}\n", code));
+    lab_->add_to_image(
+        "/usr/local/bin/trtllm-llmapi-launch",
+        fmt::format(
+            "#!/bin/sh\n[ $SLURM_PROCID != 4 ] && exec sleep 600\necho 'RuntimeError: rank 4 gives up'; exit {}\n",
+            code));
     lab_->write("recipe.yaml",
-                "{schema: 2, name: ranks, model: {path: weights, container: image, precision: fp8}, resources: {gpu_type: h100},\n"
+                "{schema: 2, name: ranks, model: {path: weights, container: image, precision: fp8}, resources: "
+                "{gpu_type: h100},\n"
                 " engine: trtllm, frontend: {type: trtllm_serve, enable_multiple_frontends: false},\n"
                 " roles: {agg: {nodes: 2, workers: 1, args: {tensor_parallel_size: 8}}}}\n");
     const Outcome done = apply();
@@ -74,7 +80,8 @@ class ContainerJob : public LabTest {
 };
 
 TEST_F(ContainerJob, RunsWithRealServices) {
-  lab_->shadow_program("srun", fmt::format("#!/bin/sh\necho \"$*\" >>{}\nexec /usr/bin/srun \"$@\"\n", lab_->path("srun.log")));
+  lab_->shadow_program("srun",
+                       fmt::format("#!/bin/sh\necho \"$*\" >>{}\nexec /usr/bin/srun \"$@\"\n", lab_->path("srun.log")));
   const Outcome done = apply();
   ASSERT_EQ(done.status, 0) << done;
   const record::Verdict verdict = job_.read_verdict();
@@ -87,7 +94,8 @@ TEST_F(ContainerJob, RunsWithRealServices) {
   EXPECT_EQ(decode["env"]["AWKWARD"], Json("a,b \"c\" 'd' $HOME `id`\n\\"));
   EXPECT_EQ(decode["env"]["HF_TOKEN"], Json("hf_0123456789secret"));
   EXPECT_EQ(decode["env"]["HEAD_NODE_IP"], Json("10.77.0.1"));
-  EXPECT_THAT(must(parse_json(job_.log("seen_prefill.json")))["env"]["CUDA_VISIBLE_DEVICES"].text(), AnyOf("0,1", "2,3"));
+  EXPECT_THAT(must(parse_json(job_.log("seen_prefill.json")))["env"]["CUDA_VISIBLE_DEVICES"].text(),
+              AnyOf("0,1", "2,3"));
   EXPECT_THAT(job_.log("nginx.conf"), HasSubstr("10.77.0.2:8180"));
   EXPECT_THAT(job_.log("node02_decode_w0.out"), EndsWith("stopped by SIGTERM\n"));
   EXPECT_THAT(list_folder(lab_->path("configs")), IsEmpty());
@@ -98,10 +106,12 @@ TEST_F(ContainerJob, RunsWithRealServices) {
   EXPECT_EQ(lab_->srtctl({"validate", job_.lockfile()}).status, 0);
 
   const std::string srun_lines = lab_->read("srun.log");
-  EXPECT_THAT(srun_lines, AllOf(HasSubstr("--container-image=" + lab_->path("engine.sqsh").native()), HasSubstr(lab_->path("weights:/model").native())));
+  EXPECT_THAT(srun_lines, AllOf(HasSubstr("--container-image=" + lab_->path("engine.sqsh").native()),
+                                HasSubstr(lab_->path("weights:/model").native())));
   const std::string bundled = lab_->run({"tar", "--zstd", "-xOf", job_.bundle(), "--exclude=seen_*"}).out;
   EXPECT_THAT(bundled, HasSubstr("HF_TOKEN: REDACTED"));
-  for (const char* secret : {"hf_0123456789secret", "sk-engine-secret"}) EXPECT_FALSE(contains(srun_lines + bundled + done.out + done.err, secret)) << secret;
+  for (const char* secret : {"hf_0123456789secret", "sk-engine-secret"})
+    EXPECT_FALSE(contains(srun_lines + bundled + done.out + done.err, secret)) << secret;
 }
 
 TEST_F(ContainerJob, OneRankThatFailsFailsItsStep) { run_with_a_rank_that_ends(3); }
@@ -116,7 +126,8 @@ TEST_F(ContainerJob, ANodeLocalPathThatIsMissingIsRefusedWithItsNode) {
 }
 
 TEST_F(ContainerJob, TeardownRunsOnEveryNodeEvenAfterACancel) {
-  const Words edits{"host_setup.commands=['echo set up']", "host_setup.teardown=['echo undone on $(hostname)']", "benchmark.num_prompts_mult=100000"};
+  const Words edits{"host_setup.commands=['echo set up']", "host_setup.teardown=['echo undone on $(hostname)']",
+                    "benchmark.num_prompts_mult=100000"};
   ASSERT_EQ(lab_->srtctl(with_edits({"apply", "-f", "recipe.yaml"}, edits)).status, 0);
   ASSERT_TRUE(job_.eventually_has_event("healthy")) << job_.own_log();
   EXPECT_THAT(job_.log("host_teardown_node02.out"), Not(HasSubstr("undone")));
@@ -129,13 +140,15 @@ TEST_F(ContainerJob, TeardownRunsOnEveryNodeEvenAfterACancel) {
 TEST_F(ContainerJob, WhatIsMissingIsNamedAndNothingIsSubmitted) {
   const Outcome no_files = apply({"model.path=/no/weights", "model.container=/no/image.sqsh"});
   EXPECT_EQ(no_files.status, 1);
-  EXPECT_THAT(no_files.err, AllOf(HasSubstr("/no/weights does not exist"), HasSubstr("/no/image.sqsh does not exist"), HasSubstr("help:")));
+  EXPECT_THAT(no_files.err, AllOf(HasSubstr("/no/weights does not exist"), HasSubstr("/no/image.sqsh does not exist"),
+                                  HasSubstr("help:")));
 
   const std::string cluster = lab_->read("srtslurm.yaml");
   const std::string other = contains(lab_->run({"uname", "-m"}).out, "x86") ? "aarch64" : "x86_64";
   lab_->write("srtslurm.yaml", cluster + "compute_arch: " + other + "\n");
   EXPECT_THAT(apply().err, HasSubstr("the compute nodes are " + other + ", and there is no srtctl for them"));
-  lab_->write("srtslurm.yaml", fmt::format("{0}compute_arch: {1}\ncompute_binaries: {{{1}: /bin/true}}\n", cluster, other));
+  lab_->write("srtslurm.yaml",
+              fmt::format("{0}compute_arch: {1}\ncompute_binaries: {{{1}: /bin/true}}\n", cluster, other));
   EXPECT_THAT(apply().err, HasSubstr("but /bin/true is for"));
   EXPECT_EQ(lab_->login({"squeue", "--noheader", "--states=all"}).out, "");
 }

@@ -39,9 +39,10 @@ TEST_F(LocalJob, TheQuickstartGivesATableAndABundle) {
   }
   EXPECT_GT(verdict.points.back().gpu_watts, verdict.points.front().gpu_watts);
   EXPECT_EQ(job().power_manifest()["publication_valid"], Json(true));
-  EXPECT_THAT(job().bundled(), IsSupersetOf({"config.yaml", "plan.json", "events.jsonl", "verdict.json", "report.html", "recipe.lock.yaml",
-                                             "logs/node01_prefill_w0.out", "logs/node02_decode_w0.out", "logs/power/samples.csv",
-                                             "logs/power/cpu/samples.csv", "logs/benchmark-rollup.json"}));
+  EXPECT_THAT(job().bundled(),
+              IsSupersetOf({"config.yaml", "plan.json", "events.jsonl", "verdict.json", "report.html",
+                            "recipe.lock.yaml", "logs/node01_prefill_w0.out", "logs/node02_decode_w0.out",
+                            "logs/power/samples.csv", "logs/power/cpu/samples.csv", "logs/benchmark-rollup.json"}));
 }
 
 TEST_F(LocalJob, TwoRunsAtOnceDoNotCollide) {
@@ -65,7 +66,8 @@ TEST_F(LocalJob, AWorkerThatEndsWithZeroFailsTheJobAndKeepsTheEvidence) {
 }
 
 TEST_F(LocalJob, TheClusterFileExtendsTheSignatures) {
-  space_.write("srtslurm.yaml", "log_signatures:\n  - {text: link flap, kind: fabric, retry: elsewhere, help: call the admins}\n");
+  space_.write("srtslurm.yaml",
+               "log_signatures:\n  - {text: link flap, kind: fabric, retry: elsewhere, help: call the admins}\n");
   run("prefill-0:say=mlx5_2: link flap detected,prefill-0:exit=9");
   const record::Cause cause = job().cause();
   EXPECT_EQ(std::tie(cause.kind, cause.node, cause.help), std::tuple("fabric", "node01", "call the admins"));
@@ -89,7 +91,8 @@ TEST_F(LocalJob, ALostExporterSpoilsOnlyTheTelemetry) {
   const Outcome done = run("dcgm@node02:exit=1", {"telemetry.required=false"});
   EXPECT_EQ(done.status, 0) << done;
   EXPECT_THAT(done.out, HasSubstr("given up"));
-  EXPECT_THAT(job().read_verdict().points, Each(AllOf(Field(&record::Point::valid, true), Field(&record::Point::gpu_watts, std::nullopt))));
+  EXPECT_THAT(job().read_verdict().points,
+              Each(AllOf(Field(&record::Point::valid, true), Field(&record::Point::gpu_watts, std::nullopt))));
   EXPECT_EQ(job().power_manifest()["publication_valid"], Json(false));
 }
 
@@ -101,7 +104,8 @@ TEST_F(LocalJob, RequiredSensorsThatNeverAnswerEndTheJobWhileTheWeightsLoad) {
 
 TEST_F(LocalJob, CtrlCKeepsFinishedPointsAndLeavesNoProcess) {
   space_.environment["SRTCTL_SIM"] = "prefill-0:ignore-term";
-  const auto running = space_.start_srtctl(command({"benchmark.concurrencies=[2, 1]", "benchmark.num_prompts_mult=20", "benchmark.osl=2000"}));
+  const auto running = space_.start_srtctl(
+      command({"benchmark.concurrencies=[2, 1]", "benchmark.num_prompts_mult=20", "benchmark.osl=2000"}));
   ASSERT_TRUE(job().eventually_has_results(1));
   running->signal(SIGINT);
   ASSERT_TRUE(job().eventually_has_event("step_ended", "decode-0"));
@@ -114,15 +118,20 @@ TEST_F(LocalJob, CtrlCKeepsFinishedPointsAndLeavesNoProcess) {
 }
 
 TEST_F(LocalJob, ARestartPolicyBringsAWorkerBack) {
-  const Outcome done = run("decode-0:exit-once=3", {"roles.decode.restart.policy=on-failure", "roles.decode.restart.backoff_seconds=0"});
+  const Outcome done =
+      run("decode-0:exit-once=3", {"roles.decode.restart.policy=on-failure", "roles.decode.restart.backoff_seconds=0"});
   EXPECT_EQ(done.status, 0) << done;
   EXPECT_TRUE(path_exists(job().logs() / "node02_decode_w0.out.1"));
   EXPECT_THAT(job().log("worker_restarts.json"), HasSubstr("decode-0 exited with status 3"));
 }
 
 TEST_F(LocalJob, AWorkerThatIsNotCriticalMayEndOnceTheJobServes) {
-  const Words edits{"roles.decode.workers=2", "roles.decode.nodes=2", "roles.decode.critical=false", "benchmark.type=custom",
-                    "benchmark.command=until grep -q step_ended \"$SRT_LOG_DIR/../events.jsonl\"; do sleep 0.05; done", "telemetry.enabled=false"};
+  const Words edits{"roles.decode.workers=2",
+                    "roles.decode.nodes=2",
+                    "roles.decode.critical=false",
+                    "benchmark.type=custom",
+                    "benchmark.command=until grep -q step_ended \"$SRT_LOG_DIR/../events.jsonl\"; do sleep 0.05; done",
+                    "telemetry.enabled=false"};
   space_.write("recipe.yaml", replace_all(short_recipe(), "  isl: 1024\n  osl: 64\n  num_prompts_mult: 3\n", ""));
   const Outcome done = run("decode-1:exit=1@serving", edits);
   EXPECT_EQ(done.status, 0) << done;
@@ -157,9 +166,10 @@ TEST_F(LocalJob, TheEvalFollowsTheBenchmarkOrReplacesIt) {
 
 TEST_F(LocalJob, ACustomScriptMarksItsOwnWindows) {
   space_.write("recipe.yaml", replace_all(short_recipe(), "  isl: 1024\n  osl: 64\n  num_prompts_mult: 3\n", ""));
-  const Outcome done = run("", {"benchmark.type=custom",
-                                "benchmark.command=for c in 2 4; do \"$SRTCTL_BIN\" window --concurrency $c -- "
-                                "curl -sf http://$SRT_FRONTEND_HOST:$SRT_FRONTEND_PORT/v1/models -o /logs/models.json; done"});
+  const Outcome done =
+      run("", {"benchmark.type=custom",
+               "benchmark.command=for c in 2 4; do \"$SRTCTL_BIN\" window --concurrency $c -- "
+               "curl -sf http://$SRT_FRONTEND_HOST:$SRT_FRONTEND_PORT/v1/models -o /logs/models.json; done"});
   EXPECT_EQ(done.status, 0) << done;
   EXPECT_THAT(job().log("models.json"), HasSubstr("Qwen3-8B"));
   EXPECT_THAT(job().read_verdict().points, AllOf(SizeIs(2), Each(Field(&record::Point::gpu_watts, Optional(Gt(0))))));
@@ -169,30 +179,34 @@ TEST_F(LocalJob, TheStatusApiHearsOfEachStageAndOneThatHangsDelaysNothing) {
   EventLoop loop;
   std::vector<Json> heard;
   std::vector<std::shared_ptr<net::HttpExchange>> hung;
-  const auto server = must(net::HttpServer::listen(loop, "127.0.0.1", 0, [&](const std::shared_ptr<net::HttpExchange>& exchange) {
-    if (exchange->path().starts_with("/hang")) return hung.push_back(exchange);
-    EXPECT_EQ(exchange->header("Authorization"), "Bearer status-secret");
-    heard.push_back(must(parse_json(exchange->body())));
-    exchange->respond(200, "application/json", "{}");
-  }));
+  const auto server =
+      must(net::HttpServer::listen(loop, "127.0.0.1", 0, [&](const std::shared_ptr<net::HttpExchange>& exchange) {
+        if (exchange->path().starts_with("/hang")) return hung.push_back(exchange);
+        EXPECT_EQ(exchange->header("Authorization"), "Bearer status-secret");
+        heard.push_back(must(parse_json(exchange->body())));
+        exchange->respond(200, "application/json", "{}");
+      }));
   space_.environment["SRTCTL_STATUS_TOKEN"] = "status-secret";
   Words argv{srtctl_program()};
-  append(argv, command({fmt::format("reporting.status.endpoints=['http://127.0.0.1:{0}/hang', 'http://127.0.0.1:{0}/']", server->port())}));
-  const process::Capture job(loop, {argv, space_.environment, space_.root()}, Seconds(120), [&](const Result<process::Output>& output) {
-    EXPECT_TRUE(output && output->exit.ok());
-    loop.stop();
-  });
+  append(argv, command({fmt::format("reporting.status.endpoints=['http://127.0.0.1:{0}/hang', 'http://127.0.0.1:{0}/']",
+                                    server->port())}));
+  const process::Capture job(loop, {argv, space_.environment, space_.root()}, Seconds(120),
+                             [&](const Result<process::Output>& output) {
+                               EXPECT_TRUE(output && output->exit.ok());
+                               loop.stop();
+                             });
   loop.run();
   Words stages;
   for (const Json& body : heard) stages.push_back(body["status"].text() + "/" + body["stage"].text());
-  EXPECT_THAT(stages, ElementsAre("starting/starting", "starting/head_infrastructure", "workers/workers", "frontend/frontend",
-                                  "benchmark/benchmark", "completed/cleanup"));
+  EXPECT_THAT(stages, ElementsAre("starting/starting", "starting/head_infrastructure", "workers/workers",
+                                  "frontend/frontend", "benchmark/benchmark", "completed/cleanup"));
 }
 
 TEST_F(LocalJob, AFullDiskEndsTheJobAndLeavesNoFileHalfWritten) {
   const std::string script = fmt::format(
       "mkdir disk && mount -t tmpfs -o size=300m disk disk || exit 77\n"
-      "{0} run -f recipe.yaml --simulate -o disk --set 'benchmark.concurrencies=[2,1]' --set benchmark.num_prompts_mult=20 "
+      "{0} run -f recipe.yaml --simulate -o disk --set 'benchmark.concurrencies=[2,1]' --set "
+      "benchmark.num_prompts_mult=20 "
       "--set benchmark.osl=2000 & job=$!\n"
       "until grep -qs completed disk/*/logs/power/windows/*; do sleep 0.02; done\n"
       "cat /dev/zero >disk/.filler; wait $job; echo \"status $?\"\n"

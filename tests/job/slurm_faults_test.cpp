@@ -1,6 +1,5 @@
 // Simulated jobs on real Slurm, with the faults that real ones meet.
 
-
 #include "tests/support/jobs.hpp"
 #include "tests/support/lab.hpp"
 
@@ -30,7 +29,8 @@ class SlurmJob : public LabTest {
     const record::Verdict verdict = job_.read_verdict();
     EXPECT_EQ(verdict.status, status);
     EXPECT_EQ(job_.cause().kind, kind) << job_.own_log();
-    EXPECT_THAT(verdict.points, ElementsAre(Field(&record::Point::valid, true), Field(&record::Point::valid, false))) << job_.own_log();
+    EXPECT_THAT(verdict.points, ElementsAre(Field(&record::Point::valid, true), Field(&record::Point::valid, false)))
+        << job_.own_log();
     EXPECT_THAT(job_.power_manifest()["status"].text(), Not(AnyOf("starting", "running")));
     EXPECT_THAT(job_.bundled(), Contains("verdict.json"));
   }
@@ -54,15 +54,22 @@ TEST_F(SlurmJob, ANormalEndHasNoErrorLineAndNoStrayProcess) {
   EXPECT_THAT(lab_->leftover_processes(), IsEmpty());
   for (const Path& file : list_folder(job_.logs())) {
     if (!is_one_of(file.extension().native(), {".out", ".log"})) continue;
-    EXPECT_THAT(to_lower(must(read_file(file))), Not(AnyOf(HasSubstr("error"), HasSubstr("warning"), HasSubstr("kill")))) << file;
+    EXPECT_THAT(to_lower(must(read_file(file))),
+                Not(AnyOf(HasSubstr("error"), HasSubstr("warning"), HasSubstr("kill"))))
+        << file;
   }
   EXPECT_EQ(lab_->srtctl({"bundle", "verify", job_.bundle()}).status, 0);
 }
 
 TEST_F(SlurmJob, SiteDefaultsAndInheritedVariablesChangeNothing) {
   up(2, "WaitTime=1\nKillOnBadExit=1\nMpiDefault=pmi2");
-  lab_->environment.update({{"SLURM_NTASKS", "7"}, {"SLURM_CPUS_PER_TASK", "999"}, {"SRUN_CPUS_PER_TASK", "999"}, {"SLURM_LABELIO", "1"},
-                            {"SBATCH_EXPORT", "NONE"}, {"SBATCH_OUTPUT", "/nowhere/x"}, {"SQUEUE_PARTITION", "other"}});
+  lab_->environment.update({{"SLURM_NTASKS", "7"},
+                            {"SLURM_CPUS_PER_TASK", "999"},
+                            {"SRUN_CPUS_PER_TASK", "999"},
+                            {"SLURM_LABELIO", "1"},
+                            {"SBATCH_EXPORT", "NONE"},
+                            {"SBATCH_OUTPUT", "/nowhere/x"},
+                            {"SQUEUE_PARTITION", "other"}});
   const Outcome done = run("dcgm@node02:exit-once=1@2,worker:load=2");
   EXPECT_EQ(done.status, 0) << done;
   EXPECT_THAT(job_.events_of_type("step_restarted"), ElementsAre(Field(&record::Event::node, "node02")));
@@ -79,7 +86,8 @@ TEST_F(SlurmJob, AServiceThatEndsIsNamedAtOnce) {
 TEST_F(SlurmJob, AKnownSignatureGivesTheKindAndWhetherToRetry) {
   up();
   const Outcome done = run("prefill-0:say=torch.OutOfMemoryError: CUDA out of memory,prefill-0:exit=1");
-  EXPECT_THAT(done.out, AllOf(HasSubstr("prefill-0 exited with status 1 on node01 [out-of-memory]"), HasSubstr("will not help")));
+  EXPECT_THAT(done.out,
+              AllOf(HasSubstr("prefill-0 exited with status 1 on node01 [out-of-memory]"), HasSubstr("will not help")));
   EXPECT_EQ(job_.cause().phase, record::Phase::startup);
   EXPECT_EQ(lab_->state_of("1"), "FAILED");
 }
@@ -92,7 +100,8 @@ TEST_F(SlurmJob, ASlowLoadIsWaitedFor) {
 
 TEST_F(SlurmJob, AHangEndsLongBeforeTheBudgetAndNamesTheMissingWorker) {
   up(3);
-  run("decode-1:hang", {"health_check.no_progress_timeout_seconds=3", "roles.decode.nodes=2", "roles.decode.workers=2"});
+  run("decode-1:hang",
+      {"health_check.no_progress_timeout_seconds=3", "roles.decode.nodes=2", "roles.decode.workers=2"});
   EXPECT_EQ(job_.cause().kind, "no-progress");
   EXPECT_THAT(job_.cause().summary, EndsWith("missing: decode-1 on node03"));
   EXPECT_THAT(job_.cause().evidence, HasSubstr("1 of 2 decode workers"));
@@ -114,7 +123,8 @@ TEST_F(SlurmJob, ATakenPortIsRefusedWithItsHolder) {
 
 TEST_F(SlurmJob, AnUnsynchronisedClockIsRefused) {
   up();
-  lab_->shadow_program("timedatectl", "#!/bin/sh\n[ $(hostname) = node02 ] && echo NTPSynchronized=no || echo NTPSynchronized=yes\n");
+  lab_->shadow_program("timedatectl",
+                       "#!/bin/sh\n[ $(hostname) = node02 ] && echo NTPSynchronized=no || echo NTPSynchronized=yes\n");
   EXPECT_EQ(run().status, 1);
   expect_refusal("clock-unsynchronised", "the clock of node02");
 }
@@ -190,7 +200,8 @@ TEST_F(SlurmJob, AHeterogeneousJobRunsOverBothComponents) {
 TEST_F(SlurmJob, NamesAndFoldersStayText) {
   up();
   const std::string name = "a #b 'c' \"d\" \\e $(touch pwned) %j é";
-  const Outcome done = lab_->srtctl({"apply", "-f", "recipe.yaml", "--simulate", "--wait", "--json", "-o", "my 100%j 'runs' #1", "--set", "name=" + dump_json(name)});
+  const Outcome done = lab_->srtctl({"apply", "-f", "recipe.yaml", "--simulate", "--wait", "--json", "-o",
+                                     "my 100%j 'runs' #1", "--set", "name=" + dump_json(name)});
   ASSERT_EQ(done.status, 0) << done;
   EXPECT_EQ(done.json()["output_dir"].text(), lab_->path("my 100%j 'runs' #1/1"));
   EXPECT_EQ(lab_->login({"squeue", "--noheader", "--states=all", "--format=%j"}).out, name + "\n");

@@ -18,31 +18,36 @@ TEST(HostList, RefusesWhatIsMalformedOrEndless) {
 
 TEST(Srun, EveryOptionIsOneWordAndTheRecipeHasTheLastSay) {
   const plan::Plan plan{.job_id = "7", .job_directory = "/100%/7"};
-  const plan::Step step{.name = "decode-0",
-                        .kind = plan::StepKind::worker,
-                        .nodes = {"a", "b"},
-                        .ntasks = 8,
-                        .mpi = "pmix",
-                        .image = "registry#image",
-                        .mounts = {{"/m", "/model", "ro"}},
-                        .srun_options = {{"cpu-bind", "verbose,none"}, {"container-mounts", "/x:/y"}, {"oversubscribe", ""}},
-                        .log = "d.out"};
+  const plan::Step step{
+      .name = "decode-0",
+      .kind = plan::StepKind::worker,
+      .nodes = {"a", "b"},
+      .ntasks = 8,
+      .mpi = "pmix",
+      .image = "registry#image",
+      .mounts = {{"/m", "/model", "ro"}},
+      .srun_options = {{"cpu-bind", "verbose,none"}, {"container-mounts", "/x:/y"}, {"oversubscribe", ""}},
+      .log = "d.out"};
   EXPECT_EQ(join(launch::srun_command(plan, step), " "),
-            "srun --jobid=7 --overlap --export=ALL --cpu-bind=verbose,none --wait=0 --kill-on-bad-exit=1 --mpi=pmix --ntasks=8 "
+            "srun --jobid=7 --overlap --export=ALL --cpu-bind=verbose,none --wait=0 --kill-on-bad-exit=1 --mpi=pmix "
+            "--ntasks=8 "
             "--nodes=2 --ntasks-per-node=4 --nodelist=a,b --container-mounts=/m:/model:ro,/x:/y --oversubscribe "
             "--container-image=registry#image --no-container-entrypoint --no-container-mount-home --job-name=decode-0 "
             "--output=/100%%/7/logs/d.out --open-mode=append --error=all bash /srtctl/steps/decode-0.sh");
 }
 
 TEST(Sbatch, ADirectiveCannotStartALineOfItsOwn) {
-  const plan::Plan plan{.job_directory = "/out/7", .sbatch = {{{"comment", "a\nrm -rf x"}, {"exclude", "'n[1-2]'"}, {"exclusive", ""}}}};
-  EXPECT_THAT(launch::batch_script(plan), HasSubstr("#SBATCH --comment=\"a rm -rf x\"\n#SBATCH --exclude=n[1-2]\n#SBATCH --exclusive\n"));
+  const plan::Plan plan{.job_directory = "/out/7",
+                        .sbatch = {{{"comment", "a\nrm -rf x"}, {"exclude", "'n[1-2]'"}, {"exclusive", ""}}}};
+  EXPECT_THAT(launch::batch_script(plan),
+              HasSubstr("#SBATCH --comment=\"a rm -rf x\"\n#SBATCH --exclude=n[1-2]\n#SBATCH --exclusive\n"));
 }
 
 TEST(StepScript, GpusAreNumbersUnderOneMaskWhateverSlurmSet) {
   Workspace space;
   space.environment.update({{"CUDA_VISIBLE_DEVICES", "GPU-aa,GPU-bb"}, {"GPU_DEVICE_ORDINAL", "0,1"}});
-  plan::Step step{.gpus = {0, 1}, .argv = {"sh", "-c", "echo $CUDA_VISIBLE_DEVICES/$ROCR_VISIBLE_DEVICES/$GPU_DEVICE_ORDINAL"}};
+  plan::Step step{.gpus = {0, 1},
+                  .argv = {"sh", "-c", "echo $CUDA_VISIBLE_DEVICES/$ROCR_VISIBLE_DEVICES/$GPU_DEVICE_ORDINAL"}};
   const auto run = [&] { return space.run({"bash"}, launch::step_script({.gpus_per_node = 2}, step)).out; };
   EXPECT_EQ(run(), "0,1//0,1\n");
   step.env["ROCR_VISIBLE_DEVICES"] = "1";
@@ -50,7 +55,10 @@ TEST(StepScript, GpusAreNumbersUnderOneMaskWhateverSlurmSet) {
 }
 
 TEST(StepScript, AFailureBeforeTheCommandFailsTheStep) {
-  const plan::Step step{.preamble = "echo first", .env = {{"odd.name", "x"}}, .before = {{"sh", "-c", "exit 4"}}, .argv = {"echo", "never"}};
+  const plan::Step step{.preamble = "echo first",
+                        .env = {{"odd.name", "x"}},
+                        .before = {{"sh", "-c", "exit 4"}},
+                        .argv = {"echo", "never"}};
   const Outcome done = Workspace().run({"bash"}, launch::step_script({}, step));
   EXPECT_EQ(done.status, 4);
   EXPECT_EQ(done.out, "first\n");

@@ -36,7 +36,8 @@ Words JobFiles::bundled() const {
 
 bool JobFiles::eventually_has_event(std::string_view type, std::string_view step) const {
   return eventually([&] {
-    return std::ranges::any_of(events_of_type(type), [&](const record::Event& event) { return step.empty() || event.step == step; });
+    return std::ranges::any_of(events_of_type(type),
+                               [&](const record::Event& event) { return step.empty() || event.step == step; });
   });
 }
 

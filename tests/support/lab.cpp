@@ -21,8 +21,9 @@ Lab::Lab(int nodes, const std::string& conf) {
   const Outcome up = run({lab_script(), "up", path("lab"), std::to_string(nodes)});
   environment.erase("SLURM_LAB_CONF");
   if (up.status != 0) throw std::runtime_error("the lab did not start: " + up.err);
-  write("srtslurm.yaml", "default_account: bench\ndefault_partition: batch\nnetwork_interface: eth0\n"
-                         "use_exclusive_sbatch_directive: true\n");
+  write("srtslurm.yaml",
+        "default_account: bench\ndefault_partition: batch\nnetwork_interface: eth0\n"
+        "use_exclusive_sbatch_directive: true\n");
 }
 
 Lab::~Lab() { run({lab_script(), "down", path("lab")}); }
@@ -41,9 +42,13 @@ std::unique_ptr<Background> Lab::start_srtctl(const Words& arguments) {
   return start(in_lab("", joined({srtctl_program()}, arguments)));
 }
 
-std::unique_ptr<Background> Lab::start_on_node(const std::string& node, const Words& argv) { return start(in_lab(node, argv)); }
+std::unique_ptr<Background> Lab::start_on_node(const std::string& node, const Words& argv) {
+  return start(in_lab(node, argv));
+}
 
-void Lab::cut_power(const std::string& node) const { ASSERT_EQ(run({lab_script(), "crash", path("lab"), node}).status, 0); }
+void Lab::cut_power(const std::string& node) const {
+  ASSERT_EQ(run({lab_script(), "crash", path("lab"), node}).status, 0);
+}
 
 void Lab::add_to_image(const Path& name, std::string_view content, unsigned mode) const {
   write(Path("lab/images/default") / name.relative_path(), content, mode);
@@ -55,7 +60,8 @@ void Lab::shadow_program(const std::string& name, std::string_view script) {
 }
 
 std::string Lab::state_of(const std::string& job_id) const {
-  return std::string(trim(login({"/usr/bin/squeue", "--noheader", "--states=all", "--format=%T", "--jobs=" + job_id}).out));
+  return std::string(
+      trim(login({"/usr/bin/squeue", "--noheader", "--states=all", "--format=%T", "--jobs=" + job_id}).out));
 }
 
 bool Lab::eventually_idle() const {

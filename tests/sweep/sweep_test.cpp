@@ -19,11 +19,14 @@ class Sweep : public LabTest {
   void write_recipe(int count, const std::map<int, std::string>& faults) {
     std::string text =
         "schema: 2\nbase:\n  name: sweep\n  model: {path: hf:a/b, container: image, precision: fp8}\n"
-        "  resources: {gpu_type: h100, gpus_per_node: 4}\n  frontend: {type: sglang, enable_multiple_frontends: false}\n"
+        "  resources: {gpu_type: h100, gpus_per_node: 4}\n  frontend: {type: sglang, enable_multiple_frontends: "
+        "false}\n"
         "  roles: {agg: {nodes: 1, workers: 1, args: {tp-size: 4}}}\n"
-        "  benchmark: {type: sa-bench, isl: 32, osl: 16, concurrencies: [1, 2], num_prompts_mult: 2, num_warmup_mult: 0}\n";
+        "  benchmark: {type: sa-bench, isl: 32, osl: 16, concurrencies: [1, 2], num_prompts_mult: 2, num_warmup_mult: "
+        "0}\n";
     for (int i = 0; i < count; ++i) {
-      text += fmt::format("override_{0:02}: {{name: v{0}, environment: {{SRTCTL_SIM: '{1}'}}}}\n", i, faults.contains(i) ? faults.at(i) : "");
+      text += fmt::format("override_{0:02}: {{name: v{0}, environment: {{SRTCTL_SIM: '{1}'}}}}\n", i,
+                          faults.contains(i) ? faults.at(i) : "");
     }
     lab_->write("recipe.yaml", text);
   }
@@ -50,7 +53,9 @@ class Sweep : public LabTest {
     }
     return counts;
   }
-  std::size_t jobs_ever_queued() const { return split_lines(lab_->login({"/usr/bin/squeue", "--noheader", "--states=all"}).out).size(); }
+  std::size_t jobs_ever_queued() const {
+    return split_lines(lab_->login({"/usr/bin/squeue", "--noheader", "--states=all"}).out).size();
+  }
   std::ptrdiff_t jobs_that_started() const {
     return std::ranges::count_if(verdicts(), [](const record::Verdict& verdict) { return verdict.started_at > 0; });
   }
@@ -58,7 +63,8 @@ class Sweep : public LabTest {
   void after_sbatch_call(int call, const std::string& action) {
     const Path count = lab_->write("sbatch-calls", "");
     lab_->shadow_program("sbatch", fmt::format("#!/bin/bash\nid=$(/usr/bin/sbatch \"$@\") || exit\necho >>{0}\n"
-                                               "if [[ $(wc -l <{0}) == {1} ]]; then {2}; fi\necho \"$id\"\n", count, call, action));
+                                               "if [[ $(wc -l <{0}) == {1} ]]; then {2}; fi\necho \"$id\"\n",
+                                               count, call, action));
   }
 
   std::optional<Lab> lab_;
@@ -76,10 +82,14 @@ TEST_F(Sweep, ABadNodeABadVariantAndTwoKillsStillGiveEveryGoodPointOnce) {
   const Outcome done = lab_->srtctl(apply({"--resume", "--wait"}));
 
   EXPECT_EQ(done.status, 1);
-  EXPECT_THAT(done.out, AllOf(HasSubstr("46 of 48 points delivered"), HasSubstr("excluded nodes: node03"), HasSubstr("[bad-engine-flag]"))) << done;
+  EXPECT_THAT(done.out, AllOf(HasSubstr("46 of 48 points delivered"), HasSubstr("excluded nodes: node03"),
+                              HasSubstr("[bad-engine-flag]")))
+      << done;
   EXPECT_THAT(measured(), AllOf(SizeIs(46), Each(Pair(_, 1))));
   const std::vector<record::Verdict> all = verdicts();
-  const auto count_kind = [&](std::string_view kind) { return std::ranges::count_if(all, [&](const auto& v) { return v.cause && v.cause->kind == kind; }); };
+  const auto count_kind = [&](std::string_view kind) {
+    return std::ranges::count_if(all, [&](const auto& v) { return v.cause && v.cause->kind == kind; });
+  };
   EXPECT_EQ(count_kind("bad-engine-flag"), 1);
   EXPECT_EQ(jobs_ever_queued(), 24U + count_kind("port-taken"));
 }
@@ -91,7 +101,11 @@ TEST_F(Sweep, RetriesAndTheCapNeedNoCommandToStayBehind) {
   const std::vector<record::Verdict> all = verdicts();
   EXPECT_THAT(all, SizeIs(7));
   for (const record::Verdict& one : all) {
-    EXPECT_LE(std::ranges::count_if(all, [&](const auto& other) { return other.started_at <= one.started_at && one.started_at < other.ended_at; }), 2);
+    EXPECT_LE(std::ranges::count_if(all,
+                                    [&](const auto& other) {
+                                      return other.started_at <= one.started_at && one.started_at < other.ended_at;
+                                    }),
+              2);
   }
   const Json status = lab_->srtctl({"status", "--json"}).json();
   EXPECT_EQ(status["status"], Json("failed"));
@@ -141,7 +155,8 @@ TEST_F(Sweep, ResumeRunsOnlyTheMissingPoints) {
 
 TEST_F(Sweep, NeitherATimedOutSbatchNorTwoCommandsAtOnceDoubleAJob) {
   up(4, 4);
-  after_sbatch_call(2, "echo 'sbatch: error: Batch job submission failed: Socket timed out on send/recv operation' >&2; exit 1");
+  after_sbatch_call(
+      2, "echo 'sbatch: error: Batch job submission failed: Socket timed out on send/recv operation' >&2; exit 1");
   const auto first = lab_->start_srtctl(apply({"--resume", "--wait"}));
   const auto second = lab_->start_srtctl(apply({"--resume", "--wait"}));
   EXPECT_EQ(first->wait().status, 0);
@@ -151,17 +166,20 @@ TEST_F(Sweep, NeitherATimedOutSbatchNorTwoCommandsAtOnceDoubleAJob) {
 
 TEST_F(Sweep, ARefusalIsShownOnceAndTheJobsThatWereQueuedAreListed) {
   up(2, 1);
-  lab_->write("recipe.yaml", lab_->read("recipe.yaml") + "zip_override_x: {name: [a, b, c], slurm: {partition: nowhere}}\n");
+  lab_->write("recipe.yaml",
+              lab_->read("recipe.yaml") + "zip_override_x: {name: [a, b, c], slurm: {partition: nowhere}}\n");
   const Outcome done = lab_->srtctl(apply({"--json"}));
   EXPECT_EQ(done.status, 1);
   EXPECT_EQ(split(replace_all(done.err, "error: sbatch refused", "\1"), '\1').size(), 2U) << done;
-  EXPECT_THAT(split_lines(done.out), ElementsAre(HasSubstr(R"("status": "submitted", "slurm_job_id": "1")"), HasSubstr("nvalid partition")));
+  EXPECT_THAT(split_lines(done.out),
+              ElementsAre(HasSubstr(R"("status": "submitted", "slurm_job_id": "1")"), HasSubstr("nvalid partition")));
 }
 
 TEST_F(Sweep, AFullQueueIsFilledAgainAsJobsEnd) {
   up(2, 4);
-  lab_->shadow_program("sbatch", "#!/bin/bash\n(($(/usr/bin/squeue -h | wc -l) < 3)) && exec /usr/bin/sbatch \"$@\"\n"
-                                 "echo 'sbatch: error: QOSMaxSubmitJobPerUserLimit' >&2; exit 1\n");
+  lab_->shadow_program("sbatch",
+                       "#!/bin/bash\n(($(/usr/bin/squeue -h | wc -l) < 3)) && exec /usr/bin/sbatch \"$@\"\n"
+                       "echo 'sbatch: error: QOSMaxSubmitJobPerUserLimit' >&2; exit 1\n");
   EXPECT_EQ(lab_->srtctl(apply()).status, 1);
   EXPECT_EQ(lab_->srtctl({"wait"}).status, 0);
   EXPECT_THAT(measured(), SizeIs(8));
@@ -170,7 +188,8 @@ TEST_F(Sweep, AFullQueueIsFilledAgainAsJobsEnd) {
 TEST_F(Sweep, ApplyKeepsTheContractOfInferenceXsLauncher) {
   up(1, 2);
   lab_->environment["RUNNER_NAME"] = "runner_7";
-  const Outcome done = lab_->srtctl({"apply", "-f", "recipe.yaml", "--mock", "--tags", "a,b", "--set", "benchmark.osl=8", "--json", "--yes", "--file", "recipe.yaml:override_01"});
+  const Outcome done = lab_->srtctl({"apply", "-f", "recipe.yaml", "--mock", "--tags", "a,b", "--set",
+                                     "benchmark.osl=8", "--json", "--yes", "--file", "recipe.yaml:override_01"});
   const Json line = done.json();
   EXPECT_EQ(line["status"], Json("submitted"));
   EXPECT_EQ(line["job_name"], Json("runner_7"));
@@ -201,8 +220,10 @@ TEST_F(Sweep, AJobDirectoryIsNeverOverwritten) {
 TEST_F(Sweep, WaitOutlastsAControllerThatDoesNotAnswer) {
   up(2, 2);
   ASSERT_EQ(lab_->srtctl(apply()).status, 0);
-  lab_->shadow_program("squeue", fmt::format("#!/bin/bash\necho >>{0}\n(($(wc -l <{0}) > 3)) && exec /usr/bin/squeue \"$@\"\n"
-                                             "echo 'slurm_load_jobs error: Socket timed out' >&2; exit 1\n", lab_->path("squeue-calls")));
+  lab_->shadow_program("squeue",
+                       fmt::format("#!/bin/bash\necho >>{0}\n(($(wc -l <{0}) > 3)) && exec /usr/bin/squeue \"$@\"\n"
+                                   "echo 'slurm_load_jobs error: Socket timed out' >&2; exit 1\n",
+                                   lab_->path("squeue-calls")));
   const Outcome done = lab_->srtctl({"wait"});
   EXPECT_EQ(done.status, 0) << done;
   EXPECT_THAT(done.out, HasSubstr("4 of 4 points delivered"));
