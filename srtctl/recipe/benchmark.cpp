@@ -8,7 +8,8 @@ constexpr std::pair<std::string_view, std::string_view> kKeysOfBenchmarks[] = {
     {"custom", "command container_image env"},
     {"sa-bench",
      "isl osl req_rate random_range_ratio num_prompts_mult num_warmup_mult dataset_name dataset_path custom_tokenizer "
-     "tokenizer_mode use_chat_template reuse_http_connections slow_down_sleep_time slow_down_wait_time"},
+     "tokenizer_mode use_chat_template reuse_http_connections slow_down_sleep_time slow_down_wait_time "
+     "prompt_mode vocab_size stall_timeout_seconds"},
     {"sglang-bench", "isl osl req_rate"},
     {"mmlu", "num_examples max_tokens num_threads repeat"},
     {"gpqa", "num_examples max_tokens num_threads repeat"},
@@ -80,13 +81,19 @@ void Benchmark::fields(yaml::Fields& table) {
   table.add("req_rate", req_rate, "Requests a second. Default: `inf`.");
   table.add("random_range_ratio", random_range_ratio, "sa-bench: the shortest length as a share of the longest (0.8).",
             {.min = 0, .max = 1});
-  table.add("num_prompts_mult", num_prompts_mult, "sa-bench: measured requests for each concurrent one (10).", kCount);
+  table.add("num_prompts_mult", num_prompts_mult, "sa-bench: measured requests for each concurrent one (10).",
+            {.min = 1});
   table.add("num_warmup_mult", num_warmup_mult, "sa-bench: warm-up requests for each concurrent one (2).", kCount);
   table.add("dataset_name", dataset_name, "sa-bench: where prompts come from (`random`).",
             {.choices = "random custom"});
   table.add("dataset_path", dataset_path, "sa-bench: the file of a `custom` data set.");
   table.add("custom_tokenizer", custom_tokenizer, "sa-bench: a tokenizer class to use.");
   table.add("tokenizer_mode", tokenizer_mode, "sa-bench: the tokenizer's mode.");
+  table.add("prompt_mode", prompt_mode, "sa-bench: send text, as published results do, or token ids.",
+            {.choices = "text ids"});
+  table.add("vocab_size", vocab_size, "sa-bench: the size of the vocabulary, for `ids`.", {.min = 1, .max = 1e7});
+  table.add("stall_timeout_seconds", stall_timeout_seconds, "sa-bench: give up when no token comes for this long.",
+            {.min = 1});
   table.add("use_chat_template", use_chat_template, "sa-bench: wrap prompts in the chat template.");
   table.add("reuse_http_connections", reuse_http_connections, "sa-bench: keep connections open.");
   table.add("slow_down_sleep_time", slow_down_sleep_time, "sa-bench: SGLang decode's pause in each step at the start.");

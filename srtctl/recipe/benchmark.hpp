@@ -52,6 +52,9 @@ struct Benchmark {
   std::string dataset_path;
   std::string custom_tokenizer;
   std::string tokenizer_mode;
+  std::string prompt_mode = "text";
+  std::optional<int> vocab_size;
+  int stall_timeout_seconds = 600;
   bool use_chat_template = true;
   bool reuse_http_connections = false;
   std::optional<double> slow_down_sleep_time;

@@ -26,8 +26,8 @@ int gpus_of_workers(const plan::Plan& plan) {
   std::set<std::pair<std::string, int>> gpus;
   for (const plan::Step& step : plan.steps) {
     if (step.kind != plan::StepKind::worker) continue;
-    for (const std::string& node : step.nodes) {
-      for (const int gpu : step.gpus) gpus.emplace(node, gpu);
+    for (std::size_t node = 0; node < step.nodes.size(); ++node) {
+      for (const int gpu : step.gpus_on(node)) gpus.emplace(step.nodes[node], gpu);
     }
   }
   return static_cast<int>(gpus.size());

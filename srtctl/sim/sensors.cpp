@@ -15,8 +15,10 @@ constexpr double kThermalSlowdown = 0x20;
 constexpr int kSockets = 2;
 
 bool runs_on(const Worker& worker, const std::string& node, std::optional<int> gpu = std::nullopt) {
-  return std::ranges::any_of(
-      worker.steps, [&](const plan::Step* step) { return has(step->nodes, node) && (!gpu || has(step->gpus, *gpu)); });
+  return std::ranges::any_of(worker.steps, [&](const plan::Step* step) {
+    const auto place = std::ranges::find(step->nodes, node);
+    return place != step->nodes.end() && (!gpu || has(step->gpus_on(place - step->nodes.begin()), *gpu));
+  });
 }
 
 std::vector<Worker> workers_on(const plan::Plan& plan, const std::string& node) {

@@ -1,5 +1,7 @@
 #include "srtctl/compile/benchmarks/benchmark.hpp"
 
+#include "srtctl/compile/benchmarks/commands.hpp"
+
 namespace srtctl::compile {
 namespace {
 
@@ -18,6 +20,46 @@ void describe_custom(Job& job, plan::Step& step) {
   }
 }
 
+void set_commands(plan::Step& step, std::vector<Words> commands) {
+  if (commands.empty()) return;
+  step.argv = std::move(commands.back());
+  commands.pop_back();
+  step.before = std::move(commands);
+}
+
+/// Beside the workers' start, so that no GPU waits for it and a mistake shows before the weights have loaded.
+void add_benchmark_setup(Job& job, int node, std::vector<Words> commands) {
+  if (commands.empty()) return;
+  plan::Step step = job.container_step("benchmark-setup", plan::StepKind::hook, "benchmark-setup", node);
+  step.srun_options = job.recipe.srun_options;
+  step.log = "benchmark_setup.out";
+  step.lifetime = plan::Lifetime::task;
+  set_commands(step, std::move(commands));
+  job.add(std::move(step));
+}
+
+void describe_built_in(Job& job, plan::Step& step, int node) {
+  const bool is_native = step.role == bench::kNativeType;
+  step.params = benchmark_params(job);
+  BenchmarkCommands commands = is_native ? native_commands(job, step.params) : tool_commands(job, step.params);
+  add_benchmark_setup(job, node, std::move(commands.setup));
+  set_commands(step, std::move(commands.measure));
+  if (job.recipe.benchmark.uses_aiperf()) step.env.set_default("AIPERF_HTTP_SO_RCVTIMEO", "120");
+  if (!is_native) return;
+  step.echo_log = true;
+  step.preamble.clear();
+  plan::move_to_bare_host(step);
+}
+
+void warn_of_unread_aiperf_keys(Job& job) {
+  const recipe::Benchmark& given = job.recipe.benchmark;
+  for (const std::string_view key : {"aiperf_package", "aiperf_args"}) {
+    const yaml::Node& member = job.recipe.tree["benchmark"][key];
+    if (member.is_null() || given.uses_aiperf() || (given.type == "router" && key == "aiperf_package")) continue;
+    yaml::warn_unused(job.diagnostics, member, fmt::format("a `{}` benchmark does not read it", given.type));
+  }
+}
+
 plan::Step client_step(Job& job) {
   const recipe::Benchmark& given = job.recipe.benchmark;
   const int node = job.layout.node_for(given.placement, job.layout.client);
@@ -32,15 +74,8 @@ plan::Step client_step(Job& job) {
     step.env["SRT_MEASUREMENT_WINDOW_DIR"] = fmt::format("/logs/{}/windows", job.plan.telemetry->storage_subdir);
   if (given.type == "custom") {
     describe_custom(job, step);
-  } else if (given.type == "sa-bench") {
-    step.params = benchmark_params(job);
-    step.argv = {std::string(plan::kProgramInContainer), "bench", "--job", job.plan.job_directory};
-    step.echo_log = true;
-    step.preamble.clear();
-    plan::move_to_bare_host(step);
   } else {
-    step.params = benchmark_params(job);
-    step.argv = {"bash", runtime_file(fmt::format("benchmark-{}.sh", given.type))};
+    describe_built_in(job, step, node);
   }
   step.env.update(given.env);
   return step;
@@ -65,7 +100,14 @@ void add_benchmark(Job& job) {
     return;
   }
   job.plan.workload = {given.type, given.concurrencies.values, given.isl, given.osl, job.served_model};
+  warn_of_unread_aiperf_keys(job);
   if (given.type == "manual") return;
+  if (given.type == "agentperf") {
+    job.diagnostics
+        .error(job.recipe.at("benchmark.type"), "unsupported", "srtctl does not launch the `agentperf` client")
+        .help("start it from a `custom` benchmark; SRT_FRONTEND_HOST and SRT_FRONTEND_PORT name the API");
+    return;
+  }
   plan::Step client = given.type == "lm-eval" ? eval_step(job) : client_step(job);
   client.role = given.type;
   add_measuring(job, std::move(client), "benchmark");

@@ -46,6 +46,9 @@ Json::Object sa_bench_params(Job& job) {
           {"custom_tokenizer", text_or_null(given.custom_tokenizer)},
           {"tokenizer_mode", text_or_null(given.tokenizer_mode)},
           {"use_chat_template", given.use_chat_template},
+          {"prompt_mode", given.prompt_mode},
+          {"vocab_size", given.vocab_size},
+          {"stall_timeout_seconds", given.stall_timeout_seconds},
           {"dataset_name", given.dataset_name.empty() ? "random" : given.dataset_name},
           {"dataset_path", text_or_null(given.dataset_path)},
           {"reuse_http_connections", given.reuse_http_connections},
@@ -148,17 +151,6 @@ Json::Object aiperf_params(Job& job) {
   return params;
 }
 
-Json::Object agentperf_params(Job& job) {
-  const recipe::Benchmark& given = job.recipe.benchmark;
-  require_benchmark_key(job, !given.agentperf_client_dir.empty(), "agentperf_client_dir");
-  require_benchmark_key(job, !given.agentperf_config.empty(), "agentperf_config");
-  return {{"model", job.served_model},
-          {"client_dir", given.agentperf_client_dir},
-          {"config", given.agentperf_config},
-          {"isl", given.isl},
-          {"concurrencies", given.concurrency > 0 ? std::vector{*given.concurrency} : given.concurrencies.values}};
-}
-
 }  // namespace
 
 Json benchmark_params(Job& job) {
@@ -166,9 +158,9 @@ Json benchmark_params(Job& job) {
   const Json::Object all = given.type == "sa-bench"       ? sa_bench_params(job)
                            : given.type == "sglang-bench" ? sglang_bench_params(job)
                            : given.type == "router"       ? router_params(job)
-                           : given.type == "agentperf"    ? agentperf_params(job)
-                           : given.uses_aiperf()          ? aiperf_params(job)
-                                                          : accuracy_params(job);
+
+                           : given.uses_aiperf() ? aiperf_params(job)
+                                                 : accuracy_params(job);
   Json::Object with_values;
   for (const auto& [name, value] : all) {
     if (!value.is_null() && value != Json(Json::Array{})) with_values.append(name, value);

@@ -1,0 +1,29 @@
+#include "srtctl/compile/benchmarks/commands.hpp"
+#include "srtctl/compile/workers.hpp"
+
+namespace srtctl::compile {
+
+std::vector<bench::Profiler> profilers_of(const Job& job) {
+  constexpr int kDefaultSteps = 50;
+  const recipe::Profiling& profiling = job.recipe.profiling;
+  // `nsys-time` goes by the clock, and TensorRT-LLM by its own count of steps.
+  if (!is_one_of(profiling.type, {"torch", "nsys"})) return {};
+  std::vector<bench::Profiler> profilers;
+  for (const Worker& worker : job.layout.workers) {
+    const recipe::ProfilingPhase phase = profiling.phase(worker.role->name).value_or(recipe::ProfilingPhase{});
+    const bool is_left_out = phase.capture_scope == "selected" && phase.worker_index != worker.index;
+    if (is_left_out || job.recipe.engine_of(*worker.role).type == "trtllm") continue;
+    const std::string base =
+        fmt::format("http://{}{}", worker_endpoint(job, worker.leader()), job.recipe.uses_dynamo() ? "/engine" : "");
+    const int start = phase.start_step.value_or(0);
+    profilers.push_back({base + "/start_profile", base + "/stop_profile",
+                         Json::Object{{"output_dir", "/logs/profiles/" + worker.role->name},
+                                      {"start_step", start},
+                                      {"num_steps", phase.stop_step.value_or(start + kDefaultSteps) - start},
+                                      {"activities", profiling.type == "torch" ? Words{"CPU", "GPU", "MEM"}
+                                                                               : Words{"CUDA_PROFILER"}}}});
+  }
+  return profilers;
+}
+
+}  // namespace srtctl::compile

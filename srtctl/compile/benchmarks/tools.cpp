@@ -1,0 +1,183 @@
+#include "srtctl/compile/benchmarks/commands.hpp"
+
+namespace srtctl::compile {
+namespace {
+
+constexpr std::string_view kGsm8kData =
+    "https://raw.githubusercontent.com/openai/grade-school-math/master/grade_school_math/data";
+constexpr std::string_view kMooncakeData = "https://raw.githubusercontent.com/kvcache-ai/Mooncake/main/FAST25-release";
+constexpr const char* kDynamoRepository = "https://github.com/ai-dynamo/dynamo.git";
+constexpr const char* kAccuracyFolder = "/logs/accuracy";
+
+std::string param_word(const Json& value) { return value.is_string() ? value.text() : dump_json(value); }
+
+Words param_words(const Json& list) {
+  Words words;
+  for (const Json& item : list.items()) words.push_back(param_word(item));
+  return words;
+}
+
+Words joined(std::initializer_list<Words> parts) {
+  Words words;
+  for (const Words& part : parts) append(words, part);
+  return words;
+}
+
+Words http_call(std::string action, std::string url, std::string argument) {
+  return {"python3", runtime_file("http_call.py"), std::move(action), std::move(url), std::move(argument)};
+}
+
+/// An environment over the image's packages. Many images have pip but lack `ensurepip`.
+std::vector<Words> install_commands(const Words& packages) {
+  return {{"python3", "-m", "venv", "--without-pip", "--system-site-packages", scratch_file("venv")},
+          joined({{scratch_file("venv/bin/python"), "-m", "pip", "install", "--quiet"}, packages})};
+}
+
+Words in_private_environment(const Words& command) {
+  return joined({{"bash", "-c", R"(PATH=$0:$PATH exec "$@")", scratch_file("venv/bin")}, command});
+}
+
+class Tools {
+ public:
+  Tools(const Job& job, const Json& params)
+      : job_(job), params_(params), url_("http://" + job.endpoint(job.api_node, kPublicPort)) {}
+
+  BenchmarkCommands sglang_eval(const std::string& name) const {
+    Words command = joined({{"bash", runtime_file("keep-eval-results.sh"), name, kAccuracyFolder},
+                            {"python3", "-m", "sglang.test.run_eval", "--eval-name", name},
+                            {"--base-url", url_, "--model", job_.served_model},
+                            flags_for({"num_examples", "max_tokens", "num_threads", "repeat", "num_shots",
+                                       "temperature", "top_p", "top_k", "max_context_length"})});
+    if (params_.contains("categories"))
+      append(command, {"--categories", join(param_words(params_["categories"]), ",")});
+    return {.measure = {command}};
+  }
+
+  BenchmarkCommands own_gsm8k() const {
+    BenchmarkCommands commands;
+    for (const std::string file : {"train.jsonl", "test.jsonl"}) {
+      commands.setup.push_back(
+          http_call("download", fmt::format("{}/{}", kGsm8kData, file), scratch_file("gsm8k/" + file)));
+    }
+    commands.measure = {
+        joined({{"python3", runtime_file("gsm8k.py"), "--url", url_},
+                {"--data", scratch_file("gsm8k"), "--output", kAccuracyFolder},
+                flags_for({"model", "num_examples", "max_tokens", "num_shots", "temperature", "repeat"})})};
+    return commands;
+  }
+
+  BenchmarkCommands sglang_bench() const {
+    BenchmarkCommands commands;
+    const std::vector<bench::Profiler> profilers = profilers_of(job_);
+    for (const bench::Profiler& profiler : profilers) {
+      commands.measure.push_back(http_call("post", profiler.start_url, dump_json(profiler.start_body)));
+    }
+    for (const std::string& concurrency : param_words(params_["concurrencies"])) {
+      commands.measure.push_back(
+          joined({{"python3", "-m", "sglang.bench_serving", "--backend", "sglang-oai", "--dataset-name", "random"},
+                  {"--host", job_.address_of(job_.api_node), "--port", std::to_string(kPublicPort)},
+                  model_flags(),
+                  {"--num-prompts", "128", "--random-range-ratio", "1", "--warmup-requests", "0"},
+                  {"--max-concurrency", concurrency, "--request-rate", param("req_rate")},
+                  {"--random-input-len", param("isl"), "--random-output-len", param("osl")}}));
+    }
+    for (const bench::Profiler& profiler : profilers)
+      commands.measure.push_back(http_call("post", profiler.stop_url, "{}"));
+    return commands;
+  }
+
+  BenchmarkCommands router() const {
+    BenchmarkCommands commands{.setup = install_commands({aiperf_package(), "matplotlib"})};
+    commands.setup.push_back({"git", "clone", "--depth=1", kDynamoRepository, scratch_file("dynamo")});
+    commands.measure = {in_private_environment(
+        joined({{"python3", scratch_file("dynamo/benchmarks/router/prefix_ratio_benchmark.py"), "--url", url_},
+                model_flags(),
+                flags_for({"isl", "osl", "concurrency"}),
+                {"--requests", param("num_requests"), "--output-dir", "/logs/router-bench", "--prefix-ratios"},
+                param_words(params_["prefix_ratios"])}))};
+    return commands;
+  }
+
+  BenchmarkCommands mooncake_router() const {
+    const std::string workload = param("workload");
+    const std::string trace = scratch_file(workload + "_trace.jsonl");
+    const char* folder = workload == "mooncake" ? "arxiv-trace" : "traces";
+    BenchmarkCommands commands = aiperf_with_warmup(10, 20);
+    commands.setup.push_back(
+        http_call("download", fmt::format("{}/{}/{}_trace.jsonl", kMooncakeData, folder, workload), trace));
+    commands.measure.push_back(aiperf_replay(trace, workload, {"--fixed-schedule"}));
+    return commands;
+  }
+
+  BenchmarkCommands trace_replay() const {
+    BenchmarkCommands commands = aiperf_with_warmup(1, 5);
+    commands.setup.insert(commands.setup.begin(), {"stat", "--format=%n: %s bytes", "--", param("trace_file")});
+    for (const std::string& concurrency : param_words(params_["concurrencies"])) {
+      commands.measure.push_back(aiperf_replay(param("trace_file"), "trace_c" + concurrency,
+                                               {"--concurrency", concurrency, "--extra-inputs", "ignore_eos:true",
+                                                "--server-metrics-formats", "json", "jsonl"}));
+    }
+    return commands;
+  }
+
+ private:
+  std::string param(std::string_view name) const { return param_word(params_[name]); }
+  Words model_flags() const { return {"--model", job_.served_model, "--tokenizer", job_.model.path}; }
+
+  /// Those of the parameters that have a value, as flags of the same names.
+  Words flags_for(std::initializer_list<std::string_view> names) const {
+    Words flags;
+    for (const std::string_view name : names) {
+      if (params_.contains(name)) append(flags, {"--" + replace_all(name, "_", "-"), param(name)});
+    }
+    return flags;
+  }
+
+  std::string aiperf_package() const {
+    return job_.recipe.benchmark.aiperf_package.empty() ? "aiperf" : job_.recipe.benchmark.aiperf_package;
+  }
+
+  Words aiperf(const std::string& artifacts, const Words& flags) const {
+    return in_private_environment(joined({{"aiperf", "profile", "--url", url_, "--streaming", "--ui", "simple"},
+                                          model_flags(),
+                                          {"--tokenizer-trust-remote-code", "--artifact-dir", artifacts},
+                                          flags}));
+  }
+
+  BenchmarkCommands aiperf_with_warmup(int concurrency, int requests) const {
+    return {.setup = install_commands({aiperf_package(), "tiktoken"}),
+            .measure = {aiperf(scratch_file("warm-up"), {"--concurrency", std::to_string(concurrency),
+                                                         "--request-count", std::to_string(requests)})}};
+  }
+
+  Words aiperf_replay(const std::string& trace, const std::string& label, const Words& flags) const {
+    const std::string goodput = fmt::format("time_to_first_token:{} inter_token_latency:{}", param("ttft_threshold_ms"),
+                                            param("itl_threshold_ms"));
+    const Words metrics = param_words(params_["metrics_urls"]);
+    return aiperf(fmt::format("/logs/artifacts/{}_{}_{}", Path(job_.served_model).filename(), label, job_.plan.job_id),
+                  joined({{"--input-file", trace, "--custom-dataset-type", "mooncake_trace", "--random-seed", "42"},
+                          {"--goodput", goodput},
+                          metrics.empty() ? Words{} : joined({{"--server-metrics"}, metrics}),
+                          flags,
+                          param_words(params_["aiperf_args"])}));
+  }
+
+  const Job& job_;
+  const Json& params_;
+  std::string url_;
+};
+
+}  // namespace
+
+BenchmarkCommands tool_commands(const Job& job, const Json& params) {
+  const Tools tools(job, params);
+  const std::string& type = job.recipe.benchmark.type;
+  if (type == "sglang-bench") return tools.sglang_bench();
+  if (type == "router") return tools.router();
+  if (type == "mooncake-router") return tools.mooncake_router();
+  if (type == "trace-replay") return tools.trace_replay();
+  if (type == "gsm8k" && job.recipe.main_engine().type == "vllm") return tools.own_gsm8k();
+  return tools.sglang_eval(type == "longbenchv2" ? "longbench_v2" : type);
+}
+
+}  // namespace srtctl::compile
