@@ -14,6 +14,7 @@ Shutdown::Shutdown(const Context& context, StepGraph* steps, NodeWatch& nodes, T
     : steps_(steps), nodes_(nodes), telemetry_(telemetry), on_done_(std::move(on_done)), first_turn_(context.loop) {
   nodes_.on_ended = [this] { update(); };
   nodes_.stop();
+  if (telemetry_) telemetry_->restart_no_more();
   if (steps_) {
     // A step with a task on a lost node would never report its end. A teardown step still has work on the other nodes.
     steps_->kill([&](const plan::Step& step) {

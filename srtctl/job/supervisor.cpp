@@ -183,6 +183,9 @@ class Supervisor {
     if (shutdown_ ||
         (verdict_.cause && !cause.step.empty() && verdict_.cause->step == cause.step && cause.kind.empty()))
       return;
+    if (cause.kind.empty() && !slurm_state_in_log(context_.directory, plan_.job_id).empty()) {
+      return ending_.after({}, [this] { on_signal(SIGTERM); });
+    }
     cause.phase = journal_.phase();
     journal_.tell({.type = "failure", .step = cause.step, .node = cause.node, .message = cause.summary},
                   log::Level::error);

@@ -81,6 +81,7 @@ bool TelemetryWatch::handle_fault(const plan::Step& step, const record::Cause& c
 }
 
 void TelemetryWatch::restart(const std::string& step_name, const std::string& host, const std::string& why) {
+  if (!restarting_) return;
   Exporter& exporter = exporters_.at({step_name, host});
   exporter.running_as.clear();
   if (exporter.restarts == kMostExporterRestarts) {

@@ -18,6 +18,9 @@ class TelemetryWatch {
   /// True if `step` is an exporter, whose fault is then dealt with here.
   bool handle_fault(const plan::Step& step, const record::Cause& cause);
 
+  /// The job is ending.
+  void restart_no_more() { restarting_ = false; }
+
   bool is_ready() const { return ready_; }
   power::Collector& collector() { return *collector_; }
 
@@ -39,6 +42,7 @@ class TelemetryWatch {
   std::map<std::pair<std::string, std::string>, Exporter> exporters_;  // By planned step and host.
   bool launched_ = false;
   bool ready_ = false;
+  bool restarting_ = true;
 };
 
 }  // namespace srtctl::job

@@ -109,6 +109,8 @@ class SlurmStep : public Launched {
 
  private:
   void on_error_line(std::string_view line) {
+    // Its answer to our own --cpu-bind=none, where there is no binding to turn off.
+    if (line.ends_with("lacks support for cpu binding")) return;
     const std::vector<TaskEnd> lost = lost_tasks(line);
     // What Slurm says about an end that we asked for is no error.
     if (!stopping_ || !is_slurms_own(line)) keep(line, lost.empty() ? step_.nodes.front() : lost.front().node);

@@ -106,7 +106,7 @@ TEST_F(LocalJob, CtrlCKeepsFinishedPointsAndLeavesNoProcess) {
   space_.environment["SRTCTL_SIM"] = "prefill-0:ignore-term";
   const auto running = space_.start_srtctl(
       command({"benchmark.concurrencies=[2, 1]", "benchmark.num_prompts_mult=20", "benchmark.osl=2000"}));
-  ASSERT_TRUE(job().eventually_has_results(1));
+  ASSERT_TRUE(job().eventually_has_a_point());
   running->signal(SIGINT);
   ASSERT_TRUE(job().eventually_has_event("step_ended", "decode-0"));
   running->signal(SIGINT);
@@ -217,7 +217,7 @@ TEST_F(LocalJob, AFullDiskEndsTheJobAndLeavesNoFileHalfWritten) {
   EXPECT_THAT(done.out, HasSubstr("status 1")) << done;
   EXPECT_TRUE(job().read_verdict().points.at(0).valid) << done;
   for (const std::string& name : job().bundled()) {
-    if (name.ends_with(".json")) EXPECT_TRUE(read_json_file(job().root / name)) << name;
+    EXPECT_TRUE(!name.ends_with(".json") || read_json_file(job().root / name)) << name;
     EXPECT_THAT(name, Not(EndsWith(".tmp")));
   }
 }

@@ -23,7 +23,7 @@ class SlurmJob : public LabTest {
     append(edits, {"benchmark.concurrencies=[2, 8]"});
     const Outcome submitted = lab_->srtctl(with_edits({"apply", "-f", "recipe.yaml", "--simulate"}, edits));
     ASSERT_EQ(submitted.status, 0) << submitted;
-    ASSERT_TRUE(job_.eventually_has_results(1)) << job_.own_log();
+    ASSERT_TRUE(job_.eventually_has_a_point()) << job_.own_log();
   }
   void expect_first_point_kept(record::Status status, const std::string& kind) {
     const record::Verdict verdict = job_.read_verdict();

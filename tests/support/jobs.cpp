@@ -1,5 +1,7 @@
 #include "tests/support/jobs.hpp"
 
+#include <map>
+
 #include "srtctl/bundle/read.hpp"
 
 namespace srtctl::test {
@@ -41,10 +43,21 @@ bool JobFiles::eventually_has_event(std::string_view type, std::string_view step
   });
 }
 
-bool JobFiles::eventually_has_results(std::size_t count) const {
+bool JobFiles::eventually_has_a_point() const {
+  const auto has_ended_window = [&] {
+    return std::ranges::any_of(list_folder(logs() / "power/windows"), [](const Path& window) { return contains(read_file(window).value_or(""), "completed"); });
+  };
+  if (!eventually(has_ended_window)) return false;
+  // A window counts only once every host has been sampled after its end.
+  const double ended = unix_now();
   return eventually([&] {
-    const auto is_complete = [](const Path& window) { return contains(read_file(window).value_or(""), "completed"); };
-    return std::cmp_greater_equal(std::ranges::count_if(list_folder(logs() / "power/windows"), is_complete), count);
+    const std::string samples = log("power/samples.csv");
+    std::map<std::string_view, double> latest;
+    for (const std::string_view row : split_lines(samples)) {
+      const auto cells = split(row, ',');
+      if (const auto time = cells.size() > 4 ? parse_number(cells[1]) : std::nullopt) latest[cells[3]] = *time;
+    }
+    return std::ranges::all_of(latest, [&](const auto& host) { return host.second > ended; });
   });
 }
 

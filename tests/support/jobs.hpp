@@ -26,7 +26,7 @@ struct JobFiles : record::JobDirectory {
   Words bundled() const;
 
   [[nodiscard]] bool eventually_has_event(std::string_view type, std::string_view step = "") const;
-  [[nodiscard]] bool eventually_has_results(std::size_t count) const;
+  [[nodiscard]] bool eventually_has_a_point() const;
 };
 
 /// The job in an output folder that has only one, once it is there.
