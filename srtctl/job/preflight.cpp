@@ -17,6 +17,19 @@ std::string architecture_of(const Path& program) {
   return header.e_machine == EM_AARCH64 ? "aarch64" : "";
 }
 
+/// In the container a missing setup script only warns, and the job would measure an engine that is not patched.
+std::optional<Error> missing_setup_script(const plan::Plan& plan) {
+  const auto step = std::ranges::find_if(
+      plan.steps, [](const plan::Step& s) { return !s.setup_script.empty() && !s.before.empty(); });
+  if (step == plan.steps.end()) return std::nullopt;
+  plan::Step places{.mounts = step->mounts,
+                    .argv = {"/configs/" + step->setup_script, "/configs/patches/" + step->setup_script}};
+  move_to_bare_host(places);
+  if (std::ranges::any_of(places.argv, [](const std::string& path) { return path_exists(path); })) return std::nullopt;
+  return Error{fmt::format("{} does not exist; it is the setup script", places.argv[0]),
+               "put it there or into patches/ beside it, or correct `setup_script`"};
+}
+
 }  // namespace
 
 std::vector<Error> missing_paths(const plan::Plan& plan) {
@@ -28,6 +41,7 @@ std::vector<Error> missing_paths(const plan::Plan& plan) {
                                   "cluster file",
                                   required.help, required.help.empty() ? "" : "; ")});
   }
+  if (auto error = missing_setup_script(plan)) errors.push_back(std::move(*error));
   return errors;
 }
 

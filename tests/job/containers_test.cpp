@@ -138,7 +138,8 @@ TEST_F(ContainerJob, TeardownRunsOnEveryNodeEvenAfterACancel) {
 }
 
 TEST_F(ContainerJob, WhatIsMissingIsNamedAndNothingIsSubmitted) {
-  const Outcome no_files = apply({"model.path=/no/weights", "model.container=/no/image.sqsh"});
+  const Outcome no_files = apply({"model.path=/no/weights", "model.container=/no/image.sqsh", "setup_script=patch.sh"});
+  EXPECT_THAT(no_files.err, HasSubstr("configs/patch.sh does not exist"));
   EXPECT_EQ(no_files.status, 1);
   EXPECT_THAT(no_files.err, AllOf(HasSubstr("/no/weights does not exist"), HasSubstr("/no/image.sqsh does not exist"),
                                   HasSubstr("help:")));

@@ -45,7 +45,9 @@ bool JobFiles::eventually_has_event(std::string_view type, std::string_view step
 
 bool JobFiles::eventually_has_a_point() const {
   const auto has_ended_window = [&] {
-    return std::ranges::any_of(list_folder(logs() / "power/windows"), [](const Path& window) { return contains(read_file(window).value_or(""), "completed"); });
+    return std::ranges::any_of(list_folder(logs() / "power/windows"), [](const Path& window) {
+      return contains(read_file(window).value_or(""), "completed");
+    });
   };
   if (!eventually(has_ended_window)) return false;
   // A window counts only once every host has been sampled after its end.
