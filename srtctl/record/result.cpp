@@ -1,5 +1,7 @@
 #include "srtctl/record/result.hpp"
 
+#include <cmath>
+
 #include "srtctl/base/json_record.hpp"
 
 namespace srtctl::record {
@@ -43,8 +45,9 @@ Result<Json> read_result_summary(const Path& file) {
 }
 
 Point point_of(const Json& result) {
-  Point point{.concurrency = static_cast<int>(result["max_concurrency"].integer().value_or(0))};
-  const auto completed = result["completed"].integer();
+  const double concurrency = std::fmax(result["max_concurrency"].number().value_or(0), 0);
+  Point point{.concurrency = static_cast<int>(std::fmin(concurrency, 1e9))};
+  const auto completed = result["completed"].number();
   if (const auto measurement = measurement_of(result)) {
     point.reasons = measurement->reasons;
     point.notes = measurement->notes;

@@ -129,7 +129,7 @@ Result<Job> read_bare_results(const Path& folder) {
   for (const Path& file : result_files_in(folder)) {
     const Json result = TRY(record::read_result_summary(file));
     const record::Point point = record::point_of(result);
-    if (point.concurrency < 1) return fail("{} has no `max_concurrency`, so it is no sa-bench result", file);
+    if (point.concurrency < 1) return fail("{}: `max_concurrency` must be a number above 0", file);
     Row& row = job.points.emplace_back(row_of(point, result, number_in_name(file.stem(), "gpus")));
     row.isl = number_in_name(file.parent_path().filename(), "isl");
     row.osl = number_in_name(file.parent_path().filename(), "osl");

@@ -35,9 +35,11 @@ void send_token_ids(Json& params) {
 }
 
 void replace_program(plan::Step& step, const record::JobDirectory& job) {
-  step.argv = {job.program(), "sim", "--job", job.root, "--step", step.name};
-  step.env = {};  // An image's search paths and preloads would break the program that stands in.
-  step.env_unset.clear();
+  // The real command and variables stay in the plan, for dry-run and compare to show.
+  const Words player = {job.program(), "sim", "--job", job.root, "--step", step.name, "--"};
+  step.argv.insert(step.argv.begin(), player.begin(), player.end());
+  // An image's search paths and preloads would break the program that stands in.
+  for (const char* name : {"PATH", "LD_LIBRARY_PATH", "LD_PRELOAD"}) step.env.erase(name);
   step.ntasks = static_cast<int>(step.nodes.size());
   step.task_nodes.clear();
   step.srun_options.erase("ntasks-per-node");

@@ -40,7 +40,7 @@ def make_events(steps, rng):
 
 def make_point(logs, concurrency, span, gpus, speed, knee):
     tpot = (6 + 14 * concurrency / knee) / speed
-    ttft = 180 + 900 * concurrency / knee
+    ttft = 180 + 900 * (concurrency / knee) ** speed
     output = 1000 * concurrency / (tpot + ttft / 900)
     result = {"max_concurrency": concurrency}
     for metric, median in (("ttft", ttft), ("tpot", tpot), ("itl", 50 * tpot), ("e2el", ttft + 900 * tpot)):
@@ -109,7 +109,7 @@ def make_job(folder, name, nodes, seconds, troubled=False):
     length = (seconds - STARTUP) // len(concurrencies)
     spans = {c: (STARTUP + n * length + 30, STARTUP + (n + 1) * length - 8) for n, c in enumerate(concurrencies)}
     speed = rng.uniform(0.6, 1.3)
-    knee = nodes * rng.uniform(30, 50) / speed**3
+    knee = nodes * rng.uniform(15, 60) / speed**3
     points = [make_point(folder / "logs", c, span, nodes * GPUS_PER_NODE, speed, knee) for c, span in spans.items()]
     gap = hot = range(0)
     verdict = {"format": 1, "status": "completed", "ended_at": START + seconds, "points": points}
