@@ -179,7 +179,7 @@ Result<Benchmark> benchmark_of_job(const record::JobDirectory& job) {
   return Benchmark{.settings = TRY(settings_from_params(step->params)),
                    .server = TRY(find_server(url, environment_variable("OPENAI_API_KEY"))),
                    .logs = job.logs(),
-                   .windows = plan.telemetry ? window_folder(plan, job) : Path(),
+                   .windows = plan.telemetry && plan.telemetry->measures_power() ? window_folder(plan, job) : Path(),
                    .simulated = plan.simulated};
 }
 

@@ -6,6 +6,7 @@
 #include "srtctl/base/csv.hpp"
 #include "srtctl/bench/settings.hpp"
 #include "srtctl/record/result.hpp"
+#include "srtctl/record/verdict.hpp"
 
 namespace srtctl::bench {
 namespace {
@@ -15,6 +16,13 @@ Result<> write_json_rollup(const plan::Plan& plan, const record::JobDirectory& j
   rollup.update(content);
   if (plan.simulated) rollup.append("simulated", true);
   return write_json_file(job.logs() / "benchmark-rollup.json", rollup);
+}
+
+/// The job's verdict, once it is written, also covers power.
+bool is_valid_in(const record::Verdict& verdict, const Json& result) {
+  const record::Point own = record::point_of(result);
+  const auto judged = std::ranges::find(verdict.points, own.concurrency, &record::Point::concurrency);
+  return judged == verdict.points.end() ? own.valid : judged->valid;
 }
 
 Json rollup_run(const Json& result) {
@@ -29,7 +37,7 @@ Json rollup_run(const Json& result) {
   run.update({{"completed_requests", result["completed"]},
               {"total_input_tokens", result["total_input_tokens"]},
               {"total_output_tokens", result["total_output_tokens"]},
-              {"valid", record::point_of(result).valid}});
+              {"valid", result["valid"]}});
   return run;
 }
 
@@ -86,7 +94,7 @@ std::string csv_rollup(const plan::Plan& plan, const record::JobDirectory& job, 
   for (const Json& result : results) {
     // The columns are fixed, so the name carries the warnings.
     const std::string name = (plan.name.empty() ? settings.model : plan.name) + (plan.simulated ? " (simulated)" : "") +
-                             (record::point_of(result).valid ? "" : " (invalid)");
+                             (result["valid"] == Json(true) ? "" : " (invalid)");
     text += fmt::format("{},{},{},{},{},{}", spreadsheet_cell(name), gpus_on_nodes_of(plan), decode_held,
                         settings.total_gpus, decode_working, settings.prefill_gpus);
     for (const char* key : {"max_concurrency", "total_token_throughput", "output_throughput", "median_ttft_ms",
@@ -103,11 +111,14 @@ std::string csv_rollup(const plan::Plan& plan, const record::JobDirectory& job, 
 Result<> write_native_rollups(const plan::Plan& plan, const record::JobDirectory& job, const Settings& settings) {
   std::set<std::string> files;
   for (const int concurrency : settings.concurrencies) files.insert(job.logs() / result_path(settings, concurrency));
+  const record::Verdict verdict = record::read_verdict(job.verdict()).value_or(record::Verdict{});
   std::vector<Json> results;
   Json::Array runs;
   for (const std::string& file : files) {
     auto result = record::read_result_summary(file);
-    if (result) runs.push_back(rollup_run(results.emplace_back(*std::move(result))));
+    if (!result) continue;
+    result->set("valid", is_valid_in(verdict, *result));
+    runs.push_back(rollup_run(results.emplace_back(*std::move(result))));
   }
   if (results.empty()) return {};
   const auto length = [&](int tokens) { return settings.dataset_name == "custom" ? Json() : Json(tokens); };
