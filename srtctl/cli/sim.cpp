@@ -14,7 +14,10 @@ Command sim_command() {
           .examples = {"srtctl sim --job outputs/1234 --step decode-0"},
           .options = {{.names = "--job", .value = "DIR", .help = "The job directory", .required = true},
                       {.names = "--step", .value = "NAME", .help = "The step in its plan", .required = true},
-{.names = "COMMAND", .value = "COMMAND", .help = "What it stands in for, which is not run", .arity = Arity::many}},
+                      {.names = "COMMAND",
+                       .value = "COMMAND",
+                       .help = "What it stands in for, which is not run",
+                       .arity = Arity::many}},
           .run = run_sim};
 }
 

@@ -6,8 +6,8 @@ namespace srtctl::test {
 class BenchmarkTypes : public Test {
  protected:
   /// The API is on 10.0.0.1, with a prefill worker; the client is on 10.0.0.2, with the decode worker.
-  Outcome compile(const std::string& benchmark, const std::string& more = "", const std::string& frontend = "sglang-router",
-                  const std::string& engine = "sglang") const {
+  Outcome compile(const std::string& benchmark, const std::string& more = "",
+                  const std::string& frontend = "sglang-router", const std::string& engine = "sglang") const {
     workspace_.write("hosts", "n1 10.0.0.1\nn2 10.0.0.2\n");
     workspace_.write("recipe.yaml", fmt::format(R"(
 schema: 2
@@ -20,8 +20,10 @@ roles:
   prefill: {{nodes: 1, workers: 1, args: {{served-model-name: org/served}}}}
   decode: {{nodes: 1, workers: 1, args: {{served-model-name: org/served}}}}
 benchmark: {{placement: {{node: last_decode}}, {}}}
-{})", engine, frontend, benchmark, more));
-    return workspace_.srtctl({"plan", "-f", "recipe.yaml", "--json", "--hosts", "hosts", "--job-id", "7", "-o", "/out"});
+{})",
+                                                engine, frontend, benchmark, more));
+    return workspace_.srtctl(
+        {"plan", "-f", "recipe.yaml", "--json", "--hosts", "hosts", "--job-id", "7", "-o", "/out"});
   }
 
   static Json step_of(const Outcome& outcome, std::string_view name = "benchmark") {
@@ -52,21 +54,25 @@ TEST_F(BenchmarkTypes, TextPromptsArePreparedInTheImageWhileTheWorkersStart) {
   EXPECT_EQ(setup["stage"], Json("serve"));
   EXPECT_THAT(setup["after"].items(), IsEmpty());
   EXPECT_THAT(setup["image"].text(), HasSubstr("engine:1"));
-  EXPECT_THAT(lines_of(setup), ElementsAre(AllOf(HasSubstr("--tokenizer=org/weights"),
-                                                 EndsWith("--custom-tokenizer=deepseek_v4 --chat-template 2_1 1_4 0_20 1_20 0_100"))));
+  EXPECT_THAT(lines_of(setup),
+              ElementsAre(AllOf(HasSubstr("--tokenizer=org/weights"),
+                                EndsWith("--custom-tokenizer=deepseek_v4 --chat-template 2_1 1_4 0_20 1_20 0_100"))));
   EXPECT_EQ(step_of(outcome)["params"]["prompt_folder"], Json("/out/7/runtime/scratch/prompts"));
 }
 
 TEST_F(BenchmarkTypes, IdsNeedAVocabularyAndCannotHaveATemplate) {
   const std::string ids = native_ + ", prompt_mode: ids";
-  EXPECT_THAT(compile(ids + ", vocab_size: 100").out, AllOf(HasSubstr("\"vocab_size\": 100"), Not(HasSubstr("benchmark-setup"))));
+  EXPECT_THAT(compile(ids + ", vocab_size: 100").out,
+              AllOf(HasSubstr("\"vocab_size\": 100"), Not(HasSubstr("benchmark-setup"))));
   const Outcome refused = compile(ids + ", use_chat_template: true");
   EXPECT_EQ(refused.status, 1);
-  EXPECT_THAT(refused.err + refused.out, AllOf(HasSubstr("need `vocab_size`"), HasSubstr("cannot have a chat template")));
+  EXPECT_THAT(refused.err + refused.out,
+              AllOf(HasSubstr("need `vocab_size`"), HasSubstr("cannot have a chat template")));
 }
 
 TEST_F(BenchmarkTypes, EachWorkerIsToldItsOwnStepsToProfile) {
-  const std::string profiling = "profiling: {type: torch, prefill: {start_step: 1, stop_step: 4}, decode: {start_step: 10, stop_step: 30}}";
+  const std::string profiling =
+      "profiling: {type: torch, prefill: {start_step: 1, stop_step: 4}, decode: {start_step: 10, stop_step: 30}}";
   const Json profilers = step_of(compile(native_, profiling, "dynamo"))["params"]["profilers"];
   ASSERT_THAT(profilers.items(), SizeIs(2));
   EXPECT_THAT(profilers.items()[1]["start_url"].text(), MatchesRegex("http://10.0.0.2:[0-9]+/engine/start_profile"));
@@ -79,13 +85,13 @@ TEST_F(BenchmarkTypes, EachWorkerIsToldItsOwnStepsToProfile) {
 }
 
 TEST_F(BenchmarkTypes, EveryToolGetsTheRealAddressAndTheServedName) {
-  for (const auto& [benchmark, words] : TextMap{
-           {"type: gpqa", "--eval-name gpqa"},
-           {"type: mmlu, repeat: 2", "--num-examples 200 --max-tokens 2048 --num-threads 512 --repeat 2"},
-           {"type: gsm8k, top_k: 5", "--num-shots 5 --top-k 5"},
-           {"type: longbenchv2, categories: [a, b]", "--max-context-length 128000 --categories a,b"},
-           {"type: router", "--prefix-ratios 0.1 0.3 0.5 0.7 0.9"},
-           {"type: mooncake-router", "--artifact-dir /logs/artifacts/served_conversation_7"}}) {
+  for (const auto& [benchmark, words] :
+       TextMap{{"type: gpqa", "--eval-name gpqa"},
+               {"type: mmlu, repeat: 2", "--num-examples 200 --max-tokens 2048 --num-threads 512 --repeat 2"},
+               {"type: gsm8k, top_k: 5", "--num-shots 5 --top-k 5"},
+               {"type: longbenchv2, categories: [a, b]", "--max-context-length 128000 --categories a,b"},
+               {"type: router", "--prefix-ratios 0.1 0.3 0.5 0.7 0.9"},
+               {"type: mooncake-router", "--artifact-dir /logs/artifacts/served_conversation_7"}}) {
     EXPECT_THAT(lines_of(step_of(compile(benchmark))).back(),
                 AllOf(HasSubstr("url http://10.0.0.1:8000"), HasSubstr("--model org/served"), HasSubstr(words)));
   }
@@ -94,9 +100,11 @@ TEST_F(BenchmarkTypes, EveryToolGetsTheRealAddressAndTheServedName) {
 }
 
 TEST_F(BenchmarkTypes, ATraceIsReplayedAtEachConcurrencyWithItsGrace) {
-  const Outcome outcome = compile("type: trace-replay, trace_file: /data/t.jsonl, concurrencies: 2x4, aiperf_package: aiperf==0.9, "
-                                  "grace_period_seconds: 900, aiperf_args: {benchmark-duration: 60}");
-  EXPECT_THAT(lines_of(step_of(outcome, "benchmark-setup")).back(), EndsWith("pip install --quiet aiperf==0.9 tiktoken"));
+  const Outcome outcome = compile(
+      "type: trace-replay, trace_file: /data/t.jsonl, concurrencies: 2x4, aiperf_package: aiperf==0.9, "
+      "grace_period_seconds: 900, aiperf_args: {benchmark-duration: 60}");
+  EXPECT_THAT(lines_of(step_of(outcome, "benchmark-setup")).back(),
+              EndsWith("pip install --quiet aiperf==0.9 tiktoken"));
   const auto replays = [](const std::string& concurrency) {
     return AllOf(HasSubstr("--input-file /data/t.jsonl"), HasSubstr("--concurrency " + concurrency),
                  EndsWith("--benchmark-duration 60 --benchmark-grace-period 900"));
@@ -106,7 +114,9 @@ TEST_F(BenchmarkTypes, ATraceIsReplayedAtEachConcurrencyWithItsGrace) {
 
 TEST_F(BenchmarkTypes, AnEvalsResultsAreKeptAndTheirAbsenceFails) {
   const std::string name = "eval" + workspace_.root().filename().native();
-  const auto eval = [&](const std::string& command) { return workspace_.run({"bash", script("keep-eval-results.sh"), name, "kept", "bash", "-c", command}); };
+  const auto eval = [&](const std::string& command) {
+    return workspace_.run({"bash", script("keep-eval-results.sh"), name, "kept", "bash", "-c", command});
+  };
   EXPECT_THAT(eval("true").err, HasSubstr("left no results"));
   EXPECT_EQ(eval(fmt::format("echo 1 > /tmp/{0}_m.json; touch -d '1 minute' /tmp/{0}_m.json; exit 3", name)).status, 3);
   EXPECT_EQ(workspace_.read("kept/" + name + "_m.json"), "1\n");
@@ -115,19 +125,30 @@ TEST_F(BenchmarkTypes, AnEvalsResultsAreKeptAndTheirAbsenceFails) {
 TEST_F(BenchmarkTypes, Gsm8kScoresTheLastNumber) {
   const ScriptedServer server([](const auto& exchange, const Json& request, std::size_t) {
     const std::string& prompt = request["prompt"].text();
-    const char* answer = prompt.ends_with("first\nAnswer:") ? "2 times 600 is 1,200." : prompt.ends_with("second\nAnswer:") ? "7" : "no idea";
-    exchange->respond(200, "application/json", fmt::format(R"({{"choices": [{{"text": "{}"}}], "usage": {{"completion_tokens": 3}}}})", answer));
+    const char* answer = prompt.ends_with("first\nAnswer:")    ? "2 times 600 is 1,200."
+                         : prompt.ends_with("second\nAnswer:") ? "7"
+                                                               : "no idea";
+    exchange->respond(200, "application/json",
+                      fmt::format(R"({{"choices": [{{"text": "{}"}}], "usage": {{"completion_tokens": 3}}}})", answer));
   });
-  const auto problem = [](std::string_view question) { return fmt::format("{{\"question\": \"{}\", \"answer\": \"#### 1200\"}}\n", question); };
+  const auto problem = [](std::string_view question) {
+    return fmt::format("{{\"question\": \"{}\", \"answer\": \"#### 1200\"}}\n", question);
+  };
   const Path shots = workspace_.write("published/train.jsonl", problem("worked"));
-  ASSERT_EQ(workspace_.run({"python3", script("http_call.py"), "download", "file://" + shots.native(), "data/train.jsonl"}).status, 0);
-  workspace_.write("data/test.jsonl", problem("first") + problem("second") + problem("third") + problem("fourth") + problem("fifth"));
-  const Outcome outcome = workspace_.run({"python3", script("gsm8k.py"), "--url", server.url(), "--model=m", "--data=data", "--output=out",
-                                          "--num-examples=4", "--max-tokens=9", "--num-shots=1", "--repeat=2", "--temperature=0"});
+  ASSERT_EQ(
+      workspace_.run({"python3", script("http_call.py"), "download", "file://" + shots.native(), "data/train.jsonl"})
+          .status,
+      0);
+  workspace_.write("data/test.jsonl",
+                   problem("first") + problem("second") + problem("third") + problem("fourth") + problem("fifth"));
+  const Outcome outcome =
+      workspace_.run({"python3", script("gsm8k.py"), "--url", server.url(), "--model=m", "--data=data", "--output=out",
+                      "--num-examples=4", "--max-tokens=9", "--num-shots=1", "--repeat=2", "--temperature=0"});
   ASSERT_EQ(outcome.status, 0) << outcome;
   EXPECT_EQ(workspace_.read_json("out/gsm8k_run2.json")["accuracy"], Json(0.25));
   EXPECT_EQ(workspace_.read_json("out/gsm8k_run2.json")["invalid_rate"], Json(0.5));
-  EXPECT_THAT(server.received().at(0).body["prompt"].text(), StartsWith("Question: worked\nAnswer: #### 1200\n\nQuestion: "));
+  EXPECT_THAT(server.received().at(0).body["prompt"].text(),
+              StartsWith("Question: worked\nAnswer: #### 1200\n\nQuestion: "));
 }
 
 }  // namespace srtctl::test

@@ -33,7 +33,9 @@ TEST(Play, TheClientMeasuresThroughProxyFrontendAndWorkers) {
   const Json rollup = played.workspace.read_json("logs/benchmark-rollup.json");
   EXPECT_EQ(rollup["simulated"], Json(true));
   EXPECT_EQ(rollup["runs"].items().at(1)["ttft_p99_ms"], result["p99_ttft_ms"]);
-  EXPECT_THAT(played.workspace.read("logs/benchmark-rollup.csv"), AllOf(HasSubstr("\r\nrehearsal (simulated),6,4,5,4,1,2,"), HasSubstr("(simulated) (invalid),6,4,5,4,1,4,")));
+  EXPECT_THAT(
+      played.workspace.read("logs/benchmark-rollup.csv"),
+      AllOf(HasSubstr("\r\nrehearsal (simulated),6,4,5,4,1,2,"), HasSubstr("(simulated) (invalid),6,4,5,4,1,4,")));
 
   for (const auto& [step, node] : TextMap{{"nginx", "n0"}, {"frontend", "n1"}, {"decode-0", "n2"}}) {
     played.task(step, node).signal(SIGTERM);

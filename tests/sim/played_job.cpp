@@ -54,7 +54,11 @@ plan::Plan disaggregated_plan(const Path& job_directory) {
        .nodes = {"n0"},
        .argv = {srtctl_program(), "bench", "--job", job_directory},
        .params = params},
-      {.name = "eval", .kind = StepKind::benchmark, .role = "eval", .nodes = {"n0"}, .argv = {"lm_eval", "--step", "other", "--help", "--", ""}}};
+      {.name = "eval",
+       .kind = StepKind::benchmark,
+       .role = "eval",
+       .nodes = {"n0"},
+       .argv = {"lm_eval", "--step", "other", "--help", "--", ""}}};
   const auto count = [](const std::string& role) {
     return plan::Count{.label = role + " worker", .paths = {"instances"}, .where = {{"component", {role}}}};
   };

@@ -6,7 +6,7 @@ namespace {
 constexpr std::string_view kGsm8kData =
     "https://raw.githubusercontent.com/openai/grade-school-math/master/grade_school_math/data";
 constexpr std::string_view kMooncakeData = "https://raw.githubusercontent.com/kvcache-ai/Mooncake/main/FAST25-release";
-constexpr const char* kDynamoRepository = "https://github.com/ai-dynamo/dynamo.git";
+constexpr const char* kRouterBenchmarkSource = "https://github.com/ai-dynamo/dynamo.git";
 constexpr const char* kAccuracyFolder = "/logs/accuracy";
 
 std::string param_word(const Json& value) { return value.is_string() ? value.text() : dump_json(value); }
@@ -88,7 +88,7 @@ class Tools {
 
   BenchmarkCommands router() const {
     BenchmarkCommands commands{.setup = install_commands({aiperf_package(), "matplotlib"})};
-    commands.setup.push_back({"git", "clone", "--depth=1", kDynamoRepository, scratch_file("dynamo")});
+    commands.setup.push_back({"git", "clone", "--depth=1", kRouterBenchmarkSource, scratch_file("dynamo")});
     commands.measure = {in_private_environment(
         joined({{"python3", scratch_file("dynamo/benchmarks/router/prefix_ratio_benchmark.py"), "--url", url_},
                 model_flags(),
