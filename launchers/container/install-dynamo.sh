@@ -16,12 +16,22 @@ fetch_wheels() {
 }
 
 install_build_tools() {
-  if command -v cargo && command -v maturin && command -v protoc; then return; fi
+  if command -v git && command -v cargo && command -v maturin && command -v protoc; then return; fi
   apt-get update
   DEBIAN_FRONTEND=noninteractive apt-get install -y build-essential curl git libclang-dev protobuf-compiler
   export PATH=$HOME/.cargo/bin:$PATH
   command -v cargo || curl --proto '=https' -fsS https://sh.rustup.rs | sh -s -- -y --profile minimal
   python3 -m pip install maturin
+}
+
+# commit_of REPOSITORY REVISION: a name can move, so it must not be what a build is kept under.
+commit_of() {
+  if [[ $2 =~ ^[0-9a-f]{7,40}$ ]]; then
+    echo "$2"
+    return
+  fi
+  command -v git >&2 || install_build_tools >&2
+  git ls-remote --exit-code -- "$1" "$2" | awk 'NR == 1 { print $1 }'
 }
 
 # patch_crate LINE: LINE replaces its crate's line in every Cargo.toml below the working directory.
@@ -64,7 +74,8 @@ fill_once() (
 mark=$(python3 -c 'import sys; print(sys.prefix)')/.srtctl-dynamo
 exec 9>>"$mark"
 flock 9
-if [[ $(<"$mark") == "$kind $*" ]]; then exit 0; fi
+wanted="$kind $*"
+if [[ $(<"$mark") == "$wanted" ]]; then exit 0; fi
 
 case $kind in
   release)
@@ -76,12 +87,13 @@ case $kind in
     python3 -m pip install --no-index --no-deps --force-reinstall "$wheels"/*.whl
     ;;
   source)
-    wheels=$cache/${2//\//_}-$(uname -m)-$(printf '%s\n' "$@" | sha256sum | cut -c 1-12)
-    if [[ $2 == HEAD ]]; then wheels=$(mktemp -d)/wheels; fi
+    commit=$(commit_of "$1" "$2")
+    set -- "$1" "$commit" "${@:3}"
+    wheels=$cache/$commit-$(uname -m)-$(printf '%s\n' "$@" | sha256sum | cut -c 1-12)
     fill_once "$wheels" build_wheels "$@"
     python3 -m pip install --no-deps --force-reinstall "$wheels"/*.whl
     python3 -m pip install "$wheels"/*.whl
     ;;
 esac
-echo "$kind $*" >"$mark"
+echo "$wanted" >"$mark"
 echo "srtctl: installed Dynamo in $SECONDS s"

@@ -15,6 +15,6 @@ fi
 # Not $TMPDIR, which sites point at shared storage that is too slow for etcd.
 data=$(mktemp -d "/tmp/srtctl-$name.XXXXXX")
 trap 'rm -rf "$data"' EXIT
-"$program" "$flag" "$data" "$@" &
 trap 'kill -TERM $! 2>/dev/null || true; wait $!' TERM INT
+"$program" "$flag" "$data" "$@" &
 wait $!

@@ -1,6 +1,7 @@
 #include "srtctl/base/terminal.hpp"
 #include "srtctl/cli/recipe_input.hpp"
 #include "srtctl/compile/description.hpp"
+#include "srtctl/job/secret_mask.hpp"
 
 namespace srtctl::cli {
 namespace {
@@ -9,9 +10,9 @@ Result<int> run_dry_run(const Arguments& arguments) {
   const CompiledRecipes compiled = TRY(compile_recipes(arguments));
   const auto jobs = compiled.jobs();
   std::optional<double> gpu_hours = 0;
-  for (const CompiledRecipes::Job& job : jobs) {
-    const plan::Plan& plan = *job.variant.plan;
-    print(compile::describe_plan(plan, uses_colour(stdout)));
+  for (const CompiledRecipes::Job& planned : jobs) {
+    const plan::Plan& plan = *planned.variant.plan;
+    print(compile::describe_plan(job::SecretMask(plan).apply(plan), uses_colour(stdout)));
     const auto own = compile::most_gpu_hours(plan);
     gpu_hours = gpu_hours && own ? std::optional(*gpu_hours + *own) : std::nullopt;
   }

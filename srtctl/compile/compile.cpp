@@ -81,6 +81,7 @@ Variant compile_variant(yaml::Node tree, const recipe::Choice& choice, const Sou
 Compilation compile_parsed(yaml::Document document, std::string_view selector, const Settings& settings,
                            Diagnostics found) {
   Compilation result{.file = document.source->name, .diagnostics = std::move(found)};
+  const yaml::Document unedited = settings.keep_yaml ? document : yaml::Document{};
   yaml::Node& root = document.root;
   recipe::apply_edits(root, settings.edits, result.diagnostics);
   const std::vector<recipe::Choice> choices = recipe::select_variants(root, selector, result.diagnostics);
@@ -88,7 +89,7 @@ Compilation compile_parsed(yaml::Document document, std::string_view selector, c
 
   // What is kept of a job names its model and images as the user did.
   const yaml::Node as_written = settings.keep_yaml ? root : yaml::Node{};
-  if (settings.keep_yaml) result.source_yaml = yaml::write(root, document);
+  if (settings.keep_yaml) result.source_yaml = yaml::write(root, unedited);
   recipe::apply_aliases(root, settings.cluster);
   for (const recipe::Choice& choice : choices) {
     Variant& variant = result.variants.emplace_back(

@@ -6,6 +6,7 @@
 #include "srtctl/compile/frontends/frontend.hpp"
 #include "srtctl/compile/profiling.hpp"
 #include "srtctl/compile/services.hpp"
+#include "srtctl/recipe/rules.hpp"
 
 namespace srtctl::compile {
 namespace {
@@ -66,7 +67,10 @@ void set_worker_environment(const Launch& launch) {
   }
   step.env.update(profiling_environment(job, role));
   if (std::ssize(process.gpus) < job.recipe.gpus_per_node() && (knobs.type != "vllm" || knobs.set_visible_devices)) {
-    step.env[job.settings.cluster.visible_devices_env] = join_numbers(process.gpus);
+    const std::string& mask = job.settings.cluster.visible_devices_env;
+    step.env[mask] = join_numbers(process.gpus);
+    if (worker.index == 0)
+      recipe::warn_if_written(job.recipe, role.path("env"), mask, "srtctl gives each worker its GPUs", job.diagnostics);
   }
   if (const recipe::Service* master = job.recipe.find_service("mooncake-master"))
     set_mooncake_variables(launch, *master);
@@ -100,24 +104,22 @@ plan::Step worker_step(Job& job, const Worker& worker, const Process& process) {
   if (!role.container.empty()) step.image = job.use_image(role.container, job.recipe.at(role.path("container")));
   step.srun_options = job.recipe.srun_options;
   step.srun_options.update(role.srun_options);
-  if (job.recipe.uses_dynamo()) {
-    step.ports["sys"] = process.sys;
-  } else if (process.http != 0) {
-    step.ports["http"] = process.http;
-  }
+  if (!job.recipe.uses_dynamo() && process.http != 0) step.ports["http"] = process.http;
   add_setup_script(job, step);
   add_dynamo_install(job, step);
 
   const Launch launch{job, worker, process, step};
   set_worker_environment(launch);
   set_supervision(launch);
+  if (job.recipe.uses_dynamo() && step.env["DYN_SYSTEM_PORT"] == std::to_string(process.sys))
+    step.ports["sys"] = process.sys;
   step.argv = nsys_prefix(job, worker, process);
   engine_of(job.recipe, role).launch(launch);
   return step;
 }
 
 void make_awaitable(const Job& job, plan::Step& step) {
-  const int port = step.ports.get("http", step.ports.get("sys"));
+  const int port = step.ports.get("http", static_cast<int>(parse_integer(step.env["DYN_SYSTEM_PORT"]).value_or(0)));
   const auto roles = job.recipe.roles.all();
   const recipe::Role* role = *std::ranges::find(roles, step.role, &recipe::Role::name);
   step.ready = {{.kind = speaks_grpc(*role) ? plan::ProbeKind::tcp : plan::ProbeKind::http,

@@ -3,6 +3,7 @@
 
 #include "srtctl/recipe/migrate.hpp"
 
+#include "srtctl/recipe/role.hpp"
 #include "srtctl/recipe/upgrade.hpp"
 #include "srtctl/recipe/variants.hpp"
 
@@ -25,8 +26,9 @@ void move_before(yaml::Node& map, std::string_view key, std::initializer_list<st
 
 /// The upgrade appends what it makes; in a file, that belongs where `backend` stood.
 void tidy(yaml::Node& variant, const yaml::Node& original) {
-  if (yaml::Node* engine = variant.find("engine"); engine && engine->children.size() == 1 && engine->find("type")) {
-    engine->assign((*engine)["type"]);
+  if (yaml::Node* engine = variant.find("engine"); engine && engine->is_map()) {
+    if (engine->children.empty()) engine->assign(yaml::make_text(Engine{}.type));
+    if (engine->children.size() == 1 && engine->find("type")) engine->assign((*engine)["type"]);
   }
   const auto& old = original.children;
   auto anchor = std::ranges::find(old, "backend", &yaml::Node::key);

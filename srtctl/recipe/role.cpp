@@ -71,6 +71,11 @@ void Engine::fields(yaml::Fields& table) {
 bool NodeCount::read(const yaml::Node& node, yaml::Reader& reader) {
   if (node.text == "colocate") return true;
   if (node.is_text() && !parse_number(trim(node.text))) return reader.refuse(node, "a number of nodes or `colocate`");
+  if (node.text == "0") {
+    reader.error(node.span, "bad-value", "a role cannot have 0 nodes")
+        .help("to put decode on prefill's nodes, write `colocate`");
+    return false;
+  }
   return reader.read(node, count, {.min = 1, .max = kMaxNodes});
 }
 

@@ -70,8 +70,11 @@ class TopologyRules {
         conflict(role->path("restart.max_backoff_seconds"), "`max_backoff_seconds` is below `backoff_seconds`");
       }
     }
-    if (recipe_.schema == 2 && roles_.decode.is_colocated() && roles_.prefill.workers == 0) {
-      conflict("roles.decode.nodes", "`colocate` needs a prefill worker to share nodes with");
+    if (recipe_.schema == 1 || !roles_.decode.is_colocated()) return;
+    if (roles_.prefill.workers == 0 || !roles_.prefill.nodes) {
+      conflict("roles.decode.nodes", "`colocate` needs a prefill node and worker to share with");
+    } else if (!roles_.prefill.gpus || !roles_.decode.gpus) {
+      conflict("roles.decode.nodes", "with `colocate`, both roles must state their `gpus`");
     }
   }
 

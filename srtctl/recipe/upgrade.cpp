@@ -35,7 +35,10 @@ class Upgrader {
       Node& type = *root_.find("frontend")->find("type");
       type.assign(yaml::make_text("sglang-router", type.span));
     }
+    const bool shares_nodes = count_in(root_["resources"]["decode_nodes"]) == 0;
+    if (old_ && root_["resources"].is_map()) put_default({"resources"}, "gpus_per_node", "4");
     move_counts();
+    if (shares_nodes) write_colocated_gpus();
     move_backend();
     move_placement("frontend", "orchestrator_placement", "dedicated_node");
     move_placement("benchmark", "client_placement", "client_dedicated_node");
@@ -266,17 +269,17 @@ class Upgrader {
     Node* benchmark = root_.find("benchmark");
     if (!benchmark || !benchmark->is_map()) return;
     const std::string type = benchmark->find("type") ? (*benchmark)["type"].text : "manual";
-    if (contains(type, "{")) return;  // A sweep decides it.
+
     std::erase_if(benchmark->children, [&](const Node& member) {
       if (member.key != "warmup_req_rate" && !belongs_to_other_benchmarks(member.key, type)) return false;
+      static const Json types = yaml::schema_of<Benchmark>()["properties"]["type"]["enum"];
+      if (!has(types.items(), Json(type))) return false;  // It is misspelt, or a sweep decides it.
       if (!member.is_null()) yaml::warn_unused(diagnostics_, member, fmt::format("`{}` does not read it", type));
       return true;
     });
   }
 
   void write_old_defaults() {
-    if (root_["resources"].is_map()) put_default({"resources"}, "gpus_per_node", "4");
-    write_colocated_gpus();
     if (engine_type() == "trtllm" && uses_dynamo()) put_default({"engine"}, "publish_metrics", "false");
     for (const auto& [role, section] : kRoleSpellings) {
       const Node& given = root_["roles"][role];
@@ -290,7 +293,6 @@ class Upgrader {
   }
 
   void write_colocated_gpus() {
-    if (root_["roles"]["decode"]["nodes"].text != "colocate") return;
     const Node& prefill = root_["roles"]["prefill"];
     std::string gpus = prefill["gpus"].text;
     const auto nodes = count_in(prefill["nodes"]);
@@ -300,7 +302,7 @@ class Upgrader {
         std::in_range<int>(*per_node)) {
       gpus = std::to_string(*nodes * *per_node / *workers);
     }
-    if (!parse_integer(gpus)) return;
+    if (gpus.empty()) return;
     for (const std::string_view role : {"prefill", "decode"}) put_default({"roles", role}, "gpus", gpus.c_str());
   }
 

@@ -4,14 +4,14 @@ namespace srtctl::yaml {
 namespace {
 
 /// Marks the bytes of keys and scalars, where `#` starts no comment. The header line of a block scalar can have one.
-void mark_scalars(const Node& node, std::string_view text, std::vector<bool>& inside) {
-  std::fill_n(inside.begin() + node.key_span.offset, node.key_span.length, true);
-  if (node.is_scalar()) {
+void mark_scalars(const Node& node, const Source& source, std::vector<bool>& inside) {
+  if (node.key_span.source == &source) std::fill_n(inside.begin() + node.key_span.offset, node.key_span.length, true);
+  if (node.is_scalar() && node.span.source == &source) {
     const bool is_block = node.span.text().starts_with('|') || node.span.text().starts_with('>');
-    const std::size_t start = is_block ? line_end(text, node.span.offset) : node.span.offset;
+    const std::size_t start = is_block ? line_end(source.text, node.span.offset) : node.span.offset;
     std::fill(inside.begin() + start, inside.begin() + std::max<std::size_t>(start, node.span.end()), true);
   }
-  for (const Node& child : node.children) mark_scalars(child, text, inside);
+  for (const Node& child : node.children) mark_scalars(child, source, inside);
 }
 
 void collect_owners(const Node& node, const Source* source, std::map<std::size_t, Comments::Attached>& owners) {
@@ -34,7 +34,7 @@ bool is_written_inline(const Node& list) {
 Comments::Comments(const Document& original, const Node& tree) : source_(original.source.get()) {
   const std::string_view text = source_->text;
   std::vector<bool> inside(text.size() + 1);
-  mark_scalars(original.root, text, inside);
+  mark_scalars(original.root, *source_, inside);
   collect_owners(tree, source_, by_offset_);
 
   for (const std::string_view line : split_lines(without_bom(text))) {

@@ -42,7 +42,8 @@ std::string add_picker_config(Job& job) {
       Json::Object{{"name", "file-discovery"},
                    {"type", "file-discovery"},
                    {"parameters", Json::Object{{"path", add_endpoint_list(job)}}}});
-  config.edit_members()["dataLayer"].set("discovery", Json::Object{{"pluginRef", "file-discovery"}});
+  config.edit_members()["dataLayer"].edit_members().set_default("discovery",
+                                                                Json::Object{{"pluginRef", "file-discovery"}});
   return job.add_file("llm-d-epp-config.yaml", yaml::from_json(config));
 }
 

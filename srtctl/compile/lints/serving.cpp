@@ -53,14 +53,17 @@ void lint_role_agreement(const recipe::Recipe& recipe, Diagnostics& findings) {
 void lint_speculation(const recipe::Recipe& recipe, Diagnostics& findings) {
   const yaml::Node& benchmark = recipe.tree["benchmark"];
   const yaml::Node& variable = benchmark["env"]["USE_CHAT_TEMPLATE"];
-  if (recipe.benchmark.use_chat_template && to_lower(variable.text) != "false") return;
+  const bool sends_ids = benchmark["prompt_mode"].text == "ids";
+  if (recipe.benchmark.use_chat_template && to_lower(variable.text) != "false" && !sends_ids) return;
+  const yaml::Node& cause = sends_ids            ? benchmark["prompt_mode"]
+                            : variable.is_null() ? benchmark["use_chat_template"]
+                                                 : variable;
   for (const recipe::Role* role : recipe.roles.active()) {
     const yaml::Node* speculation =
         role->find_arg({"speculative-algorithm", "speculative-config", "num-speculative-tokens"});
     if (!speculation || speculation->is_null()) continue;
     findings
-        .warning((variable.is_null() ? benchmark["use_chat_template"] : variable).place(),
-                 "speculation-without-template",
+        .warning(cause.place(), "speculation-without-template",
                  "without the chat template, speculation is accepted more often than in real use")
         .also(speculation->place(), "speculation is turned on here");
     return;

@@ -1,0 +1,147 @@
+variant: "zip_override_size[0]"
+name: overrides_size_0
+job_directory: /site/outputs/7
+nodes: 1
+gpus_per_node: 8
+sbatch:
+  job-name: overrides_size_0
+  output: "/site/outputs/%j/logs/sweep_%j.log"
+  nodes: "1"
+  ntasks: "1"
+  ntasks-per-node: "1"
+  gpus-per-node: "8"
+  segment: "1"
+  account: default
+  partition: default
+  time: "01:00:00"
+time_limit_s: 3600.0
+environment:
+  SRTCTL_SOURCE_DIR: /site
+  SRTCTL_OUTPUT_DIR: /site/outputs/7
+steps:
+  - name: agg-0
+    kind: worker
+    role: agg
+    rank: 0
+    nodes: [n0]
+    gpus: [0, 1]
+    ports:
+      http: 8000
+    image: "vllm/vllm-openai:latest"
+    mounts: ["/site/outputs/7/logs:/logs", "/site/outputs/7/runtime:/srtctl", "/site/configs:/configs"]
+    env:
+      ETCD_ENDPOINTS: "http://n0:2379"
+      DYN_REQUEST_PLANE: tcp
+      DYN_SKIP_SGLANG_LOG_FORMATTING: "1"
+      HEAD_NODE_IP: "10.0.0.0"
+      DYN_SYSTEM_PORT: "7500"
+      DYN_LOG: "info,dynamo_runtime::pipeline::network::ingress::push_handler=warn"
+      DYN_VLLM_KV_EVENT_PORT: "5200"
+      VLLM_NIXL_SIDE_CHANNEL_PORT: "5400"
+      VLLM_NIXL_SIDE_CHANNEL_HOST: "10.0.0.0"
+      VLLM_PORT: "20000"
+    argv: "vllm serve Qwen/Qwen3-8B --host 0.0.0.0 --port 8000 --served-model-name Qwen3-8B --device-ids 0,1 --tensor-parallel-size 2"
+    log: n0_agg_w0.out
+  - name: benchmark-setup
+    kind: hook
+    role: benchmark-setup
+    nodes: [n0]
+    image: "vllm/vllm-openai:latest"
+    argv: "python3 /srtctl/prepare_prompts.py --tokenizer=Qwen/Qwen3-8B --isl=1024 --osl=128 --range-ratio=0.8 --output=/srtctl/scratch/prompts --chat-template 2_1 1_8 0_40 1_32 0_160"
+    log: benchmark_setup.out
+    lifetime: task
+  - name: benchmark
+    kind: benchmark
+    role: sa-bench
+    nodes: [n0]
+    mounts: []
+    env:
+      SRT_AGG_IPS: "10.0.0.0"
+      SRT_AGG_ENDPOINTS: "10.0.0.0:8000"
+      SRTCTL_FRONTEND_TYPE: vllm
+      SRT_FRONTEND_HOST: "10.0.0.0"
+      SRT_FRONTEND_PORT: "8000"
+      SRT_GPUS_PER_NODE: "8"
+      SRT_BENCHMARK_TYPE: sa-bench
+      SRT_LOG_DIR: /site/outputs/7/logs
+      SRTCTL_BIN: /site/outputs/7/runtime/bin/srtctl
+      SRT_WORKER_NODES: n0
+    argv: "/site/outputs/7/runtime/bin/srtctl bench --job /site/outputs/7"
+    log: benchmark.out
+    echo_log: true
+    stage: measure
+    lifetime: task
+    params:
+      isl: 1024
+      osl: 128
+      concurrencies: [4, 16]
+      req_rate: inf
+      tokenizer: Qwen/Qwen3-8B
+      model: Qwen3-8B
+      disaggregated: false
+      total_gpus: 2
+      prefill_gpus: 0
+      decode_gpus: 0
+      random_range_ratio: 0.8
+      num_prompts_mult: 10
+      num_warmup_mult: 2
+      use_chat_template: true
+      prompt_mode: text
+      stall_timeout_seconds: 600
+      dataset_name: random
+      reuse_http_connections: false
+      prompt_folder: /site/outputs/7/runtime/scratch/prompts
+health:
+  node: n0
+  address: "10.0.0.0"
+  port: 8000
+  frontend: vllm
+  decode: 1
+  probes:
+    - kind: http
+      address: "10.0.0.0"
+      port: 8000
+      path: /health
+    - kind: http
+      address: "10.0.0.0"
+      port: 8000
+      path: /v1/models
+      counts:
+        - label: model
+          at_least: 1
+          paths: [data]
+          where: {}
+    - kind: http
+      address: "10.0.0.0"
+      port: 8000
+      path: /v1/completions
+      body: '{"model": "Qwen3-8B", "prompt": "The capital of France is", "max_tokens": 4}'
+workload:
+  type: sa-bench
+  concurrencies: [4, 16]
+  isl: 1024
+  osl: 128
+  served_model: Qwen3-8B
+metadata:
+  model:
+    path: "hf:Qwen/Qwen3-8B"
+    container: "vllm/vllm-openai:latest"
+    precision: bf16
+  resources:
+    gpu_type: h200
+    gpus_per_node: 8
+    prefill_nodes: null
+    prefill_workers: null
+    gpus_per_prefill: null
+    decode_nodes: null
+    decode_workers: null
+    gpus_per_decode: null
+    agg_nodes: 1
+    agg_workers: 1
+    gpus_per_agg: 2
+  backend_type: vllm
+  frontend_type: vllm
+  benchmark:
+    type: sa-bench
+    isl: 1024
+    osl: 128

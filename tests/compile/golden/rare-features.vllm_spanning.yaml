@@ -1,0 +1,188 @@
+variant: override_vllm_spanning
+name: rare_vllm_spanning
+job_directory: /site/outputs/7
+nodes: 2
+gpus_per_node: 4
+sbatch:
+  job-name: rare_vllm_spanning
+  output: "/site/outputs/%j/logs/sweep_%j.log"
+  nodes: "2"
+  ntasks: "2"
+  ntasks-per-node: "1"
+  gpus-per-node: "4"
+  segment: "2"
+  account: default
+  partition: default
+  time: "01:00:00"
+time_limit_s: 3600.0
+environment:
+  SRTCTL_SOURCE_DIR: /site
+  SRTCTL_OUTPUT_DIR: /site/outputs/7
+steps:
+  - name: etcd
+    role: etcd
+    nodes: [n0]
+    ports:
+      client: 2379
+      peer: 2380
+    image: engine.sqsh
+    mounts: ["/site/outputs/7/logs:/logs", "/site/outputs/7/runtime:/srtctl", "/site/configs:/configs"]
+    argv: "bash /srtctl/start-with-fresh-data.sh /configs etcd --data-dir --listen-client-urls http://0.0.0.0:2379 --advertise-client-urls http://10.0.0.0:2379"
+    log: service_etcd.out
+    ready:
+      - address: "10.0.0.0"
+        port: 2379
+    timeout_s: 300.0
+    stop_grace_s: 30.0
+    params:
+      port: 2379
+  - name: lmcache-server-0
+    role: lmcache-server
+    nodes: [n0]
+    ports:
+      rpc: 8750
+      health: 8751
+    image: engine.sqsh
+    env:
+      ETCD_ENDPOINTS: "http://n0:2379"
+    argv: "lmcache server --port 8750 --http-port 8751"
+    log: service_lmcache-server_n0.out
+    after: [etcd]
+    ready:
+      - kind: http
+        address: "10.0.0.0"
+        port: 8751
+        path: /healthcheck
+    timeout_s: 120.0
+    stop_grace_s: 30.0
+  - name: lmcache-server-1
+    role: lmcache-server
+    index: 1
+    nodes: [n1]
+    ports:
+      rpc: 8750
+      health: 8751
+    image: engine.sqsh
+    env:
+      ETCD_ENDPOINTS: "http://n0:2379"
+    argv: "lmcache server --port 8750 --http-port 8751"
+    log: service_lmcache-server_n1.out
+    after: [etcd]
+    ready:
+      - kind: http
+        address: "10.0.0.1"
+        port: 8751
+        path: /healthcheck
+    timeout_s: 120.0
+    stop_grace_s: 30.0
+  - name: agg-0
+    kind: worker
+    role: agg
+    rank: 0
+    nodes: [n0]
+    gpus: [0, 1, 2, 3]
+    ports:
+      sys: 7500
+      rpc: 8400
+    image: engine.sqsh
+    env:
+      ETCD_ENDPOINTS: "http://n0:2379"
+      DYN_REQUEST_PLANE: tcp
+      DYN_SKIP_SGLANG_LOG_FORMATTING: "1"
+      HEAD_NODE_IP: "10.0.0.0"
+      DYN_SYSTEM_PORT: "7500"
+      DYN_LOG: "info,dynamo_runtime::pipeline::network::ingress::push_handler=warn"
+      DYN_VLLM_KV_EVENT_PORT: "5200"
+      VLLM_NIXL_SIDE_CHANNEL_PORT: "5400"
+      VLLM_NIXL_SIDE_CHANNEL_HOST: "10.0.0.0"
+    env_unset: [VLLM_PORT]
+    argv: 'python3 -m dynamo.vllm --model org/model --served-model-name model --request-plane tcp --kv-transfer-config ''{"kv_connector": "LMCacheMPConnector", "kv_role": "kv_both", "kv_connector_extra_config": {"lmcache.mp.host": "tcp://localhost", "lmcache.mp.port": 8750}}'' --master-addr 10.0.0.0 --nnodes 2 --node-rank 0 --data-parallel-address 10.0.0.0 --data-parallel-rpc-port 8400 --device-ids 0,1,2,3 --data-parallel-size 1 --tensor-parallel-size 8'
+    log: n0_agg_w0.out
+    after: [etcd, lmcache-server-0, lmcache-server-1]
+  - name: agg-0.1
+    kind: worker
+    role: agg
+    rank: 1
+    nodes: [n1]
+    gpus: [0, 1, 2, 3]
+    ports:
+      sys: 7501
+    image: engine.sqsh
+    env:
+      ETCD_ENDPOINTS: "http://n0:2379"
+      DYN_REQUEST_PLANE: tcp
+      DYN_SKIP_SGLANG_LOG_FORMATTING: "1"
+      HEAD_NODE_IP: "10.0.0.0"
+      DYN_SYSTEM_PORT: "7501"
+      DYN_LOG: "info,dynamo_runtime::pipeline::network::ingress::push_handler=warn"
+      DYN_VLLM_KV_EVENT_PORT: "5201"
+      VLLM_NIXL_SIDE_CHANNEL_PORT: "5401"
+      VLLM_NIXL_SIDE_CHANNEL_HOST: "10.0.0.1"
+    env_unset: [VLLM_PORT]
+    argv: 'python3 -m dynamo.vllm --model org/model --served-model-name model --request-plane tcp --kv-transfer-config ''{"kv_connector": "LMCacheMPConnector", "kv_role": "kv_both", "kv_connector_extra_config": {"lmcache.mp.host": "tcp://localhost", "lmcache.mp.port": 8750}}'' --master-addr 10.0.0.0 --nnodes 2 --node-rank 1 --headless --data-parallel-address 10.0.0.0 --data-parallel-rpc-port 8400 --device-ids 0,1,2,3 --data-parallel-size 1 --tensor-parallel-size 8'
+    log: n1_agg_w0.out
+    after: [etcd, lmcache-server-0, lmcache-server-1]
+  - name: frontend-0
+    kind: frontend
+    role: dynamo
+    nodes: [n0]
+    ports:
+      http: 8000
+    mpi: pmix
+    image: engine.sqsh
+    env:
+      ETCD_ENDPOINTS: "http://n0:2379"
+      DYN_REQUEST_PLANE: tcp
+      DYN_SKIP_SGLANG_LOG_FORMATTING: "1"
+    argv: "python3 -m dynamo.frontend --http-port=8000"
+    log: n0_frontend_0.out
+    after: [etcd, lmcache-server-0, lmcache-server-1]
+health:
+  node: n0
+  address: "10.0.0.0"
+  port: 8000
+  frontend: dynamo
+  decode: 1
+  probes:
+    - kind: http
+      address: "10.0.0.0"
+      port: 8000
+      path: /health
+      counts:
+        - label: "agg worker"
+          at_least: 1
+          paths: [instances]
+          where:
+            endpoint: [generate]
+            component: [decode, tensorrt_llm, backend]
+    - kind: http
+      address: "10.0.0.0"
+      port: 8000
+      path: /v1/completions
+      body: '{"model": "model", "prompt": "The capital of France is", "max_tokens": 4}'
+workload:
+  type: manual
+  served_model: model
+metadata:
+  model:
+    path: "hf:org/model"
+    container: engine.sqsh
+    precision: fp8
+  resources:
+    gpu_type: gb200
+    gpus_per_node: 4
+    prefill_nodes: null
+    prefill_workers: null
+    gpus_per_prefill: null
+    decode_nodes: null
+    decode_workers: null
+    gpus_per_decode: null
+    agg_nodes: 2
+    agg_workers: 1
+    gpus_per_agg: 8
+  backend_type: vllm
+  frontend_type: dynamo
+  benchmark:
+    type: manual
+    isl: null
+    osl: null
