@@ -46,14 +46,17 @@ std::vector<bundle::HostFile> expected_files(const plan::Plan& plan, const recor
 
 record::Cause invalid_points_cause(const std::vector<record::Point>& points, bool by_power_alone) {
   Words named;
+  std::string first_reasons;
   for (const record::Point& point : points) {
-    if (!point.valid) named.push_back(fmt::format("{} ({})", point.concurrency, join(point.reasons, ", ")));
+    if (point.valid) continue;
+    if (named.empty()) first_reasons = fmt::format("concurrency {}: {}", point.concurrency, join(point.reasons, ", "));
+    named.push_back(std::to_string(point.concurrency));
   }
   return {.phase = record::Phase::benchmark,
           .kind = "invalid-points",
           .summary = fmt::format("{} cannot be published: concurrency {}", count_of(std::ssize(named), "point"),
                                  join(named, ", ")),
-          .retry = by_power_alone ? record::Retry::as_is : record::Retry::never};
+          .evidence = first_reasons, .retry = by_power_alone ? record::Retry::as_is : record::Retry::never};
 }
 
 }  // namespace

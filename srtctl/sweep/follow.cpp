@@ -6,12 +6,17 @@
 namespace srtctl::sweep {
 namespace {
 
-/// Quick at first and after each change, then kind to the controller.
+/// Asks the controller often at first and after each change, then seldom. Our own files are cheap to watch meanwhile.
 class Pace {
  public:
-  Seconds next(bool changed) {
-    pause_ = changed ? kShortest : std::min(pause_ * 1.15, kLongest);
-    return pause_;
+  /// Pauses until it is time to ask again, or until `has_news`. False if a signal came.
+  bool pause(Interrupts& interrupts, bool changed, const std::function<bool()>& has_news) {
+    pause_ = changed ? kShortest : std::min(pause_ * 1.3, kLongest);
+    const Instant start = now();
+    do {
+      if (interrupts.wait(kShortest)) return false;
+    } while (since(start) < pause_ && !has_news());
+    return true;
   }
 
  private:
@@ -19,6 +24,12 @@ class Pace {
   static constexpr Seconds kLongest{10};
   Seconds pause_ = kShortest;
 };
+
+/// Whether a job that was running has written its verdict since it was looked at.
+bool has_new_verdict(const JobView& job) {
+  const bool was_running = job.active && !job.verdict && !(job.queued && job.queued->is_pending());
+  return was_running && path_exists(job.directory.verdict());
+}
 
 /// An error of squeue's never means that a job has ended. The wait goes on, and says so once for each outage.
 class Outage {
@@ -57,18 +68,22 @@ Result<std::optional<JobView>> wait_for(const record::JobDirectory& job, Interru
                                         const std::function<void(const JobView&)>& on_look) {
   Pace pace;
   Outage outage;
-  for (std::string last;;) {
+  JobView last;
+  const auto has_news = [&] {
+    on_look(last);
+    return has_new_verdict(last);
+  };
+  for (std::string stage;;) {
     auto view = look_at(job);
-    std::string now_seen = last;
     if (TRY(outage.check(view))) {
-      on_look(*view);
-      if (!view->active) {
-        TRY(settle(*view));
-        return std::move(*view);
+      on_look(last = std::move(*view));
+      if (!last.active) {
+        TRY(settle(last));
+        return last;
       }
-      now_seen = view->stage();
     }
-    if (interrupts.wait(pace.next(std::exchange(last, now_seen) != now_seen))) return std::nullopt;
+    const std::string before = std::exchange(stage, last.stage());
+    if (!pace.pause(interrupts, stage != before, has_news)) return std::nullopt;
   }
 }
 
@@ -92,7 +107,10 @@ Result<std::optional<Progress>> wait_for(const Folder& sweep, const Observer& ob
       on_look(*progress);
       if (progress->is_over()) return std::move(*progress);
     }
-    if (observer.interrupts->wait(pace.next(changed))) return std::nullopt;
+    const auto has_news = [&] {
+      return progress && std::ranges::any_of(progress->items, [](const ItemProgress& item) { return std::ranges::any_of(item.jobs, has_new_verdict); });
+    };
+    if (!pace.pause(*observer.interrupts, changed, has_news)) return std::nullopt;
   }
 }
 
