@@ -12,7 +12,7 @@ Result<int> run_advance(const Arguments& arguments) {
 
 Command advance_command() {
   return {.name = "advance",
-          .summary = "Move a sweep on, as each of its jobs does when it first serves and when it ends",
+          .summary = "Move a sweep on, as each of its jobs does when it ends",
           .options = {{.names = "SWEEP", .help = "The sweep's folder", .required = true}},
           .run = run_advance};
 }

@@ -4,7 +4,7 @@
 #include "srtctl/base/terminal.hpp"
 #include "srtctl/cli/recipe_input.hpp"
 #include "srtctl/job/log_follower.hpp"
-#include "srtctl/job/supervisor.hpp"
+#include "srtctl/job/ending.hpp"
 #include "srtctl/sweep/summary.hpp"
 
 namespace srtctl::cli {

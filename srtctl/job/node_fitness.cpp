@@ -24,7 +24,6 @@ class NodeJudge {
   Fitness judge(bool is_local) {
     for (const auto& [name, node] : nodes_) {
       judge_ports(name, *node.report);
-      judge_paths(name, *node.report);
       judge_gpus(name, *node.report);
       if (!is_local) judge_allocation(name, *node.report);
       if (checks_clocks(plan_, is_local)) judge_clock(name, node);
@@ -55,21 +54,6 @@ class NodeJudge {
               .evidence = fmt::format("port {}: {}", port.number, port.holder),
               .retry = Retry::elsewhere,
               .help = "end that process, or give the step another port if a service of the site holds this one"});
-    }
-  }
-
-  void judge_paths(const std::string& name, const node::NodeReport& report) {
-    for (const plan::RequiredPath& required : plan_.required_paths) {
-      if (!has(report.missing_paths, required.path)) continue;
-      const bool everywhere = nodes_.size() > 1 && std::ranges::all_of(nodes_, [&](const auto& entry) {
-                                return has(entry.second.report->missing_paths, required.path);
-                              });
-      refuse(name, nullptr,
-             {.kind = "path-missing",
-              .summary = fmt::format("{} does not exist on {}; it is {}", required.path, name, required.purpose),
-              .evidence = required.path,
-              .retry = everywhere ? Retry::never : Retry::elsewhere,
-              .help = required.help});
     }
   }
 
@@ -155,9 +139,6 @@ node::AgentRequest agent_request(const plan::Plan& plan, bool is_local) {
                              .check_clock = checks_clocks(plan, is_local),
                              .list_gpus = !plan.simulated,
                              .follow_gpus = follows_gpus(plan)};
-  // A host hook may be there to make a path, which can then be looked for only afterwards, by the step that uses it.
-  const bool has_host_setup =
-      std::ranges::any_of(plan.steps, [](const plan::Step& step) { return step.role == "host-setup"; });
   for (const plan::Step& step : plan.steps) {
     for (const std::string& name : step.nodes) {
       node::NodeNeeds& needs = request.nodes[name];
@@ -165,12 +146,30 @@ node::AgentRequest agent_request(const plan::Plan& plan, bool is_local) {
         if (port > 0 && !has(needs.ports, port)) needs.ports.push_back(port);
       }
       for (const plan::RequiredPath& required : plan.required_paths) {
-        const bool needed = (is_local || uses_path(step, required.path)) && !has_host_setup;
+        const bool needed = is_local || uses_path(step, required.path);
         if (needed && !has(needs.paths, required.path)) needs.paths.push_back(required.path);
       }
     }
   }
   return request;
+}
+
+std::vector<record::Cause> judge_paths(const plan::Plan& plan, const NodeWatch::Nodes& nodes) {
+  std::vector<record::Cause> faults;
+  for (const plan::RequiredPath& required : plan.required_paths) {
+    Words lacking;
+    for (const auto& [name, node] : nodes) {
+      if (has(node.report->missing_paths, required.path)) lacking.push_back(name);
+    }
+    if (lacking.empty()) continue;
+    faults.push_back({.node = lacking.front(),
+                      .kind = "path-missing",
+                      .summary = fmt::format("{} does not exist on {}; it is {}", required.path, join(lacking, ", "), required.purpose),
+                      .evidence = required.path,
+                      .retry = nodes.size() > 1 && lacking.size() == nodes.size() ? Retry::never : Retry::elsewhere,
+                      .help = required.help});
+  }
+  return faults;
 }
 
 Fitness judge_nodes(const plan::Plan& plan, const NodeWatch::Nodes& nodes, bool is_local) {

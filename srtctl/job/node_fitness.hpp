@@ -20,6 +20,9 @@ struct Fitness {
   Words unsynchronised;  // Nodes whose power samples cannot be published.
 };
 
+/// Paths are judged apart from the rest, since a host set-up command may be there to create one.
+std::vector<record::Cause> judge_paths(const plan::Plan& plan, const NodeWatch::Nodes& nodes);
+
 Fitness judge_nodes(const plan::Plan& plan, const NodeWatch::Nodes& nodes, bool is_local);
 
 }  // namespace srtctl::job

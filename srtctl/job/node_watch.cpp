@@ -64,6 +64,7 @@ void NodeWatch::on_message(std::string_view line) {
   node.silent_ticks = node.unanswered_knocks = 0;
   if (message->busy) last_busy_ = now();
   if (!message->gpus.empty()) node.gpus = std::move(message->gpus);
+  if (node.report) node.report->missing_paths = std::move(message->missing_paths);
   if (message->report) {
     node.gpus = message->report->gpus;
     node.report = std::move(message->report);

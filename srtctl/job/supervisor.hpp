@@ -11,7 +11,6 @@ enum class Venue { slurm, this_machine };
 /// the job cannot even begin.
 Result<record::Verdict> supervise(const record::JobDirectory& job, Venue venue);
 
-/// Whether a line of a job's log belongs to the copy of the verdict that ends it.
-bool is_closing_line(std::string_view line);
+
 
 }  // namespace srtctl::job

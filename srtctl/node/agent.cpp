@@ -69,10 +69,12 @@ Result<> run_agent(const record::JobDirectory& job) {
   send_agent_message({.report = report});
 
   ActivityMeter activity;
+  Words missing_paths = report.missing_paths;
   bool following = request.follow_gpus;
   Timer timer(loop);
   const Callback beat = [&] {
-    send_agent_message({.busy = activity.was_busy(), .gpus = following ? list_gpus() : std::vector<Gpu>{}});
+    std::erase_if(missing_paths, path_exists);
+    send_agent_message({.busy = activity.was_busy(), .missing_paths = missing_paths, .gpus = following ? list_gpus() : std::vector<Gpu>{}});
     following = following && !path_exists(job.server_ready());
     timer.after(kHeartbeatPeriod, beat);
   };

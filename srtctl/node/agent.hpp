@@ -62,9 +62,10 @@ struct AgentMessage {
   double time = 0;    // Unix time on the node.
   bool busy = false;  // Its processors, disks or network have done real work since the last message.
   std::optional<NodeReport> report;
+  Words missing_paths;  // Those of the report that are still missing.
   std::vector<Gpu> gpus;
 };
-BOOST_DESCRIBE_STRUCT(AgentMessage, (), (node, time, busy, report, gpus))
+BOOST_DESCRIBE_STRUCT(AgentMessage, (), (node, time, busy, report, missing_paths, gpus))
 
 Result<> write_agent_request(const record::JobDirectory& job, const AgentRequest& request);
 Result<AgentMessage> parse_agent_message(std::string_view line);

@@ -5,8 +5,8 @@
 namespace srtctl::sweep {
 
 /// Does whatever the sweep's state calls for now: settles the jobs that have ended, excludes faulty nodes, stops on
-/// repeated failure, submits, retries and releases. It is called by `apply`, by `wait`, and by each job as it first
-/// serves and as it ends; any number of calls do no harm.
+/// repeated failure, submits, retries and releases. It is called by `apply`, by `wait`, by a canary that serves
+/// and by each job as it ends; any number of calls do no harm.
 Result<Progress> advance(const Folder& folder, const Observer& observer = {});
 
 /// Stops the sweep, and cancels its jobs. Gives their ids.

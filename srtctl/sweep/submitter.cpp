@@ -134,7 +134,7 @@ Result<> Submitter::give_directory(const Pending& pending) const {
   const Item& item = state.items[pending.index];
   const Submitted& submitted = pending.submitted;
   const job::Origin origin{folder_.script(item, item.attempts.size()), folder_.root,
-                           state.items.size() > 1 || state.policy.retries > 0};
+                           state.items.size() > 1 || state.policy.retries > 0, item.id == state.canary};
   if (!pending.taken_over || job::read_origin(submitted.directory).script != origin.script) {
     TRY(job::create_job_directory(submitted.job, submitted.id, folder_.program(item), origin));
   }

@@ -125,6 +125,12 @@ TEST_F(ContainerJob, ANodeLocalPathThatIsMissingIsRefusedWithItsNode) {
   EXPECT_EQ(job_.cause().retry, record::Retry::elsewhere);
 }
 
+TEST_F(ContainerJob, HostSetUpMayCreateAPathThatTheJobNeeds) {
+  const Outcome done = lab_->srtctl(with_edits({"apply", "-f", "recipe.yaml", "--wait", "--no-preflight"},
+                                               {"model.path=/dev/shm/weights", "host_setup.commands=['mkdir /dev/shm/weights']"}));
+  EXPECT_EQ(done.status, 0) << done;
+}
+
 TEST_F(ContainerJob, TeardownRunsOnEveryNodeEvenAfterACancel) {
   const Words edits{"host_setup.commands=['echo set up']", "host_setup.teardown=['echo undone on $(hostname)']",
                     "benchmark.num_prompts_mult=100000"};

@@ -1,0 +1,140 @@
+#include "srtctl/job/ending.hpp"
+
+#include <csignal>
+
+#include "srtctl/job/diagnosis.hpp"
+#include "srtctl/job/finish.hpp"
+#include "srtctl/launch/slurm_commands.hpp"
+
+namespace srtctl::job {
+namespace {
+
+/// A crash reaches the benchmark, as failed requests, about as soon as it reaches us. The crash is the cause.
+constexpr Seconds kWaitForTheRealCause{0.3};
+/// After Slurm's SIGTERM its SIGKILL is on the way, so the records are written by then whatever still runs.
+constexpr Seconds kHurriedShutdown{2.5};
+/// A cancel reaches the steps and us at once, and a step's end may be the first that we hear of it.
+constexpr Seconds kSameMoment{1};
+/// Slurm's warning of the time limit may come this much sooner than it was asked for.
+constexpr Seconds kEarliestWarning{90};
+constexpr std::string_view kClosingMark = "= ";
+
+}  // namespace
+
+Ending::Ending(const Context& context, Callbacks callbacks)
+    : context_(context),
+      callbacks_(std::move(callbacks)),
+      signals_(context.loop, {SIGTERM, SIGINT, SIGHUP, SIGUSR1}, [this](int signal) { on_signal(signal); }),
+      decision_(context.loop),
+      hurry_(context.loop),
+      time_limit_(context.loop) {}
+
+void Ending::check(const Result<>& written) {
+  if (written) return;
+  const std::string& message = written.error().message;
+  fail({.kind = contains(message, "No space") || contains(message, "quota") ? "disk-full" : "file-system",
+        .summary = message,
+        .retry = record::Retry::as_is,
+        .help = "once it can be written, `srtctl bundle create` recovers the points that were finished"});
+}
+
+void Ending::fail(record::Cause cause) {
+  const auto is_benchmarks = [this](const record::Cause& of) {
+    const plan::Step* step = context_.plan.find_step(of.step);
+    return step && step->stage == plan::Stage::measure;
+  };
+  const bool is_an_exit = cause.kind.empty();
+  // A step's last task reports again what its first one has.
+  if (decided_ || (is_an_exit && verdict_.cause && verdict_.cause->step == cause.step)) return;
+  if (is_an_exit && !slurm_state_in_log(context_.directory, context_.plan.job_id).empty()) {
+    return decision_.after({}, [this] { on_signal(SIGTERM); });
+  }
+  cause.phase = context_.journal.phase();
+  context_.journal.tell({.type = "failure", .step = cause.step, .node = cause.node, .message = cause.summary}, log::Level::error);
+  if (verdict_.cause && !is_benchmarks(*verdict_.cause)) return;
+  decision_.after(is_benchmarks(cause) ? kWaitForTheRealCause : Seconds(0), [this] { decide(record::Status::failed); });
+  verdict_.cause = std::move(cause);
+  cause_is_an_exit_ = is_an_exit;
+  failed_at_ = now();
+}
+
+void Ending::on_signal(int signal) {
+  if (signal == SIGUSR1) return on_time_warning();
+  const bool is_local = context_.launcher.is_local();
+  if (std::exchange(signalled_, true) && is_local) return callbacks_.on_insisted();
+  if (concluded_) return;
+  const std::string state = slurm_state_in_log(context_.directory, context_.plan.job_id);
+  if (!is_near() || (cause_is_an_exit_ && since(failed_at_) < kSameMoment)) interrupt(state.empty() ? "CANCELLED" : state);
+  if (!is_local) hurry_.after(kHurriedShutdown, callbacks_.on_out_of_time);
+}
+
+void Ending::on_time_warning() {
+  // The time until the warning was due may finish a point.
+  const Seconds early = context_.plan.time_limit_s - launch::warning_lead(context_.plan) - since(started_);
+  time_limit_.after(early < kEarliestWarning ? early : Seconds(0), [this] {
+    if (!is_near()) interrupt("TIMEOUT");
+  });
+}
+
+void Ending::interrupt(std::string_view slurm_state) {
+  Interruption interruption = interruption_for(slurm_state);
+  interruption.cause.phase = verdict_.cause ? verdict_.cause->phase : context_.journal.phase();
+  context_.journal.tell({.type = "interrupted", .message = interruption.cause.summary + "; stopping"});
+  verdict_.cause = std::move(interruption.cause);
+  verdict_.status = interruption.status;
+  cause_is_an_exit_ = false;
+  decide(interruption.status);
+}
+
+void Ending::decide(record::Status status) {
+  if (std::exchange(decided_, true)) return;
+  verdict_.status = status;
+  // Now, since what the other steps log as they are stopped would bury the cause.
+  if (status == record::Status::failed) verdict_.cause = diagnose(*verdict_.cause, context_.plan, context_.directory);
+  callbacks_.on_decided();
+}
+
+void Ending::fail_afterwards(record::Cause cause) {
+  if (verdict_.status != record::Status::completed) return;
+  verdict_.status = record::Status::failed;
+  verdict_.cause = std::move(cause);
+}
+
+void Ending::conclude_verdict(const power::Outcome* power) {
+  verdict_ = conclude(std::move(verdict_), context_.plan, context_.directory);
+  if (power && !power->reasons.empty() && verdict_.status == record::Status::completed) {
+    const std::string summary = "the power package cannot be published: " + join(power->reasons, "; ");
+    if (power->fails_job) {
+      fail_afterwards({.phase = record::Phase::benchmark, .kind = "power-invalid", .summary = summary});
+    } else {
+      context_.journal.warn(summary);
+    }
+  }
+  verdict_.warnings = context_.journal.warnings();
+  verdict_.ended_at = unix_now();
+  context_.journal.enter(record::Phase::finished);
+  context_.journal.record({.type = "job_ended", .message = std::string(name_of(verdict_.status))});
+  const std::string account = describe(verdict_);
+  for (const std::string_view line : split_lines(account)) log::keep(fmt::format("{}{}", kClosingMark, line));
+}
+
+void Ending::write_records(const Provenance& provenance, const NodeWatch::Nodes& nodes, const power::Outcome* power) {
+  const record::JobDirectory& job = context_.directory;
+  hurry_.cancel();
+  if (!std::exchange(concluded_, true)) {
+    for (const std::string& mismatch : provenance.mismatches()) context_.journal.warn(mismatch);
+    conclude_verdict(power);
+  }
+  std::ignore = provenance.write_lockfile(nodes, &verdict_);
+  const Result<> results = write_results(verdict_, context_.plan, job);
+  const auto bundled = write_bundle(context_.plan, job, job.bundle());
+  if (results && bundled) return;
+  const Error& error = results ? bundled.error() : results.error();
+  log::error("{}", error.message);
+  fail_afterwards({.phase = record::Phase::teardown, .kind = "file-system", .summary = error.message, .help = "`srtctl bundle create` gathers what there is"});
+  std::ignore = write_json_file(job.verdict(), to_json(verdict_));
+}
+
+bool is_closing_line(std::string_view line) { return line.substr(line.find(' ') + 1).starts_with(kClosingMark); }
+
+}  // namespace srtctl::job

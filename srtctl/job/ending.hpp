@@ -1,0 +1,59 @@
+#pragma once
+
+#include "srtctl/job/context.hpp"
+#include "srtctl/job/provenance.hpp"
+#include "srtctl/power/collector.hpp"
+
+namespace srtctl::job {
+
+/// Decides how a job ends, among failures and signals that may come at once, and writes that down.
+class Ending {
+ public:
+  struct Callbacks {
+    Callback on_decided;  // Called once: the job is to wind down.
+    Callback on_insisted;  // A second Ctrl-C.
+    Callback on_out_of_time;  // Slurm is about to kill the job, so the records cannot wait for the steps.
+  };
+
+  Ending(const Context& context, Callbacks callbacks);
+
+  void complete() { decide(record::Status::completed); }
+  /// Takes effect on a later turn of the loop.
+  void fail(record::Cause cause);
+  /// Fails the job if its own files cannot be written.
+  void check(const Result<>& written);
+
+  /// Whether it has failed or is winding down.
+  bool is_near() const { return decided_ || verdict_.cause; }
+  const record::Verdict& verdict() const { return verdict_; }
+
+  /// Writes lockfile, verdict, results and bundle. Called again, it keeps the verdict and bundles the later logs.
+  void write_records(const Provenance& provenance, const NodeWatch::Nodes& nodes, const power::Outcome* power);
+
+ private:
+  void on_signal(int signal);
+  void on_time_warning();
+  void interrupt(std::string_view slurm_state);
+  void decide(record::Status status);
+  void conclude_verdict(const power::Outcome* power);
+  void fail_afterwards(record::Cause cause);
+
+  const Context& context_;
+  Callbacks callbacks_;
+  Instant started_ = now();
+  Instant failed_at_;
+  record::Verdict verdict_{.started_at = unix_now()};
+  bool cause_is_an_exit_ = false;
+  bool decided_ = false;
+  bool signalled_ = false;
+  bool concluded_ = false;
+  SignalWatch signals_;
+  Timer decision_;
+  Timer hurry_;
+  Timer time_limit_;
+};
+
+/// Whether a line of a job's log belongs to the copy of the verdict that ends it.
+bool is_closing_line(std::string_view line);
+
+}  // namespace srtctl::job
