@@ -3,8 +3,8 @@
 #include "srtctl/base/log.hpp"
 #include "srtctl/base/terminal.hpp"
 #include "srtctl/cli/recipe_input.hpp"
-#include "srtctl/job/log_follower.hpp"
 #include "srtctl/job/ending.hpp"
+#include "srtctl/job/log_follower.hpp"
 #include "srtctl/sweep/summary.hpp"
 
 namespace srtctl::cli {

@@ -50,7 +50,8 @@ void Ending::fail(record::Cause cause) {
     return decision_.after({}, [this] { on_signal(SIGTERM); });
   }
   cause.phase = context_.journal.phase();
-  context_.journal.tell({.type = "failure", .step = cause.step, .node = cause.node, .message = cause.summary}, log::Level::error);
+  context_.journal.tell({.type = "failure", .step = cause.step, .node = cause.node, .message = cause.summary},
+                        log::Level::error);
   if (verdict_.cause && !is_benchmarks(*verdict_.cause)) return;
   decision_.after(is_benchmarks(cause) ? kWaitForTheRealCause : Seconds(0), [this] { decide(record::Status::failed); });
   verdict_.cause = std::move(cause);
@@ -64,7 +65,8 @@ void Ending::on_signal(int signal) {
   if (std::exchange(signalled_, true) && is_local) return callbacks_.on_insisted();
   if (concluded_) return;
   const std::string state = slurm_state_in_log(context_.directory, context_.plan.job_id);
-  if (!is_near() || (cause_is_an_exit_ && since(failed_at_) < kSameMoment)) interrupt(state.empty() ? "CANCELLED" : state);
+  if (!is_near() || (cause_is_an_exit_ && since(failed_at_) < kSameMoment))
+    interrupt(state.empty() ? "CANCELLED" : state);
   if (!is_local) hurry_.after(kHurriedShutdown, callbacks_.on_out_of_time);
 }
 
@@ -131,7 +133,10 @@ void Ending::write_records(const Provenance& provenance, const NodeWatch::Nodes&
   if (results && bundled) return;
   const Error& error = results ? bundled.error() : results.error();
   log::error("{}", error.message);
-  fail_afterwards({.phase = record::Phase::teardown, .kind = "file-system", .summary = error.message, .help = "`srtctl bundle create` gathers what there is"});
+  fail_afterwards({.phase = record::Phase::teardown,
+                   .kind = "file-system",
+                   .summary = error.message,
+                   .help = "`srtctl bundle create` gathers what there is"});
   std::ignore = write_json_file(job.verdict(), to_json(verdict_));
 }
 

@@ -10,8 +10,8 @@ namespace srtctl::job {
 class Ending {
  public:
   struct Callbacks {
-    Callback on_decided;  // Called once: the job is to wind down.
-    Callback on_insisted;  // A second Ctrl-C.
+    Callback on_decided;      // Called once: the job is to wind down.
+    Callback on_insisted;     // A second Ctrl-C.
     Callback on_out_of_time;  // Slurm is about to kill the job, so the records cannot wait for the steps.
   };
 

@@ -56,7 +56,8 @@ record::Cause invalid_points_cause(const std::vector<record::Point>& points, boo
           .kind = "invalid-points",
           .summary = fmt::format("{} cannot be published: concurrency {}", count_of(std::ssize(named), "point"),
                                  join(named, ", ")),
-          .evidence = first_reasons, .retry = by_power_alone ? record::Retry::as_is : record::Retry::never};
+          .evidence = first_reasons,
+          .retry = by_power_alone ? record::Retry::as_is : record::Retry::never};
 }
 
 }  // namespace
@@ -124,6 +125,8 @@ record::Verdict conclude(record::Verdict verdict, const plan::Plan& plan, const 
 }
 
 Result<> write_results(const record::Verdict& verdict, const plan::Plan& plan, const record::JobDirectory& job) {
+  std::error_code ignored;
+  std::filesystem::remove_all(job.runtime() / "scratch", ignored);  // Prompts and data sets, which can be gigabytes.
   Result<> outcome = write_json_file(job.verdict(), to_json(verdict));
   const auto also = [&](const Result<>& next) { outcome = outcome ? next : outcome; };
   also(bench::write_rollups(plan, job));

@@ -36,7 +36,7 @@ struct Origin {
   std::string script;           // The path that sbatch was given, by which the job is known in the queue.
   std::string sweep;            // The folder of its sweep.
   bool advances_sweep = false;  // Other jobs wait for what becomes of it.
-bool is_canary = false; // They wait for it to serve.
+  bool is_canary = false;       // They wait for it to serve.
 };
 BOOST_DESCRIBE_STRUCT(Origin, (), (script, sweep, advances_sweep, is_canary))
 

@@ -164,7 +164,8 @@ std::vector<record::Cause> judge_paths(const plan::Plan& plan, const NodeWatch::
     if (lacking.empty()) continue;
     faults.push_back({.node = lacking.front(),
                       .kind = "path-missing",
-                      .summary = fmt::format("{} does not exist on {}; it is {}", required.path, join(lacking, ", "), required.purpose),
+                      .summary = fmt::format("{} does not exist on {}; it is {}", required.path, join(lacking, ", "),
+                                             required.purpose),
                       .evidence = required.path,
                       .retry = nodes.size() > 1 && lacking.size() == nodes.size() ? Retry::never : Retry::elsewhere,
                       .help = required.help});

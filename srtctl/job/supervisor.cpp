@@ -27,19 +27,28 @@ constexpr Seconds kOffTheCriticalPath{0.2};
 
 class Supervisor {
  public:
-  Supervisor(EventLoop& loop, launch::Launcher& launcher, plan::Plan plan, const record::JobDirectory& job, Descriptor events)
+  Supervisor(EventLoop& loop, launch::Launcher& launcher, plan::Plan plan, const record::JobDirectory& job,
+             Descriptor events)
       : loop_(loop),
         plan_(std::move(plan)),
         journal_(std::move(events), SecretMask(plan_)),
-        context_{loop, launcher, http_, journal_, plan_, job, [this](record::Cause cause) { ending_.fail(std::move(cause)); }},
+        context_{loop,
+                 launcher,
+                 http_,
+                 journal_,
+                 plan_,
+                 job,
+                 [this](record::Cause cause) { ending_.fail(std::move(cause)); }},
         provenance_(plan_, job),
-        ending_(context_, {.on_decided = [this] { wind_down(); }, .on_insisted = [this] { kill_everything(); }, .on_out_of_time = [this] { write_records(); }}) {}
+        ending_(context_, {.on_decided = [this] { wind_down(); },
+                           .on_insisted = [this] { kill_everything(); },
+                           .on_out_of_time = [this] { write_records(); }}) {}
 
   record::Verdict run() {
     journal_.on_write_failure = [this](const Error& error) { ending_.check(fail(error)); };
     journal_.tell({.type = "job_started",
-                   .message = fmt::format("{}job {} ({}) starts on {}", plan_.simulated ? "simulated " : "", plan_.job_id,
-                                          plan_.name, count_of(plan_.nodes, "node")),
+                   .message = fmt::format("{}job {} ({}) starts on {}", plan_.simulated ? "simulated " : "",
+                                          plan_.job_id, plan_.name, count_of(plan_.nodes, "node")),
                    .data = Json::Object{{"format", record::kEventsFormat}, {"simulated", plan_.simulated}}});
     Json metadata = plan_.metadata;
     metadata.set("head_node", plan_.hosts.front().name);
@@ -56,7 +65,8 @@ class Supervisor {
     const Fitness fitness = judge_nodes(plan_, nodes_->nodes(), context_.launcher.is_local());
     for (const std::string& warning : fitness.warnings) journal_.warn(warning);
     refuse(fitness.faults);
-    if (std::ranges::find(plan_.steps, "host-setup", &plan::Step::role) == plan_.steps.end()) refuse(judge_paths(plan_, nodes_->nodes()));
+    if (std::ranges::find(plan_.steps, "host-setup", &plan::Step::role) == plan_.steps.end())
+      refuse(judge_paths(plan_, nodes_->nodes()));
     if (ending_.is_near()) return {};
 
     std::vector<plan::Host> hosts = context_.launcher.hosts();
@@ -124,8 +134,10 @@ class Supervisor {
     gate_.reset();
     steps_->mark_serving();
     provenance_.stop_reading();
-    journal_.tell({.type = "healthy", .message = fmt::format("serving at {} after {}", net::http_url(plan_.health.address, plan_.health.port),
-                                                             format_duration(since(started_)))});
+    journal_.tell(
+        {.type = "healthy",
+         .message = fmt::format("serving at {} after {}", net::http_url(plan_.health.address, plan_.health.port),
+                                format_duration(since(started_)))});
     ending_.check(write_json_file(context_.directory.server_ready(), Json::Object{{"ready_at_unix", unix_now()}}));
     record_gpus("serving");
     advance();
@@ -149,13 +161,16 @@ class Supervisor {
     if (!worst) return;
     if (worst->exit_code() == 0) return ending_.complete();
     const plan::Step& step = worst->step();
-    ending_.fail({.step = step.name, .node = step.nodes[0], .summary = fmt::format("{} exited with status {}", step.name, worst->exit_code())});
+    ending_.fail({.step = step.name,
+                  .node = step.nodes[0],
+                  .summary = fmt::format("{} exited with status {}", step.name, worst->exit_code())});
   }
 
   void record_gpus(std::string_view stage) {
     if (!follows_gpus(plan_)) return;
     for (const auto& [name, node] : nodes_->nodes()) {
-      journal_.record({.type = "gpu_state", .node = name, .message = std::string(stage), .data = node::to_json(node.gpus)});
+      journal_.record(
+          {.type = "gpu_state", .node = name, .message = std::string(stage), .data = node::to_json(node.gpus)});
     }
   }
 
@@ -179,8 +194,9 @@ class Supervisor {
     write_records();
     const record::Verdict& verdict = ending_.verdict();
     const Status told = verdict.status == Status::cancelled ? Status::failed : verdict.status;
-    status_.update(plan_.job_id, name_of(told), "cleanup", verdict.cause ? verdict.cause->summary : "Job completed",
-                   Json::Object{{"completed_at", format_utc(verdict.ended_at)}, {"exit_code", told == Status::completed ? 0 : 1}});
+    status_.update(
+        plan_.job_id, name_of(told), "cleanup", verdict.cause ? verdict.cause->summary : "Job completed",
+        Json::Object{{"completed_at", format_utc(verdict.ended_at)}, {"exit_code", told == Status::completed ? 0 : 1}});
     const Callback leave = [this] {
       later_.after(kStatusPatience, [this] { loop_.stop(); });
       status_.when_sent([this] { loop_.stop(); });

@@ -11,6 +11,4 @@ enum class Venue { slurm, this_machine };
 /// the job cannot even begin.
 Result<record::Verdict> supervise(const record::JobDirectory& job, Venue venue);
 
-
-
 }  // namespace srtctl::job

@@ -74,7 +74,9 @@ Result<> run_agent(const record::JobDirectory& job) {
   Timer timer(loop);
   const Callback beat = [&] {
     std::erase_if(missing_paths, path_exists);
-    send_agent_message({.busy = activity.was_busy(), .missing_paths = missing_paths, .gpus = following ? list_gpus() : std::vector<Gpu>{}});
+    send_agent_message({.busy = activity.was_busy(),
+                        .missing_paths = missing_paths,
+                        .gpus = following ? list_gpus() : std::vector<Gpu>{}});
     following = following && !path_exists(job.server_ready());
     timer.after(kHeartbeatPeriod, beat);
   };

@@ -108,7 +108,9 @@ Result<std::optional<Progress>> wait_for(const Folder& sweep, const Observer& ob
       if (progress->is_over()) return std::move(*progress);
     }
     const auto has_news = [&] {
-      return progress && std::ranges::any_of(progress->items, [](const ItemProgress& item) { return std::ranges::any_of(item.jobs, has_new_verdict); });
+      return progress && std::ranges::any_of(progress->items, [](const ItemProgress& item) {
+               return std::ranges::any_of(item.jobs, has_new_verdict);
+             });
     };
     if (!pace.pause(*observer.interrupts, changed, has_news)) return std::nullopt;
   }

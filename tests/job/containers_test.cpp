@@ -126,8 +126,9 @@ TEST_F(ContainerJob, ANodeLocalPathThatIsMissingIsRefusedWithItsNode) {
 }
 
 TEST_F(ContainerJob, HostSetUpMayCreateAPathThatTheJobNeeds) {
-  const Outcome done = lab_->srtctl(with_edits({"apply", "-f", "recipe.yaml", "--wait", "--no-preflight"},
-                                               {"model.path=/dev/shm/weights", "host_setup.commands=['mkdir /dev/shm/weights']"}));
+  const Outcome done =
+      lab_->srtctl(with_edits({"apply", "-f", "recipe.yaml", "--wait", "--no-preflight"},
+                              {"model.path=/dev/shm/weights", "host_setup.commands=['mkdir /dev/shm/weights']"}));
   EXPECT_EQ(done.status, 0) << done;
 }
 
