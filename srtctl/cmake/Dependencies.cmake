@@ -30,10 +30,11 @@ endforeach()
 
 if(SRTCTL_STATIC)
   target_link_libraries(srtctl_dependencies INTERFACE fmt::fmt-header-only spdlog::spdlog_header_only)
-  # Without --gc-sections libarchive drags in libxml2 and ICU. Without --exclude-libs the shared libcurl would call
+  # --gc-sections drops libarchive's other formats, which need libxml2, nettle and more; --allow-shlib-undefined keeps
+  # GNU ld from looking for those among libcurl's libraries first. Without --exclude-libs the shared libcurl would call
   # into our copies of libcrypto and zstd.
-  target_link_options(srtctl_dependencies INTERFACE
-    -static-libstdc++ LINKER:--gc-sections LINKER:--exclude-libs,ALL LINKER:--as-needed)
+  target_link_options(srtctl_dependencies INTERFACE -static-libstdc++
+    LINKER:--gc-sections LINKER:--allow-shlib-undefined LINKER:--exclude-libs,ALL LINKER:--as-needed)
 else()
   target_link_libraries(srtctl_dependencies INTERFACE fmt::fmt spdlog::spdlog)
 endif()
