@@ -30,11 +30,10 @@ endforeach()
 
 if(SRTCTL_STATIC)
   target_link_libraries(srtctl_dependencies INTERFACE fmt::fmt-header-only spdlog::spdlog_header_only)
-  # --gc-sections drops libarchive's other formats, which need libxml2, nettle and more; --allow-shlib-undefined keeps
-  # GNU ld from looking for those among libcurl's libraries first. Without --exclude-libs the shared libcurl would call
-  # into our copies of libcrypto and zstd.
-  target_link_options(srtctl_dependencies INTERFACE -static-libstdc++
-    LINKER:--gc-sections LINKER:--allow-shlib-undefined LINKER:--exclude-libs,ALL LINKER:--as-needed)
+  # --gc-sections drops libarchive's other formats, which need libxml2, nettle and more; binutils' default linker wants
+  # those libraries even so. Without --exclude-libs the shared libcurl would call into our libcrypto and zstd.
+  target_link_options(srtctl_dependencies INTERFACE
+    -fuse-ld=gold -static-libstdc++ LINKER:--gc-sections LINKER:--exclude-libs,ALL LINKER:--as-needed)
 else()
   target_link_libraries(srtctl_dependencies INTERFACE fmt::fmt spdlog::spdlog)
 endif()
