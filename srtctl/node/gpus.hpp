@@ -18,6 +18,7 @@ struct Gpu {
   std::optional<double> memory_used_mib;
   std::optional<double> memory_total_mib;
   std::optional<double> sm_clock_mhz;
+  std::optional<double> application_clock_mhz;  // The SM clock that Slurm's --gpu-freq asks for.
   std::optional<double> memory_clock_mhz;
   std::optional<double> power_limit_w;  // The one in force.
   std::optional<double> power_w;
@@ -28,7 +29,7 @@ struct Gpu {
   std::vector<int> pids;                // The compute processes that hold it.
 };
 BOOST_DESCRIBE_STRUCT(Gpu, (),
-                      (index, name, uuid, driver_version, memory_used_mib, memory_total_mib, sm_clock_mhz,
+                      (index, name, uuid, driver_version, memory_used_mib, memory_total_mib, sm_clock_mhz, application_clock_mhz,
                        memory_clock_mhz, power_limit_w, power_w, energy_mj, temperature_c, utilization_percent,
                        clock_reasons, pids))
 

@@ -12,22 +12,31 @@ class SharedLibrary {
   /// The first of `names` that loads.
   static Result<SharedLibrary> open(const Words& names);
 
-  /// Calls a function that gives a status, 0 for success. The arguments must have exactly its parameters' types.
+  /// A function that gives a status, 0 for success.
+  struct Function {
+    const char* name;
+    void* entry;
+
+    /// The arguments must have exactly the types of its parameters.
+    template <class... Args>
+    Result<> call(Args... args) const {
+      if (entry == nullptr) return fail("the installed library has no {}", name);
+      const int status = reinterpret_cast<int (*)(Args...)>(entry)(args...);
+      if (status != 0) return fail("{} failed with status {}", name, status);
+      return {};
+    }
+  };
+
+  Function function(const char* name) const;
+
   template <class... Args>
-  Result<> call(const char* function, Args... args) const {
-    const auto entry = reinterpret_cast<int (*)(Args...)>(find(function));
-    if (entry == nullptr) return fail("{} has no {}", name_, function);
-    if (const int status = entry(args...); status != 0) return fail("{} failed with status {}", function, status);
-    return {};
+  Result<> call(const char* name, Args... args) const {
+    return function(name).call(args...);
   }
 
-  /// Null if there is none.
-  void* find(const char* function) const;
-
  private:
-  SharedLibrary(std::string name, void* handle) : name_(std::move(name)), handle_(handle) {}
+  explicit SharedLibrary(void* handle) : handle_(handle) {}
 
-  std::string name_;
   void* handle_;
 };
 

@@ -73,11 +73,12 @@ Result<> WindowMarker::abandon(const std::string& reason) {
 Result<int> run_measured_command(const Words& argv) {
   EventLoop loop;
   int status = 0;
-  const auto child = TRY(process::Child::start(loop, {.argv = argv}, {}, [&](process::Exit exit) {
+  std::unique_ptr<process::Child> child;
+  const SignalWatch signals(loop, {SIGINT, SIGTERM, SIGHUP}, [&](int signal) { child->signal(signal); });
+  child = TRY(process::Child::start(loop, {.argv = argv}, {}, [&](process::Exit exit) {
     status = exit.code;
     loop.stop();
   }));
-  const SignalWatch signals(loop, {SIGINT, SIGTERM, SIGHUP}, [&](int signal) { child->signal(signal); });
   loop.run();
   return status;
 }

@@ -1,6 +1,7 @@
 #include "srtctl/power/points.hpp"
 
 #include "srtctl/power/audit/job_audit.hpp"
+#include "srtctl/power/probe_results.hpp"
 
 namespace srtctl::power {
 namespace {
@@ -19,6 +20,9 @@ std::optional<double> figure_of(const PointPower& power, std::string_view key) {
 }  // namespace
 
 void add_power_to_points(const plan::Plan& plan, const record::JobDirectory& job, std::vector<record::Point>& points) {
+  for (const std::string& straggler : find_stragglers(read_probe_results(job.logs() / kProbeFolder))) {
+    for (record::Point& point : points) point.notes.push_back("in the start-up probe, " + straggler);
+  }
   if (!plan.telemetry || !plan.telemetry->measures_power()) return;
   const plan::Telemetry& telemetry = *plan.telemetry;
   const auto audit = audit_job({job.logs() / telemetry.storage_subdir, job.logs()});

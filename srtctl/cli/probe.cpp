@@ -1,0 +1,56 @@
+#include "srtctl/node/probe/probe.hpp"
+
+#include <unistd.h>
+
+#include <array>
+
+#include "srtctl/base/terminal.hpp"
+#include "srtctl/cli/command.hpp"
+#include "srtctl/plan/task.hpp"
+
+namespace srtctl::cli {
+namespace {
+
+std::string probed_host_name() {
+  if (std::string name = plan::own_node_name(); !name.empty()) return name;
+  std::array<char, 256> name{};
+  ::gethostname(name.data(), name.size() - 1);
+  return name.data();
+}
+
+std::string describe_probe(const std::vector<power::ProbedGpu>& gpus) {
+  std::vector<Words> rows;
+  for (const power::ProbedGpu& gpu : gpus) {
+    rows.push_back({std::to_string(gpu.index), printable(gpu.name), fmt::format("{:.2f}", gpu.compute_ms),
+                    fmt::format("{:.2f}", gpu.tiny_kernel_us), fmt::format("{:.2f}", gpu.launch_us)});
+  }
+  std::string text = format_table({"GPU", "model", "compute ms", "tiny kernel µs", "launch µs"}, rows);
+  for (const std::string& straggler : power::find_stragglers(gpus)) text += "straggler: " + straggler + "\n";
+  return text;
+}
+
+Result<int> run_probe(const Arguments& arguments) {
+  const std::string host = probed_host_name();
+  const std::vector<power::ProbedGpu> gpus = TRY(node::probe_gpus(host));
+  if (const Path folder = arguments.text("--output-dir"); !folder.empty()) {
+    TRY(make_directories(folder));
+    TRY(write_json_file(folder / (host + ".json"), to_json(gpus)));
+  }
+  arguments.has("--json") ? print_json(to_json(gpus)) : print(describe_probe(gpus));
+  return kSuccess;
+}
+
+Command probe_command() {
+  return {.name = "probe",
+          .group = Group::measuring,
+          .summary = "Time a few kernels on each GPU of this node, and name the stragglers",
+          .details = "It needs only NVIDIA's driver, and changes no setting.",
+          .examples = {"srun --nodes=1 --gpus-per-node=4 srtctl probe"},
+          .options = {{.names = "--output-dir", .value = "DIR", .help = "Also write HOST.json there"}, json_option()},
+          .run = run_probe};
+}
+
+const Registration kProbeCommand{probe_command};
+
+}  // namespace
+}  // namespace srtctl::cli

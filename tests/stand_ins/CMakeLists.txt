@@ -1,0 +1,10 @@
+# Stand-ins for NVIDIA's libraries, under their real names. Tests put their folder into LD_LIBRARY_PATH.
+function(srtctl_stand_in name version source)
+  add_library(stand_in_${name} MODULE ${source})
+  set_target_properties(stand_in_${name} PROPERTIES OUTPUT_NAME ${name} SUFFIX .so.${version})
+  add_dependencies(tests_support stand_in_${name})
+endfunction()
+
+srtctl_stand_in(nvidia-ml 1 nvml.cpp)
+srtctl_stand_in(cuda 1 cuda.cpp)
+srtctl_stand_in(dcgm 4 dcgm.cpp)
