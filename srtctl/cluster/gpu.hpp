@@ -41,9 +41,15 @@ struct Exporter {
   void fields(yaml::Fields& table);
 };
 
-/// Clock and power settings under a name.
+/// Clock and power settings under a name. Only the cluster file holds them, so a recipe never needs root.
 struct GpuProfile {
   std::string description;
+  std::optional<int> sm_clock_mhz;
+  std::optional<int> power_limit_w;
+  std::optional<int> boost_slider;
+  Words apply;
+  Words check;
+  Words restore;
 
   void fields(yaml::Fields& table);
 };

@@ -6,6 +6,7 @@
 #include "srtctl/compile/benchmarks/benchmark.hpp"
 #include "srtctl/compile/facts.hpp"
 #include "srtctl/compile/frontends/frontend.hpp"
+#include "srtctl/compile/gpu_preparation.hpp"
 #include "srtctl/compile/lints/lints.hpp"
 #include "srtctl/compile/preparation.hpp"
 #include "srtctl/compile/services.hpp"
@@ -42,6 +43,8 @@ void build_plan(Job& job) {
   add_services(job, "after_frontend", serving);
   add_telemetry(job);
   add_benchmark(job);
+  add_engine_metrics(job);
+  add_gpu_preparation(job);
   check_step_names(job);
 }
 

@@ -4,6 +4,7 @@
 
 #include "srtctl/base/expansion.hpp"
 #include "srtctl/base/shell.hpp"
+#include "srtctl/compile/lints/dcgm_exporter.hpp"
 
 namespace srtctl::compile {
 namespace {
@@ -19,10 +20,20 @@ plan::Step exporter_step(const Job& job, const std::string& role, int port) {
   return step;
 }
 
+plan::Leg add_built_in_exporter(Job& job, const std::string& role, int port, const Words& options = {}) {
+  plan::Step step = exporter_step(job, role, port);
+  step.argv = {std::string(plan::kProgramInContainer), "exporter", role, "--port", std::to_string(port)};
+  append(step.argv, options);
+  plan::move_to_bare_host(step);
+  return {job.add_on_each(std::move(step), job.layout.occupied_nodes()), port};
+}
+
 plan::Leg add_exporter(Job& job, const std::string& role, const cluster::Exporter& given, const std::string& path) {
+  if (given.kind == "nvml") return add_built_in_exporter(job, "gpu", given.port);
   plan::Step step = exporter_step(job, role, given.port);
   step.image = job.use_image(given.container_image, job.recipe.at(path + ".container_image"));
-  step.argv = role == "dcgm" ? dcgm_exporter_command(given.port) : node_exporter_command(given.port);
+  const int interval_ms = std::min(100, job.recipe.telemetry.collect_interval_ms);
+  step.argv = role == "dcgm" ? dcgm_exporter_command(given.port, interval_ms) : node_exporter_command(given.port);
   if (!given.binary.empty()) step.argv.front() = given.binary;
   if (!trim(given.command).empty()) {
     const auto words = shell_split(fill_placeholders(given.command, {{"port", std::to_string(given.port)}}));
@@ -35,21 +46,10 @@ plan::Leg add_exporter(Job& job, const std::string& role, const cluster::Exporte
   return {job.add_on_each(std::move(step), job.layout.occupied_nodes()), given.port};
 }
 
-plan::Leg add_cpu_exporter(Job& job, const recipe::CpuPowerExporter& given) {
-  plan::Step step = exporter_step(job, "cpu", given.port);
-  step.argv = {std::string(plan::kProgramInContainer),
-               "exporter",
-               "cpu",
-               "--port",
-               std::to_string(given.port),
-               "--source",
-               given.source};
-  plan::move_to_bare_host(step);
-  return {job.add_on_each(std::move(step), job.layout.occupied_nodes()), given.port};
-}
-
 plan::GpuMapping mapping_of(const cluster::Exporter& exporter) {
+  if (exporter.kind == "nvml") return {.power_scope = "gpu_device_board_as_reported_by_nvml", .sm_active_metric = ""};
   plan::GpuMapping mapping;
+  if (exporter.kind == "custom") mapping.power_scope = "gpu_device_as_reported_by_its_exporter";
   if (const auto& labels = exporter.gpu_labels) {
     mapping.index_label = labels->index;
     mapping.identity_label = labels->identity;
@@ -75,6 +75,9 @@ void check_gpu_leg(Job& job, const cluster::Exporter& exporter) {
     refuse_telemetry(job, "telemetry.dcgm_exporter.kind",
                      "a custom exporter needs `command`, `gpu_labels` and `gpu_metrics`");
   }
+  if (exporter.kind == "nvml" && !(exporter.container_image + exporter.command + exporter.binary).empty()) {
+    refuse_telemetry(job, "telemetry.dcgm_exporter.kind", "the `nvml` exporter is built in, and takes no image or command");
+  }
   if (!job.recipe.is_intact({"benchmark"})) return;
   if (!is_one_of(benchmark.type, {"sa-bench", "custom", "manual"})) {
     refuse_telemetry(job, "benchmark.type",
@@ -86,31 +89,88 @@ void check_gpu_leg(Job& job, const cluster::Exporter& exporter) {
   }
 }
 
+void check_subdir(Job& job, std::string_view path, const std::string& subdir) {
+  if (subdir.empty() || subdir.starts_with('/') || subdir.starts_with('~') || has(split(subdir, '/'), "..")) {
+    refuse_telemetry(job, path, "`storage_subdir` must name a folder below the logs");
+  }
+}
+
+/// For a record that lies beside the power package.
+void check_other_subdir(Job& job, std::string_view path, const std::string& subdir) {
+  check_subdir(job, path, subdir);
+  const auto folder = [](const std::string& name) { return (Path(name) / "").lexically_normal().native(); };
+  if (job.plan.telemetry && folder(subdir).starts_with(folder(job.plan.telemetry->storage_subdir))) {
+    refuse_telemetry(job, path, "this `storage_subdir` must lie outside `telemetry.storage_subdir`");
+  }
+}
+
+void add_gpu_leg(Job& job, const cluster::Exporter& exporter) {
+  check_gpu_leg(job, exporter);
+  plan::Telemetry& telemetry = *job.plan.telemetry;
+  telemetry.gpu = add_exporter(job, "dcgm", exporter, "telemetry.dcgm_exporter");
+  telemetry.mapping = mapping_of(exporter);
+  if (exporter.kind == "dcgm" && !telemetry.gpu->steps.empty()) {
+    lint_dcgm_exporter(job, *job.plan.find_step(telemetry.gpu->steps.front()), job.lints);
+  }
+  constexpr int kLongestSafeIntervalMs = 2500;
+  if (job.recipe.telemetry.collect_interval_ms > kLongestSafeIntervalMs) {
+    job.lints.warning(job.recipe.at("telemetry.collect_interval_ms"), "power-interval",
+                      "at this interval a short delay makes a gap of over 3 s, which spoils a point")
+        .help("use 1000 or less");
+  }
+}
+
+void add_cpu_leg(Job& job) {
+  const recipe::CpuPower& log = job.recipe.telemetry.cpu_power;
+  recipe::CpuPowerExporter exporter = job.recipe.telemetry.cpu_power_exporter.value_or(recipe::CpuPowerExporter{});
+  if (exporter.source == "auto") exporter.source = log.source;
+  if (log.source != "auto" && log.source != exporter.source) {
+    refuse_telemetry(job, "telemetry.cpu_power.source", "one exporter serves `cpu_power` and `cpu_power_exporter`, so their sources must agree");
+  }
+  job.plan.telemetry->cpu = add_built_in_exporter(job, "cpu", exporter.port, {"--source", exporter.source});
+  if (!log.enabled) return;
+  check_other_subdir(job, "telemetry.cpu_power.storage_subdir", log.storage_subdir);
+  job.plan.telemetry->cpu_log = {log.required, log.storage_subdir, Seconds(log.sample_interval_seconds),
+                                 Seconds(log.startup_timeout_seconds)};
+}
+
 void add_power(Job& job) {
   const recipe::Telemetry& given = job.recipe.telemetry;
-  const std::string& subdir = given.storage_subdir;
-  if (subdir.empty() || subdir.starts_with('/') || subdir.starts_with('~') || has(split(subdir, '/'), "..")) {
-    refuse_telemetry(job, "telemetry.storage_subdir", "`storage_subdir` must name a folder below the logs");
+  check_subdir(job, "telemetry.storage_subdir", given.storage_subdir);
+  if (!given.cpu_power.enabled && (given.cpu_power.required || given.cpu_power.source != "auto")) {
+    refuse_telemetry(job, "telemetry.cpu_power", "`cpu_power` has `required` or a `source`, but is not enabled");
   }
-  auto cpu = given.cpu_power_exporter;
-  if (!cpu && given.cpu_power.enabled) cpu = {.source = given.cpu_power.source};
-  const auto& gpu = given.dcgm_exporter || cpu ? given.dcgm_exporter : job.settings.cluster.default_gpu_exporter;
-  if (!gpu && !cpu)
-    return refuse_telemetry(job, "telemetry.enabled", "telemetry needs `dcgm_exporter` or `cpu_power_exporter`");
+  job.plan.telemetry = {.required = given.required,
+                        .storage_subdir = given.storage_subdir,
+                        .interval_s = Seconds(given.collect_interval_ms / 1000.0),
+                        .request_timeout_s = Seconds(given.request_timeout_seconds),
+                        .startup_timeout_s = Seconds(given.startup_timeout_seconds),
+                        .clock_sync_check = given.clock_sync_check,
+                        .samples_version = given.samples_version,
+                        .inferencex_artifact = given.inferencex_artifact};
+  const bool wants_cpu = given.cpu_power_exporter || given.cpu_power.enabled;
+  if (given.dcgm_exporter) {
+    add_gpu_leg(job, *given.dcgm_exporter);
+  } else if (!wants_cpu) {
+    add_gpu_leg(job, job.settings.cluster.default_gpu_exporter.value_or(cluster::Exporter{.port = 9401, .kind = "nvml"}));
+  }
+  if (wants_cpu) add_cpu_leg(job);
+  if (given.inferencex_artifact && job.settings.purpose == Purpose::launch && job.variables.get("RESULT_FILENAME").empty()) {
+    refuse_telemetry(job, "telemetry.inferencex_artifact", "the artifact is named after RESULT_FILENAME, which is not set");
+  }
+}
 
-  plan::Telemetry& telemetry = job.plan.telemetry.emplace();
-  telemetry = {.required = given.required || given.cpu_power.required,
-               .storage_subdir = subdir,
-               .interval_s = Seconds(given.collect_interval_ms / 1000.0),
-               .request_timeout_s = Seconds(given.request_timeout_seconds),
-               .startup_timeout_s = Seconds(given.startup_timeout_seconds),
-               .clock_sync_check = given.clock_sync_check};
-  if (gpu) {
-    check_gpu_leg(job, *gpu);
-    telemetry.gpu = add_exporter(job, "dcgm", *gpu, "telemetry.dcgm_exporter");
-    telemetry.mapping = mapping_of(*gpu);
+std::optional<plan::MetricsPage> metrics_page_of(const Job& job, const plan::Step& step) {
+  const bool is_leader = step.kind == plan::StepKind::worker && step.rank.value_or(0) == 0;
+  if (!is_leader && step.kind != plan::StepKind::frontend) return std::nullopt;
+  for (const std::string_view purpose : {"metrics", "sys", "http"}) {
+    const int* port = step.ports.find(purpose);
+    if (port == nullptr) continue;
+    // At /metrics TRT-LLM's own server hands out its statistics as JSON, and forgets them.
+    const bool is_trtllm_server = purpose == "http" && !job.recipe.uses_dynamo() && job.recipe.main_engine().type == "trtllm";
+    return plan::MetricsPage{step.name, step.nodes.front(), *port, is_trtllm_server ? "/prometheus/metrics" : "/metrics"};
   }
-  if (cpu) telemetry.cpu = add_cpu_exporter(job, *cpu);
+  return std::nullopt;
 }
 
 }  // namespace
@@ -125,6 +185,19 @@ void add_telemetry(Job& job) {
   }
   if (tachometer.node_exporter)
     add_exporter(job, "node", *tachometer.node_exporter, "observability.tachometer.node_exporter");
+}
+
+void add_engine_metrics(Job& job) {
+  const recipe::Observability& given = job.recipe.observability;
+  if (!(given.enabled && given.scrape_metrics) && given.tachometer.enabled != true) return;
+  check_other_subdir(job, "observability.tachometer.storage_subdir", given.tachometer.storage_subdir);
+  plan::EngineMetrics metrics{given.tachometer.storage_subdir,
+                              Seconds(given.scrape_interval_seconds.value_or(given.tachometer.collect_interval_ms / 1000.0))};
+  for (const plan::Step& step : job.plan.steps) {
+    if (auto page = metrics_page_of(job, step)) metrics.pages.push_back(*std::move(page));
+  }
+  if (!job.plan.telemetry) job.plan.telemetry.emplace();
+  job.plan.telemetry->engine_metrics = std::move(metrics);
 }
 
 Words dcgm_exporter_command(int port, int collect_interval_ms) {

@@ -69,6 +69,7 @@ struct Telemetry {
   std::optional<Leg> gpu;
   GpuMapping mapping;
   int samples_version = 3;
+  bool inferencex_artifact = false;  // Write `power_audit_*` into the job directory.
   std::optional<Leg> cpu;
   std::optional<CpuLog> cpu_log;
   std::optional<EngineMetrics> engine_metrics;
@@ -77,6 +78,6 @@ struct Telemetry {
 };
 BOOST_DESCRIBE_STRUCT(Telemetry, (),
                       (required, storage_subdir, interval_s, request_timeout_s, startup_timeout_s, clock_sync_check,
-                       gpu, mapping, samples_version, cpu, cpu_log, engine_metrics))
+                       gpu, mapping, samples_version, inferencex_artifact, cpu, cpu_log, engine_metrics))
 
 }  // namespace srtctl::plan

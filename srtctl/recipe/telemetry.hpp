@@ -15,6 +15,9 @@ struct CpuPower {
   bool enabled = false;
   std::string source = "auto";
   bool required = false;
+  double sample_interval_seconds = 0.1;
+  double startup_timeout_seconds = 30;
+  std::string storage_subdir = "cpu_power";
 
   void fields(yaml::Fields& table);
 };
@@ -31,12 +34,18 @@ struct Telemetry {
   std::optional<cluster::Exporter> dcgm_exporter;
   std::optional<CpuPowerExporter> cpu_power_exporter;
   CpuPower cpu_power;
+  int samples_version = 3;
+  bool inferencex_artifact = false;
+  bool startup_probe = false;
+  std::string gpu_profile;
 
   void fields(yaml::Fields& table);
 };
 
 struct Tachometer {
   std::optional<bool> enabled;
+  int collect_interval_ms = 1000;
+  std::string storage_subdir = "tachometer";
   std::optional<cluster::Exporter> dcgm_exporter;
   std::optional<cluster::Exporter> node_exporter;
 
@@ -53,6 +62,8 @@ struct Observability {
   bool enabled = false;
   bool enable_otel = false;
   std::string otel_endpoint;
+  bool scrape_metrics = true;
+  std::optional<double> scrape_interval_seconds;
   Tachometer tachometer;
   AutomaticNsys nsys;
 

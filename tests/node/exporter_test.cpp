@@ -19,7 +19,8 @@ class Exporter : public Test {
 
   void start(const Words& arguments) {
     exporter = space.start_srtctl(command(arguments));
-    ASSERT_TRUE(eventually([&] { return get("/health").ok(); })) << exporter->err();
+    ASSERT_TRUE(eventually([&] { return !exporter->err().empty(); }));
+    ASSERT_TRUE(get("/health").ok()) << exporter->err();
   }
 
   net::HttpResponse get(std::string_view path) const { return net::fetch({.url = net::http_url("127.0.0.1", port, path)}); }

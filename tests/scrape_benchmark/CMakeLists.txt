@@ -1,3 +1,3 @@
 add_executable(scrape_benchmark main.cpp)
 target_link_libraries(scrape_benchmark PRIVATE srtctl_core)
-set_target_properties(scrape_benchmark PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
+set_target_properties(scrape_benchmark PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})

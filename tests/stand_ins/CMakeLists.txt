@@ -1,8 +1,11 @@
 # Stand-ins for NVIDIA's libraries, under their real names. Tests put their folder into LD_LIBRARY_PATH.
+add_custom_target(stand_ins)
+add_dependencies(tests_support stand_ins)
+
 function(srtctl_stand_in name version source)
   add_library(stand_in_${name} MODULE ${source})
   set_target_properties(stand_in_${name} PROPERTIES OUTPUT_NAME ${name} SUFFIX .so.${version})
-  add_dependencies(tests_support stand_in_${name})
+  add_dependencies(stand_ins stand_in_${name})
 endfunction()
 
 srtctl_stand_in(nvidia-ml 1 nvml.cpp)

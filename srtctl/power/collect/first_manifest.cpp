@@ -38,11 +38,9 @@ Expectations expectations_of(const plan::Plan& plan) {
   std::map<GpuKey, std::vector<Assignment>> assignments;
   for (const plan::Step& step : plan.steps) {
     if (step.kind != plan::StepKind::worker) continue;
-    std::int64_t process = step.rank.value_or(0);
-    for (const std::string& node : step.nodes) {
-      const Assignment assignment{enum_named<Role>(step.role).value_or(Role::agg), step.index, process++,
-                                  step.het_group};
-      for (const int gpu : step.gpus) assignments[{node, gpu}].push_back(assignment);
+    for (int i = 0; i < std::ssize(step.nodes); ++i) {
+      const Assignment assignment{enum_named<Role>(step.role).value_or(Role::agg), step.index, step.rank.value_or(0) + i, step.het_group};
+      for (const int gpu : step.gpus_on(i)) assignments[{step.nodes[i], gpu}].push_back(assignment);
     }
   }
   Expectations expected;
