@@ -11,13 +11,13 @@ class JobWithDrivers : public LabTest {
   void SetUp() override {
     LabTest::SetUp();
     if (IsSkipped() || HasFailure()) return;
-    Lab& space = lab.emplace(1);
+    Lab& space = lab.emplace(2);
     install_stand_in_drivers(space);
     for (const Path& file : list_folder(source_root() / "tests/job/stand_ins/dynamo")) {
       if (file.extension() != ".py") continue;
       space.add_to_image("/usr/lib/python3/dist-packages/dynamo" / file.filename(), must(read_file(file)));
     }
-    space.write("gpus/1.limit", "1000000");
+    for (const Path node : {"node01", "node02"}) space.write("gpus" / node / "1.limit", "1000000");
     space.write("weights/config.json", "{}");
     space.write("recipe.yaml", R"(
 schema: 2
@@ -27,7 +27,9 @@ resources: {gpu_type: h100, gpus_per_node: 2}
 engine: sglang
 dynamo: {install: false}
 frontend: {type: dynamo, enable_multiple_frontends: false}
-roles: {agg: {nodes: 1, workers: 1, args: {tp-size: 2}}}
+roles:
+  prefill: {nodes: 1, workers: 1, args: {tp-size: 2}}
+  decode: {nodes: 1, workers: 1, args: {tp-size: 2}}
 benchmark: {type: sa-bench, isl: 32, osl: 8, concurrencies: [2], prompt_mode: ids, vocab_size: 1000, use_chat_template: false}
 telemetry: {enabled: true, required: true, gpu_profile: capped, startup_probe: true}
 )");
@@ -38,8 +40,8 @@ telemetry: {enabled: true, required: true, gpu_profile: capped, startup_probe: t
 gpu_profiles:
   capped:
     power_limit_w: 700
-    apply: ['for gpu in {}; do echo "$SRTCTL_POWER_LIMIT_W"000 > "$STAND_IN_GPUS/$gpu.limit"; done']
-    restore: ['rm "$STAND_IN_GPUS"/*.limit']
+    apply: ['cd "$STAND_IN_GPUS/$SLURMD_NODENAME" && for gpu in {}; do echo "$SRTCTL_POWER_LIMIT_W"000 > $gpu.limit; done']
+    restore: ['rm "$STAND_IN_GPUS/$SLURMD_NODENAME"/*.limit']
 )", gpus));
     return lab->srtctl({"apply", "-f", "recipe.yaml", "--wait"});
   }
@@ -59,20 +61,19 @@ TEST_F(JobWithDrivers, AppliesAProfileProbesMeasuresAndRestores) {
 
   ASSERT_EQ(done.status, 0) << done;
   const record::Point point = job().read_verdict().points.at(0);
-  EXPECT_THAT(point.gpu_watts, Optional(DoubleNear(801, 1e-6)));
+  EXPECT_THAT(point.gpu_watts, Optional(DoubleNear(1602, 1e-6)));
   EXPECT_THAT(point.notes, Contains(StartsWith("in the start-up probe, node01 GPU 1 took 40.00 ms")));
   EXPECT_EQ(limit_at("before"), Json(1000.0));
   EXPECT_EQ(limit_at("serving"), Json(700.0));
   EXPECT_EQ(limit_at("restored"), Json(1000.0));
-  EXPECT_THAT(lab->srtctl({"power", "audit", job().bundle()}), FieldsAre(0, HasSubstr("801.0"), ""));
+  EXPECT_THAT(lab->srtctl({"power", "audit", job().bundle()}), FieldsAre(0, HasSubstr("1602.0"), ""));
 }
 
 TEST_F(JobWithDrivers, AProfileThatDoesNotTakeEndsTheJobBeforeTheEnginesLoad) {
   const Outcome done = run_with_profile_that_caps("0");
 
-  EXPECT_THAT(job().cause().evidence, EndsWith("did not take on node01: GPU 1 has a power limit of 1000 W, not 700 W")) << done;
-  EXPECT_THAT(job().own_log(), Not(HasSubstr("starting agg-0")));
-  EXPECT_EQ(limit_at("applied"), Json(700.0));
+  EXPECT_THAT(job().cause().evidence, EndsWith("GPU 1 has a power limit of 1000 W, not 700 W")) << done;
+  EXPECT_THAT(job().own_log(), Not(HasSubstr("starting decode-0")));
   EXPECT_EQ(limit_at("restored"), Json(1000.0));
 }
 

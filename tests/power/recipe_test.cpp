@@ -22,7 +22,13 @@ benchmark: {type: sa-bench, isl: 8, osl: 8, concurrencies: [2]}
     return space.srtctl(command == "plan" ? Words{"plan", "-f", "recipe.yaml", "--json"} : Words{command, "recipe.yaml"});
   }
 
-  plan::Plan plan_of(std::string_view block) const { return must(plan::plan_from_json(compile("plan", block).json().items().at(0))); }
+  plan::Plan plan_of(std::string_view block) const {
+    Json printed = compile("plan", block).json().items().at(0);
+    for (Json& step : printed.edit_members()["steps"].edit_items()) {
+      for (const char* key : {"mpi", "image", "setup_script"}) step.set(key, step[key].text());  // Null if empty.
+    }
+    return must(plan::plan_from_json(printed));
+  }
 
   std::string findings_of(std::string_view block) const {
     const Outcome outcome = compile("validate", block);

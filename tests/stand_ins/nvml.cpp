@@ -1,5 +1,5 @@
-// NVML with two GPUs. A file GPU.QUANTITY in the folder $STAND_IN_GPUS replaces one reading; if it holds no number,
-// that reading is not supported.
+// NVML with two GPUs. A file GPU.QUANTITY in the folder $STAND_IN_GPUS/$SLURMD_NODENAME replaces one reading; if it
+// holds no number, that reading is not supported.
 
 #include <cstdio>
 #include <cstdlib>
@@ -27,10 +27,14 @@ struct Process {
   unsigned gpu_instance, compute_instance;
 };
 
+std::string variable(const char* name) {
+  const char* value = std::getenv(name);
+  return value == nullptr ? "" : value;
+}
+
 template <class Number>
 int reading(const Device* device, const std::string& quantity, Number usual, Number* out) {
-  const char* folder = std::getenv("STAND_IN_GPUS");
-  std::ifstream file(std::string(folder ? folder : "/nonexistent") + "/" + std::to_string(device->index) + "." + quantity);
+  std::ifstream file(variable("STAND_IN_GPUS") + "/" + variable("SLURMD_NODENAME") + "/" + std::to_string(device->index) + "." + quantity);
   *out = usual;
   return !file || file >> *out ? 0 : kNotSupported;
 }
@@ -49,7 +53,7 @@ int nvmlDeviceGetCount_v2(unsigned* count) { return *count = 2, 0; }
 int nvmlDeviceGetHandleByIndex_v2(unsigned index, Device** out) { return *out = &devices[index], 0; }
 int nvmlSystemGetDriverVersion(char* out, unsigned length) { return text("580.1", out, length); }
 int nvmlDeviceGetName(Device*, char* out, unsigned length) { return text("Stand-in \"G1\"", out, length); }
-int nvmlDeviceGetUUID(Device* gpu, char* out, unsigned length) { return text("GPU-" + std::to_string(gpu->index), out, length); }
+int nvmlDeviceGetUUID(Device* gpu, char* out, unsigned length) { return text("GPU-" + variable("SLURMD_NODENAME") + std::to_string(gpu->index), out, length); }
 
 int nvmlDeviceGetPowerUsage(Device* gpu, unsigned* out) { return reading(gpu, "milliwatts", 400'500U, out); }
 int nvmlDeviceGetEnforcedPowerLimit(Device* gpu, unsigned* out) { return reading(gpu, "limit", 1'000'000U, out); }
