@@ -25,7 +25,7 @@ name: drivers
 model: {path: weights, container: image, precision: fp8}
 resources: {gpu_type: h100, gpus_per_node: 2}
 engine: sglang
-dynamo: {install: false}
+dynamo: {install: false, request_plane: nats}
 frontend: {type: dynamo, enable_multiple_frontends: false}
 roles:
   prefill: {nodes: 1, workers: 1, args: {tp-size: 2}}

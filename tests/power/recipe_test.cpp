@@ -25,7 +25,10 @@ benchmark: {type: sa-bench, isl: 8, osl: 8, concurrencies: [2]}
   plan::Plan plan_of(std::string_view block) const {
     Json printed = compile("plan", block).json().items().at(0);
     for (Json& step : printed.edit_members()["steps"].edit_items()) {
-      for (const char* key : {"mpi", "image", "setup_script"}) step.set(key, step[key].text());  // Null if empty.
+      const Json::Object members = step.members();
+      for (const auto& [key, value] : members) {
+        if (value.is_null()) step.edit_members().erase(key);  // `plan` prints an empty text as null.
+      }
     }
     return must(plan::plan_from_json(printed));
   }
