@@ -16,23 +16,35 @@ Result<int> run_gpu_settings(const Arguments& arguments) {
   const bool restoring = moment == "restored";
   // A job that ended before its profile was applied has no earlier record.
   const Words faults =
-      restoring ? node::changed_settings(gpus, node::read_gpu_settings(file_of("before")).value_or(std::vector<node::Gpu>{}))
-                : node::unmet_settings(gpus, {arguments.number("--sm-clock"), arguments.number("--power-limit")});
+      restoring
+          ? node::changed_settings(gpus, node::read_gpu_settings(file_of("before")).value_or(std::vector<node::Gpu>{}))
+          : node::unmet_settings(gpus, {arguments.number("--sm-clock"), arguments.number("--power-limit")});
   TRY(node::write_gpu_settings(file_of(moment), profile, gpus, faults));
   if (faults.empty()) return kSuccess;
-  return fail("the GPU profile `{}` {} on {}: {}", profile, restoring ? "was not undone" : "did not take", host, join(faults, "; "));
+  return fail("the GPU profile `{}` {} on {}: {}", profile, restoring ? "was not undone" : "did not take", host,
+              join(faults, "; "));
 }
 
 Command gpu_settings_command() {
   return {.name = "gpu-settings",
           .summary = "Record this node's GPU settings, and check them against a profile",
-          .examples = {"srtctl gpu-settings --profile capped --moment applied --power-limit 700 --output-dir logs/gpu_profile"},
+          .examples =
+              {"srtctl gpu-settings --profile capped --moment applied --power-limit 700 --output-dir logs/gpu_profile"},
           .options = {{.names = "--profile", .value = "NAME", .help = "The profile's name", .required = true},
-                      {.names = "--moment", .value = "WHEN", .help = "`restored` is compared with `before`", .required = true,
+                      {.names = "--moment",
+                       .value = "WHEN",
+                       .help = "`restored` is compared with `before`",
+                       .required = true,
                        .choices = {"before", "applied", "serving", "restored"}},
                       {.names = "--output-dir", .value = "DIR", .help = "Gets NODE.WHEN.json", .required = true},
-                      {.names = "--sm-clock", .value = "MHZ", .help = "The clock that every GPU must have", .type = ValueType::number},
-                      {.names = "--power-limit", .value = "WATTS", .help = "The limit that every GPU must have", .type = ValueType::number}},
+                      {.names = "--sm-clock",
+                       .value = "MHZ",
+                       .help = "The clock that every GPU must have",
+                       .type = ValueType::number},
+                      {.names = "--power-limit",
+                       .value = "WATTS",
+                       .help = "The limit that every GPU must have",
+                       .type = ValueType::number}},
           .run = run_gpu_settings};
 }
 

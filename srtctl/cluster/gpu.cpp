@@ -34,7 +34,8 @@ void Exporter::fields(yaml::Fields& table) {
 
 void GpuProfile::fields(yaml::Fields& table) {
   table.add("description", description, "What the profile is for.");
-  table.add("sm_clock_mhz", sm_clock_mhz, "The SM clock. Without `apply`, Slurm sets it through `--gpu-freq`.", {.min = 1});
+  table.add("sm_clock_mhz", sm_clock_mhz, "The SM clock. Without `apply`, Slurm sets it through `--gpu-freq`.",
+            {.min = 1});
   table.add("power_limit_w", power_limit_w, "The power cap. Needs `apply`.", {.min = 1});
   table.add("boost_slider", boost_slider, "The boost slider's position. Needs `apply` and `check`.", {.min = 0});
   table.add("apply", apply, "Shell commands that make the settings, on each worker node before the engines start.");

@@ -64,7 +64,7 @@ class GpuProfileSteps {
             "--output-dir=" + job_.logs() + "/gpu_profile"};
   }
 
-  /// It has none of the recipe's variables or srun options: an administrator's commands may run as root.
+  /// The recipe's srun options are left out: they could change where and how an administrator's commands run.
   plan::Step step_at(const std::string& moment, plan::Stage stage) const {
     plan::Step step = gpu_task(job_, "gpu-profile-" + moment, "gpu-profile", stage);
     step.srun_options = {};

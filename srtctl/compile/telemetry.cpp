@@ -76,7 +76,8 @@ void check_gpu_leg(Job& job, const cluster::Exporter& exporter) {
                      "a custom exporter needs `command`, `gpu_labels` and `gpu_metrics`");
   }
   if (exporter.kind == "nvml" && !(exporter.container_image + exporter.command + exporter.binary).empty()) {
-    refuse_telemetry(job, "telemetry.dcgm_exporter.kind", "the `nvml` exporter is built in, and takes no image or command");
+    refuse_telemetry(job, "telemetry.dcgm_exporter.kind",
+                     "the `nvml` exporter is built in, and takes no image or command");
   }
   if (!job.recipe.is_intact({"benchmark"})) return;
   if (!is_one_of(benchmark.type, {"sa-bench", "custom", "manual"})) {
@@ -114,8 +115,9 @@ void add_gpu_leg(Job& job, const cluster::Exporter& exporter) {
   }
   constexpr int kLongestSafeIntervalMs = 2500;
   if (job.recipe.telemetry.collect_interval_ms > kLongestSafeIntervalMs) {
-    job.lints.warning(job.recipe.at("telemetry.collect_interval_ms"), "power-interval",
-                      "at this interval a short delay makes a gap of over 3 s, which spoils a point")
+    job.lints
+        .warning(job.recipe.at("telemetry.collect_interval_ms"), "power-interval",
+                 "at this interval a short delay makes a gap of over 3 s, which spoils a point")
         .help("use 1000 or less");
   }
 }
@@ -125,7 +127,8 @@ void add_cpu_leg(Job& job) {
   recipe::CpuPowerExporter exporter = job.recipe.telemetry.cpu_power_exporter.value_or(recipe::CpuPowerExporter{});
   if (exporter.source == "auto") exporter.source = log.source;
   if (log.source != "auto" && log.source != exporter.source) {
-    refuse_telemetry(job, "telemetry.cpu_power.source", "one exporter serves `cpu_power` and `cpu_power_exporter`, so their sources must agree");
+    refuse_telemetry(job, "telemetry.cpu_power.source",
+                     "one exporter serves `cpu_power` and `cpu_power_exporter`, so their sources must agree");
   }
   job.plan.telemetry->cpu = add_built_in_exporter(job, "cpu", exporter.port, {"--source", exporter.source});
   if (!log.enabled) return;
@@ -152,11 +155,14 @@ void add_power(Job& job) {
   if (given.dcgm_exporter) {
     add_gpu_leg(job, *given.dcgm_exporter);
   } else if (!wants_cpu) {
-    add_gpu_leg(job, job.settings.cluster.default_gpu_exporter.value_or(cluster::Exporter{.port = 9401, .kind = "nvml"}));
+    add_gpu_leg(job,
+                job.settings.cluster.default_gpu_exporter.value_or(cluster::Exporter{.port = 9401, .kind = "nvml"}));
   }
   if (wants_cpu) add_cpu_leg(job);
-  if (given.inferencex_artifact && job.settings.purpose == Purpose::launch && job.variables.get("RESULT_FILENAME").empty()) {
-    refuse_telemetry(job, "telemetry.inferencex_artifact", "the artifact is named after RESULT_FILENAME, which is not set");
+  if (given.inferencex_artifact && job.settings.purpose == Purpose::launch &&
+      job.variables.get("RESULT_FILENAME").empty()) {
+    refuse_telemetry(job, "telemetry.inferencex_artifact",
+                     "the artifact is named after RESULT_FILENAME, which is not set");
   }
 }
 
@@ -167,8 +173,10 @@ std::optional<plan::MetricsPage> metrics_page_of(const Job& job, const plan::Ste
     const int* port = step.ports.find(purpose);
     if (port == nullptr) continue;
     // At /metrics TRT-LLM's own server hands out its statistics as JSON, and forgets them.
-    const bool is_trtllm_server = purpose == "http" && !job.recipe.uses_dynamo() && job.recipe.main_engine().type == "trtllm";
-    return plan::MetricsPage{step.name, step.nodes.front(), *port, is_trtllm_server ? "/prometheus/metrics" : "/metrics"};
+    const bool is_trtllm_server =
+        purpose == "http" && !job.recipe.uses_dynamo() && job.recipe.main_engine().type == "trtllm";
+    return plan::MetricsPage{step.name, step.nodes.front(), *port,
+                             is_trtllm_server ? "/prometheus/metrics" : "/metrics"};
   }
   return std::nullopt;
 }
@@ -191,8 +199,9 @@ void add_engine_metrics(Job& job) {
   const recipe::Observability& given = job.recipe.observability;
   if (!(given.enabled && given.scrape_metrics) && given.tachometer.enabled != true) return;
   check_other_subdir(job, "observability.tachometer.storage_subdir", given.tachometer.storage_subdir);
-  plan::EngineMetrics metrics{given.tachometer.storage_subdir,
-                              Seconds(given.scrape_interval_seconds.value_or(given.tachometer.collect_interval_ms / 1000.0))};
+  plan::EngineMetrics metrics{
+      given.tachometer.storage_subdir,
+      Seconds(given.scrape_interval_seconds.value_or(given.tachometer.collect_interval_ms / 1000.0))};
   for (const plan::Step& step : job.plan.steps) {
     if (auto page = metrics_page_of(job, step)) metrics.pages.push_back(*std::move(page));
   }

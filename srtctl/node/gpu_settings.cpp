@@ -16,8 +16,8 @@ bool is_near(std::optional<double> found, double wanted, double tolerance) {
 
 std::string describe_setting(const Gpu& gpu, std::string_view what, std::optional<double> found, double wanted,
                              std::string_view unit) {
-  return fmt::format("GPU {} has {} of {}, not {} {}", gpu.index, what, found ? fmt::format("{} {}", *found, unit) : "unknown size",
-                     wanted, unit);
+  return fmt::format("GPU {} has {} of {}, not {} {}", gpu.index, what,
+                     found ? fmt::format("{} {}", *found, unit) : "unknown size", wanted, unit);
 }
 
 void check_power_limit(const Gpu& gpu, std::optional<double> wanted, Words& faults) {
@@ -28,13 +28,15 @@ void check_power_limit(const Gpu& gpu, std::optional<double> wanted, Words& faul
 }  // namespace
 
 Words unmet_settings(const std::vector<Gpu>& gpus, const WantedSettings& wanted) {
-  if (gpus.empty() && (wanted.sm_clock_mhz || wanted.power_limit_w)) return {"NVML finds no GPU to read the settings from"};
+  if (gpus.empty() && (wanted.sm_clock_mhz || wanted.power_limit_w))
+    return {"NVML finds no GPU to read the settings from"};
   Words faults;
   for (const Gpu& gpu : gpus) {
     check_power_limit(gpu, wanted.power_limit_w, faults);
     // A locked clock shows only in the current one, and an application clock only in itself while the GPU idles.
     const auto& clock = wanted.sm_clock_mhz;
-    if (clock && !is_near(gpu.sm_clock_mhz, *clock, kClockStepMhz) && !is_near(gpu.application_clock_mhz, *clock, kClockStepMhz)) {
+    if (clock && !is_near(gpu.sm_clock_mhz, *clock, kClockStepMhz) &&
+        !is_near(gpu.application_clock_mhz, *clock, kClockStepMhz)) {
       faults.push_back(describe_setting(gpu, "an SM clock", gpu.sm_clock_mhz, *clock, "MHz"));
     }
   }
@@ -54,9 +56,11 @@ Words changed_settings(const std::vector<Gpu>& gpus, const std::vector<Gpu>& bef
   return faults;
 }
 
-Result<> write_gpu_settings(const Path& file, const std::string& profile, const std::vector<Gpu>& gpus, const Words& faults) {
+Result<> write_gpu_settings(const Path& file, const std::string& profile, const std::vector<Gpu>& gpus,
+                            const Words& faults) {
   TRY(make_directories(file.parent_path()));
-  return write_json_file(file, Json::Object{{"format", 1}, {"profile", profile}, {"faults", faults}, {"gpus", record_to_json(gpus)}});
+  return write_json_file(
+      file, Json::Object{{"format", 1}, {"profile", profile}, {"faults", faults}, {"gpus", record_to_json(gpus)}});
 }
 
 Result<std::vector<Gpu>> read_gpu_settings(const Path& file) {

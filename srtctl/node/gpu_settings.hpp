@@ -18,7 +18,8 @@ Words unmet_settings(const std::vector<Gpu>& gpus, const WantedSettings& wanted)
 /// A sentence for each power limit or application clock that is not what it was.
 Words changed_settings(const std::vector<Gpu>& gpus, const std::vector<Gpu>& before);
 
-Result<> write_gpu_settings(const Path& file, const std::string& profile, const std::vector<Gpu>& gpus, const Words& faults);
+Result<> write_gpu_settings(const Path& file, const std::string& profile, const std::vector<Gpu>& gpus,
+                            const Words& faults);
 Result<std::vector<Gpu>> read_gpu_settings(const Path& file);
 
 }  // namespace srtctl::node

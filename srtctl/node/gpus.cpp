@@ -41,7 +41,8 @@ Gpu read_gpu(const SharedLibrary& library, void* device) {
   Gpu gpu{.name = nvml_text(library, "nvmlDeviceGetName", device),
           .uuid = nvml_text(library, "nvmlDeviceGetUUID", device),
           .sm_clock_mhz = nvml_number<unsigned>(library, "nvmlDeviceGetClockInfo", 1, device, kNvmlSmClock),
-          .application_clock_mhz = nvml_number<unsigned>(library, "nvmlDeviceGetApplicationsClock", 1, device, kNvmlSmClock),
+          .application_clock_mhz =
+              nvml_number<unsigned>(library, "nvmlDeviceGetApplicationsClock", 1, device, kNvmlSmClock),
           .memory_clock_mhz = nvml_number<unsigned>(library, "nvmlDeviceGetClockInfo", 1, device, kNvmlMemoryClock),
           .power_limit_w = nvml_number<unsigned>(library, "nvmlDeviceGetEnforcedPowerLimit", 1000, device),
           .power_w = nvml_number<unsigned>(library, "nvmlDeviceGetPowerUsage", 1000, device),

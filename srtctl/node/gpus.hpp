@@ -29,9 +29,9 @@ struct Gpu {
   std::vector<int> pids;                // The compute processes that hold it.
 };
 BOOST_DESCRIBE_STRUCT(Gpu, (),
-                      (index, name, uuid, driver_version, memory_used_mib, memory_total_mib, sm_clock_mhz, application_clock_mhz,
-                       memory_clock_mhz, power_limit_w, power_w, energy_mj, temperature_c, utilization_percent,
-                       clock_reasons, pids))
+                      (index, name, uuid, driver_version, memory_used_mib, memory_total_mib, sm_clock_mhz,
+                       application_clock_mhz, memory_clock_mhz, power_limit_w, power_w, energy_mj, temperature_c,
+                       utilization_percent, clock_reasons, pids))
 
 /// NVIDIA's management library. Nothing here changes a setting, or needs root.
 class Nvml {

@@ -8,7 +8,7 @@ namespace srtctl::power {
 namespace {
 
 struct ProbeMeasure {
-  double ProbedGpu::*time;
+  double ProbedGpu::* time;
   std::string_view what;
   std::string_view unit;
   double tolerance;  // Times of microseconds scatter far more than a long kernel's.
@@ -32,8 +32,8 @@ Words find_stragglers(const std::vector<ProbedGpu>& gpus) {
       const std::vector<double>& times = by_model[gpu.name];
       const double usual = times[(times.size() - 1) / 2];
       if (gpu.*measure.time <= measure.tolerance * usual) continue;
-      stragglers.push_back(fmt::format("{0} GPU {1} took {2:.2f} {4} for {5}, its peers {3:.2f} {4}", gpu.host, gpu.index,
-                                       gpu.*measure.time, usual, measure.unit, measure.what));
+      stragglers.push_back(fmt::format("{0} GPU {1} took {2:.2f} {4} for {5}, its peers {3:.2f} {4}", gpu.host,
+                                       gpu.index, gpu.*measure.time, usual, measure.unit, measure.what));
     }
   }
   return stragglers;

@@ -78,8 +78,8 @@ Result<> write_planned_power_artifact(const plan::Plan& plan, const record::JobD
   if (!plan.telemetry || !plan.telemetry->inferencex_artifact) return {};
   environment.update(plan.environment);
   const power::Package package{job.logs() / plan.telemetry->storage_subdir, job.logs()};
-  const PowerArtifact artifact =
-      TRY(write_power_artifact(package, job.root, environment, {.producer_commit = environment.get("POWER_PRODUCER_SHA")}));
+  const PowerArtifact artifact = TRY(
+      write_power_artifact(package, job.root, environment, {.producer_commit = environment.get("POWER_PRODUCER_SHA")}));
   if (artifact.problems.empty()) return {};
   return fail("{} is not whole: {}", artifact.folder, join(artifact.problems, "; "));
 }

@@ -13,7 +13,8 @@ std::vector<Words> records_of(CsvReader& reader) {
 TEST(CsvReader, ReadsQuotesBlankLinesAndALastLineWithoutAnEnd) {
   CsvReader reader = CsvReader::of_text("a,,b\r\n\n\"c,\"\"d\"\"\r\ne\",f\"g\r\nh,");
 
-  EXPECT_THAT(records_of(reader), ElementsAre(Words{"a", "", "b"}, Words{}, Words{"c,\"d\"\r\ne", "f\"g"}, Words{"h", ""}));
+  EXPECT_THAT(records_of(reader),
+              ElementsAre(Words{"a", "", "b"}, Words{}, Words{"c,\"d\"\r\ne", "f\"g"}, Words{"h", ""}));
 }
 
 TEST(CsvReader, ReadsAcrossItsBufferAndStopsAtARecordThatNeverEnds) {

@@ -23,7 +23,9 @@ class Exporter : public Test {
     ASSERT_TRUE(get("/health").ok()) << exporter->err();
   }
 
-  net::HttpResponse get(std::string_view path) const { return net::fetch({.url = net::http_url("127.0.0.1", port, path)}); }
+  net::HttpResponse get(std::string_view path) const {
+    return net::fetch({.url = net::http_url("127.0.0.1", port, path)});
+  }
 
   /// The page, once Prometheus's own checker has accepted it.
   std::string page() const {
@@ -133,8 +135,10 @@ TEST_F(Exporter, ReadsTheCpuRailFromDcgmAndLeavesBlankValuesOut) {
 TEST_F(Exporter, SaysWhyEachSourceFailed) {
   add_zone("intel-rapl:0", "package-0\n", "");
 
-  EXPECT_THAT(space.srtctl(command({"cpu", "--source", "acpi"})), FieldsAre(1, "", HasSubstr("no power_meter with a channel in hwmon")));
-  EXPECT_THAT(space.srtctl(command({"cpu", "--source", "rapl"})), FieldsAre(1, "", HasSubstr("energy_uj cannot be read")));
+  EXPECT_THAT(space.srtctl(command({"cpu", "--source", "acpi"})),
+              FieldsAre(1, "", HasSubstr("no power_meter with a channel in hwmon")));
+  EXPECT_THAT(space.srtctl(command({"cpu", "--source", "rapl"})),
+              FieldsAre(1, "", HasSubstr("energy_uj cannot be read")));
 }
 
 TEST_F(Exporter, FailsOnAPortThatIsTaken) {

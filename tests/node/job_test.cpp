@@ -1,4 +1,5 @@
-// Whole jobs on Slurm without --simulate, in which srtctl's own exporter, probe and profile steps meet stand-in drivers.
+// Whole jobs on Slurm without --simulate, in which srtctl's own exporter, probe and profile steps meet stand-in
+// drivers.
 
 #include "tests/stand_ins/stand_ins.hpp"
 #include "tests/support/jobs.hpp"
@@ -42,7 +43,8 @@ gpu_profiles:
     power_limit_w: 700
     apply: ['cd "$STAND_IN_GPUS/$SLURMD_NODENAME" && for gpu in {}; do echo "$SRTCTL_POWER_LIMIT_W"000 > $gpu.limit; done']
     restore: ['rm "$STAND_IN_GPUS/$SLURMD_NODENAME"/*.limit']
-)", gpus));
+)",
+                                                                         gpus));
     return lab->srtctl({"apply", "-f", "recipe.yaml", "--wait"});
   }
 

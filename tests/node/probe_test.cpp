@@ -29,7 +29,8 @@ TEST_F(Probe, TimesEachGpuAfterAWarmUpAndNamesTheStraggler) {
 TEST_F(Probe, NamesAGpuThatCannotLaunch) {
   space.environment["STAND_IN_BROKEN_GPU"] = "3";
 
-  EXPECT_THAT(space.srtctl({"probe"}), FieldsAre(1, "", HasSubstr("n1 GPU 3 failed the probe: cuLaunchKernel failed with status 719")));
+  EXPECT_THAT(space.srtctl({"probe"}),
+              FieldsAre(1, "", HasSubstr("n1 GPU 3 failed the probe: cuLaunchKernel failed with status 719")));
 }
 
 }  // namespace srtctl::test

@@ -9,7 +9,8 @@ namespace srtctl::test {
 class WindowCommand : public Test {
  protected:
   WindowCommand() {
-    space.environment.update({{"SRT_MEASUREMENT_WINDOW_DIR", space.path("logs/power/windows")}, {"SRT_LOG_DIR", space.path("logs")}});
+    space.environment.update(
+        {{"SRT_MEASUREMENT_WINDOW_DIR", space.path("logs/power/windows")}, {"SRT_LOG_DIR", space.path("logs")}});
   }
 
   static Words command(const Words& arguments) {
@@ -18,7 +19,9 @@ class WindowCommand : public Test {
     return words;
   }
   Outcome mark(const Words& arguments) const { return space.srtctl(command(arguments)); }
-  record::Window window() const { return must(record::read_window(space.path("logs/power/windows/results_concurrency_8.json"))); }
+  record::Window window() const {
+    return must(record::read_window(space.path("logs/power/windows/results_concurrency_8.json")));
+  }
   Json result() const { return space.read_json("logs/" + window().result_path); }
 
   void expect_complete() const {
@@ -37,7 +40,8 @@ class WindowCommand : public Test {
 };
 
 TEST_F(WindowCommand, TimesACommandThatSeesItsWindowRunning) {
-  const Outcome outcome = mark({"--output-tokens", "640", "--", "sh", "-c", "cat logs/power/windows/*", "--json", "-h"});
+  const Outcome outcome =
+      mark({"--output-tokens", "640", "--", "sh", "-c", "cat logs/power/windows/*", "--json", "-h"});
 
   EXPECT_THAT(outcome, FieldsAre(0, HasSubstr(R"("status": "running")"), ""));
   expect_complete();
@@ -82,7 +86,8 @@ TEST_F(WindowCommand, RefusesAStaleResultAndOneOfAnotherConcurrency) {
   space.write("other.json", R"({"max_concurrency": 4})");
 
   EXPECT_THAT(mark({"--result", "old.json", "--", "true"}), FieldsAre(1, "", HasSubstr("an earlier run")));
-  EXPECT_THAT(mark({"--result", "other.json", "--", "true"}), FieldsAre(1, "", HasSubstr("max_concurrency is 4, not 8")));
+  EXPECT_THAT(mark({"--result", "other.json", "--", "true"}),
+              FieldsAre(1, "", HasSubstr("max_concurrency is 4, not 8")));
   EXPECT_EQ(window().status, record::WindowStatus::failed);
 }
 

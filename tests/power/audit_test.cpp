@@ -31,7 +31,8 @@ class Auditing : public Test {
         power::append_cpu_rows(cpu, kEpoch + second, host, {power::kAcpiSource, {{0, {90, 40}}, {1, {100, 50}}}});
         for (int gpu = 0; gpu < 2; ++gpu) {
           const double watts = host == "n0" ? 100 : 200;
-          power::GpuReading reading{gpu, fmt::format("{}-{}", host, gpu), watts, 90, {}, {1980, 3996, 1000, 60, 0, watts * second * 1000}};
+          power::GpuReading reading{
+              gpu, fmt::format("{}-{}", host, gpu), watts, 90, {}, {1980, 3996, 1000, 60, 0, watts * second * 1000}};
           if (!alter(host, second, reading)) continue;
           const std::string stamp = fmt::format("{},{},{}", kEpoch + second, second, host);
           power::append_sample_row(samples, 3, stamp, reading);
@@ -47,14 +48,22 @@ class Auditing : public Test {
   }
 
   void write_point(int concurrency, double start) const {
-    space.write("job/logs/" + result_of(concurrency),
-                dump_json(Json::Object{{"max_concurrency", concurrency}, {"benchmark_start_time_unix", start},
-                                       {"benchmark_end_time_unix", start + 30}, {"duration", 30.0}, {"completed", 10},
-                                       {"total_input_tokens", 3000}, {"total_output_tokens", 9000},
-                                       {"output_throughput", 300}, {"total_token_throughput", 400}}));
-    must(record::write_window(package.windows(), {.benchmark_type = "custom", .result_path = result_of(concurrency), .concurrency = concurrency,
-                                                  .benchmark_start_time_unix = start, .benchmark_end_time_unix = start + 30,
-                                                  .duration = 30, .status = record::WindowStatus::completed}));
+    space.write("job/logs/" + result_of(concurrency), dump_json(Json::Object{{"max_concurrency", concurrency},
+                                                                             {"benchmark_start_time_unix", start},
+                                                                             {"benchmark_end_time_unix", start + 30},
+                                                                             {"duration", 30.0},
+                                                                             {"completed", 10},
+                                                                             {"total_input_tokens", 3000},
+                                                                             {"total_output_tokens", 9000},
+                                                                             {"output_throughput", 300},
+                                                                             {"total_token_throughput", 400}}));
+    must(record::write_window(package.windows(), {.benchmark_type = "custom",
+                                                  .result_path = result_of(concurrency),
+                                                  .concurrency = concurrency,
+                                                  .benchmark_start_time_unix = start,
+                                                  .benchmark_end_time_unix = start + 30,
+                                                  .duration = 30,
+                                                  .status = record::WindowStatus::completed}));
   }
 
   void write_job() const {
@@ -69,9 +78,19 @@ class Auditing : public Test {
   }
 
   Outcome audit_result(const Words& more = {}) const {
-    Words words{"power", "audit", "--bench-result", "job/logs/" + result_of(4), "--agg-result=agg.json", "--prefill-gpus=2",
-                "--decode-gpus=2", "--power-dir=job/logs/power", "--logs-root=job/logs", "--expected-producer-sha", kCommit,
-                "--validation-result=out/sidecar.json", "--require-power"};
+    Words words{"power",
+                "audit",
+                "--bench-result",
+                "job/logs/" + result_of(4),
+                "--agg-result=agg.json",
+                "--prefill-gpus=2",
+                "--decode-gpus=2",
+                "--power-dir=job/logs/power",
+                "--logs-root=job/logs",
+                "--expected-producer-sha",
+                kCommit,
+                "--validation-result=out/sidecar.json",
+                "--require-power"};
     append(words, more);
     return space.srtctl(words);
   }
@@ -95,8 +114,9 @@ TEST_F(Auditing, PatchesTheAggregateAndKeepsTheRestOfIt) {
 
   EXPECT_THAT(audit_result(), FieldsAre(0, "GPU power is valid: 600.0 W in all, 2.000 J per output token\n", ""));
 
-  EXPECT_THAT(space.read("agg.json"), StartsWith("{\n  \"hw\": \"\\u00e9\",\n  \"ratio\": 2.0,\n  \"power_metric_schema_version\": 2,\n"
-                                                 "  \"power_valid\": 1,\n  \"avg_power_w\": 150.0,\n"));
+  EXPECT_THAT(space.read("agg.json"),
+              StartsWith("{\n  \"hw\": \"\\u00e9\",\n  \"ratio\": 2.0,\n  \"power_metric_schema_version\": 2,\n"
+                         "  \"power_valid\": 1,\n  \"avg_power_w\": 150.0,\n"));
   const Json aggregate = space.read_json("agg.json");
   EXPECT_EQ(aggregate["p90_total_gpu_power_w"], Json(600.0));
   EXPECT_EQ(aggregate["prefill_joules_per_input_token"], Json(2.0));
@@ -112,7 +132,8 @@ TEST_F(Auditing, NamesEachWayInWhichFilesWereChanged) {
   const std::string samples = "job/logs/power/samples.csv";
   const std::string window = "job/logs/power/windows/" + Path(result_of(4)).filename().native();
   const Case cases[] = {
-      {samples, "20,n0,0,n0-0,100.0", "20,n0,0,n0-0,-1", "package_recompute_invalid", "line 82 of samples.csv has `-1` as its power_w"},
+      {samples, "20,n0,0,n0-0,100.0", "20,n0,0,n0-0,-1", "package_recompute_invalid",
+       "line 82 of samples.csv has `-1` as its power_w"},
       {samples, ",20,n0,0,", ",19,n0,0,", "package_recompute_invalid", "n0 GPU 0 has two rows for scrape 19"},
       {samples, "020,20,n0,0,", "002,20,n0,0,", "package_recompute_invalid", "timestamp_non_monotonic"},
       {samples, ",20,n1,1,n1-1", ",20,n1,1,other", "package_recompute_invalid", "n1 GPU 1 changed its UUID"},
@@ -120,7 +141,8 @@ TEST_F(Auditing, NamesEachWayInWhichFilesWereChanged) {
       {"job/logs/power/manifest.json", kCommit, "f", "producer_commit_mismatch", "written by commit \"f\""},
       {"job/logs/power/manifest.json", "\"decode\"", "\"encode\"", "manifest_malformed", "a worker_role is \"encode\""},
       {window, "\"sa-bench_", "\"../sa-bench_", "window_for_result_missing", "measurement_window_result_path_invalid"},
-      {"job/logs/" + result_of(4), "9000", "9000.0", "invalid_output_token_count", "total_output_tokens is not a whole number"},
+      {"job/logs/" + result_of(4), "9000", "9000.0", "invalid_output_token_count",
+       "total_output_tokens is not a whole number"},
   };
   for (const Case& change : cases) {
     write_job();
@@ -135,7 +157,8 @@ TEST_F(Auditing, NamesEachWayInWhichFilesWereChanged) {
 TEST_F(Auditing, RefusesAnotherTopologyAndMissingFlags) {
   write_job();
 
-  EXPECT_THAT(audit_result({"--decode-gpus=4"}), FieldsAre(1, HasSubstr("has 2 prefill and 2 decode GPUs, not 2 prefill and 4 decode"), ""));
+  EXPECT_THAT(audit_result({"--decode-gpus=4"}),
+              FieldsAre(1, HasSubstr("has 2 prefill and 2 decode GPUs, not 2 prefill and 4 decode"), ""));
   EXPECT_THAT(space.srtctl({"power", "audit", "--bench-result=r.json"}), FieldsAre(2, "", HasSubstr("--agg-result")));
 }
 
@@ -148,13 +171,15 @@ TEST_F(Auditing, AGapSpoilsOnePointAndTheOthersKeepTheirFigures) {
 
   EXPECT_EQ(job["publishable"], Json(false));
   EXPECT_EQ(job["points"].items()[0]["metrics"]["total_gpu_energy_j"], Json(18000.0));
-  EXPECT_THAT(job["points"].items()[1]["reasons"].items(), Contains(Json("n1 GPU 0 has no sample for 5.00 s from 2027-01-15 08:00:59 UTC")));
+  EXPECT_THAT(job["points"].items()[1]["reasons"].items(),
+              Contains(Json("n1 GPU 0 has no sample for 5.00 s from 2027-01-15 08:00:59 UTC")));
   EXPECT_EQ(job["points"].items()[1]["avg_total_cpu_power_w"], Json(380.0));
   EXPECT_EQ(audit_result().status, 1);
   EXPECT_EQ(space.read_json("agg.json")["cpu_power_valid"], Json(1));
   EXPECT_EQ(space.read_json("agg.json")["avg_total_cpu_rail_power_w"], Json(180.0));
-  EXPECT_THAT(power::read_timeline(package.root).traces,
-              Contains(FieldsAre("n1", "decode", 2, SizeIs(97), Each(400), ElementsAre(FieldsAre(kEpoch + 59, kEpoch + 64)))));
+  EXPECT_THAT(
+      power::read_timeline(package.root).traces,
+      Contains(FieldsAre("n1", "decode", 2, SizeIs(97), Each(400), ElementsAre(FieldsAre(kEpoch + 59, kEpoch + 64)))));
 }
 
 TEST_F(Auditing, LosingOverOneSampleInTwentyBlocksPublicationWithoutAnyGap) {
@@ -170,7 +195,8 @@ TEST_F(Auditing, LosingOverOneSampleInTwentyBlocksPublicationWithoutAnyGap) {
 TEST_F(Auditing, ABadCpuLegLeavesTheGpuVerdictAlone) {
   has_cpu_leg = true;
   write_job();
-  replace_in("job/logs/power/cpu/samples.csv", "n1,acpi,CPU1:cpuSidePowerUsageW,1,", "n1,acpi,CPU2:cpuSidePowerUsageW,2,");
+  replace_in("job/logs/power/cpu/samples.csv", "n1,acpi,CPU1:cpuSidePowerUsageW,1,",
+             "n1,acpi,CPU2:cpuSidePowerUsageW,2,");
 
   EXPECT_EQ(audit_result().status, 0);
   EXPECT_EQ(audit_result({"--expected-cpu-source=acpi"}).status, 1);
@@ -182,12 +208,14 @@ TEST_F(Auditing, NoticesWattsThatWereEditedAfterTheJob) {
   write_job();
   replace_in("job/logs/power/samples.csv", ",200.0,", ",150.0,");
 
-  EXPECT_THAT(space.srtctl({"power", "audit", "job"}), FieldsAre(1, HasSubstr("samples.csv has changed since the package was closed"), ""));
+  EXPECT_THAT(space.srtctl({"power", "audit", "job"}),
+              FieldsAre(1, HasSubstr("samples.csv has changed since the package was closed"), ""));
 }
 
 TEST_F(Auditing, FlagsACappedGpuAndACounterThatDisagrees) {
   alter = [](const std::string& host, int second, power::GpuReading& reading) {
-    if (host == "n1" && reading.index == 1 && second > 50) reading.health = {1575, 3996, 700, 60, 4, reading.health.energy_mj};
+    if (host == "n1" && reading.index == 1 && second > 50)
+      reading.health = {1575, 3996, 700, 60, 4, reading.health.energy_mj};
     if (host == "n0" && reading.index == 0 && second >= 50) *reading.health.energy_mj *= 1.2;
     return true;
   };
@@ -204,7 +232,8 @@ TEST_F(Auditing, FlagsACappedGpuAndACounterThatDisagrees) {
                        "the energy counter of n0 GPU 0 says 3600 J, its samples 3000 J"}));
   const Json health = space.read_json("job/logs/power/gpu_health.json");
   EXPECT_EQ(health["points"].items()[1]["gpus"].items()[3]["throttled_seconds"]["power cap"], Json(30.0));
-  EXPECT_THAT(power::read_timeline(package.root).throttling, ElementsAre(FieldsAre("n1", 1, "power cap", FieldsAre(kEpoch + 50, kEpoch + 100))));
+  EXPECT_THAT(power::read_timeline(package.root).throttling,
+              ElementsAre(FieldsAre("n1", 1, "power cap", FieldsAre(kEpoch + 50, kEpoch + 100))));
 }
 
 TEST_F(Auditing, EveryOutputOfASimulatedPackageSaysSo) {
@@ -213,16 +242,17 @@ TEST_F(Auditing, EveryOutputOfASimulatedPackageSaysSo) {
 
   EXPECT_THAT(audit_result().out, HasSubstr("simulated"));
   EXPECT_THAT(space.srtctl({"power", "audit", "job"}).out, HasSubstr("simulated"));
-  for (const char* file : {"agg.json", "out/sidecar.json", "job/logs/power/manifest.json", "job/logs/power/gpu_health.json"}) {
+  for (const char* file :
+       {"agg.json", "out/sidecar.json", "job/logs/power/manifest.json", "job/logs/power/gpu_health.json"}) {
     EXPECT_EQ(space.read_json(file)["simulated"], Json(true)) << file;
   }
 }
 
 TEST_F(Auditing, WritesAnArtifactThatPassesTheAuditOnItsOwn) {
   write_job();
-  for (const char* name : {"RUNNER_TYPE", "IMAGE", "MODEL_PREFIX", "FRAMEWORK", "PRECISION", "SPEC_DECODING", "DISAGG", "ISL", "OSL",
-                           "PREFILL_TP", "PREFILL_EP", "PREFILL_DP_ATTN", "PREFILL_NUM_WORKERS", "DECODE_TP", "DECODE_EP",
-                           "DECODE_DP_ATTN", "DECODE_NUM_WORKERS"}) {
+  for (const char* name : {"RUNNER_TYPE", "IMAGE", "MODEL_PREFIX", "FRAMEWORK", "PRECISION", "SPEC_DECODING", "DISAGG",
+                           "ISL", "OSL", "PREFILL_TP", "PREFILL_EP", "PREFILL_DP_ATTN", "PREFILL_NUM_WORKERS",
+                           "DECODE_TP", "DECODE_EP", "DECODE_DP_ATTN", "DECODE_NUM_WORKERS"}) {
     space.environment[name] = "1";
   }
   space.environment.update({{"RESULT_FILENAME", "R"}, {"POWER_PRODUCER_SHA", kCommit}});
@@ -233,8 +263,11 @@ TEST_F(Auditing, WritesAnArtifactThatPassesTheAuditOnItsOwn) {
   const std::string aggregate = space.read("power_audit_R/agg_" + name);
   const std::string validation = space.read("power_audit_R/power_validation_" + name);
   EXPECT_THAT(aggregate, AllOf(HasSubstr("\"tput_per_gpu\": 100.0"), HasSubstr("\"joules_per_output_token\": 2.0")));
-  EXPECT_EQ(space.run({"env", "-C", "power_audit_R", srtctl_program(), "power", "audit", "--bench-result", name, "--agg-result",
-                       "agg_" + name, "--prefill-gpus=2", "--decode-gpus=2", "--require-power"}).status, 0);
+  EXPECT_EQ(space
+                .run({"env", "-C", "power_audit_R", srtctl_program(), "power", "audit", "--bench-result", name,
+                      "--agg-result", "agg_" + name, "--prefill-gpus=2", "--decode-gpus=2", "--require-power"})
+                .status,
+            0);
   EXPECT_EQ(space.read("power_audit_R/agg_" + name), aggregate);
   EXPECT_EQ(space.read("power_audit_R/power_validation_" + name), validation);
   EXPECT_THAT(space.srtctl({"power", "audit", "job", "--artifact-dir", "."}), FieldsAre(1, "", HasSubstr("exists")));

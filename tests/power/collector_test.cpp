@@ -30,11 +30,12 @@ class Collecting : public Test {
       exporter.page = dcgm_family(plan.hosts[i].name, "DCGM_FI_DEV_POWER_USAGE", 100 * (i + 1)) +
                       "cpu_power_acpi_watts{type=\"total\",socket=\"0\"} 90\n"
                       "cpu_power_acpi_watts{type=\"grace\",socket=\"1\"} 95\n";
-      exporter.server = must(net::HttpServer::listen(loop, plan.hosts[i].address, port, [&exporter](const Exchange& exchange) {
-        if (exporter.hangs()) return exporter.held.push_back(exchange);
-        ++exporter.answers;
-        exchange->respond(200, "text/plain", exporter.page);
-      }));
+      exporter.server =
+          must(net::HttpServer::listen(loop, plan.hosts[i].address, port, [&exporter](const Exchange& exchange) {
+            if (exporter.hangs()) return exporter.held.push_back(exchange);
+            ++exporter.answers;
+            exchange->respond(200, "text/plain", exporter.page);
+          }));
     }
   }
 
@@ -44,8 +45,10 @@ class Collecting : public Test {
     collector = must(power::Collector::start(
         loop, plan, job,
         {.on_ready = [this](Result<> result) { ready = std::move(result); },
-         .on_warning = [this](const std::string& host, const std::string& text) { warnings.push_back(host + ": " + text); },
-         .on_exporter_down = [this](const std::string& step, const std::string& host) { down.push_back(step + "@" + host); }}));
+         .on_warning = [this](const std::string& host,
+                              const std::string& text) { warnings.push_back(host + ": " + text); },
+         .on_exporter_down = [this](const std::string& step,
+                                    const std::string& host) { down.push_back(step + "@" + host); }}));
     collector->exporters_launched();
   }
 
@@ -64,19 +67,23 @@ class Collecting : public Test {
 
   /// Marks a window of a millisecond, so that a loaded machine cannot make it lose samples.
   void measure(record::WindowStatus status = record::WindowStatus::completed) {
-    record::Window window{.benchmark_type = "custom", .result_path = "c4.json", .concurrency = 4,
-                          .benchmark_start_time_unix = unix_now() - 0.001, .status = status};
+    record::Window window{.benchmark_type = "custom",
+                          .result_path = "c4.json",
+                          .concurrency = 4,
+                          .benchmark_start_time_unix = unix_now() - 0.001,
+                          .status = status};
     if (status == record::WindowStatus::completed) {
       window.benchmark_end_time_unix = window.benchmark_start_time_unix + 0.001;
       window.duration = 0.001;
     }
-    must(write_json_file(job.logs() / "c4.json", Json::Object{{"max_concurrency", 4},
-                                                              {"benchmark_start_time_unix", window.benchmark_start_time_unix},
-                                                              {"benchmark_end_time_unix", window.benchmark_end_time_unix},
-                                                              {"duration", window.duration},
-                                                              {"completed", 4},
-                                                              {"total_input_tokens", 40},
-                                                              {"total_output_tokens", 6}}));
+    must(write_json_file(job.logs() / "c4.json",
+                         Json::Object{{"max_concurrency", 4},
+                                      {"benchmark_start_time_unix", window.benchmark_start_time_unix},
+                                      {"benchmark_end_time_unix", window.benchmark_end_time_unix},
+                                      {"duration", window.duration},
+                                      {"completed", 4},
+                                      {"total_input_tokens", 40},
+                                      {"total_output_tokens", 6}}));
     must(record::write_window(job.logs() / "power/windows", window));
   }
 
@@ -154,7 +161,8 @@ TEST_F(Collecting, ReportsAGapWhileItLastsAndKeepsPollingTheOtherHost) {
   run_until([&] { return contains(warnings.back(), "from n0 are back"); });
 
   EXPECT_THAT(finish(), FieldsAre(false, Contains(StartsWith("concurrency 4: n0 GPU 0 has no sample for")), true));
-  EXPECT_THAT(manifest()["reason_codes"].items(), IsSupersetOf({Json("endpoint_timeout"), Json("sample_gap_exceeded")}));
+  EXPECT_THAT(manifest()["reason_codes"].items(),
+              IsSupersetOf({Json("endpoint_timeout"), Json("sample_gap_exceeded")}));
 }
 
 TEST_F(Collecting, SaysWhichHostLacksWhatAtStartUp) {
@@ -164,7 +172,9 @@ TEST_F(Collecting, SaysWhichHostLacksWhatAtStartUp) {
   start_until_ready();
 
   ASSERT_FALSE(*ready);
-  EXPECT_THAT(ready->error().message, HasSubstr("n1 has no power for GPU 0, 1: its page has no DCGM_FI_DEV_POWER_USAGE; this exporter has renamed it"));
+  EXPECT_THAT(
+      ready->error().message,
+      HasSubstr("n1 has no power for GPU 0, 1: its page has no DCGM_FI_DEV_POWER_USAGE; this exporter has renamed it"));
   EXPECT_TRUE(finish().fails_job);
   EXPECT_EQ(manifest()["status"], Json("failed"));
 }
@@ -234,11 +244,13 @@ TEST_F(Collecting, ClosesAPackageWhoseCollectorWasKilledButNotOneThatIsInUse) {
   must(power::close_abandoned_package(job));
 
   EXPECT_EQ(manifest()["publication_valid"], Json(false));
-  EXPECT_THAT(manifest()["reason_codes"].items(), AllOf(Contains(Json("collector_interrupted")), Not(Contains(Json("samples_csv_malformed")))));
+  EXPECT_THAT(manifest()["reason_codes"].items(),
+              AllOf(Contains(Json("collector_interrupted")), Not(Contains(Json("samples_csv_malformed")))));
 }
 
 TEST_F(Collecting, RecordsTheChangesOfEngineMetricsWithoutAPowerPackage) {
-  plan.telemetry = {.engine_metrics = plan::EngineMetrics{.interval_s = Seconds(0.02), .pages = {{"worker-n0", "n0", port}}}};
+  plan.telemetry = {.engine_metrics =
+                        plan::EngineMetrics{.interval_s = Seconds(0.02), .pages = {{"worker-n0", "n0", port}}}};
   exporters[0].page = "running{model=\"a,b\"} 1\nsize 8\n";
   start_until_ready();
   run_until([&] { return exporters[0].answers > 2; });
@@ -248,7 +260,8 @@ TEST_F(Collecting, RecordsTheChangesOfEngineMetricsWithoutAPowerPackage) {
 
   EXPECT_FALSE(finish().fails_job);
   const std::string table = space.read("job/logs/tachometer/engine_metrics.csv");
-  EXPECT_THAT(split_lines(table), ElementsAre(_, EndsWith(R"(,worker-n0,n0,running,"model=""a,b""",1)"), EndsWith(",size,,8"), EndsWith(",2")));
+  EXPECT_THAT(split_lines(table), ElementsAre(_, EndsWith(R"(,worker-n0,n0,running,"model=""a,b""",1)"),
+                                              EndsWith(",size,,8"), EndsWith(",2")));
   EXPECT_FALSE(path_exists(job.logs() / "power"));
 }
 

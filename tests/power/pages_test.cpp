@@ -5,8 +5,12 @@
 
 namespace srtctl::test {
 
-const plan::GpuMapping kShortNames{.index_label = "i", .identity_label = "id", .instance_labels = {"part"},
-                                   .power_metric = "watts", .utilization_metric = "busy", .temperature_metric = "heat"};
+const plan::GpuMapping kShortNames{.index_label = "i",
+                                   .identity_label = "id",
+                                   .instance_labels = {"part"},
+                                   .power_metric = "watts",
+                                   .utilization_metric = "busy",
+                                   .temperature_metric = "heat"};
 
 TEST(GpuPage, DropsEachKindOfBadReadingAndKeepsTheRest) {
   const std::pair<std::string, std::string> cases[] = {
@@ -25,7 +29,8 @@ TEST(GpuPage, DropsEachKindOfBadReadingAndKeepsTheRest) {
 }
 
 TEST(GpuPage, OneBrokenLineDropsTheWholePage) {
-  for (const char* line : {"x ten", "x{a=\"b", "x{a=b} 1", "x{a=\"b\" c=\"d\"} 1", "x", "x 1 2 3", "<html>", "x{a=\"\\\"} 1"}) {
+  for (const char* line :
+       {"x ten", "x{a=\"b", "x{a=b} 1", "x{a=\"b\" c=\"d\"} 1", "x", "x 1 2 3", "<html>", "x{a=\"\\\"} 1"}) {
     const power::GpuPage page = power::parse_gpu_page(std::string("watts{i=\"0\",id=\"a\"} 7\n") + line, kShortNames);
     EXPECT_THAT(page.readings, IsEmpty()) << line;
     EXPECT_THAT(power::codes_of(page.findings), ElementsAre("endpoint_parse_error")) << line;
@@ -45,7 +50,8 @@ TEST(GpuPage, LeavesOutOptionalReadingsThatAreRepeatedOrOutOfRange) {
 }
 
 TEST(CpuPage, PrefersAcpiAndNeedsAWholeSocket) {
-  const std::string dcgm = "cpu_power_dcgm_watts{socket=\"0\"} 50\ncpu_power_dcgm_watts{socket=\"0\",field_id=\"1132\"} 5\n";
+  const std::string dcgm =
+      "cpu_power_dcgm_watts{socket=\"0\"} 50\ncpu_power_dcgm_watts{socket=\"0\",field_id=\"1132\"} 5\n";
   const std::string rail = "cpu_power_acpi_watts{socket=\"0\",type=\"sysio\"} 6\n";
 
   EXPECT_THAT(must(power::parse_cpu_page(dcgm)).sockets, ElementsAre(Pair(0, FieldsAre(50, _, std::nullopt, _))));

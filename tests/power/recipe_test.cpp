@@ -19,7 +19,8 @@ frontend: {type: dynamo, enable_multiple_frontends: false}
 roles: {agg: {nodes: 2, workers: 2, args: {tp-size: 2}}}
 benchmark: {type: sa-bench, isl: 8, osl: 8, concurrencies: [2]}
 )") += block);
-    return space.srtctl(command == "plan" ? Words{"plan", "-f", "recipe.yaml", "--json"} : Words{command, "recipe.yaml"});
+    return space.srtctl(command == "plan" ? Words{"plan", "-f", "recipe.yaml", "--json"}
+                                          : Words{command, "recipe.yaml"});
   }
 
   plan::Plan plan_of(std::string_view block) const {
@@ -39,7 +40,8 @@ benchmark: {type: sa-bench, isl: 8, osl: 8, concurrencies: [2]}
   }
 
   std::string findings_of_command(std::string_view command) const {
-    return findings_of(fmt::format("telemetry: {{enabled: true, dcgm_exporter: {{container_image: e, port: 9401, command: '{}'}}}}", command));
+    return findings_of(fmt::format(
+        "telemetry: {{enabled: true, dcgm_exporter: {{container_image: e, port: 9401, command: '{}'}}}}", command));
   }
 
   Workspace space;
@@ -63,17 +65,21 @@ TEST_F(TelemetryRecipe, ACustomExporterBringsItsOwnNames) {
       "telemetry: {enabled: true, dcgm_exporter: {kind: custom, container_image: amd, port: 5000, command: run,"
       " gpu_labels: {index: gpu_id, identity: serial}, gpu_metrics: {power: {metric: watts}}}}");
 
-  EXPECT_THAT(plan.telemetry->mapping, FieldsAre("gpu_id", "serial", IsEmpty(), "watts", Not(HasSubstr("dcgm")), "", "", ""));
+  EXPECT_THAT(plan.telemetry->mapping,
+              FieldsAre("gpu_id", "serial", IsEmpty(), "watts", Not(HasSubstr("dcgm")), "", "", ""));
 }
 
 TEST_F(TelemetryRecipe, OneExporterServesBothWaysToAskForCpuPower) {
-  const plan::Plan plan = plan_of("telemetry: {enabled: true, cpu_power_exporter: {port: 9500}, cpu_power: {enabled: true, source: acpi}}");
+  const plan::Plan plan =
+      plan_of("telemetry: {enabled: true, cpu_power_exporter: {port: 9500}, cpu_power: {enabled: true, source: acpi}}");
 
   EXPECT_FALSE(plan.telemetry->gpu);
   EXPECT_EQ(plan.telemetry->cpu_log.value().interval_s, Seconds(0.1));
-  EXPECT_THAT(plan.find_step("cpu-exporter")->argv, ElementsAre(_, "exporter", "cpu", "--port", "9500", "--source", "acpi"));
+  EXPECT_THAT(plan.find_step("cpu-exporter")->argv,
+              ElementsAre(_, "exporter", "cpu", "--port", "9500", "--source", "acpi"));
   EXPECT_THAT(findings_of("telemetry: {enabled: true, cpu_power: {required: true}}"), HasSubstr("but is not enabled"));
-  EXPECT_THAT(findings_of("telemetry: {enabled: true, cpu_power: {enabled: true, storage_subdir: ./power/}}"), HasSubstr("must lie outside"));
+  EXPECT_THAT(findings_of("telemetry: {enabled: true, cpu_power: {enabled: true, storage_subdir: ./power/}}"),
+              HasSubstr("must lie outside"));
 }
 
 TEST_F(TelemetryRecipe, EngineMetricsNeedNoPower) {
@@ -102,8 +108,9 @@ TEST_F(TelemetryRecipe, AnExporterCommandIsLinted) {
     space.write("configs/counters.csv", counters);
     EXPECT_THAT(findings_of_command(command), HasSubstr(finding)) << command;
   }
-  for (const std::string& command : {good, std::string(), std::string("bash start.sh"),
-                                     std::string("env DCGM_EXPORTER_INTERVAL=100 /bin/dcgm-exporter -a :9401 -f /configs/counters.csv")}) {
+  for (const std::string& command :
+       {good, std::string(), std::string("bash start.sh"),
+        std::string("env DCGM_EXPORTER_INTERVAL=100 /bin/dcgm-exporter -a :9401 -f /configs/counters.csv")}) {
     EXPECT_THAT(findings_of_command(command), Not(HasSubstr("[exporter-"))) << command;
   }
 }

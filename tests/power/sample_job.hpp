@@ -14,8 +14,12 @@ inline plan::Plan sample_plan(int hosts, int port, const std::vector<int>& gpus)
     const std::string name = fmt::format("n{}", i);
     plan.hosts.push_back({name, fmt::format("127.0.0.{}", i + 1)});
     exporter.nodes.push_back(name);
-    plan.steps.push_back({.name = "worker-" + name, .kind = plan::StepKind::worker, .role = i == 0 ? "prefill" : "decode",
-                          .index = i, .nodes = {name}, .gpus = gpus});
+    plan.steps.push_back({.name = "worker-" + name,
+                          .kind = plan::StepKind::worker,
+                          .role = i == 0 ? "prefill" : "decode",
+                          .index = i,
+                          .nodes = {name},
+                          .gpus = gpus});
   }
   plan.steps.push_back(exporter);
   plan.telemetry = {.required = true, .gpu = plan::Leg{{"dcgm"}, port}};

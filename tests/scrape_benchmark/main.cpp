@@ -32,7 +32,8 @@ class Exporters {
   explicit Exporters(std::string_view first_host) : trickle_(loop_) {
     for (const plan::Host& host : sample_plan(kHosts, 0, {}).hosts) {
       const std::string_view manner = servers_.empty() ? first_host : "healthy";
-      const auto answer = [this, manner, page = real_size_page(host.name)](const std::shared_ptr<net::HttpExchange>& exchange) {
+      const auto answer = [this, manner,
+                           page = real_size_page(host.name)](const std::shared_ptr<net::HttpExchange>& exchange) {
         if (manner == "healthy") return exchange->respond(200, "text/plain", page);
         if (manner == "trickles") exchange->begin_stream("text/plain");
         held_.push_back(exchange);

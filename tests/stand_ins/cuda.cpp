@@ -51,7 +51,8 @@ int cuModuleGetFunction(void** function, std::string* module, const char* name) 
   return module->find(".entry " + std::string(name) + "(") == std::string::npos ? kNotFound : 0;
 }
 
-int cuLaunchKernel(void*, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned, void*, void** parameters, void**) {
+int cuLaunchKernel(void*, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned, void*,
+                   void** parameters, void**) {
   if (names_current_gpu("STAND_IN_BROKEN_GPU")) return kLaunchFailed;
   if (parameters == nullptr) return 0;
   const double usual = *static_cast<unsigned*>(parameters[1]) / 65536.0;
@@ -63,5 +64,7 @@ int cuLaunchKernel(void*, unsigned, unsigned, unsigned, unsigned, unsigned, unsi
 int cuEventCreate(double** event, unsigned) { return *event = &events[event_count++], 0; }
 int cuEventRecord(double* event, void*) { return *event = current->milliseconds, 0; }
 int cuEventSynchronize(double*) { return 0; }
-int cuEventElapsedTime(float* out, const double* start, const double* end) { return *out = static_cast<float>(*end - *start), 0; }
+int cuEventElapsedTime(float* out, const double* start, const double* end) {
+  return *out = static_cast<float>(*end - *start), 0;
+}
 }

@@ -26,13 +26,15 @@ class ExporterSettings {
   bool found_program() const { return found_program_; }
 
   /// A switch gives what follows it.
-  std::optional<std::string> find(std::string_view letter, std::string_view name, std::string_view variable = "") const {
+  std::optional<std::string> find(std::string_view letter, std::string_view name,
+                                  std::string_view variable = "") const {
     std::optional<std::string> value;
     if (const std::string* inherited = variables_.find(variable)) value = *inherited;
     for (std::size_t i = 0; i < flags_.size(); ++i) {
       const std::string& flag = flags_[i];
       const std::string_view given = split(flag, '=').front();
-      if (!given.starts_with('-') || !is_one_of(given.substr(given.starts_with("--") ? 2 : 1), {letter, name})) continue;
+      if (!given.starts_with('-') || !is_one_of(given.substr(given.starts_with("--") ? 2 : 1), {letter, name}))
+        continue;
       const std::string next = i + 1 < flags_.size() ? flags_[i + 1] : "";
       value = given.size() < flag.size() ? flag.substr(given.size() + 1) : next;
     }
@@ -74,7 +76,8 @@ std::optional<std::string> counter_file_text(const Job& job, const std::string& 
 void lint_counter_file(const Job& job, const std::optional<std::string>& path, Span place, Diagnostics& findings) {
   const std::string own_file = "use `-f " + runtime_file("dcgm-counters-noprof.csv") + "`";
   const auto warn_of_profiling = [&](std::string_view subject) {
-    findings.warning(place, "exporter-profiling", "{} has profiling fields, which can stall the power readings", subject)
+    findings
+        .warning(place, "exporter-profiling", "{} has profiling fields, which can stall the power readings", subject)
         .help(own_file);
   };
   if (!path) return warn_of_profiling("without `-f`, the exporter's own counter file");
@@ -109,7 +112,8 @@ void lint_dcgm_exporter(const Job& job, const plan::Step& step, Diagnostics& fin
     const bool far_too_slow = parse_integer(interval) > 3000;
     findings
         .add(far_too_slow ? Severity::error : Severity::warning, place, "exporter-interval",
-             fmt::format("the exporter reads the GPUs every {} ms and is asked every {} ms, so samples would repeat", interval, period))
+             fmt::format("the exporter reads the GPUs every {} ms and is asked every {} ms, so samples would repeat",
+                         interval, period))
         .help("give it `--collect-interval=100`");
   }
   if (settings.find("o", "use-old-namespace").value_or("false") != "false") {

@@ -39,7 +39,8 @@ Expectations expectations_of(const plan::Plan& plan) {
   for (const plan::Step& step : plan.steps) {
     if (step.kind != plan::StepKind::worker) continue;
     for (int i = 0; i < std::ssize(step.nodes); ++i) {
-      const Assignment assignment{enum_named<Role>(step.role).value_or(Role::agg), step.index, step.rank.value_or(0) + i, step.het_group};
+      const Assignment assignment{enum_named<Role>(step.role).value_or(Role::agg), step.index,
+                                  step.rank.value_or(0) + i, step.het_group};
       for (const int gpu : step.gpus_on(i)) assignments[{step.nodes[i], gpu}].push_back(assignment);
     }
   }

@@ -290,6 +290,7 @@ telemetry:
     sm_active_metric: DCGM_FI_PROF_SM_ACTIVE
     temperature_metric: DCGM_FI_DEV_GPU_TEMP
   samples_version: 3
+  inferencex_artifact: false
   cpu:
     steps: [cpu-exporter]
     port: 9405
