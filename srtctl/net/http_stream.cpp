@@ -77,9 +77,20 @@ class HttpStream::Connection : public std::enable_shared_from_this<Connection> {
     if (!error) socket_.open(endpoint.protocol(), error);
     if (!error) socket_.native_non_blocking(true, error);
     if (!error) socket_.set_option(Tcp::no_delay(true), error);
+    // Else each closed connection would hold its port for a minute, and a few hundred requests a second use them all.
+    if (!error) socket_.set_option(Tcp::socket::linger(true, 0), error);
     if (error) return error;
+    use_odd_ports_too();
     const int result = ::connect(socket_.native_handle(), endpoint.data(), static_cast<socklen_t>(endpoint.size()));
     return result == 0 || errno == EINPROGRESS ? ErrorCode() : ErrorCode(errno, boost::system::system_category());
+  }
+
+  /// Linux searches the even ports first, which makes each connect slow once 14,000 are open. From 6.8 on it does not for
+  /// a socket with a range of its own; the system's range still applies.
+  void use_odd_ports_too() {
+    constexpr int kLocalPortRange = 51;  // IP_LOCAL_PORT_RANGE, which older headers lack.
+    constexpr std::uint32_t kFromOneUp = 1;
+    ::setsockopt(socket_.native_handle(), IPPROTO_IP, kLocalPortRange, &kFromOneUp, sizeof kFromOneUp);
   }
 
   void read() {

@@ -65,7 +65,6 @@ plan::Plan simulate(const plan::Plan& plan) {
   simulated.environment["SRTCTL_SIMULATED"] = "1";
   simulated.required_paths.clear();
   for (TextMap& directives : simulated.sbatch) drop_gpu_requests(directives);
-  if (simulated.telemetry) simulated.telemetry->clock_sync_check = false;
   make_answerable(simulated.health.probes);
 
   int spare_port = kFirstSparePort;
