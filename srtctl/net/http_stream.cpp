@@ -85,8 +85,8 @@ class HttpStream::Connection : public std::enable_shared_from_this<Connection> {
     return result == 0 || errno == EINPROGRESS ? ErrorCode() : ErrorCode(errno, boost::system::system_category());
   }
 
-  /// Linux searches the even ports first, which makes each connect slow once 14,000 are open. From 6.8 on it does not for
-  /// a socket with a range of its own; the system's range still applies.
+  /// Linux searches the even ports first, which makes each connect slow once 14,000 are open. From 6.8 on it does not
+  /// for a socket with a range of its own; the system's range still applies.
   void use_odd_ports_too() {
     constexpr int kLocalPortRange = 51;  // IP_LOCAL_PORT_RANGE, which older headers lack.
     constexpr std::uint32_t kFromOneUp = 1;

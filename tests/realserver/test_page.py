@@ -48,7 +48,9 @@ class Page(unittest.TestCase):
 
     def show(self, scheme="light", width=1280, height=720):
         self.devtools("Emulation.setEmulatedMedia", features=[{"name": "prefers-color-scheme", "value": scheme}])
-        self.devtools("Emulation.setDeviceMetricsOverride", width=width, height=height, deviceScaleFactor=1, mobile=False)
+        self.devtools(
+            "Emulation.setDeviceMetricsOverride", width=width, height=height, deviceScaleFactor=1, mobile=False
+        )
 
     def open_report(self):
         page = self.folder / "page.html"
@@ -78,7 +80,9 @@ class Page(unittest.TestCase):
     def take_pictures(self, name):
         for scheme in ("light", "dark") if "SCREENSHOTS" in os.environ else ():
             self.show(scheme, height=self.value("document.documentElement.scrollHeight"))
-            self.call("execute/async", script="requestAnimationFrame(() => requestAnimationFrame(arguments[0]))", args=[])
+            self.call(
+                "execute/async", script="requestAnimationFrame(() => requestAnimationFrame(arguments[0]))", args=[]
+            )
             picture = self.devtools("Page.captureScreenshot")["data"]
             Path(os.environ["SCREENSHOTS"], f"{name}-{scheme}.png").write_bytes(base64.b64decode(picture))
 

@@ -1,6 +1,6 @@
 #include "srtctl/plan/plan.hpp"
 #include "srtctl/record/verdict.hpp"
-#include "tests/support/harness.hpp"
+#include "tests/support/jobs.hpp"
 
 namespace srtctl::test {
 
@@ -150,6 +150,27 @@ TEST_F(Reports, ALostPointFailsTheGateUnlessARetryMeasuredIt) {
             Json(Words{"a 64/8 at concurrency 8: was valid, is invalid (stalled)"}));
   store("new/4", {.id = "4", .name = "a"});
   EXPECT_EQ(workspace_.srtctl(command).status, 0);
+}
+
+TEST_F(Reports, RealJobsCarryTheirPageAndCompareFromTheirBundles) {
+  workspace_.write("recipe.yaml", short_recipe());
+  ASSERT_EQ(workspace_.srtctl({"run", "-f", "recipe.yaml", "--simulate", "-o", "base"}).status, 0);
+  workspace_.environment["SRTCTL_SIM"] = "dcgm:throttle=1";
+  ASSERT_EQ(
+      workspace_.srtctl({"run", "-f", "recipe.yaml", "--simulate", "-o", "new", "--set", "roles.decode.env.TUNED=1"})
+          .status,
+      0);
+  const JobFiles job = only_job(workspace_.path("new"));
+  EXPECT_THAT(job.bundled(), Contains("report.html"));
+  EXPECT_THAT(must(read_file(job.report())),
+              AllOf(HasSubstr(R"("name":"decode-0")"), HasSubstr(R"("reason":"thermal")")));
+  EXPECT_EQ(workspace_.srtctl({"report", job.bundle(), "--csv"}).out,
+            workspace_.srtctl({"report", "new", "--csv"}).out);
+
+  const Json comparison = workspace_.srtctl({"compare", "base", job.bundle(), "--json"}).json();
+  EXPECT_THAT(comparison["points"].items(), SizeIs(2));
+  EXPECT_EQ(comparison["differences"], must(parse_json(R"([{"what": "decode $TUNED", "base": null, "new": "1"}])")));
+  EXPECT_THAT(dump_json(comparison["warnings"]), HasSubstr("a GPU of the new side was throttled"));
 }
 
 }  // namespace srtctl::test

@@ -14,7 +14,16 @@ function table(columns, items) {
   const row = (tag, content) =>
     element("tr", "", ...shown.map((column) => element(tag, column.numeric && "number", content(column) || "–")));
   const body = element("tbody", "", ...items.map((item) => row("td", (column) => column.cell(item))));
-  return element("table", "", element("thead", "", row("th", (column) => column.title)), body);
+  return element(
+    "table",
+    "",
+    element(
+      "thead",
+      "",
+      row("th", (column) => column.title),
+    ),
+    body,
+  );
 }
 
 const WHOLE = new Intl.NumberFormat("en-US", { maximumFractionDigits: 0 });
@@ -27,7 +36,8 @@ function figure(value) {
 
 function duration(seconds) {
   if (seconds < 60) return `${Number(seconds.toFixed(seconds < 1 ? 2 : 1))} s`;
-  const [count, large, small] = seconds < 3600 ? [Math.round(seconds), "min", "s"] : [Math.round(seconds / 60), "h", "min"];
+  const [count, large, small] =
+    seconds < 3600 ? [Math.round(seconds), "min", "s"] : [Math.round(seconds / 60), "h", "min"];
   return `${Math.floor(count / 60)} ${large}${count % 60 ? ` ${count % 60} ${small}` : ""}`;
 }
 

@@ -20,15 +20,22 @@ function statusOf(job) {
 
 function showHeader() {
   document.title = byId("title").textContent = jobs.length === 1 ? nameOf(jobs[0]) : countOf(jobs.length, "job");
-  const gpuHours = jobs.reduce((sum, job) => sum + (job.simulated ? 0 : (job.allocated_gpus * secondsOf(job)) / 3600), 0);
+  const gpuHours = jobs.reduce(
+    (sum, job) => sum + (job.simulated ? 0 : (job.allocated_gpus * secondsOf(job)) / 3600),
+    0,
+  );
   const latest = largest(jobs.map((job) => job.started_at));
   byId("subtitle").textContent = [
     ...distinct(jobs.map((job) => job.model)).slice(0, 3),
-    distinct(jobs.map((job) => job.gpu_type)).filter(Boolean).join(", "),
+    distinct(jobs.map((job) => job.gpu_type))
+      .filter(Boolean)
+      .join(", "),
     gpuHours && `${figure(gpuHours)} GPU-hours`,
     latest && `${new Date(1000 * latest).toISOString().slice(0, 16).replace("T", " ")} UTC`,
     `srtctl ${report.srtctl}`,
-  ].filter(Boolean).join(" · ");
+  ]
+    .filter(Boolean)
+    .join(" · ");
   const simulated = jobs.filter((job) => job.simulated).length;
   byId("simulated").hidden = !simulated;
   byId("simulated").textContent =
@@ -57,16 +64,23 @@ function showOverview() {
 }
 
 function showJobList() {
-  const list = table([
-    { title: "Job", cell: (job) => job.id },
-    { title: "Name", cell: nameOf },
-    { title: "Status", cell: statusOf },
-    { title: "GPUs", numeric: true, cell: (job) => job.allocated_gpus && String(job.allocated_gpus) },
-    { title: "Valid points", numeric: true, cell: (job) => validShare(job.points) },
-    { title: "Best tok/s/GPU", numeric: true, cell: (job) => figure(bestOf(job.points, "total_tokens_per_second_per_gpu")) },
-    { title: "Took", numeric: true, cell: (job) => secondsOf(job) && duration(secondsOf(job)) },
-    { title: "Cause", cell: (job) => job.cause?.summary },
-  ], jobs);
+  const list = table(
+    [
+      { title: "Job", cell: (job) => job.id },
+      { title: "Name", cell: nameOf },
+      { title: "Status", cell: statusOf },
+      { title: "GPUs", numeric: true, cell: (job) => job.allocated_gpus && String(job.allocated_gpus) },
+      { title: "Valid points", numeric: true, cell: (job) => validShare(job.points) },
+      {
+        title: "Best tok/s/GPU",
+        numeric: true,
+        cell: (job) => figure(bestOf(job.points, "total_tokens_per_second_per_gpu")),
+      },
+      { title: "Took", numeric: true, cell: (job) => secondsOf(job) && duration(secondsOf(job)) },
+      { title: "Cause", cell: (job) => job.cause?.summary },
+    ],
+    jobs,
+  );
   const rows = [...list.tBodies[0].rows];
   rows.forEach((row, index) => {
     row.tabIndex = 0;
@@ -82,35 +96,57 @@ function showJobList() {
 
 function causeCard(cause) {
   const advice = { never: "will not help", elsewhere: "may help on other nodes", as_is: "may help" }[cause.retry];
-  const where = [cause.kind, cause.phase, cause.step, cause.node, cause.log && `logs/${cause.log}`, `a retry ${advice}`];
-  return element("div", "cause",
+  const where = [
+    cause.kind,
+    cause.phase,
+    cause.step,
+    cause.node,
+    cause.log && `logs/${cause.log}`,
+    `a retry ${advice}`,
+  ];
+  return element(
+    "div",
+    "cause",
     element("b", "", cause.summary),
     element("p", "quiet", where.filter(Boolean).join(" · ")),
     cause.help && element("p", "", cause.help),
     cause.evidence && element("pre", "bad", cause.evidence),
-    cause.log_tail.length && element("pre", "", cause.log_tail.join("\n")));
+    cause.log_tail.length && element("pre", "", cause.log_tail.join("\n")),
+  );
 }
 
 function pointsTable(points) {
-  const number = (title, key) => ({ title, numeric: true, cell: (point) => figure(point[key] ?? point.latencies[key]) });
+  const number = (title, key) => ({
+    title,
+    numeric: true,
+    cell: (point) => figure(point[key] ?? point.latencies[key]),
+  });
   const verdict = (point) =>
-    element("span", point.valid ? "good" : "bad", verdictOf(point), point.throttled && element("span", "warn", ", throttled"));
+    element(
+      "span",
+      point.valid ? "good" : "bad",
+      verdictOf(point),
+      point.throttled && element("span", "warn", ", throttled"),
+    );
   const lengths = (point) => `${point.isl}/${point.osl}`;
   const hasSeveralLengths = distinct(points.map(lengths)).length > 1;
-  return table([
-    { title: "In/out", cell: (point) => hasSeveralLengths && point.isl && lengths(point) },
-    { title: "Concurrency", numeric: true, cell: (point) => String(point.concurrency) },
-    number("Output tok/s", "output_tokens_per_second"),
-    number("Total tok/s/GPU", "total_tokens_per_second_per_gpu"),
-    number("Tok/s/user", "tokens_per_second_per_user"),
-    number("Median TTFT ms", "median_ttft_ms"),
-    number("P99 TTFT ms", "p99_ttft_ms"),
-    number("Median TPOT ms", "median_tpot_ms"),
-    number("GPU W", "gpu_watts"),
-    number("CPU W", "cpu_watts"),
-    number("Tok/J", "output_tokens_per_joule"),
-    { title: "Verdict", cell: verdict },
-  ], points);
+  return table(
+    [
+      { title: "In/out", cell: (point) => hasSeveralLengths && point.isl && lengths(point) },
+      { title: "Concurrency", numeric: true, cell: (point) => String(point.concurrency) },
+      number("Output tok/s", "output_tokens_per_second"),
+      number("Total tok/s/GPU", "total_tokens_per_second_per_gpu"),
+      number("Tok/s/user", "tokens_per_second_per_user"),
+      number("Median TTFT ms", "median_ttft_ms"),
+      number("P99 TTFT ms", "p99_ttft_ms"),
+      number("Median TPOT ms", "median_tpot_ms"),
+      number("GPU W", "gpu_watts"),
+      number("CPU W", "cpu_watts"),
+      number("Tok/J", "output_tokens_per_joule"),
+      { title: "Verdict", cell: verdict },
+    ],
+    points,
+  );
 }
 
 function showJob() {
@@ -120,14 +156,23 @@ function showJob() {
     ...distinct(chosen.points.map((point) => point.prompt_mode && `prompts: ${point.prompt_mode}`)),
     secondsOf(chosen) && duration(secondsOf(chosen)),
   ];
-  const title = jobs.length === 1 || chosen.id === chosen.name ? `Job ${chosen.id}` : `Job ${chosen.id}: ${nameOf(chosen)}`;
-  byId("job-title").replaceChildren(title, statusOf(chosen), element("span", "quiet", facts.filter(Boolean).join(" · ")));
+  const title =
+    jobs.length === 1 || chosen.id === chosen.name ? `Job ${chosen.id}` : `Job ${chosen.id}: ${nameOf(chosen)}`;
+  byId("job-title").replaceChildren(
+    title,
+    statusOf(chosen),
+    element("span", "quiet", facts.filter(Boolean).join(" · ")),
+  );
   byId("cause").replaceChildren(chosen.cause ? causeCard(chosen.cause) : "");
   byId("points").hidden = !chosen.points.length;
   byId("points").replaceChildren(pointsTable(chosen.points));
-  const notes = chosen.points.flatMap((point) => point.notes.map((note) => `Concurrency ${point.concurrency}: ${note}`));
+  const notes = chosen.points.flatMap((point) =>
+    point.notes.map((note) => `Concurrency ${point.concurrency}: ${note}`),
+  );
   byId("notes").replaceChildren(...[...chosen.warnings, ...notes].map((note) => element("p", "warn", note)));
-  byId("jobs").querySelectorAll("tbody tr").forEach((row, index) => row.classList.toggle("chosen", jobs[index] === chosen));
+  byId("jobs")
+    .querySelectorAll("tbody tr")
+    .forEach((row, index) => row.classList.toggle("chosen", jobs[index] === chosen));
   drawLatency(shownPointsOf(chosen), byId("latency-metric").value);
   drawPower(chosen.power, byId("power-view").value);
   drawStartup(chosen.startup);

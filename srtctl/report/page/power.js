@@ -28,12 +28,18 @@ function powerLines(power, view) {
   const byHost = view === "host";
   const groups = byHost
     ? power.traces.map((trace) => [trace])
-    : distinct(power.traces.map((trace) => trace.role)).map((role) => power.traces.filter((trace) => trace.role === role));
+    : distinct(power.traces.map((trace) => trace.role)).map((role) =>
+        power.traces.filter((trace) => trace.role === role),
+      );
   return groups.map((traces) => {
     const { host, role } = traces[0];
     const devices = traces.reduce((sum, trace) => sum + trace.devices, 0);
     const label = `${byHost ? `${host} ` : ""}${role}, ${countOf(devices, role === "cpu" ? "socket" : "GPU")}`;
-    return line(label, roleColour(role), summed(power, traces), { borderWidth: byHost ? 1 : 1.75, pointRadius: 0, role });
+    return line(label, roleColour(role), summed(power, traces), {
+      borderWidth: byHost ? 1 : 1.75,
+      pointRadius: 0,
+      role,
+    });
   });
 }
 
@@ -54,7 +60,8 @@ function powerMarks(power) {
       for (const span of power.windows) {
         const [left, right] = band(span, windowTint, chartArea.height);
         ctx.fillStyle = colour("quiet");
-        if (ctx.measureText(span.concurrency).width < right - left) ctx.fillText(span.concurrency, (left + right) / 2, chartArea.top + 17);
+        if (ctx.measureText(span.concurrency).width < right - left)
+          ctx.fillText(span.concurrency, (left + right) / 2, chartArea.top + 17);
       }
       for (const span of power.gaps) band(span, gapTint, chartArea.height);
       for (const span of power.throttling) band(span, throttledTint, 5);
@@ -80,28 +87,37 @@ function drawPower(power, view) {
   const legendByRole = {
     labels: {
       generateLabels: (chart) =>
-        Chart.defaults.plugins.legend.labels.generateLabels(chart)
+        Chart.defaults.plugins.legend.labels
+          .generateLabels(chart)
           .map((item) => ({ ...item, text: chart.data.datasets[item.datasetIndex].role }))
           .filter((item, index, items) => items.findIndex((other) => other.text === item.text) === index),
     },
     onClick(event, item, { chart }) {
-      chart.data.datasets.forEach(({ role }, index) => role === item.text && chart.setDatasetVisibility(index, item.hidden));
+      chart.data.datasets.forEach(
+        ({ role }, index) => role === item.text && chart.setDatasetVisibility(index, item.hidden),
+      );
       chart.update();
     },
   };
-  draw("power", "line", powerLines(power, view), {
-    parsing: false,
-    interaction: NEAREST,
-    scales: { x: timeAxis(end), y: axis("watts", { grace: "25%" }) },
-    plugins: {
-      legend: view === "host" ? legendByRole : {},
-      tooltip: {
-        callbacks: {
-          title: ([{ raw }]) => duration(raw.x),
-          label: ({ dataset, raw }) => `${dataset.label}: ${figure(raw.y)} W`,
-          footer: ([{ raw }]) => whatHappenedAt(power, raw.x),
+  draw(
+    "power",
+    "line",
+    powerLines(power, view),
+    {
+      parsing: false,
+      interaction: NEAREST,
+      scales: { x: timeAxis(end), y: axis("watts", { grace: "25%" }) },
+      plugins: {
+        legend: view === "host" ? legendByRole : {},
+        tooltip: {
+          callbacks: {
+            title: ([{ raw }]) => duration(raw.x),
+            label: ({ dataset, raw }) => `${dataset.label}: ${figure(raw.y)} W`,
+            footer: ([{ raw }]) => whatHappenedAt(power, raw.x),
+          },
         },
       },
     },
-  }, [powerMarks(power)]);
+    [powerMarks(power)],
+  );
 }
