@@ -16,6 +16,7 @@
 
 #include <boost/asio/io_context.hpp>
 #include <boost/asio/posix/stream_descriptor.hpp>
+#include <boost/process/v2/posix/vfork_launcher.hpp>
 #include <boost/process/v2/process.hpp>
 
 #include "srtctl/base/environment.hpp"
@@ -25,19 +26,16 @@ namespace {
 
 namespace bp = boost::process::v2;
 
-/// Everything that is done between fork and exec.
+/// Everything that is done between vfork and exec.
 struct ChildSetup {
   std::array<int, 3> stdio;  // -1: inherited.
   const char* directory;
   const char* const* environment;
   pid_t parent = ::getpid();
+  int failure = 0;  // An errno, which the child leaves here.
 
-  bp::error_code on_setup(bp::posix::default_launcher& launcher, const bp::filesystem::path&, const char* const*&) {
-    if (environment) launcher.env = environment;
-    return {};
-  }
-
-  bp::error_code on_exec_setup(bp::posix::default_launcher&, const bp::filesystem::path&, const char* const*&) {
+  bp::error_code on_exec_setup(bp::posix::default_launcher&, const bp::filesystem::path& program,
+                               const char* const*& argv) {
     ::setpgid(0, 0);
     ::prctl(PR_SET_PDEATHSIG, SIGKILL);
     if (::getppid() != parent) ::_exit(1);
@@ -52,10 +50,33 @@ struct ChildSetup {
     constexpr unsigned kCloseOnExec = 4;  // CLOSE_RANGE_CLOEXEC, which older C libraries lack.
     constexpr long kCloseRange = 436;
     ::syscall(kCloseRange, 3U, ~0U, kCloseOnExec);
-    if (*directory != '\0' && ::chdir(directory) != 0) return {errno, boost::system::system_category()};
-    return {};
+    // After a failed exec the launcher would call exit(), and so run our destructors in the memory that we share.
+    if (*directory == '\0' || ::chdir(directory) == 0) {
+      ::execve(program.c_str(), const_cast<char* const*>(argv), const_cast<char* const*>(environment));
+    }
+    failure = errno;
+    ::_exit(127);
   }
 };
+
+/// With vfork, since copying a large sweep's page tables would cost more than the sbatch that is started.
+Result<pid_t> spawn(const Path& program, const Words& argv, ChildSetup setup) {
+  // The launcher rebuilds its context's reactor in the child, which must not be done to a loop that is in use.
+  boost::asio::io_context scratch;
+  sigset_t all;
+  sigset_t before;
+  sigfillset(&all);
+  ::pthread_sigmask(SIG_SETMASK, &all, &before);
+  bp::error_code error;
+  bp::process child =
+      bp::posix::vfork_launcher()(scratch.get_executor(), error, program, Words(argv.begin() + 1, argv.end()), setup);
+  ::pthread_sigmask(SIG_SETMASK, &before, nullptr);
+  if (error || setup.failure != 0) {
+    return fail("cannot run {}: {}", argv.front(),
+                error ? error.message() : std::generic_category().message(setup.failure));
+  }
+  return child.detach().id();
+}
 
 Result<Descriptor> input_from(const std::string& text) {
   if (text.empty()) return open_file("/dev/null", O_RDONLY);
@@ -159,16 +180,11 @@ Result<std::unique_ptr<Child>> Child::start(EventLoop& loop, const Command& comm
   const Descriptor in = TRY(input_from(command.input));
   const Descriptor out = TRY(state->connect(loop, streams.out));
   const Descriptor err = TRY(state->connect(loop, streams.err));
-  std::fflush(nullptr);  // A failed exec calls exit(), which would write our buffers a second time.
-  try {
-    state->process.emplace(loop.context(), *program, Words(command.argv.begin() + 1, command.argv.end()),
-                           ChildSetup{{in.get(), out.get(), err.get()},
-                                      command.directory.c_str(),
-                                      command.environment ? environment.data() : nullptr});
-  } catch (const boost::system::system_error& error) {
-    return fail("cannot run {}: {}", name, error.code().message());
-  }
-  state->pid = state->process->id();
+  state->pid = TRY(spawn(*program, command.argv,
+                         {{in.get(), out.get(), err.get()},
+                          command.directory.c_str(),
+                          command.environment ? environment.data() : environ}));
+  state->process.emplace(loop.context().get_executor(), state->pid);
   for (State::Pipe& pipe : state->pipes) state->read(pipe);
   state->wait();
   return std::unique_ptr<Child>(new Child(std::move(state)));

@@ -25,6 +25,12 @@ TEST(Child, ItsOwnChildrenEndWithIt) {
 
 TEST(Child, IsKilledWhenItsTimeIsUp) { EXPECT_TRUE(must(process::run({{"sleep", "1000"}}, Seconds(0.05))).timed_out); }
 
+TEST(Child, AProgramThatCannotBeExecutedIsAnErrorAndHarmsNothing) {
+  const Workspace space;
+  EXPECT_THAT(process::run({{space.write("data", "no program", 0777)}}).error().message, EndsWith("Exec format error"));
+  EXPECT_EQ(must(process::output_of({{"echo", "still here"}})), "still here\n");
+}
+
 TEST(Child, AMissingProgramIsNamed) {
   EXPECT_EQ(process::run({{"no-such-program"}}).error().message, "cannot run no-such-program: it is not in PATH");
 }
