@@ -106,6 +106,14 @@ TEST(Play, AStallMidStreamLeavesTheServerHealthyAndThePartialResult) {
   EXPECT_EQ(played.workspace.read_json(kFirstWindow)["status"], Json("failed"));
 }
 
+TEST(Play, StreamsThatEndInAnErrorSpoilThePoint) {
+  PlayedJob played("decode:error=4");
+  played.start_serving();
+  played.start("benchmark");
+  EXPECT_EQ(played.task("benchmark", "n0").wait().status, 1);
+  EXPECT_EQ(played.workspace.read_json(kFirstResult)["srtctl"]["failures"], Json(Json::Object{{"error_event", 10}}));
+}
+
 TEST(Play, HooksDoNotRunAndServicesPrintTheirReadyLine) {
   PlayedJob played("store:load=0.5");
   played.start("tune");
