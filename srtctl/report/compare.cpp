@@ -26,6 +26,7 @@ constexpr Metric kMetrics[] = {
 struct Measured {
   const Job* job = nullptr;
   const Row* row = nullptr;
+  int valid_ones = 0;  // Of all that have its key.
 };
 
 using PointKey = std::pair<std::string, int>;
@@ -44,7 +45,8 @@ Side side_of(const std::vector<Job>& jobs, bool by_recipe) {
       const std::string lengths = row.isl && row.osl ? fmt::format("{}/{}", *row.isl, *row.osl) : "";
       Measured& kept = side[{std::string(trim((by_recipe ? recipe_of(job) : "") + " " + lengths)), row.concurrency}];
       if (!kept.row || std::pair(row.valid, job.started_at) >= std::pair(kept.row->valid, kept.job->started_at))
-        kept = {&job, &row};
+        kept = {&job, &row, kept.valid_ones};
+      kept.valid_ones += row.valid ? 1 : 0;
     }
   }
   return side;
@@ -69,6 +71,10 @@ void add_warnings(const PointKey& key, const Measured& base, const Measured& nex
   differ("models", base.job->model, next.job->model);
   for (const auto& [side, measured] : {std::pair{"base", base}, {"new", next}}) {
     if (measured.job->simulated) add_once(warnings, fmt::format("the {} side is simulated", side));
+    if (measured.valid_ones > 1) {
+      warnings.push_back(fmt::format("the {} side has {} jobs for {}; the latest, {}, counts", side,
+                                     measured.valid_ones, name_of_point(key), measured.job->id));
+    }
     if (measured.row->throttled)
       warnings.push_back(fmt::format("a GPU of the {} side was throttled: {}", side, name_of_point(key)));
   }

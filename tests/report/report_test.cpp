@@ -150,6 +150,8 @@ TEST_F(Reports, ALostPointFailsTheGateUnlessARetryMeasuredIt) {
             Json(Words{"a 64/8 at concurrency 8: was valid, is invalid (stalled)"}));
   store("new/4", {.id = "4", .name = "a"});
   EXPECT_EQ(workspace_.srtctl(command).status, 0);
+  EXPECT_THAT(workspace_.srtctl(command).out,
+              HasSubstr("has 2 jobs for a 64/8 at concurrency 4; the latest, 5, counts"));
 }
 
 TEST_F(Reports, RealJobsCarryTheirPageAndCompareFromTheirBundles) {
