@@ -16,6 +16,10 @@ Diagnostic& Diagnostic::also(Span span, std::string label) {
 }
 
 Diagnostic& Diagnostics::add(Severity severity, Span span, std::string_view name, std::string message) {
+  if (items_.size() >= kMaxOfOneSeverity && count(severity) >= kMaxOfOneSeverity) {
+    thread_local Diagnostic dropped;
+    return dropped;
+  }
   return add({.severity = severity, .name = std::string(name), .message = std::move(message), .where = locate(span)});
 }
 

@@ -33,6 +33,9 @@ struct Diagnostic {
 /// Collects findings, so that one pass reports every independent one.
 class Diagnostics {
  public:
+  /// More are dropped: nobody reads them, and placing each takes a pass over its file.
+  static constexpr std::size_t kMaxOfOneSeverity = 1000;
+
   /// The result is valid until the next finding is added.
   Diagnostic& add(Severity severity, Span span, std::string_view name, std::string message);
   Diagnostic& add(Diagnostic diagnostic) { return items_.emplace_back(std::move(diagnostic)); }

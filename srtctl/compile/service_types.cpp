@@ -7,6 +7,10 @@ namespace {
 
 using recipe::Service;
 
+// Unless the cluster has an alias of the service's type.
+constexpr const char* kDcgmExporterImage = "nvcr.io#nvidia/k8s/dcgm-exporter:4.6.0-4.8.3-distroless";
+constexpr const char* kNodeExporterImage = "quay.io#prometheus/node-exporter:v1.8.2";
+
 // They start behind the import of their image.
 constexpr Seconds kDiscoveryTimeout{300};
 
@@ -77,7 +81,7 @@ void describe_lmcache(Job& job, const Service& /*service*/, plan::Step& step, in
   step.ready = {job.http_probe(node, kLmcacheHttpPort, "/healthcheck")};
 }
 
-void describe_exporter(Job& /*job*/, const Service& service, plan::Step& step, int /*node*/) {
+void describe_exporter(Job& job, const Service& service, plan::Step& step, int /*node*/) {
   const bool is_dcgm = service.type == "dcgm-exporter";
   const bool is_node = service.type == "node-exporter";
   const int port = step.ports["metrics"] = service.options.port.value_or(is_dcgm ? 9401 : is_node ? 9101 : 9256);
@@ -86,7 +90,10 @@ void describe_exporter(Job& /*job*/, const Service& service, plan::Step& step, i
                         : Words{"process-exporter", fmt::format("--web.listen-address=:{}", port)};
   step.shell = !service.preamble.empty();
   if (!step.shell) step.preamble.clear();
-  if (!is_dcgm && !is_node && service.container.empty()) plan::move_to_bare_host(step);
+  if (!service.container.empty()) return;
+  if (!is_dcgm && !is_node) return plan::move_to_bare_host(step);
+  step.image = job.use_image(
+      job.settings.cluster.containers.get(service.type, is_dcgm ? kDcgmExporterImage : kNodeExporterImage), {});
 }
 
 void describe_ray(Job& job, const Service& service, plan::Step& step, int node) {

@@ -84,35 +84,39 @@ void set_readiness(const Job& job, const recipe::Readiness& given, plan::Step& s
     step.ports["ready"] = probe.port;
 }
 
-std::string source_folder(const recipe::Service& service) { return fmt::format("services/{}/src", service.name); }
+void add_to_preamble(plan::Step& step, const std::string& text) {
+  step.preamble += (step.preamble.empty() ? "" : "\n") + text;
+}
+
+/// A task that prepares `step`, in the same place.
+plan::Step preparing_task(plan::Step step, const recipe::Service& service, std::string_view verb, Words argv) {
+  step.name = step.role = fmt::format("{}.{}", service.name, verb);
+  step.log = fmt::format("service_{}.out", step.name);
+  step.argv = std::move(argv);
+  step.stage = plan::Stage::prepare;
+  step.lifetime = plan::Lifetime::task;
+  step.on_failure = plan::OnFailure::fail_job;
+  step.timeout_s = Seconds(service.build_timeout_seconds);
+  step.ports = {};
+  step.ready.clear();
+  step.after.clear();
+  return step;
+}
 
 /// Fetches the source on the bare host, which has git, and builds it in the container.
 void add_source_steps(Job& job, const recipe::Service& service, plan::Step& step) {
   const recipe::ServiceSource& source = *service.source;
-  const std::string folder = "/logs/" + source_folder(service);
-  step.preamble += fmt::format("\ncd {}", shell_quote(path_from(folder, source.path)));
+  const std::string folder = fmt::format("/logs/services/{}/src", service.name);
+  add_to_preamble(step, "cd " + shell_quote(path_from(folder, source.path)));
   if (step.index > 0) return;
-  plan::Step task = step;
-  task.stage = plan::Stage::prepare;
-  task.lifetime = plan::Lifetime::task;
-  task.on_failure = plan::OnFailure::fail_job;
-  task.ports = {};
-  task.ready.clear();
-  task.after.clear();
-  task.timeout_s = Seconds(service.build_timeout_seconds);
-  const auto add_task = [&](const std::string& verb, plan::Step added, Words argv) {
-    added.name = added.role = service.name + "." + verb;
-    added.log = fmt::format("service_{}.out", added.name);
-    added.argv = std::move(argv);
-    if (added.preamble.empty()) plan::move_to_bare_host(added);
-    return job.add(std::move(added)).name;
-  };
-  plan::Step fetch = task;
+  plan::Step fetch = preparing_task(
+      step, service, "fetch",
+      {"bash", runtime_file("fetch-source.sh"), source.git, source.sha.empty() ? source.rev : source.sha, folder});
   fetch.preamble.clear();
-  task.after = {add_task(
-      "fetch", fetch,
-      {"bash", runtime_file("fetch-source.sh"), source.git, source.sha.empty() ? source.rev : source.sha, folder})};
-  if (!service.build_command.empty()) add_task("build", task, service.build_command);
+  plan::move_to_bare_host(fetch);
+  const std::string fetched = job.add(std::move(fetch)).name;
+  if (!service.build_command.empty())
+    job.add(preparing_task(step, service, "build", service.build_command)).after = {fetched};
 }
 
 void set_program(Job& job, const recipe::Service& service, const TextMap& values, plan::Step& step) {
@@ -126,8 +130,7 @@ void set_program(Job& job, const recipe::Service& service, const TextMap& values
     step.env.update(discovery_environment(job));
   }
   for (const auto& [name, value] : service.env) step.env[name] = fill_placeholders(value, values);
-  if (!service.preamble.empty())
-    step.preamble += (step.preamble.empty() ? "" : "\n") + fill_placeholders(service.preamble, values);
+  if (!service.preamble.empty()) add_to_preamble(step, fill_placeholders(service.preamble, values));
   step.srun_options.update(service.srun_options);
   if (service.cpus_per_task) step.srun_options["cpus-per-task"] = std::to_string(*service.cpus_per_task);
   if (!service.cpu_bind.empty()) step.srun_options["cpu-bind"] = service.cpu_bind;

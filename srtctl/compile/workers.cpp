@@ -16,8 +16,8 @@ std::string served_model_name(const Job& job) {
   for (const recipe::Role* role : {&roles.prefill, &roles.agg, &roles.decode}) {
     const recipe::Engine& engine = job.recipe.engine_of(*role);
     if (!engine.served_model_name.empty()) return engine.served_model_name;
-    if (engine.type == "trtllm" || engine.type == "mocker") continue;
-    const yaml::Node& given = role->arg("served-model-name");
+    if (engine.type == "trtllm" || (engine.type == "mocker" && job.recipe.schema == 1)) continue;
+    const yaml::Node& given = role->arg(engine.type == "mocker" ? "model-name" : "served-model-name");
     if (!given.is_null()) return word_of(given.children.empty() ? given : given.children.front());
   }
   // ATOM is told no name, and takes the path for one.

@@ -130,7 +130,7 @@ Recipe read_recipe(yaml::Node tree, const cluster::Cluster& cluster, Diagnostics
   Recipe recipe = yaml::read<Recipe>(tree, reader);
   recipe.tree = std::move(tree);
   recipe.damaged = reader.damaged();
-  // A block of schema 1 that was misspelt, or a key in it, may have been meant for a role.
+  // Without schema 1's `backend`, the engine is not known.
   if (has(recipe.damaged, "backend")) recipe.damaged.emplace_back("engine");
   apply_cluster_defaults(recipe, cluster);
   apply_implied_values(recipe);

@@ -72,6 +72,35 @@ void check_host_setup(const Recipe& recipe, Diagnostics& diagnostics) {
   }
 }
 
+/// Keys that do nothing without another.
+void warn_of_dependent_keys(const Recipe& recipe, Diagnostics& diagnostics) {
+  const auto unless = [&](bool needed, std::string_view block, std::string_view keys, std::string_view reason) {
+    if (needed || !recipe.tree.find(split(block, '.').front())) return;
+    for (const std::string_view key : split(keys, ' ')) warn_if_written(recipe, block, key, reason, diagnostics);
+  };
+  const Observability& observability = recipe.observability;
+  const std::string& profile = recipe.profiling.type;
+  unless(recipe.uses_dynamo() && recipe.dynamo.install, "dynamo", "source top_of_tree", "Dynamo is not installed");
+  unless(!recipe.dynamo.source.rev.empty(), "dynamo.source", "sha", "there is no `rev`");
+  unless(!recipe.dynamo.source.rev.empty() || recipe.dynamo.top_of_tree, "dynamo.source", "git", "nothing is built");
+  unless(recipe.uses_sidecar(), "dynamo",
+         "sidecar_port sidecar_binary sidecar_startup_timeout sidecar_context_length sidecar_args",
+         "there is no sidecar");
+  unless(!recipe.model.path.starts_with("hf:"), "model", "stage_dir", "only a local model is copied");
+  unless(recipe.frontend.enable_multiple_frontends, "frontend", "nginx_session_affinity nginx_keepalive_timeout",
+         "there is no nginx");
+  unless(!observability.otel_endpoint.empty(), "observability", "enable_otel", "there is no `otel_endpoint`");
+  unless(observability.enable_otel, "observability", "otel_endpoint", "`enable_otel` is off");
+  unless(profile == "nsys-time", "profiling", "delay_secs duration_secs benchmark_duration_secs",
+         "it is for `nsys-time`");
+  unless(profile.starts_with("nsys"), "profiling", "extra_nsys_args nsys_trace capture_range_end", "nsys does not run");
+  if (observability.enabled && observability.nsys.enabled && !recipe.tree["observability"]["nsys"].find("enabled")) {
+    diagnostics
+        .warning(recipe.at("observability.enabled"), "unused-key", "`observability` does not start nsys by itself")
+        .help("use `profiling`, or set `observability.nsys.enabled: false`");
+  }
+}
+
 void warn_of_unread_keys(const Recipe& recipe, Diagnostics& diagnostics) {
   const std::pair<std::string_view, std::string_view> keys_of_frontends[] = {{"ctx_router", "trtllm_serve"},
                                                                              {"gen_router", "trtllm_serve"},
@@ -82,9 +111,7 @@ void warn_of_unread_keys(const Recipe& recipe, Diagnostics& diagnostics) {
     if (recipe.frontend.type != type)
       warn_if_written(recipe, "frontend", key, "another frontend reads it", diagnostics);
   }
-  if (!recipe.uses_dynamo() || !recipe.dynamo.install) {
-    warn_if_written(recipe, "dynamo", "source", "Dynamo is not installed", diagnostics);
-  }
+  if (recipe.damaged.empty()) warn_of_dependent_keys(recipe, diagnostics);
   for (const Role* role : recipe.roles.all()) {
     const std::string block = "roles." + role->name;
     const std::string& engine = recipe.engine_of(*role).type;

@@ -178,10 +178,11 @@ class TopologyRules {
 
 bool check_topology(const Recipe& recipe, Diagnostics& diagnostics) {
   if (!recipe.is_intact({"schema", "resources", "engine", "roles", "frontend", "services"})) return false;
-  const std::size_t errors_before = diagnostics.count(Severity::error);
-  TopologyRules(recipe, diagnostics).check();
-  check_services(recipe, diagnostics);
-  return diagnostics.count(Severity::error) == errors_before;
+  Diagnostics found;
+  TopologyRules(recipe, found).check();
+  check_services(recipe, found);
+  diagnostics.merge(found);
+  return !found.has_errors();
 }
 
 }  // namespace srtctl::recipe

@@ -7,6 +7,12 @@
 namespace srtctl::recipe {
 namespace {
 
+std::size_t count_values(const yaml::Node& node) {
+  std::size_t count = 1;
+  for (const yaml::Node& child : node.children) count += count_values(child);
+  return count;
+}
+
 void collect_axes(const yaml::Node& node, std::vector<const yaml::Node*>& axes) {
   if (node.is_list()) return axes.push_back(&node);
   for (const yaml::Node& member : node.children) collect_axes(member, axes);
@@ -140,6 +146,11 @@ std::vector<Choice> select_variants(const yaml::Node& root, std::string_view sel
   }
   if (choices.size() > kMaxVariants) {
     diagnostics.error(root.span, "input-too-large", "the file has more than {} variants", kMaxVariants);
+  }
+  if (choices.size() > 1 &&
+      choices.size() * count_values(root.find("base") ? root["base"] : root) > kMaxValuesInAllVariants) {
+    diagnostics.error(root.span, "input-too-large", "the variants have more than {} values in all",
+                      kMaxValuesInAllVariants);
   }
   if (diagnostics.has_errors()) return {};
   if (!selector.empty() && !root.find("base")) {

@@ -8,6 +8,7 @@
 namespace srtctl::recipe {
 
 constexpr std::size_t kMaxVariants = 10'000;
+constexpr std::size_t kMaxValuesInAllVariants = 20'000'000;
 
 /// Names one variant of a file.
 struct Choice {

@@ -1,5 +1,7 @@
 #include "srtctl/yaml/comments.hpp"
 
+#include "srtctl/yaml/extent.hpp"
+
 namespace srtctl::yaml {
 namespace {
 
@@ -7,8 +9,7 @@ namespace {
 void mark_scalars(const Node& node, const Source& source, std::vector<bool>& inside) {
   if (node.key_span.source == &source) std::fill_n(inside.begin() + node.key_span.offset, node.key_span.length, true);
   if (node.is_scalar() && node.span.source == &source) {
-    const bool is_block = node.span.text().starts_with('|') || node.span.text().starts_with('>');
-    const std::size_t start = is_block ? line_end(source.text, node.span.offset) : node.span.offset;
+    const std::size_t start = content_start(source.text, node.span.offset);
     std::fill(inside.begin() + start, inside.begin() + std::max<std::size_t>(start, node.span.end()), true);
   }
   for (const Node& child : node.children) mark_scalars(child, source, inside);

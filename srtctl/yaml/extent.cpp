@@ -41,11 +41,16 @@ std::size_t skip_properties(std::string_view text, std::size_t offset) {
   return std::min(offset, text.size());
 }
 
+std::size_t content_start(std::string_view text, std::size_t offset) {
+  return offset < text.size() && (text[offset] == '|' || text[offset] == '>') ? line_end(text, offset) : offset;
+}
+
 std::optional<std::size_t> scalar_end(std::string_view text, std::size_t offset, std::string_view value) {
   if (offset == text.size()) return offset;
   if (text[offset] == '"' || text[offset] == '\'') return quoted_end(text, offset);
-  if (text[offset] == '|' || text[offset] == '>') return folded_end(text, line_end(text, offset), value);
-  return text.substr(offset).starts_with(value) ? offset + value.size() : folded_end(text, offset, value);
+  const std::size_t start = content_start(text, offset);
+  return start == offset && text.substr(start).starts_with(value) ? start + value.size()
+                                                                  : folded_end(text, start, value);
 }
 
 }  // namespace srtctl::yaml

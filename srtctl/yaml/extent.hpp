@@ -10,6 +10,9 @@ namespace srtctl::yaml {
 /// Where the content starts of a node at `offset`: after its anchor and its tag.
 std::size_t skip_properties(std::string_view text, std::size_t offset);
 
+/// Where the value starts of a scalar at `offset`: there, or for a block scalar after its header and any comment.
+std::size_t content_start(std::string_view text, std::size_t offset);
+
 /// The end of the scalar that starts at `offset` and reads as `value`. Nothing if its quote is never closed.
 std::optional<std::size_t> scalar_end(std::string_view text, std::size_t offset, std::string_view value);
 

@@ -6,10 +6,13 @@
 
 #include <sstream>
 
+#include "srtctl/yaml/abbreviation.hpp"
 #include "srtctl/yaml/extent.hpp"
 
 namespace srtctl::yaml {
 namespace {
+
+constexpr std::string_view kNoBreakSpace = "\u00a0";
 
 /// The offset of the first byte that is not printable UTF-8.
 std::optional<std::size_t> first_bad_byte(std::string_view text) {
@@ -38,7 +41,7 @@ class TreeBuilder : public YAML::EventHandler {
       : source_(source), bom_(source.text.size() - without_bom(source.text).size()), diagnostics_(diagnostics) {}
 
   std::optional<Node> build() {
-    std::istringstream stream(source_.text.substr(bom_));
+    std::istringstream stream(abbreviation_.text());
     try {
       YAML::Parser parser(stream);
       // Never a loop: after a stray comma the parser finds documents for ever.
@@ -58,7 +61,9 @@ class TreeBuilder : public YAML::EventHandler {
   void OnDocumentEnd() override {}
 
   void OnNull(const YAML::Mark& mark, YAML::anchor_t anchor) override {
-    const Span at = span_at(mark);
+    Span at = span_at(mark);
+    const std::string_view rest = std::string_view(source_.text).substr(at.offset);
+    at.length = rest.starts_with('~') ? 1 : to_lower(rest.substr(0, 4)) == "null" ? 4 : 0;
     if (open_.empty() || !open_.back().key) return finish({.plain = true, .text = "null", .span = at}, anchor, 1);
     // An empty value is marked at whatever follows it.
     const Open& parent = open_.back();
@@ -77,20 +82,22 @@ class TreeBuilder : public YAML::EventHandler {
     const Anchored& target = anchors_[anchor];
     count(target.weight, span_at(mark));
     check_depth(depth_of(target.node), span_at(mark));
-    attach(target.node);
+    attach(Node(target.node));
   }
 
   void OnScalar(const YAML::Mark& mark, const std::string& tag, YAML::anchor_t anchor,
-                const std::string& value) override {
+                const std::string& abbreviated) override {
     constexpr std::size_t kBytesPerValue = 128;
     Span span = span_at(mark);
+    std::string value = abbreviation_.restored(abbreviated, content_start(source_.text, span.offset) - bom_);
     const auto end = scalar_end(source_.text, span.offset, value);
     if (!end) refuse(span, "yaml-syntax", "this quote is never closed");
     span.length = static_cast<std::uint32_t>(*end - span.offset);
     last_scalar_ = span;
     if (span.text().starts_with('"') && contains(span.text(), "\\")) check_escapes(value, span);
-    finish(is_typed_by_spelling(tag, span) ? make_plain(value, span) : make_text(value, span), anchor,
-           1 + value.size() / kBytesPerValue);
+    const std::size_t weight = 1 + value.size() / kBytesPerValue;
+    const auto make = is_typed_by_spelling(tag, span) ? make_plain : make_text;
+    finish(make(std::move(value), span), anchor, weight);
   }
 
   void OnSequenceStart(const YAML::Mark& mark, const std::string&, YAML::anchor_t anchor,
@@ -118,7 +125,8 @@ class TreeBuilder : public YAML::EventHandler {
   };
 
   Span span_at(const YAML::Mark& mark) const {
-    const std::size_t offset = skip_properties(source_.text, bom_ + std::max(mark.pos, 0));
+    const std::size_t offset =
+        skip_properties(source_.text, bom_ + abbreviation_.original_offset(std::max(mark.pos, 0)));
     return {&source_, static_cast<std::uint32_t>(offset), 0};
   }
 
@@ -128,12 +136,23 @@ class TreeBuilder : public YAML::EventHandler {
     throw YAML::ParserException(YAML::Mark::null_mark(), message);
   }
 
+  /// The line of `span`, and the one above it.
+  std::string_view lines_up_to(Span span) const {
+    const std::string_view text = source_.text;
+    const std::size_t start = line_start(text, std::max<std::size_t>(line_start(text, span.offset), 1) - 1);
+    return text.substr(start, line_end(text, span.offset) - start);
+  }
+
   void explain(const YAML::Exception& error) {
     const Span span = span_at(error.mark);
     Diagnostic& finding = diagnostics_.error(span, "yaml-syntax", "this is not valid YAML: {}", error.msg);
     const std::string_view last = last_scalar_.text();
     if ((last.starts_with('"') || last.starts_with('\'')) && contains(last, "\n")) {
       finding.also(last_scalar_, "this quote is not closed on its line");
+    } else if (contains(lines_up_to(span), kNoBreakSpace)) {
+      finding.help("there is a no-break space here or just above; replace it by a plain one");
+    } else if (finding.where.line_text.starts_with("```")) {
+      finding.help("remove the Markdown fence");
     } else if (contains(finding.where.line_text, "\t")) {
       finding.help("indent with spaces, not tabs");
     } else {
@@ -186,7 +205,7 @@ class TreeBuilder : public YAML::EventHandler {
     attach(std::move(node));
   }
 
-  void finish(Node node, YAML::anchor_t anchor, std::size_t weight) {
+  void finish(Node&& node, YAML::anchor_t anchor, std::size_t weight) {
     count(weight, node.span);
     remember(node, anchor, weight);
     attach(std::move(node));
@@ -200,7 +219,7 @@ class TreeBuilder : public YAML::EventHandler {
     anchors_[anchor] = {node, weight};
   }
 
-  void attach(Node node) {
+  void attach(Node&& node) {
     if (open_.empty()) {
       root_ = std::move(node);
       return;
@@ -216,12 +235,14 @@ class TreeBuilder : public YAML::EventHandler {
       add_member(parent.node, std::move(node));
     } else if (node.is_list() || node.is_map()) {
       refuse(node.span, "yaml-syntax", "a key must be a single value", "quote a value that starts with `{` or `[`");
+    } else if (node.span.text().starts_with(kNoBreakSpace)) {
+      refuse(node.span, "yaml-syntax", "this line is indented with no-break spaces", "replace them by plain ones");
     } else {
       parent.key = std::move(node);
     }
   }
 
-  void add_member(Node& map, Node member) {
+  void add_member(Node& map, Node&& member) {
     Node* earlier = is_merge_key(member) ? nullptr : map.find(member.key);
     if (!earlier) {
       map.children.push_back(std::move(member));
@@ -264,6 +285,7 @@ class TreeBuilder : public YAML::EventHandler {
 
   const Source& source_;
   const std::size_t bom_;
+  const Abbreviation abbreviation_{without_bom(source_.text)};
   Diagnostics& diagnostics_;
   Node root_;
   std::vector<Open> open_;

@@ -88,8 +88,12 @@ std::optional<double> plain_float(std::string_view text) {
 }
 
 Kind kind_of_plain(std::string_view text) {
+  constexpr std::size_t kLongestKeyword = 5;
+  const bool may_be_number =
+      starts_with_digit(text) || text.starts_with('-') || text.starts_with('+') || text.starts_with('.');
+  if (!may_be_number && text.size() > kLongestKeyword) return Kind::text;
   if (is_one_of(text, {"", "~", "null", "Null", "NULL"})) return Kind::null;
-  if (starts_with_digit(text) || contains("+-.", text.substr(0, 1))) {
+  if (may_be_number) {
     if (plain_integer(text)) return Kind::integer;
     return plain_float(text) ? Kind::floating : Kind::text;
   }

@@ -65,6 +65,8 @@ TEST(DryRun, ShowsTheMapTheCostAndEveryCommandAndWritesNothing) {
   EXPECT_THAT(outcome.out, AllOf(HasSubstr("At most 8 GPU-hours"), ContainsRegex("decode-0 +4-7 +.*http 6164"),
                                  HasSubstr("#SBATCH --nodes=1"), HasSubstr("$ srun "),
                                  HasSubstr("sglang_router.launch_router --pd-disaggregation")));
+  EXPECT_EQ(here.srtctl({"dry-run", "-f", "-", "--json"}, example("vllm-multinode")).json()["max_gpu_hours"],
+            Json(16.0));
   EXPECT_EQ(list_folder(here.root()), before);
 }
 

@@ -109,6 +109,9 @@ TEST(Findings, WhatMayMisleadIsAWarning) {
       {kSingle, {"roles.agg.args.model-path=/other"}, "warning[unused-key] `model-path`"},
       {kSingle, {"frontend.args.policy=random"}, "warning[unused-key] `args`"},
       {kPair, {"roles.decode.env.CUDA_VISIBLE_DEVICES=0"}, "warning[unused-key]"},
+      {kSingle, {"model.stage_dir=/raid/m"}, "warning[unused-key] `stage_dir`"},
+      {kSingle, {"observability.enable_otel=true"}, "warning[unused-key] `enable_otel`"},
+      {kSingle, {"infra.etcd_nats_dedicated_node=true"}, "warning[idle-nodes]"},
       {kSingle, {"reporting.s3.bucket=b"}, "warning[unused-key] `s3`"},
   });
 }

@@ -60,6 +60,28 @@ TEST(Yaml, SpansAreByteOffsetsIntoTheFileAsItIs) {
   EXPECT_EQ(locate(document.root["z"].key_span).line, 6);
 }
 
+TEST(Yaml, LongWordsComeBackWholeWhereverTheyStand) {
+  const std::string text = R"(%YAML 1.1
+---
+first key: &shared_name plain words here  # a comment first
+second: *shared_name
+third: |2  # more words
+    block words # kept
+  last line
+fourth: "quoted words\tescaped \u00e9 words
+  folded words"
+fifth: [flow item, {inner key: null}, !!str tagged words, 100% sure]
+sixth: folded plain
+  words again
+)";
+  const std::string json =
+      R"({"first key": "plain words here", "second": "plain words here", "third": "  block words # kept\nlast line\n", )"
+      R"("fourth": "quoted words\tescaped é words folded words", "fifth": ["flow item", {"inner key": null}, "tagged words", "100% sure"], "sixth": "folded plain words again"})";
+  EXPECT_EQ(as_json(text), json);
+  EXPECT_EQ(parsed(text).root["sixth"].span.text(), "folded plain\n  words again");
+  EXPECT_EQ(as_json("a: \"\\x01 some words\"\nb: more words"), R"({"a": "\u0001 some words", "b": "more words"})");
+}
+
 TEST(Yaml, ReadsEveryKindOfLineEnding) {
   for (const char* text : {"a: 1\rb: 2\r", "a: 1\r\nb: 2", "---\na: 1\nb: 2\n...\n"})
     EXPECT_EQ(as_json(text), R"({"a": 1, "b": 2})");
@@ -77,7 +99,9 @@ TEST(Yaml, RefusesWhatTheParserWouldMisread) {
                                                                      {"a: !secret x\n", 1, "tag"},
                                                                      {"a: 1\nb: caf\xE9\n", 2, "UTF-8"},
                                                                      {"a: \"\\_\"\n", 1, "escape"},
-                                                                     {"a:\n\tb: 1\n", 2, "tabs"}};
+                                                                     {"a:\n\tb: 1\n", 2, "tabs"},
+                                                                     {"a:\u00a01\nb: 2\n", 2, "no-break"},
+                                                                     {"a:\n\u00a0\u00a0b: 2\n", 2, "no-break"}};
   for (const auto& [text, line, words] : cases) {
     const Diagnostic finding = first_finding(text);
     EXPECT_THAT(finding.message + finding.advice, HasSubstr(words)) << text;
@@ -95,6 +119,15 @@ TEST(Yaml, RefusesInputPastItsLimits) {
        {bomb, chain, std::string(600, '[') + std::string(600, ']'), std::string(yaml::kMaxBytes + 1, '#')}) {
     EXPECT_EQ(first_finding(text).name, "input-too-large");
   }
+}
+
+TEST(Yaml, AFloodOfFindingsIsCutShort) {
+  std::string text;
+  for (int i = 0; i < 5000; ++i) text += "a: 1\n";
+  Diagnostics diagnostics;
+  yaml::parse({"in.yaml", text + "b"}, diagnostics);
+  EXPECT_EQ(diagnostics.count(Severity::warning), Diagnostics::kMaxOfOneSeverity);
+  EXPECT_TRUE(diagnostics.has_errors());
 }
 
 TEST(YamlWriter, EveryTextReadsBackAsItself) {

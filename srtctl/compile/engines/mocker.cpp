@@ -6,6 +6,7 @@ namespace {
 void launch_mocker(const Launch& launch) {
   const recipe::MockerKnobs& knobs = launch.knobs.mocker;
   launch.add({"python3", "-m", "dynamo.mocker", "--model-path", launch.job.model.for_workers()});
+  if (launch.job.recipe.schema == 2) launch.flag("--model-name", launch.job.served_model);
   launch.flag_mode();
   if (launch.worker.is("prefill")) {
     launch.flag("--bootstrap-ports", launch.process.bootstrap);

@@ -86,7 +86,7 @@ Words add_frontend(Job& job) {
   if (job.recipe.frontend.type == "none") return {};
   Words names;
   if (worker_is_the_frontend(job.recipe)) {
-    for (const std::string_view key : {"args", "env", "container_image"}) {
+    for (const std::string_view key : {"args", "env", "container_image", "numa_bind"}) {
       recipe::warn_if_written(job.recipe, "frontend", key, "the worker is its own frontend", job.diagnostics);
     }
     job.api_node = job.layout.workers.front().leader().node;

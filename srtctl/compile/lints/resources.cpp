@@ -42,6 +42,16 @@ void lint_idle_nodes(const Job& job, Diagnostics& findings) {
       .help("reserve fewer nodes, or add workers");
 }
 
+/// Schema 1 reserves a node for etcd and NATS even where neither runs.
+void lint_idle_infra_node(const Job& job, Diagnostics& findings) {
+  const auto runs_there = [&](const plan::Step& step) {
+    return step.kind != plan::StepKind::hook && has(step.nodes, job.name_of(job.layout.infra));
+  };
+  if (!job.recipe.infra.etcd_nats_dedicated_node || std::ranges::any_of(job.plan.steps, runs_there)) return;
+  findings.warning(job.recipe.at("infra.etcd_nats_dedicated_node"), "idle-nodes",
+                   "this reserves a node, but without Dynamo nothing runs on it");
+}
+
 /// Where the recipe asks for `port`, if it does so itself.
 Span port_place(const yaml::Node& node, const std::string& port) {
   if (node.text == port && node.key.ends_with("port")) return node.place();
@@ -94,14 +104,13 @@ void lint_shared_gpus(const Job& job, Diagnostics& findings) {
 }  // namespace
 
 void lint_resources(const Job& job, Diagnostics& findings) {
+  const bool sizes_are_reported =
+      std::ranges::count(job.diagnostics.items(), "data-parallel-layout", &Diagnostic::name) > 0;
   for (const Worker& worker : job.layout.workers) {
-    if (worker.index == 0 && std::ranges::none_of(job.diagnostics.items(), [](const Diagnostic& known) {
-          return known.name == "data-parallel-layout";
-        })) {
-      lint_parallel_sizes(job, worker, findings);
-    }
+    if (worker.index == 0 && !sizes_are_reported) lint_parallel_sizes(job, worker, findings);
   }
   lint_idle_nodes(job, findings);
+  lint_idle_infra_node(job, findings);
   lint_ports(job, findings);
   lint_shared_gpus(job, findings);
 }

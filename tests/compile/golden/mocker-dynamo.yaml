@@ -71,7 +71,7 @@ steps:
       DYN_LOG: "info,dynamo_runtime::pipeline::network::ingress::push_handler=warn"
       CUDA_VISIBLE_DEVICES: "0,1,2,3"
     before: [[bash, /srtctl/install-dynamo.sh, /configs/dynamo-wheels, release, "1.4.2"]]
-    argv: "python3 -m dynamo.mocker --model-path Qwen/Qwen3-8B --engine-type vllm --speedup-ratio 10.0 --data-parallel-size 1 --num-gpu-blocks-override 16384 --max-num-seqs 256 --max-num-batched-tokens 8192"
+    argv: "python3 -m dynamo.mocker --model-path Qwen/Qwen3-8B --model-name Qwen3-8B --engine-type vllm --speedup-ratio 10.0 --data-parallel-size 1 --num-gpu-blocks-override 16384 --max-num-seqs 256 --max-num-batched-tokens 8192"
     log: n0_agg_w0.out
     after: [etcd, nats]
     dynamo:
@@ -98,7 +98,7 @@ steps:
       DYN_LOG: "info,dynamo_runtime::pipeline::network::ingress::push_handler=warn"
       CUDA_VISIBLE_DEVICES: "4,5,6,7"
     before: [[bash, /srtctl/install-dynamo.sh, /configs/dynamo-wheels, release, "1.4.2"]]
-    argv: "python3 -m dynamo.mocker --model-path Qwen/Qwen3-8B --engine-type vllm --speedup-ratio 10.0 --data-parallel-size 1 --num-gpu-blocks-override 16384 --max-num-seqs 256 --max-num-batched-tokens 8192"
+    argv: "python3 -m dynamo.mocker --model-path Qwen/Qwen3-8B --model-name Qwen3-8B --engine-type vllm --speedup-ratio 10.0 --data-parallel-size 1 --num-gpu-blocks-override 16384 --max-num-seqs 256 --max-num-batched-tokens 8192"
     log: n0_agg_w1.out
     after: [etcd, nats]
     dynamo:

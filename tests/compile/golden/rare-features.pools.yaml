@@ -61,7 +61,7 @@ steps:
     role: train.build
     nodes: [n0]
     image: engine.sqsh
-    preamble: "\ncd /logs/services/train/src/app"
+    preamble: "cd /logs/services/train/src/app"
     argv: make
     log: service_train.build.out
     stage: prepare
@@ -73,7 +73,7 @@ steps:
     role: train
     nodes: [n0]
     image: engine.sqsh
-    preamble: "\ncd /logs/services/train/src/app"
+    preamble: "cd /logs/services/train/src/app"
     argv: "train --rank=0 --peers=10.0.0.0,10.0.0.1"
     log: service_train_n0.out
     after: [ray-0, ray-1]
@@ -84,7 +84,7 @@ steps:
     index: 1
     nodes: [n1]
     image: engine.sqsh
-    preamble: "\ncd /logs/services/train/src/app"
+    preamble: "cd /logs/services/train/src/app"
     argv: "train --rank=1 --peers=10.0.0.0,10.0.0.1"
     log: service_train_n1.out
     after: [ray-0, ray-1]
