@@ -1,39 +1,18 @@
 #include "srtctl/bench/server.hpp"
 
-#include <curl/curl.h>
 #include <netdb.h>
 
 #include "srtctl/base/files.hpp"
 #include "srtctl/base/limits.hpp"
 #include "srtctl/base/text.hpp"
 #include "srtctl/net/tcp.hpp"
+#include "srtctl/net/url.hpp"
 
 namespace srtctl::bench {
 namespace {
 
 constexpr Seconds kConnectTimeout{10};
 constexpr std::size_t kOtherDescriptors = 32;
-
-struct Url {
-  std::string scheme;
-  std::string host;
-  std::string port;
-  std::string path;
-};
-
-Result<Url> parse_url(std::string_view text) {
-  const std::unique_ptr<CURLU, decltype(&curl_url_cleanup)> url(curl_url(), curl_url_cleanup);
-  if (curl_url_set(url.get(), CURLUPART_URL, std::string(text).c_str(), CURLU_GUESS_SCHEME) != CURLUE_OK) {
-    return fail("`{}` is not a URL", printable(text)).help("give one such as http://localhost:8000");
-  }
-  const auto part = [&](CURLUPart which) {
-    char* value = nullptr;
-    curl_url_get(url.get(), which, &value, CURLU_DEFAULT_PORT);
-    const std::unique_ptr<char, decltype(&curl_free)> owned(value, curl_free);
-    return std::string(value ? value : "");
-  };
-  return Url{part(CURLUPART_SCHEME), part(CURLUPART_HOST), part(CURLUPART_PORT), part(CURLUPART_PATH)};
-}
 
 Result<Words> addresses_of(const std::string& host) {
   if (host.starts_with('[')) return Words{host.substr(1, host.size() - 2)};
@@ -72,7 +51,7 @@ std::string completions_path_under(std::string_view base) {
 }  // namespace
 
 Result<Server> find_server(std::string_view url, std::string_view api_key) {
-  const Url parts = TRY(parse_url(url));
+  const net::Url parts = TRY(net::parse_url(url));
   if (parts.scheme != "http") {
     return fail("the client speaks plain HTTP, not {}", parts.scheme).help("give the server's own http:// address");
   }

@@ -11,8 +11,10 @@ find_package(tl-expected CONFIG REQUIRED)
 
 add_library(srtctl_dependencies INTERFACE)
 target_link_libraries(srtctl_dependencies INTERFACE
-  Boost::headers CLI11::CLI11 CURL::libcurl nlohmann_json::nlohmann_json tl::expected Threads::Threads ${CMAKE_DL_LIBS})
+  Boost::headers CLI11::CLI11 nlohmann_json::nlohmann_json tl::expected Threads::Threads ${CMAKE_DL_LIBS})
 target_compile_definitions(srtctl_dependencies INTERFACE BOOST_PROCESS_USE_STD_FS)
+# libcurl is loaded at run time: net/curl_library.hpp.
+target_include_directories(srtctl_dependencies SYSTEM INTERFACE ${CURL_INCLUDE_DIRS})
 
 if(Boost_VERSION VERSION_GREATER_EQUAL 1.86)
   find_package(Boost CONFIG REQUIRED COMPONENTS process)
@@ -31,9 +33,9 @@ endforeach()
 if(SRTCTL_STATIC)
   target_link_libraries(srtctl_dependencies INTERFACE fmt::fmt-header-only spdlog::spdlog_header_only)
   # --gc-sections drops libarchive's other formats, which need libxml2, nettle and more; binutils' default linker wants
-  # those libraries even so. Without --exclude-libs the shared libcurl would call into our libcrypto and zstd.
+  # those libraries even so.
   target_link_options(srtctl_dependencies INTERFACE
-    -fuse-ld=gold -static-libstdc++ LINKER:--gc-sections LINKER:--exclude-libs,ALL LINKER:--as-needed)
+    -fuse-ld=gold -static-libstdc++ LINKER:--gc-sections LINKER:--as-needed)
 else()
   target_link_libraries(srtctl_dependencies INTERFACE fmt::fmt spdlog::spdlog)
 endif()

@@ -1,36 +1,34 @@
 #include "srtctl/net/http_client.hpp"
 
-#include <curl/curl.h>
-
 #include <unordered_map>
 #include <utility>
 
 #include <boost/asio/io_context.hpp>
 #include <boost/asio/posix/stream_descriptor.hpp>
 
+#include "srtctl/net/curl_library.hpp"
+
 namespace srtctl::net {
 
 class HttpClient::Multi {
  public:
   explicit Multi(EventLoop& loop) : loop_(loop), timer_(loop) {
-    static const CURLcode kInitialised = curl_global_init(CURL_GLOBAL_DEFAULT);
-    (void)kInitialised;
-    handle_ = curl_multi_init();
-    curl_multi_setopt(handle_, CURLMOPT_SOCKETFUNCTION, on_socket);
-    curl_multi_setopt(handle_, CURLMOPT_SOCKETDATA, this);
-    curl_multi_setopt(handle_, CURLMOPT_TIMERFUNCTION, on_timer);
-    curl_multi_setopt(handle_, CURLMOPT_TIMERDATA, this);
+    handle_ = curl().multi_init();
+    curl().multi_setopt(handle_, CURLMOPT_SOCKETFUNCTION, on_socket);
+    curl().multi_setopt(handle_, CURLMOPT_SOCKETDATA, this);
+    curl().multi_setopt(handle_, CURLMOPT_TIMERFUNCTION, on_timer);
+    curl().multi_setopt(handle_, CURLMOPT_TIMERDATA, this);
     // The default follows the number of open requests, and would close connections between two rounds of polls.
-    curl_multi_setopt(handle_, CURLMOPT_MAXCONNECTS, 8192L);
+    curl().multi_setopt(handle_, CURLMOPT_MAXCONNECTS, 8192L);
   }
 
   ~Multi() {
     for (const auto& transfer : transfers_) {
-      curl_multi_remove_handle(handle_, transfer->easy);
-      curl_easy_cleanup(transfer->easy);
-      curl_slist_free_all(transfer->headers);
+      curl().multi_remove_handle(handle_, transfer->easy);
+      curl().easy_cleanup(transfer->easy);
+      curl().slist_free_all(transfer->headers);
     }
-    curl_multi_cleanup(handle_);
+    curl().multi_cleanup(handle_);
     for (const auto& [number, socket] : sockets_) socket->forget();
   }
 
@@ -40,39 +38,39 @@ class HttpClient::Multi {
     idle_.pop_back();
     transfer.on_response = std::move(on_response);
     transfer.prepare(request);
-    curl_multi_add_handle(handle_, transfer.easy);
+    curl().multi_add_handle(handle_, transfer.easy);
   }
 
  private:
   struct Transfer {
-    CURL* easy = curl_easy_init();
+    CURL* easy = curl().easy_init();
     curl_slist* headers = nullptr;
     std::size_t body_limit = 0;
     std::string body;
     std::function<void(HttpResponse)> on_response;
 
     void prepare(const HttpRequest& request) {
-      curl_easy_reset(easy);
-      curl_slist_free_all(std::exchange(headers, nullptr));
+      curl().easy_reset(easy);
+      curl().slist_free_all(std::exchange(headers, nullptr));
       body.clear();
       body_limit = request.body_limit;
-      curl_easy_setopt(easy, CURLOPT_URL, request.url.c_str());
-      curl_easy_setopt(easy, CURLOPT_PROTOCOLS_STR, "http,https");
-      curl_easy_setopt(easy, CURLOPT_PRIVATE, this);
-      curl_easy_setopt(easy, CURLOPT_NOSIGNAL, 1L);
-      curl_easy_setopt(easy, CURLOPT_TIMEOUT_MS,
+      curl().easy_setopt(easy, CURLOPT_URL, request.url.c_str());
+      curl().easy_setopt(easy, CURLOPT_PROTOCOLS_STR, "http,https");
+      curl().easy_setopt(easy, CURLOPT_PRIVATE, this);
+      curl().easy_setopt(easy, CURLOPT_NOSIGNAL, 1L);
+      curl().easy_setopt(easy, CURLOPT_TIMEOUT_MS,
                        static_cast<long>(std::clamp(request.timeout.count() * 1e3, 1.0, 2e9)));
-      curl_easy_setopt(easy, CURLOPT_WRITEFUNCTION, on_body);
-      curl_easy_setopt(easy, CURLOPT_WRITEDATA, this);
-      if (!request.use_proxy) curl_easy_setopt(easy, CURLOPT_PROXY, "");
+      curl().easy_setopt(easy, CURLOPT_WRITEFUNCTION, on_body);
+      curl().easy_setopt(easy, CURLOPT_WRITEDATA, this);
+      if (!request.use_proxy) curl().easy_setopt(easy, CURLOPT_PROXY, "");
       if (request.method != "GET") {
-        curl_easy_setopt(easy, CURLOPT_POSTFIELDSIZE, static_cast<long>(request.body.size()));
-        curl_easy_setopt(easy, CURLOPT_COPYPOSTFIELDS, request.body.c_str());
-        curl_easy_setopt(easy, CURLOPT_CUSTOMREQUEST, request.method.c_str());
-        headers = curl_slist_append(curl_slist_append(headers, "Content-Type: application/json"), "Expect:");
+        curl().easy_setopt(easy, CURLOPT_POSTFIELDSIZE, static_cast<long>(request.body.size()));
+        curl().easy_setopt(easy, CURLOPT_COPYPOSTFIELDS, request.body.c_str());
+        curl().easy_setopt(easy, CURLOPT_CUSTOMREQUEST, request.method.c_str());
+        headers = curl().slist_append(curl().slist_append(headers, "Content-Type: application/json"), "Expect:");
       }
-      for (const std::string& header : request.headers) headers = curl_slist_append(headers, header.c_str());
-      curl_easy_setopt(easy, CURLOPT_HTTPHEADER, headers);
+      for (const std::string& header : request.headers) headers = curl().slist_append(headers, header.c_str());
+      curl().easy_setopt(easy, CURLOPT_HTTPHEADER, headers);
     }
 
     HttpResponse take_response(CURLcode code) {
@@ -80,9 +78,9 @@ class HttpClient::Multi {
       if (code == CURLE_WRITE_ERROR) return {.error = fmt::format("the body is over {} bytes long", body_limit)};
       if (code == CURLE_OPERATION_TIMEDOUT) return {.outcome = timed_out, .error = "no answer in time"};
       if (code == CURLE_COULDNT_CONNECT) return {.outcome = refused, .error = "nothing accepts the connection"};
-      if (code != CURLE_OK) return {.error = curl_easy_strerror(code)};
+      if (code != CURLE_OK) return {.error = curl().easy_strerror(code)};
       long status = 0;
-      curl_easy_getinfo(easy, CURLINFO_RESPONSE_CODE, &status);
+      curl().easy_getinfo(easy, CURLINFO_RESPONSE_CODE, &status);
       return {.outcome = answered, .status = static_cast<int>(status), .body = std::move(body)};
     }
   };
@@ -146,12 +144,12 @@ class HttpClient::Multi {
 
   void act(curl_socket_t socket, int events) {
     int left = 0;
-    curl_multi_socket_action(handle_, socket, events, &left);
-    while (const CURLMsg* message = curl_multi_info_read(handle_, &left)) {
+    curl().multi_socket_action(handle_, socket, events, &left);
+    while (const CURLMsg* message = curl().multi_info_read(handle_, &left)) {
       Transfer* transfer = nullptr;
-      curl_easy_getinfo(message->easy_handle, CURLINFO_PRIVATE, &transfer);
+      curl().easy_getinfo(message->easy_handle, CURLINFO_PRIVATE, &transfer);
       HttpResponse response = transfer->take_response(message->data.result);
-      curl_multi_remove_handle(handle_, transfer->easy);
+      curl().multi_remove_handle(handle_, transfer->easy);
       const auto on_response = std::exchange(transfer->on_response, nullptr);
       idle_.push_back(transfer);
       on_response(std::move(response));
