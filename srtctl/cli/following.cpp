@@ -5,6 +5,7 @@
 #include "srtctl/cli/recipe_input.hpp"
 #include "srtctl/job/ending.hpp"
 #include "srtctl/job/log_follower.hpp"
+#include "srtctl/sweep/export.hpp"
 #include "srtctl/sweep/summary.hpp"
 
 namespace srtctl::cli {
@@ -105,6 +106,12 @@ Option cancel_on_exit_option() {
   return {.names = "--cancel-on-exit", .help = "Cancel the jobs if the wait is ended by a signal"};
 }
 
+Option export_option() {
+  return {.names = "--export",
+          .value = "DIR",
+          .help = "At the end, write the files that InferenceX's workflows upload there"};
+}
+
 Result<Words> cancel_target(const sweep::Target& target) {
   if (const auto* folder = std::get_if<sweep::Folder>(&target)) return sweep::cancel(*folder);
   const auto& job = std::get<record::JobDirectory>(target);
@@ -117,6 +124,11 @@ Result<int> wait_and_report(const sweep::Target& target, const Arguments& argume
   const std::optional<int> status =
       TRY(folder ? wait_for_sweep(*folder, as_json, interrupts)
                  : wait_for_job(std::get<record::JobDirectory>(target), as_json, interrupts));
+  if (status && arguments.has("--export")) {
+    const Words problems = TRY(sweep::export_for_inferencex(target, absolute_path(arguments.text("--export"))));
+    for (const std::string& problem : problems) print_error({problem});
+    if (!problems.empty()) return kFailure;
+  }
   if (status) return *status;
   if (arguments.has("--cancel-on-exit")) {
     log::info("cancelled {}", count_of(std::ssize(TRY(cancel_target(target))), "job"));

@@ -16,8 +16,9 @@ std::vector<Option> target_options(const std::vector<Option>& own);
 Result<sweep::Target> read_target(const Arguments& arguments);
 
 Option cancel_on_exit_option();
+Option export_option();
 
-/// Waits with progress on standard error, prints the outcome, and gives the exit status.
+/// Waits with progress on standard error, prints the outcome, exports if that was asked for, and gives the exit status.
 Result<int> wait_and_report(const sweep::Target& target, const Arguments& arguments, Interrupts& interrupts);
 
 /// Gives the ids of the jobs that were cancelled.

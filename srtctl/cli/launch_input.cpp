@@ -7,6 +7,7 @@
 #include "srtctl/job/preflight.hpp"
 #include "srtctl/job/secret_mask.hpp"
 #include "srtctl/sim/faults.hpp"
+#include "srtctl/site/image_store.hpp"
 
 namespace srtctl::cli {
 
@@ -47,6 +48,13 @@ Result<std::vector<job::Frozen>> freeze_jobs(const Arguments& arguments, const C
   if (jobs.size() == 1 && jobs[0].plan.simulated)
     TRY(sim::parse_faults(environment_variable(sim::kFaultVariable), jobs[0].plan));
   return jobs;
+}
+
+Result<> use_cached_images(const compile::Settings& settings, std::vector<job::Frozen>& jobs) {
+  if (!settings.cluster.image_cache) return {};
+  site::ImageStore store(*settings.cluster.image_cache, settings.environment);
+  for (job::Frozen& frozen : jobs) TRY(store.provide_for(frozen.plan));
+  return {};
 }
 
 Result<> check_paths(const Arguments& arguments, const std::vector<job::Frozen>& jobs) {

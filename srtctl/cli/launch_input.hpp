@@ -13,6 +13,9 @@ Option no_preflight_option();
 /// Every variant that can run, with the edits and tags of the command line noted.
 Result<std::vector<job::Frozen>> freeze_jobs(const Arguments& arguments, const CompiledRecipes& recipes);
 
+/// Imports the images that the cluster's cache lacks, and makes the jobs use its files.
+Result<> use_cached_images(const compile::Settings& settings, std::vector<job::Frozen>& jobs);
+
 /// Prints each path that the jobs need and that is missing, once. Passes under `--no-preflight`.
 Result<> check_paths(const Arguments& arguments, const std::vector<job::Frozen>& jobs);
 

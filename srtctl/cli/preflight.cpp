@@ -2,6 +2,7 @@
 
 #include "srtctl/base/terminal.hpp"
 #include "srtctl/cli/recipe_input.hpp"
+#include "srtctl/launch/compute_program.hpp"
 
 namespace srtctl::cli {
 namespace {
@@ -12,7 +13,7 @@ Result<int> run_preflight(const Arguments& arguments) {
   for (const CompiledRecipes::Job& entry : recipes.jobs()) {
     const plan::Plan& plan = *entry.variant.plan;
     std::vector<Error> errors = job::missing_paths(plan);
-    if (const auto program = job::compute_program(plan); !program) errors.push_back(program.error());
+    if (const auto program = launch::compute_program(plan.site); !program) errors.push_back(program.error());
     if (!errors.empty()) status = kFailure;
     if (!arguments.has("--json")) {
       print(fmt::format("{}: {}\n", printable(plan.name), errors.empty() ? "ready" : "not ready"));

@@ -1,7 +1,7 @@
 #include "srtctl/base/shell.hpp"
 #include "srtctl/base/terminal.hpp"
 #include "srtctl/cli/launch_input.hpp"
-#include "srtctl/job/preflight.hpp"
+#include "srtctl/launch/compute_program.hpp"
 #include "srtctl/launch/slurm_commands.hpp"
 
 namespace srtctl::cli {
@@ -31,15 +31,16 @@ Json render_summary(const plan::Plan& plan, const Path& script) {
 Result<int> run_render(const Arguments& arguments) {
   const CompiledRecipes recipes =
       TRY(compile_recipes(arguments, {.launching = true, .simulated = arguments.has("--simulate")}));
-  const std::vector<job::Frozen> jobs = TRY(freeze_jobs(arguments, recipes));
+  std::vector<job::Frozen> jobs = TRY(freeze_jobs(arguments, recipes));
   if (jobs.size() != 1)
     return fail("`render` takes one job, and this is {}", jobs.size()).help("choose a variant with FILE:SELECTOR");
   TRY(check_paths(arguments, jobs));
+  TRY(use_cached_images(recipes.settings, jobs));
   const job::Frozen& frozen = jobs.front();
 
   const record::JobDirectory folder{absolute_path(arguments.text("--to"))};
   const Path frozen_file = folder.runtime() / "job.json";
-  TRY(job::copy_program(TRY(job::compute_program(frozen.plan)), folder.program()));
+  TRY(job::copy_program(TRY(launch::compute_program(frozen.plan.site)), folder.program()));
   TRY(write_file(frozen_file, dump_json(to_json(frozen)), 0600));
   for (const auto& [name, text] : job::recipe_files(frozen)) TRY(write_file(folder.root / name, text));
 

@@ -5,7 +5,7 @@
 #include "srtctl/base/terminal.hpp"
 #include "srtctl/cli/following.hpp"
 #include "srtctl/cli/launch_input.hpp"
-#include "srtctl/job/preflight.hpp"
+#include "srtctl/launch/compute_program.hpp"
 #include "srtctl/sweep/begin.hpp"
 #include "srtctl/sweep/summary.hpp"
 
@@ -21,8 +21,9 @@ Result<sweep::PolicyChoice> read_policy(const Arguments& arguments) {
     if (given && (*given < 0 || !std::in_range<int>(*given))) return fail("{} cannot be {}", name, *given).as_usage();
     if (given) *value = static_cast<int>(*given);
   }
-  if (arguments.has("--cancel-on-exit") && !arguments.has("--wait"))
-    return fail("--cancel-on-exit needs --wait").as_usage();
+  for (const char* option : {"--cancel-on-exit", "--export"}) {
+    if (arguments.has(option) && !arguments.has("--wait")) return fail("{} needs --wait", option).as_usage();
+  }
   return choice;
 }
 
@@ -102,6 +103,7 @@ std::vector<Option> submission_options() {
   };
   return {{.names = "--wait", .help = "Wait for the end, print the results, and exit 0 only if all succeeded"},
           cancel_on_exit_option(),
+          export_option(),
           {.names = "--resume", .help = "Continue the sweep: run only the points that are missing or invalid"},
           {.names = "--retry-failed", .help = "With --resume, also run what failed by its recipe's fault"},
           count("--max-in-flight", "Let at most N jobs run at a time"),
@@ -115,15 +117,17 @@ std::vector<Option> submission_options() {
           json_option()};
 }
 
-Result<int> submit_jobs(const Arguments& arguments, const std::vector<job::Frozen>& jobs, const std::string& source) {
+Result<int> submit_jobs(const Arguments& arguments, const compile::Settings& settings, std::vector<job::Frozen> jobs,
+                        const std::string& source) {
   const sweep::PolicyChoice choice = TRY(read_policy(arguments));
   if (jobs.empty()) return fail("there is no job to submit");
   const Result<> paths = check_paths(arguments, jobs);
   TRY(launch::require_sbatch());
   TRY(Result<>(paths));
-  TRY(job::compute_program(jobs.front().plan));
+  TRY(launch::compute_program(jobs.front().plan.site));
   print(sweep::describe_cost(jobs) + "\n", stderr);
   if (!user_agrees(arguments, jobs.size())) return fail("nothing was submitted");
+  TRY(use_cached_images(settings, jobs));
   if (arguments.has("--resume"))
     return drive_sweep(arguments, TRY(sweep::resume_or_create(jobs, source, choice)), nullptr);
   return drive_sweep(arguments, TRY(sweep::create(jobs, source, choice)), &jobs);

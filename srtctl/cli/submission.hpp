@@ -10,9 +10,10 @@ namespace srtctl::cli {
 /// Waiting, resuming, the sweep's policy, `--tags`, `--simulate`, `--no-preflight` and `--json`.
 std::vector<Option> submission_options();
 
-/// Checks and submits `jobs`, and waits if that was asked for. `source` names what they were made from, the same way
-/// each time, so that `--resume` finds their sweep. Gives the exit status.
-Result<int> submit_jobs(const Arguments& arguments, const std::vector<job::Frozen>& jobs, const std::string& source);
+/// Checks `jobs`, imports their images, submits them, and waits if that was asked for. `source` names what they were
+/// made from, the same way each time, so that `--resume` finds their sweep. Gives the exit status.
+Result<int> submit_jobs(const Arguments& arguments, const compile::Settings& settings, std::vector<job::Frozen> jobs,
+                        const std::string& source);
 
 /// Resumes the sweep that TARGET names, from its frozen plans.
 Result<int> resume_sweep(const Arguments& arguments);

@@ -1,5 +1,6 @@
 #include "srtctl/job/finish.hpp"
 
+#include "srtctl/base/environment.hpp"
 #include "srtctl/bench/points.hpp"
 #include "srtctl/bench/rollup.hpp"
 #include "srtctl/bundle/create.hpp"
@@ -9,6 +10,7 @@
 #include "srtctl/power/closing.hpp"
 #include "srtctl/power/points.hpp"
 #include "srtctl/report/job_report.hpp"
+#include "srtctl/report/power_artifact.hpp"
 
 namespace srtctl::job {
 namespace {
@@ -131,6 +133,8 @@ Result<> write_results(const record::Verdict& verdict, const plan::Plan& plan, c
   const auto also = [&](const Result<>& next) { outcome = outcome ? next : outcome; };
   also(bench::write_rollups(plan, job));
   also(report::write_job_report(job));
+  if (verdict.status == record::Status::completed)
+    also(report::write_planned_power_artifact(plan, job, current_environment()));
   // Scripts that take only `logs/` expect these there.
   const SecretMask mask = mask_of(plan, job);
   for (const Path& file : list_folder(job.root)) {

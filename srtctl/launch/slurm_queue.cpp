@@ -11,21 +11,49 @@ namespace {
 
 constexpr Seconds kCallLimit{120};
 
-/// A user's SQUEUE_ and SCANCEL_ settings are filters, which would hide our jobs.
-Result<std::string> ask_slurm(Words argv) {
-  TextMap environment;
-  for (auto& [name, value] : current_environment()) {
-    if (!name.starts_with("SQUEUE_") && !name.starts_with("SCANCEL_")) environment.append(name, std::move(value));
-  }
-  return process::output_of({std::move(argv), std::move(environment)}, kCallLimit);
-}
-
 Result<> act_on(const Words& ids, Words argv) {
   if (!ids.empty()) TRY(ask_slurm(std::move(argv)));
   return {};
 }
 
+std::string help_for_refusal(const std::string& message) {
+  constexpr std::pair<std::string_view, std::string_view> kAdvice[] = {
+      {"--segment", "this Slurm is older than 24.05; set `use_segment_sbatch_directive: false` in the cluster file"},
+      {"invalid account", "set `default_account` in the cluster file, or `slurm.account` in the recipe"},
+      {"invalid partition",
+       "set `default_partition` in the cluster file; `srtctl init` writes one from what sinfo shows"},
+      {"generic resource", "if this cluster does not schedule GPUs, set `use_gpus_per_node_directive: false`"},
+      {"node configuration", "no nodes have what the job asks for; compare `srtctl dry-run` with `sinfo`"},
+      {"qos", "the job is larger than this account may run, or too many of its jobs are queued"},
+  };
+  const std::string lower = to_lower(message);
+  for (const auto& [sign, advice] : kAdvice) {
+    if (contains(lower, sign)) return std::string(advice);
+  }
+  return "";
+}
+
+Failure refusal_in(const process::Output& sbatch) {
+  Words said;
+  for (const std::string_view line : split_lines(trim(sbatch.err))) {
+    if (!line.starts_with("Try \"sbatch"))
+      said.push_back(replace_all(replace_all(line, "sbatch: ", ""), "error: ", ""));
+  }
+  return fail("sbatch refused the job: {}", said.empty() ? "it " + sbatch.exit.describe() : printable(join(said, "; ")))
+      .help(help_for_refusal(sbatch.err));
+}
+
 }  // namespace
+
+Result<std::string> ask_slurm(Words argv) {
+  // A user's settings for these commands are filters and formats, which would hide what we ask for.
+  TextMap environment;
+  for (auto& [name, value] : current_environment()) {
+    if (!is_one_of(split(name, '_').front(), {"SQUEUE", "SCANCEL", "SINFO", "SACCT"}))
+      environment.append(name, std::move(value));
+  }
+  return process::output_of({std::move(argv), std::move(environment)}, kCallLimit);
+}
 
 bool QueuedJob::is_active() const {
   return !is_one_of(state, {"COMPLETED", "FAILED", "CANCELLED", "TIMEOUT", "NODE_FAIL", "PREEMPTED", "BOOT_FAIL",
@@ -78,13 +106,14 @@ Result<std::string> submit_held(const Path& script, const std::string& after, co
   if (output.exit.ok() && parse_integer(id)) return std::string(id);
   if (output.timed_out) return fail("sbatch timed out");
   if (output.exit.ok()) return fail("sbatch gave no job id, but `{}`", printable(trim(output.out)));
-  Words said;
-  for (const std::string_view line : split_lines(trim(output.err))) {
-    if (!line.starts_with("Try \"sbatch"))
-      said.push_back(replace_all(replace_all(line, "sbatch: ", ""), "error: ", ""));
-  }
-  return fail("sbatch refused the job: {}",
-              said.empty() ? "it " + output.exit.describe() : printable(join(said, "; ")));
+  return refusal_in(output);
+}
+
+Result<> test_submission(const plan::Plan& plan, const TextMap& environment) {
+  const process::Output output = TRY(process::run(
+      {{"sbatch", "--test-only"}, sbatch_environment(environment), {}, batch_script(plan, "true")}, kCallLimit));
+  if (output.exit.ok()) return {};
+  return refusal_in(output);
 }
 
 bool is_controller_trouble(const Error& error) {

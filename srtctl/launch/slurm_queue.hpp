@@ -4,9 +4,7 @@
 
 #include <map>
 
-#include "srtctl/base/files.hpp"
-#include "srtctl/base/ordered_map.hpp"
-#include "srtctl/base/text.hpp"
+#include "srtctl/plan/plan.hpp"
 
 namespace srtctl::launch {
 
@@ -32,11 +30,17 @@ Result<Queue> read_queue();
 /// The final state of a job that the queue has forgotten; empty where the site keeps no accounts.
 std::string accounted_state(const std::string& job_id);
 
+/// The output of one of Slurm's commands.
+Result<std::string> ask_slurm(Words argv);
+
 Result<> require_sbatch();
 
 /// Submits `script`, held, and gives the job's id. It will start only after the job `after`, if that is set, has ended.
 Result<std::string> submit_held(const Path& script, const std::string& after, const Path& directory,
                                 const TextMap& environment);
+
+/// Whether sbatch would take the plan's directives.
+Result<> test_submission(const plan::Plan& plan, const TextMap& environment);
 
 /// Whether a failure of sbatch leaves it open whether the job was queued, and is worth another try.
 bool is_controller_trouble(const Error& error);

@@ -59,7 +59,7 @@ class HttpClient::Multi {
       curl().easy_setopt(easy, CURLOPT_PRIVATE, this);
       curl().easy_setopt(easy, CURLOPT_NOSIGNAL, 1L);
       curl().easy_setopt(easy, CURLOPT_TIMEOUT_MS,
-                       static_cast<long>(std::clamp(request.timeout.count() * 1e3, 1.0, 2e9)));
+                         static_cast<long>(std::clamp(request.timeout.count() * 1e3, 1.0, 2e9)));
       curl().easy_setopt(easy, CURLOPT_WRITEFUNCTION, on_body);
       curl().easy_setopt(easy, CURLOPT_WRITEDATA, this);
       if (!request.use_proxy) curl().easy_setopt(easy, CURLOPT_PROXY, "");

@@ -17,7 +17,7 @@ std::size_t first_from(const Curve& curve, double time) {
 }
 
 /// The value at `time`, where `next` is the first sample at or after it.
-inline double watts_at(const Curve& curve, std::size_t next, double time) {
+double watts_at(const Curve& curve, std::size_t next, double time) {
   constexpr double kSameInstant = 1e-9;
   if (curve.times[next] - time <= kSameInstant) return curve.watts[next];
   const double elapsed = time - curve.times[next - 1];
@@ -82,12 +82,10 @@ Curve clipped(const Curve& curve, Span window) {
   const std::size_t first = first_after(curve, window.start);
   const std::size_t last = first_from(curve, window.end);
   Curve part;
+  part.times.reserve(curve.times.size() + 2);
+  part.watts.reserve(curve.times.size() + 2);
   part.add(window.start, watts_at(curve, first_from(curve, window.start), window.start));
-  for (const auto column : {&Curve::times, &Curve::watts}) {
-    const auto inside = std::span(curve.*column).subspan(first, last - first);
-    (part.*column).reserve(inside.size() + 2);
-    (part.*column).insert((part.*column).end(), inside.begin(), inside.end());
-  }
+  for (std::size_t i = first; i < last; ++i) part.add(curve.times[i], curve.watts[i]);
   part.add(window.end, watts_at(curve, last, window.end));
   return part;
 }

@@ -47,7 +47,7 @@ struct Coverage {
 /// Nothing if the samples do not bracket the window.
 std::optional<Coverage> coverage_of(const Curve& curve, Span window, GapPolicy policy);
 
-// These take curves that bracket the window, whose end is after its start.
+// These take curves that bracket the window.
 
 /// The curve from the window's start to its end, with a sample at each.
 Curve clipped(const Curve& curve, Span window);

@@ -39,21 +39,4 @@ bool would_be_refused_alike(const std::string& message, const TextMap& refused, 
       refused, [&](const auto& entry) { return entry.first == "job-name" || other.get(entry.first) == entry.second; });
 }
 
-std::string help_for_refusal(const std::string& message) {
-  constexpr std::pair<std::string_view, std::string_view> kAdvice[] = {
-      {"--segment", "this Slurm is older than 24.05; set `use_segment_sbatch_directive: false` in the cluster file"},
-      {"invalid account", "set `default_account` in the cluster file, or `slurm.account` in the recipe"},
-      {"invalid partition",
-       "set `default_partition` in the cluster file; `srtctl init` writes one from what sinfo shows"},
-      {"generic resource", "if this cluster does not schedule GPUs, set `use_gpus_per_node_directive: false`"},
-      {"node configuration", "no nodes have what the job asks for; compare `srtctl dry-run` with `sinfo`"},
-      {"qos", "the job is larger than this account may run, or too many of its jobs are queued"},
-  };
-  const std::string lower = to_lower(message);
-  for (const auto& [sign, advice] : kAdvice) {
-    if (contains(lower, sign)) return std::string(advice);
-  }
-  return "";
-}
-
 }  // namespace srtctl::sweep

@@ -13,7 +13,4 @@ std::string exclusions(const Item& item, const Words& faulty_nodes);
 /// Whether a job with the directives `other` would be refused by sbatch as one with `refused` was, with `message`.
 bool would_be_refused_alike(const std::string& message, const TextMap& refused, const TextMap& other);
 
-/// What to do about a refusal, or nothing.
-std::string help_for_refusal(const std::string& message);
-
 }  // namespace srtctl::sweep

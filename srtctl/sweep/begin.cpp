@@ -12,7 +12,7 @@
 #include "srtctl/base/random.hpp"
 #include "srtctl/base/secrets.hpp"
 #include "srtctl/base/sha256.hpp"
-#include "srtctl/job/preflight.hpp"
+#include "srtctl/launch/compute_program.hpp"
 
 namespace srtctl::sweep {
 namespace {
@@ -56,7 +56,7 @@ Result<> set_items(const Folder& folder, State& state, const std::vector<job::Fr
       continue;
     }
     TRY(write_file(folder.frozen(item), texts[i], 0600));
-    const Path program = TRY(job::compute_program(jobs[i].plan));
+    const Path program = TRY(launch::compute_program(jobs[i].plan.site));
     const auto [copy, is_first] = copies.emplace(program, folder.program(item));
     if (is_first || ::link(copy->second.c_str(), folder.program(item).c_str()) != 0)
       TRY(job::copy_program(program, folder.program(item)));

@@ -117,7 +117,7 @@ bool Submitter::on_refusal(std::size_t index, const Error& error, const TextMap&
       std::ranges::none_of(refusals_, [&](const auto& refusal) { return refusal.first == error.message; });
   refusals_.emplace_back(error.message, directives);
   const bool room_will_come = is_queue_full(error) && (progress_.any_active() || !batch_.empty());
-  Error told{error.message, help_for_refusal(error.message)};
+  Error told = error;
   if (room_will_come) told.help = "the rest are submitted as this sweep's jobs end";
   if (launch::is_controller_trouble(error)) {
     progress_.state.halted = error.message;

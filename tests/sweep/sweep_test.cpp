@@ -241,6 +241,34 @@ TEST_F(Sweep, ASignalCancelsExactlyOurOwnJobs) {
   EXPECT_EQ(lab_->state_of("1"), "RUNNING");
 }
 
+TEST_F(Sweep, ExportsWhatInferenceXsWorkflowsUpload) {
+  Lab lab(2);
+  lab.environment.update({{"RESULT_FILENAME", "R"},
+                          {"RUNNER_TYPE", "gb200"},
+                          {"IMAGE", "image"},
+                          {"MODEL_PREFIX", "qwen"},
+                          {"FRAMEWORK", "sglang"},
+                          {"PRECISION", "bf16"},
+                          {"SPEC_DECODING", "none"},
+                          {"DISAGG", "true"},
+                          {"ISL", "1024"},
+                          {"OSL", "64"}});
+  for (const std::string role : {"PREFILL_", "DECODE_"}) {
+    lab.environment.update(
+        {{role + "TP", "4"}, {role + "EP", "1"}, {role + "DP_ATTN", "false"}, {role + "NUM_WORKERS", "1"}});
+  }
+  ASSERT_EQ(lab.srtctl({"apply", "-f", lab.write("recipe.yaml", short_recipe()), "--simulate"}).status, 0);
+  lab.environment.erase("RESULT_FILENAME");
+  const Outcome done = lab.srtctl({"wait", "--export", "workspace"});
+  const std::string stem = "R_sa-bench_isl_1024_osl_64_conc2_gpus_8_ctx_4_gen_4.json";
+  for (const std::string& name : Words{stem, "multinode_server_logs.tar.gz", "LOGS/benchmark.out",
+                                       "LOGS/power/power-producer-sha.txt", "power_audit_R/power_validation_" + stem}) {
+    EXPECT_TRUE(path_exists(lab.path("workspace") / name)) << name << done;
+  }
+  EXPECT_EQ(lab.read_json("workspace/agg_" + stem)["hw"], Json("gb200")) << done;
+  EXPECT_EQ(done.status, 0) << done;
+}
+
 TEST(Apply, WithoutSlurmSaysWhatToDo) {
   Workspace space;
   space.environment["PATH"] = space.root();

@@ -2,7 +2,6 @@
 
 // What the package's CSV files have in common.
 
-#include <charconv>
 #include <cmath>
 #include <span>
 
@@ -16,29 +15,22 @@ using Cells = std::span<const std::string_view>;
 /// Reads the first record, and gives the place from 1 of the header that it is.
 Result<int> read_header_version(CsvReader& reader, std::span<const std::string_view> headers);
 
-// A large audit spends most of its time in these. Out of line, handing back the optional costs as much as parsing.
-
-[[gnu::always_inline]] inline std::optional<double> finite_cell(std::string_view cell) {
-  double value = 0;
-  const auto [end, error] = std::from_chars(cell.data(), cell.data() + cell.size(), value);
-  if (error != std::errc{} || end != cell.data() + cell.size()) value = parse_number(trim(cell)).value_or(NAN);
-  if (!std::isfinite(value)) return std::nullopt;
-  return value;
+inline std::optional<double> finite_cell(std::string_view cell) {
+  auto value = parse_number(cell);
+  if (!value) value = parse_number(trim(cell));
+  return value && std::isfinite(*value) ? value : std::nullopt;
 }
 
-[[gnu::always_inline]] inline std::optional<double> watts_cell(std::string_view cell) {
-  const double value = finite_cell(cell).value_or(-1);
-  if (value < 0) return std::nullopt;
-  return value;
+inline std::optional<double> watts_cell(std::string_view cell) {
+  const auto value = finite_cell(cell);
+  return value >= 0.0 ? value : std::nullopt;
 }
 
 /// A whole number that is not negative.
-[[gnu::always_inline]] inline std::optional<std::int64_t> count_cell(std::string_view cell) {
-  std::int64_t value = 0;
-  const auto [end, error] = std::from_chars(cell.data(), cell.data() + cell.size(), value);
-  if (error != std::errc{} || end != cell.data() + cell.size()) value = parse_integer(trim(cell)).value_or(-1);
-  if (value < 0) return std::nullopt;
-  return value;
+inline std::optional<std::int64_t> count_cell(std::string_view cell) {
+  auto value = parse_integer(cell);
+  if (!value) value = parse_integer(trim(cell));
+  return value >= 0 ? value : std::nullopt;
 }
 
 /// Not empty, and UTF-8.

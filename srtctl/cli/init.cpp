@@ -1,0 +1,38 @@
+#include "srtctl/base/terminal.hpp"
+#include "srtctl/cli/command.hpp"
+#include "srtctl/site/survey.hpp"
+
+namespace srtctl::cli {
+namespace {
+
+Result<int> run_init(const Arguments& arguments) {
+  const Path file = arguments.text("--output");
+  if (file != "-" && path_exists(file) && !arguments.has("--force")) {
+    return fail("{} exists", file).help("`-o -` prints the new one, and --force replaces it");
+  }
+  const std::string text = TRY(site::propose_cluster_file(arguments.text("--partition")));
+  if (file != "-") TRY(write_file(file, text));
+  print(file == "-" ? text : fmt::format("Wrote {}. Check it with `srtctl doctor`.\n", file));
+  return kSuccess;
+}
+
+Command init_command() {
+  return {.name = "init",
+          .group = Group::setup,
+          .summary = "Write a cluster file from what sinfo shows",
+          .examples = {"srtctl init", "srtctl init --partition gb200 -o -"},
+          .options = {{.names = "-p,--partition",
+                       .value = "NAME",
+                       .help = "Without it, the default partition if that has GPUs, else the one with most"},
+                      {.names = "-o,--output",
+                       .value = "FILE",
+                       .help = "Where to write; - is standard output",
+                       .fallback = "srtslurm.yaml"},
+                      {.names = "--force", .help = "Replace a file that exists"}},
+          .run = run_init};
+}
+
+const Registration kInitCommand{init_command};
+
+}  // namespace
+}  // namespace srtctl::cli

@@ -1,0 +1,202 @@
+#include "srtctl/site/doctor.hpp"
+
+#include <unistd.h>
+
+#include "srtctl/base/expansion.hpp"
+#include "srtctl/launch/compute_program.hpp"
+#include "srtctl/launch/slurm_queue.hpp"
+#include "srtctl/process/run.hpp"
+#include "srtctl/site/image_name.hpp"
+#include "srtctl/site/survey.hpp"
+
+namespace srtctl::site {
+namespace {
+
+/// All that a command prints, whatever its status.
+std::string all_output_of(const Words& argv) {
+  const auto output = process::run({argv}, Seconds(30));
+  return output ? output->out + output->err : "";
+}
+
+class Doctor {
+ public:
+  Doctor(const cluster::Cluster& cluster, const TextMap& environment, const Path& working_directory)
+      : cluster_(cluster),
+        environment_(environment),
+        output_root_(output_root_of(cluster, environment, working_directory)),
+        site_{.root = root_of(cluster, environment, working_directory), .compute_arch = cluster.compute_arch} {
+    for (const auto& [architecture, path] : cluster.compute_binaries)
+      site_.compute_binaries[architecture] = expanded(path);
+  }
+
+  std::vector<Finding> examine() {
+    judge("cluster file", !cluster_.file.empty(), cluster_.file,
+          {.health = Health::warning, .detail = "none was found", .remedy = "`srtctl init` writes one"});
+    if (check_slurm()) {
+      check_partition();
+      check_directives();
+      check_plugins();
+    }
+    const auto program = launch::compute_program(site_);
+    judge("compute-side srtctl", program.has_value(), program.value_or(""),
+          failure_from(program ? Error{} : program.error()));
+    check_output_folder();
+    check_paths();
+    check_service_program("etcd", "the Dynamo frontend", "https://github.com/etcd-io/etcd/releases");
+    check_service_program("nats-server", "Dynamo's NATS planes", "https://github.com/nats-io/nats-server/releases");
+    check_image_cache();
+    return std::move(findings_);
+  }
+
+ private:
+  static Finding failure_from(const Error& error) {
+    return {.health = Health::failed, .detail = error.message, .remedy = error.help};
+  }
+
+  std::string expanded(std::string_view path) const {
+    return expand_home(expand_variables(path, environment_), environment_);
+  }
+
+  bool judge(std::string check, bool passes, std::string if_so, Finding otherwise) {
+    otherwise.check = check;
+    findings_.push_back(passes ? Finding{std::move(check), Health::ok, std::move(if_so)} : std::move(otherwise));
+    return passes;
+  }
+
+  bool check_slurm() {
+    for (const std::string program : {"sbatch", "srun", "squeue", "scancel", "scontrol", "sinfo"}) {
+      if (process::find_program(program)) continue;
+      return judge("Slurm", false, "",
+                   failure_from({program + " is not in PATH",
+                                 "run this on a login node, and load the site's Slurm module if it has one"}));
+    }
+    const std::string ping = all_output_of({"scontrol", "ping"});
+    return judge(
+        "Slurm", contains(ping, "UP"), std::string(trim(all_output_of({"sbatch", "--version"}))),
+        failure_from({"the controller does not answer: " + printable(trim(ping)), "ask the cluster's administrators"}));
+  }
+
+  std::string partition_name() const {
+    return cluster_.default_partition.empty() ? environment_.get("SLURM_PARTITION", "default")
+                                              : cluster_.default_partition;
+  }
+
+  void check_partition() {
+    const std::vector<Partition> partitions = list_partitions().value_or(std::vector<Partition>{});
+    const auto partition = std::ranges::find(partitions, partition_name(), &Partition::name);
+    Words names;
+    for (const Partition& other : partitions) names.push_back(other.name);
+    if (!judge("partition", partition != partitions.end(), partition_name(),
+               failure_from({fmt::format("there is none named `{}`", partition_name()),
+                             "set `default_partition` to one of " + join(names, ", ")}))) {
+      return;
+    }
+    const std::string found = architecture_of(*partition);
+    const std::string assumed = launch::compute_architecture(site_);
+    judge("architecture", found.empty() || found == assumed, assumed,
+          failure_from({fmt::format("the nodes are {}, and jobs would be given a program for {}", found, assumed),
+                        fmt::format("set `compute_arch: {}`", found)}));
+  }
+
+  void check_directives() {
+    TextMap directives{{"partition", partition_name()},
+                       {"account", cluster_.default_account.empty() ? environment_.get("SLURM_ACCOUNT", "default")
+                                                                    : cluster_.default_account},
+                       {"time", cluster_.default_time_limit.empty() ? "01:00:00" : cluster_.default_time_limit},
+                       {"nodes", "1"}};
+    if (cluster_.use_gpus_per_node_directive)
+      directives["gpus-per-node"] = std::to_string(cluster_.gpus_per_node.value_or(4));
+    if (cluster_.use_segment_sbatch_directive) directives["segment"] = "1";
+    if (cluster_.use_exclusive_sbatch_directive) directives["exclusive"] = "";
+    directives.update(cluster_.default_sbatch_directives);
+    const Result<> accepted = launch::test_submission({.sbatch = {directives}}, environment_);
+    judge("sbatch", accepted.has_value(), "takes a one-node job with this file's defaults",
+          failure_from(accepted ? Error{} : accepted.error()));
+  }
+
+  void check_plugins() {
+    judge("pyxis", contains(all_output_of({"srun", "--help"}), "--container-image"), "srun takes container options",
+          failure_from({"srun has no --container-image, so only --simulate can work",
+                        "ask the administrators for enroot and pyxis: https://github.com/NVIDIA/pyxis"}));
+    judge("PMIx", contains(all_output_of({"srun", "--mpi=list"}), "pmix"), "srun has --mpi=pmix",
+          {.health = Health::warning,
+           .detail = "srun lacks --mpi=pmix, which TensorRT-LLM and the Dynamo frontend are started with",
+           .remedy = "ask the administrators for Slurm's PMIx plugin"});
+  }
+
+  void check_output_folder() {
+    Path existing = output_root_;
+    while (!path_exists(existing)) existing = existing.parent_path();
+    const Path probe = existing / fmt::format(".srtctl-doctor-{}", ::getpid());
+    const auto lock = lock_file(probe);
+    ::unlink(probe.c_str());
+    judge(
+        "output folder", lock.has_value(), output_root_,
+        failure_from({lock ? "" : lock.error().message,
+                      "set `output_dir` to a folder that the nodes share, that you may write to and that has flock"}));
+  }
+
+  void check_paths() {
+    const auto check_all = [this](const std::string& key, const TextMap& paths, Health if_missing) {
+      Words missing;
+      for (const auto& [name, value] : paths) {
+        const std::string written = expanded(key == "default_mounts" ? name : value);
+        const std::string path = path_from(site_.root, written);
+        const bool is_remote =
+            written == "tmpfs" || written.starts_with("hf:") || (key == "containers" && is_registry_image(written));
+        const bool is_unseen = std::ranges::any_of(
+            cluster_.compute_only_paths, [&](const std::string& prefix) { return is_within(path, expanded(prefix)); });
+        if (!is_remote && !is_unseen && !path_exists(path)) missing.push_back(path);
+      }
+      if (paths.empty()) return;
+      judge(key, missing.empty(), "none is missing",
+            {.health = if_missing,
+             .detail = "missing: " + join(missing, ", "),
+             .remedy = "correct them, or list those that only the nodes see under `compute_only_paths`"});
+    };
+    check_all("default_mounts", cluster_.default_mounts, Health::failed);
+    check_all("model_paths", cluster_.model_paths, Health::warning);
+    check_all("containers", cluster_.containers, Health::warning);
+  }
+
+  void check_service_program(const std::string& name, std::string_view user, std::string_view releases) {
+    const Path program = Path(site_.root) / "configs" / name;
+    const std::string wanted = launch::compute_architecture(site_);
+    const std::string found = launch::architecture_of(program);
+    const std::string remedy = fmt::format("put the Linux {} build from {} at {}", wanted, releases, program);
+    if (!path_exists(program)) {
+      judge(name, false, "",
+            {.health = Health::warning,
+             .detail = fmt::format("not in configs/, so for {} the image must have it", user),
+             .remedy = remedy});
+      return;
+    }
+    const bool runs = ::access(program.c_str(), X_OK) == 0 && (found.empty() || found == wanted);
+    judge(
+        name, runs, program,
+        failure_from({fmt::format("{} cannot run on {} nodes", program, wanted), remedy + ", and make it executable"}));
+  }
+
+  void check_image_cache() {
+    if (!cluster_.image_cache || cluster_.image_cache->import == "unchecked") return;
+    const bool lacks_enroot = cluster_.image_cache->import == "submit-host" && !process::find_program("enroot");
+    judge("image cache", !lacks_enroot && process::find_program("unsquashfs"), cluster_.image_cache->dir,
+          failure_from(lacks_enroot ? Error{"enroot is not in PATH", "set `image_cache.import: compute`"}
+                                    : Error{"unsquashfs is not in PATH", "install squashfs-tools"}));
+  }
+
+  const cluster::Cluster& cluster_;
+  const TextMap& environment_;
+  Path output_root_;
+  plan::Site site_;
+  std::vector<Finding> findings_;
+};
+
+}  // namespace
+
+std::vector<Finding> examine(const cluster::Cluster& cluster, const TextMap& environment,
+                             const Path& working_directory) {
+  return Doctor(cluster, environment, working_directory).examine();
+}
+
+}  // namespace srtctl::site

@@ -1,0 +1,44 @@
+#include "srtctl/site/image_name.hpp"
+
+#include "srtctl/base/text.hpp"
+
+namespace srtctl::site {
+namespace {
+
+constexpr std::string_view kDockerScheme = "docker://";
+
+std::string without_scheme(std::string_view image) {
+  return std::string(image.starts_with(kDockerScheme) ? image.substr(kDockerScheme.size()) : image);
+}
+
+}  // namespace
+
+bool is_registry_image(std::string_view image) { return !image.empty() && image[0] != '/' && image[0] != '.'; }
+
+std::string enroot_uri(std::string_view image) {
+  std::string name = without_scheme(image);
+  if (const std::size_t digest = name.find("@sha256:"); digest != std::string::npos) {
+    const std::size_t tag = name.find(':', name.find_last_of("/#", digest) + 1);
+    name.replace(std::min(tag, digest), digest + 1 - std::min(tag, digest), ":");
+  }
+  // As Docker has it, the first part is a registry if it looks like a host.
+  const std::size_t slash = name.find('/');
+  const std::string first = name.substr(0, slash);
+  if (!contains(name, "#") && slash != std::string::npos &&
+      (first.find_first_of(".:") != std::string::npos || first == "localhost")) {
+    name[slash] = '#';
+  }
+  // That is not where Docker Hub's registry answers, and enroot goes there by itself.
+  if (name.starts_with("docker.io#")) name.erase(0, name.find('#') + 1);
+  return std::string(kDockerScheme) + name;
+}
+
+std::string cache_key(std::string_view image, std::string_view style) {
+  std::string key = without_scheme(image);
+  if (style == "plus-strip-nvcr" && (key.starts_with("nvcr.io/") || key.starts_with("nvcr.io#")))
+    key.erase(0, key.find_first_of("/#") + 1);
+  std::ranges::replace_if(key, [](char c) { return contains("/:@#", {&c, 1}); }, style == "underscore" ? '_' : '+');
+  return key;
+}
+
+}  // namespace srtctl::site

@@ -1,0 +1,148 @@
+#include "srtctl/site/image_store.hpp"
+
+#include <fcntl.h>
+#include <sys/file.h>
+#include <sys/stat.h>
+
+#include <thread>
+
+#include "srtctl/base/environment.hpp"
+#include "srtctl/base/expansion.hpp"
+#include "srtctl/base/log.hpp"
+#include "srtctl/base/random.hpp"
+#include "srtctl/launch/compute_program.hpp"
+#include "srtctl/launch/slurm_commands.hpp"
+#include "srtctl/process/run.hpp"
+#include "srtctl/site/image_name.hpp"
+
+namespace srtctl::site {
+namespace {
+
+/// Before the second and the third try.
+constexpr Seconds kImportPauses[] = {Seconds(2), Seconds(30)};
+
+/// enroot's folders are private to the import: imports that share a layer cache spoil one another.
+constexpr std::string_view kImportScript = R"(
+scratch=$(mktemp -d) || exit
+trap 'chmod -R u+w "$scratch"; rm -rf "$scratch"' EXIT
+mkdir "$scratch"/{cache,data,runtime,temp}
+ENROOT_CACHE_PATH=$scratch/cache ENROOT_DATA_PATH=$scratch/data ENROOT_RUNTIME_PATH=$scratch/runtime \
+  ENROOT_TEMP_PATH=$scratch/temp enroot import "$@"
+)";
+
+Path with_suffix(const Path& file, std::string_view suffix) { return file.native() + std::string(suffix); }
+
+Result<bool> is_whole_image(const Path& file) {
+  if (!path_exists(file)) return false;
+  if (!process::find_program("unsquashfs"))
+    return fail("unsquashfs is not in PATH, so {} cannot be verified", file).help("install squashfs-tools");
+  return TRY(process::run({{"sh", "-c", R"(exec unsquashfs -l "$0" >/dev/null)", file}})).exit.ok();
+}
+
+Result<Descriptor> lock_image(const Path& file, Seconds patience) {
+  const Path path = with_suffix(file, ".lock");
+  Descriptor lock = TRY(open_file(path, O_RDWR | O_CREAT));
+  ::fchmod(lock.get(), 0666);  // Other users import here too.
+  const Instant start = now();
+  for (bool told = false; ::flock(lock.get(), LOCK_EX | LOCK_NB) != 0; std::this_thread::sleep_for(Seconds(0.1))) {
+    if (errno != EWOULDBLOCK) return fail_errno("lock", path.native());
+    if (since(start) > patience) {
+      return fail("another import of {} still runs after {}", file, format_duration(patience))
+          .help("try again, or raise `image_cache.lock_timeout_seconds`");
+    }
+    if (!std::exchange(told, true)) log::info("waiting for another import of {}", file);
+  }
+  return lock;
+}
+
+Words on_a_compute_node(const plan::Plan& plan) {
+  Words argv{"srun", "--nodes=1", "--ntasks=1", "--job-name=srtctl-import", "--time=90"};
+  for (const auto& [name, value] : plan.sbatch.at(0)) {
+    if (is_one_of(name, {"account", "partition", "qos", "reservation", "exclude"}))
+      argv.push_back("--" + name + "=" + value);
+  }
+  return argv;
+}
+
+}  // namespace
+
+ImageStore::ImageStore(cluster::ImageCache cache, const TextMap& environment) : cache_(std::move(cache)) {
+  cache_.dir = expand_home(expand_variables(cache_.dir, environment), environment);
+}
+
+Result<> ImageStore::provide_for(plan::Plan& plan) {
+  for (plan::Step& step : plan.steps) {
+    if (!is_registry_image(step.image)) continue;
+    if (!provided_.contains(step.image)) provided_[step.image] = TRY(provide(step.image, plan));
+    const std::string name = std::exchange(step.image, provided_.at(step.image));
+    if (std::ranges::find(plan.required_paths, step.image, &plan::RequiredPath::path) != plan.required_paths.end())
+      continue;
+    plan.required_paths.push_back({step.image, "the image " + name, "the nodes must see `image_cache.dir`", true});
+  }
+  return {};
+}
+
+Result<Path> ImageStore::provide(const std::string& image, const plan::Plan& plan) const {
+  const std::string architecture = launch::compute_architecture(plan.site);
+  const Path stem = absolute_path(Path(plan.site.root) / cache_.dir) / cache_key(image, cache_.key_style);
+  // The plain name is the one that other tools know. It goes to the first architecture that is imported.
+  const Path plain = with_suffix(stem, ".sqsh");
+  const auto file_to_use = [&] {
+    const std::string owner = read_file(with_suffix(plain, ".arch")).value_or(architecture);
+    return trim(owner) == architecture ? plain : with_suffix(stem, "." + architecture + ".sqsh");
+  };
+  if (cache_.import == "unchecked" || TRY(is_whole_image(file_to_use()))) return file_to_use();
+  if (cache_.import == "pre-staged") {
+    return fail("{} is missing or damaged; it is the image {}", file_to_use(), image)
+        .help(fmt::format("stage it with `enroot import -o FILE {}`", enroot_uri(image)));
+  }
+
+  TRY(make_directories(plain.parent_path()));
+  const Descriptor lock = TRY(lock_image(plain, Seconds(cache_.lock_timeout_seconds)));
+  const Path file = file_to_use();
+  if (TRY(is_whole_image(file))) return file;
+  if (file == plain) TRY(write_file(with_suffix(plain, ".arch"), architecture + "\n"));
+  TRY(import(image, file, plan));
+  return file;
+}
+
+Result<> ImageStore::import(const std::string& image, const Path& file, const plan::Plan& plan) const {
+  if (cache_.import != "compute" && !process::find_program("enroot")) {
+    return fail("enroot is not in PATH, so {} cannot be imported here", image)
+        .help("set `image_cache.import: compute`");
+  }
+  const Path draft = with_suffix(file, ".tmp." + random_hex(8));
+  Words argv = cache_.import == "compute" ? on_a_compute_node(plan) : Words{};
+  append(argv, {"bash", "-c", std::string(kImportScript), "import", "--arch", launch::compute_architecture(plan.site),
+                "-o", draft, enroot_uri(image)});
+  const auto remove_drafts = [&] {
+    std::error_code ignored;
+    for (const Path& entry : list_folder(file.parent_path())) {
+      if (entry.native().starts_with(file.native() + ".tmp.")) std::filesystem::remove(entry, ignored);
+    }
+  };
+
+  for (std::size_t tries = 0;; std::this_thread::sleep_for(kImportPauses[tries++])) {
+    remove_drafts();
+    log::info("importing {} to {}", image, file);
+    const process::Output output = TRY(process::run({argv, launch::sbatch_environment(current_environment())}));
+    if (output.exit.ok() && TRY(is_whole_image(draft))) break;
+    remove_drafts();
+    const auto said = split_lines(trim(output.err));
+    const auto first_error =
+        std::ranges::find_if(said, [](std::string_view line) { return contains(to_lower(line), "error"); });
+    std::string why = output.exit.ok() ? "the result is no whole squashfs image" : "enroot " + output.exit.describe();
+    if (!output.exit.ok() && !said.empty()) why = printable(first_error == said.end() ? said.back() : *first_error);
+    if (contains(output.err, "error code: 401") || contains(output.err, "error code: 404")) {
+      return fail("cannot import {}: {}", image, why)
+          .help("check its name and tag; a 401 may also mean that ~/.config/enroot/.credentials lacks the registry");
+    }
+    if (tries == std::size(kImportPauses)) return fail("cannot import {}: {}", image, why);
+    log::warning("{}; trying again in {}", why, format_duration(kImportPauses[tries]));
+  }
+  if (::chmod(draft.c_str(), 0644) != 0 || ::rename(draft.c_str(), file.c_str()) != 0)
+    return fail_errno("write", file.native());
+  return {};
+}
+
+}  // namespace srtctl::site

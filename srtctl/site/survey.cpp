@@ -1,0 +1,130 @@
+#include "srtctl/site/survey.hpp"
+
+#include "srtctl/base/environment.hpp"
+#include "srtctl/launch/host_list.hpp"
+#include "srtctl/launch/slurm_queue.hpp"
+#include "srtctl/yaml/write.hpp"
+
+namespace srtctl::site {
+namespace {
+
+/// From `gpu:h100:8(S:0-1),nic:4`.
+void read_gpus(std::string_view resources, Partition& partition) {
+  for (const std::string_view resource : split(resources, ',')) {
+    const auto parts = split(resource.substr(0, resource.find('(')), ':');
+    if (parts.front() != "gpu" || parts.size() < 2) continue;
+    partition.gpus_per_node += static_cast<int>(parse_integer(parts.back()).value_or(0));
+    if (parts.size() > 2) partition.gpu_type = replace_all(to_lower(parts[1]), "nvidia_", "");
+  }
+}
+
+/// The value of `Name=` in what scontrol shows.
+std::string shown_value(const Words& question, std::string_view name) {
+  const std::string text = replace_all(launch::ask_slurm(question).value_or(""), " = ", "=");
+  for (const std::string_view word : split_blanks(text)) {
+    if (word.starts_with(std::string(name) + "=")) return std::string(word.substr(name.size() + 1));
+  }
+  return "";
+}
+
+std::string default_account() {
+  const Words question{"sacctmgr",
+                       "--noheader",
+                       "--parsable2",
+                       "show",
+                       "user",
+                       "name=" + environment_variable("USER"),
+                       "format=DefaultAccount"};
+  const std::string account(trim(launch::ask_slurm(question).value_or("")));
+  return account.empty() || contains(account, "\n") ? environment_variable("SLURM_ACCOUNT") : account;
+}
+
+/// A key as a line of YAML, under its comment.
+std::string setting(std::string_view key, yaml::Node value, std::string_view comment = "") {
+  return (comment.empty() ? "" : fmt::format("# {}\n", comment)) +
+         yaml::write(yaml::make_map({{key, std::move(value)}}));
+}
+
+std::string describe_partition(const Partition& partition) {
+  const auto truth = [](bool value) { return yaml::make_plain(value ? "true" : "false"); };
+  const std::string account = default_account();
+  std::string text = setting("cluster", yaml::make_text(shown_value({"scontrol", "show", "config"}, "ClusterName")));
+  text += account.empty() ? "# default_account: YOUR-ACCOUNT\n" : setting("default_account", yaml::make_text(account));
+  text += setting("default_partition", yaml::make_text(partition.name),
+                  fmt::format("{}; time limit: {}.", count_of(partition.nodes, "node"), partition.time_limit));
+  // sinfo writes a limit of under an hour as minutes:seconds, and the default of one hour would be refused.
+  if (std::ranges::count(partition.time_limit, ':') == 1)
+    text += setting("default_time_limit", yaml::make_text("00:" + partition.time_limit));
+  if (partition.gpus_per_node > 0) {
+    text += setting("gpus_per_node", yaml::make_plain(std::to_string(partition.gpus_per_node)));
+  } else {
+    text += setting("use_gpus_per_node_directive", truth(false),
+                    "Slurm lists no GPUs here. If the nodes have some, set gpus_per_node.");
+  }
+  if (!partition.gpu_type.empty()) text += setting("default_gpu_type", yaml::make_text(partition.gpu_type));
+  text += setting("use_exclusive_sbatch_directive", truth(true),
+                  "Whole nodes, so that no other job disturbs a measurement.");
+  const bool has_blocks = shown_value({"scontrol", "show", "config"}, "TopologyPlugin") == "topology/block";
+  text += setting("use_segment_sbatch_directive", truth(has_blocks), "--segment needs a block topology.");
+  if (const std::string architecture = architecture_of(partition); !architecture.empty()) {
+    text += setting("compute_arch", yaml::make_text(architecture));
+  }
+  return text;
+}
+
+}  // namespace
+
+Result<std::vector<Partition>> list_partitions() {
+  const auto listing = launch::ask_slurm({"sinfo", "--noheader", "--format=%P|%l|%D|%G|%N"});
+  if (!listing) return fail(listing.error()).help("run this on a login node of a Slurm cluster");
+  std::vector<Partition> partitions;
+  for (const std::string_view line : split_lines(*listing)) {
+    const auto fields = split(line, '|');
+    if (fields.size() != 5) continue;
+    Partition found{.name = replace_all(fields[0], "*", ""),
+                    .is_default = fields[0].ends_with('*'),
+                    .time_limit = std::string(fields[1]),
+                    .nodes = static_cast<int>(parse_integer(fields[2]).value_or(0)),
+                    .node_list = std::string(fields[4])};
+    read_gpus(fields[3], found);
+    const auto known = std::ranges::find(partitions, found.name, &Partition::name);
+    const auto worth = [](const Partition& kind) { return std::pair(kind.gpus_per_node > 0, kind.nodes); };
+    if (known == partitions.end()) {
+      partitions.push_back(std::move(found));
+    } else if (worth(found) > worth(*known)) {
+      *known = std::move(found);
+    }
+  }
+  return partitions;
+}
+
+std::string architecture_of(const Partition& partition) {
+  const Words nodes = launch::expand_host_list(partition.node_list).value_or(Words{});
+  return nodes.empty() ? "" : shown_value({"scontrol", "show", "node", nodes.front()}, "Arch");
+}
+
+Result<std::string> propose_cluster_file(const std::string& wanted) {
+  const std::vector<Partition> partitions = TRY(list_partitions());
+  if (partitions.empty()) return fail("sinfo shows no partition");
+  const auto chosen = !wanted.empty()
+                          ? std::ranges::find(partitions, wanted, &Partition::name)
+                          : std::ranges::max_element(partitions, {}, [](const Partition& p) {
+                              return std::tuple(p.gpus_per_node > 0, p.is_default, p.nodes * p.gpus_per_node);
+                            });
+  Words others;
+  for (const Partition& partition : partitions) {
+    if (chosen == partitions.end() || partition.name != chosen->name) others.push_back(partition.name);
+  }
+  if (chosen == partitions.end())
+    return fail("there is no partition `{}`", printable(wanted)).help("sinfo shows " + join(others, ", "));
+  return "# Made from what sinfo shows. `srtctl doctor` checks it, and `srtctl schema --cluster` lists every key.\n" +
+         (others.empty() ? "" : fmt::format("# Other partitions: {}.\n", join(others, ", "))) +
+         describe_partition(*chosen) +
+         "\n# What recipes call a model or an image, and where that is here.\n"
+         "# model_paths: {my-model: /shared/models/my-model}\n"
+         "# containers: {my-image: /shared/images/my-image.sqsh}\n"
+         "# Import each registry image once, in place of in every step.\n"
+         "# image_cache: {dir: /shared/images}\n";
+}
+
+}  // namespace srtctl::site
