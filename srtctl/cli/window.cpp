@@ -20,7 +20,7 @@ Result<Json> window_result(const Arguments& arguments) {
 
 Result<int> window_around_command(const Arguments& arguments, node::WindowMarker& marker) {
   TRY(marker.begin());
-  const Result<int> status = node::run_measured_command(arguments.list("COMMAND"));
+  Result<int> status = node::run_measured_command(arguments.list("COMMAND"));
   if (status != kSuccess) {
     TRY(marker.abandon(status ? fmt::format("the command exited with status {}", *status) : status.error().message));
     return status;
