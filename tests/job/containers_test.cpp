@@ -1,6 +1,7 @@
 // Jobs without --simulate: the true srun lines, mounts and environment, with real etcd, NATS and nginx. Only the
 // engine, the frontend and dcgm-exporter are stand-ins.
 
+#include "tests/stand_ins/stand_ins.hpp"
 #include "tests/support/jobs.hpp"
 #include "tests/support/lab.hpp"
 
@@ -123,6 +124,15 @@ TEST_F(ContainerJob, ANodeLocalPathThatIsMissingIsRefusedWithItsNode) {
   EXPECT_EQ(apply({"model.path=/dev/shm/weights"}).status, 1);
   EXPECT_THAT(job_.cause().summary, StartsWith("/dev/shm/weights does not exist on node02"));
   EXPECT_EQ(job_.cause().retry, record::Retry::elsewhere);
+}
+
+TEST_F(ContainerJob, AGpuThatIsStillHeldIsRefusedWithItsHolder) {
+  install_stand_in_drivers(*lab_);
+  lab_->write("gpus/node02/1.pid", "1");
+  EXPECT_EQ(apply().status, 1);
+  EXPECT_THAT(job_.cause().summary, AllOf(StartsWith("GPU 1 of node02 is still held by "), HasSubstr("(pid 1, ")));
+  EXPECT_THAT(job_.events_of_type("step_started"), IsEmpty());
+  EXPECT_THAT(lab_->read("outputs/1/recipe.lock.yaml"), HasSubstr("580.1"));
 }
 
 TEST_F(ContainerJob, HostSetUpMayCreateAPathThatTheJobNeeds) {
