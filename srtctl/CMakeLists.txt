@@ -14,6 +14,7 @@ endif()
 # Files that jobs need at run time are built into the program.
 file(GLOB_RECURSE embedded CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}
   ${PROJECT_SOURCE_DIR}/launchers/container/* ${PROJECT_SOURCE_DIR}/recipes/counters/*
+  ${PROJECT_SOURCE_DIR}/recipes/examples/*.yaml ${PROJECT_SOURCE_DIR}/recipes/quickstart.yaml
   ${PROJECT_SOURCE_DIR}/srtctl/*.html ${PROJECT_SOURCE_DIR}/srtctl/*.css ${PROJECT_SOURCE_DIR}/srtctl/*.js
   ${PROJECT_SOURCE_DIR}/srtctl/*.yaml ${PROJECT_SOURCE_DIR}/srtctl/*.ptx)
 list(FILTER embedded EXCLUDE REGEX "__pycache__")

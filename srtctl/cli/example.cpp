@@ -1,0 +1,37 @@
+#include "srtctl/base/embedded.hpp"
+#include "srtctl/base/terminal.hpp"
+#include "srtctl/cli/command.hpp"
+
+namespace srtctl::cli {
+namespace {
+
+Result<int> run_example(const Arguments& arguments) {
+  const std::string wanted = arguments.text("NAME");
+  Words names;
+  for (const EmbeddedFile& file : embedded_files()) {
+    if (!file.path.starts_with("recipes/") || !file.path.ends_with(".yaml")) continue;
+    names.push_back(Path(file.path).stem());
+    if (names.back() != wanted || arguments.has("--list")) continue;
+    print(file.content);
+    return kSuccess;
+  }
+  if (!arguments.has("--list"))
+    return fail("there is no example `{}`", printable(wanted)).help("`srtctl example --list` names them");
+  print(join(names, "\n") + "\n");
+  return kSuccess;
+}
+
+Command example_command() {
+  return {.name = "example",
+          .group = Group::recipes,
+          .summary = "Print one of the example recipes",
+          .examples = {"srtctl example | srtctl run -f - --simulate", "srtctl example --list"},
+          .options = {{.names = "NAME", .help = "Which one", .fallback = "quickstart"},
+                      {.names = "--list", .help = "Name them all"}},
+          .run = run_example};
+}
+
+const Registration kExampleCommand{example_command};
+
+}  // namespace
+}  // namespace srtctl::cli
