@@ -80,7 +80,7 @@ Cluster read_cluster_file(const Path& file, Diagnostics& diagnostics) {
 }
 
 std::optional<Path> find_cluster_file(const TextMap& environment, const Path& folder) {
-  if (const std::string named = environment.get("SRTSLURM_CONFIG"); !named.empty()) return named;
+  if (std::string named = environment.get("SRTSLURM_CONFIG"); !named.empty()) return Path(std::move(named));
   for (const Path& candidate : {folder, folder.parent_path(), folder.parent_path().parent_path()}) {
     if (path_exists(candidate / "srtslurm.yaml")) return candidate / "srtslurm.yaml";
   }

@@ -9,18 +9,21 @@ std::string word_of(const yaml::Node& value) {
   if (value.is_text() || has_old_spelling(value)) return value.text;
   if (const auto truth = value.boolean()) return *truth ? "True" : "False";
   if (value.kind == yaml::Kind::floating) return format_float(*value.number());
-  return value.is_null() ? "None" : value.integer() ? std::to_string(*value.integer()) : dump_json(to_json(value));
+  if (const auto whole = value.integer()) return std::to_string(*whole);
+  return value.is_null() ? "None" : dump_json(to_json(value));
 }
 
 void append_flags(Words& argv, const yaml::Node& args, FlagStyle style, const std::vector<std::string_view>& left_out) {
   std::vector<const yaml::Node*> members;
+  members.reserve(args.children.size());
+  argv.reserve(argv.size() + 2 * args.children.size());
   for (const yaml::Node& member : args.children) {
     const auto is_it = [&](std::string_view flag) { return recipe::same_flag(flag, member.key); };
     if (!member.is_null() && std::ranges::none_of(left_out, is_it)) members.push_back(&member);
   }
   if (style.sorted) std::ranges::sort(members, {}, &yaml::Node::key);
   for (const yaml::Node* member : members) {
-    const auto truth = has_old_spelling(*member) ? std::nullopt : member->boolean();
+    const auto truth = member->boolean() && !has_old_spelling(*member) ? member->boolean() : std::nullopt;
     if (truth == false) continue;
     std::string flag = "--" + member->key;
     if (style.dashes) std::ranges::replace(flag, '_', '-');

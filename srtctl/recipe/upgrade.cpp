@@ -94,7 +94,8 @@ class Upgrader {
       if (nodes && count_in(*nodes) == 0) nodes->assign(role == "decode" ? yaml::make_text("colocate") : Node{});
       put_in_role(role, "nodes", std::move(nodes));
       put_in_role(role, "workers", take("resources", role + "_workers"));
-      put_in_role(role, "gpus", take("resources", "gpus_per_" + role));
+      if (auto gpus = take("resources", "gpus_per_" + role); gpus && count_in(*gpus) != 0)
+        put_in_role(role, "gpus", std::move(gpus));
       put_in_role(role, "critical", take("resources", role + "_critical"));
     }
   }

@@ -7,7 +7,6 @@ namespace srtctl::yaml {
 namespace {
 
 constexpr char kRunByte = '\x01';
-constexpr std::size_t kShortestRun = 4;  // Longer than the indicators of a block scalar.
 
 bool starts_run(char c) {
   return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || (c >= '0' && c <= '9') || c == '_' || c == '/';
@@ -21,11 +20,12 @@ std::size_t run_end(std::string_view text, std::size_t at) {
   return at;
 }
 
-/// The parser itself reads the names of anchors, aliases and tags, escapes, and directives.
+/// The parser itself reads the names of anchors, aliases and tags, escapes, block headers and directives.
 std::size_t verbatim_end(std::string_view text, std::size_t at) {
   const char c = text[at];
   if (c == '%' && (at == 0 || text[at - 1] == '\n')) return line_end(text, at);
-  if (c == '&' || c == '*' || c == '!' || c == '\\') return std::min(text.find_first_of(" \t\n", at), text.size());
+  if (c == '&' || c == '*' || c == '!' || c == '\\' || c == '|' || c == '>')
+    return std::min(text.find_first_of(" \t\n", at), text.size());
   return at + 1;
 }
 
@@ -37,16 +37,17 @@ Abbreviation::Abbreviation(std::string_view original) : original_(original) {
     return;
   }
   text_.reserve(original.size());
+  std::size_t copied = 0;
   for (std::size_t at = 0, end = 0; at < original.size(); at = end) {
     const bool is_run = starts_run(original[at]);
     end = is_run ? run_end(original, at) : verbatim_end(original, at);
-    if (is_run && end - at >= kShortestRun) {
-      runs_.push_back({text_.size(), at, end - at});
-      text_ += kRunByte;
-    } else {
-      text_ += original.substr(at, end - at);
-    }
+    if (!is_run || end - at == 1) continue;
+    text_.append(original.substr(copied, at - copied));
+    runs_.push_back({text_.size(), at, end - at});
+    text_ += kRunByte;
+    copied = end;
   }
+  text_.append(original.substr(copied));
 }
 
 std::size_t Abbreviation::original_offset(std::size_t offset) const {

@@ -12,6 +12,7 @@
 namespace srtctl::yaml {
 namespace {
 
+constexpr std::size_t kUsualChildren = 4;
 constexpr std::string_view kNoBreakSpace = "\u00a0";
 
 /// The offset of the first byte that is not printable UTF-8.
@@ -192,6 +193,7 @@ class TreeBuilder : public YAML::EventHandler {
     const Span span = span_at(mark);
     check_depth(1, span);
     open_.push_back({{.kind = kind, .span = span}, anchor, style == YAML::EmitterStyle::Flow, values_});
+    open_.back().node.children.reserve(kUsualChildren);
     count(1, span);
   }
 

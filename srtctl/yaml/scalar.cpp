@@ -24,7 +24,8 @@ int take_sign(std::string_view& text) {
 }
 
 std::optional<std::int64_t> digits_value(std::string_view text, int base) {
-  const std::string digits = replace_all(text, "_", "");
+  std::string digits(text);
+  std::erase(digits, '_');
   std::int64_t value = 0;
   const auto [end, error] = std::from_chars(digits.data(), digits.data() + digits.size(), value, base);
   if (error != std::errc() || end != digits.data() + digits.size() || digits.starts_with('-')) return std::nullopt;

@@ -112,6 +112,7 @@ TEST(Findings, WhatMayMisleadIsAWarning) {
       {kSingle, {"model.stage_dir=/raid/m"}, "warning[unused-key] `stage_dir`"},
       {kSingle, {"observability.enable_otel=true"}, "warning[unused-key] `enable_otel`"},
       {kSingle, {"infra.etcd_nats_dedicated_node=true"}, "warning[idle-nodes]"},
+      {kSingle, {"frontend.placement.node=dedicated", "benchmark"}, "warning[idle-nodes]"},
       {kSingle, {"reporting.s3.bucket=b"}, "warning[unused-key] `s3`"},
   });
 }

@@ -58,7 +58,10 @@ TEST(Abbreviation, ChangesNeitherAValueNorAPositionNorAVerdict) {
                      "\r\n",
                      "\t",
                      "---",
-                     "(x)"};
+                     "(x)",
+                     "ab",
+                     "|2-\n    ",
+                     "\\x41bc"};
   std::mt19937 random(1);
   int documents = 0;
   for (int round = 0; round < 6000; ++round) {

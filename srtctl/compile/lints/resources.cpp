@@ -42,14 +42,17 @@ void lint_idle_nodes(const Job& job, Diagnostics& findings) {
       .help("reserve fewer nodes, or add workers");
 }
 
-/// Schema 1 reserves a node for etcd and NATS even where neither runs.
-void lint_idle_infra_node(const Job& job, Diagnostics& findings) {
-  const auto runs_there = [&](const plan::Step& step) {
-    return step.kind != plan::StepKind::hook && has(step.nodes, job.name_of(job.layout.infra));
+void lint_idle_dedicated_nodes(const Job& job, Diagnostics& findings) {
+  const auto check = [&](bool dedicated, int node, std::string_view path) {
+    const auto runs_there = [&](const plan::Step& step) {
+      return step.kind != plan::StepKind::hook && has(step.nodes, job.name_of(node));
+    };
+    if (!dedicated || std::ranges::any_of(job.plan.steps, runs_there)) return;
+    findings.warning(job.recipe.at(path), "idle-nodes", "this reserves a node on which nothing would run");
   };
-  if (!job.recipe.infra.etcd_nats_dedicated_node || std::ranges::any_of(job.plan.steps, runs_there)) return;
-  findings.warning(job.recipe.at("infra.etcd_nats_dedicated_node"), "idle-nodes",
-                   "this reserves a node, but without Dynamo nothing runs on it");
+  check(job.recipe.infra.etcd_nats_dedicated_node, job.layout.infra, "infra.etcd_nats_dedicated_node");
+  check(job.recipe.frontend.placement.is_dedicated(), job.layout.head, "frontend.placement.node");
+  check(job.recipe.benchmark.placement.is_dedicated(), job.layout.client, "benchmark.placement.node");
 }
 
 /// Where the recipe asks for `port`, if it does so itself.
@@ -110,7 +113,7 @@ void lint_resources(const Job& job, Diagnostics& findings) {
     if (worker.index == 0 && !sizes_are_reported) lint_parallel_sizes(job, worker, findings);
   }
   lint_idle_nodes(job, findings);
-  lint_idle_infra_node(job, findings);
+  lint_idle_dedicated_nodes(job, findings);
   lint_ports(job, findings);
   lint_shared_gpus(job, findings);
 }
