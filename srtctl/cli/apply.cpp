@@ -11,7 +11,7 @@ Result<int> apply_recipes(const Arguments& arguments) {
         .as_usage();
   }
   if (!arguments.has("--file")) {
-    return arguments.has("--resume") ? resume_sweep(arguments) : fail("`apply` needs -f, --file FILE").as_usage();
+    return arguments.has("--resume") ? resume_sweep(arguments) : fail("`apply` needs -f, --file RECIPE").as_usage();
   }
   const CompiledRecipes recipes =
       TRY(compile_recipes(arguments, {.launching = true, .simulated = arguments.has("--simulate")}));

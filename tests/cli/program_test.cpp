@@ -23,7 +23,7 @@ std::vector<Words> listed_commands() {
 TEST(Program, EveryCommandHasHelpWithAnExampleOfItsOwnOptionsAndIsInTheManual) {
   const Workspace space;
   const Outcome manual =
-      space.run({"groff", "-man", "-ww", "-Tascii", "-P-cbou", "-rLL=200n"}, space.srtctl({"manual"}).out);
+      space.run({"groff", "-Kutf8", "-man", "-ww", "-Tutf8", "-P-cbou", "-rLL=200n"}, space.srtctl({"manual"}).out);
   EXPECT_EQ(manual.err, "");
   const std::vector<Words> commands = listed_commands();
   EXPECT_THAT(commands, IsSupersetOf({Words{"apply"}, Words{"bundle", "verify"}}));
@@ -49,7 +49,7 @@ TEST(Program, ATypoGetsASuggestionAndStatusTwo) {
       {{"bundle", "verfy"}, "did you mean `bundle verify`?"},
       {{"run", "-f", "x", "--simulte"}, "did you mean `--simulate`?"},
       {{"apply", "-f", "x", "--retries", "many"}, "takes a whole number"},
-      {{"run"}, "needs -f, --file FILE"},
+      {{"run"}, "needs -f, --file RECIPE"},
   };
   for (const auto& [words, hint] : cases) {
     const Outcome done = Workspace().srtctl(words);
