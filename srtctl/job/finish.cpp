@@ -7,6 +7,7 @@
 #include "srtctl/job/secret_mask.hpp"
 #include "srtctl/launch/step_script.hpp"
 #include "srtctl/node/agent.hpp"
+#include "srtctl/node/head_watch.hpp"
 #include "srtctl/power/closing.hpp"
 #include "srtctl/power/points.hpp"
 #include "srtctl/report/job_report.hpp"
@@ -76,7 +77,7 @@ Interruption interruption_for(std::string_view slurm_state) {
   if (slurm_state == "PREEMPTED")
     return {cancelled, {.kind = "preempted", .summary = "Slurm preempted the job", .retry = as_is}};
   if (slurm_state == "NODE_FAIL" || slurm_state == "BOOT_FAIL") {
-    return {failed, {.kind = "node-lost", .summary = "Slurm ended the job because a node failed", .retry = elsewhere}};
+    return {failed, {.kind = "node-lost", .summary = "one of the job's nodes failed", .retry = elsewhere}};
   }
   const std::string state = slurm_state.empty() ? "" : fmt::format("; Slurm says {}", slurm_state);
   return {
@@ -171,7 +172,7 @@ Result<record::Verdict> recover(const record::JobDirectory& job, std::string_vie
   // Listing the folder makes a network file system look again for a file that it remembers as absent.
   if (has(list_folder(job.root), job.verdict())) return record::read_verdict(job.verdict());
   const plan::Plan plan = TRY(read_job_plan(job));
-  const std::string logged = slurm_state_in_log(job, plan.job_id);
+  const std::string logged = node::head_was_lost(job) ? "NODE_FAIL" : slurm_state_in_log(job, plan.job_id);
   Interruption end = interruption_for(logged.empty() ? slurm_state : logged);
   record::Verdict verdict{.status = end.status, .ended_at = unix_now()};
   end.cause.phase = record::Phase::queued;
@@ -184,7 +185,10 @@ Result<record::Verdict> recover(const record::JobDirectory& job, std::string_vie
     const std::string tail = read_tail(job.job_log(plan.job_id), 2048);
     if (!trim(tail).empty()) end.cause.evidence = split_lines(trim(tail)).back();
     // Any other node's loss the supervisor would have lived to report.
-    if (end.cause.retry == record::Retry::elsewhere && verdict.started_at > 0) end.cause.node = plan.hosts.at(0).name;
+    if (end.cause.retry == record::Retry::elsewhere && verdict.started_at > 0) {
+      end.cause.node = plan.hosts.at(0).name;
+      end.cause.summary = fmt::format("{}, on which the job was supervised, was lost", end.cause.node);
+    }
   }
   verdict.cause = std::move(end.cause);
   TRY(power::close_abandoned_package(job));

@@ -139,6 +139,10 @@ node::AgentRequest agent_request(const plan::Plan& plan, bool is_local) {
                              .check_clock = checks_clocks(plan, is_local),
                              .list_gpus = !plan.simulated,
                              .follow_gpus = follows_gpus(plan)};
+  if (!is_local && plan.hosts.size() > 1) {
+    request.head = plan.hosts[0].name;
+    request.head_watcher = plan.hosts[1].name;
+  }
   for (const plan::Step& step : plan.steps) {
     for (const std::string& name : step.nodes) {
       node::NodeNeeds& needs = request.nodes[name];

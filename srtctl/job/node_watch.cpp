@@ -3,7 +3,7 @@
 #include <cmath>
 
 #include "srtctl/job/node_fitness.hpp"
-#include "srtctl/net/tcp.hpp"
+#include "srtctl/node/liveness.hpp"
 
 namespace srtctl::job {
 namespace {
@@ -11,12 +11,8 @@ namespace {
 constexpr Seconds kReportDeadline{300};  // A site's prolog may run before a node's first step.
 constexpr int kMessagesToTrustAnOffset = 4;
 
-// A silent node may only be busy, so it is asked at a port on which nothing listens: a kernel refuses a connection
-// however starved its processes are. Together these notice a dead node in about 8 s.
+/// A silent node may only be busy, so it is then asked. A dead one is noticed in about 8 s.
 constexpr int kSilentTicksBeforeKnocking = 3;
-constexpr int kKnocks = 3;
-constexpr Seconds kKnockTimeout{1.4};
-constexpr int kDiscardPort = 9;
 
 }  // namespace
 
@@ -61,7 +57,7 @@ void NodeWatch::on_message(std::string_view line) {
   Node& node = found->second;
   const double offset = message->time - unix_now();
   if (node.messages++ == 0 || std::abs(offset) < std::abs(node.clock_offset_s)) node.clock_offset_s = offset;
-  node.silent_ticks = node.unanswered_knocks = 0;
+  node.silent_ticks = 0;
   if (message->busy) last_busy_ = now();
   if (!message->gpus.empty()) node.gpus = std::move(message->gpus);
   if (node.report) node.report->missing_paths = std::move(message->missing_paths);
@@ -105,17 +101,11 @@ void NodeWatch::tick() {
 void NodeWatch::knock(const std::string& name) {
   Node& node = nodes_.at(name);
   node.knocking = true;
-  net::try_connect(context_.loop, node.report->address, kDiscardPort, kKnockTimeout,
-                   [this, &node, name](net::Connection answer) {
-                     node.knocking = false;
-                     if (answer != net::Connection::no_answer || node.silent_ticks <= kSilentTicksBeforeKnocking) {
-                       node.unanswered_knocks = 0;
-                     } else if (++node.unanswered_knocks < kKnocks) {
-                       knock(name);
-                     } else {
-                       lose(name, "sends no heartbeat and does not answer on the network");
-                     }
-                   });
+  node::check_alive(context_.loop, node.report->address, alive_, [this, &node, name](bool answers) {
+    node.knocking = false;
+    if (!answers && node.silent_ticks > kSilentTicksBeforeKnocking)
+      lose(name, "sends no heartbeat and does not answer on the network");
+  });
 }
 
 void NodeWatch::lose(const std::string& name, const std::string& how) {

@@ -16,7 +16,7 @@ class NodeWatch {
     double clock_offset_s = 0;
     int messages = 0;
     int silent_ticks = 0;
-    int unanswered_knocks = 0;
+
     bool knocking = false;
     std::vector<node::Gpu> gpus;  // As last seen.
   };
@@ -55,6 +55,7 @@ class NodeWatch {
   Instant last_busy_ = now();
   bool stopping_ = false;
   int running_ = 0;
+  std::shared_ptr<bool> alive_ = std::make_shared<bool>();
   Timer ticker_;
   Timer grace_;
   std::vector<std::unique_ptr<launch::Launched>> agents_;

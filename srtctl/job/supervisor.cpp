@@ -177,6 +177,9 @@ class Supervisor {
   void wind_down() {
     // Later than this, the points that were finished keep their power figures.
     if (telemetry_ && journal_.phase() <= Phase::startup) telemetry_->collector().interrupted();
+    if (journal_.phase() == Phase::startup && ending_.verdict().status == Status::failed) {
+      status_.update(plan_.job_id, "failed", "benchmark", journal_.mask().apply(ending_.verdict().cause->summary));
+    }
     gate_.reset();
     later_.cancel();
     provenance_.stop_reading();

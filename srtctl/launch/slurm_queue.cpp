@@ -1,5 +1,6 @@
 #include "srtctl/launch/slurm_queue.hpp"
 
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "srtctl/base/environment.hpp"
@@ -60,10 +61,13 @@ bool QueuedJob::is_active() const {
                             "DEADLINE", "OUT_OF_MEMORY", "REVOKED"});
 }
 
-Result<Queue> read_queue() {
+Result<Queue> read_queue(const Path& folder) {
+  // A colleague who waits for a job must not take it for gone.
+  struct stat status{};
+  const uid_t owner = ::stat(folder.c_str(), &status) == 0 ? status.st_uid : ::getuid();
   constexpr std::size_t kFieldsBeforeScript = 5;
   const std::string listing = TRY(ask_slurm({"squeue", "--noheader", "--all", "--states=all",
-                                             fmt::format("--user={}", ::getuid()), "--format=%i|%T|%r|%M|%N|%o"}));
+                                             fmt::format("--user={}", owner), "--format=%i|%T|%r|%M|%N|%o"}));
   Queue queue;
   for (const std::string_view line : split_lines(listing)) {
     const auto fields = split(line, '|');
@@ -76,6 +80,13 @@ Result<Queue> read_queue() {
                                  std::string(fields[4]), std::string(fields[5].begin(), line.end())};
   }
   return queue;
+}
+
+int size_of_partition(const std::string& name) {
+  const std::string listing = ask_slurm({"sinfo", "--noheader", "--partition=" + name, "--format=%D"}).value_or("");
+  std::int64_t nodes = 0;
+  for (const std::string_view count : split_blanks(listing)) nodes += parse_integer(count).value_or(0);
+  return static_cast<int>(nodes);
 }
 
 std::string accounted_state(const std::string& job_id) {

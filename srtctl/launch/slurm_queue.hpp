@@ -24,8 +24,11 @@ struct QueuedJob {
 /// By id.
 using Queue = std::map<std::string, QueuedJob, std::less<>>;
 
-/// This user's jobs, with those that have ended lately, from one squeue call.
-Result<Queue> read_queue();
+/// The jobs of the user who owns `folder`, with those that have ended lately, from one squeue call.
+Result<Queue> read_queue(const Path& folder);
+
+/// How many nodes a partition has, in any state; 0 if Slurm does not say.
+int size_of_partition(const std::string& name);
 
 /// The final state of a job that the queue has forgotten; empty where the site keeps no accounts.
 std::string accounted_state(const std::string& job_id);

@@ -9,6 +9,7 @@
 #include "srtctl/base/json_record.hpp"
 #include "srtctl/base/terminal.hpp"
 #include "srtctl/node/checks.hpp"
+#include "srtctl/node/head_watch.hpp"
 #include "srtctl/plan/task.hpp"
 
 namespace srtctl::node {
@@ -68,6 +69,8 @@ Result<> run_agent(const record::JobDirectory& job) {
   TRY(write_json_file(job.logs() / node_report_name(plan::own_node_name()), record_to_json(report)));
   send_agent_message({.report = report});
 
+  std::optional<HeadWatch> head_watch;
+  if (request.head_watcher == plan::own_node_name()) head_watch.emplace(loop, job, request.head);
   ActivityMeter activity;
   Words missing_paths = report.missing_paths;
   bool following = request.follow_gpus;

@@ -29,9 +29,12 @@ struct AgentRequest {
   bool check_clock = false;
   bool list_gpus = false;
   bool follow_gpus = false;  // List them in each heartbeat too, until the servers are ready.
+  std::string head;          // The supervisor's node,
+  std::string head_watcher;  // and the one whose agent watches it.
   OrderedMap<NodeNeeds> nodes;
 };
-BOOST_DESCRIBE_STRUCT(AgentRequest, (), (network_interface, check_clock, list_gpus, follow_gpus, nodes))
+BOOST_DESCRIBE_STRUCT(AgentRequest, (),
+                      (network_interface, check_clock, list_gpus, follow_gpus, head, head_watcher, nodes))
 
 /// A port or a GPU that is in use.
 struct Held {

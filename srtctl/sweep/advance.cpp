@@ -51,7 +51,7 @@ Result<> give_up_on_impossible_jobs(Progress& progress) {
   return cancel_waiting(progress, [&](std::size_t index) {
     Item& item = progress.state.items[index];
     const std::string& reason = progress.items[index].jobs.back().queued->reason;
-    if (reason == "BadConstraints" || (reason == "PartitionConfig" && !progress.state.excluded_nodes.empty())) {
+    if (is_one_of(reason, {"BadConstraints", "PartitionConfig", "PartitionNodeLimit"})) {
       item.refusal = fmt::format("Slurm can never start it ({})", reason);
     }
     return item.superseded || !item.refusal.empty();
@@ -100,7 +100,8 @@ Result<Progress> advance(const Folder& folder, const Observer& observer) {
   Descriptor lock = TRY(folder.lock());
   State state = TRY(folder.load());
   // With no script there can be no job, and a controller that is slow to answer need not be asked.
-  launch::Queue queue = list_folder(folder.root / "scripts").empty() ? launch::Queue{} : TRY(launch::read_queue());
+  launch::Queue queue =
+      list_folder(folder.root / "scripts").empty() ? launch::Queue{} : TRY(launch::read_queue(folder.root));
   Progress progress = view_sweep(folder, std::move(state), queue);
   for (ItemProgress& item : progress.items) {
     for (JobView& job : item.jobs) TRY(settle(job));
@@ -133,7 +134,7 @@ Result<Words> cancel(const Folder& folder) {
   // By script, not by recorded id: that takes in the jobs of a command that was killed, and never a stranger's.
   Words waiting;
   Words running;
-  for (const auto& [id, job] : TRY(launch::read_queue())) {
+  for (const auto& [id, job] : TRY(launch::read_queue(folder.root))) {
     if (job.is_active() && contains(job.script, "/" + folder.id() + "/scripts/"))
       (job.is_pending() ? waiting : running).push_back(id);
   }

@@ -139,7 +139,7 @@ Result<> resume(const Folder& folder, const std::vector<job::Frozen>& jobs, cons
   apply_choice(state.policy, choice);
   ++state.round;
   state.halted.clear();
-  Progress progress = view_sweep(folder, std::move(state), TRY(launch::read_queue()));
+  Progress progress = view_sweep(folder, std::move(state), TRY(launch::read_queue(folder.root)));
   for (std::size_t index = 0; index < progress.items.size(); ++index) {
     Item& item = progress.state.items[index];
     // A job that is under way belongs to the new round, so that its failure is judged like any other's.

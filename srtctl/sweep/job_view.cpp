@@ -1,6 +1,7 @@
 #include "srtctl/sweep/job_view.hpp"
 
 #include "srtctl/job/finish.hpp"
+#include "srtctl/node/head_watch.hpp"
 
 namespace srtctl::sweep {
 
@@ -25,6 +26,8 @@ JobView view_job(const std::string& id, const record::JobDirectory& directory, c
     job.queued = entry->second;
   }
   job.active = job.queued ? job.queued->is_active() : !parse_integer(id) && is_locked(directory.supervisor_lock());
+  // Slurm goes on completing such a job until it has given up on the node.
+  if (job.queued && job.queued->state == "COMPLETING" && node::head_was_lost(directory)) job.active = false;
   if (job.queued && job.queued->is_pending()) return job;
   if (auto verdict = record::read_verdict(directory.verdict())) job.verdict = std::move(*verdict);
   return job;

@@ -68,6 +68,9 @@ Result<bool> Submitter::submit(std::size_t index) {
     if (would_be_refused_alike(message, refused, directives)) return on_refusal(index, {message}, directives);
   }
 
+  if (const Result<> fits = check_fits(item, directives.get("partition")); !fits)
+    return on_refusal(index, fits.error(), directives);
+
   const bool is_canary = item.id == state.canary;
   const Lanes::Place place = is_canary ? lanes_.first_place() : lanes_.next_place();
   const Path script = folder_.script(item, item.attempts.size());
@@ -96,6 +99,16 @@ std::optional<std::string> Submitter::held_job_of(const Path& script) const {
   return std::nullopt;
 }
 
+/// sbatch takes a job that is larger than its partition, which then waits for ever.
+Result<> Submitter::check_fits(const Item& item, const std::string& partition) {
+  if (!partition_sizes_.contains(partition)) partition_sizes_[partition] = launch::size_of_partition(partition);
+  const int size = partition_sizes_.at(partition);
+  const auto excluded = std::ssize(progress_.state.excluded_nodes);
+  if (size == 0 || item.nodes <= size - excluded) return {};
+  return fail("a job needs {}, but the partition {} has {}{}", count_of(item.nodes, "node"), partition, size,
+              excluded == 0 ? "" : fmt::format(", and {} excluded as faulty", excluded));
+}
+
 Result<std::string> Submitter::queue_job(const Path& script, const plan::Plan& plan, const std::string& after) {
   TRY(write_file(script, launch::batch_script(plan), 0600));
   const Path directory = is_folder(plan.site.root) ? Path(plan.site.root) : folder_.root;
@@ -103,7 +116,7 @@ Result<std::string> Submitter::queue_job(const Path& script, const plan::Plan& p
   for (int tries = 1; !id && launch::is_controller_trouble(id.error()) && tries < kSbatchTries; ++tries) {
     std::this_thread::sleep_for(Seconds(0.25) * (1 << tries));
     // The job may have been queued all the same, and only the queue can tell.
-    auto queue = launch::read_queue();
+    auto queue = launch::read_queue(folder_.root);
     if (!queue) continue;
     queue_ = std::move(*queue);
     if (const auto found = held_job_of(script)) return *found;

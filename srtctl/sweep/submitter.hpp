@@ -41,6 +41,7 @@ class Submitter {
   Result<job::Frozen> load(std::size_t index) const;
   /// False if no more are to be submitted now.
   Result<bool> submit(std::size_t index);
+  Result<> check_fits(const Item& item, const std::string& partition);
   Result<std::string> queue_job(const Path& script, const plan::Plan& plan, const std::string& after);
   std::optional<std::string> held_job_of(const Path& script) const;
   bool on_refusal(std::size_t index, const Error& error, const TextMap& directives);
@@ -56,6 +57,7 @@ class Submitter {
   TextMap environment_;
   Lanes lanes_;
   std::vector<std::pair<std::string, TextMap>> refusals_;
+  std::map<std::string, int> partition_sizes_;
   std::vector<Pending> batch_;
   Instant batch_started_ = now();
 };

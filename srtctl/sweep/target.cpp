@@ -22,7 +22,7 @@ Result<Target> find_target(const std::string& name, const Path& output_root) {
 
 Result<JobView> look_at(const record::JobDirectory& job) {
   const std::string id = job.root.filename();
-  auto queue = parse_integer(id) ? launch::read_queue() : launch::Queue{};
+  auto queue = parse_integer(id) ? launch::read_queue(job.root) : launch::Queue{};
   if (!queue && !(path_exists(job.verdict()) && path_exists(job.bundle()))) return fail(queue.error());
   return view_job(id, job, job::read_origin(job).script, queue.value_or(launch::Queue{}));
 }
@@ -30,7 +30,7 @@ Result<JobView> look_at(const record::JobDirectory& job) {
 Result<Progress> look_at(const Folder& sweep) {
   // The state first: a job that is submitted in between is then not yet known, where it would otherwise seem gone.
   State state = TRY(sweep.load());
-  const auto queue = launch::read_queue();
+  const auto queue = launch::read_queue(sweep.root);
   Progress progress = view_sweep(sweep, std::move(state), queue.value_or(launch::Queue{}));
   const auto has_verdicts = [](const ItemProgress& item) {
     return std::ranges::all_of(item.jobs, [](const JobView& job) { return job.verdict.has_value(); });

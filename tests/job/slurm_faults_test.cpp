@@ -138,6 +138,18 @@ TEST_F(SlurmJob, ANodeThatLosesPowerIsNoticedBeforeSlurmDoes) {
   EXPECT_EQ(job_.cause().node, "node02");
 }
 
+TEST_F(SlurmJob, TheLossOfTheSupervisorsOwnNodeFreesTheOthers) {
+  up(2, "SlurmdTimeout=600");
+  submit_and_await_a_point();
+  // The second node begins its watch within its first heartbeats.
+  ASSERT_TRUE(eventually([&] { return job_.power_manifest()["started_at_unix"].number() < unix_now() - 2; }));
+  lab_->cut_power("node01");
+  EXPECT_EQ(lab_->srtctl({"wait", "1"}).status, 1);
+  expect_first_point_kept(record::Status::failed, "node-lost");
+  EXPECT_EQ(job_.cause().node, "node01");
+  EXPECT_TRUE(eventually([&] { return lab_->leftover_processes().empty(); }));
+}
+
 TEST_F(SlurmJob, ANodeWhoseAgentIsStarvedIsNotTakenForLost) {
   up();
   lab_->environment["SRTCTL_SIM"] = "decode-0:load=13";

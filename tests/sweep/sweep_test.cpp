@@ -175,6 +175,24 @@ TEST_F(Sweep, ARefusalIsShownOnceAndTheJobsThatWereQueuedAreListed) {
               ElementsAre(HasSubstr(R"("status": "submitted", "slurm_job_id": "1")"), HasSubstr("nvalid partition")));
 }
 
+TEST_F(Sweep, AJobThatNoPartitionCanHoldIsNotLeftWaiting) {
+  up(1, 1);
+  const Outcome done =
+      lab_->srtctl(apply({"--wait", "--set", "roles.agg.nodes=2", "--set", "roles.agg.args.tp-size=8"}));
+  EXPECT_EQ(done.status, 1);
+  EXPECT_THAT(done.err, HasSubstr("a job needs 2 nodes, but the partition batch has 1"));
+  EXPECT_EQ(jobs_ever_queued(), 0U);
+}
+
+TEST_F(Sweep, ExcludingTheOnlyNodeEndsTheSweep) {
+  up(1, 3);
+  const auto squatter = lab_->start_on_node("node01", {"python3", "-um", "http.server", "8000"});
+  ASSERT_TRUE(eventually([&] { return contains(squatter->out(), "8000"); }));
+  EXPECT_EQ(lab_->srtctl(apply({"--wait"})).status, 1);
+  EXPECT_EQ(jobs_that_started(), 1);
+  EXPECT_TRUE(lab_->eventually_idle());
+}
+
 TEST_F(Sweep, AFullQueueIsFilledAgainAsJobsEnd) {
   up(2, 4);
   lab_->shadow_program("sbatch",

@@ -1,0 +1,30 @@
+#pragma once
+
+#include "srtctl/base/event_loop.hpp"
+#include "srtctl/record/job_directory.hpp"
+
+namespace srtctl::node {
+
+/// The supervisor cannot report the loss of its own node, and Slurm would hold the others for minutes. So one other
+/// node's agent watches that node, and if it dies, says so in the job's directory and cancels the job.
+class HeadWatch {
+ public:
+  HeadWatch(EventLoop& loop, record::JobDirectory job, std::string head);
+
+ private:
+  void check();
+  void give_up();
+
+  EventLoop& loop_;
+  record::JobDirectory job_;
+  std::string head_;
+  std::string address_;
+  bool has_answered_ = false;
+  Timer timer_;
+  std::shared_ptr<bool> alive_ = std::make_shared<bool>();
+};
+
+/// Whether a HeadWatch has given the job up.
+bool head_was_lost(const record::JobDirectory& job);
+
+}  // namespace srtctl::node
