@@ -200,8 +200,12 @@ int Child::pid() const { return state_->pid; }
 void Child::signal(int number) { state_->signal(number); }
 
 std::string Exit::describe() const {
-  const char* name = signal != 0 ? ::sigabbrev_np(signal) : nullptr;
-  return name ? fmt::format("was killed by SIG{}", name) : fmt::format("exited with status {}", code);
+  // Not sigabbrev_np, which the glibc of conda-forge and RHEL 8 lacks.
+  const auto names = split_blanks(
+      "HUP INT QUIT ILL TRAP ABRT BUS FPE KILL USR1 SEGV USR2 PIPE ALRM TERM STKFLT CHLD CONT STOP TSTP TTIN TTOU URG "
+      "XCPU XFSZ VTALRM PROF WINCH POLL PWR SYS");
+  if (signal < 1 || signal > std::ssize(names)) return fmt::format("exited with status {}", code);
+  return fmt::format("was killed by SIG{}", names[signal - 1]);
 }
 
 BytesHandler by_lines(BytesHandler on_line) {

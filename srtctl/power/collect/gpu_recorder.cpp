@@ -40,11 +40,11 @@ Yield GpuRecorder::record(const Origin& origin, const Scrape& scrape) {
 
   const std::string stamp = fmt::format("{},{},{}", format_float(scrape.time), scrape.seq, csv_cell(origin.host));
   const std::vector<std::int64_t>& expected = gpus_by_host_.at(origin.host);
-  std::vector<std::int64_t> missing;
+  Words missing;
   for (const std::int64_t index : expected) {
     const auto reading = std::ranges::find(page.readings, index, &GpuReading::index);
     if (reading == page.readings.end()) {
-      missing.push_back(index);
+      missing.push_back(std::to_string(index));
       continue;
     }
     append_sample_row(samples_.pending(), telemetry_.samples_version, stamp, *reading);
@@ -52,7 +52,7 @@ Yield GpuRecorder::record(const Origin& origin, const Scrape& scrape) {
   }
   if (missing.empty()) return {true};
   return {missing.size() < expected.size(),
-          fmt::format("no power for GPU {}: {}", fmt::join(missing, ", "),
+          fmt::format("no power for GPU {}: {}", join(missing, ", "),
                       page.findings.empty() ? "the exporter does not list it" : page.findings[0].text)};
 }
 

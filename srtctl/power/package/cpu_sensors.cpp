@@ -20,7 +20,8 @@ CpuLabel classify_cpu_label(std::string_view label) {
       rule(CpuDomain::dram, "dram(?: input)? power(?: in uw)?"),
       rule(CpuDomain::module, "module power"),
   };
-  const std::string words = to_lower(fmt::format("{}", fmt::join(split_blanks(label), " ")));
+  const auto pieces = split_blanks(label);
+  const std::string words = to_lower(join(Words(pieces.begin(), pieces.end()), " "));
   for (const auto& [domain, pattern] : kRules) {
     if (std::smatch match; std::regex_search(words, match, pattern)) return {domain, std::stoi(match[1])};
   }

@@ -9,7 +9,7 @@ Result<int> read_header_version(CsvReader& reader, std::span<const std::string_v
   for (std::size_t i = 0; i < headers.size(); ++i) {
     if (std::ranges::equal(reader.cells(), split(headers[i], ','))) return static_cast<int>(i + 1);
   }
-  const std::string found = fmt::format("{}", fmt::join(reader.cells(), ","));
+  const std::string found = join(Words(reader.cells().begin(), reader.cells().end()), ",");
   if (without_bom(found) != found) return fail("it starts with a byte-order mark, which the format does not allow");
   if (contains(found, "\r")) return fail("its lines end in a bare CR, not in CRLF or LF");
   return fail("its header is `{}`, which no version of the format has", printable(found.substr(0, 160)));
