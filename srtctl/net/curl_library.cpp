@@ -1,6 +1,7 @@
 #include "srtctl/net/curl_library.hpp"
 
 #include <dlfcn.h>
+#include <unistd.h>
 
 #include <stdexcept>
 #include <string>
@@ -26,6 +27,20 @@ CurlLibrary load_curl() {
 const CurlLibrary& curl() {
   static const CurlLibrary kLibrary = load_curl();
   return kLibrary;
+}
+
+void trust_system_authorities([[maybe_unused]] CURL* easy) {
+  // A distribution's libcurl knows where they are. Our own may run on Debian, Red Hat or SUSE.
+#ifdef SRTCTL_LINK_CURL
+  static const char* const kBundle = []() -> const char* {
+    for (const char* path :
+         {"/etc/ssl/certs/ca-certificates.crt", "/etc/pki/tls/certs/ca-bundle.crt", "/etc/ssl/ca-bundle.pem"}) {
+      if (::access(path, R_OK) == 0) return path;
+    }
+    return nullptr;
+  }();
+  curl().easy_setopt(easy, CURLOPT_CAINFO, kBundle);
+#endif
 }
 
 }  // namespace srtctl::net

@@ -24,4 +24,7 @@ struct CurlLibrary {
 /// Initialised. Throws if the library is not installed.
 const CurlLibrary& curl();
 
+/// Makes `easy` trust this machine's certificate authorities.
+void trust_system_authorities(CURL* easy);
+
 }  // namespace srtctl::net

@@ -62,6 +62,7 @@ class HttpClient::Multi {
                          static_cast<long>(std::clamp(request.timeout.count() * 1e3, 1.0, 2e9)));
       curl().easy_setopt(easy, CURLOPT_WRITEFUNCTION, on_body);
       curl().easy_setopt(easy, CURLOPT_WRITEDATA, this);
+      trust_system_authorities(easy);
       if (!request.use_proxy) curl().easy_setopt(easy, CURLOPT_PROXY, "");
       if (request.method != "GET") {
         curl().easy_setopt(easy, CURLOPT_POSTFIELDSIZE, static_cast<long>(request.body.size()));
