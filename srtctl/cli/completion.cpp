@@ -17,8 +17,11 @@ local -a candidates=(${(f)"$($words[1] complete -- "${(@)words[2,CURRENT]}" 2>/d
 if (( $#candidates )); then compadd -a candidates; else _files; fi
 )sh";
 
-constexpr std::string_view kFishCompletion =
-    R"sh(complete -c srtctl -a '(srtctl complete -- (commandline -opc)[2..] (commandline -ct | string collect --allow-empty))'
+constexpr std::string_view kFishCompletion = R"sh(function __srtctl_complete
+    set -l words (commandline -opc) "$(commandline -ct)"
+    string collect -- ($words[1] complete -- $words[2..] 2>/dev/null); or __fish_complete_path $words[-1]
+end
+complete -c srtctl -f -a '(__srtctl_complete)'
 )sh";
 
 Words option_candidates(const Command& command, const Words& before, const std::string& partial) {
