@@ -7,6 +7,10 @@ target_compile_options(srtctl_settings INTERFACE -Wall -Wextra -Wno-missing-fiel
 add_compile_options(-Wshadow -Wconversion -Wno-sign-conversion -ffunction-sections -fdata-sections)
 # GCC 12 reports overlapping copies and uninitialised reads inside std::string and std::optional that are not there.
 add_compile_options("$<$<CXX_COMPILER_ID:GNU>:-Wno-restrict;-Wno-maybe-uninitialized>")
+# A figure worked out on an Arm node must equal, to the last bit, the one worked out again on an x86 login node.
+if(CMAKE_SYSTEM_PROCESSOR STREQUAL aarch64)
+  add_compile_options(-ffp-contract=off -fsigned-char)
+endif()
 if(SRTCTL_WERROR)
   add_compile_options(-Werror)
 endif()
@@ -61,3 +65,4 @@ endforeach()
 target_sources(srtctl_base PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/embedded_files.inc)
 target_include_directories(srtctl_base PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_compile_definitions(srtctl_base PRIVATE SRTCTL_VERSION="${PROJECT_VERSION}")
+target_include_directories(srtctl_net SYSTEM PRIVATE ${CURL_INCLUDE_DIRS})

@@ -1,4 +1,4 @@
-# Every third-party library, as the one target `srtctl_dependencies`.
+# Every third-party library, as the one target `srtctl_dependencies`, except libcurl, which net/ loads at run time.
 
 find_package(Threads REQUIRED)
 find_package(Boost 1.81 CONFIG REQUIRED)
@@ -13,8 +13,6 @@ add_library(srtctl_dependencies INTERFACE)
 target_link_libraries(srtctl_dependencies INTERFACE
   Boost::headers CLI11::CLI11 nlohmann_json::nlohmann_json tl::expected Threads::Threads ${CMAKE_DL_LIBS})
 target_compile_definitions(srtctl_dependencies INTERFACE BOOST_PROCESS_USE_STD_FS)
-# libcurl is loaded at run time: net/curl_library.hpp.
-target_include_directories(srtctl_dependencies SYSTEM INTERFACE ${CURL_INCLUDE_DIRS})
 
 if(Boost_VERSION VERSION_GREATER_EQUAL 1.86)
   find_package(Boost CONFIG REQUIRED COMPONENTS process)
