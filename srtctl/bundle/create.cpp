@@ -34,7 +34,7 @@ class Packer {
       if (!packed.contains(file.path)) manifest_.never_arrived.push_back(file);
     }
     manifest_.created_by = fmt::format("srtctl {} {}", version(), build_commit());
-    const Manifest finished = manifest_;
+    Manifest finished = manifest_;
     TRY(add_text(std::string(kManifestName), dump_json(to_json(finished), {.indent = 1}) + "\n"));
     TRY(check(archive_write_close(archive_.get())));
     return finished;

@@ -32,7 +32,7 @@ Result<bench::Settings> bench_settings(const Arguments& arguments) {
   const std::string dataset = arguments.text("--dataset");
   const bool is_paced = arguments.text("--request-rate") != "inf";
   if (is_paced && !arguments.number("--request-rate")) return fail("--request-rate takes a number or `inf`").as_usage();
-  const bench::Settings settings{
+  bench::Settings settings{
       .model = arguments.text("--model"),
       .concurrencies = TRY(bench::parse_concurrencies(arguments.text("--concurrencies"))),
       .num_prompts_mult = whole("--num-prompts-mult"),

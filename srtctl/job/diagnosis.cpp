@@ -1,6 +1,9 @@
 #include "srtctl/job/diagnosis.hpp"
 
+#include <span>
+
 #include "srtctl/job/signatures.hpp"
+#include "srtctl/launch/launcher.hpp"
 #include "srtctl/launch/step_script.hpp"
 
 namespace srtctl::job {
@@ -33,16 +36,13 @@ std::string shortened(const std::string& line) {
   return line.size() <= kLongestQuote ? line : printable(line.substr(0, kLongestQuote)) + "...";
 }
 
-bool is_slurms_line(std::string_view line) {
-  return line.starts_with("srun: ") || line.starts_with("srtctl: ") || line.starts_with("slurmstepd");
-}
-
 /// An exception's own line, else one that speaks of an error, else the last words of the program, else Slurm's.
 std::string most_telling_line(const Words& lines) {
   const auto rank = [](const std::string& line) {
     const std::string lower = to_lower(line);
     const auto says = [&](std::string_view word) { return contains(lower, word); };
-    if (is_slurms_line(line)) return contains(line, ": task") || contains(line, "Terminating") ? 0 : 2;
+    if (launch::is_launchers_line(line))
+      return contains(line, "error") && !contains(line, ": task") && !contains(line, "***") ? 2 : 0;
     if (contains(line, "Error: ") || contains(line, "Exception: ") || says("fatal") || says("panic")) return 4;
     return says("error") || says("fail") || says("cannot") || says("invalid") || says("no such") ? 3 : 1;
   };
@@ -61,7 +61,7 @@ std::vector<KnownSignature> signatures_of(const plan::Plan& plan) {
 }
 
 /// Explains `cause` by the earliest line of `log` that has a signature.
-bool explain_by(const LogEnd& log, const std::vector<KnownSignature>& known, record::Cause& cause) {
+bool explain_by(const LogEnd& log, std::span<const KnownSignature> known, record::Cause& cause) {
   for (const std::string& line : log.lines) {
     const auto match = std::ranges::find_if(known, [&](const KnownSignature& s) { return contains(line, s.text); });
     if (match == known.end()) continue;
@@ -127,7 +127,7 @@ record::Cause diagnose(record::Cause cause, const plan::Plan& plan, const record
   const LogEnd own = cause.log.empty() ? LogEnd{} : read_log_end(job, cause.log, cause.node);
   quote_end_of(own, cause);
   if (has_ended) name_unknown_fault(cause, step);
-  if (!explain_by(own, known, cause)) {
+  if (!explain_by(own, known, cause) && !explain_by(own, signatures::kContainerFailures, cause)) {
     if (cause.evidence.empty()) cause.evidence = most_telling_line(own.lines);
     const bool is_a_wait =
         is_one_of(cause.kind, {"health-timeout", "no-progress", "no-generation", "benchmark-failed"});

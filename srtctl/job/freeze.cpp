@@ -96,7 +96,7 @@ record::JobDirectory directory_of(const plan::Plan& plan, std::string_view job_i
 
 Result<record::JobDirectory> create_job_directory(const Frozen& job, const std::string& job_id, const Path& program,
                                                   const Origin& origin) {
-  const record::JobDirectory directory = directory_of(job.plan, job_id);
+  record::JobDirectory directory = directory_of(job.plan, job_id);
   const record::JobDirectory draft{directory.root.parent_path() / (".job-" + random_hex(12))};
   Result<> made = fill_job_directory(draft, job, job_id, program, origin);
   // A rename replaces an empty folder, which holds nothing to lose, and no other.

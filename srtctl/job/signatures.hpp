@@ -45,9 +45,8 @@ constexpr KnownSignature kCauses[] = {
      "set `compute_arch` in the cluster file, and use images built for it"},
     {"returned error code: 401", "bad-image", never, kCheckImageName},
     {"returned error code: 404", "bad-image", never, kCheckImageName},
-    {"pyxis: failed to import docker image", "image-import", as_is, kCheckImageName},
-    {"pyxis: couldn't start container", "container-start", elsewhere, ""},
-    {"task_init() failed with rc=-1", "container-start", elsewhere, ""},
+    {"Invalid image reference", "bad-image", never,
+     "enroot may not take TAG@DIGEST; with `image_cache`, srtctl imports it"},
     {"srun: unrecognized option", "bad-srun-option", never,
      "check `srun_options`; container options need the pyxis plugin"},
     {"unrecognized --cpu-bind argument", "bad-srun-option", never, "check `srun_options`"},
@@ -71,6 +70,13 @@ constexpr KnownSignature kCauses[] = {
     {"Cannot assign requested address", "out-of-ports", never, "set `benchmark.reuse_http_connections`"},
     {"ProfileMetricCoverageError", "grace-too-short", never,
      "raise `benchmark.grace_period_seconds`, unless a server crashed"},
+};
+
+/// pyxis says these before and after the reason, so they count only where no reason is known.
+constexpr KnownSignature kContainerFailures[] = {
+    {"pyxis: failed to import docker image", "image-import", as_is, kCheckImageName},
+    {"pyxis: couldn't start container", "container-start", elsewhere, ""},
+    {"task_init() failed with rc=-1", "container-start", elsewhere, ""},
 };
 
 /// What a process says when another one has failed. The cause is then in some other log.

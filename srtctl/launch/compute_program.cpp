@@ -25,7 +25,7 @@ Result<Path> compute_program(const plan::Site& site) {
   const std::string* named = site.compute_binaries.find(wanted);
   if (!named && wanted == own) return own_executable();
 
-  const Path program = named ? Path(site.root) / *named : own_executable().parent_path() / ("srtctl-" + wanted);
+  Path program = named ? Path(site.root) / *named : own_executable().parent_path() / ("srtctl-" + wanted);
   const std::string help = fmt::format(
       "put the portable {0} build beside this program as `srtctl-{0}`, or name it under `compute_binaries.{0}` in the "
       "cluster file",

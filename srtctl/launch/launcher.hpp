@@ -50,6 +50,9 @@ class Launcher {
                                                   StepHandlers handlers) = 0;
 };
 
+/// Whether a line of a step's log is Slurm's or ours, and not the program's.
+bool is_launchers_line(std::string_view line);
+
 /// The allocation that this process is the batch script of.
 Result<std::unique_ptr<Launcher>> slurm_launcher(EventLoop& loop);
 

@@ -9,7 +9,7 @@ namespace {
 
 /// One word of an #SBATCH line, where `#`, blanks, quotes and backslashes are special and a newline cannot be had.
 std::string directive_word(std::string_view text) {
-  const std::string line = printable(text);
+  std::string line = printable(text);
   if (line.find_first_of(" #'\"\\") == std::string::npos) return line;
   return '"' + replace_all(replace_all(line, "\\", "\\\\"), "\"", "\\\"") + '"';
 }

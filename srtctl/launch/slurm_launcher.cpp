@@ -41,11 +41,6 @@ std::vector<TaskEnd> lost_tasks(std::string_view line) {
   return tasks;
 }
 
-bool is_slurms_own(std::string_view line) {
-  return line.starts_with("srun: ") || line.starts_with("srtctl: ") || contains(line, "slurmstepd") ||
-         contains(line, "*** STEP ");
-}
-
 class SlurmStep;
 
 /// SIGTERM to srun would kill the tasks outright, so the signal goes through the controller. All steps that ask in one
@@ -113,7 +108,7 @@ class SlurmStep : public Launched {
     if (line.ends_with("lacks support for cpu binding")) return;
     const std::vector<TaskEnd> lost = lost_tasks(line);
     // What Slurm says about an end that we asked for is no error.
-    if (!stopping_ || !is_slurms_own(line)) keep(line, lost.empty() ? step_.nodes.front() : lost.front().node);
+    if (!stopping_ || !is_launchers_line(line)) keep(line, lost.empty() ? step_.nodes.front() : lost.front().node);
     for (const TaskEnd& task : lost) {
       if (!first_lost_) first_lost_ = task;
       if (step_.ntasks > 1) handlers_.on_task_lost(task);
@@ -204,6 +199,12 @@ class SlurmLauncher : public Launcher {
 };
 
 }  // namespace
+
+bool is_launchers_line(std::string_view line) {
+  // Newer releases put a time where older ones name slurmstepd.
+  return line.starts_with("srun: ") || line.starts_with("srtctl: ") || line.starts_with("slurmstepd") ||
+         contains(line, "error: *** STEP ");
+}
 
 Result<std::unique_ptr<Launcher>> slurm_launcher(EventLoop& loop) {
   const TextMap environment = current_environment();

@@ -43,7 +43,7 @@ class Nvml {
   std::vector<int> pids_on(int index) const;
 
  private:
-  explicit Nvml(SharedLibrary library) : library_(std::move(library)) {}
+  explicit Nvml(SharedLibrary library) : library_(library) {}
 
   SharedLibrary library_;
   std::string driver_version_;

@@ -99,7 +99,7 @@ Result<Path> ImageStore::provide(const std::string& image, const plan::Plan& pla
 
   TRY(make_directories(plain.parent_path()));
   const Descriptor lock = TRY(lock_image(plain, Seconds(cache_.lock_timeout_seconds)));
-  const Path file = file_to_use();
+  Path file = file_to_use();
   if (TRY(is_whole_image(file))) return file;
   if (file == plain) TRY(write_file(with_suffix(plain, ".arch"), architecture + "\n"));
   TRY(import(image, file, plan));

@@ -113,9 +113,9 @@ std::string describe_cost(const std::vector<job::Frozen>& jobs) {
 Result<Folder> create(const std::vector<job::Frozen>& jobs, const std::string& source, const PolicyChoice& choice) {
   // The name sorts by time, to the millisecond.
   const double time = unix_now();
-  const Folder folder{sweeps_folder(output_root_of(jobs)) /
-                      fmt::format("sweep-{}-{:03.0f}{}", format_utc(time, "%Y%m%d-%H%M%S"),
-                                  std::floor(std::fmod(time, 1) * 1000), random_hex(3))};
+  Folder folder{sweeps_folder(output_root_of(jobs)) /
+                fmt::format("sweep-{}-{:03.0f}{}", format_utc(time, "%Y%m%d-%H%M%S"),
+                            std::floor(std::fmod(time, 1) * 1000), random_hex(3))};
   for (const char* part : {"items", "scripts", "jobs"}) TRY(make_directories(folder.root / part));
   // Whoever submits one job follows its id, and would not hear of a second.
   State state{.source = source,
