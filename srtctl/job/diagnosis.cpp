@@ -109,11 +109,16 @@ void name_unknown_fault(record::Cause& cause, const plan::Step* step) {
     return;
   }
   cause.kind = cause.evidence.empty() ? "step-exited" : "fatal-log-line";
-  // What has served requests can do so again.
-  if (step && cause.phase > record::Phase::startup) cause.retry = record::Retry::as_is;
+  // What has served requests can do so again, and what was ended from outside did not fail by itself.
+  const bool was_ended = contains(cause.summary, "by SIGKILL") || contains(cause.summary, "by SIGTERM");
+  if (step && (was_ended || cause.phase > record::Phase::startup)) cause.retry = record::Retry::as_is;
 }
 
 }  // namespace
+
+bool has_signature(const record::Cause& cause) {
+  return std::ranges::find(signatures::kCauses, cause.kind, &KnownSignature::kind) != std::end(signatures::kCauses);
+}
 
 record::Cause diagnose(record::Cause cause, const plan::Plan& plan, const record::JobDirectory& job) {
   const plan::Step* step = plan.find_step(cause.step);

@@ -10,4 +10,7 @@ namespace srtctl::job {
 /// the end of the log. Logs explain a failure; they never make one.
 record::Cause diagnose(record::Cause cause, const plan::Plan& plan, const record::JobDirectory& job);
 
+/// Whether its kind is one that a built-in signature gives.
+bool has_signature(const record::Cause& cause);
+
 }  // namespace srtctl::job

@@ -1,6 +1,7 @@
 #include "srtctl/launch/step_script.hpp"
 
 #include "srtctl/base/shell.hpp"
+#include "srtctl/plan/task.hpp"
 #include "srtctl/record/job_directory.hpp"
 
 namespace srtctl::launch {
@@ -38,12 +39,14 @@ std::string command_lines(const plan::Step& step) {
   append(argv, step.argv);
   const std::string exec = "exec -- " + shell_join(argv);
   if (!reports_own_end(step)) return exec + "\n";
+  // The local launcher sees each task end by itself.
   return fmt::format(
+      "run() {{ {} 3>&-; }}\n"
+      "[[ -z ${{{}-}} ]] || run\n"
       "trap : TERM\n"
-      "({} 3>&-) || exit\n"
-      "[[ -z ${{SLURMD_NODENAME-}} ]] ||\n"
-      "  echo \"srtctl: error: $SLURMD_NODENAME: task $SLURM_PROCID: Exited with exit code 0\" >&3\n",
-      exec);
+      "(run) || exit\n"
+      "echo \"srtctl: error: $SLURMD_NODENAME: task $SLURM_PROCID: Exited with exit code 0\" >&3\n",
+      exec, plan::kNodeVariable);
 }
 
 }  // namespace

@@ -18,13 +18,12 @@ void read_gpus(std::string_view resources, Partition& partition) {
   }
 }
 
-/// The value of `Name=` in what scontrol shows.
+/// The value of `Name=value` or `Name = value` in what scontrol shows.
 std::string shown_value(const Words& question, std::string_view name) {
-  const std::string text = replace_all(launch::ask_slurm(question).value_or(""), " = ", "=");
-  for (const std::string_view word : split_blanks(text)) {
-    if (word.starts_with(std::string(name) + "=")) return std::string(word.substr(name.size() + 1));
-  }
-  return "";
+  const std::string text = replace_all(launch::ask_slurm(question).value_or(""), "=", " ");
+  const auto words = split_blanks(text);
+  const auto found = std::ranges::find(words, name);
+  return words.end() - found < 2 ? "" : std::string(found[1]);
 }
 
 std::string default_account() {

@@ -12,6 +12,7 @@
 #include "srtctl/base/random.hpp"
 #include "srtctl/base/secrets.hpp"
 #include "srtctl/base/sha256.hpp"
+#include "srtctl/job/diagnosis.hpp"
 #include "srtctl/launch/compute_program.hpp"
 
 namespace srtctl::sweep {
@@ -82,6 +83,12 @@ std::string choose_canary(const Progress& progress) {
   return cheapest ? cheapest->id : "";
 }
 
+/// A log has shown a fault of the recipe. Where the cause is unknown, whoever resumes may have mended it elsewhere.
+bool is_known_to_fail_again(const record::Cause* cause) {
+  return cause && cause->retry == record::Retry::never && cause->phase == record::Phase::startup &&
+         job::has_signature(*cause);
+}
+
 Result<> keep_environment(const Folder& folder) {
   TextMap kept;
   for (const auto& [name, value] : current_environment()) {
@@ -144,11 +151,7 @@ Result<> resume(const Folder& folder, const std::vector<job::Frozen>& jobs, cons
     Item& item = progress.state.items[index];
     // A job that is under way belongs to the new round, so that its failure is judged like any other's.
     if (progress.items[index].is_under_way()) item.attempts.back().round = progress.state.round;
-    const record::Cause* cause = progress.items[index].last_cause();
-    const bool is_recipes_fault = cause && cause->retry == record::Retry::never &&
-                                  cause->phase == record::Phase::startup &&
-                                  progress.items[index].jobs.back().verdict->status == record::Status::failed;
-    item.skipped = is_recipes_fault && !choice.retry_failed;
+    item.skipped = is_known_to_fail_again(progress.items[index].last_cause()) && !choice.retry_failed;
     item.refusal.clear();
   }
   const auto canary = std::ranges::find(progress.state.items, progress.state.canary, &Item::id);

@@ -117,6 +117,16 @@ TEST_F(LocalJob, CtrlCKeepsFinishedPointsAndLeavesNoProcess) {
   EXPECT_THAT(job().bundled(), Contains("verdict.json"));
 }
 
+TEST_F(LocalJob, ASupervisorThatIsKilledTakesItsStepsAlong) {
+  space_.environment["SRTCTL_SIM"] = "decode-0:hang";
+  const auto running = space_.start_srtctl(command());
+  ASSERT_TRUE(job().eventually_has_event("sensors_ready"));
+  running->signal(SIGKILL);
+  running->wait();
+  EXPECT_TRUE(eventually([&] { return processes_mentioning(space_.path("outputs")).empty(); }));
+  EXPECT_THAT(space_.srtctl({"wait", job().root}).out, HasSubstr("[supervisor-lost]"));
+}
+
 TEST_F(LocalJob, ARestartPolicyBringsAWorkerBack) {
   const Outcome done =
       run("decode-0:exit-once=3", {"roles.decode.restart.policy=on-failure", "roles.decode.restart.backoff_seconds=0"});

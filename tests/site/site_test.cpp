@@ -98,9 +98,10 @@ TEST_F(Site, InitWritesAFileThatDoctorPassesAndJobsRunWith) {
   EXPECT_THAT(lab.srtctl({"init"}).err, HasSubstr("srtslurm.yaml exists"));
   EXPECT_THAT(lab.srtctl({"init", "-p", "short", "-o", "-"}).out, HasSubstr("00:30:00"));
   ASSERT_EQ(lab.srtctl({"init", "--force"}).status, 0);
-  EXPECT_THAT(lab.read("srtslurm.yaml"),
-              AllOf(HasSubstr("default_partition: batch\n"), HasSubstr("gpus_per_node: 4\n"),
-                    HasSubstr("use_segment_sbatch_directive: false\n"), HasSubstr("Other partitions: short")));
+  EXPECT_THAT(
+      lab.read("srtslurm.yaml"),
+      AllOf(HasSubstr("cluster: lab\n"), HasSubstr("default_partition: batch\n"), HasSubstr("gpus_per_node: 4\n"),
+            HasSubstr("use_segment_sbatch_directive: false\n"), HasSubstr("Other partitions: short")));
   const Outcome examined = lab.srtctl({"doctor"});
   EXPECT_EQ(examined.status, 0) << examined;
   EXPECT_THAT(examined.out,
