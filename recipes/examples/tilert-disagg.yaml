@@ -13,6 +13,8 @@ slurm:
 frontend:
   type: tilert-router
   enable_multiple_frontends: false
+  args:
+    model-path: /model
 roles:
   prefill:
     engine: vllm
@@ -21,6 +23,7 @@ roles:
     workers: 1
     args:
       tensor-parallel-size: 8
+      return-tokens-as-token-ids: true
       kv-transfer-config:
         kv_connector: TileRTConnector
         kv_connector_module_path: tilert.pd_vllm.prefill_connector
@@ -32,8 +35,6 @@ roles:
     args:
       model: glm5
       model-weights-dir: /model/tilert
+# The router streams only chat completions, so `sa-bench` cannot measure it. This job serves until it is cancelled.
 benchmark:
-  type: sa-bench
-  isl: 1024
-  osl: 128
-  concurrencies: [4, 16]
+  type: manual

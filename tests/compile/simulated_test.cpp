@@ -7,7 +7,7 @@ class SimulatedExample : public TestWithParam<const char*> {};
 
 TEST_P(SimulatedExample, RunsToAValidPoint) {
   const Workspace here;
-  here.write("r.yaml", example(GetParam()));
+  here.write("r.yaml", "# srtctl: allow tilert-router\n" + example(GetParam()));
   const Outcome outcome = here.srtctl(with_edits(
       {"run", "-f", "r.yaml", "--simulate", "-o", "out", "--unset", "benchmark.command", "--unset", "telemetry"},
       {"benchmark.type=sa-bench", "benchmark.isl=16", "benchmark.osl=4", "benchmark.concurrencies=[2]",

@@ -21,11 +21,11 @@ int llmd_target_port(const Worker& worker) {
 std::string add_endpoint_list(Job& job) {
   Json::Array endpoints;
   for (const Worker& worker : job.layout.workers) {
-    endpoints.emplace_back(
-        Json::Object{{"name", fmt::format("{}-{}", worker.role->name, worker.index)},
-                     {"address", job.address_of(worker.leader().node)},
-                     {"port", std::to_string(llmd_target_port(worker))},
-                     {"labels", Json::Object{{"llm-d.ai/role", worker.is("agg") ? "both" : worker.role->name}}}});
+    endpoints.emplace_back(Json::Object{
+        {"name", fmt::format("{}-{}", worker.role->name, worker.index)},
+        {"address", job.address_of(worker.leader().node)},
+        {"port", std::to_string(llmd_target_port(worker))},
+        {"labels", Json::Object{{"llm-d.ai/role", worker.is("agg") ? "prefill-decode" : worker.role->name}}}});
   }
   return job.add_file("llm-d-endpoints.yaml", yaml::from_json(Json::Object{{"endpoints", endpoints}}));
 }

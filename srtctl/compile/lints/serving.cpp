@@ -70,12 +70,30 @@ void lint_speculation(const recipe::Recipe& recipe, Diagnostics& findings) {
   }
 }
 
+/// Either fault would show only once the weights have loaded.
+void lint_tilert_router(const Job& job, Diagnostics& findings) {
+  const recipe::Recipe& recipe = job.recipe;
+  if (recipe.frontend.type != "tilert-router") return;
+  const yaml::Node& args = recipe.frontend.args;
+  if (args["parser"].text != "none" && !mentions_flag(args, "model-path")) {
+    findings.error(recipe.at("frontend.type"), "tilert-router", "TileRT's router does not start without a tokenizer")
+        .help("give `model-path` in `frontend.args`, or `parser: none`");
+  }
+  if (recipe.benchmark.type == "sa-bench" && !job.settings.serve_only) {
+    findings
+        .error(recipe.at("benchmark.type"), "tilert-router",
+               "`sa-bench` streams from /v1/completions, which TileRT's router refuses")
+        .help("use a `custom` benchmark that calls /v1/chat/completions");
+  }
+}
+
 }  // namespace
 
 void lint_serving(const Job& job, Diagnostics& findings) {
   for (const recipe::Role* role : job.recipe.roles.active()) lint_context_length(job, *role, findings);
   lint_role_agreement(job.recipe, findings);
   lint_speculation(job.recipe, findings);
+  lint_tilert_router(job, findings);
 }
 
 }  // namespace srtctl::compile

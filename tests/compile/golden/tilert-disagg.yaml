@@ -53,7 +53,7 @@ steps:
       VLLM_NIXL_SIDE_CHANNEL_PORT: "5400"
       VLLM_NIXL_SIDE_CHANNEL_HOST: "10.0.0.0"
       VLLM_PORT: "20000"
-    argv: 'vllm serve /model --host 0.0.0.0 --port 6100 --served-model-name GLM-5 --device-ids 0,1,2,3,4,5,6,7 --kv-transfer-config ''{"kv_connector": "TileRTConnector", "kv_connector_module_path": "tilert.pd_vllm.prefill_connector", "kv_role": "kv_producer"}'' --tensor-parallel-size 8'
+    argv: 'vllm serve /model --host 0.0.0.0 --port 6100 --served-model-name GLM-5 --device-ids 0,1,2,3,4,5,6,7 --kv-transfer-config ''{"kv_connector": "TileRTConnector", "kv_connector_module_path": "tilert.pd_vllm.prefill_connector", "kv_role": "kv_producer"}'' --return-tokens-as-token-ids --tensor-parallel-size 8'
     log: n0_prefill_w0.out
     ready:
       - kind: http
@@ -91,60 +91,9 @@ steps:
     ports:
       http: 8000
     image: /shared/images/tilert.sqsh
-    argv: "python -m tilert.pd_vllm.pd_router --vllm-url http://10.0.0.0:6100 --decode 10.0.0.1:5401:6100 --host 0.0.0.0 --port 8000"
+    argv: "python -m tilert.pd_vllm.pd_router --vllm-url http://10.0.0.0:6100 --decode 10.0.0.1:5401:6100 --host 0.0.0.0 --port 8000 --model-path /model"
     log: n0_router_0.out
     after: [prefill-0, decode-0]
-  - name: benchmark-setup
-    kind: hook
-    role: benchmark-setup
-    nodes: [n0]
-    image: /shared/images/tilert.sqsh
-    argv: "python3 /srtctl/prepare_prompts.py --tokenizer=/model --isl=1024 --osl=128 --range-ratio=0.8 --output=/srtctl/scratch/prompts --chat-template 2_1 1_8 0_40 1_32 0_160"
-    log: benchmark_setup.out
-    lifetime: task
-  - name: benchmark
-    kind: benchmark
-    role: sa-bench
-    nodes: [n0]
-    mounts: []
-    env:
-      SRT_PREFILL_IPS: "10.0.0.0"
-      SRT_PREFILL_ENDPOINTS: "10.0.0.0:6100"
-      SRT_DECODE_IPS: "10.0.0.1"
-      SRT_DECODE_ENDPOINTS: "10.0.0.1:6100"
-      SRTCTL_FRONTEND_TYPE: tilert-router
-      SRT_FRONTEND_HOST: "10.0.0.0"
-      SRT_FRONTEND_PORT: "8000"
-      SRT_GPUS_PER_NODE: "8"
-      SRT_BENCHMARK_TYPE: sa-bench
-      SRT_LOG_DIR: /site/outputs/7/logs
-      SRTCTL_BIN: /site/outputs/7/runtime/bin/srtctl
-      SRT_WORKER_NODES: "n0,n1"
-    argv: "/site/outputs/7/runtime/bin/srtctl bench --job /site/outputs/7"
-    log: benchmark.out
-    echo_log: true
-    stage: measure
-    lifetime: task
-    params:
-      isl: 1024
-      osl: 128
-      concurrencies: [4, 16]
-      req_rate: inf
-      tokenizer: /model
-      model: GLM-5
-      disaggregated: true
-      total_gpus: 16
-      prefill_gpus: 8
-      decode_gpus: 8
-      random_range_ratio: 0.8
-      num_prompts_mult: 10
-      num_warmup_mult: 2
-      use_chat_template: true
-      prompt_mode: text
-      stall_timeout_seconds: 600
-      dataset_name: random
-      reuse_http_connections: false
-      prompt_folder: /site/outputs/7/runtime/scratch/prompts
 health:
   node: n0
   address: "10.0.0.0"
@@ -172,10 +121,7 @@ health:
       path: /v1/completions
       body: '{"model": "GLM-5", "prompt": "The capital of France is", "max_tokens": 4}'
 workload:
-  type: sa-bench
-  concurrencies: [4, 16]
-  isl: 1024
-  osl: 128
+  type: manual
   served_model: GLM-5
 metadata:
   model:
@@ -197,6 +143,6 @@ metadata:
   backend_type: tilert
   frontend_type: tilert-router
   benchmark:
-    type: sa-bench
-    isl: 1024
-    osl: 128
+    type: manual
+    isl: null
+    osl: null

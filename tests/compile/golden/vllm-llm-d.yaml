@@ -157,12 +157,12 @@ file_texts:
         address: "10.0.0.0"
         port: "6100"
         labels:
-          llm-d.ai/role: both
+          llm-d.ai/role: prefill-decode
       - name: agg-1
         address: "10.0.0.0"
         port: "6132"
         labels:
-          llm-d.ai/role: both
+          llm-d.ai/role: prefill-decode
   llm-d-epp-config.yaml: |
     apiVersion: llm-d.ai/v1alpha1
     kind: EndpointPickerConfig
