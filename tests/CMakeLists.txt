@@ -13,12 +13,11 @@ srtctl_add_folder_sources(tests_support support)
 srtctl_test_settings(tests_support)
 target_precompile_headers(tests_support PRIVATE ${SRTCTL_PRECOMPILED_HEADERS} <gmock/gmock.h>)
 
-# Each folder that has a *_test.cpp is one program, test_FOLDER. Other folders bring a CMakeLists.txt of their own.
+# Each folder that has a *_test.cpp is one program, test_FOLDER. Other programs come from a folder's CMakeLists.txt.
 file(GLOB folders CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} LIST_DIRECTORIES true *)
 foreach(folder IN LISTS folders)
   if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${folder}/CMakeLists.txt)
     add_subdirectory(${folder})
-    continue()
   endif()
   file(GLOB tests CONFIGURE_DEPENDS ${folder}/*_test.cpp)
   if(NOT tests)

@@ -88,7 +88,11 @@ Node make_map(std::initializer_list<std::pair<std::string_view, Node>> members) 
   return map;
 }
 
-bool same_value(const Node& a, const Node& b) { return to_json(a) == to_json(b); }
+bool same_value(const Node& a, const Node& b) {
+  // As text, since `.nan` is not equal to itself.
+  constexpr JsonStyle kCanonical{.sort_keys = true, .allow_nan = true};
+  return dump_json(to_json(a), kCanonical) == dump_json(to_json(b), kCanonical);
+}
 
 std::string describe(const Node& node) {
   constexpr std::size_t kLongest = 40;
