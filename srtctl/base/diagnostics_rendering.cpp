@@ -1,4 +1,5 @@
 #include "srtctl/base/diagnostics.hpp"
+#include "srtctl/base/excerpt.hpp"
 #include "srtctl/base/terminal.hpp"
 
 namespace srtctl {
@@ -10,22 +11,13 @@ std::string position_prefix(const Location& where) {
   return fmt::format("{}:{}:{}: ", printable(where.file), where.line, where.column);
 }
 
-std::string_view skip_characters(std::string_view text, int count) {
-  for (; count > 0 && !text.empty(); --count) text.remove_prefix(std::max<std::size_t>(1, utf8_sequence_length(text)));
-  return text;
-}
-
-/// The line, cut down to the part around the span if it is long, and the carets.
+/// The line and the carets.
 std::string excerpt(const Location& where, Style style, bool colour) {
-  constexpr int kShown = 160;
   if (where.line == 0) return "";
-  const int hidden = std::max(0, where.column - kShown / 2);
-  const int indent = where.column - 1 - hidden;
-  std::string_view shown = skip_characters(where.line_text, hidden);
-  shown.remove_suffix(skip_characters(shown, kShown).size());
-  return fmt::format("{:>5} | {}\n      | {}{}\n", where.line, printable(replace_all(shown, "\t", " ")),
+  const int indent = std::min(where.column - 1, kExcerptLead);
+  return fmt::format("{:>5} | {}\n      | {}{}\n", where.line, printable(replace_all(where.line_text, "\t", " ")),
                      std::string(indent, ' '),
-                     styled(std::string(std::min(where.width, kShown - indent), '^'), style, colour));
+                     styled(std::string(std::min(where.width, kExcerptLength - indent), '^'), style, colour));
 }
 
 std::string variants_in_short(const Words& variants) {

@@ -1,5 +1,6 @@
 #include "srtctl/base/source.hpp"
 
+#include "srtctl/base/excerpt.hpp"
 #include "srtctl/base/secrets.hpp"
 #include "srtctl/base/text.hpp"
 
@@ -21,6 +22,23 @@ std::string with_credentials_masked(std::string_view line) {
     }
   }
   return masked;
+}
+
+std::string_view skip_characters(std::string_view text, int count) {
+  for (; count > 0 && !text.empty(); --count) text.remove_prefix(std::max<std::size_t>(1, utf8_sequence_length(text)));
+  return text;
+}
+
+/// A whole file may be one line, with a thousand findings on it.
+std::string excerpt_around(std::string_view line, std::size_t offset) {
+  constexpr std::size_t kLongestCredential = 4096;  // With its name.
+  const std::size_t start = offset - std::min(offset, kLongestCredential);
+  const std::string masked = with_credentials_masked(line.substr(start, offset - start + kLongestCredential));
+  const std::string_view before = std::string_view(masked).substr(0, offset - start);
+  const std::size_t hidden =
+      before.size() - skip_characters(before, static_cast<int>(count_characters(before)) - kExcerptLead).size();
+  const std::string_view shown = std::string_view(masked).substr(hidden);
+  return std::string(shown.substr(0, shown.size() - skip_characters(shown, kExcerptLength).size()));
 }
 
 }  // namespace
@@ -45,7 +63,7 @@ Location locate(Span span) {
           .line = static_cast<int>(std::count(text.begin(), text.begin() + start, '\n')) + 1,
           .column = static_cast<int>(count_characters(without_bom(before))) + 1,
           .width = std::max(1, static_cast<int>(count_characters(line.substr(before.size(), span.length)))),
-          .line_text = with_credentials_masked(without_bom(line))};
+          .line_text = excerpt_around(without_bom(line), without_bom(before).size())};
 }
 
 }  // namespace srtctl

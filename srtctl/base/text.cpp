@@ -133,7 +133,9 @@ std::size_t utf8_sequence_length(std::string_view text) {
 }
 
 std::size_t count_characters(std::string_view text) {
-  return std::ranges::count_if(text, [](char byte) { return (byte & 0xC0) != 0x80; });
+  std::size_t count = 0;
+  for (const char byte : text) count += (byte & 0xC0) != 0x80 ? 1 : 0;
+  return count;
 }
 
 std::string printable(std::string_view text) {

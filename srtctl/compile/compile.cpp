@@ -15,10 +15,26 @@
 #include "srtctl/recipe/defaults.hpp"
 #include "srtctl/recipe/rules.hpp"
 #include "srtctl/recipe/variants.hpp"
+#include "srtctl/yaml/size.hpp"
 #include "srtctl/yaml/write.hpp"
 
 namespace srtctl::compile {
 namespace {
+
+constexpr std::size_t kMaxValuesInAPlan = 2'000'000;
+constexpr std::size_t kMaxSlotsInAllVariants = 200'000;
+
+/// Each worker gets a step on each of its nodes, with its own copy of the role's settings.
+bool claim_room(const recipe::Recipe& recipe, const Layout& layout, std::size_t& slots_so_far,
+                Diagnostics& diagnostics) {
+  std::size_t slots = 0;
+  for (const Worker& worker : layout.workers) slots += worker.slots.size();
+  slots_so_far += slots;
+  if (slots * count_values(recipe.tree) <= kMaxValuesInAPlan) return true;
+  diagnostics.error(recipe.at("roles"), "input-too-large",
+                    "counted once for each worker on each node, the recipe has more than {} values", kMaxValuesInAPlan);
+  return false;
+}
 
 /// Only a service can take a name that the compiler uses too.
 void check_step_names(Job& job) {
@@ -50,11 +66,11 @@ void build_plan(Job& job) {
 
 /// The plan is whole only if there is no error.
 std::optional<plan::Plan> plan_recipe(const recipe::Recipe& recipe, const Settings& settings, Diagnostics& diagnostics,
-                                      Diagnostics& lints) {
+                                      Diagnostics& lints, std::size_t& slots_so_far) {
   check_settings(recipe, diagnostics);
   lint_hygiene(recipe, lints);
   auto layout = check_topology(recipe, diagnostics) ? lay_out(recipe, diagnostics) : std::nullopt;
-  if (!layout) return std::nullopt;
+  if (!layout || !claim_room(recipe, *layout, slots_so_far, diagnostics)) return std::nullopt;
   Job job(recipe, *std::move(layout), settings, diagnostics, lints);
   build_plan(job);
   lint_resources(job, lints);
@@ -63,11 +79,13 @@ std::optional<plan::Plan> plan_recipe(const recipe::Recipe& recipe, const Settin
   return std::move(job.plan);
 }
 
-Variant compile_variant(yaml::Node tree, const recipe::Choice& choice, const Source& source, const Settings& settings) {
+Variant compile_variant(yaml::Node tree, const recipe::Choice& choice, const Source& source, const Settings& settings,
+                        std::size_t& slots_so_far) {
   Variant variant{.label = choice.label(), .suffix = choice.suffix(), .grid_point = choice.is_grid_point()};
   Diagnostics found;
   Diagnostics lints;
-  auto plan = plan_recipe(recipe::read_recipe(std::move(tree), settings.cluster, found), settings, found, lints);
+  auto plan =
+      plan_recipe(recipe::read_recipe(std::move(tree), settings.cluster, found), settings, found, lints, slots_so_far);
   drop_silenced(found, source, true);
   drop_silenced(lints, source, false);
   variant.diagnostics.merge(found);
@@ -94,9 +112,17 @@ Compilation compile_parsed(yaml::Document document, std::string_view selector, c
   const yaml::Node as_written = settings.keep_yaml ? root : yaml::Node{};
   if (settings.keep_yaml) result.source_yaml = yaml::write(root, unedited);
   recipe::apply_aliases(root, settings.cluster);
+  std::size_t slots = 0;
   for (const recipe::Choice& choice : choices) {
     Variant& variant = result.variants.emplace_back(
-        compile_variant(resolve_variant(root, choice), choice, *document.source, settings));
+        compile_variant(resolve_variant(root, choice), choice, *document.source, settings, slots));
+    if (slots > kMaxSlotsInAllVariants) {
+      result.diagnostics.error(root.span, "input-too-large",
+                               "counted once on each of their nodes, the variants have more than {} workers in all",
+                               kMaxSlotsInAllVariants);
+      result.variants.clear();
+      break;
+    }
     if (settings.keep_yaml) variant.resolved_yaml = yaml::write(resolve_variant(as_written, choice));
   }
   return result;

@@ -2,6 +2,7 @@
 
 #include "srtctl/recipe/variants.hpp"
 #include "srtctl/yaml/parse.hpp"
+#include "srtctl/yaml/size.hpp"
 
 namespace srtctl::recipe {
 namespace {
@@ -126,7 +127,12 @@ Result<Edit> parse_set(const std::string& argument) {
   const std::size_t equals = argument.find('=');
   if (equals == std::string::npos) return fail("--set takes KEY=VALUE, not `{}`", printable(argument)).as_usage();
   const auto source = std::make_shared<const Source>(Source{"--set", argument});
-  return Edit{source, TRY(parse_path(*source, equals)), parse_value(part_of(*source, equals + 1, argument.size()))};
+  Edit edit{source, TRY(parse_path(*source, equals)), parse_value(part_of(*source, equals + 1, argument.size()))};
+  constexpr std::size_t kLevelsOfAZipGroup = 2;
+  if (kLevelsOfAZipGroup + edit.path.size() + depth_of(*edit.value) > yaml::kMaxDepth) {
+    return fail("--set would nest values more than {} deep", yaml::kMaxDepth).as_usage();
+  }
+  return edit;
 }
 
 Result<Edit> parse_unset(const std::string& argument) {

@@ -3,6 +3,7 @@
 #include "srtctl/base/expansion.hpp"
 #include "srtctl/recipe/variants.hpp"
 #include "srtctl/yaml/scalar.hpp"
+#include "srtctl/yaml/size.hpp"
 
 namespace srtctl::recipe {
 namespace {
@@ -45,6 +46,20 @@ bool mentions(const yaml::Node& node, const std::string& placeholder) {
          std::ranges::any_of(node.children, [&](const yaml::Node& child) { return mentions(child, placeholder); });
 }
 
+bool is_part_of_points(const yaml::Node& member) { return member.key != "sweep" && member.key != "lock"; }
+
+/// `sizes` has the largest value of each parameter.
+std::size_t values_filled_in(const yaml::Node& node, const OrderedMap<std::size_t>& sizes) {
+  std::size_t count = 0;
+  for (const yaml::Node& child : node.children) count += values_filled_in(child, sizes);
+  std::string_view text = node.text;
+  for (std::size_t close = 0; (close = text.find('}')) != std::string_view::npos; text.remove_prefix(close + 1)) {
+    const std::size_t open = text.rfind('{', close);
+    if (open != std::string_view::npos) count += sizes.get(text.substr(open + 1, close - open - 1));
+  }
+  return count;
+}
+
 }  // namespace
 
 std::size_t count_grid_points(const yaml::Node& root, Diagnostics& diagnostics) {
@@ -68,6 +83,20 @@ std::size_t count_grid_points(const yaml::Node& root, Diagnostics& diagnostics) 
   return count;
 }
 
+std::size_t most_values_of_a_point(const yaml::Node& root) {
+  OrderedMap<std::size_t> sizes;
+  std::size_t count = 0;
+  for (const yaml::Node& parameter : root["sweep"].children) {
+    std::size_t largest = 0;
+    for (const yaml::Node& value : parameter.children) largest = std::max(largest, count_values(value));
+    count += sizes.append(parameter.key, largest);  // Each is in the point's name.
+  }
+  for (const yaml::Node& member : root.children) {
+    if (is_part_of_points(member)) count += count_values(member) + values_filled_in(member, sizes);
+  }
+  return count;
+}
+
 yaml::Node grid_point(const yaml::Node& root, std::size_t index) {
   GridValues values;
   std::string label;
@@ -80,7 +109,7 @@ yaml::Node grid_point(const yaml::Node& root, std::size_t index) {
   }
   yaml::Node point{.kind = yaml::Kind::map, .span = root.span};
   for (const yaml::Node& member : root.children) {
-    if (member.key != "sweep" && member.key != "lock") substitute(point.children.emplace_back(member), values);
+    if (is_part_of_points(member)) substitute(point.children.emplace_back(member), values);
   }
   if (yaml::Node* name = point.find("name"); name && name->is_scalar()) {
     name->assign(yaml::make_text(name->text + label, name->span));

@@ -3,15 +3,11 @@
 #include <fnmatch.h>
 
 #include "srtctl/recipe/sweep.hpp"
+#include "srtctl/yaml/parse.hpp"
+#include "srtctl/yaml/size.hpp"
 
 namespace srtctl::recipe {
 namespace {
-
-std::size_t count_values(const yaml::Node& node) {
-  std::size_t count = 1;
-  for (const yaml::Node& child : node.children) count += count_values(child);
-  return count;
-}
 
 void collect_axes(const yaml::Node& node, std::vector<const yaml::Node*>& axes) {
   if (node.is_list()) return axes.push_back(&node);
@@ -109,6 +105,29 @@ std::vector<Choice> select_overrides(const yaml::Node& root, const std::string& 
   return choices;
 }
 
+/// Before any variant is made: a short file can stand for more than fits into memory.
+void check_expansion(const yaml::Node& root, const std::vector<Choice>& choices, Diagnostics& diagnostics) {
+  if (choices.size() > kMaxVariants) {
+    diagnostics.error(root.span, "input-too-large", "the file has more than {} variants", kMaxVariants);
+    return;
+  }
+  const bool is_grid = !choices.empty() && choices[0].is_grid_point();
+  const std::size_t each = is_grid ? most_values_of_a_point(root) : count_values(root["base"]);
+  std::size_t total = choices.size() * each;
+  for (const Choice& choice : choices) {
+    if (is_zip_key(choice.key) && total <= kMaxValuesInAllVariants) {
+      total += count_values(zip_element(root[choice.key], *choice.index));
+    }
+  }
+  if (is_grid && each > yaml::kMaxValues) {
+    diagnostics.error(root["sweep"].place(), "input-too-large",
+                      "with its placeholders filled in, a point has more than {} values", yaml::kMaxValues);
+  } else if (total > kMaxValuesInAllVariants) {
+    diagnostics.error(root.span, "input-too-large", "the variants have more than {} values in all",
+                      kMaxValuesInAllVariants);
+  }
+}
+
 }  // namespace
 
 bool holds_anchors(const yaml::Node& member) {
@@ -136,22 +155,17 @@ std::vector<Choice> select_variants(const yaml::Node& root, std::string_view sel
     for (std::size_t i = 0, count = count_grid_points(root, diagnostics); i < count; ++i)
       choices.push_back({"sweep", i});
     const auto picked = std::ranges::find(choices, selector, &Choice::label);
-    if (picked != choices.end()) return {*picked};
-    if (selector.starts_with("sweep[") && !choices.empty()) {
+    if (picked != choices.end()) {
+      choices = {Choice(*picked)};
+      selector = "";
+    } else if (selector.starts_with("sweep[") && !choices.empty()) {
       diagnostics.error(root["sweep"].place(), "bad-selector", "no variant is `{}`", selector)
           .help(fmt::format("the grid has {}, counted from 0", count_of(std::ssize(choices), "point")));
     }
   } else {
     choices.emplace_back();
   }
-  if (choices.size() > kMaxVariants) {
-    diagnostics.error(root.span, "input-too-large", "the file has more than {} variants", kMaxVariants);
-  }
-  if (choices.size() > 1 &&
-      choices.size() * count_values(root.find("base") ? root["base"] : root) > kMaxValuesInAllVariants) {
-    diagnostics.error(root.span, "input-too-large", "the variants have more than {} values in all",
-                      kMaxValuesInAllVariants);
-  }
+  check_expansion(root, choices, diagnostics);
   if (diagnostics.has_errors()) return {};
   if (!selector.empty() && !root.find("base")) {
     diagnostics.warning(root.span, "bad-selector", "the selector `{}` is ignored: the file has no `base`", selector);

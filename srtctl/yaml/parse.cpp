@@ -8,6 +8,7 @@
 
 #include "srtctl/yaml/abbreviation.hpp"
 #include "srtctl/yaml/extent.hpp"
+#include "srtctl/yaml/size.hpp"
 
 namespace srtctl::yaml {
 namespace {
@@ -25,12 +26,6 @@ std::optional<std::size_t> first_bad_byte(std::string_view text) {
     i += length;
   }
   return std::nullopt;
-}
-
-std::size_t depth_of(const Node& node) {
-  std::size_t below = 0;
-  for (const Node& child : node.children) below = std::max(below, depth_of(child));
-  return below + 1;
 }
 
 bool is_merge_key(const Node& member) { return member.key == "<<" && member.key_span.length == 2; }
@@ -88,7 +83,6 @@ class TreeBuilder : public YAML::EventHandler {
 
   void OnScalar(const YAML::Mark& mark, const std::string& tag, YAML::anchor_t anchor,
                 const std::string& abbreviated) override {
-    constexpr std::size_t kBytesPerValue = 128;
     Span span = span_at(mark);
     std::string value = abbreviation_.restored(abbreviated, content_start(source_.text, span.offset) - bom_);
     const auto end = scalar_end(source_.text, span.offset, value);
@@ -312,6 +306,14 @@ std::optional<Document> parse(Source source, Diagnostics& diagnostics) {
   const auto owned = std::make_shared<const Source>(std::move(source));
   if (owned->text.size() > kMaxBytes) {
     diagnostics.error({}, "input-too-large", "this is longer than {} MiB", kMaxBytes / kMebibyte).where.file =
+        owned->name;
+    return std::nullopt;
+  }
+  // Between brackets yaml-cpp reads ahead without bound, and keeps 250 bytes for each of these.
+  const auto is_flow_mark = [](char c) { return c == ',' || c == '[' || c == '{' || c == ']' || c == '}'; };
+  if (owned->text.size() > kMaxValues &&
+      std::ranges::count_if(owned->text, is_flow_mark) > std::ptrdiff_t{kMaxValues}) {
+    diagnostics.error({}, "input-too-large", "this has more than {} brackets and commas", kMaxValues).where.file =
         owned->name;
     return std::nullopt;
   }

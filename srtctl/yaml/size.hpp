@@ -1,0 +1,25 @@
+#pragma once
+
+// The measures by which limits are stated.
+
+#include "srtctl/yaml/node.hpp"
+
+namespace srtctl::yaml {
+
+/// A text counts as one more value for each so many bytes.
+constexpr std::size_t kBytesPerValue = 128;
+
+/// A scalar has one level.
+inline std::size_t depth_of(const Node& node) {
+  std::size_t below = 0;
+  for (const Node& child : node.children) below = std::max(below, depth_of(child));
+  return below + 1;
+}
+
+inline std::size_t count_values(const Node& node) {
+  std::size_t count = 1 + (node.key.size() + node.text.size()) / kBytesPerValue;
+  for (const Node& child : node.children) count += count_values(child);
+  return count;
+}
+
+}  // namespace srtctl::yaml
