@@ -16,6 +16,14 @@ TEST_P(SimulatedExample, RunsToAValidPoint) {
   EXPECT_THAT(only_job(here.path("out")).read_verdict().points, ElementsAre(Field(&record::Point::valid, true)));
 }
 
+TEST(SimulatedJob, RunsFromAFolderThatContainersKnowAsAMount) {
+  const Workspace here;
+  const Outcome outcome = here.srtctl(with_edits(
+      {"run", "-f", source_root() / "recipes/quickstart.yaml", "--simulate", "-o", "out"},
+      {"benchmark.concurrencies=[2]", "benchmark.osl=4", fmt::format("extra_mount=['/usr:{}']", here.root())}));
+  EXPECT_EQ(outcome.status, 0) << outcome;
+}
+
 INSTANTIATE_TEST_SUITE_P(EachEngineAndFrontend, SimulatedExample,
                          Values("sglang-dynamo-disagg", "sglang-single", "sglang-router-disagg", "sglang-smg",
                                 "sglang-heterogeneous", "sglang-sidecar", "vllm-multinode", "vllm-dynamo-disagg",

@@ -49,6 +49,8 @@ void describe_built_in(Job& job, plan::Step& step, int node) {
   step.echo_log = true;
   step.preamble.clear();
   plan::move_to_bare_host(step);
+  // A host path already, which may well begin like a mount's target.
+  append(step.argv, {"--job", job.plan.job_directory});
 }
 
 void warn_of_unread_aiperf_keys(Job& job) {
