@@ -1,0 +1,34 @@
+// What a release has stored must open in every later one. Each archive is a simulated sweep of one job with two points,
+// without its report and its runtime folder. Add one when a format's version rises, and never change an old one.
+
+#include "tests/support/harness.hpp"
+
+namespace srtctl::test {
+
+TEST(StoredFormats, EachReleasesOutputOpensWhole) {
+  int archives = 0;
+  for (const Path& archive : list_folder(source_root() / "tests/formats")) {
+    if (archive.extension() != ".zst") continue;
+    ++archives;
+    SCOPED_TRACE(archive);
+    Workspace space;
+    ASSERT_EQ(space.run({"tar", "-xf", archive}).status, 0);
+    space.environment["PATH"] = space.root();  // There is no Slurm to ask.
+
+    const Json sweep = space.srtctl({"status", "outputs", "--json"}).json();
+    EXPECT_EQ(sweep["status"], Json("completed"));
+    EXPECT_EQ(sweep["items"].items().at(0)["jobs"].items().at(0)["points"], space.read_json("outputs/1/verdict.json")["points"]);
+    EXPECT_THAT(space.srtctl({"logs", "outputs/1", "--step", "decode-0"}).out, HasSubstr("simulated"));
+    EXPECT_EQ(space.srtctl({"bundle", "verify", "outputs/1"}).status, 0);
+    for (const std::string stored : {"outputs/1", "outputs/1/bundle.tar.zst"}) {
+      const Outcome audit = space.srtctl({"power", "audit", stored});
+      EXPECT_EQ(audit.status, 0) << audit;
+      const Outcome report = space.srtctl({"report", stored, "--json"});
+      EXPECT_THAT(report.json()["jobs"].items().at(0)["points"].items(), SizeIs(2)) << report;
+    }
+    EXPECT_EQ(space.srtctl({"bundle", "create", "outputs/1"}).status, 0);
+  }
+  EXPECT_GT(archives, 0);
+}
+
+}  // namespace srtctl::test
