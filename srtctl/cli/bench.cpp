@@ -32,9 +32,10 @@ Result<bench::Settings> bench_settings(const Arguments& arguments) {
   const std::string dataset = arguments.text("--dataset");
   const bool is_paced = arguments.text("--request-rate") != "inf";
   if (is_paced && !arguments.number("--request-rate")) return fail("--request-rate takes a number or `inf`").as_usage();
+  const auto concurrencies = TRY(bench::parse_concurrencies(arguments.text("--concurrencies")));
   bench::Settings settings{
       .model = arguments.text("--model"),
-      .concurrencies = TRY(bench::parse_concurrencies(arguments.text("--concurrencies"))),
+      .concurrencies = concurrencies,
       .num_prompts_mult = whole("--num-prompts-mult"),
       .num_warmup_mult = whole("--num-warmup-mult"),
       .req_rate = is_paced ? Json(arguments.number("--request-rate")) : Json("inf"),
@@ -59,12 +60,13 @@ Result<bench::Settings> bench_settings(const Arguments& arguments) {
 Result<std::vector<record::Point>> bench_points(const Arguments& arguments) {
   if (arguments.has("--job")) return bench::run_benchmark(TRY(bench::benchmark_of_job({arguments.text("--job")})));
   TRY(bench_check_flags(arguments));
-  return bench::run_standalone(
-      {.settings = TRY(bench_settings(arguments)),
-       .server = TRY(bench::find_server(arguments.text("--url"), environment_variable("OPENAI_API_KEY"))),
-       .logs = arguments.text("--output"),
-       .windows = environment_variable(record::kWindowFolderVariable),
-       .progress = arguments.has("--json") ? stderr : stdout});
+  const auto settings = TRY(bench_settings(arguments));
+  const auto server = TRY(bench::find_server(arguments.text("--url"), environment_variable("OPENAI_API_KEY")));
+  return bench::run_standalone({.settings = settings,
+                                .server = server,
+                                .logs = arguments.text("--output"),
+                                .windows = environment_variable(record::kWindowFolderVariable),
+                                .progress = arguments.has("--json") ? stderr : stdout});
 }
 
 Result<int> run_bench(const Arguments& arguments) {

@@ -17,7 +17,8 @@ TEST(StoredFormats, EachReleasesOutputOpensWhole) {
 
     const Json sweep = space.srtctl({"status", "outputs", "--json"}).json();
     EXPECT_EQ(sweep["status"], Json("completed"));
-    EXPECT_EQ(sweep["items"].items().at(0)["jobs"].items().at(0)["points"], space.read_json("outputs/1/verdict.json")["points"]);
+    EXPECT_EQ(sweep["items"].items().at(0)["jobs"].items().at(0)["points"],
+              space.read_json("outputs/1/verdict.json")["points"]);
     EXPECT_THAT(space.srtctl({"logs", "outputs/1", "--step", "decode-0"}).out, HasSubstr("simulated"));
     EXPECT_EQ(space.srtctl({"bundle", "verify", "outputs/1"}).status, 0);
     for (const std::string stored : {"outputs/1", "outputs/1/bundle.tar.zst"}) {

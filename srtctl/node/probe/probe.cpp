@@ -46,11 +46,11 @@ class GpuProbe {
     TRY(cuda_.call("cuDeviceGetAttribute", &multiprocessors, kMultiprocessorCountAttribute, device_));
     // Tens of milliseconds on a data-centre GPU, so that the warm-up also brings its clock up.
     const KernelShape busy{.blocks = 4 * static_cast<unsigned>(multiprocessors), .threads = 256, .rounds = 1U << 21};
-    return power::ProbedGpu{.index = index,
-                            .name = name.data(),
-                            .compute_ms = TRY(best_of_three([&] { return kernel_ms(busy); })),
-                            .tiny_kernel_us = 1000 * TRY(best_of_three([&] { return kernel_ms({.rounds = 256}); })),
-                            .launch_us = TRY(best_of_three([&] { return launch_us(); }))};
+    power::ProbedGpu probed{.index = index, .name = name.data()};
+    probed.compute_ms = TRY(best_of_three([&] { return kernel_ms(busy); }));
+    probed.tiny_kernel_us = 1000 * TRY(best_of_three([&] { return kernel_ms({.rounds = 256}); }));
+    probed.launch_us = TRY(best_of_three([&] { return launch_us(); }));
+    return probed;
   }
 
  private:
