@@ -1,0 +1,134 @@
+#include "srtctl/changelog/change.hpp"
+
+#include "srtctl/base/new_findings.hpp"
+#include "srtctl/changelog/text.hpp"
+
+namespace srtctl::changelog {
+namespace {
+
+constexpr const char* kOnlyAppend = "restore the old entries, and put new ones at the end: `srtctl changelog add` does";
+
+bool history_is_kept(const Change& change, Diagnostics& faults) {
+  const auto& [base, head] = change;
+  if (base.document == head.document) return true;
+  for (std::size_t i = 0; i < base.entries.size(); ++i) {
+    if (i < head.entries.size() && content_of(base.entries[i]) == content_of(head.entries[i])) continue;
+    faults
+        .error(i < head.entries.size() ? head.entries[i].span : head.line_at(head.text().size() - 1), "changelog-history",
+               "entry {} of the base has been changed, moved or removed", i + 1)
+        .help(kOnlyAppend);
+    return false;
+  }
+  return true;
+}
+
+void check_links(const Change& change, const Links& links, Diagnostics& faults) {
+  for (const std::size_t i : change.corrections()) {
+    const yaml::Node& link = change.head.entries[i]["pr-link"];
+    if (links.are_checked && !links.is_canonical(link.text)) {
+      faults.error(link.span, "changelog-link", "an old link can only become that of a pull request, not `{}`", link.text);
+    }
+    if (!change.additions().empty()) {
+      faults.error(link.span, "changelog-history", "one change cannot both correct an old link and add entries")
+          .help("correct the link in a pull request of its own");
+    }
+  }
+  const std::vector<std::string_view> blocks = blocks_of(change.head.text());
+  for (const std::size_t i : change.additions()) {
+    const yaml::Node& link = change.head.entries[i]["pr-link"];
+    if (!link.is_text()) continue;
+    if (!links.suits_new_entry(link.text)) {
+      faults.error(link.span, "changelog-link", "`{}` is neither this pull request's link nor a placeholder", link.text)
+          .help(fmt::format("write `pr-link: {}`", links.own()));
+    } else if (blocks.size() == change.head.entries.size()) {
+      // `link` and `merge` rewrite that one line.
+      const auto relinked = with_link(blocks[i], blocks[i], link.text);
+      if (!relinked || contains(Span{link.span.source, link.key_span.offset, link.span.end() - link.key_span.offset}.text(), "\n"))
+        faults.error(link.place(), "changelog-layout", "`pr-link` must be one line, indented by two spaces");
+    }
+  }
+}
+
+void report_changed_bytes(const Change& change, std::size_t offset, Diagnostics& faults) {
+  faults.error(change.head.line_at(offset), "changelog-history", "the base's text has changed here, if only in spacing")
+      .help(kOnlyAppend);
+}
+
+void check_added_bytes(const Change& change, Diagnostics& faults) {
+  const std::string& before = change.base.text();
+  const std::string_view after = change.head.text();
+  const std::size_t kept = std::ranges::mismatch(before, after).in1 - before.begin();
+  if (kept < before.size() || (change.additions().empty() && kept < after.size()))
+    return report_changed_bytes(change, kept, faults);
+  const auto refuse = [&](std::size_t offset, std::string_view message) {
+    faults.error(change.head.line_at(offset), "changelog-layout", "{}", message);
+  };
+  constexpr std::string_view kOneEmptyLine = "a new entry must follow exactly one empty line, and nothing else";
+  bool is_first = true;
+  for (const std::size_t start : entry_starts(after)) {
+    if (start < kept) continue;
+    const std::string_view above = after.substr(0, start);
+    const bool is_set_off = std::exchange(is_first, false)
+                                ? above.substr(kept) == separator_after(before)
+                                : above.ends_with("\n\n") && !above.ends_with("\n\n\n");
+    if (!is_set_off) refuse(start, kOneEmptyLine);
+  }
+  if (!is_first && trim(split_lines(after).back()).empty())
+    refuse(after.size() - 1, "the file must not end with an empty line");
+}
+
+void check_corrected_bytes(const Change& change, Diagnostics& faults) {
+  const std::vector<std::string_view> before = split(change.base.text(), '\n');
+  const std::vector<std::string_view> after = split(change.head.text(), '\n');
+  std::size_t allowed = change.corrections().size();
+  for (std::size_t i = 0; i < after.size(); ++i) {
+    const bool is_last = i + 1 == after.size();
+    if (i < before.size() && before[i] == after[i] && (!is_last || before.size() == after.size())) continue;
+    if (i < before.size() && before[i].starts_with(kLinkStart) && after[i].starts_with(kLinkStart) && allowed-- > 0)
+      continue;
+    return report_changed_bytes(change, after[i].data() - change.head.text().data(), faults);
+  }
+}
+
+}  // namespace
+
+Change Change::read(Source base, Source head) {
+  File later = read_changelog(std::move(head));
+  File earlier = read_earlier(std::move(base), later);
+  return {std::move(earlier), std::move(later)};
+}
+
+std::vector<std::size_t> Change::corrections() const {
+  std::vector<std::size_t> positions;
+  for (std::size_t i = 0; i < std::min(base.entries.size(), head.entries.size()); ++i) {
+    if (base.entries[i]["pr-link"].text != head.entries[i]["pr-link"].text) positions.push_back(i);
+  }
+  return positions;
+}
+
+Diagnostics file_faults(const Change& change) {
+  Diagnostics faults = new_findings(change.head.faults, change.base.faults);
+  for (Diagnostic& fault : faults.items()) fault.message += " (in the base)";
+  faults.merge(change.head.faults);
+  return faults;
+}
+
+Diagnostics change_faults(const Change& change, const Links& links) {
+  Diagnostics faults;
+  if (!change.base.document || !change.head.document || !history_is_kept(change, faults)) return faults;
+  check_links(change, links, faults);
+  if (change.corrections().empty()) {
+    check_added_bytes(change, faults);
+  } else if (change.additions().empty()) {
+    check_corrected_bytes(change, faults);
+  }
+  return faults;
+}
+
+Diagnostics all_faults(const Change& change, const Links& links) {
+  Diagnostics faults = file_faults(change);
+  faults.merge(change_faults(change, links));
+  return faults;
+}
+
+}  // namespace srtctl::changelog

@@ -1,0 +1,28 @@
+#pragma once
+
+// From new entries to the rows that they ask to run.
+
+#include "srtctl/changelog/entry.hpp"
+#include "srtctl/matrix/matrix.hpp"
+#include "srtctl/matrix/row.hpp"
+
+namespace srtctl::changelog {
+
+struct PlanOptions {
+  bool trim_conc = false;
+  bool all_evals = false;
+  bool evals_only = false;
+};
+
+struct PlannedRows {
+  matrix::Rows throughput;
+  matrix::Rows evals;
+
+  matrix::Rows all() const;
+};
+
+/// `base`, the matrix before the change, is needed only for append-only entries. Nothing after an error.
+std::optional<PlannedRows> plan_rows(const std::vector<Entry>& entries, const matrix::Matrix& head,
+                                     const matrix::Matrix& base, const PlanOptions& options, Diagnostics& diagnostics);
+
+}  // namespace srtctl::changelog

@@ -1,0 +1,43 @@
+#include "srtctl/changelog/text.hpp"
+
+#include "srtctl/base/source.hpp"
+
+namespace srtctl::changelog {
+
+std::vector<std::size_t> entry_starts(std::string_view text) {
+  std::vector<std::size_t> starts;
+  for (std::size_t line = text.size() - without_bom(text).size(); line < text.size(); line = line_end(text, line) + 1) {
+    if (text.substr(line).starts_with(kEntryStart)) starts.push_back(line);
+  }
+  return starts;
+}
+
+std::vector<std::string_view> blocks_of(std::string_view text) {
+  const std::vector<std::size_t> starts = entry_starts(text);
+  std::vector<std::string_view> blocks;
+  for (std::size_t i = 0; i < starts.size(); ++i) {
+    const std::string_view lines = text.substr(starts[i], i + 1 < starts.size() ? starts[i + 1] - starts[i] : SIZE_MAX);
+    blocks.push_back(lines.substr(0, line_end(lines, lines.find_last_not_of(" \n")) + 1));
+  }
+  return blocks;
+}
+
+std::string_view separator_after(std::string_view text) { return text.empty() || text.ends_with("\n\n") ? "" : "\n"; }
+
+std::string with_blocks(std::string text, const Words& blocks) {
+  for (const std::string& block : blocks) {
+    text += separator_after(text);
+    text += block;
+    if (!text.ends_with('\n')) text += '\n';
+  }
+  return text;
+}
+
+std::optional<std::string> with_link(std::string_view text, std::string_view block, const std::string& link) {
+  const std::size_t found = block.find("\n" + std::string(kLinkStart));
+  if (found == std::string_view::npos) return std::nullopt;
+  const std::size_t line = block.data() - text.data() + found + 1;
+  return std::string(text).replace(line, line_end(text, line) - line, std::string(kLinkStart) + " " + link);
+}
+
+}  // namespace srtctl::changelog

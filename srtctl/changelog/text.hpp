@@ -1,0 +1,30 @@
+#pragma once
+
+// The changelog as bytes. Every write is made of these, so none can touch history.
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "srtctl/base/text.hpp"
+
+namespace srtctl::changelog {
+
+constexpr std::string_view kEntryStart = "- config-keys:";
+constexpr std::string_view kLinkStart = "  pr-link:";
+
+/// The offsets of the lines that start an entry.
+std::vector<std::size_t> entry_starts(std::string_view text);
+
+/// Each entry's lines, less the blank ones at their end.
+std::vector<std::string_view> blocks_of(std::string_view text);
+
+/// What must stand between `text` and a further entry.
+std::string_view separator_after(std::string_view text);
+std::string with_blocks(std::string text, const Words& blocks);
+
+/// `text` with another link in the entry `block`, a part of it. Nothing if that has no line for one.
+std::optional<std::string> with_link(std::string_view text, std::string_view block, const std::string& link);
+
+}  // namespace srtctl::changelog

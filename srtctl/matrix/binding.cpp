@@ -1,0 +1,190 @@
+#include "srtctl/matrix/binding.hpp"
+
+#include "srtctl/matrix/references.hpp"
+#include "srtctl/recipe/benchmark.hpp"
+
+namespace srtctl::matrix {
+namespace {
+
+/// The script `name` for the row's kind, from the project's root.
+std::string lane_script(const Row& row, std::string_view name) {
+  return fmt::format("benchmarks/{}_node/{}", row.is_multinode() ? "multi" : "single", name);
+}
+
+Json default_workload_block(const Row& row) {
+  const std::string script = row.is_agentic() ? "benchmarks/srt_agentic.sh" : lane_script(row, "srt_fixed_sequence.sh");
+  return Json::Object{{"benchmark", Json::Object{{"type", "custom"}, {"command", "bash /infmax-workspace/" + script}}}};
+}
+
+Json default_power_block() {
+  return Json::Object{
+      {"telemetry", Json::Object{{"enabled", true}, {"required", true}, {"startup_timeout_seconds", 120}}}};
+}
+
+/// Unlike in a variant, a null is a value here.
+void lay_over(yaml::Node& base, const yaml::Node& over) {
+  for (const yaml::Node& member : over.children) {
+    yaml::Node* present = base.find(member.key);
+    if (present && present->is_map() && member.is_map()) {
+      lay_over(*present, member);
+    } else {
+      base.set(member.key, member);
+    }
+  }
+}
+
+class FragmentBinding {
+ public:
+  FragmentBinding(const Project& project, const Row& row, const yaml::Node& record, Diagnostics& diagnostics)
+      : project_(project), row_(row), profile_(record["slurm"]["srt-slurm"]), diagnostics_(diagnostics) {}
+
+  yaml::Node bind(const yaml::Node& fragment) {
+    const std::string kind = row_.is_agentic() ? "agentic" : "fixed-sequence";
+    add_shared_block({kind + (row_.is_multinode() ? "-multi" : "-single"), kind}, default_workload_block(row_));
+    if (row_.is_on("power")) add_shared_block({"telemetry-dcgm"}, default_power_block());
+    lay_over(tree_, fragment);
+    tree_.span = fragment.span;
+    offer("schema", 2);
+    offer("name", row_["exp-name"]);
+    model();
+    workload();
+    workers();
+    if (row_.is_on("power")) power();
+    return std::move(tree_);
+  }
+
+ private:
+  void add_shared_block(const Words& names, const Json& fallback) {
+    for (const std::string& name : names) {
+      const Path file = project_.at(project_.layout.shared_blocks) / (name + ".yaml");
+      if (!project_.files->has(file)) continue;
+      const yaml::Node* block = project_.files->tree(file, diagnostics_);
+      if (block && block->is_map()) return lay_over(tree_, *block);
+      if (block) diagnostics_.error(block->span, "wrong-type", "a shared block must be a mapping of recipe keys");
+      return;
+    }
+    lay_over(tree_, yaml::from_json(fallback));
+  }
+
+  void model() {
+    require("model.path", "hf:" + row_["model"].text());
+    require("model.container", row_["image"]);
+    require("model.precision", row_["precision"]);
+    if (tree_["identity"]["model"].is_map()) require("identity.model.repo", row_["model"]);
+    if (tree_["identity"]["container"].is_map()) require("identity.container.image", row_["image"]);
+  }
+
+  void workload() {
+    const bool is_custom = tree_["benchmark"]["type"].text == "custom";
+    if (!is_custom || tree_["telemetry"]["enabled"].boolean() == true)
+      require("benchmark.concurrencies", row_.concurrencies());
+    if (is_custom) return client_variables();
+    if (row_.is_agentic()) return;
+    require("benchmark.isl", row_["isl"]);
+    require("benchmark.osl", row_["osl"]);
+  }
+
+  void client_variables() {
+    if (row_.is_agentic()) {
+      offer("benchmark.env.RESULT_DIR", "/logs/agentic");
+      offer("benchmark.env.INFMAX_CONTAINER_WORKSPACE", "/infmax-workspace");
+      for (const auto& [volume, variable] :
+           {std::pair{"aiperf-cache", "AIPERF_DATASET_MMAP_CACHE_DIR"}, {"hf-hub-cache", "HF_HUB_CACHE"}}) {
+        const yaml::Node* own = profile_["agentic-volume-mounts"].find(volume);
+        const yaml::Node& mount = own ? *own : profile_["volume-mounts"][volume];
+        if (mount.is_text()) offer(fmt::format("benchmark.env.{}", variable), mount.text);
+      }
+    } else {
+      require("benchmark.env.ISL", plain_text(row_["isl"]));
+      require("benchmark.env.OSL", plain_text(row_["osl"]));
+    }
+    if (row_.is_multinode()) return;
+    require("benchmark.env.MODEL", row_["model"]);
+    offer("benchmark.env.CONC", plain_text(row_["conc"]));  // A variant may have been chosen by it.
+    if (row_.is_agentic()) return;
+    require("benchmark.env.RANDOM_RANGE_RATIO", "0.8");
+    require("benchmark.env.USE_CHAT_TEMPLATE", row_["spec-decoding"].text() == "none" ? "false" : "true");
+  }
+
+  void workers() {
+    for (const std::string role : {"prefill", "decode", "agg"}) {
+      if (!tree_["roles"][role].is_map() || tree_["roles"][role].find("workers")) continue;
+      const Json& worker = !row_.is_multinode() ? row_.fields : row_[role == "agg" ? "prefill" : role];
+      offer("roles." + role + ".workers", worker["num-worker"].integer().value_or(1));
+      offer("roles." + role + ".gpus", gpus_per_worker(worker));
+      if (!row_.is_multinode()) offer("roles." + role + ".nodes", 1);
+    }
+  }
+
+  void power() {
+    constexpr int kUsualPort = 9401;
+    if (tree_["telemetry"]["dcgm_exporter"].is_map())
+      offer("telemetry.dcgm_exporter.port", profile_["power-exporter-port"].integer().value_or(kUsualPort));
+    if (const yaml::Node& cpu = profile_["cpu-power-exporter"]; cpu.is_map())
+      offer("telemetry.cpu_power_exporter", to_json(cpu));
+  }
+
+  /// Sets a key unless it is there, and then gives what is. A parent that is no mapping is the compiler's to report.
+  const yaml::Node* offer(std::string_view dotted_path, const Json& value) {
+    const std::vector<std::string_view> path = split(dotted_path, '.');
+    yaml::Node* parent = &tree_;
+    for (std::size_t i = 0; i + 1 < path.size(); ++i) {
+      parent = &parent->ensure_map(path[i]);
+      if (!parent->is_map()) return nullptr;
+    }
+    if (const yaml::Node* present = parent->find(path.back()); present && !present->is_null()) return present;
+    parent->set(path.back(), yaml::from_json(value));
+    return nullptr;
+  }
+
+  void require(std::string_view dotted_path, const Json& value) {
+    if (const yaml::Node* present = offer(dotted_path, value)) {
+      diagnostics_.error(present->place(), "bound-key", "a fragment cannot set `{}`: the row does", dotted_path)
+          .help("remove it, or make the recipe complete with `model.path`");
+    }
+  }
+
+  const Project& project_;
+  const Row& row_;
+  const yaml::Node& profile_;
+  Diagnostics& diagnostics_;
+  yaml::Node tree_ = yaml::make_map();
+};
+
+/// InferenceX's evals run a script of the project's.
+void add_eval_command(yaml::Node& variant, const Project& project, const Row& row) {
+  const std::string script = lane_script(row, "srt_eval.sh");
+  if (!row.is_on("run-eval") || variant.find("post_eval") || !project.files->has(project.at(script))) return;
+  const Words command = {"bash", "{infmax_workspace}/" + script, "{endpoint}",
+                         row.is_multinode() ? "{infmax_workspace}" : "/logs/infx-eval-exit-code"};
+  variant.set("post_eval", yaml::from_json(Json::Object{{"command", command}}));
+}
+
+}  // namespace
+
+bool is_fragment(const yaml::Node& variant) { return variant.is_map() && !variant["model"].find("path"); }
+
+bool is_image_alias(std::string_view container) {
+  return !container.empty() && container.find_first_of("/:$") == std::string_view::npos;
+}
+
+void bind_recipe(yaml::Node& variant, const Project& project, const Row& row, const yaml::Node& record,
+                 Diagnostics& diagnostics) {
+  if (!variant.is_map()) return;
+  if (is_fragment(variant)) variant = FragmentBinding(project, row, record, diagnostics).bind(variant);
+  add_eval_command(variant, project, row);
+  replace_references(variant, row, record, diagnostics);
+}
+
+void narrow_to_row(yaml::Node& variant, const Row& row) {
+  const yaml::Node& given = variant["benchmark"]["concurrencies"];
+  Diagnostics ignored;
+  yaml::Reader reader(ignored, "");
+  recipe::Concurrencies own;
+  if (given.is_null() || !own.read(given, reader)) return;
+  const Concurrencies wanted = row.concurrencies();
+  if (std::ranges::all_of(wanted, [&](std::int64_t value) { return has(own.values, value); }))
+    variant.find("benchmark")->set("concurrencies", yaml::from_json(wanted));
+}
+
+}  // namespace srtctl::matrix

@@ -1,0 +1,16 @@
+#pragma once
+
+#include "srtctl/cluster/cluster.hpp"
+#include "srtctl/matrix/project.hpp"
+#include "srtctl/matrix/row.hpp"
+
+namespace srtctl::matrix {
+
+/// The cluster file that a record under `clusters` in the runner file stands for, as it applies to `row`.
+cluster::Cluster cluster_from_record(const yaml::Node& record, const Project& project, const Row& row,
+                                     Diagnostics& diagnostics);
+
+/// An image's name as pyxis takes it: `REGISTRY#PATH`.
+std::string pyxis_name(const std::string& image);
+
+}  // namespace srtctl::matrix

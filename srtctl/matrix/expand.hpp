@@ -1,0 +1,11 @@
+#pragma once
+
+#include "srtctl/matrix/matrix.hpp"
+#include "srtctl/matrix/selection.hpp"
+
+namespace srtctl::matrix {
+
+/// The rows of `entries`, with no eval marked. An item that cannot have any is reported.
+Rows expand(const Matrix& matrix, const Entries& entries, const Selection& selection, Diagnostics& diagnostics);
+
+}  // namespace srtctl::matrix

@@ -1,0 +1,37 @@
+#include "srtctl/matrix/files.hpp"
+
+namespace srtctl::matrix {
+
+Files::Slot& Files::slot_of(const Path& path) const {
+  const std::lock_guard lock(mutex_);
+  return slots_[path.native()];
+}
+
+const Result<std::string>& Files::read(const Path& path) const {
+  if (is_shared(path)) return others_->read(path);
+  Slot& slot = slot_of(path);
+  std::call_once(slot.was_read, [&] { slot.text = reader_(path); });
+  return slot.text;
+}
+
+const Files::Parsed& Files::parse(const Path& path) const {
+  if (is_shared(path)) return others_->parse(path);
+  Slot& slot = slot_of(path);
+  std::call_once(slot.was_parsed, [&] {
+    Parsed& parsed = slot.parsed;
+    if (const Result<std::string>& text = read(path)) {
+      parsed.document = yaml::parse({path, *text}, parsed.diagnostics);
+    } else {
+      parsed.diagnostics.error({}, "unreadable-file", "{}", text.error().message).where.file = path;
+    }
+  });
+  return slot.parsed;
+}
+
+const yaml::Node* Files::tree(const Path& path, Diagnostics& diagnostics) const {
+  const Parsed& parsed = parse(path);
+  diagnostics.merge(parsed.diagnostics);
+  return parsed.document ? &parsed.document->root : nullptr;
+}
+
+}  // namespace srtctl::matrix

@@ -1,0 +1,52 @@
+#pragma once
+
+#include <functional>
+#include <map>
+#include <memory>
+#include <mutex>
+#include <set>
+
+#include "srtctl/yaml/parse.hpp"
+
+namespace srtctl::matrix {
+
+/// The files of a work tree or of a commit. Each is read and parsed once, from any thread, and lives as long as this.
+class Files {
+ public:
+  using Reader = std::function<Result<std::string>(const Path&)>;
+
+  struct Parsed {
+    std::optional<yaml::Document> document;
+    Diagnostics diagnostics;
+  };
+
+  explicit Files(Reader reader) : reader_(std::move(reader)) {}
+  /// Files that are those of `others`, apart from `differing`.
+  Files(Reader reader, std::shared_ptr<const Files> others, std::set<Path> differing)
+      : reader_(std::move(reader)), others_(std::move(others)), differing_(std::move(differing)) {}
+
+  const Result<std::string>& read(const Path& path) const;
+  bool has(const Path& path) const { return read(path).has_value(); }
+  const Parsed& parse(const Path& path) const;
+  /// The file's tree, or nothing. Its findings are added to `diagnostics`.
+  const yaml::Node* tree(const Path& path, Diagnostics& diagnostics) const;
+
+ private:
+  struct Slot {
+    std::once_flag was_read;
+    std::once_flag was_parsed;
+    Result<std::string> text;
+    Parsed parsed;
+  };
+
+  bool is_shared(const Path& path) const { return others_ && !differing_.contains(path); }
+  Slot& slot_of(const Path& path) const;
+
+  Reader reader_;
+  std::shared_ptr<const Files> others_;
+  std::set<Path> differing_;
+  mutable std::mutex mutex_;
+  mutable std::map<std::string, Slot> slots_;
+};
+
+}  // namespace srtctl::matrix

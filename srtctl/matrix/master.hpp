@@ -1,0 +1,19 @@
+#pragma once
+
+// The rules of a master config's entries.
+
+#include "srtctl/base/diagnostics.hpp"
+#include "srtctl/yaml/node.hpp"
+
+namespace srtctl::matrix {
+
+constexpr std::string_view kFixed = "fixed-seq-len";
+constexpr std::string_view kAgentic = "agentic-coding";
+
+/// Whether the entry, a member of a master config, is valid.
+bool check_entry(const yaml::Node& entry, Diagnostics& diagnostics);
+
+/// Whether it has a field that only the later format has.
+bool uses_later_format(const yaml::Node& entry);
+
+}  // namespace srtctl::matrix

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <unordered_map>
+
+#include "srtctl/matrix/master.hpp"
+#include "srtctl/matrix/project.hpp"
+#include "srtctl/matrix/runners.hpp"
+
+namespace srtctl::matrix {
+
+/// Members of master configs; the `key` of each is its config key.
+using Entries = std::vector<const yaml::Node*>;
+
+/// A project's master configs and runners. It holds what is valid, and the rest is reported.
+struct Matrix {
+  Project project;
+  Runners runners;
+  Entries entries;
+  bool is_later_format = false;
+  std::unordered_map<std::string_view, const yaml::Node*> by_key;
+
+  const yaml::Node* find(std::string_view key) const;
+};
+
+/// From the files that the project's layout names.
+Matrix load_matrix(Project project, Diagnostics& diagnostics);
+Matrix load_matrix(Project project, const std::vector<Path>& master_configs, const Path& runners,
+                   Diagnostics& diagnostics);
+
+enum class Wildcards {
+  shell,  // With a `*` or a `?`, a shell pattern.
+  star,   // Only `*` is special.
+};
+
+/// The entries that a key or a pattern names, in file order. None is an error.
+Result<Entries> entries_named(const Matrix& matrix, const std::string& pattern, Wildcards wildcards);
+/// Those of several, in their order, each once.
+Result<Entries> entries_named(const Matrix& matrix, const Words& patterns, Wildcards wildcards);
+
+}  // namespace srtctl::matrix

@@ -1,0 +1,109 @@
+#include "srtctl/matrix/recipe_lookup.hpp"
+
+#include "srtctl/matrix/variant_match.hpp"
+#include "srtctl/recipe/variants.hpp"
+
+namespace srtctl::matrix {
+namespace {
+
+std::string recipe_name(const Row& row, std::string_view field, std::string_view setting) {
+  return row[field].is_string() ? row[field].text() : row.settings().get(setting);
+}
+
+std::string eval_recipe_name(const Row& row) { return recipe_name(row, "eval-srt-recipe", "EVAL_CONFIG_FILE"); }
+
+RecipeReference look_up_recipe(const Project& project, const std::string& written, std::string_view framework) {
+  using enum RecipeReference::State;
+  constexpr std::string_view kClonePrefix = "recipes/";
+  if (written.empty()) return {};
+  const std::size_t colon = written.find(':');
+  const std::string path = written.substr(0, colon);
+  RecipeReference reference{found, written, project.at(path), colon == std::string::npos ? "" : written.substr(colon + 1)};
+  if (project.files->has(reference.file)) return reference;
+  if (framework == "llmd-vllm" && !contains(path, "/")) {
+    reference.file = project.at("benchmarks/multi_node/llm-d-recipes/" + path);
+    reference.state = project.files->has(reference.file) ? foreign : missing;
+    return reference;
+  }
+  const bool is_in_clone = path.starts_with(kClonePrefix);
+  if (is_in_clone) reference.file = project.at(Path(project.layout.recipes) / path.substr(kClonePrefix.size()));
+  if (project.files->has(reference.file)) return reference;
+  for (const std::string& root : project.layout.recipe_roots) {
+    if (!project.files->has(project.at(Path(root) / path))) continue;
+    reference.file = project.at(Path(root) / path);
+    return reference;
+  }
+  reference.state = is_in_clone && project.layout.recipe_roots.empty() ? external : missing;
+  return reference;
+}
+
+/// None after an error.
+std::vector<recipe::Choice> selected_variants(const Project& project, const RecipeReference& reference, const Row& row,
+                                              Diagnostics& diagnostics) {
+  Diagnostics found;
+  const yaml::Node* tree = project.files->tree(reference.file, found);
+  auto choices = tree ? recipe::select_variants(*tree, reference.selector, found) : std::vector<recipe::Choice>{};
+  // The file's warnings are the compiler's to give, since only it knows which are silenced.
+  for (Diagnostic& finding : found.items()) {
+    if (finding.severity != Severity::error) continue;
+    diagnostics.add(std::move(finding.also(row.place, "this item names the recipe")));
+  }
+  return choices;
+}
+
+}  // namespace
+
+RecipeReference find_recipe(const Project& project, const Row& row) {
+  const std::string for_evals = row.is_on("eval-only") ? eval_recipe_name(row) : "";
+  return look_up_recipe(project, for_evals.empty() ? recipe_name(row, "srt-recipe", "CONFIG_FILE") : for_evals,
+                        row["framework"].text());
+}
+
+std::optional<Row> with_eval_recipe(const Row& row) {
+  if (eval_recipe_name(row).empty()) return std::nullopt;
+  Row evaluating = row;
+  evaluating.fields.set("eval-only", true);
+  return evaluating;
+}
+
+Row without_recipe_names(Row row) {
+  Json::Object& fields = row.fields.edit_members();
+  fields.erase("srt-recipe");
+  fields.erase("eval-srt-recipe");
+  if (!row.is_multinode()) return row;
+  for (const std::string_view role : {"prefill", "decode"}) {
+    std::erase_if(fields[role].edit_members()["additional-settings"].edit_items(), [](const Json& setting) {
+      return setting.text().starts_with("CONFIG_FILE=") || setting.text().starts_with("EVAL_CONFIG_FILE=");
+    });
+  }
+  return row;
+}
+
+std::optional<yaml::Document> variant_for(const Project& project, const RecipeReference& reference, const Row& row,
+                                          Diagnostics& diagnostics) {
+  const std::vector<recipe::Choice> choices = selected_variants(project, reference, row, diagnostics);
+  if (choices.empty()) return std::nullopt;
+  const yaml::Document& file = *project.files->parse(reference.file).document;
+  std::vector<yaml::Node> variants;
+  for (const recipe::Choice& choice : choices) variants.push_back(recipe::resolve_variant(file.root, choice));
+  if (!row.is_multinode()) keep_matching_variants(variants, row);
+  if (variants.size() == 1) return yaml::Document{file.source, std::move(variants.front())};
+  diagnostics
+      .error(row.place, "bad-selector", "{} stands for one job, but {} of `{}` fit it", row.label(),
+             count_of(std::ssize(variants), "variant"), reference.written)
+      .help("name one with FILE:SELECTOR");
+  return std::nullopt;
+}
+
+void check_named_recipes(const Project& project, const Row& row, Diagnostics& diagnostics) {
+  for (const std::string_view field : {"srt-recipe", "eval-srt-recipe"}) {
+    const RecipeReference reference = look_up_recipe(project, row[field].text(), "");
+    if (reference.is_found()) {
+      selected_variants(project, reference, row, diagnostics);
+    } else if (!reference.written.empty()) {
+      diagnostics.error(row.place, "missing-recipe", "`{}`: the recipe `{}` does not exist", row.key, reference.written);
+    }
+  }
+}
+
+}  // namespace srtctl::matrix

@@ -1,0 +1,61 @@
+#pragma once
+
+#include "srtctl/base/json.hpp"
+#include "srtctl/base/source.hpp"
+#include "srtctl/base/text.hpp"
+
+namespace srtctl::matrix {
+
+using Concurrencies = std::vector<std::int64_t>;
+using Keys = std::initializer_list<std::string_view>;
+
+/// One job of the matrix. Workflows read its fields by key and in order, so they stay JSON.
+struct Row {
+  Json fields;
+  std::string key;  // Its config key and its item there; unknown for a row that was read from JSON.
+  Span place;
+
+  const Json& operator[](std::string_view name) const { return fields[name]; }
+  bool is_on(std::string_view name) const { return fields[name].boolean().value_or(false); }
+  bool is_multinode() const { return fields.contains("prefill"); }
+  bool is_agentic() const { return fields.contains("scenario-type"); }
+  std::string_view scenario() const;
+  /// "agentic", "8k1k" or "1024_8192".
+  std::string workload() const;
+
+  Concurrencies concurrencies() const;
+  /// A single-node row takes the first.
+  void set_concurrencies(const Concurrencies& values);
+  std::int64_t gpus() const;
+  /// The `additional-settings` of both workers, as variables.
+  TextMap settings() const;
+
+  /// Equal for rows that have the same fields apart from these, in any order.
+  std::string identity_without(Keys ignored) const;
+  /// Equal for rows that have the same values of these.
+  std::string identity_by(Keys names) const;
+  /// Equal for rows that differ only in their concurrencies.
+  std::string curve() const { return identity_without({"conc", "exp-name"}); }
+  /// For messages: "`some-key` (8k1k, concurrency 4, 8)".
+  std::string label() const;
+};
+using Rows = std::vector<Row>;
+
+/// "1k1k", "8k1k" or "ISL_OSL".
+std::string lengths_name(std::int64_t isl, std::int64_t osl);
+
+/// The GPUs of one worker, or of a single-node row.
+std::int64_t gpus_per_worker(const Json& worker);
+/// Those of all workers of a role.
+std::int64_t gpus_of_role(const Json& worker);
+std::int64_t total_gpus(const Rows& rows);
+
+/// A scalar as a shell would have it; empty for a null.
+std::string plain_text(const Json& value);
+std::string join_numbers(const Concurrencies& values, std::string_view separator);
+
+Json to_json(Rows rows);
+/// The rows in the output of `matrix` or of `changelog plan`.
+Result<Rows> rows_from_json(const Json& json);
+
+}  // namespace srtctl::matrix

@@ -1,0 +1,23 @@
+#pragma once
+
+#include "srtctl/matrix/row.hpp"
+
+namespace srtctl::matrix {
+
+/// Which rows of an entry are wanted. An empty list leaves nothing out.
+struct Selection {
+  Words scenarios;
+  Words lengths;  // "1k1k", "8k1k".
+  bool single_node = true;
+  bool multi_node = true;
+  std::string runner_filter;      // One row for each machine of the label whose name holds this.
+  bool label_is_a_runner = true;  // Under that filter: the label itself counts too, and repeats do not.
+  Concurrencies only_concurrencies;
+  std::int64_t step = 2;
+  std::optional<std::int64_t> min_conc;
+  std::optional<std::int64_t> max_conc;
+  std::optional<std::int64_t> max_tp;
+  std::optional<std::int64_t> max_ep;
+};
+
+}  // namespace srtctl::matrix
