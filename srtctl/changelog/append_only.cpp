@@ -6,7 +6,8 @@ namespace {
 using matrix::Row;
 using matrix::Rows;
 
-Result<> check_selected_key(const yaml::Node& before, const yaml::Node& after, const std::set<std::string_view>& selected) {
+Result<> check_selected_key(const yaml::Node& before, const yaml::Node& after,
+                            const std::set<std::string_view>& selected) {
   const auto shared_fields = [](yaml::Node entry) {
     entry.take("scenarios");
     return to_json(entry);
@@ -18,7 +19,8 @@ Result<> check_selected_key(const yaml::Node& before, const yaml::Node& after, c
       return fail("an append-only change cannot give `{}` or take from it the scenario {}", after.key, scenario);
     if (new_list.is_null() || selected.contains(scenario)) continue;
     if (!same_value(old_list, new_list) || shared_fields(before) != shared_fields(after))
-      return fail("the change reaches the scenario {} of `{}`, which no append-only entry selects", scenario, after.key);
+      return fail("the change reaches the scenario {} of `{}`, which no append-only entry selects", scenario,
+                  after.key);
   }
   return {};
 }

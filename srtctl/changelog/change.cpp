@@ -14,8 +14,8 @@ bool history_is_kept(const Change& change, Diagnostics& faults) {
   for (std::size_t i = 0; i < base.entries.size(); ++i) {
     if (i < head.entries.size() && content_of(base.entries[i]) == content_of(head.entries[i])) continue;
     faults
-        .error(i < head.entries.size() ? head.entries[i].span : head.line_at(head.text().size() - 1), "changelog-history",
-               "entry {} of the base has been changed, moved or removed", i + 1)
+        .error(i < head.entries.size() ? head.entries[i].span : head.line_at(head.text().size() - 1),
+               "changelog-history", "entry {} of the base has been changed, moved or removed", i + 1)
         .help(kOnlyAppend);
     return false;
   }
@@ -26,7 +26,8 @@ void check_links(const Change& change, const Links& links, Diagnostics& faults) 
   for (const std::size_t i : change.corrections()) {
     const yaml::Node& link = change.head.entries[i]["pr-link"];
     if (links.are_checked && !links.is_canonical(link.text)) {
-      faults.error(link.span, "changelog-link", "an old link can only become that of a pull request, not `{}`", link.text);
+      faults.error(link.span, "changelog-link", "an old link can only become that of a pull request, not `{}`",
+                   link.text);
     }
     if (!change.additions().empty()) {
       faults.error(link.span, "changelog-history", "one change cannot both correct an old link and add entries")
@@ -43,7 +44,8 @@ void check_links(const Change& change, const Links& links, Diagnostics& faults) 
     } else if (blocks.size() == change.head.entries.size()) {
       // `link` and `merge` rewrite that one line.
       const auto relinked = with_link(blocks[i], blocks[i], link.text);
-      if (!relinked || contains(Span{link.span.source, link.key_span.offset, link.span.end() - link.key_span.offset}.text(), "\n"))
+      if (!relinked ||
+          contains(Span{link.span.source, link.key_span.offset, link.span.end() - link.key_span.offset}.text(), "\n"))
         faults.error(link.place(), "changelog-layout", "`pr-link` must be one line, indented by two spaces");
     }
   }
@@ -68,13 +70,11 @@ void check_added_bytes(const Change& change, Diagnostics& faults) {
   for (const std::size_t start : entry_starts(after)) {
     if (start < kept) continue;
     const std::string_view above = after.substr(0, start);
-    const bool is_set_off = std::exchange(is_first, false)
-                                ? above.substr(kept) == separator_after(before)
-                                : above.ends_with("\n\n") && !above.ends_with("\n\n\n");
+    const bool is_set_off = std::exchange(is_first, false) ? above.substr(kept) == separator_after(before)
+                                                           : above.ends_with("\n\n") && !above.ends_with("\n\n\n");
     if (!is_set_off) refuse(start, kOneEmptyLine);
   }
-  if (!is_first && trim(split_lines(after).back()).empty())
-    refuse(after.size() - 1, "the file must not end with an empty line");
+  if (!is_first && after.ends_with("\n\n")) refuse(after.size() - 1, "the file must not end with an empty line");
 }
 
 void check_corrected_bytes(const Change& change, Diagnostics& faults) {

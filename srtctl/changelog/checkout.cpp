@@ -43,8 +43,9 @@ Result<Baseline> baseline_of(const matrix::Project& on_disk, const std::string& 
     return *std::move(text);
   };
   Diagnostics ignored;
-  baseline.project = find_project(std::make_shared<const matrix::Files>(std::move(read), on_disk.files, baseline.changed),
-                                  absolute_path("."), on_disk.layout, ignored);
+  baseline.project =
+      find_project(std::make_shared<const matrix::Files>(std::move(read), on_disk.files, baseline.changed),
+                   absolute_path("."), on_disk.layout, ignored);
   return baseline;
 }
 

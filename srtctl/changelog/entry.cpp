@@ -8,12 +8,15 @@ namespace {
 const matrix::FieldTable& entry_fields() {
   using enum matrix::Type;
   using enum matrix::Need;
-  static const matrix::FieldTable table = {
-      {"config-keys", texts, required},    {"description", texts, required},
-      {"pr-link", text, required},         {"evals-only", boolean, defaulted},
-      {"all-evals", boolean, defaulted},   {"no-evals", boolean, defaulted},
-      {"append-only", boolean, defaulted}, {"eval-min-prefill-ep", count},
-      {"scenario-type", texts, optional, "fixed-seq-len agentic-coding"}};
+  static const matrix::FieldTable table = {{"config-keys", texts, required},
+                                           {"description", texts, required},
+                                           {"pr-link", text, required},
+                                           {"evals-only", boolean, defaulted},
+                                           {"all-evals", boolean, defaulted},
+                                           {"no-evals", boolean, defaulted},
+                                           {"append-only", boolean, defaulted},
+                                           {"eval-min-prefill-ep", count},
+                                           {"scenario-type", texts, optional, "fixed-seq-len agentic-coding"}};
   return table;
 }
 
@@ -28,7 +31,9 @@ std::string in_quotes(const std::string& text) {
 }
 
 std::string key_spelling(const std::string& key) {
-  const auto is_plain = [](unsigned char letter) { return std::isalnum(letter) || has(std::string_view("._*-"), letter); };
+  const auto is_plain = [](unsigned char letter) {
+    return std::isalnum(letter) || has(std::string_view("._*-"), letter);
+  };
   const bool needs_none = !key.empty() && std::isalpha(static_cast<unsigned char>(key[0])) &&
                           std::ranges::all_of(key, is_plain) && yaml::make_plain(key).is_text();
   return needs_none ? key : in_quotes(key);

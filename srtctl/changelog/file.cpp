@@ -27,7 +27,9 @@ void check_starts(File& file) {
   const std::vector<std::size_t> starts = entry_starts(file.text());
   if (starts.size() == file.entries.size()) return;
   std::size_t i = 0;
-  while (i < std::min(starts.size(), file.entries.size()) && line_start(file.text(), file.entries[i].span.offset) == starts[i]) ++i;
+  while (i < std::min(starts.size(), file.entries.size()) &&
+         line_start(file.text(), file.entries[i].span.offset) == starts[i])
+    ++i;
   file.faults.error(i < file.entries.size() ? file.entries[i].span : file.line_at(starts[i]), "changelog-layout",
                     "each entry, and nothing else, must start with the unindented line `{}`", kEntryStart);
 }
@@ -36,7 +38,8 @@ void check_starts(File& file) {
 
 Span File::line_at(std::size_t offset) const {
   const std::size_t start = line_start(text(), offset);
-  return {source.get(), static_cast<std::uint32_t>(start), static_cast<std::uint32_t>(line_end(text(), offset) - start)};
+  return {source.get(), static_cast<std::uint32_t>(start),
+          static_cast<std::uint32_t>(line_end(text(), offset) - start)};
 }
 
 File read_changelog(Source source) {

@@ -30,7 +30,8 @@ std::string repo_of_links(const File& file) {
     if (const std::string_view repo = parts_of((*entry)["pr-link"].text).repo; !repo.empty()) repos.push_back(repo);
   }
   if (repos.empty()) return "";
-  return std::string(std::ranges::max(repos, {}, [&](std::string_view repo) { return std::ranges::count(repos, repo); }));
+  return std::string(
+      std::ranges::max(repos, {}, [&](std::string_view repo) { return std::ranges::count(repos, repo); }));
 }
 
 std::string repo_of_origin() {

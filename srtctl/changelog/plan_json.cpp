@@ -38,7 +38,8 @@ Json reshaped(const Json& object, std::string_view keys, bool is_later_format) {
     const std::string key(spec.substr(0, spec.find('=')));
     const Json& value = object[key];
     if (value.is_object()) {
-      out.append(key, reshaped(value, is_one_of(key, {"prefill", "decode"}) ? kWorkerKeys : kComponentKeys, is_later_format));
+      out.append(
+          key, reshaped(value, is_one_of(key, {"prefill", "decode"}) ? kWorkerKeys : kComponentKeys, is_later_format));
     } else if (!value.is_null()) {
       out.append(key, value);
     } else if (has_default) {
@@ -73,7 +74,8 @@ Json recipe_of_curve(const matrix::Project& project, const matrix::Row& row) {
 
 std::string fingerprint_of(const matrix::Project& project, const matrix::Row& row) {
   if (!row.fields.contains("srt-recipe")) return sha256(row.curve());
-  const std::string recipe = dump_json(recipe_of_curve(project, row), {.compact = true, .ascii = true, .sort_keys = true});
+  const std::string recipe =
+      dump_json(recipe_of_curve(project, row), {.compact = true, .ascii = true, .sort_keys = true});
   return sha256(fmt::format(R"({{"recipe":[{}],"row":{}}})", recipe, row.curve()));
 }
 
@@ -89,8 +91,8 @@ Json to_json(const PlannedRows& rows, const matrix::Matrix& matrix, Json metadat
     plan[row.is_multinode() ? "multi_node" : "single_node"].edit_members()[row.workload()].push_back(std::move(fields));
   }
   for (const matrix::Row& row : rows.evals) {
-    plan[fmt::format("{}{}evals", row.is_multinode() ? "multinode_" : "", row.is_agentic() ? "agentic_" : "")].push_back(
-        planned_form(row, matrix.is_later_format));
+    plan[fmt::format("{}{}evals", row.is_multinode() ? "multinode_" : "", row.is_agentic() ? "agentic_" : "")]
+        .push_back(planned_form(row, matrix.is_later_format));
   }
   plan["changelog_metadata"] = std::move(metadata);
   return plan;

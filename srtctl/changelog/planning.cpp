@@ -24,7 +24,8 @@ std::vector<Claim> claim(const Request& request, Scope& claimed) {
   for (const yaml::Node* key : request.keys) {
     Words scenarios;
     for (const std::string_view scenario : {matrix::kFixed, matrix::kAgentic}) {
-      if (request.entry->selects(scenario) && claimed[key->key].insert(scenario).second) scenarios.emplace_back(scenario);
+      if (request.entry->selects(scenario) && claimed[key->key].insert(scenario).second)
+        scenarios.emplace_back(scenario);
     }
     if (scenarios.empty()) continue;
     const auto same = std::ranges::find(claims, scenarios, &Claim::scenarios);

@@ -50,7 +50,8 @@ Result<std::string> with_additions(const File& main, const Change& branch, const
   return with_blocks(main.text(), kept);
 }
 
-Result<std::size_t> position_in(const File& main, const yaml::Node& entry, std::size_t position, Strictness strictness) {
+Result<std::size_t> position_in(const File& main, const yaml::Node& entry, std::size_t position,
+                                Strictness strictness) {
   const std::string content = content_of(entry);
   if (position < main.entries.size() && content_of(main.entries[position]) == content) return position;
   const auto found = std::ranges::find(main.entries, content, content_of);
@@ -93,8 +94,8 @@ Result<std::string> merge_into(const File& main, Change branch, const Links& lin
   if (strictness == Strictness::forgiving) branch.head = respaced(branch);
   TRY(require_none(all_faults(branch, links), faults));
   TRY(require_none(main.faults, faults));
-  const std::string text =
-      TRY(branch.additions().empty() ? with_corrections(main, branch, strictness) : with_additions(main, branch, links));
+  const std::string text = TRY(branch.additions().empty() ? with_corrections(main, branch, strictness)
+                                                          : with_additions(main, branch, links));
   if (text == main.text() && strictness == Strictness::exact)
     return fail("this branch has nothing for the changelog that main lacks").help("take main's version of the file");
   return checked_successor(main, text, links, faults);

@@ -114,7 +114,8 @@ class RecordTranslation {
     Words command = {"env"};
     for (const yaml::Node& variable : given["env"].children) command.push_back(variable.key + "=" + variable.text);
     append(command, {"bash", in_project(given["script"].text)});
-    yaml::Node& setup = file_.set("default_host_setup", yaml::from_json(Json::Object{{"commands", Words{shell_join(command)}}}));
+    yaml::Node& setup =
+        file_.set("default_host_setup", yaml::from_json(Json::Object{{"commands", Words{shell_join(command)}}}));
     copy(given["timeout-s"], setup, "timeout_seconds");
     copy(given["nodes"], setup, "nodes");
   }

@@ -42,10 +42,8 @@ constexpr RowVariable kOfLaterRows[] = {{"SRT_RECIPE", "srt-recipe"},
                                         {"EVAL_SUITE", "eval-suite"}};
 constexpr RowVariable kOfSizes[] = {
     {"TP", "tp"}, {"PP_SIZE", "pp", "1"}, {"DCP_SIZE", "dcp-size", "1"}, {"PCP_SIZE", "pcp-size", "1"}};
-constexpr RowVariable kOfOneNode[] = {{"EP_SIZE", "ep"},
-                                      {"DP_ATTENTION", "dp-attn"},
-                                      {"CONC", "conc"},
-                                      {"TOTAL_CPU_DRAM_GB", "total-cpu-dram-gb", "0"}};
+constexpr RowVariable kOfOneNode[] = {
+    {"EP_SIZE", "ep"}, {"DP_ATTENTION", "dp-attn"}, {"CONC", "conc"}, {"TOTAL_CPU_DRAM_GB", "total-cpu-dram-gb", "0"}};
 constexpr RowVariable kOfRoles[] = {
     {"NUM_WORKERS", "num-worker"}, {"EP", "ep"}, {"DP_ATTN", "dp-attn"}, {"HARDWARE", "hardware"}};
 

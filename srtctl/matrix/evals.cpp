@@ -35,8 +35,8 @@ struct Candidate {
 using Group = std::vector<Candidate*>;
 
 std::string shape_of(const Row& row) {
-  return row.identity_without({"conc", "exp-name", "run-eval", "eval-only", "eval-conc", "eval-all-concs",
-                               "eval-framework", "eval-suite"});
+  return row.identity_without(
+      {"conc", "exp-name", "run-eval", "eval-only", "eval-conc", "eval-all-concs", "eval-framework", "eval-suite"});
 }
 
 std::string deployment_of(const Row& row) { return row.identity_by({"model", "runner", "framework", "precision"}); }
@@ -151,7 +151,8 @@ Rows select_evals(Rows rows, Evals evals, bool is_later_format) {
   }
   for (const auto& [kind, group] : kinds)
     (kind.first ? mark_multi_node : mark_single_node)(group, kind.second, evals, is_later_format);
-  if (is_later_format && evals != Evals::all) std::ranges::stable_partition(candidates, std::logical_not(), &Candidate::is_twin);
+  if (is_later_format && evals != Evals::all)
+    std::ranges::stable_partition(candidates, std::logical_not(), &Candidate::is_twin);
 
   Rows selected;
   for (Candidate& candidate : candidates) {
@@ -199,7 +200,8 @@ Rows trim_concurrencies(Rows rows, bool groups_multinode) {
       const Row marks = **marked;
       lowest.fields.set("run-eval", true);
       for (const std::string_view key : kMarkKeys) {
-        if (marks.fields.contains(key)) lowest.fields.set(key, key == "eval-conc" ? lowest.concurrencies()[0] : marks[key]);
+        if (marks.fields.contains(key))
+          lowest.fields.set(key, key == "eval-conc" ? lowest.concurrencies()[0] : marks[key]);
       }
     }
     for (Row* row : group) {

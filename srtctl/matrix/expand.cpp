@@ -63,8 +63,7 @@ class ItemRow {
     } else {
       TRY(agentic());
     }
-    copy(item_, {"router", "kv-p2p-transfer"});
-    copy(entry_, {"router", "kv-p2p-transfer"});
+    for (const std::string_view key : {"router", "kv-p2p-transfer"}) copy(item_[key].is_null() ? entry_ : item_, {key});
     Row row{std::move(fields_), entry_.key, item_.place()};
     if (multinode_ && matrix_.is_later_format) {
       const auto given = item_["num-nodes"].integer();
@@ -129,7 +128,8 @@ class ItemRow {
   void recipes() {
     const Layout& layout = matrix_.project.layout;
     const yaml::Node& folder = entry_["srt-recipe-dir"];
-    const Path start = folder.is_null() ? Path() : Path(multinode_ ? layout.recipes : layout.single_node_recipes) / folder.text;
+    const Path start =
+        folder.is_null() ? Path() : Path(multinode_ ? layout.recipes : layout.single_node_recipes) / folder.text;
     for (const std::string_view key : {"srt-recipe", "eval-srt-recipe"}) {
       if (item_[key].is_text()) put(key, (start / item_[key].text).lexically_normal().native());
     }

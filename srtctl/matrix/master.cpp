@@ -11,12 +11,11 @@ struct MasterTables {
   using enum Type;
   using enum Need;
 
-  FieldTable entry = {{"image", text, required},        {"model", text, required},
-                      {"model-prefix", text, required}, {"precision", text, required},
-                      {"framework", text, required},    {"runner", text, required},
-                      {"multinode", boolean, required}, {"disagg", boolean, defaulted},
-                      {"router", mapping},              {"kv-p2p-transfer", name},
-                      {"srt-recipe-dir", name},         {"scenarios", mapping, required}};
+  FieldTable entry = {
+      {"image", text, required},        {"model", text, required},      {"model-prefix", text, required},
+      {"precision", text, required},    {"framework", text, required},  {"runner", text, required},
+      {"multinode", boolean, required}, {"disagg", boolean, defaulted}, {"router", mapping},
+      {"kv-p2p-transfer", name},        {"srt-recipe-dir", name},       {"scenarios", mapping, required}};
   FieldTable scenarios = {{kFixed, list, defaulted}, {kAgentic, list, defaulted}};
   FieldTable fixed_element = {{"isl", integer, required},
                               {"osl", integer, required},
@@ -27,9 +26,9 @@ struct MasterTables {
   FieldTable backend = {{"name", name, required}, {"version", name}};
 
   FieldTable sizes = {{"pp", count, defaulted}, {"dcp-size", count, defaulted}, {"pcp-size", count, defaulted}};
-  FieldTable any_worker = sizes + FieldTable{{"tp", integer, required},       {"ep", integer, required},
-                                             {"dp-attn", boolean, required},  {"hardware", name},
-                                             {"dwdp-size", count, defaulted}, {"additional-settings", texts}};
+  FieldTable any_worker =
+      sizes + FieldTable{{"tp", integer, required}, {"ep", integer, required},       {"dp-attn", boolean, required},
+                         {"hardware", name},        {"dwdp-size", count, defaulted}, {"additional-settings", texts}};
   FieldTable role_worker = any_worker + FieldTable{{"num-worker", integer, required}};
   FieldTable sole_worker = any_worker + FieldTable{{"num-worker", count, defaulted}};
 

@@ -18,7 +18,8 @@ RecipeReference look_up_recipe(const Project& project, const std::string& writte
   if (written.empty()) return {};
   const std::size_t colon = written.find(':');
   const std::string path = written.substr(0, colon);
-  RecipeReference reference{found, written, project.at(path), colon == std::string::npos ? "" : written.substr(colon + 1)};
+  RecipeReference reference{found, written, project.at(path),
+                            colon == std::string::npos ? "" : written.substr(colon + 1)};
   if (project.files->has(reference.file)) return reference;
   if (framework == "llmd-vllm" && !contains(path, "/")) {
     reference.file = project.at("benchmarks/multi_node/llm-d-recipes/" + path);
@@ -101,7 +102,8 @@ void check_named_recipes(const Project& project, const Row& row, Diagnostics& di
     if (reference.is_found()) {
       selected_variants(project, reference, row, diagnostics);
     } else if (!reference.written.empty()) {
-      diagnostics.error(row.place, "missing-recipe", "`{}`: the recipe `{}` does not exist", row.key, reference.written);
+      diagnostics.error(row.place, "missing-recipe", "`{}`: the recipe `{}` does not exist", row.key,
+                        reference.written);
     }
   }
 }

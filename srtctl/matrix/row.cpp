@@ -1,7 +1,5 @@
 #include "srtctl/matrix/row.hpp"
 
-#include <fmt/ranges.h>
-
 #include "srtctl/matrix/master.hpp"
 
 namespace srtctl::matrix {
@@ -107,7 +105,9 @@ std::string plain_text(const Json& value) {
 }
 
 std::string join_numbers(const Concurrencies& values, std::string_view separator) {
-  return fmt::to_string(fmt::join(values, separator));
+  Words texts;
+  for (const std::int64_t value : values) texts.push_back(std::to_string(value));
+  return join(texts, separator);
 }
 
 Json to_json(Rows rows) {

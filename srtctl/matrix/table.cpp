@@ -37,7 +37,9 @@ std::string rows_table(const Rows& rows) {
     lines.push_back({row.key.empty() ? row["exp-name"].text() : row.key, row["runner"].text(), row.workload(),
                      describe_topology(row) + (speculation == "none" ? "" : ", " + speculation),
                      join_numbers(row.concurrencies(), ","), std::to_string(row.gpus()),
-                     row.is_on("eval-only") ? "only" : row.is_on("run-eval") ? "yes" : ""});
+                     row.is_on("eval-only")  ? "only"
+                     : row.is_on("run-eval") ? "yes"
+                                             : ""});
   }
   return format_table({"key", "runner", "workload", "workers", "concurrency", "GPUs", "eval"}, lines) +
          describe_size(rows) + "\n";

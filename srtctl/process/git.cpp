@@ -60,9 +60,8 @@ Result<std::vector<std::optional<std::string>>> read_blobs(const Words& names) {
   std::vector<std::optional<std::string>> blobs(names.size());
   if (names.empty()) return blobs;
   if (contains(join(names, ""), "\n")) return fail("git cannot be asked for a name with a line break");
-  const std::string stream = TRY(
-      output_of(git_command({"cat-file", "--batch=%(objecttype) %(objectsize)", "--follow-symlinks"},
-                            join(names, "\n") + "\n")));
+  const std::string stream = TRY(output_of(
+      git_command({"cat-file", "--batch=%(objecttype) %(objectsize)", "--follow-symlinks"}, join(names, "\n") + "\n")));
   std::string_view rest = stream;
   for (std::optional<std::string>& blob : blobs) {
     const std::string_view header = rest.substr(0, rest.find('\n'));
@@ -77,9 +76,8 @@ Result<std::vector<std::optional<std::string>>> read_blobs(const Words& names) {
 
 Result<std::set<Path>> changed_since(const std::string& commit) {
   const Path here = "/" + TRY(ask({"rev-parse", "--show-prefix"})) + ".";
-  const std::string names =
-      TRY(ask({"diff", "--name-only", "--no-renames", "--no-relative", "-z", commit, "--"})) +
-      TRY(ask({"ls-files", "--others", "--exclude-standard", "--full-name", "-z"}));
+  const std::string names = TRY(ask({"diff", "--name-only", "--no-renames", "--no-relative", "-z", commit, "--"})) +
+                            TRY(ask({"ls-files", "--others", "--exclude-standard", "--full-name", "-z"}));
   std::set<Path> changed;
   for (const std::string_view name : split(names, '\0')) {
     if (!name.empty()) changed.insert((Path("/") / name).lexically_relative(here.lexically_normal()));

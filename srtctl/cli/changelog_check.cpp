@@ -1,0 +1,60 @@
+#include "srtctl/base/parallel.hpp"
+#include "srtctl/base/terminal.hpp"
+#include "srtctl/cli/changelog_input.hpp"
+#include "srtctl/cli/recipe_input.hpp"
+#include "srtctl/matrix/table.hpp"
+
+namespace srtctl::cli {
+namespace {
+
+/// What the change does, in a line.
+Result<std::string> check_changelog(const Arguments& arguments, Diagnostics& faults) {
+  const matrix::Project project = TRY(open_project(arguments));
+  changelog::Links links = TRY(given_links(arguments, project));
+  Result<matrix::Matrix> matrix;
+  Result<ChangelogVersions> versions;
+  changelog::Change change;
+  parallel_for(2, [&](std::size_t task) {
+    if (task == 1) return void(matrix = open_matrix(arguments));
+    versions = read_versions(arguments, project);
+    if (versions) change = changelog::Change::read(versions->base, versions->head);
+  });
+  if (!versions) return fail(versions.error());
+  links.repo = find_repo(links.repo, change.base);
+  faults = all_faults(change, links);
+  faults.sort();
+  print_findings(faults);
+  if (faults.has_errors()) return fail("this change to the changelog cannot be merged");
+  if (const auto corrected = std::ssize(change.corrections())) return count_of(corrected, "link") + " corrected";
+  if (!matrix) return fail(matrix.error());
+  const ChangelogPlan plan = TRY(plan_additions(arguments, *matrix, *versions));
+  return fmt::format("{} new {}: {}", plan.entries.size(), plan.entries.size() == 1 ? "entry" : "entries",
+                     describe_size(plan.rows.all()));
+}
+
+Result<int> run_changelog_check(const Arguments& arguments) {
+  Diagnostics faults;
+  const Result<std::string> outcome = check_changelog(arguments, faults);
+  if (arguments.has("--json")) {
+    print_json(Json::Object{{"passed", outcome.has_value()},
+                            {"summary", outcome ? *outcome : outcome.error().message},
+                            {"diagnostics", to_json(faults)}});
+  } else if (outcome) {
+    print(*outcome + "\n");
+  }
+  return outcome.map([](const std::string&) { return kSuccess; });
+}
+
+Command changelog_check_command() {
+  return {.name = "changelog check",
+          .group = Group::matrix,
+          .summary = "Check that a change to the changelog can be planned and merged",
+          .examples = {"srtctl changelog check --base-ref origin/main --head-ref HEAD --pr-number 12"},
+          .options = planning_options({pr_number_option(), repo_option(), json_option()}),
+          .run = run_changelog_check};
+}
+
+const Registration kChangelogCheckCommand{changelog_check_command};
+
+}  // namespace
+}  // namespace srtctl::cli

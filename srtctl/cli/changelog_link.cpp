@@ -1,0 +1,41 @@
+#include "srtctl/base/terminal.hpp"
+#include "srtctl/changelog/checkout.hpp"
+#include "srtctl/cli/changelog_input.hpp"
+
+namespace srtctl::cli {
+namespace {
+
+Result<int> run_changelog_link(const Arguments& arguments) {
+  const matrix::Project project = TRY(open_project(arguments));
+  changelog::Links links = TRY(given_links(arguments, project));
+  const Path file = changelog_file(arguments, project);
+  const std::string commit = TRY(changelog::fork_point(arguments.text("--base-ref"), "HEAD"));
+  const auto base = TRY(changelog::read_revisions({commit}, changelog_candidates(arguments, project))).front();
+  const auto change =
+      changelog::Change::read(base.value_or(Source{file}), {file, TRY(read_file(file, yaml::kMaxBytes))});
+  links.repo = TRY(require_repo(links.repo, change.base));
+
+  Diagnostics faults;
+  const Result<std::string> linked = with_own_links(change, links, faults);
+  if (linked == change.head.text()) {
+    print("No new entry has a placeholder.\n");
+    return kSuccess;
+  }
+  TRY(write_changelog(file, linked, faults));
+  print(fmt::format("The new entries of {} link to {}\n", file, links.own()));
+  return kSuccess;
+}
+
+Command changelog_link_command() {
+  return {.name = "changelog link",
+          .group = Group::matrix,
+          .summary = "Put the pull request's link in place of the new entries' placeholders",
+          .examples = {"srtctl changelog link --base-ref origin/main --pr-number 12"},
+          .options = {base_ref_option(), pr_number_option(true), repo_option(), changelog_file_option()},
+          .run = run_changelog_link};
+}
+
+const Registration kChangelogLinkCommand{changelog_link_command};
+
+}  // namespace
+}  // namespace srtctl::cli

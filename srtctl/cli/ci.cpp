@@ -1,0 +1,71 @@
+#include "srtctl/base/environment.hpp"
+#include "srtctl/base/terminal.hpp"
+#include "srtctl/changelog/checkout.hpp"
+#include "srtctl/cli/changelog_input.hpp"
+#include "srtctl/cli/recipe_input.hpp"
+#include "srtctl/gate/rendering.hpp"
+
+namespace srtctl::cli {
+namespace {
+
+std::string ci_format(const Arguments& arguments) {
+  if (arguments.has("--json")) return "json";
+  if (arguments.has("--format")) return arguments.text("--format");
+  return environment_variable("GITHUB_ACTIONS") == "true" ? "github" : "text";
+}
+
+std::string render_review(const gate::Review& review, bool passed, std::string_view format) {
+  if (format == "json") return dump_json(to_json(review, passed)) + "\n";
+  if (format == "markdown") return render_markdown(review, passed);
+  const bool colour = uses_colour(stdout);
+  std::string text = render_text(review.old_findings, colour);
+  if (!text.empty()) text = "The base has these too, so they do not count:\n" + text + "\nNew:\n";
+  text += render_text(review.findings, colour);
+  text += (text.empty() ? "" : "\n") + render_summary(review, passed);
+  // GitHub obeys any line of the log that looks like a command, and this text quotes the pull request's files.
+  return format == "github"
+             ? render_github(review.findings) + replace_all(replace_all(text, "::", ": :"), "##[", "## [")
+             : text;
+}
+
+Result<int> run_ci(const Arguments& arguments) {
+  const gate::Sides sides = TRY(open_sides(arguments, TRY(changelog::fork_point(arguments.text("--base"), "HEAD"))));
+  const changelog::Links links = TRY(given_links(arguments, sides.head.project()));
+  const gate::Review review = review_change(sides, {links.repo, links.number, arguments.has("--all")});
+  const bool passed = arguments.has("--strict") ? review.findings.items().empty() : !review.findings.has_errors();
+
+  const std::string format = ci_format(arguments);
+  print(render_review(review, passed, format));
+  const std::string summary = format == "github" ? environment_variable("GITHUB_STEP_SUMMARY") : "";
+  if (!summary.empty()) TRY(write_all(TRY(open_for_append(summary)), render_markdown(review, passed), summary));
+  return passed ? kSuccess : kFailure;
+}
+
+Command ci_command() {
+  return {
+      .name = "ci",
+      .group = Group::matrix,
+      .summary = "Check a pull request: recipes, rows, what it affects, and the changelog",
+      .details =
+          "The work tree is compared with the commit at which it left the base. Only what the change "
+          "introduces can fail it. In GitHub Actions it also writes annotations and the job summary.",
+      .examples = {"srtctl ci --base origin/main --pr-number 12"},
+      .options = {{.names = "--base", .value = "REF", .help = "The branch that the change will join", .required = true},
+                  pr_number_option(),
+                  repo_option(),
+                  {.names = "--strict", .help = "Fail on new warnings too"},
+                  {.names = "--all", .help = "Also list the findings that the base has too, for every key"},
+                  {.names = "--format",
+                   .value = "FORMAT",
+                   .help = "How to print",
+                   .choices = {"text", "json", "github", "markdown"}},
+                  json_option(),
+                  recipe_root_option(),
+                  cluster_option()},
+      .run = run_ci};
+}
+
+const Registration kCiCommand{ci_command};
+
+}  // namespace
+}  // namespace srtctl::cli

@@ -1,0 +1,67 @@
+#include "srtctl/base/terminal.hpp"
+#include "srtctl/cli/matrix_input.hpp"
+#include "srtctl/gate/rendering.hpp"
+#include "srtctl/matrix/expand.hpp"
+#include "srtctl/process/git.hpp"
+
+namespace srtctl::cli {
+namespace {
+
+Json matrix_diff_json(std::vector<gate::KeyImpact> keys) {
+  std::ranges::sort(keys, {}, &gate::KeyImpact::key);
+  OrderedMap<Words> lists = {{"added", {}}, {"removed", {}}, {"changed", {}}, {"launch_changed", {}}};
+  std::size_t added = 0;
+  std::size_t removed = 0;
+  Json::Array details;
+  for (const gate::KeyImpact& key : keys) {
+    const std::string_view kind = key.rows.is_empty() ? "launch_changed" : "changed";
+    lists[key.presence == gate::Presence::kept ? kind : name_of(key.presence)].push_back(key.key);
+    added += key.rows.added;
+    removed += key.rows.removed;
+    details.push_back(to_json(key));
+  }
+  Json::Object diff{{"identical", added + removed == 0}};
+  for (const std::string_view name : {"added", "removed", "changed"}) diff[name] = lists[name];
+  diff.update({{"rows_added", added}, {"rows_removed", removed}, {"launch_changed", lists["launch_changed"]}});
+  diff["keys"] = std::move(details);
+  return diff;
+}
+
+Result<int> run_matrix_diff(const Arguments& arguments) {
+  const gate::Sides sides = TRY(open_sides(arguments, TRY(process::git::commit_of(arguments.text("--base")))));
+  Diagnostics findings = sides.head.findings;
+  expand(sides.head.matrix, sides.head.matrix.entries, {}, findings);
+  TRY(stop_on_errors(std::move(findings), "the matrix cannot be read"));
+  if (const Diagnostic* fault = sides.base.findings.first_error())
+    print(fmt::format("warning: the base is compared without what is faulty: {}\n", printable(fault->message)), stderr);
+
+  const gate::Impact impact = impact_of(sides);
+  const Json diff = matrix_diff_json(impact.keys);
+  const bool identical = diff["identical"] == true;
+  if (arguments.has("--json")) {
+    print_json(diff);
+  } else {
+    print(render_keys(impact.keys) +
+          (identical ? "The rows are identical.\n"
+                     : fmt::format("{} added, {} removed.\n", count_of(*diff["rows_added"].integer(), "row"),
+                                   *diff["rows_removed"].integer())));
+  }
+  return !identical && arguments.has("--exit-code") ? kFailure : kSuccess;
+}
+
+Command matrix_diff_command() {
+  return {.name = "matrix diff",
+          .group = Group::matrix,
+          .summary = "Show how the work tree's rows and launches differ from a commit's",
+          .examples = {"srtctl matrix diff --base origin/main"},
+          .options = {{.names = "--base", .value = "REF", .help = "The commit to compare with", .required = true},
+                      {.names = "--exit-code", .help = "Exit 1 if the rows differ"},
+                      recipe_root_option(),
+                      json_option()},
+          .run = run_matrix_diff};
+}
+
+const Registration kMatrixDiffCommand{matrix_diff_command};
+
+}  // namespace
+}  // namespace srtctl::cli

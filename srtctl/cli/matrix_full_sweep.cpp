@@ -1,0 +1,58 @@
+#include "srtctl/cli/matrix_input.hpp"
+
+namespace srtctl::cli {
+namespace {
+
+bool passes_sweep_filters(const Arguments& arguments, const yaml::Node& entry) {
+  for (const auto& [flag, field] :
+       {std::pair{"--precision", "precision"}, {"--framework", "framework"}, {"--runner-type", "runner"}}) {
+    if (arguments.has(flag) && !has(arguments.list(flag), entry[field].text)) return false;
+  }
+  const Words prefixes = arguments.list("--model-prefix");
+  return prefixes.empty() ||
+         std::ranges::any_of(prefixes, [&](const std::string& prefix) { return entry.key.starts_with(prefix); });
+}
+
+Result<int> run_full_sweep(const Arguments& arguments) {
+  matrix::Selection selection = TRY(read_selection(arguments));
+  selection.label_is_a_runner = false;
+  const matrix::Matrix matrix = TRY(open_matrix(arguments));
+  for (const std::string& label : arguments.list("--runner-type")) {
+    if (!matrix.runners.is_label(label)) {
+      return fail("--runner-type: `{}` is no label of the runner file", printable(label))
+          .help("choose from " + join(matrix.runners.labels(), ", "));
+    }
+  }
+  matrix::Entries entries = matrix.entries;
+  std::erase_if(entries, [&](const yaml::Node* entry) { return !passes_sweep_filters(arguments, *entry); });
+  print_rows(arguments, TRY(select_rows(arguments, matrix, entries, selection)));
+  return kSuccess;
+}
+
+Command full_sweep_command() {
+  std::vector<Option> options =
+      row_options({many_option("--model-prefix", "TEXT", "Keep config keys that start so"),
+                   many_option("--precision", "NAME", "Keep these precisions"),
+                   many_option("--framework", "NAME", "Keep these frameworks"),
+                   many_option("--runner-type", "LABEL", "Keep these runners"),
+                   {.names = "--single-node", .help = "Keep single-node entries"},
+                   {.names = "--multi-node", .help = "Keep multi-node entries"},
+                   integer_option("--step-size", "The factor between a range's concurrencies [default: 2]"),
+                   integer_option("--min-conc", "The lowest concurrency"),
+                   integer_option("--max-conc", "The highest concurrency"),
+                   integer_option("--max-tp", "Skip fixed single-node items with a higher tp"),
+                   integer_option("--max-ep", "Lower the ep of fixed single-node items to this"),
+                   table_option()});
+  options.front().required = true;
+  return {.name = "matrix full-sweep",
+          .group = Group::matrix,
+          .summary = "Print the rows of all config keys that pass the filters",
+          .examples = {"srtctl matrix full-sweep --config-files recipes/matrix/master.yaml --table"},
+          .options = std::move(options),
+          .run = run_full_sweep};
+}
+
+const Registration kFullSweepCommand{full_sweep_command};
+
+}  // namespace
+}  // namespace srtctl::cli

@@ -1,0 +1,37 @@
+#pragma once
+
+// What the commands that read master configs share.
+
+#include "srtctl/cli/command.hpp"
+#include "srtctl/gate/sides.hpp"
+#include "srtctl/matrix/selection.hpp"
+
+namespace srtctl::cli {
+
+Option many_option(std::string name, std::string value, std::string help, Words choices = {});
+Option integer_option(std::string name, std::string help);
+Option recipe_root_option();
+Option concurrency_option();
+
+/// Prints the findings on standard error, and fails with `summary` if one is an error.
+Result<> stop_on_errors(Diagnostics findings, std::string_view summary);
+
+/// The project in the current directory, with the roots of `--recipe-root`.
+Result<matrix::Project> open_project(const Arguments& arguments);
+/// From the files that `--config-files` and `--runner-config` name, else the project's.
+Result<matrix::Matrix> open_matrix(const Arguments& arguments);
+/// `commit` and the work tree.
+Result<gate::Sides> open_sides(const Arguments& arguments, const std::string& commit);
+
+/// The files, the filters of rows and the choice of evals, followed by a command's own options.
+std::vector<Option> row_options(const std::vector<Option>& own);
+/// From whichever of those were given. It reads no file, so bad usage is found first.
+Result<matrix::Selection> read_selection(const Arguments& arguments);
+/// The rows of `entries`, with evals chosen and concurrencies trimmed as the options say.
+Result<matrix::Rows> select_rows(const Arguments& arguments, const matrix::Matrix& matrix,
+                                 const matrix::Entries& entries, const matrix::Selection& selection);
+
+Option table_option();
+void print_rows(const Arguments& arguments, matrix::Rows rows);
+
+}  // namespace srtctl::cli

@@ -1,0 +1,32 @@
+#include "srtctl/cli/matrix_input.hpp"
+
+namespace srtctl::cli {
+namespace {
+
+Result<int> run_test_config(const Arguments& arguments) {
+  const matrix::Selection selection = TRY(read_selection(arguments));
+  const matrix::Matrix matrix = TRY(open_matrix(arguments));
+  const matrix::Entries entries = TRY(entries_named(matrix, arguments.list("--config-keys"), matrix::Wildcards::shell));
+  print_rows(arguments, TRY(select_rows(arguments, matrix, entries, selection)));
+  return kSuccess;
+}
+
+Command test_config_command() {
+  Option keys = many_option("--config-keys", "KEY", "Config keys, or shell patterns for them");
+  keys.required = true;
+  std::vector<Option> options =
+      row_options({keys, concurrency_option(), many_option("--exp-names", "NAME", "Keep the one row of each name"),
+                   table_option()});
+  options.front().required = true;
+  return {.name = "matrix test-config",
+          .group = Group::matrix,
+          .summary = "Print the rows of some config keys",
+          .examples = {"srtctl matrix test-config --config-files recipes/matrix/master.yaml --config-keys 'qwen3-*'"},
+          .options = std::move(options),
+          .run = run_test_config};
+}
+
+const Registration kTestConfigCommand{test_config_command};
+
+}  // namespace
+}  // namespace srtctl::cli
