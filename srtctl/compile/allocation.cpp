@@ -28,8 +28,11 @@ TextMap component_directives(const Job& job, int nodes, bool is_first) {
   if (cluster.use_gpus_per_node_directive) directives["gpus-per-node"] = std::to_string(recipe.gpus_per_node());
   if (cluster.use_segment_sbatch_directive) directives["segment"] = std::to_string(nodes);
   if (cluster.use_exclusive_sbatch_directive) directives["exclusive"] = "";
-  directives["account"] = first_given({recipe.slurm.account, environment.get("SLURM_ACCOUNT"), "default"});
-  directives["partition"] = first_given({recipe.slurm.partition, environment.get("SLURM_PARTITION"), "default"});
+  // Where nobody names one, Slurm's own default holds.
+  const std::string account = first_given({recipe.slurm.account, environment.get("SLURM_ACCOUNT")});
+  const std::string partition = first_given({recipe.slurm.partition, environment.get("SLURM_PARTITION")});
+  if (!account.empty()) directives["account"] = account;
+  if (!partition.empty()) directives["partition"] = partition;
   directives["time"] = first_given({recipe.slurm.time_limit, "01:00:00"});
   directives.update(recipe.sbatch_directives);
   return directives;

@@ -83,9 +83,13 @@ Result<Queue> read_queue(const Path& folder) {
 }
 
 int size_of_partition(const std::string& name) {
-  const std::string listing = ask_slurm({"sinfo", "--noheader", "--partition=" + name, "--format=%D"}).value_or("");
+  const std::string listing =
+      ask_slurm({"sinfo", "--noheader", name.empty() ? "--all" : "--partition=" + name, "--format=%P %D"}).value_or("");
+  const auto words = split_blanks(listing);
   std::int64_t nodes = 0;
-  for (const std::string_view count : split_blanks(listing)) nodes += parse_integer(count).value_or(0);
+  for (std::size_t at = 0; at + 1 < words.size(); at += 2) {
+    if (!name.empty() || words[at].ends_with('*')) nodes += parse_integer(words[at + 1]).value_or(0);
+  }
   return static_cast<int>(nodes);
 }
 

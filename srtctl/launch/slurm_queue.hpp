@@ -27,7 +27,7 @@ using Queue = std::map<std::string, QueuedJob, std::less<>>;
 /// The jobs of the user who owns `folder`, with those that have ended lately, from one squeue call.
 Result<Queue> read_queue(const Path& folder);
 
-/// How many nodes a partition has, in any state; 0 if Slurm does not say.
+/// How many nodes a partition has, in any state; 0 if Slurm does not say. No name means the default partition.
 int size_of_partition(const std::string& name);
 
 /// The final state of a job that the queue has forgotten; empty where the site keeps no accounts.

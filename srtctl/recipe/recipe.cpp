@@ -43,8 +43,8 @@ void Resources::fields(yaml::Fields& table) {
 }
 
 void Slurm::fields(yaml::Fields& table) {
-  table.add("account", account, "Default: the cluster's, else `$SLURM_ACCOUNT`.");
-  table.add("partition", partition, "Default: the cluster's, else `$SLURM_PARTITION`.");
+  table.add("account", account, "Default: the cluster's, else `$SLURM_ACCOUNT`, else Slurm's.");
+  table.add("partition", partition, "Default: the cluster's, else `$SLURM_PARTITION`, else Slurm's.");
   table.add("time_limit", time_limit, "As sbatch takes it. Default: the cluster's, else an hour.");
 }
 

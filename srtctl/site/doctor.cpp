@@ -77,17 +77,18 @@ class Doctor {
   }
 
   std::string partition_name() const {
-    return cluster_.default_partition.empty() ? environment_.get("SLURM_PARTITION", "default")
-                                              : cluster_.default_partition;
+    return cluster_.default_partition.empty() ? environment_.get("SLURM_PARTITION") : cluster_.default_partition;
   }
 
   void check_partition() {
     const std::vector<Partition> partitions = list_partitions().value_or(std::vector<Partition>{});
-    const auto partition = std::ranges::find(partitions, partition_name(), &Partition::name);
+    const std::string name = partition_name();
+    const auto partition = std::ranges::find_if(
+        partitions, [&](const Partition& other) { return name.empty() ? other.is_default : other.name == name; });
     Words names;
     for (const Partition& other : partitions) names.push_back(other.name);
-    if (!judge("partition", partition != partitions.end(), partition_name(),
-               failure_from({fmt::format("there is none named `{}`", partition_name()),
+    if (!judge("partition", partition != partitions.end(), name.empty() ? "Slurm's default" : name,
+               failure_from({name.empty() ? "Slurm has no default" : fmt::format("there is none named `{}`", name),
                              "set `default_partition` to one of " + join(names, ", ")}))) {
       return;
     }
@@ -99,11 +100,12 @@ class Doctor {
   }
 
   void check_directives() {
-    TextMap directives{{"partition", partition_name()},
-                       {"account", cluster_.default_account.empty() ? environment_.get("SLURM_ACCOUNT", "default")
-                                                                    : cluster_.default_account},
-                       {"time", cluster_.default_time_limit.empty() ? "01:00:00" : cluster_.default_time_limit},
+    TextMap directives{{"time", cluster_.default_time_limit.empty() ? "01:00:00" : cluster_.default_time_limit},
                        {"nodes", "1"}};
+    const std::string account =
+        cluster_.default_account.empty() ? environment_.get("SLURM_ACCOUNT") : cluster_.default_account;
+    if (!account.empty()) directives["account"] = account;
+    if (!partition_name().empty()) directives["partition"] = partition_name();
     if (cluster_.use_gpus_per_node_directive)
       directives["gpus-per-node"] = std::to_string(cluster_.gpus_per_node.value_or(4));
     if (cluster_.use_segment_sbatch_directive) directives["segment"] = "1";

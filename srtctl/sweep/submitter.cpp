@@ -105,7 +105,8 @@ Result<> Submitter::check_fits(const Item& item, const std::string& partition) {
   const int size = partition_sizes_.at(partition);
   const auto excluded = std::ssize(progress_.state.excluded_nodes);
   if (size == 0 || item.nodes <= size - excluded) return {};
-  return fail("a job needs {}, but the partition {} has {}{}", count_of(item.nodes, "node"), partition, size,
+  return fail("a job needs {}, but the {} has {}{}", count_of(item.nodes, "node"),
+              partition.empty() ? "default partition" : "partition " + partition, size,
               excluded == 0 ? "" : fmt::format(", and {} excluded as faulty", excluded));
 }
 

@@ -184,6 +184,15 @@ TEST_F(Sweep, AJobThatNoPartitionCanHoldIsNotLeftWaiting) {
   EXPECT_EQ(jobs_ever_queued(), 0U);
 }
 
+TEST_F(Sweep, WithNoPartitionOrAccountNamedSlurmsDefaultsHold) {
+  up(1, 1);
+  lab_->write("srtslurm.yaml", "network_interface: eth0\n");
+  const Outcome done = lab_->srtctl(apply({"--wait"}));
+  EXPECT_EQ(done.status, 0) << done;
+  EXPECT_THAT(lab_->srtctl(apply({"--set", "roles.agg.nodes=2", "--set", "roles.agg.args.tp-size=8"})).err,
+              HasSubstr("a job needs 2 nodes, but the default partition has 1"));
+}
+
 TEST_F(Sweep, ExcludingTheOnlyNodeEndsTheSweep) {
   up(1, 3);
   const auto squatter = lab_->start_on_node("node01", {"python3", "-um", "http.server", "8000"});

@@ -10,16 +10,12 @@ sbatch:
     ntasks-per-node: "1"
     gpus-per-node: "4"
     segment: "1"
-    account: default
-    partition: default
     time: "01:00:00"
   - nodes: "2"
     ntasks: "2"
     ntasks-per-node: "1"
     gpus-per-node: "4"
     segment: "2"
-    account: default
-    partition: default
     time: "01:00:00"
 time_limit_s: 3600.0
 environment:

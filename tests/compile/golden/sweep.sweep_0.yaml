@@ -11,8 +11,6 @@ sbatch:
   ntasks-per-node: "1"
   gpus-per-node: "8"
   segment: "1"
-  account: default
-  partition: default
   time: "01:00:00"
 time_limit_s: 3600.0
 environment:

@@ -10,8 +10,6 @@ sbatch:
   ntasks-per-node: "1"
   gpus-per-node: "8"
   segment: "2"
-  account: default
-  partition: default
   time: "01:00:00"
 time_limit_s: 3600.0
 environment:
