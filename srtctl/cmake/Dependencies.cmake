@@ -34,6 +34,8 @@ if(SRTCTL_STATIC)
   # those libraries even so.
   target_link_options(srtctl_dependencies INTERFACE
     -fuse-ld=gold -static-libstdc++ LINKER:--gc-sections LINKER:--as-needed)
+  # Otherwise gold exports parts of our libstdc++, and streams fail in any library that we load and that has its own.
+  target_link_options(srtctl_dependencies INTERFACE LINKER:--no-gnu-unique)
 else()
   target_link_libraries(srtctl_dependencies INTERFACE fmt::fmt spdlog::spdlog)
 endif()
