@@ -84,7 +84,7 @@ class Session {
   Result<bool> measure(int concurrency) {
     const std::string label = fmt::format("concurrency {}", concurrency);
     Batch batch = TRY(prompts_.batch(measured_requests(settings_, concurrency), settings_.request_rate()));
-    record::Window window{.benchmark_type = std::string(kNativeType),
+    record::Window window{.benchmark_type = benchmark_.window_type,
                           .result_path = result_path(settings_, concurrency),
                           .concurrency = concurrency};
     if (const Selection selection = warmup_requests(settings_, concurrency); selection.count > 0) {
@@ -144,7 +144,9 @@ class Session {
     return {};
   }
 
-  Result<> mark(const record::Window& window) const {
+  Result<> mark(record::Window window) const {
+    window.result_path = (benchmark_.window_prefix / window.result_path).lexically_normal();
+
     return benchmark_.windows.empty() ? Result<>() : record::write_window(benchmark_.windows, window);
   }
 

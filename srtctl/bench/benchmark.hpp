@@ -15,6 +15,8 @@ struct Benchmark {
   Server server;
   Path logs;     // Results go below it.
   Path windows;  // Empty: none are marked.
+  std::string window_type = std::string(kNativeType);
+  Path window_prefix;  // From the job's log folder to `logs`, where the two differ.
   bool simulated = false;
   std::FILE* progress = stdout;
 };

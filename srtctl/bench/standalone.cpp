@@ -4,6 +4,7 @@
 #include "srtctl/base/terminal.hpp"
 #include "srtctl/bench/prompts.hpp"
 #include "srtctl/process/run.hpp"
+#include "srtctl/record/window.hpp"
 
 namespace srtctl::bench {
 namespace {
@@ -36,6 +37,17 @@ Result<std::vector<record::Point>> run_standalone(Benchmark benchmark) {
   print("preparing the prompts\n", benchmark.progress);
   TRY(prepare_texts(settings));
   return run_benchmark(benchmark);
+}
+
+Result<> join_surrounding_job(Benchmark& benchmark, const TextMap& environment) {
+  benchmark.simulated = environment.contains("SRTCTL_SIMULATED");
+  benchmark.windows = environment.get(record::kWindowFolderVariable);
+  if (benchmark.windows.empty() || !environment.contains("SRT_LOG_DIR")) return {};
+  const Path job_logs = absolute_path(environment.get("SRT_LOG_DIR"));
+  benchmark.window_type = environment.get("SRT_BENCHMARK_TYPE", benchmark.window_type);
+  benchmark.window_prefix = absolute_path(benchmark.logs).lexically_relative(job_logs);
+  if (!benchmark.window_prefix.empty() && *benchmark.window_prefix.begin() != "..") return {};
+  return fail("results in {} would get no power figures", benchmark.logs).help("give -o a folder below $SRT_LOG_DIR");
 }
 
 Result<std::vector<int>> parse_concurrencies(std::string_view text) {

@@ -8,6 +8,9 @@ namespace srtctl::bench {
 /// result is overwritten.
 Result<std::vector<record::Point>> run_standalone(Benchmark benchmark);
 
+/// Where the benchmark is a job's custom command, makes its windows and results those that the job expects.
+Result<> join_surrounding_job(Benchmark& benchmark, const TextMap& environment);
+
 /// `4x8x16`, or the same with commas.
 Result<std::vector<int>> parse_concurrencies(std::string_view text);
 

@@ -4,7 +4,6 @@
 #include "srtctl/base/json_record.hpp"
 #include "srtctl/bench/standalone.hpp"
 #include "srtctl/cli/command.hpp"
-#include "srtctl/record/window.hpp"
 
 namespace srtctl::cli {
 namespace {
@@ -62,11 +61,12 @@ Result<std::vector<record::Point>> bench_points(const Arguments& arguments) {
   TRY(bench_check_flags(arguments));
   const auto settings = TRY(bench_settings(arguments));
   const auto server = TRY(bench::find_server(arguments.text("--url"), environment_variable("OPENAI_API_KEY")));
-  return bench::run_standalone({.settings = settings,
-                                .server = server,
-                                .logs = arguments.text("--output"),
-                                .windows = environment_variable(record::kWindowFolderVariable),
-                                .progress = arguments.has("--json") ? stderr : stdout});
+  bench::Benchmark benchmark{.settings = settings,
+                             .server = server,
+                             .logs = arguments.text("--output"),
+                             .progress = arguments.has("--json") ? stderr : stdout};
+  TRY(bench::join_surrounding_job(benchmark, current_environment()));
+  return bench::run_standalone(std::move(benchmark));
 }
 
 Result<int> run_bench(const Arguments& arguments) {

@@ -185,6 +185,21 @@ TEST_F(LocalJob, ACustomScriptMarksItsOwnWindows) {
   EXPECT_THAT(job().read_verdict().points, AllOf(SizeIs(2), Each(Field(&record::Point::gpu_watts, Optional(Gt(0))))));
 }
 
+TEST_F(LocalJob, TheNativeClientServesAsACustomCommand) {
+  space_.write("recipe.yaml", replace_all(short_recipe(), "  isl: 1024\n  osl: 64\n  num_prompts_mult: 3\n", ""));
+  const std::string command =
+      "benchmark.command=$SRTCTL_BIN bench --url http://$SRT_FRONTEND_HOST:$SRT_FRONTEND_PORT --model Qwen/Qwen3-8B "
+      "--prompt-mode ids --vocab-size 1000 --isl 64 --osl 64 --concurrencies 2x4 -o ";
+  const Outcome done = run("", {"benchmark.type=custom", command + "$SRT_LOG_DIR/mine"});
+  EXPECT_EQ(done.status, 0) << done;
+  const auto points = job().read_verdict().points;
+  ASSERT_THAT(points, AllOf(SizeIs(2), Each(Field(&record::Point::joules_per_output_token, Optional(Gt(0))))));
+  EXPECT_THAT(job().log(points[0].result), HasSubstr("\"simulated\": true"));
+
+  const Outcome astray = run("", {"benchmark.type=custom", command + "$SRT_LOG_DIR/.."});
+  EXPECT_THAT(astray.out + astray.err, HasSubstr("would get no power figures"));
+}
+
 TEST_F(LocalJob, TheStatusApiHearsOfEachStageAndOneThatHangsDelaysNothing) {
   EventLoop loop;
   std::vector<Json> heard;
