@@ -178,8 +178,10 @@ Result<Benchmark> benchmark_of_job(const record::JobDirectory& job) {
   const plan::Step* step = native_step(plan);
   if (!step) return fail("the job in {} has no {} step", job.root, kNativeType);
   const std::string url = net::http_url(plan.health.address, plan.health.port);
-  return Benchmark{.settings = TRY(settings_from_params(step->params)),
-                   .server = TRY(find_server(url, environment_variable("OPENAI_API_KEY"))),
+  const Settings settings = TRY(settings_from_params(step->params));
+  const Server server = TRY(find_server(url, environment_variable("OPENAI_API_KEY")));
+  return Benchmark{.settings = settings,
+                   .server = server,
                    .logs = job.logs(),
                    .windows = plan.telemetry && plan.telemetry->measures_power() ? window_folder(plan, job) : Path(),
                    .simulated = plan.simulated};

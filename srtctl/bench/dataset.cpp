@@ -42,11 +42,10 @@ Result<DatasetRow> parse_dataset_row(std::string_view line) {
   if (prompt.text().empty()) return DatasetRow{};
   const std::size_t estimate = count_characters(prompt.text()) / kCharactersPerToken;
   const Json& holder = is_chat ? row["input"] : row;
-  return DatasetRow{
-      .prompt = dump_json(prompt),
-      .request = {
-          .prompt_tokens = TRY(length_in(holder, {is_chat ? "num_tokens" : "prompt_len"}, estimate)),
-          .output_tokens = TRY(length_in(holder, {"expected_output_len", "max_tokens"}, kDefaultOutputTokens))}};
+  const Request request{
+      .prompt_tokens = TRY(length_in(holder, {is_chat ? "num_tokens" : "prompt_len"}, estimate)),
+      .output_tokens = TRY(length_in(holder, {"expected_output_len", "max_tokens"}, kDefaultOutputTokens))};
+  return DatasetRow{dump_json(prompt), request};
 }
 
 class Dataset : public PromptSource {

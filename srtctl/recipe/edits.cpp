@@ -127,7 +127,8 @@ Result<Edit> parse_set(const std::string& argument) {
   const std::size_t equals = argument.find('=');
   if (equals == std::string::npos) return fail("--set takes KEY=VALUE, not `{}`", printable(argument)).as_usage();
   const auto source = std::make_shared<const Source>(Source{"--set", argument});
-  Edit edit{source, TRY(parse_path(*source, equals)), parse_value(part_of(*source, equals + 1, argument.size()))};
+  const auto path = TRY(parse_path(*source, equals));
+  Edit edit{source, path, parse_value(part_of(*source, equals + 1, argument.size()))};
   constexpr std::size_t kLevelsOfAZipGroup = 2;
   if (kLevelsOfAZipGroup + edit.path.size() + depth_of(*edit.value) > yaml::kMaxDepth) {
     return fail("--set would nest values more than {} deep", yaml::kMaxDepth).as_usage();
@@ -138,7 +139,8 @@ Result<Edit> parse_set(const std::string& argument) {
 Result<Edit> parse_unset(const std::string& argument) {
   if (contains(argument, "=")) return fail("--unset takes only a KEY, not `{}`", printable(argument)).as_usage();
   const auto source = std::make_shared<const Source>(Source{"--unset", argument});
-  return Edit{source, TRY(parse_path(*source, argument.size()))};
+  const auto path = TRY(parse_path(*source, argument.size()));
+  return Edit{source, path};
 }
 
 void apply_edits(yaml::Node& root, const std::vector<Edit>& edits, Diagnostics& diagnostics) {

@@ -57,7 +57,7 @@ class BlockWriter {
     if (is_block(root)) {
       children(root, 0, false);
     } else {
-      out_ += inline_text(root, false) + "\n";
+      out_ += inline_text(root, true) + "\n";  // Quoted, or a text could read as `---`.
     }
     lines(comments_.ending(), 0);
     return std::move(out_);

@@ -18,6 +18,7 @@ data: {"choices": [], "usage": {"prompt_tokens": 8, "completion_tokens": 2, "pro
 
 data: [DONE]
 )",
+          R"(data: {"choices": [{"finish_reason": "stop"}], "usage": {"prompt_tokens": -9223372036854775808}})",
           "event: error\r\ndata: {\"error\": {\"message\": \"no\", \"code\": 500}}\r\n\r\n"};
 }
 

@@ -6,6 +6,8 @@ namespace {
 
 Words yaml_seeds(const Path&) {
   return {
+      "--- --- [a]\n",
+      "[.nan, {a: .NaN}]\n",
       "key name: some words  # a remark\nlist:\n  - one\n  - {ab: cd, ef: [12, 0.5e+3, ~, null]}\n\n# last\n",
       "base: &anchor\n  flag: yes\n  when: 1:30:00\ncopy: *anchor\nmore:\n  <<: [*anchor]\n  size: 0x1F\n",
       "text: |2-  # header\n    first line\n\n   second\nfolded: >+\n  one two\n  three\n\nend: !!str 007\n",
