@@ -63,7 +63,14 @@ void set_worker_environment(const Launch& launch) {
   step.env.append("DYN_SYSTEM_PORT", std::to_string(process.sys));
   step.env.append("DYN_LOG", "info,dynamo_runtime::pipeline::network::ingress::push_handler=warn");
   for (const TextMap* layer : {&role.env, &std::as_const(job.environment)}) {
-    for (const auto& [name, value] : *layer) step.env[name] = is_trtllm ? value : fill_node_template(launch, value);
+    // A layer has each name once, so only those from below it are searched.
+    const auto below = std::ssize(step.env);
+    for (const auto& [name, value] : *layer) {
+      const auto end = step.env.begin() + below;
+      const auto known = std::ranges::find(step.env.begin(), end, name, &TextMap::Entry::first);
+      (known == end ? step.env.append(name, "") : known->second) =
+          is_trtllm ? value : fill_node_template(launch, value);
+    }
   }
   step.env.update(profiling_environment(job, role));
   if (std::ssize(process.gpus) < job.recipe.gpus_per_node() && (knobs.type != "vllm" || knobs.set_visible_devices)) {

@@ -9,6 +9,8 @@
 namespace srtctl::recipe {
 namespace {
 
+constexpr std::size_t kMaxBytesOfCopies = 1024 * kMebibyte;
+
 void collect_axes(const yaml::Node& node, std::vector<const yaml::Node*>& axes) {
   if (node.is_list()) return axes.push_back(&node);
   for (const yaml::Node& member : node.children) collect_axes(member, axes);
@@ -125,6 +127,9 @@ void check_expansion(const yaml::Node& root, const std::vector<Choice>& choices,
   } else if (total > kMaxValuesInAllVariants) {
     diagnostics.error(root.span, "input-too-large", "the variants have more than {} values in all",
                       kMaxValuesInAllVariants);
+  } else if (root.span && choices.size() * root.span.source->text.size() > kMaxBytesOfCopies) {
+    diagnostics.error(root.span, "input-too-large", "each variant keeps a copy of the file, more than {} MiB in all",
+                      kMaxBytesOfCopies / kMebibyte);
   }
 }
 

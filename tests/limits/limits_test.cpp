@@ -80,6 +80,8 @@ std::vector<LimitCase> limit_cases() {
                             std::string(400'000, 'v'));
        },
        "more than 20000000 values in all"},
+      {"copies_of_the_file", [] { return recipe_with(grid(100, 100)) + std::string(120'000, '#'); },
+       "more than 1024 MiB in all"},
       {"lists_for_placeholders",
        [] { return recipe_with("args: {a: " + list_of(9000, "'{x}'") + "}\nsweep: {x: [" + list_of(9000) + "]}"); },
        "a point has more than 500000 values"},
@@ -100,7 +102,7 @@ std::vector<LimitCase> limit_cases() {
        "truncate -s 17G in && " + kBench + "--concurrencies 1 --dataset in"},
       {"requests", nothing, "10000000", 2, kBench + "--concurrencies 1000001 --dataset in"},
 
-      {"within_many_variables", [] { return recipe_with(variables(10'000)); }, "VARIABLE_9999", 0,
+      {"within_many_variables", [] { return recipe_with(variables(10'000), 4); }, "VARIABLE_9999", 0,
        "srtctl dry-run -f in"},
       {"within_many_nodes", [] { return recipe_with("", 4096); }, "agg-4095", 0, "srtctl dry-run -f in"},
       {"within_a_long_axis", [] { return recipe_with("args: {a: '{x}'}\nsweep: {x: " + list_of(5000) + "}"); }, "5000",
