@@ -2,6 +2,7 @@
 
 #include "srtctl/changelog/entry.hpp"
 #include "srtctl/changelog/text.hpp"
+#include "srtctl/yaml/parts.hpp"
 
 namespace srtctl::changelog {
 namespace {
@@ -45,7 +46,7 @@ Span File::line_at(std::size_t offset) const {
 File read_changelog(Source source) {
   File file{.source = std::make_shared<const Source>(source)};
   check_bytes(file);
-  auto document = yaml::parse(std::move(source), file.faults);
+  auto document = yaml::parse_in_parts(std::move(source), file.faults);
   for (Diagnostic& finding : file.faults.items()) {
     if (std::exchange(finding.severity, Severity::error) == Severity::warning)
       finding.help("remove one, or start the second entry with `- config-keys:`");

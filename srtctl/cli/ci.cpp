@@ -1,4 +1,5 @@
 #include "srtctl/base/environment.hpp"
+#include "srtctl/base/random.hpp"
 #include "srtctl/base/terminal.hpp"
 #include "srtctl/changelog/checkout.hpp"
 #include "srtctl/cli/changelog_input.hpp"
@@ -21,11 +22,10 @@ std::string render_review(const gate::Review& review, bool passed, std::string_v
   std::string text = render_text(review.old_findings, colour);
   if (!text.empty()) text = "The base has these too, so they do not count:\n" + text + "\nNew:\n";
   text += render_text(review.findings, colour);
-  text += (text.empty() ? "" : "\n") + render_summary(review, passed);
-  // GitHub obeys any line of the log that looks like a command, and this text quotes the pull request's files.
-  return format == "github"
-             ? render_github(review.findings) + replace_all(replace_all(text, "::", ": :"), "##[", "## [")
-             : text;
+  text += render_summary(review, passed);
+  if (format != "github") return text;
+  // GitHub obeys any line of the log that looks like a command, and the text quotes the pull request's files.
+  return fmt::format("{0}::stop-commands::{1}\n{2}::{1}::\n", render_github(review.findings), random_hex(32), text);
 }
 
 Result<int> run_ci(const Arguments& arguments) {

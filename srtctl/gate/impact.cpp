@@ -39,8 +39,11 @@ void check_recipe_exists(const Launch& launch, const Sides& sides, Diagnostics& 
   const matrix::Project& project = launch.side->project();
   const bool was_reported = launch.row.fields.contains("srt-recipe");
   if (was_reported || (reference.state != RecipeState::missing && reference.state != RecipeState::external)) return;
+  const bool is_for_other_launcher = launch.row["framework"] == matrix::kLlmdFramework;
   const bool was_there = sides.base.project().files->has(reference.file);
-  if (!was_there && !is_folder(project.at(project.layout.recipes))) return;
+  if (!was_there &&
+      !is_folder(is_for_other_launcher ? reference.file.parent_path() : project.at(project.layout.recipes)))
+    return;
   if (was_there || reference.state == RecipeState::missing) {
     findings.error(launch.row.place, "missing-recipe", "`{}`: the recipe `{}` does not exist", launch.row.key,
                    reference.written);

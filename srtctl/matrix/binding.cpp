@@ -1,6 +1,7 @@
 #include "srtctl/matrix/binding.hpp"
 
 #include "srtctl/matrix/references.hpp"
+#include "srtctl/matrix/variant_match.hpp"
 #include "srtctl/recipe/benchmark.hpp"
 
 namespace srtctl::matrix {
@@ -31,6 +32,15 @@ void lay_over(yaml::Node& base, const yaml::Node& over) {
       base.set(member.key, member);
     }
   }
+}
+
+/// How many of a row's workers make one of the recipe's: a row may count each data-parallel rank of a server.
+std::int64_t ranks_per_server(const yaml::Node& role, const Json& worker) {
+  const std::int64_t ranks = flag_of_role(role, {"data-parallel-size", "dp-size"}).integer().value_or(1);
+  const bool counts_ranks = ranks > 1 && worker["num-worker"].integer().value_or(1) % ranks == 0 &&
+                            flag_of_role(role, {"enable-dp-attention"}).boolean() != true &&
+                            flag_of_role(role, {"tensor-parallel-size", "tp-size"}).integer() == worker["tp"].integer();
+  return counts_ranks ? ranks : 1;
 }
 
 class FragmentBinding {
@@ -110,8 +120,9 @@ class FragmentBinding {
     for (const std::string role : {"prefill", "decode", "agg"}) {
       if (!tree_["roles"][role].is_map() || tree_["roles"][role].find("workers")) continue;
       const Json& worker = !row_.is_multinode() ? row_.fields : row_[role == "agg" ? "prefill" : role];
-      offer("roles." + role + ".workers", worker["num-worker"].integer().value_or(1));
-      offer("roles." + role + ".gpus", gpus_per_worker(worker));
+      const std::int64_t ranks = ranks_per_server(tree_["roles"][role], worker);
+      offer("roles." + role + ".workers", worker["num-worker"].integer().value_or(1) / ranks);
+      offer("roles." + role + ".gpus", gpus_per_worker(worker) * ranks);
       if (!row_.is_multinode()) offer("roles." + role + ".nodes", 1);
     }
   }

@@ -1,5 +1,7 @@
 #include "srtctl/matrix/files.hpp"
 
+#include "srtctl/yaml/parts.hpp"
+
 namespace srtctl::matrix {
 
 Files::Slot& Files::slot_of(const Path& path) const {
@@ -20,7 +22,7 @@ const Files::Parsed& Files::parse(const Path& path) const {
   std::call_once(slot.was_parsed, [&] {
     Parsed& parsed = slot.parsed;
     if (const Result<std::string>& text = read(path)) {
-      parsed.document = yaml::parse({path, *text}, parsed.diagnostics);
+      parsed.document = yaml::parse_in_parts({path, *text}, parsed.diagnostics);
     } else {
       parsed.diagnostics.error({}, "unreadable-file", "{}", text.error().message).where.file = path;
     }

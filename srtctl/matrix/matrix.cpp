@@ -4,8 +4,6 @@
 
 #include <unordered_set>
 
-#include "srtctl/base/parallel.hpp"
-
 namespace srtctl::matrix {
 namespace {
 
@@ -58,7 +56,6 @@ Matrix load_matrix(Project project, const std::vector<Path>& master_configs, con
                    Diagnostics& diagnostics) {
   Matrix matrix{.project = std::move(project)};
   const Files& files = *matrix.project.files;
-  parallel_for(master_configs.size(), [&](std::size_t i) { files.parse(master_configs[i]); });
   for (const Path& master : master_configs) {
     if (const yaml::Node* tree = files.tree(master, diagnostics)) add_entries(*tree, matrix, diagnostics);
   }

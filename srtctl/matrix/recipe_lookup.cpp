@@ -21,7 +21,7 @@ RecipeReference look_up_recipe(const Project& project, const std::string& writte
   RecipeReference reference{found, written, project.at(path),
                             colon == std::string::npos ? "" : written.substr(colon + 1)};
   if (project.files->has(reference.file)) return reference;
-  if (framework == "llmd-vllm" && !contains(path, "/")) {
+  if (framework == kLlmdFramework && !contains(path, "/")) {
     reference.file = project.at("benchmarks/multi_node/llm-d-recipes/" + path);
     reference.state = project.files->has(reference.file) ? foreign : missing;
     return reference;

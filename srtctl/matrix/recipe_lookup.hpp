@@ -7,6 +7,9 @@
 
 namespace srtctl::matrix {
 
+/// Its rows may name a file that is no srt-slurm recipe.
+constexpr std::string_view kLlmdFramework = "llmd-vllm";
+
 struct RecipeReference {
   enum class State {
     unnamed,  // The row names no recipe.

@@ -6,12 +6,7 @@ namespace srtctl::matrix {
 namespace {
 
 const yaml::Node& engine_flag(const yaml::Node& variant, Keys spellings) {
-  static const yaml::Node absent;
-  for (const yaml::Node& flag : variant["roles"]["agg"]["args"].children) {
-    if (std::ranges::any_of(spellings, [&](std::string_view name) { return recipe::same_flag(flag.key, name); }))
-      return flag;
-  }
-  return absent;
+  return flag_of_role(variant["roles"]["agg"], spellings);
 }
 
 bool is_absent_or(const yaml::Node& value, std::int64_t wanted) {
@@ -54,6 +49,15 @@ bool fits_tensor_size(const yaml::Node& variant, const Row& row) {
 }
 
 }  // namespace
+
+const yaml::Node& flag_of_role(const yaml::Node& role, Keys spellings) {
+  static const yaml::Node absent;
+  for (const yaml::Node& flag : role["args"].children) {
+    if (std::ranges::any_of(spellings, [&](std::string_view name) { return recipe::same_flag(flag.key, name); }))
+      return flag;
+  }
+  return absent;
+}
 
 void keep_matching_variants(std::vector<yaml::Node>& variants, const Row& row) {
   std::erase_if(variants, [&](const yaml::Node& variant) {
