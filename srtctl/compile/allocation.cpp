@@ -6,7 +6,8 @@ namespace srtctl::compile {
 namespace {
 
 std::string first_given(std::initializer_list<std::string> choices) {
-  return *std::ranges::find_if(choices, [](const std::string& choice) { return !choice.empty(); });
+  const auto* found = std::ranges::find_if(choices, [](const std::string& choice) { return !choice.empty(); });
+  return found == choices.end() ? "" : *found;
 }
 
 TextMap component_directives(const Job& job, int nodes, bool is_first) {
