@@ -31,13 +31,15 @@ Result<std::string> fork_point(const std::string& base, const std::string& head)
 }
 
 Result<Baseline> baseline_of(const matrix::Project& on_disk, const std::string& commit) {
-  Baseline baseline{.changed = TRY(git::changed_since(commit))};
+  Baseline baseline;
+  baseline.changed = TRY(git::changed_since(commit));
   // One git process brings what is sure to be wanted; any other file costs one of its own.
   std::vector<Path> wanted;
   std::ranges::copy_if(baseline.changed, std::back_inserter(wanted), [](const Path& path) {
     return is_one_of(path.extension().native(), {".yaml", ".yml"}) && !contains(path.native(), "\n");
   });
-  auto read = [commit, fetched = TRY(blobs_in(commit, wanted))](const Path& path) -> Result<std::string> {
+  Blobs blobs = TRY(blobs_in(commit, wanted));
+  auto read = [commit, fetched = std::move(blobs)](const Path& path) -> Result<std::string> {
     auto text = fetched.contains(path) ? fetched.at(path) : TRY(blobs_in(commit, {path})).at(path);
     if (!text) return fail("the base commit has no {}", path);
     return *std::move(text);

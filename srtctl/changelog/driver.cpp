@@ -9,13 +9,15 @@ namespace srtctl::changelog {
 namespace {
 
 Result<Source> read_side(const Path& file, std::string name) {
-  return Source{std::move(name), TRY(read_file(file, yaml::kMaxBytes))};
+  std::string text = TRY(read_file(file, yaml::kMaxBytes));
+  return Source{std::move(name), std::move(text)};
 }
 
 Result<> merge_sides(const DriverFiles& files, bool ours_is_main, Links links, Diagnostics& faults) {
   const File main = read_changelog(TRY(read_side(ours_is_main ? files.ours : files.theirs, "main's changelog")));
-  Change branch = Change::read(TRY(read_side(files.base, "the base's changelog")),
-                               TRY(read_side(ours_is_main ? files.theirs : files.ours, "the branch's changelog")));
+  Source base = TRY(read_side(files.base, "the base's changelog"));
+  Source head = TRY(read_side(ours_is_main ? files.theirs : files.ours, "the branch's changelog"));
+  Change branch = Change::read(std::move(base), std::move(head));
   links.are_checked = links.number.has_value();
   if (links.number) links.repo = TRY(require_repo(links.repo, branch.base));
   return replace_content(files.ours, TRY(merge_into(main, std::move(branch), links, Strictness::forgiving, faults)));

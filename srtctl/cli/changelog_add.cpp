@@ -33,8 +33,8 @@ Result<int> run_changelog_add(const Arguments& arguments) {
   entry.append_only = arguments.has("--append-only");
 
   const Path path = changelog_file(arguments, matrix.project);
-  const changelog::File file =
-      changelog::read_changelog({path, path_exists(path) ? TRY(read_file(path, yaml::kMaxBytes)) : ""});
+  const std::string text = path_exists(path) ? TRY(read_file(path, yaml::kMaxBytes)) : "";
+  const changelog::File file = changelog::read_changelog({path, text});
   links.repo = links.number ? TRY(require_repo(links.repo, file)) : find_repo(links.repo, file);
   entry.pr_link = links.own();
   Diagnostics faults;

@@ -11,8 +11,8 @@ Result<int> run_changelog_link(const Arguments& arguments) {
   const Path file = changelog_file(arguments, project);
   const std::string commit = TRY(changelog::fork_point(arguments.text("--base-ref"), "HEAD"));
   const auto base = TRY(changelog::read_revisions({commit}, changelog_candidates(arguments, project))).front();
-  const auto change =
-      changelog::Change::read(base.value_or(Source{file}), {file, TRY(read_file(file, yaml::kMaxBytes))});
+  const std::string text = TRY(read_file(file, yaml::kMaxBytes));
+  const auto change = changelog::Change::read(base.value_or(Source{file}), {file, text});
   links.repo = TRY(require_repo(links.repo, change.base));
 
   Diagnostics faults;

@@ -62,7 +62,7 @@ Result<matrix::Project> open_project(const Arguments& arguments) {
   Diagnostics findings;
   matrix::Project project = changelog::project_on_disk(findings);
   TRY(stop_on_errors(std::move(findings), "the project file cannot be used"));
-  append(project.layout.recipe_roots, given_recipe_roots(arguments));
+  project.add_recipe_roots(given_recipe_roots(arguments));
   return project;
 }
 

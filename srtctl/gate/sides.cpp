@@ -10,8 +10,8 @@ namespace {
 constexpr std::string_view kFixedRoot = "/project";
 
 void load_side(Side& side, matrix::Project project, const cluster::Cluster& cluster, const Words& recipe_roots) {
+  project.add_recipe_roots(recipe_roots);
   project.absolute_root = kFixedRoot;
-  append(project.layout.recipe_roots, recipe_roots);
   side.settings.cluster = cluster;
   side.settings.cluster.srtctl_root.clear();
   side.settings.read_host_file = [project](const std::string& path) -> std::optional<std::string> {

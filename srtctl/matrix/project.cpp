@@ -15,6 +15,11 @@ void Layout::fields(yaml::Fields& table) {
   table.add("repo", repo, "`OWNER/NAME`, for links to pull requests.");
 }
 
+void Project::add_recipe_roots(const Words& folders) {
+  for (const std::string& folder : folders)
+    layout.recipe_roots.push_back(Path(folder).lexically_relative(absolute_root));
+}
+
 std::vector<Path> possible_roots(const Path& working_directory) {
   const Path later_root = "inferencex-e2e";
   if (working_directory.filename() == later_root) return {"", ".."};

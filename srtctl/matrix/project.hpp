@@ -32,6 +32,8 @@ struct Project {
   Path at(const Path& path) const { return (root / path).lexically_normal(); }
   /// The folder that containers see as `/configs`.
   Path job_files() const { return at(layout.recipes) / "configs"; }
+  /// From absolute paths. They are kept relative, since that is how git names a file that has changed.
+  void add_recipe_roots(const Words& folders);
 };
 
 /// Where a project's root may lie, seen from `working_directory`, best first.

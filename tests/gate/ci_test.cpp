@@ -154,6 +154,14 @@ TEST_F(Ci, OnlyNewFaultsFail) {
   EXPECT_THAT(refused.out, AllOf(HasSubstr("context-too-short"), Not(HasSubstr("too-few-gpus"))));
 }
 
+TEST_F(Ci, ARecipeInAFurtherRootIsCompared) {
+  must(make_directories(space_.path("elsewhere/recipes/matrix")));
+  std::filesystem::rename(space_.path("recipes/matrix/multi-node"), space_.path("elsewhere/recipes/matrix/multi-node"));
+  repository_.branch_off();
+  repository_.edit(Path("elsewhere") / kDisagg, "max-running-requests: 1024", "max-running-requests: 8");
+  EXPECT_THAT(ci({"--recipe-root", "elsewhere"}).out, HasSubstr("--max-running-requests 1024 -> 8"));
+}
+
 TEST_F(Ci, DeletingARecipeThatARowNamesFails) {
   repository_.branch_off();
   std::filesystem::remove(space_.path(kDisagg));

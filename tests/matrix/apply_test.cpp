@@ -87,6 +87,14 @@ TEST_F(MatrixApply, TheProjectsSharedBlockLiesUnderTheFragment) {
   EXPECT_EQ(step_of(plan, "agg")["env"]["NICS"], "ib0,ib1");
 }
 
+TEST_F(MatrixApply, ARowMayCountTheRanksOfOneServerAsWorkers) {
+  space_.write("master.yaml", replace_all(space_.read("master.yaml"), "{tp: 4,", "{num-worker: 2, tp: 2,"));
+  edit_fragment("tp-size: 4", "tp-size: 2, dp-size: 2");
+  const Json resources = dry_run({"agent", "--no-evals"}).json()["plan"]["metadata"]["resources"];
+  EXPECT_EQ(resources["agg_workers"], 1);
+  EXPECT_EQ(resources["gpus_per_agg"], 4);
+}
+
 TEST_F(MatrixApply, BoundKeysAndUnknownReferencesAreRefused) {
   edit_fragment("name: fragment", "model: {precision: fp4}");
   edit_fragment("@fabric.nics", "@fabric.other");
