@@ -40,7 +40,7 @@ Result<Path> install_driver(const Path& changelog) {
   const std::string program = process::find_program("srtctl") ? "srtctl" : shell_quote(own_executable().native());
   TRY(process::git::ask({"config", "merge.perf-changelog.driver",
                          replace_all(program, "%", "%%") + " changelog merge --driver %O %A %B"}));
-  const Path attributes = changelog.parent_path() / ".gitattributes";
+  Path attributes = changelog.parent_path() / ".gitattributes";
   if (TRY(process::git::ask({"check-attr", "merge", "--", changelog})).ends_with(": perf-changelog")) return attributes;
   std::string text = path_exists(attributes) ? TRY(read_file(attributes)) : "";
   if (!text.empty() && !text.ends_with('\n')) text += '\n';

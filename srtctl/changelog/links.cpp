@@ -40,7 +40,7 @@ std::string repo_of_origin() {
   if (url.ends_with(".git")) url.erase(url.rfind('.'));
   const std::vector<std::string_view> parts = split(url, '/');
   if (!contains(url, "github") || parts.size() < 3) return "";
-  const std::string repo = fmt::format("{}/{}", parts[parts.size() - 2], parts.back());
+  std::string repo = fmt::format("{}/{}", parts[parts.size() - 2], parts.back());
   return is_repo_name(repo) ? repo : "";
 }
 
@@ -75,7 +75,7 @@ bool Links::suits_new_entry(std::string_view link) const {
 }
 
 std::string find_repo(const std::string& given, const File& base) {
-  const std::string repo = given.empty() ? repo_of_links(base) : given;
+  std::string repo = given.empty() ? repo_of_links(base) : given;
   return repo.empty() ? repo_of_origin() : repo;
 }
 

@@ -25,7 +25,7 @@ std::string describe_topology(const Row& row) {
 
 std::string describe_size(const Rows& rows) {
   if (rows.empty()) return "no job";
-  const std::string size = fmt::format("{}, {}", count_of(std::ssize(rows), "job"), count_of(total_gpus(rows), "GPU"));
+  std::string size = fmt::format("{}, {}", count_of(std::ssize(rows), "job"), count_of(total_gpus(rows), "GPU"));
   if (rows.size() == 1) return size;
   return fmt::format("{} in all, at most {} in one", size, std::ranges::max_element(rows, {}, &Row::gpus)->gpus());
 }
