@@ -30,7 +30,7 @@ Descriptor::~Descriptor() {
 }
 
 Result<Descriptor> open_file(const Path& path, int flags, unsigned mode) {
-    // Opening standard input anew is refused where it is another user's pipe, or a socket.
+  // Opening standard input anew is refused where it is another user's pipe, or a socket.
   Descriptor file(path.native() == "/dev/stdin" ? ::fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0)
                                                 : ::open(path.c_str(), flags | O_CLOEXEC, mode));
   if (!file) return fail_errno((flags & O_ACCMODE) == O_RDONLY ? "read" : "write", path.native());

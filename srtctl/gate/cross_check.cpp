@@ -4,6 +4,7 @@
 
 #include "srtctl/compile/layout.hpp"
 #include "srtctl/matrix/binding.hpp"
+#include "srtctl/recipe/acceptance.hpp"
 
 namespace srtctl::gate {
 namespace {
@@ -69,6 +70,15 @@ struct CrossCheck {
       differs("row-disagg", "`disagg`", row.is_on("disagg"), roles.disaggregated(), "roles");
   }
 
+  void acceptance() const {
+    if (is_one_of(row["spec-decoding"].text(), {"", "none"}) || recipe::find_forced_acceptance(recipe.tree)) return;
+    findings
+        .warning(row.place ? row.place : recipe.at("name"), "row-acceptance",
+                 "`{}` speculates with real acceptance, but InferenceX's agentic figures are at a fixed length",
+                 row.key.empty() ? row["exp-name"].text() : row.key)
+        .help("to compare with those, set the length in the recipe");
+  }
+
   void image() const {
     const std::string& container = recipe.model.container;
     // A file's name does not say what is in it.
@@ -89,6 +99,7 @@ void cross_check(const matrix::Row& row, const RowRecipe& recipe, bool is_whole_
     check.concurrencies(is_whole_item);
     check.lengths();
   }
+  if (row.is_agentic() && !row.is_on("eval-only")) check.acceptance();
   if (read.is_intact({"roles", "resources"})) check.topology();
   if (!read.model.container.empty()) check.image();
 }

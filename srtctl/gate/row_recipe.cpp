@@ -2,6 +2,7 @@
 
 #include "srtctl/matrix/binding.hpp"
 #include "srtctl/matrix/cluster_record.hpp"
+#include "srtctl/recipe/acceptance.hpp"
 
 namespace srtctl::gate {
 namespace {
@@ -50,6 +51,7 @@ RowRecipe recipe_of_row(const matrix::Project& project, const matrix::Row& row, 
 compile::Compilation compile_row(const RowRecipe& recipe, const matrix::Row& row) {
   yaml::Document document = *recipe.bound;
   narrow_to_row(document.root, row);
+  if (row.is_on("eval-only")) recipe::drop_forced_acceptance(document.root);
   return compile::compile(std::move(document), "", recipe.settings);
 }
 

@@ -51,6 +51,10 @@ TEST(Findings, WhatWouldWasteAnAllocationIsAnError) {
       {"vllm-router-disagg", {"roles.decode.args.device-ids=0,1,2,3"}, "error[gpu-clash]"},
       {kSingle, {"roles.agg.args.context-length=1151"}, "error[context-too-short] agg workers take 1151 tokens"},
       {kPair, {"roles.prefill.args.context-length=1023"}, "error[context-too-short]"},
+      {kSingle,
+       {"benchmark.isl", "benchmark.osl", "benchmark.concurrencies", "benchmark.type=gsm8k",
+        "roles.agg.env.SGLANG_SIMULATE_ACC_LEN=\"2.5\""},
+       "error[forced-acceptance]"},
       {"vllm-multinode", {"benchmark.env.DURATION=7200"}, "error[time-limit-too-short]"},
       {"tilert-disagg", {"frontend.args"}, "error[tilert-router] TileRT's router does not start"},
       {"tilert-disagg",
@@ -124,7 +128,10 @@ TEST(Findings, WhatMayMisleadIsAWarning) {
 TEST(Findings, NoneFiresOnWhatWorks) {
   for (const auto& [name, edits] : std::vector<std::pair<std::string, Words>>{
            {kSingle, {"roles.agg.args.dp-size=8", "roles.agg.args.enable-dp-attention=true"}},
-           {kSingle, {"roles.agg.args.context-length=1152"}},
+           {kSingle, {"roles.agg.args.context-length=1152", "roles.agg.env.SGLANG_SIMULATE_ACC_LEN=3"}},
+           {kSingle,
+            {"benchmark.isl", "benchmark.osl", "benchmark.concurrencies", "benchmark.type=gsm8k",
+             "roles.agg.env.SGLANG_SIMULATE_ACC_LEN=-1"}},
            {kPair, {"roles.prefill.args.context-length=1024"}},
            {kSingle, {"roles.agg.args.model-path=Qwen/Qwen3-8B", "environment.HF_TOKEN=$HF_TOKEN"}},
            {"vllm-multinode", {"benchmark.req_rate=inf", "benchmark.use_chat_template=true"}},

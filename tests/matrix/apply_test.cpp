@@ -78,6 +78,24 @@ TEST_F(MatrixApply, AnEvalOnlyRowRunsNoBenchmark) {
   EXPECT_EQ(plan["name"], "fragment-c8-eval");
 }
 
+TEST_F(MatrixApply, AFixedAcceptanceLengthIsMissedInThroughputAndDroppedForEvals) {
+  space_.write("master.yaml", replace_all(space_.read("master.yaml"), "power: true", "spec-decoding: mtp"));
+  EXPECT_THAT(dry_run({"agent", "--no-evals"}).err, HasSubstr("warning[row-acceptance]"));
+
+  edit_fragment("NICS:", "SGLANG_SIMULATE_ACC_LEN: '2.5', NICS:");
+  edit_fragment("tp-size: 4,",
+                R"(tp-size: 4, speculative-config: '{"method": "mtp", "rejection_sample_method": "synthetic",
+      "synthetic_acceptance_length": 2.5}',)");
+  const Outcome measured = dry_run({"agent", "--no-evals"});
+  EXPECT_THAT(measured.err, Not(HasSubstr("acceptance")));
+  EXPECT_THAT(measured.out, AllOf(HasSubstr("SGLANG_SIMULATE_ACC_LEN"), HasSubstr("synthetic")));
+
+  const Outcome scored = dry_run({"agent", "--evals-only"});
+  EXPECT_EQ(scored.status, 0) << scored;
+  EXPECT_THAT(dump_json(step_of(scored.json()["plan"], "agg")),
+              AllOf(HasSubstr("mtp"), Not(HasSubstr("SGLANG_SIMULATE_ACC_LEN")), Not(HasSubstr("synthetic"))));
+}
+
 TEST_F(MatrixApply, TheProjectsSharedBlockLiesUnderTheFragment) {
   space_.write("configs/srt-recipes/agentic-multi.yaml",
                "benchmark: {type: custom, command: own-client}\nroles: {agg: {env: {NICS: none, SHARED: kept}}}\n");

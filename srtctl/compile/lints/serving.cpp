@@ -1,5 +1,6 @@
 #include "srtctl/compile/engines/engine.hpp"
 #include "srtctl/compile/lints/lints.hpp"
+#include "srtctl/recipe/acceptance.hpp"
 
 namespace srtctl::compile {
 namespace {
@@ -70,6 +71,18 @@ void lint_speculation(const recipe::Recipe& recipe, Diagnostics& findings) {
   }
 }
 
+void lint_forced_acceptance(const Job& job, Diagnostics& findings) {
+  const bool scores_answers = is_one_of(job.plan.workload.type, {"lm-eval", "gsm8k", "mmlu", "gpqa", "longbenchv2"}) ||
+                              job.plan.find_step("eval") != nullptr;
+  const yaml::Node* forced = scores_answers ? recipe::find_forced_acceptance(job.recipe.tree) : nullptr;
+  if (!forced) return;
+  findings
+      .error(forced->place(), "forced-acceptance",
+             "`{}` makes the engine keep wrong draft tokens, so this job's accuracy score would mean nothing",
+             forced->key)
+      .help("take it out for the eval, as with `--unset`");
+}
+
 /// Either fault would show only once the weights have loaded.
 void lint_tilert_router(const Job& job, Diagnostics& findings) {
   const recipe::Recipe& recipe = job.recipe;
@@ -93,6 +106,7 @@ void lint_serving(const Job& job, Diagnostics& findings) {
   for (const recipe::Role* role : job.recipe.roles.active()) lint_context_length(job, *role, findings);
   lint_role_agreement(job.recipe, findings);
   lint_speculation(job.recipe, findings);
+  lint_forced_acceptance(job, findings);
   lint_tilert_router(job, findings);
 }
 
