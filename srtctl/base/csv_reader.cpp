@@ -3,9 +3,25 @@
 #include <fcntl.h>
 #include <unistd.h>
 
+#include <bit>
+#include <climits>
 #include <cstring>
 
 namespace srtctl {
+namespace {
+
+/// The top bit of each of eight bytes that is a comma. Cells are too short for a call of memchr to pay.
+std::uint64_t commas_at(const char* bytes) {
+  static_assert(std::endian::native == std::endian::little);
+  constexpr std::uint64_t kEachByte = 0x0101010101010101;
+  constexpr std::uint64_t kLowBits = 0x7f * kEachByte;
+  std::uint64_t word = 0;
+  std::memcpy(&word, bytes, sizeof word);
+  word ^= ',' * kEachByte;
+  return ~(((word & kLowBits) + kLowBits) | word | kLowBits);
+}
+
+}  // namespace
 
 Result<CsvReader> CsvReader::open(const Path& file) {
   constexpr std::size_t kLongestRecord = kMebibyte / 4;
@@ -65,14 +81,24 @@ bool CsvReader::refill() {
   return true;
 }
 
-void CsvReader::split_plain(std::string_view line) {
+[[gnu::flatten]] void CsvReader::split_plain(std::string_view line) {
   cells_.clear();
   if (line.ends_with('\r')) line.remove_suffix(1);
   if (line.empty()) return;
-  for (std::size_t comma = 0; (comma = line.find(',')) != std::string_view::npos; line.remove_prefix(comma + 1)) {
-    cells_.emplace_back(line.data(), comma);
+  std::size_t start = 0;
+  const auto end_cell = [&](std::size_t end) {
+    cells_.emplace_back(line.data() + start, end - start);
+    start = end + 1;
+  };
+  std::size_t at = 0;
+  for (; at + sizeof(std::uint64_t) <= line.size(); at += sizeof(std::uint64_t)) {
+    for (std::uint64_t commas = commas_at(line.data() + at); commas != 0; commas &= commas - 1)
+      end_cell(at + std::countr_zero(commas) / CHAR_BIT);
   }
-  cells_.emplace_back(line.data(), line.size());
+  for (; at < line.size(); ++at) {
+    if (line[at] == ',') end_cell(at);
+  }
+  end_cell(line.size());
 }
 
 std::size_t CsvReader::split_quoted(std::string_view text) {

@@ -3,8 +3,9 @@
 #include <fmt/format.h>
 
 #include <boost/locale/utf.hpp>
-#include <charconv>
 #include <numeric>
+
+#include "srtctl/base/read_number.hpp"
 
 namespace srtctl {
 namespace {
@@ -13,11 +14,8 @@ constexpr std::string_view kBlanks = " \t\r\n\f\v";
 
 template <class Number>
 std::optional<Number> parse_whole(std::string_view text) {
-  if (text.starts_with('+') && !text.starts_with("+-")) text.remove_prefix(1);
   Number value{};
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
-  if (error != std::errc{} || end != text.data() + text.size()) return std::nullopt;
-  return value;
+  return read_number(text, value) ? std::optional(value) : std::nullopt;
 }
 
 std::size_t edit_distance(std::string_view a, std::string_view b) {
@@ -66,7 +64,10 @@ std::string replace_all(std::string_view text, std::string_view from, std::strin
 }
 
 std::string join(const Words& words, std::string_view separator) {
+  std::size_t size = 0;
+  for (const std::string& word : words) size += word.size() + separator.size();
   std::string out;
+  out.reserve(size);
   for (const std::string& word : words) out.append(&word == words.data() ? "" : separator).append(word);
   return out;
 }

@@ -27,7 +27,7 @@ double watts_at(const Curve& curve, std::size_t next, double time) {
 }
 
 /// Both curves start at one time and end at one time.
-Curve added(Curve a, const Curve& b) {
+[[gnu::flatten]] Curve added(Curve a, const Curve& b) {
   if (a.times == b.times) {
     std::ranges::transform(a.watts, b.watts, a.watts.begin(), std::plus());
     return a;

@@ -22,7 +22,7 @@ struct Curve {
   std::vector<double> times;  // In rising order, once sorted.
   std::vector<double> watts;
 
-  void add(double time, double value) {
+  [[gnu::flatten]] void add(double time, double value) {
     times.push_back(time);
     watts.push_back(value);
   }

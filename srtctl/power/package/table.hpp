@@ -3,9 +3,11 @@
 // What the package's CSV files have in common.
 
 #include <cmath>
+#include <limits>
 #include <span>
 
 #include "srtctl/base/csv_reader.hpp"
+#include "srtctl/base/read_number.hpp"
 #include "srtctl/base/text.hpp"
 
 namespace srtctl::power {
@@ -15,22 +17,25 @@ using Cells = std::span<const std::string_view>;
 /// Reads the first record, and gives the place from 1 of the header that it is.
 Result<int> read_header_version(CsvReader& reader, std::span<const std::string_view> headers);
 
-inline std::optional<double> finite_cell(std::string_view cell) {
-  auto value = parse_number(cell);
-  if (!value) value = parse_number(trim(cell));
-  return value && std::isfinite(*value) ? value : std::nullopt;
+// These run for each of millions of cells. Inlined, their optionals stay in registers.
+
+template <class Number>
+[[gnu::always_inline]] inline std::optional<Number> number_cell(std::string_view cell, Number lowest) {
+  Number value{};
+  if (!read_number(cell, value) && !read_number(trim(cell), value)) return std::nullopt;
+  if (value >= lowest && value <= std::numeric_limits<Number>::max()) return value;
+  return std::nullopt;
 }
 
-inline std::optional<double> watts_cell(std::string_view cell) {
-  const auto value = finite_cell(cell);
-  return value >= 0.0 ? value : std::nullopt;
+[[gnu::always_inline]] inline std::optional<double> finite_cell(std::string_view cell) {
+  return number_cell(cell, std::numeric_limits<double>::lowest());
 }
+
+[[gnu::always_inline]] inline std::optional<double> watts_cell(std::string_view cell) { return number_cell(cell, 0.0); }
 
 /// A whole number that is not negative.
-inline std::optional<std::int64_t> count_cell(std::string_view cell) {
-  auto value = parse_integer(cell);
-  if (!value) value = parse_integer(trim(cell));
-  return value >= 0 ? value : std::nullopt;
+[[gnu::always_inline]] inline std::optional<std::int64_t> count_cell(std::string_view cell) {
+  return number_cell<std::int64_t>(cell, 0);
 }
 
 /// Not empty, and UTF-8.
