@@ -1,5 +1,6 @@
 #include "srtctl/cli/matrix_input.hpp"
 
+#include "srtctl/base/parallel.hpp"
 #include "srtctl/base/terminal.hpp"
 #include "srtctl/changelog/checkout.hpp"
 #include "srtctl/cli/recipe_input.hpp"
@@ -9,6 +10,12 @@
 
 namespace srtctl::cli {
 namespace {
+
+/// Freeing a large tree piece by piece would take a tenth of the command's time.
+void keep_until_exit(std::shared_ptr<const void> object) {
+  static auto* const kept = new std::vector<std::shared_ptr<const void>>;
+  kept->push_back(std::move(object));
+}
 
 Words given_recipe_roots(const Arguments& arguments) {
   Words roots;
@@ -78,6 +85,7 @@ Result<matrix::Matrix> open_matrix(const Arguments& arguments) {
   Diagnostics findings;
   matrix::Matrix matrix = load_matrix(std::move(project), masters, runners, findings);
   TRY(stop_on_errors(std::move(findings), "the matrix cannot be read"));
+  keep_until_exit(matrix.project.files);
   return matrix;
 }
 
@@ -150,7 +158,13 @@ Result<matrix::Rows> select_rows(const Arguments& arguments, const matrix::Matri
 }
 
 void print_rows(const Arguments& arguments, matrix::Rows rows) {
-  print(arguments.has("--table") ? rows_table(rows) : dump_json(to_json(std::move(rows)), {.ascii = true}) + "\n");
+  if (arguments.has("--table")) return print(rows_table(rows));
+  Words texts(rows.size());
+  parallel_for(rows.size(), [&](std::size_t i) { texts[i] = dump_json(rows[i].fields, {.ascii = true}); });
+  print("[");
+  print(join(texts, ", "));
+  print("]\n");
+  keep_until_exit(std::make_shared<matrix::Rows>(std::move(rows)));
 }
 
 }  // namespace srtctl::cli

@@ -1,5 +1,6 @@
 #include "srtctl/matrix/expand.hpp"
 
+#include "srtctl/base/parallel.hpp"
 #include "srtctl/matrix/concurrency.hpp"
 #include "srtctl/matrix/recipe_lookup.hpp"
 #include "srtctl/matrix/resources.hpp"
@@ -230,12 +231,17 @@ void add_rows_of_entry(const Matrix& matrix, const yaml::Node& entry, std::strin
 }  // namespace
 
 Rows expand(const Matrix& matrix, const Entries& entries, const Selection& selection, Diagnostics& diagnostics) {
-  Rows rows;
-  for (const yaml::Node* entry : entries) {
+  std::vector<std::pair<Rows, Diagnostics>> expanded(entries.size());
+  parallel_for(entries.size(), [&](std::size_t i) {
     for (const std::string_view scenario : {kFixed, kAgentic}) {
       if (is_wanted(selection.scenarios, scenario))
-        add_rows_of_entry(matrix, *entry, scenario, selection, rows, diagnostics);
+        add_rows_of_entry(matrix, *entries[i], scenario, selection, expanded[i].first, expanded[i].second);
     }
+  });
+  Rows rows;
+  for (auto& [of_entry, findings] : expanded) {
+    std::ranges::move(of_entry, std::back_inserter(rows));
+    diagnostics.merge(std::move(findings));
   }
   return rows;
 }

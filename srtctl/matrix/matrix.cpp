@@ -4,6 +4,8 @@
 
 #include <unordered_set>
 
+#include "srtctl/base/parallel.hpp"
+
 namespace srtctl::matrix {
 namespace {
 
@@ -56,6 +58,11 @@ Matrix load_matrix(Project project, const std::vector<Path>& master_configs, con
                    Diagnostics& diagnostics) {
   Matrix matrix{.project = std::move(project)};
   const Files& files = *matrix.project.files;
+  // Side by side; each file keeps its findings for the calls below.
+  parallel_for(master_configs.size() + 1, [&](std::size_t i) {
+    Diagnostics repeated;
+    files.tree(i < master_configs.size() ? master_configs[i] : runners, repeated);
+  });
   for (const Path& master : master_configs) {
     if (const yaml::Node* tree = files.tree(master, diagnostics)) add_entries(*tree, matrix, diagnostics);
   }
