@@ -2,6 +2,7 @@
 
 #include "srtctl/base/shell.hpp"
 #include "srtctl/matrix/checker.hpp"
+#include "srtctl/yaml/reader.hpp"
 
 namespace srtctl::matrix {
 namespace {
@@ -22,6 +23,7 @@ class RecordTranslation {
     mounts();
     host_setup();
     image_cache();
+    warn_of_unused();
     for (const yaml::Node& extra : profile_["extra"].children) {
       if (file_.find(extra.key))
         diagnostics_.error(extra.place(), "bad-value", "`extra` cannot set `{}`: the record does", extra.key);
@@ -138,6 +140,15 @@ class RecordTranslation {
     copy(settings["import"], cache, "import");
     copy(settings["key-style"], cache, "key_style");
     copy(settings["lock-timeout-s"], cache, "lock_timeout_seconds");
+  }
+
+  void warn_of_unused() {
+    for (const auto& [key, reason] : {std::pair{&slurm_["srun-args"], "give these as the recipe's `srun_options`"},
+                                      {&profile_["env"], "export these before submitting"},
+                                      {&profile_["job-tag"], "pass it with --tags"},
+                                      {&profile_["shared-run-root"], "run from a folder that the nodes see"}}) {
+      if (!key->is_null()) yaml::warn_unused(diagnostics_, *key).help(reason);
+    }
   }
 
   const yaml::Node& record_;

@@ -21,7 +21,7 @@ class MatrixApply : public MatrixTest {
                                           "{tp: 4, ep: 1, dp-attn: false, additional-settings: ['NOTE=a b; $c']}}")),
         kLaterRunners +
             "    models: {entries: {Toy: {root: weights, dir: toy-v1}}}\n"
-            "    slurm:\n      partition: fast\n      gres: 'gpu:{gpus}'\n"
+            "    slurm:\n      partition: fast\n      srun-args: [--x]\n      gres: 'gpu:{gpus}'\n"
             "      volumes: {weights: {path: /weights}, cache: {path: /cache}}\n"
             "      srt-slurm:\n        gpus-per-node-directive: false\n        fabric: {nics: [ib0, ib1]}\n"
             "        agentic-volume-mounts: {cache: /in}\n");
@@ -56,6 +56,7 @@ TEST_F(MatrixApply, AFragmentIsBoundToItsRowAndCluster) {
   EXPECT_THAT(worker["mounts"].items(), IsSupersetOf({Json("/weights/toy-v1:/model"), Json("/cache:/in")}));
   EXPECT_EQ(plan["sbatch"]["partition"], "fast");
   EXPECT_EQ(plan["sbatch"]["gres"], "gpu:4");
+  EXPECT_THAT(shown.err, HasSubstr("`srun-args` has no effect"));
   EXPECT_FALSE(plan["telemetry"].is_null());
   EXPECT_THAT(dump_json(step_of(plan, "custom")), HasSubstr("/infmax-workspace/benchmarks/srt_agentic.sh"));
 }
