@@ -7,12 +7,10 @@ set -euo pipefail
 cache=$1
 kind=$2
 shift 2
-index=${DYNAMO_INDEX_URL:-https://pypi.nvidia.com}
 export PIP_BREAK_SYSTEM_PACKAGES=1 PIP_ROOT_USER_ACTION=ignore
 
 fetch_wheels() {
-  python3 -m pip download --no-deps --pre --only-binary :all: --extra-index-url "$index" --dest "$1" \
-    "ai-dynamo-runtime==$2" "ai-dynamo==$2"
+  python3 -m pip download --no-deps --pre --only-binary :all: --dest "$1" "ai-dynamo-runtime==$2" "ai-dynamo==$2"
 }
 
 install_build_tools() {
@@ -79,7 +77,7 @@ if [[ $(<"$mark") == "$wanted" ]]; then exit 0; fi
 
 case $kind in
   release)
-    python3 -m pip install --extra-index-url "$index" "ai-dynamo-runtime==$1" "ai-dynamo==$1"
+    python3 -m pip install "ai-dynamo-runtime==$1" "ai-dynamo==$1"
     ;;
   wheel)
     wheels=$cache/$1-$(uname -m)

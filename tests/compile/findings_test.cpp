@@ -153,6 +153,16 @@ TEST(Findings, IndependentErrorsComeInOnePassWithoutTheirConsequences) {
   }
 }
 
+TEST(Findings, LaunchingAPreReleaseOfDynamoAsksForItsIndex) {
+  const Words nightly{"dynamo.source.wheel=1.5.0.dev1", "dynamo.source.pypi"};
+  EXPECT_THAT(findings_of(compiled(example("mocker-dynamo"), nightly, {.purpose = compile::Purpose::launch})),
+              ElementsAre(StartsWith("warning[dynamo-index]")));
+  EXPECT_THAT(findings_of(compiled(example("mocker-dynamo"), nightly,
+                                   {.environment = {{"PIP_EXTRA_INDEX_URL", "https://index.example"}},
+                                    .purpose = compile::Purpose::launch})),
+              IsEmpty());
+}
+
 TEST(Findings, AnUnsetVariableInAPathStopsALaunch) {
   const Words mount{"extra_mount=['$DATA/a:/a']"};
   EXPECT_THAT(findings_of(compiled(example(kSingle), mount, {.purpose = compile::Purpose::launch})),

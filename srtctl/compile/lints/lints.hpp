@@ -13,7 +13,7 @@ void lint_serving(const Job& job, Diagnostics& findings);
 /// The time limit and the grace period.
 void lint_durations(const Job& job, Diagnostics& findings);
 /// What is risky in any file: secrets, sudo, old spellings, a Dynamo that nobody chose.
-void lint_hygiene(const recipe::Recipe& recipe, Diagnostics& findings);
+void lint_hygiene(const recipe::Recipe& recipe, const Settings& settings, Diagnostics& findings);
 
 /// Drops the findings that a comment `# srtctl: allow NAME, NAME` in `source` covers: on their line, on the line above
 /// it, or above the file's first key. With `warnings_only`, errors stay.
