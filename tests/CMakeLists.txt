@@ -3,6 +3,9 @@ include(GoogleTest)
 
 # Tests spend their time in the product, so they compile without optimisation.
 add_compile_options(-O0)
+# In a unity build GCC takes each file for a header, and warns of fixtures in unnamed namespaces.
+add_compile_options($<$<COMPILE_LANG_AND_ID:CXX,GNU>:-Wno-subobject-linkage>)
+
 
 function(srtctl_test_settings target)
   target_link_libraries(${target} PRIVATE srtctl_settings GTest::gmock)

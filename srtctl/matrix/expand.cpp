@@ -241,7 +241,7 @@ Rows expand(const Matrix& matrix, const Entries& entries, const Selection& selec
   Rows rows;
   for (auto& [of_entry, findings] : expanded) {
     std::ranges::move(of_entry, std::back_inserter(rows));
-    diagnostics.merge(std::move(findings));
+    diagnostics.merge(findings);
   }
   return rows;
 }

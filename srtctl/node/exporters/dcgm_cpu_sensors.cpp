@@ -25,7 +25,7 @@ constexpr double kDcgmBlankValue = 140737488355328.0;
 
 class DcgmCpus {
  public:
-  explicit DcgmCpus(SharedLibrary library) : library_(std::move(library)) {}
+  explicit DcgmCpus(SharedLibrary library) : library_(library) {}
 
   Result<> watch() {
     constexpr long long kPeriodMicroseconds = 100'000;
