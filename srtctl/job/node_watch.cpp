@@ -51,7 +51,7 @@ Result<> NodeWatch::start_agents() {
 }
 
 void NodeWatch::on_message(std::string_view line) {
-  auto message = node::parse_agent_message(line);
+  auto message = messages_.add(line);
   const auto found = message ? nodes_.find(message->node) : nodes_.end();
   if (found == nodes_.end()) return;  // A site's prolog may print too.
   Node& node = found->second;

@@ -50,6 +50,7 @@ class NodeWatch {
   const Context& context_;
   Callback on_reported_;
   Nodes nodes_;
+  node::AgentMessageReader messages_;
   Words lost_;
   Instant started_ = now();
   Instant last_busy_ = now();

@@ -15,6 +15,10 @@
 namespace srtctl::node {
 namespace {
 
+// The last character of a message's line.
+constexpr char kGoesOn = '\\';
+constexpr char kEnds = '$';
+
 Path agent_request_file(const record::JobDirectory& job) { return job.runtime() / "agents.json"; }
 
 NodeReport check_node(const AgentRequest& request, const NodeNeeds& needs) {
@@ -44,7 +48,7 @@ NodeReport check_node(const AgentRequest& request, const NodeNeeds& needs) {
 void send_agent_message(AgentMessage message) {
   message.node = plan::own_node_name();
   message.time = unix_now();
-  print(dump_json(record_to_json(message), {.compact = true}) + "\n");
+  for (const std::string& line : lines_of(message)) print(line + "\n");
 }
 
 }  // namespace
@@ -53,8 +57,25 @@ Result<> write_agent_request(const record::JobDirectory& job, const AgentRequest
   return write_file(agent_request_file(job), dump_json(record_to_json(request)));
 }
 
-Result<AgentMessage> parse_agent_message(std::string_view line) {
-  return parse_json(line).and_then(record_from_json<AgentMessage>);
+Words lines_of(const AgentMessage& message) {
+  constexpr std::size_t kPieceBytes = 700;
+  const std::string json = dump_json(record_to_json(message), {.compact = true, .ascii = true});
+  Words lines;
+  for (std::size_t at = 0; at < json.size(); at += kPieceBytes) {
+    const char mark = at + kPieceBytes < json.size() ? kGoesOn : kEnds;
+    lines.push_back(fmt::format("{} {}{}", message.node, json.substr(at, kPieceBytes), mark));
+  }
+  return lines;
+}
+
+std::optional<AgentMessage> AgentMessageReader::add(std::string_view line) {
+  const std::size_t space = line.find(' ');
+  if (space == std::string_view::npos || (line.back() != kGoesOn && line.back() != kEnds)) return std::nullopt;
+  std::string& json = unfinished_[std::string(line.substr(0, space))];
+  json += line.substr(space + 1, line.size() - space - 2);
+  if (line.back() == kGoesOn) return std::nullopt;
+  auto message = parse_json(std::exchange(json, "")).and_then(record_from_json<AgentMessage>);
+  return message ? std::optional(*std::move(message)) : std::nullopt;
 }
 
 Json to_json(const std::vector<Gpu>& gpus) { return record_to_json(gpus); }

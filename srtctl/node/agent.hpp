@@ -1,8 +1,9 @@
 #pragma once
 
 // One agent runs on each node of a job. It checks the node, prints a report, and then a heartbeat each second, all as
-// lines of JSON that the launcher carries to the supervisor. It takes no commands.
+// JSON that the launcher carries to the supervisor. It takes no commands.
 
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -71,7 +72,20 @@ struct AgentMessage {
 BOOST_DESCRIBE_STRUCT(AgentMessage, (), (node, time, busy, report, missing_paths, gpus))
 
 Result<> write_agent_request(const record::JobDirectory& job, const AgentRequest& request);
-Result<AgentMessage> parse_agent_message(std::string_view line);
+
+/// srun cuts a line of over 1,024 bytes, and mixes the pieces with other nodes'. So a message travels as short lines,
+/// each of which names its node.
+Words lines_of(const AgentMessage& message);
+
+class AgentMessageReader {
+ public:
+  /// The message that this line completes, if any.
+  std::optional<AgentMessage> add(std::string_view line);
+
+ private:
+  std::map<std::string, std::string, std::less<>> unfinished_;
+};
+
 Json to_json(const std::vector<Gpu>& gpus);
 
 /// Where each agent keeps its report, below `logs/`.
