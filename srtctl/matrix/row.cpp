@@ -110,13 +110,6 @@ std::string join_numbers(const Concurrencies& values, std::string_view separator
   return join(texts, separator);
 }
 
-Json to_json(Rows rows) {
-  Json::Array list;
-  list.reserve(rows.size());
-  for (Row& row : rows) list.push_back(std::move(row.fields));
-  return list;
-}
-
 Result<Rows> rows_from_json(const Json& json) {
   Rows rows;
   if (!json.contains("changelog_metadata")) {

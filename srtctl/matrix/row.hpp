@@ -54,7 +54,6 @@ std::int64_t total_gpus(const Rows& rows);
 std::string plain_text(const Json& value);
 std::string join_numbers(const Concurrencies& values, std::string_view separator);
 
-Json to_json(Rows rows);
 /// The rows in the output of `matrix` or of `changelog plan`.
 Result<Rows> rows_from_json(const Json& json);
 
