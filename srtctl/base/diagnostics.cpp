@@ -36,9 +36,7 @@ void Diagnostics::merge(const Diagnostics& more, const std::string& variant) {
 
 void Diagnostics::sort() {
   Words files;
-  for (const Diagnostic& item : items_) {
-    if (!has(files, item.where.file)) files.push_back(item.where.file);
-  }
+  for (const Diagnostic& item : items_) add_once(files, item.where.file);
   std::ranges::stable_sort(items_, {}, [&](const Diagnostic& item) {
     return std::tuple(std::ranges::find(files, item.where.file), item.where.line, item.where.column);
   });

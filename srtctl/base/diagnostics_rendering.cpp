@@ -1,5 +1,4 @@
 #include "srtctl/base/diagnostics.hpp"
-#include "srtctl/base/excerpt.hpp"
 #include "srtctl/base/terminal.hpp"
 
 namespace srtctl {

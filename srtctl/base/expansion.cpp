@@ -26,6 +26,10 @@ std::string expand_home(std::string_view path, const TextMap& variables) {
   return home ? *home + std::string(path.substr(1)) : std::string(path);
 }
 
+std::string expand_path(std::string_view path, const TextMap& variables) {
+  return expand_home(expand_variables(path, variables), variables);
+}
+
 std::string fill_placeholders(std::string_view text, const TextMap& values) {
   std::string out;
   for (std::size_t close = 0; (close = text.find('}')) != std::string_view::npos; text.remove_prefix(close + 1)) {

@@ -16,6 +16,9 @@ std::string expand_variables(std::string_view text, const TextMap& variables, Wo
 /// Replaces a leading `~` or `~/` by `$HOME`.
 std::string expand_home(std::string_view path, const TextMap& variables);
 
+/// Both, as a shell does to a path.
+std::string expand_path(std::string_view path, const TextMap& variables);
+
 /// Replaces each `{name}` that `values` has. Other braces stay.
 std::string fill_placeholders(std::string_view text, const TextMap& values);
 

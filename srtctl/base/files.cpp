@@ -104,6 +104,16 @@ Result<> write_file(const Path& path, std::string_view bytes, unsigned mode) {
   return written;
 }
 
+Result<> replace_content(const Path& file, std::string_view text) {
+  std::error_code absent;
+  const Path target = std::filesystem::canonical(file, absent);
+  if (absent) return write_file(file, text);
+  const std::filesystem::perms permissions = std::filesystem::status(target, absent).permissions();
+  TRY(write_file(target, text, static_cast<unsigned>(permissions)));
+  std::filesystem::permissions(target, permissions, absent);
+  return {};
+}
+
 Result<> make_directories(const Path& path) {
   std::error_code error;
   if (!path.empty()) std::filesystem::create_directories(path, error);

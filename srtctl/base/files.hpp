@@ -49,6 +49,8 @@ std::string read_tail(const Path& path, std::size_t length);
 /// Replaces the file in one step, so that no reader sees half of it. The umask applies to `mode`.
 Result<> write_file(const Path& path, std::string_view bytes, unsigned mode = 0666);
 
+/// The same for a user's file: its permissions, and a link to it, stay.
+Result<> replace_content(const Path& file, std::string_view text);
 /// Writes a file that must not exist yet.
 Result<> create_file(const Path& path, std::string_view bytes, unsigned mode = 0666);
 

@@ -85,6 +85,20 @@ bool Json::operator==(const Json& other) const {
   return true;
 }
 
+std::string text_or_json(const Json& value) { return value.is_string() ? value.text() : dump_json(value); }
+
+void change_texts(Json& value, const std::function<void(std::string&)>& change) {
+  if (value.is_string()) {
+    std::string text = value.text();
+    change(text);
+    value = std::move(text);
+  } else if (value.is_array()) {
+    for (Json& item : value.edit_items()) change_texts(item, change);
+  } else if (value.is_object()) {
+    for (auto& [key, member] : value.edit_members()) change_texts(member, change);
+  }
+}
+
 Result<Json> read_json_file(const Path& path) {
   auto value = parse_json(TRY(read_file(path)));
   if (!value) return fail("{} is not JSON: {}", path, value.error().message);

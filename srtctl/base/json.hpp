@@ -8,6 +8,7 @@
 #include <variant>
 #include <vector>
 
+#include <functional>
 #include "srtctl/base/files.hpp"
 #include "srtctl/base/ordered_map.hpp"
 #include "srtctl/base/result.hpp"
@@ -87,6 +88,12 @@ struct JsonStyle {
 
 /// Bytes that are not UTF-8 are written as U+FFFD.
 std::string dump_json(const Json& value, const JsonStyle& style = {});
+
+/// A string as it is, and any other value as JSON.
+std::string text_or_json(const Json& value);
+
+/// Applies `change` to every string that is not a key.
+void change_texts(Json& value, const std::function<void(std::string&)>& change);
 
 /// Also reads Python's NaN and Infinity. Of a repeated key the last value counts.
 Result<Json> parse_json(std::string_view text);

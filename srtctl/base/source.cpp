@@ -1,6 +1,5 @@
 #include "srtctl/base/source.hpp"
 
-#include "srtctl/base/excerpt.hpp"
 #include "srtctl/base/secrets.hpp"
 #include "srtctl/base/text.hpp"
 

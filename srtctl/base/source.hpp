@@ -24,6 +24,10 @@ struct Span {
   bool operator==(const Span&) const = default;
 };
 
+/// Of a long line, a Location keeps this many characters, starting at most so many before its column.
+constexpr int kExcerptLength = 160;
+constexpr int kExcerptLead = 79;
+
 /// A span as people count it, complete in itself. Lines and columns start at 1; columns count characters.
 struct Location {
   std::string file;

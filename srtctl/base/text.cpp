@@ -108,10 +108,6 @@ std::string format_float(double value) {
   return text;
 }
 
-std::string count_of(std::int64_t count, std::string_view noun) {
-  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
-}
-
 std::optional<std::string> closest_match(std::string_view word, const std::vector<std::string_view>& candidates) {
   const auto folded = [](std::string_view text) { return replace_all(to_lower(text), "-", "_"); };
   const std::string wanted = folded(word.substr(0, 256));

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <concepts>
 #include <cstdint>
 #include <initializer_list>
 #include <optional>
@@ -18,6 +19,16 @@ template <class Range, class Value>
 bool has(const Range& range, const Value& value) {
   return std::find(std::begin(range), std::end(range), value) != std::end(range);
 }
+/// Appends `item` unless it is there.
+template <class Item, class Value>
+void add_once(std::vector<Item>& items, Value&& item) {
+  if (!has(items, item)) items.emplace_back(std::forward<Value>(item));
+}
+
+inline void add_distinct(Words& words, const Words& more) {
+  for (const std::string& word : more) add_once(words, word);
+}
+
 inline bool is_one_of(std::string_view text, std::initializer_list<std::string_view> choices) {
   return has(choices, text);
 }
@@ -29,6 +40,13 @@ std::string to_lower(std::string_view text);
 std::string to_upper(std::string_view text);
 std::string replace_all(std::string_view text, std::string_view from, std::string_view to);
 std::string join(const Words& words, std::string_view separator);
+
+template <class Numbers>
+std::string join_numbers(const Numbers& numbers, std::string_view separator = ",") {
+  std::string text;
+  for (const auto number : numbers) text.append(text.empty() ? "" : separator).append(std::to_string(number));
+  return text;
+}
 
 /// Every piece between separators, empty ones too.
 std::vector<std::string_view> split(std::string_view text, char separator);
@@ -45,7 +63,9 @@ std::optional<double> parse_number(std::string_view text);
 std::string format_float(double value);
 
 /// "1 node", "2 nodes".
-std::string count_of(std::int64_t count, std::string_view noun);
+std::string count_of(std::integral auto count, std::string_view noun) {
+  return (std::to_string(count) + " ").append(noun).append(count == 1 ? "" : "s");
+}
 
 /// The candidate that `word` is probably a misspelling of.
 std::optional<std::string> closest_match(std::string_view word, const std::vector<std::string_view>& candidates);

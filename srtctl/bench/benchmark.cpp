@@ -8,6 +8,7 @@
 #include "srtctl/bench/points.hpp"
 #include "srtctl/bench/progress.hpp"
 #include "srtctl/bench/result_file.hpp"
+#include "srtctl/power/package/layout.hpp"
 #include "srtctl/record/result.hpp"
 #include "srtctl/record/window.hpp"
 
@@ -183,7 +184,7 @@ Result<Benchmark> benchmark_of_job(const record::JobDirectory& job) {
   return Benchmark{.settings = settings,
                    .server = server,
                    .logs = job.logs(),
-                   .windows = plan.telemetry && plan.telemetry->measures_power() ? window_folder(plan, job) : Path(),
+                   .windows = plan.measures_power() ? power::package_of(plan, job).windows() : Path(),
                    .simulated = plan.simulated};
 }
 

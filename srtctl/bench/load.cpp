@@ -133,7 +133,7 @@ void Load::tick(double due) {
   if (started_ > done_ && Seconds(due - last_activity_) > settings_.stall_timeout_seconds) {
     return end(Ending::stalled,
                fmt::format("no token came for {} on {}", format_duration(settings_.stall_timeout_seconds),
-                           count_of(static_cast<std::int64_t>(started_ - done_), "open request")));
+                           count_of(started_ - done_, "open request")));
   }
   on_progress_(done_, run_.requests.size(), Seconds(time));
   tick_timer_.at(instant_at(time + kTick), [this, next = time + kTick] { tick(next); });

@@ -1,6 +1,7 @@
 #include "srtctl/bench/points.hpp"
 
 #include "srtctl/bench/settings.hpp"
+#include "srtctl/power/package/layout.hpp"
 #include "srtctl/record/result.hpp"
 #include "srtctl/record/window.hpp"
 
@@ -44,11 +45,10 @@ record::Point point_of_window(const record::Window& window, const record::JobDir
 
 std::vector<record::Point> marked_points(const plan::Plan& plan, const record::JobDirectory& job) {
   std::vector<record::Point> points;
-  for (const Path& file : list_folder(window_folder(plan, job))) {
+  for (const Path& file : list_folder(power::package_of(plan, job).windows())) {
     if (const auto window = record::read_window(file)) points.push_back(point_of_window(*window, job));
   }
-  const bool expects_windows = plan.telemetry && plan.telemetry->measures_power();
-  if (points.empty() && !expects_windows) return points;
+  if (points.empty() && !plan.measures_power()) return points;
   for (const int concurrency : plan.workload.concurrencies) {
     if (std::ranges::count(points, concurrency, &record::Point::concurrency) > 0) continue;
     points.push_back(unmeasured_point(concurrency));
@@ -67,9 +67,5 @@ std::vector<record::Point> read_points(const plan::Plan& plan, const record::Job
 }
 
 record::Point unmeasured_point(int concurrency) { return {.concurrency = concurrency, .reasons = {"not_measured"}}; }
-
-Path window_folder(const plan::Plan& plan, const record::JobDirectory& job) {
-  return job.logs() / plan.telemetry.value_or(plan::Telemetry{}).storage_subdir / "windows";
-}
 
 }  // namespace srtctl::bench

@@ -14,7 +14,4 @@ std::vector<record::Point> read_points(const plan::Plan& plan, const record::Job
 
 record::Point unmeasured_point(int concurrency);
 
-/// Where the job's benchmark marks its windows.
-Path window_folder(const plan::Plan& plan, const record::JobDirectory& job);
-
 }  // namespace srtctl::bench

@@ -134,8 +134,7 @@ Words prompt_script_arguments(const Settings& settings, const Path& folder) {
   if (!settings.custom_tokenizer.empty()) arguments.push_back("--custom-tokenizer=" + settings.custom_tokenizer);
   if (settings.use_chat_template) arguments.emplace_back("--chat-template");
   const auto add = [&](Selection selection) {
-    const std::string word = fmt::format("{}_{}", selection.seed, selection.count);
-    if (selection.count > 0 && !has(arguments, word)) arguments.push_back(word);
+    if (selection.count > 0) add_once(arguments, fmt::format("{}_{}", selection.seed, selection.count));
   };
   add(kTrialRequest);
   for (const int concurrency : settings.concurrencies) {

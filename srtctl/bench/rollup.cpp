@@ -4,6 +4,7 @@
 #include <set>
 
 #include "srtctl/base/csv.hpp"
+#include "srtctl/base/figures.hpp"
 #include "srtctl/bench/settings.hpp"
 #include "srtctl/record/result.hpp"
 #include "srtctl/record/verdict.hpp"
@@ -47,10 +48,6 @@ std::string rollup_cell(std::optional<double> value) {
   text.erase(text.find_last_not_of('0') + 1);
   if (text.ends_with('.')) text.pop_back();
   return text;
-}
-
-std::optional<double> quotient(std::optional<double> dividend, std::optional<double> divisor) {
-  return dividend && divisor > 0 ? std::optional(*dividend / *divisor) : std::nullopt;
 }
 
 /// All GPUs of the nodes that hold workers of `role`, or of any role.

@@ -73,14 +73,4 @@ Result<std::vector<std::optional<Source>>> read_revisions(const Words& revisions
   return sources;
 }
 
-Result<> replace_content(const Path& file, std::string_view text) {
-  std::error_code absent;
-  const Path target = std::filesystem::canonical(file, absent);
-  if (absent) return write_file(file, text);
-  const std::filesystem::perms permissions = std::filesystem::status(target, absent).permissions();
-  TRY(write_file(target, text, static_cast<unsigned>(permissions)));
-  std::filesystem::permissions(target, permissions, absent);
-  return {};
-}
-
 }  // namespace srtctl::changelog

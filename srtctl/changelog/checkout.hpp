@@ -25,7 +25,4 @@ std::vector<Path> changelog_paths(const matrix::Project& on_disk);
 /// The first of `paths` that each of `revisions` has, if any.
 Result<std::vector<std::optional<Source>>> read_revisions(const Words& revisions, const std::vector<Path>& paths);
 
-/// Replaces the file's content in one step. Its permissions, and a link to it, stay.
-Result<> replace_content(const Path& file, std::string_view text);
-
 }  // namespace srtctl::changelog

@@ -78,13 +78,6 @@ Result<int> run_bench(const Arguments& arguments) {
 }
 
 Command bench_command() {
-  const auto whole = [](std::string name, std::string help, std::string fallback = "") {
-    return Option{.names = std::move(name),
-                  .value = "N",
-                  .help = std::move(help),
-                  .type = ValueType::integer,
-                  .fallback = std::move(fallback)};
-  };
   return {
       .name = "bench",
       .group = Group::measuring,
@@ -98,8 +91,8 @@ Command bench_command() {
                   {.names = "--model", .value = "NAME", .help = "The served model's name"},
                   {.names = "--concurrencies", .value = "LIST", .help = "The points to measure, such as 4x8x16"},
                   {.names = "-o,--output", .value = "DIR", .help = "Where the results go"},
-                  whole("--isl", "The longest prompt, in tokens"),
-                  whole("--osl", "The longest output, in tokens"),
+                  integer_option("--isl", "The longest prompt, in tokens"),
+                  integer_option("--osl", "The longest output, in tokens"),
                   {.names = "--range-ratio",
                    .value = "R",
                    .help = "The shortest length, as a fraction of the longest",
@@ -113,18 +106,18 @@ Command bench_command() {
                   {.names = "--tokenizer", .value = "PATH", .help = "The model's tokenizer, for text"},
                   {.names = "--custom-tokenizer", .value = "CLASS", .help = "The Python class that loads it"},
                   {.names = "--no-chat-template", .help = "Do not wrap text in the chat template"},
-                  whole("--vocab-size", "The size of the vocabulary, for ids"),
+                  integer_option("--vocab-size", "The size of the vocabulary, for ids"),
                   {.names = "--dataset", .value = "FILE", .help = "Take the prompts from a JSON Lines file"},
                   {.names = "--request-rate", .value = "RATE", .help = "Requests per second", .fallback = "inf"},
-                  whole("--num-prompts-mult", "Measured requests per unit of concurrency", "10"),
-                  whole("--num-warmup-mult", "Warm-up requests per unit of concurrency", "2"),
+                  integer_option("--num-prompts-mult", "Measured requests per unit of concurrency", "10"),
+                  integer_option("--num-warmup-mult", "Warm-up requests per unit of concurrency", "2"),
                   {.names = "--reuse-connections", .help = "Keep connections open between requests"},
                   {.names = "--stall-timeout",
                    .value = "SECONDS",
                    .help = "Give up when no token comes for this long",
                    .type = ValueType::number,
                    .fallback = "600"},
-                  whole("--gpus", "The GPUs that serve, for file names and per-GPU figures"),
+                  integer_option("--gpus", "The GPUs that serve, for file names and per-GPU figures"),
                   {.names = "--job",
                    .value = "DIR",
                    .help = "Take everything from a running job's plan, as its benchmark step does"},

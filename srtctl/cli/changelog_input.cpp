@@ -101,7 +101,7 @@ Result<ChangelogPlan> plan_additions(const Arguments& arguments, const matrix::M
 Result<> write_changelog(const Path& file, const Result<std::string>& text, const Diagnostics& faults) {
   print_findings(faults);
   if (!text) return fail(text.error());
-  return changelog::replace_content(file, *text);
+  return replace_content(file, *text);
 }
 
 }  // namespace srtctl::cli

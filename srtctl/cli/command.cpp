@@ -31,6 +31,22 @@ std::vector<Command> all_commands() {
   return commands;
 }
 
+Option many_option(std::string name, std::string value, std::string help, Words choices) {
+  return {.names = std::move(name),
+          .value = std::move(value),
+          .help = std::move(help),
+          .arity = Arity::many,
+          .choices = std::move(choices)};
+}
+
+Option integer_option(std::string name, std::string help, std::string fallback) {
+  return {.names = std::move(name),
+          .value = "N",
+          .help = std::move(help),
+          .type = ValueType::integer,
+          .fallback = std::move(fallback)};
+}
+
 void print_json(const Json& value) { print(dump_json(value) + "\n"); }
 
 void print_error(const Error& error) {

@@ -75,6 +75,8 @@ struct Registration {
 /// In order of group, then name.
 std::vector<Command> all_commands();
 
+Option many_option(std::string name, std::string value, std::string help, Words choices = {});
+Option integer_option(std::string name, std::string help, std::string fallback = "");
 inline Option json_option() { return {.names = "--json", .help = "Print JSON"}; }
 
 /// One line of JSON on standard output.

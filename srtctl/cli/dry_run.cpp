@@ -11,8 +11,8 @@ Json dry_run_summary(const plan::Plan& plan) {
   return Json::Object{{"name", plan.name},
                       {"variant", plan.variant},
                       {"nodes", plan.nodes},
-                      {"gpus", plan.nodes * plan.gpus_per_node},
-                      {"max_gpu_hours", compile::most_gpu_hours(plan)},
+                      {"gpus", plan.allocated_gpus()},
+                      {"max_gpu_hours", plan.most_gpu_hours()},
                       {"batch_script", launch::batch_script(plan)}};
 }
 
@@ -24,7 +24,7 @@ Result<int> run_dry_run(const Arguments& arguments) {
   for (const CompiledRecipes::Job& planned : jobs) {
     const plan::Plan plan = job::SecretMask(*planned.variant.plan).apply(*planned.variant.plan);
     print(as_json ? dump_json(dry_run_summary(plan)) + "\n" : compile::describe_plan(plan, uses_colour(stdout)));
-    const auto own = compile::most_gpu_hours(plan);
+    const auto own = plan.most_gpu_hours();
     gpu_hours = gpu_hours && own ? std::optional(*gpu_hours + *own) : std::nullopt;
   }
   if (jobs.size() > 1 && !as_json) {

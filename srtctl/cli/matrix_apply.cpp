@@ -43,9 +43,7 @@ Result<yaml::Node> choose_cluster_record(const Arguments& arguments, const matri
   const std::size_t elsewhere = std::erase_if(rows, [&](const matrix::Row& row) {
     return !named.empty() && !has(runners.clusters_of(row["runner"].text()), *records.begin());
   });
-  if (elsewhere > 0)
-    print(fmt::format("{} left out, as for other clusters\n", count_of(static_cast<std::int64_t>(elsewhere), "row")),
-          stderr);
+  if (elsewhere > 0) print(fmt::format("{} left out, as for other clusters\n", count_of(elsewhere, "row")), stderr);
   return **records.begin();
 }
 
@@ -89,7 +87,7 @@ void show_row_jobs(const Arguments& arguments, const std::vector<gate::RowJob>& 
                               {"row", job.row.fields},
                               {"plan", to_json(job::SecretMask(plan).apply(plan))}});
     }
-    lines.push_back({plan.name, job.reference.written, matrix::join_numbers(job.row.concurrencies(), ","),
+    lines.push_back({plan.name, job.reference.written, join_numbers(job.row.concurrencies(), ","),
                      std::to_string(plan.nodes), std::to_string(job.row.gpus())});
   }
   if (!arguments.has("--json"))

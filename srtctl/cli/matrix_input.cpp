@@ -31,18 +31,6 @@ matrix::Evals chosen_evals(const Arguments& arguments) {
 
 }  // namespace
 
-Option many_option(std::string name, std::string value, std::string help, Words choices) {
-  return {.names = std::move(name),
-          .value = std::move(value),
-          .help = std::move(help),
-          .arity = Arity::many,
-          .choices = std::move(choices)};
-}
-
-Option integer_option(std::string name, std::string help) {
-  return {.names = std::move(name), .value = "N", .help = std::move(help), .type = ValueType::integer};
-}
-
 Option recipe_root_option() {
   return {.names = "--recipe-root",
           .value = "DIR",

@@ -8,8 +8,6 @@
 
 namespace srtctl::cli {
 
-Option many_option(std::string name, std::string value, std::string help, Words choices = {});
-Option integer_option(std::string name, std::string help);
 Option recipe_root_option();
 Option concurrency_option();
 

@@ -6,19 +6,8 @@
 namespace srtctl::cli {
 namespace {
 
-/// Writes through a link, and keeps the file's permissions.
-Result<> rewrite_recipe(const Path& file, std::string_view text) {
-  std::error_code error;
-  const Path target = std::filesystem::canonical(file, error);
-  const auto mode = std::filesystem::status(target, error).permissions();
-  if (error) return fail("cannot rewrite {}: {}", file, error.message());
-  TRY(write_file(target, text, static_cast<unsigned>(mode)));
-  std::filesystem::permissions(target, mode, error);
-  return {};
-}
-
 Result<> deliver_migration(const Arguments& arguments, const Path& file, const compile::Migration& migration) {
-  if (arguments.has("--in-place")) return migration.changed ? rewrite_recipe(file, migration.text) : Result<>();
+  if (arguments.has("--in-place")) return migration.changed ? replace_content(file, migration.text) : Result<>();
   if (arguments.has("--output")) return write_file(arguments.text("--output"), migration.text);
   if (!arguments.has("--json")) print(migration.text);
   return {};

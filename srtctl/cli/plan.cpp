@@ -2,6 +2,7 @@
 
 #include "srtctl/base/terminal.hpp"
 #include "srtctl/cli/recipe_input.hpp"
+#include "srtctl/job/secret_mask.hpp"
 #include "srtctl/plan/references.hpp"
 
 namespace srtctl::cli {
@@ -55,7 +56,7 @@ Result<Json> accepted_plan(const std::string& file, const compile::Variant& vari
   if (!hosts.empty() && std::ssize(hosts) < variant.plan->nodes) {
     return fail("`{}` needs {} nodes, but --hosts lists {}", variant.plan->name, variant.plan->nodes, hosts.size());
   }
-  plan::Plan resolved = plan::resolve(*variant.plan, job_id, hosts);
+  plan::Plan resolved = plan::resolve(job::SecretMask(*variant.plan).apply(*variant.plan), job_id, hosts);
   sort_metrics_urls(resolved);
   Json json = plan::to_json(resolved);
   for (Json& step : json.edit_members()["steps"].edit_items()) {

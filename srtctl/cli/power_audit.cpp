@@ -59,7 +59,7 @@ Result<int> audit_whole_job(const Arguments& arguments) {
   const bundle::OpenedJob job = TRY(bundle::open_job(arguments.text("JOB"), [](std::string_view member) {
     return member.ends_with(".json") || member.ends_with(".csv") || contains(member, "/windows/");
   }));
-  const power::Package package = power::package_of_job(job.directory.logs());
+  const power::Package package = power::package_of(job.directory);
   if (!is_folder(package.root)) {
     return fail("{} has no power package", arguments.text("JOB"))
         .help("a job writes one if its recipe sets `telemetry.enabled`");
@@ -82,9 +82,6 @@ Result<int> audit_whole_job(const Arguments& arguments) {
 }
 
 Command power_audit_command() {
-  const auto gpus = [](const char* name, const char* help) {
-    return Option{.names = name, .value = "N", .help = help, .type = ValueType::integer};
-  };
   return {
       .name = "power audit",
       .group = Group::results,
@@ -102,9 +99,9 @@ Command power_audit_command() {
             .help = "With JOB: write InferenceX's power_audit_$RESULT_FILENAME there"},
            {.names = "--bench-result", .value = "FILE", .help = "The benchmark's result"},
            {.names = "--agg-result", .value = "FILE", .help = "The aggregate to patch"},
-           gpus("--prefill-gpus", "GPUs that the result says were given to prefill"),
-           gpus("--decode-gpus", "The same for decode"),
-           gpus("--aggregate-gpus", "The same for workers that do both"),
+           integer_option("--prefill-gpus", "GPUs that the result says were given to prefill"),
+           integer_option("--decode-gpus", "The same for decode"),
+           integer_option("--aggregate-gpus", "The same for workers that do both"),
            {.names = "--power-dir", .value = "DIR", .help = "The package: else $POWER_ARTIFACT_DIR, else LOGS/power"},
            {.names = "--logs-root", .value = "DIR", .help = "The job's logs: else $POWER_RESULT_ROOT, else LOGS"},
            {.names = "--expected-producer-sha",

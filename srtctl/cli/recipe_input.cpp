@@ -60,7 +60,7 @@ std::vector<Option> recipe_options(const std::vector<Option>& own) {
   options.push_back({.names = "--serve-only", .help = "Skip the benchmark, and serve until stopped"});
   std::ranges::copy(own, std::back_inserter(options));
   options.push_back({.names = "--sweep", .help = "Accepted; a recipe's sweep is always expanded"});
-  options.push_back({.names = "-y,--yes", .help = "Accepted; nothing is ever asked"});
+  options.push_back({.names = "-y,--yes", .help = "Do not ask before submitting several jobs"});
   return options;
 }
 

@@ -98,23 +98,21 @@ Result<int> drive_sweep(const Arguments& arguments, const sweep::Folder& folder,
 }  // namespace
 
 std::vector<Option> submission_options() {
-  const auto count = [](const char* name, const char* help) {
-    return Option{.names = name, .value = "N", .help = help, .type = ValueType::integer};
-  };
-  return {{.names = "--wait", .help = "Wait for the end, print the results, and exit 0 only if all succeeded"},
-          cancel_on_exit_option(),
-          export_option(),
-          {.names = "--resume", .help = "Continue the sweep: run only the points that are missing or invalid"},
-          {.names = "--retry-failed", .help = "With --resume, also run what failed by its recipe's fault"},
-          count("--max-in-flight", "Let at most N jobs run at a time"),
-          {.names = "--canary", .help = "Hold the rest until the smallest job has served a request"},
-          count("--retries",
-                "Further tries of a job whose verdict says that one can help [default: 2; 0 for a single job]"),
-          count("--stop-after", "Stop when N jobs in a row fail the same way; 0 never stops [default: 3]"),
-          {.names = "--tags", .value = "A,B", .help = "Labels for the jobs' metadata"},
-          simulate_option(),
-          no_preflight_option(),
-          json_option()};
+  return {
+      {.names = "--wait", .help = "Wait for the end, print the results, and exit 0 only if all succeeded"},
+      cancel_on_exit_option(),
+      export_option(),
+      {.names = "--resume", .help = "Continue the sweep: run only the points that are missing or invalid"},
+      {.names = "--retry-failed", .help = "With --resume, also run what failed by its recipe's fault"},
+      integer_option("--max-in-flight", "Let at most N jobs run at a time"),
+      {.names = "--canary", .help = "Hold the rest until the smallest job has served a request"},
+      integer_option("--retries",
+                     "Further tries of a job whose verdict says that one can help [default: 2; 0 for a single job]"),
+      integer_option("--stop-after", "Stop when N jobs in a row fail the same way; 0 never stops [default: 3]"),
+      {.names = "--tags", .value = "A,B", .help = "Labels for the jobs' metadata"},
+      simulate_option(),
+      no_preflight_option(),
+      json_option()};
 }
 
 Result<int> submit_jobs(const Arguments& arguments, const compile::Settings& settings, std::vector<job::Frozen> jobs,

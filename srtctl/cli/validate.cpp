@@ -22,13 +22,10 @@ struct Validation {
   }
 
   std::string summary() const {
-    const auto counted = [](std::size_t count, std::string_view noun) {
-      return count_of(static_cast<std::int64_t>(count), noun);
-    };
-    return fmt::format("{}, {}{}: {}, {}\n", counted(files, "file"), counted(variants, "variant"),
+    return fmt::format("{}, {}{}: {}, {}\n", count_of(files, "file"), count_of(variants, "variant"),
                        skipped > 0 ? fmt::format(" ({} skipped)", skipped) : "",
-                       counted(findings.count(Severity::error), "error"),
-                       counted(findings.count(Severity::warning), "warning"));
+                       count_of(findings.count(Severity::error), "error"),
+                       count_of(findings.count(Severity::warning), "warning"));
   }
 };
 

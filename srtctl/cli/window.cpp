@@ -52,10 +52,7 @@ Result<int> run_window(const Arguments& arguments) {
 }
 
 Command window_command() {
-  const auto count = [](const char* name, const char* help) {
-    return Option{.names = name, .value = "N", .help = help, .type = ValueType::integer};
-  };
-  Option concurrency = count("-c,--concurrency", "Which of the recipe's concurrencies this is");
+  Option concurrency = integer_option("-c,--concurrency", "Which of the recipe's concurrencies this is");
   concurrency.required = true;
   return {.name = "window",
           .group = Group::measuring,
@@ -72,9 +69,9 @@ Command window_command() {
                       {.names = "--result",
                        .value = "FILE",
                        .help = "The benchmark's JSON result. Its own start, end and duration count, if it has them"},
-                      count("--completed", "Requests that succeeded"),
-                      count("--input-tokens", "Their input tokens"),
-                      count("--output-tokens", "Their output tokens"),
+                      integer_option("--completed", "Requests that succeeded"),
+                      integer_option("--input-tokens", "Their input tokens"),
+                      integer_option("--output-tokens", "Their output tokens"),
                       {.names = "COMMAND", .help = "The command to time, after `--`", .arity = Arity::many}},
           .run = run_window};
 }

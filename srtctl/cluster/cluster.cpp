@@ -89,12 +89,18 @@ std::optional<Path> find_cluster_file(const TextMap& environment, const Path& fo
 
 Path root_of(const Cluster& cluster, const TextMap& environment, const Path& working_directory) {
   const Path folder = cluster.file.empty() ? working_directory : cluster.file.parent_path();
-  return path_from(folder.native(), expand_home(expand_variables(cluster.srtctl_root, environment), environment));
+  return path_from(folder.native(), expand_path(cluster.srtctl_root, environment));
 }
 
 Path output_root_of(const Cluster& cluster, const TextMap& environment, const Path& working_directory) {
-  const std::string given = expand_home(expand_variables(cluster.output_dir, environment), environment);
+  const std::string given = expand_path(cluster.output_dir, environment);
   return path_from(root_of(cluster, environment, working_directory).native(), given.empty() ? "outputs" : given);
+}
+
+bool is_compute_only(const Cluster& cluster, const TextMap& environment, std::string_view path) {
+  return std::ranges::any_of(cluster.compute_only_paths, [&](const std::string& folder) {
+    return is_within(path, expand_path(folder, environment));
+  });
 }
 
 }  // namespace srtctl::cluster

@@ -85,4 +85,7 @@ Path root_of(const Cluster& cluster, const TextMap& environment, const Path& wor
 /// Where job directories go unless the command line says: `output_dir`, else `outputs` in the root.
 Path output_root_of(const Cluster& cluster, const TextMap& environment, const Path& working_directory);
 
+/// Whether `path` is one that the login node cannot see.
+bool is_compute_only(const Cluster& cluster, const TextMap& environment, std::string_view path);
+
 }  // namespace srtctl::cluster

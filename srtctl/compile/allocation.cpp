@@ -11,18 +11,24 @@ std::string first_given(std::initializer_list<std::string> choices) {
 }
 
 TextMap component_directives(const Job& job, int nodes, bool is_first) {
-  const recipe::Recipe& recipe = job.recipe;
-  const cluster::Cluster& cluster = job.settings.cluster;
-  const TextMap& environment = job.settings.environment;
+  TextMap directives;
+  if (is_first) {
+    directives["job-name"] = first_given({job.settings.environment.get("RUNNER_NAME"), job.recipe.name, "srtctl"});
+    directives["output"] = path_from(job.plan.job_directory, "../%j/logs/sweep_%j.log");
+  }
+  directives.update(resource_directives(job.recipe, job.settings.cluster, job.settings.environment, nodes));
+  return directives;
+}
+
+}  // namespace
+
+TextMap resource_directives(const recipe::Recipe& recipe, const cluster::Cluster& cluster, const TextMap& environment,
+                            int nodes) {
   const bool task_per_gpu = std::ranges::any_of(
       recipe.roles.active(), [&](const recipe::Role* role) { return recipe.engine_of(*role).type == "trtllm"; });
   const int tasks_per_node = task_per_gpu ? recipe.gpus_per_node() : 1;
 
   TextMap directives;
-  if (is_first) {
-    directives["job-name"] = first_given({environment.get("RUNNER_NAME"), recipe.name, "srtctl"});
-    directives["output"] = path_from(job.plan.job_directory, "../%j/logs/sweep_%j.log");
-  }
   directives["nodes"] = std::to_string(nodes);
   directives["ntasks"] = std::to_string(nodes * tasks_per_node);
   directives["ntasks-per-node"] = std::to_string(tasks_per_node);
@@ -38,8 +44,6 @@ TextMap component_directives(const Job& job, int nodes, bool is_first) {
   directives.update(recipe.sbatch_directives);
   return directives;
 }
-
-}  // namespace
 
 void describe_allocation(Job& job) {
   const Layout& layout = job.layout;

@@ -4,6 +4,10 @@
 
 namespace srtctl::compile {
 
+/// What sbatch is asked for so many nodes of a recipe.
+TextMap resource_directives(const recipe::Recipe& recipe, const cluster::Cluster& cluster, const TextMap& environment,
+                            int nodes);
+
 /// The sbatch directives and the time limit.
 void describe_allocation(Job& job);
 

@@ -4,6 +4,7 @@
 
 #include "srtctl/compile/allocation.hpp"
 #include "srtctl/compile/benchmarks/benchmark.hpp"
+#include "srtctl/compile/engine_metrics.hpp"
 #include "srtctl/compile/facts.hpp"
 #include "srtctl/compile/frontends/frontend.hpp"
 #include "srtctl/compile/gpu_preparation.hpp"

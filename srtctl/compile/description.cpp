@@ -56,19 +56,14 @@ std::string step_heading(const plan::Step& step) {
 }
 
 std::string summary_lines(const plan::Plan& plan) {
-  std::size_t working = 0;
-  for (const plan::Step& step : plan.steps) {
-    for (std::size_t node = 0; node < step.nodes.size(); ++node) working += step.gpus_on(node).size();
-  }
-  const auto hours = most_gpu_hours(plan);
-  return fmt::format(
-      "{} with {}, {} of them in workers\n{}\nBenchmark: {}{}{}\nOutput: {}\n", count_of(plan.nodes, "node"),
-      count_of(std::int64_t{plan.nodes} * plan.gpus_per_node, "GPU"), working,
-      hours
-          ? fmt::format("At most {:.4g} GPU-hours, at the time limit of {}", *hours, format_duration(plan.time_limit_s))
-          : "No time limit",
-      plan.workload.type, plan.workload.concurrencies.empty() ? "" : " at concurrency ",
-      join_numbers(plan.workload.concurrencies, ", "), plan.job_directory);
+  const auto hours = plan.most_gpu_hours();
+  return fmt::format("{} with {}, {} of them in workers\n{}\nBenchmark: {}{}{}\nOutput: {}\n",
+                     count_of(plan.nodes, "node"), count_of(plan.allocated_gpus(), "GPU"), plan.working_gpus(),
+                     hours ? fmt::format("At most {:.4g} GPU-hours, at the time limit of {}", *hours,
+                                         format_duration(plan.time_limit_s))
+                           : "No time limit",
+                     plan.workload.type, plan.workload.concurrencies.empty() ? "" : " at concurrency ",
+                     join_numbers(plan.workload.concurrencies, ", "), plan.job_directory);
 }
 
 }  // namespace
@@ -88,11 +83,6 @@ std::string describe_plan(const plan::Plan& plan, bool colour) {
                                     (step.shell ? launch::step_script(plan, step) : ""));
   }
   return out;
-}
-
-std::optional<double> most_gpu_hours(const plan::Plan& plan) {
-  if (plan.time_limit_s == Seconds(0)) return std::nullopt;
-  return plan.time_limit_s.count() / 3600 * plan.nodes * plan.gpus_per_node;
 }
 
 }  // namespace srtctl::compile

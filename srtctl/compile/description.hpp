@@ -9,7 +9,4 @@ namespace srtctl::compile {
 /// A plan for people: its nodes, GPUs, steps and ports, the generated files, and what Slurm is given for each step.
 std::string describe_plan(const plan::Plan& plan, bool colour);
 
-/// The GPU-hours that the job takes if it runs to its time limit. Nothing if it has none.
-std::optional<double> most_gpu_hours(const plan::Plan& plan);
-
 }  // namespace srtctl::compile

@@ -13,8 +13,7 @@ void describe_site(Job& job) {
   site.compute_arch = cluster.compute_arch;
   site.preflight = cluster.preflight;
   for (const auto& [arch, path] : cluster.compute_binaries) {
-    site.compute_binaries[arch] =
-        path_from(site.root, expand_home(expand_variables(path, job.variables), job.variables));
+    site.compute_binaries[arch] = path_from(site.root, expand_path(path, job.variables));
   }
   for (const cluster::LogSignature& given : cluster.log_signatures) {
     site.signatures.push_back({given.text, given.kind, given.retry, given.help});
@@ -25,7 +24,7 @@ void describe_site(Job& job) {
   append(endpoints, status.endpoints);
   for (std::string& endpoint : endpoints) {
     endpoint.erase(endpoint.find_last_not_of('/') + 1);
-    if (!endpoint.empty() && !has(site.status_endpoints, endpoint)) site.status_endpoints.push_back(endpoint);
+    if (!endpoint.empty()) add_once(site.status_endpoints, endpoint);
   }
 }
 

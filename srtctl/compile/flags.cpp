@@ -49,10 +49,4 @@ bool mentions_flag(const yaml::Node& args, std::string_view flag) {
                              [&](const yaml::Node& member) { return recipe::same_flag(member.key, flag); });
 }
 
-std::string join_numbers(const std::vector<int>& numbers, std::string_view separator) {
-  std::string text;
-  for (const int number : numbers) text.append(text.empty() ? "" : separator).append(std::to_string(number));
-  return text;
-}
-
 }  // namespace srtctl::compile

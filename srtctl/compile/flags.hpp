@@ -30,6 +30,4 @@ inline void append_flag(Words& argv, std::string_view flag, int value) {
 /// Whether `args` has this flag, with any value.
 bool mentions_flag(const yaml::Node& args, std::string_view flag);
 
-std::string join_numbers(const std::vector<int>& numbers, std::string_view separator = ",");
-
 }  // namespace srtctl::compile

@@ -87,9 +87,7 @@ std::string Job::use_image(const std::string& given, Span place) {
 void Job::require_path(const std::string& path, std::string purpose, std::string help) {
   const auto is_known = [&](const plan::RequiredPath& known) { return known.path == path; };
   if (contains(path, plan.job_id) || std::ranges::any_of(plan.required_paths, is_known)) return;
-  const bool compute_only = std::ranges::any_of(settings.cluster.compute_only_paths, [&](const std::string& folder) {
-    return is_within(path, expand_variables(folder, variables));
-  });
+  const bool compute_only = is_compute_only(settings.cluster, variables, path);
   plan.required_paths.push_back({path, std::move(purpose), std::move(help), compute_only});
 }
 

@@ -6,10 +6,6 @@
 namespace srtctl::compile {
 namespace {
 
-void note_once(Words& lines, std::string line) {
-  if (!has(lines, line)) lines.push_back(std::move(line));
-}
-
 /// Each flag with its values; the words before the first flag are "the program".
 TextMap flags_of(const Words& argv) {
   TextMap flags;
@@ -34,10 +30,10 @@ TextMap texts_of(const Json& object) {
 void compare_maps(const std::string& subject, const TextMap& before, const TextMap& after, Words& lines) {
   for (const auto& [name, value] : after) {
     const std::string* old = before.find(name);
-    if (!old || *old != value) note_once(lines, fmt::format("{}: {} {}", subject, old ? "changes" : "adds", name));
+    if (!old || *old != value) add_once(lines, fmt::format("{}: {} {}", subject, old ? "changes" : "adds", name));
   }
   for (const auto& [name, value] : before) {
-    if (!after.contains(name)) note_once(lines, fmt::format("{}: drops {}", subject, name));
+    if (!after.contains(name)) add_once(lines, fmt::format("{}: drops {}", subject, name));
   }
 }
 
@@ -76,7 +72,7 @@ Words launch_differences(const plan::Plan& before, const plan::Plan& after) {
   for (const plan::Step& step : after.steps) {
     const plan::Step* old = before.find_step(step.name);
     if (!old) {
-      note_once(lines, "job: adds " + step.name);
+      add_once(lines, "job: adds " + step.name);
       continue;
     }
     const std::string subject = subject_of(step);
@@ -84,10 +80,10 @@ Words launch_differences(const plan::Plan& before, const plan::Plan& after) {
     compare_maps(subject, flags_of(old->argv), flags_of(step.argv), lines);
     compare_maps(subject, old->env, step.env, lines);
     compare_maps(subject, old->srun_options, step.srun_options, lines);
-    if (old->mounts != step.mounts) note_once(lines, subject + ": changes its mounts");
+    if (old->mounts != step.mounts) add_once(lines, subject + ": changes its mounts");
   }
   for (const plan::Step& step : before.steps) {
-    if (!after.find_step(step.name)) note_once(lines, "job: drops " + step.name);
+    if (!after.find_step(step.name)) add_once(lines, "job: drops " + step.name);
   }
   for (const auto& [name, content] : after.files)
     compare_maps(name, texts_of(before.files.get(name)), texts_of(content), lines);
@@ -113,7 +109,7 @@ Migration migrate(const Source& source, const Settings& settings) {
   }
   for (std::size_t i = 0; i < before.variants.size(); ++i) {
     for (std::string& line : variant_differences(before.variants[i], after.variants[i]))
-      note_once(migration.differences, std::move(line));
+      add_once(migration.differences, std::move(line));
   }
   return migration;
 }

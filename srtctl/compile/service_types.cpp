@@ -1,3 +1,4 @@
+#include "srtctl/cluster/image_name.hpp"
 #include "srtctl/compile/flags.hpp"
 #include "srtctl/compile/services.hpp"
 #include "srtctl/compile/telemetry.hpp"
@@ -6,10 +7,6 @@ namespace srtctl::compile {
 namespace {
 
 using recipe::Service;
-
-// Unless the cluster has an alias of the service's type.
-constexpr const char* kDcgmExporterImage = "nvcr.io#nvidia/k8s/dcgm-exporter:4.6.0-4.8.3-distroless";
-constexpr const char* kNodeExporterImage = "quay.io#prometheus/node-exporter:v1.8.2";
 
 // They start behind the import of their image.
 constexpr Seconds kDiscoveryTimeout{300};
@@ -92,8 +89,9 @@ void describe_exporter(Job& job, const Service& service, plan::Step& step, int /
   if (!step.shell) step.preamble.clear();
   if (!service.container.empty()) return;
   if (!is_dcgm && !is_node) return plan::move_to_bare_host(step);
-  step.image = job.use_image(
-      job.settings.cluster.containers.get(service.type, is_dcgm ? kDcgmExporterImage : kNodeExporterImage), {});
+  step.image = job.use_image(job.settings.cluster.containers.get(
+                                 service.type, is_dcgm ? cluster::kDcgmExporterImage : cluster::kNodeExporterImage),
+                             {});
 }
 
 void describe_ray(Job& job, const Service& service, plan::Step& step, int node) {

@@ -96,15 +96,6 @@ void check_subdir(Job& job, std::string_view path, const std::string& subdir) {
   }
 }
 
-/// For a record that lies beside the power package.
-void check_other_subdir(Job& job, std::string_view path, const std::string& subdir) {
-  check_subdir(job, path, subdir);
-  const auto folder = [](const std::string& name) { return (Path(name) / "").lexically_normal().native(); };
-  if (job.plan.telemetry && folder(subdir).starts_with(folder(job.plan.telemetry->storage_subdir))) {
-    refuse_telemetry(job, path, "this `storage_subdir` must lie outside `telemetry.storage_subdir`");
-  }
-}
-
 void add_gpu_leg(Job& job, const cluster::Exporter& exporter) {
   check_gpu_leg(job, exporter);
   plan::Telemetry& telemetry = *job.plan.telemetry;
@@ -166,22 +157,15 @@ void add_power(Job& job) {
   }
 }
 
-std::optional<plan::MetricsPage> metrics_page_of(const Job& job, const plan::Step& step) {
-  const bool is_leader = step.kind == plan::StepKind::worker && step.rank.value_or(0) == 0;
-  if (!is_leader && step.kind != plan::StepKind::frontend) return std::nullopt;
-  for (const std::string_view purpose : {"metrics", "sys", "http"}) {
-    const int* port = step.ports.find(purpose);
-    if (port == nullptr) continue;
-    // At /metrics TRT-LLM's own server hands out its statistics as JSON, and forgets them.
-    const bool is_trtllm_server =
-        purpose == "http" && !job.recipe.uses_dynamo() && job.recipe.main_engine().type == "trtllm";
-    return plan::MetricsPage{step.name, step.nodes.front(), *port,
-                             is_trtllm_server ? "/prometheus/metrics" : "/metrics"};
-  }
-  return std::nullopt;
-}
-
 }  // namespace
+
+void check_other_subdir(Job& job, std::string_view path, const std::string& subdir) {
+  check_subdir(job, path, subdir);
+  const auto folder = [](const std::string& name) { return (Path(name) / "").lexically_normal().native(); };
+  if (job.plan.telemetry && folder(subdir).starts_with(folder(job.plan.telemetry->storage_subdir))) {
+    refuse_telemetry(job, path, "this `storage_subdir` must lie outside `telemetry.storage_subdir`");
+  }
+}
 
 void add_telemetry(Job& job) {
   if (!job.recipe.is_intact({"telemetry", "observability"})) return;
@@ -193,20 +177,6 @@ void add_telemetry(Job& job) {
   }
   if (tachometer.node_exporter)
     add_exporter(job, "node", *tachometer.node_exporter, "observability.tachometer.node_exporter");
-}
-
-void add_engine_metrics(Job& job) {
-  const recipe::Observability& given = job.recipe.observability;
-  if (!(given.enabled && given.scrape_metrics) && given.tachometer.enabled != true) return;
-  check_other_subdir(job, "observability.tachometer.storage_subdir", given.tachometer.storage_subdir);
-  plan::EngineMetrics metrics{
-      given.tachometer.storage_subdir,
-      Seconds(given.scrape_interval_seconds.value_or(given.tachometer.collect_interval_ms / 1000.0))};
-  for (const plan::Step& step : job.plan.steps) {
-    if (auto page = metrics_page_of(job, step)) metrics.pages.push_back(*std::move(page));
-  }
-  if (!job.plan.telemetry) job.plan.telemetry.emplace();
-  job.plan.telemetry->engine_metrics = std::move(metrics);
 }
 
 Words dcgm_exporter_command(int port, int collect_interval_ms) {

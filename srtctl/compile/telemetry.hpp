@@ -6,9 +6,9 @@ namespace srtctl::compile {
 
 /// Adds the exporters, and `plan.telemetry` if power is measured.
 void add_telemetry(Job& job);
-/// Has the collector record the engines' and frontends' own metrics, with or without power. Call it once their steps
-/// and the benchmark's are there.
-void add_engine_metrics(Job& job);
+
+/// Checks the `storage_subdir`, written at `path`, of a record that lies beside the power package.
+void check_other_subdir(Job& job, std::string_view path, const std::string& subdir);
 
 /// With the built-in counter file, which has no profiling fields.
 Words dcgm_exporter_command(int port, int collect_interval_ms = 100);

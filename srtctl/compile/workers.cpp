@@ -166,8 +166,8 @@ void lay_out_processes(Job& job) {
     if (worker_is_the_frontend(job.recipe)) worker.processes.front().http = kPublicPort;
     const bool one_node = engine.one_node || (engine.type == "vllm" && job.recipe.uses_sidecar());
     if (one_node && worker.spans_nodes() && worker.index == 0) {
-      job.diagnostics.error(job.recipe.at(worker.role->path(worker.role->gpus ? "gpus" : "nodes")),
-                            "workers-do-not-fit", "this {} worker must fit on one node", engine.type);
+      job.diagnostics.error(job.recipe.at(worker.role->size_path()), "workers-do-not-fit",
+                            "this {} worker must fit on one node", engine.type);
     }
   }
 }

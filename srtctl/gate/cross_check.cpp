@@ -25,8 +25,8 @@ struct CrossCheck {
                std::string_view recipe_path) const {
     const Span written = recipe.at(recipe_path);
     findings
-        .warning(row.place ? row.place : written, name, "`{}`: {} is {} in the row, but {} in its recipe",
-                 row.key.empty() ? row["exp-name"].text() : row.key, what, in_row, in_recipe)
+        .warning(row.place ? row.place : written, name, "`{}`: {} is {} in the row, but {} in its recipe", row.name(),
+                 what, in_row, in_recipe)
         .also(written, "this is what runs");
   }
 
@@ -37,8 +37,8 @@ struct CrossCheck {
                                      recipe.benchmark.concurrencies.values.end());
     if (run.empty() || (is_whole_item && row.is_multinode() ? wanted == run : std::ranges::includes(run, wanted)))
       return;
-    differs("row-concurrency", "the concurrency", matrix::join_numbers({wanted.begin(), wanted.end()}, ", "),
-            matrix::join_numbers({run.begin(), run.end()}, ", "), "benchmark.concurrencies");
+    differs("row-concurrency", "the concurrency", join_numbers(wanted, ", "), join_numbers(run, ", "),
+            "benchmark.concurrencies");
   }
 
   void lengths() const {
@@ -75,7 +75,7 @@ struct CrossCheck {
     findings
         .warning(row.place ? row.place : recipe.at("name"), "row-acceptance",
                  "`{}` speculates with real acceptance, but InferenceX's agentic figures are at a fixed length",
-                 row.key.empty() ? row["exp-name"].text() : row.key)
+                 row.name())
         .help("to compare with those, set the length in the recipe");
   }
 

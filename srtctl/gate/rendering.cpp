@@ -12,14 +12,11 @@ std::string_view status_of(const KeyImpact& key) {
 }
 
 std::string verdict_of(const Review& review, bool passed) {
-  const auto counted = [](std::size_t count, std::string_view noun) {
-    return count_of(static_cast<std::int64_t>(count), noun);
-  };
   const auto to_run = std::ranges::count_if(review.keys, [](const KeyImpact& key) { return !key.to_run.empty(); });
   return fmt::format("{}: {}, {}; {} changed, {} affected", passed ? "passed" : "failed",
-                     counted(review.findings.count(Severity::error), "error"),
-                     counted(review.findings.count(Severity::warning), "warning"),
-                     counted(review.changed_recipes, "recipe"), count_of(to_run, "config key"));
+                     count_of(review.findings.count(Severity::error), "error"),
+                     count_of(review.findings.count(Severity::warning), "warning"),
+                     count_of(review.changed_recipes, "recipe"), count_of(to_run, "config key"));
 }
 
 std::string describe_sweep(const Review& review) {

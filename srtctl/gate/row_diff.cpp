@@ -40,7 +40,7 @@ void describe_points(const Curve& curve, const Curve* other, std::string_view ve
   std::erase_if(own, [&](std::int64_t value) { return other && other->points.contains(value); });
   if (own.empty()) return;
   lines.push_back(fmt::format("{} {}: {} concurrency {}", curve.row->workload(), describe_topology(*curve.row), verb,
-                              matrix::join_numbers(own, ", ")));
+                              join_numbers(own, ", ")));
 }
 
 void describe_pair(Curve& before, Curve& after, Words& lines) {

@@ -1,5 +1,6 @@
 #include "srtctl/gate/row_recipe.hpp"
 
+#include "srtctl/cluster/image_name.hpp"
 #include "srtctl/matrix/binding.hpp"
 #include "srtctl/matrix/cluster_record.hpp"
 #include "srtctl/recipe/acceptance.hpp"
@@ -22,7 +23,7 @@ void point_at_project(compile::Settings& settings, const matrix::Project& projec
 }
 
 void add_image_aliases(TextMap& aliases, const yaml::Node& recipe, const std::string& image) {
-  const std::string spelled = matrix::pyxis_name(image);
+  const std::string spelled = cluster::pyxis_name(image);
   aliases.set_default(image, aliases.get(spelled, spelled));
   const std::string& container = recipe["model"]["container"].text;
   if (matrix::is_image_alias(container)) aliases.set_default(container, aliases.get(image));

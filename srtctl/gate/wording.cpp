@@ -12,7 +12,7 @@ std::string shown(const std::optional<std::string>& value) {
 
 std::optional<std::string> text_of(const Json& value) {
   if (value.is_null()) return std::nullopt;
-  return value.is_string() ? value.text() : dump_json(value);
+  return text_or_json(value);
 }
 
 }  // namespace
@@ -38,12 +38,6 @@ Words describe_changes(const Json& before, const Json& after, const std::string&
     lines.push_back(describe_change(path, text_of(before), text_of(after)));
   }
   return lines;
-}
-
-void add_distinct(Words& lines, const Words& more) {
-  for (const std::string& line : more) {
-    if (!has(lines, line)) lines.push_back(line);
-  }
 }
 
 }  // namespace srtctl::gate

@@ -14,7 +14,4 @@ std::string describe_change(std::string_view what, const std::optional<std::stri
 /// A line for each value that differs, named by its path below `path`. The order of keys does not count.
 Words describe_changes(const Json& before, const Json& after, const std::string& path = "");
 
-/// Appends those of `more` that `lines` lacks.
-void add_distinct(Words& lines, const Words& more);
-
 }  // namespace srtctl::gate

@@ -4,6 +4,7 @@
 
 #include "srtctl/job/diagnosis.hpp"
 #include "srtctl/job/finish.hpp"
+#include "srtctl/job/interruption.hpp"
 #include "srtctl/launch/slurm_commands.hpp"
 
 namespace srtctl::job {

@@ -4,9 +4,10 @@
 #include "srtctl/bench/points.hpp"
 #include "srtctl/bench/rollup.hpp"
 #include "srtctl/bundle/create.hpp"
+#include "srtctl/job/interruption.hpp"
 #include "srtctl/job/secret_mask.hpp"
 #include "srtctl/launch/step_script.hpp"
-#include "srtctl/node/agent.hpp"
+#include "srtctl/node/agent_protocol.hpp"
 #include "srtctl/node/head_watch.hpp"
 #include "srtctl/power/closing.hpp"
 #include "srtctl/power/points.hpp"
@@ -15,10 +16,6 @@
 
 namespace srtctl::job {
 namespace {
-
-std::vector<record::Event> events_of(const record::JobDirectory& job) {
-  return record::parse_events(read_file(job.events()).value_or(""));
-}
 
 bool is_recipe_copy(const Path& file) {
   const std::string name = file.filename();
@@ -35,7 +32,7 @@ SecretMask mask_of(const plan::Plan& plan, const record::JobDirectory& job) {
 /// Each node's report, and the log of each step that was started there.
 std::vector<bundle::HostFile> expected_files(const plan::Plan& plan, const record::JobDirectory& job) {
   std::vector<bundle::HostFile> files;
-  for (const record::Event& event : events_of(job)) {
+  for (const record::Event& event : record::read_events(job)) {
     if (event.type == "job_started") {
       for (const plan::Host& host : plan.hosts)
         files.push_back({host.name, "logs/" + node::node_report_name(host.name)});
@@ -65,42 +62,11 @@ record::Cause invalid_points_cause(const std::vector<record::Point>& points, boo
 
 }  // namespace
 
-Interruption interruption_for(std::string_view slurm_state) {
-  using enum record::Status;
-  using enum record::Retry;
-  if (slurm_state.starts_with("CANCELLED"))
-    return {cancelled, {.kind = "cancelled", .summary = "the job was cancelled"}};
-  if (slurm_state == "TIMEOUT" || slurm_state == "DEADLINE") {
-    return {timeout,
-            {.kind = "time-limit", .summary = "the job reached its time limit", .help = "raise `slurm.time_limit`"}};
-  }
-  if (slurm_state == "PREEMPTED")
-    return {cancelled, {.kind = "preempted", .summary = "Slurm preempted the job", .retry = as_is}};
-  if (slurm_state == "NODE_FAIL" || slurm_state == "BOOT_FAIL") {
-    return {failed, {.kind = "node-lost", .summary = "one of the job's nodes failed", .retry = elsewhere}};
-  }
-  const std::string state = slurm_state.empty() ? "" : fmt::format("; Slurm says {}", slurm_state);
-  return {
-      failed,
-      {.kind = "supervisor-lost", .summary = "the job ended without finishing its records" + state, .retry = as_is}};
-}
-
-std::string slurm_state_in_log(const record::JobDirectory& job, const std::string& job_id) {
-  const std::string text = read_tail(job.job_log(job_id), kMebibyte / 16);
-  for (const std::string_view line : split_lines(text)) {
-    if (!contains(line, "*** JOB " + job_id + " ")) continue;
-    if (contains(line, "TIME LIMIT")) return "TIMEOUT";
-    if (contains(line, "PREEMPTION")) return "PREEMPTED";
-    return contains(line, "NODE FAILURE") ? "NODE_FAIL" : "CANCELLED";
-  }
-  return "";
-}
-
 record::Verdict conclude(record::Verdict verdict, const plan::Plan& plan, const record::JobDirectory& job) {
   verdict.simulated = plan.simulated;
   verdict.job_id = plan.job_id;
   verdict.name = plan.name;
-  verdict.gpus = plan.nodes * plan.gpus_per_node;
+  verdict.gpus = plan.allocated_gpus();
   if (verdict.started_at > 0) {
     for (const plan::Host& host : plan.hosts) verdict.nodes.push_back(host.name);
   }
@@ -129,7 +95,7 @@ record::Verdict conclude(record::Verdict verdict, const plan::Plan& plan, const 
 
 Result<> write_results(const record::Verdict& verdict, const plan::Plan& plan, const record::JobDirectory& job) {
   std::error_code ignored;
-  std::filesystem::remove_all(job.runtime() / "scratch", ignored);  // Prompts and data sets, which can be gigabytes.
+  std::filesystem::remove_all(job.scratch(), ignored);
   Result<> outcome = write_json_file(job.verdict(), to_json(verdict));
   const auto also = [&](const Result<>& next) { outcome = outcome ? next : outcome; };
   also(bench::write_rollups(plan, job));
@@ -176,7 +142,7 @@ Result<record::Verdict> recover(const record::JobDirectory& job, std::string_vie
   Interruption end = interruption_for(logged.empty() ? slurm_state : logged);
   record::Verdict verdict{.status = end.status, .ended_at = unix_now()};
   end.cause.phase = record::Phase::queued;
-  for (const record::Event& event : events_of(job)) {
+  for (const record::Event& event : record::read_events(job)) {
     if (event.type == "job_started") verdict.started_at = event.time;
     if (event.type == "phase") end.cause.phase = enum_named<record::Phase>(event.message).value_or(end.cause.phase);
     verdict.ended_at = event.time;

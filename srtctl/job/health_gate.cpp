@@ -111,7 +111,7 @@ void HealthGate::give_up(record::Cause cause) {
   };
   for (const StepRun& run : steps_.runs()) {
     const plan::Step& step = run.step();
-    if (step.kind != plan::StepKind::worker || step.rank.value_or(0) != 0 || own_health_port(step) == 0) continue;
+    if (!step.leads_a_worker() || own_health_port(step) == 0) continue;
     ++inquiry->open;
     const std::string url =
         net::http_url(context_.plan.find_host(step.nodes[0])->address, own_health_port(step), "/health");

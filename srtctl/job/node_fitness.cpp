@@ -127,7 +127,7 @@ class NodeJudge {
 }  // namespace
 
 bool checks_clocks(const plan::Plan& plan, bool is_local) {
-  return !is_local && plan.telemetry && plan.telemetry->clock_sync_check && plan.telemetry->measures_power();
+  return !is_local && plan.measures_power() && plan.telemetry->clock_sync_check;
 }
 
 bool follows_gpus(const plan::Plan& plan) {
@@ -147,11 +147,10 @@ node::AgentRequest agent_request(const plan::Plan& plan, bool is_local) {
     for (const std::string& name : step.nodes) {
       node::NodeNeeds& needs = request.nodes[name];
       for (const auto& [purpose, port] : step.ports) {
-        if (port > 0 && !has(needs.ports, port)) needs.ports.push_back(port);
+        if (port > 0) add_once(needs.ports, port);
       }
       for (const plan::RequiredPath& required : plan.required_paths) {
-        const bool needed = is_local || uses_path(step, required.path);
-        if (needed && !has(needs.paths, required.path)) needs.paths.push_back(required.path);
+        if (is_local || uses_path(step, required.path)) add_once(needs.paths, required.path);
       }
     }
   }

@@ -3,7 +3,7 @@
 #include <map>
 
 #include "srtctl/job/context.hpp"
-#include "srtctl/node/agent.hpp"
+#include "srtctl/node/agent_protocol.hpp"
 
 namespace srtctl::job {
 

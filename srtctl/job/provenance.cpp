@@ -57,7 +57,7 @@ Path running_recipe(const record::JobDirectory& job) {
 
 Provenance::Provenance(const plan::Plan& plan, record::JobDirectory job) : plan_(plan), job_(std::move(job)) {
   for (const plan::Step& step : plan.steps) {
-    if (!step.image.empty() && !has(images_, step.image)) images_.push_back(step.image);
+    if (!step.image.empty()) add_once(images_, step.image);
   }
   if (images_.empty()) return;
   digester_ = std::jthread([images = images_, directory = job_](const std::stop_token& stop) {

@@ -56,36 +56,25 @@ std::string SecretMask::apply(std::string_view text) const {
   return masked;
 }
 
-Json SecretMask::apply_within(Json value) const {
-  if (value.is_string()) return apply(value.text());
-  if (value.is_array()) {
-    for (Json& item : value.edit_items()) item = apply_within(std::move(item));
-  } else if (value.is_object()) {
-    for (auto& [key, member] : value.edit_members()) member = apply_within(std::move(member));
-  }
-  return value;
-}
-
 plan::Plan SecretMask::apply(plan::Plan plan) const {
   if (values_.empty()) return plan;
   // Only where a user's own values go: a secret that happens to be a word of ours must not unmake the plan.
-  const auto mask_map = [this](TextMap& map) {
-    for (auto& [name, value] : map) value = apply(value);
+  const auto mask = [this](std::string& text) { text = apply(text); };
+  const auto mask_map = [&](TextMap& map) {
+    for (auto& [name, value] : map) mask(value);
   };
-  const auto mask_words = [this](Words& words) {
-    for (std::string& word : words) word = apply(word);
-  };
+  const auto mask_words = [&](Words& words) { std::ranges::for_each(words, mask); };
   mask_map(plan.environment);
   mask_map(plan.file_texts);
   std::ranges::for_each(plan.sbatch, mask_map);
-  for (auto& [name, content] : plan.files) content = apply_within(content);
+  for (auto& [name, content] : plan.files) change_texts(content, mask);
   for (plan::Step& step : plan.steps) {
     mask_map(step.env);
     mask_map(step.srun_options);
     mask_words(step.argv);
     std::ranges::for_each(step.before, mask_words);
-    step.preamble = apply(step.preamble);
-    step.params = apply_within(step.params);
+    mask(step.preamble);
+    change_texts(step.params, mask);
   }
   return plan;
 }

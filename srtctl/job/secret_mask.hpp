@@ -20,7 +20,6 @@ class SecretMask {
   plan::Plan apply(plan::Plan plan) const;
 
  private:
-  Json apply_within(Json value) const;
   void learn(std::string_view name, std::string_view value);
   void learn_from(const TextMap& variables);
 

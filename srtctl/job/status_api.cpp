@@ -20,10 +20,7 @@ StatusApi::StatusApi(net::HttpClient& http, const plan::Site& site) : http_(http
   const std::string variable = site.status_token_env.empty() ? "SRTCTL_STATUS_TOKEN" : site.status_token_env;
   const std::string token = printable(trim(environment_variable(variable.c_str())));
   if (!token.empty()) headers_.push_back("Authorization: Bearer " + token);
-  for (std::string url : site.status_endpoints) {
-    url.erase(url.find_last_not_of('/') + 1);
-    if (std::ranges::find(endpoints_, url, &Endpoint::url) == endpoints_.end()) endpoints_.push_back({url});
-  }
+  for (const std::string& url : site.status_endpoints) endpoints_.push_back({url});
 }
 
 void StatusApi::submitted(const std::string& job_id, const std::string& job_name, const std::string& recipe,

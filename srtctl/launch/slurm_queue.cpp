@@ -150,4 +150,8 @@ Result<> update_jobs(const Words& ids, const std::string& assignment) {
   return act_on(ids, {"scontrol", "update", "JobId=" + join(ids, ","), assignment});
 }
 
+Result<> make_wait_for(const std::string& id, const std::string& after) {
+  return update_jobs({id}, "Dependency=" + (after.empty() ? "" : "afterany:" + after));
+}
+
 }  // namespace srtctl::launch

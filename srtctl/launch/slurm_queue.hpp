@@ -50,7 +50,9 @@ bool is_controller_trouble(const Error& error);
 
 Result<> release_jobs(const Words& ids);
 Result<> cancel_jobs(const Words& ids);
-/// Changes a field of pending jobs: "Dependency=afterany:7".
+/// Changes a field of pending jobs: "ExcNodeList=node7".
 Result<> update_jobs(const Words& ids, const std::string& assignment);
+/// Makes a pending job wait for the end of the job `after`, or for none if that is empty.
+Result<> make_wait_for(const std::string& id, const std::string& after);
 
 }  // namespace srtctl::launch

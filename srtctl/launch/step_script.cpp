@@ -100,9 +100,7 @@ TextMap task_environment(TextMap inherited, const plan::Plan& plan, const plan::
 
 std::string log_name(const plan::Step& step, std::string_view node) { return replace_all(step.log, "%N", node); }
 
-bool lists_packages(const plan::Step& step) {
-  return step.kind == plan::StepKind::worker && !step.image.empty() && step.index == 0 && step.rank.value_or(0) == 0;
-}
+bool lists_packages(const plan::Step& step) { return step.leads_a_worker() && step.index == 0 && !step.image.empty(); }
 
 std::string package_list_name(const plan::Step& step) { return "packages_" + step.role + ".txt"; }
 

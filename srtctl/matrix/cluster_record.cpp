@@ -1,13 +1,12 @@
 #include "srtctl/matrix/cluster_record.hpp"
 
 #include "srtctl/base/shell.hpp"
+#include "srtctl/cluster/image_name.hpp"
 #include "srtctl/matrix/checker.hpp"
 #include "srtctl/yaml/reader.hpp"
 
 namespace srtctl::matrix {
 namespace {
-
-constexpr std::string_view kDcgmExporterImage = "nvcr.io#nvidia/k8s/dcgm-exporter:4.6.0-4.8.3-distroless";
 
 /// Builds a cluster file's tree from the record's own nodes, so that a fault is reported where it was written.
 class RecordTranslation {
@@ -94,9 +93,9 @@ class RecordTranslation {
   void containers() {
     yaml::Node& aliases = file_.ensure_map("containers");
     for (const std::string& alias : texts_of(profile_["container-aliases"]))
-      aliases.set(alias, yaml::make_text(pyxis_name(row_["image"].text())));
+      aliases.set(alias, yaml::make_text(cluster::pyxis_name(row_["image"].text())));
     for (const std::string& alias : texts_of(profile_["nginx-aliases"])) aliases.set(alias, yaml::make_text("nginx"));
-    aliases.set("dcgm-exporter", yaml::make_text(std::string(kDcgmExporterImage)));
+    aliases.set("dcgm-exporter", yaml::make_text(cluster::kDcgmExporterImage));
   }
 
   void mounts() {
@@ -161,13 +160,6 @@ class RecordTranslation {
 };
 
 }  // namespace
-
-std::string pyxis_name(const std::string& image) {
-  const std::size_t slash = image.find('/');
-  const bool names_registry = slash != std::string::npos && slash > 1 && !contains(image, "#") &&
-                              image.substr(0, slash).find_first_of(".:") != std::string::npos;
-  return names_registry ? image.substr(0, slash) + "#" + image.substr(slash + 1) : image;
-}
 
 cluster::Cluster cluster_from_record(const yaml::Node& record, const Project& project, const Row& row,
                                      Diagnostics& diagnostics) {

@@ -10,7 +10,4 @@ namespace srtctl::matrix {
 cluster::Cluster cluster_from_record(const yaml::Node& record, const Project& project, const Row& row,
                                      Diagnostics& diagnostics);
 
-/// An image's name as pyxis takes it: `REGISTRY#PATH`.
-std::string pyxis_name(const std::string& image);
-
 }  // namespace srtctl::matrix

@@ -96,18 +96,11 @@ std::string Row::identity_by(Keys names) const {
 }
 
 std::string Row::label() const {
-  return fmt::format("`{}` ({}, concurrency {})", key.empty() ? fields["exp-name"].text() : key, workload(),
-                     join_numbers(concurrencies(), ", "));
+  return fmt::format("`{}` ({}, concurrency {})", name(), workload(), join_numbers(concurrencies(), ", "));
 }
 
 std::string plain_text(const Json& value) {
   return value.is_string() || value.is_null() ? value.text() : dump_json(value, {.compact = true});
-}
-
-std::string join_numbers(const Concurrencies& values, std::string_view separator) {
-  Words texts;
-  for (const std::int64_t value : values) texts.push_back(std::to_string(value));
-  return join(texts, separator);
 }
 
 Result<Rows> rows_from_json(const Json& json) {

@@ -15,8 +15,8 @@ struct Row {
   std::string key;  // Its config key and its item there; unknown for a row that was read from JSON.
   Span place;
 
-  const Json& operator[](std::string_view name) const { return fields[name]; }
-  bool is_on(std::string_view name) const { return fields[name].boolean().value_or(false); }
+  const Json& operator[](std::string_view field) const { return fields[field]; }
+  bool is_on(std::string_view field) const { return fields[field].boolean().value_or(false); }
   bool is_multinode() const { return fields.contains("prefill"); }
   bool is_agentic() const { return fields.contains("scenario-type"); }
   std::string_view scenario() const;
@@ -36,6 +36,8 @@ struct Row {
   std::string identity_by(Keys names) const;
   /// Equal for rows that differ only in their concurrencies.
   std::string curve() const { return identity_without({"conc", "exp-name"}); }
+  /// Its config key, or its experiment where that is not known.
+  const std::string& name() const { return key.empty() ? fields["exp-name"].text() : key; }
   /// For messages: "`some-key` (8k1k, concurrency 4, 8)".
   std::string label() const;
 };
@@ -52,7 +54,6 @@ std::int64_t total_gpus(const Rows& rows);
 
 /// A scalar as a shell would have it; empty for a null.
 std::string plain_text(const Json& value);
-std::string join_numbers(const Concurrencies& values, std::string_view separator);
 
 /// The rows in the output of `matrix` or of `changelog plan`.
 Result<Rows> rows_from_json(const Json& json);

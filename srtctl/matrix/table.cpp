@@ -34,7 +34,7 @@ std::string rows_table(const Rows& rows) {
   std::vector<Words> lines;
   for (const Row& row : rows) {
     const std::string& speculation = row["spec-decoding"].text();
-    lines.push_back({row.key.empty() ? row["exp-name"].text() : row.key, row["runner"].text(), row.workload(),
+    lines.push_back({row.name(), row["runner"].text(), row.workload(),
                      describe_topology(row) + (speculation == "none" ? "" : ", " + speculation),
                      join_numbers(row.concurrencies(), ","), std::to_string(row.gpus()),
                      row.is_on("eval-only")  ? "only"

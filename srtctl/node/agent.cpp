@@ -7,19 +7,15 @@
 #include "srtctl/base/environment.hpp"
 #include "srtctl/base/event_loop.hpp"
 #include "srtctl/base/json_record.hpp"
+#include "srtctl/base/parallel.hpp"
 #include "srtctl/base/terminal.hpp"
+#include "srtctl/node/agent_protocol.hpp"
 #include "srtctl/node/checks.hpp"
 #include "srtctl/node/head_watch.hpp"
 #include "srtctl/plan/task.hpp"
 
 namespace srtctl::node {
 namespace {
-
-// The last character of a message's line.
-constexpr char kGoesOn = '\\';
-constexpr char kEnds = '$';
-
-Path agent_request_file(const record::JobDirectory& job) { return job.runtime() / "agents.json"; }
 
 NodeReport check_node(const AgentRequest& request, const NodeNeeds& needs) {
   utsname system{};
@@ -29,7 +25,7 @@ NodeReport check_node(const AgentRequest& request, const NodeNeeds& needs) {
                     .has_interface = !interface_address.empty(),
                     .architecture = system.machine,
                     .kernel = system.release,
-                    .cpus = usable_cpus(),
+                    .cpus = usable_cores(),
                     .visible_devices = environment_variable("CUDA_VISIBLE_DEVICES")};
   for (const int port : needs.ports) {
     if (auto holder = port_holder(plan::own_listen_address(), port)) report.taken_ports.push_back({port, *holder});
@@ -53,39 +49,10 @@ void send_agent_message(AgentMessage message) {
 
 }  // namespace
 
-Result<> write_agent_request(const record::JobDirectory& job, const AgentRequest& request) {
-  return write_file(agent_request_file(job), dump_json(record_to_json(request)));
-}
-
-Words lines_of(const AgentMessage& message) {
-  constexpr std::size_t kPieceBytes = 700;
-  const std::string json = dump_json(record_to_json(message), {.compact = true, .ascii = true});
-  Words lines;
-  for (std::size_t at = 0; at < json.size(); at += kPieceBytes) {
-    const char mark = at + kPieceBytes < json.size() ? kGoesOn : kEnds;
-    lines.push_back(fmt::format("{} {}{}", message.node, json.substr(at, kPieceBytes), mark));
-  }
-  return lines;
-}
-
-std::optional<AgentMessage> AgentMessageReader::add(std::string_view line) {
-  const std::size_t space = line.find(' ');
-  if (space == std::string_view::npos || (line.back() != kGoesOn && line.back() != kEnds)) return std::nullopt;
-  std::string& json = unfinished_[std::string(line.substr(0, space))];
-  json += line.substr(space + 1, line.size() - space - 2);
-  if (line.back() == kGoesOn) return std::nullopt;
-  auto message = parse_json(std::exchange(json, "")).and_then(record_from_json<AgentMessage>);
-  return message ? std::optional(*std::move(message)) : std::nullopt;
-}
-
-Json to_json(const std::vector<Gpu>& gpus) { return record_to_json(gpus); }
-
-std::string node_report_name(std::string_view node) { return fmt::format("nodes/{}.json", node); }
-
 Result<> run_agent(const record::JobDirectory& job) {
   EventLoop loop;
   const SignalWatch signals(loop, {SIGTERM, SIGINT}, [&](int) { loop.stop(); });
-  const auto request = TRY(read_json_file(agent_request_file(job)).and_then(record_from_json<AgentRequest>));
+  const auto request = TRY(read_agent_request(job));
   const NodeReport report = check_node(request, request.nodes.get(plan::own_node_name()));
   TRY(write_json_file(job.logs() / node_report_name(plan::own_node_name()), record_to_json(report)));
   send_agent_message({.report = report});

@@ -3,7 +3,6 @@
 #include <arpa/inet.h>
 #include <ifaddrs.h>
 #include <net/if.h>
-#include <sched.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -93,11 +92,6 @@ std::string describe_process(int pid) {
   struct stat status{};
   if (::stat(folder.c_str(), &status) != 0) return fmt::format("pid {}", pid);
   return fmt::format("{} (pid {}, uid {})", trim(read_file(folder / "comm").value_or("?")), pid, status.st_uid);
-}
-
-int usable_cpus() {
-  cpu_set_t cpus;
-  return ::sched_getaffinity(0, sizeof cpus, &cpus) == 0 ? CPU_COUNT(&cpus) : 0;
 }
 
 std::string clock_fault() {

@@ -21,8 +21,6 @@ std::optional<std::string> port_holder(const std::string& address, int port);
 /// "nginx (pid 412, uid 0)".
 std::string describe_process(int pid);
 
-int usable_cpus();
-
 /// What the node's time service says if it is not synchronised. Empty if it is, or if there is none to ask.
 std::string clock_fault();
 

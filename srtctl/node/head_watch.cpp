@@ -1,7 +1,7 @@
 #include "srtctl/node/head_watch.hpp"
 
 #include "srtctl/base/environment.hpp"
-#include "srtctl/node/agent.hpp"
+#include "srtctl/node/agent_protocol.hpp"
 #include "srtctl/node/liveness.hpp"
 #include "srtctl/process/run.hpp"
 

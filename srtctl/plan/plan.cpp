@@ -1,25 +1,26 @@
 #include "srtctl/plan/plan.hpp"
 
+#include <set>
 #include "srtctl/base/json_record.hpp"
 
 namespace srtctl::plan {
-namespace {
+namespace {}  // namespace
 
-using TextChange = std::function<void(std::string&)>;
-
-void change_texts(Json& json, const TextChange& change) {
-  if (json.is_string()) {
-    std::string text = json.text();
-    change(text);
-    json = std::move(text);
-  } else if (json.is_array()) {
-    for (Json& item : json.edit_items()) change_texts(item, change);
-  } else if (json.is_object()) {
-    for (auto& [key, member] : json.edit_members()) change_texts(member, change);
+int Plan::working_gpus() const {
+  std::set<std::pair<std::string, int>> gpus;
+  for (const Step& step : steps) {
+    if (step.kind != StepKind::worker) continue;
+    for (std::size_t node = 0; node < step.nodes.size(); ++node) {
+      for (const int gpu : step.gpus_on(node)) gpus.emplace(step.nodes[node], gpu);
+    }
   }
+  return static_cast<int>(gpus.size());
 }
 
-}  // namespace
+std::optional<double> Plan::most_gpu_hours() const {
+  if (time_limit_s == Seconds(0)) return std::nullopt;
+  return time_limit_s.count() / 3600 * allocated_gpus();
+}
 
 const Step* Plan::find_step(std::string_view step_name) const {
   const auto step = std::ranges::find(steps, step_name, &Step::name);
@@ -52,7 +53,7 @@ Result<Plan> read_plan(const Path& file) {
   return plan;
 }
 
-Plan with_texts_changed(const Plan& plan, const TextChange& change) {
+Plan with_texts_changed(const Plan& plan, const std::function<void(std::string&)>& change) {
   Json json = record_to_json(plan);
   change_texts(json, change);
   return record_from_json<Plan>(json).value();

@@ -117,6 +117,13 @@ struct Plan {
   Json metadata;  // The recipe's part of `<job id>.json`: model, resources, backend_type and so on.
   Json identity;  // What the recipe says should be running.
 
+  int allocated_gpus() const { return nodes * gpus_per_node; }
+  /// Those that workers hold.
+  int working_gpus() const;
+  /// What the job takes if it runs to its time limit. Nothing if it has none.
+  std::optional<double> most_gpu_hours() const;
+  bool measures_power() const { return telemetry && telemetry->measures_power(); }
+
   const Step* find_step(std::string_view step_name) const;
   const Host* find_host(std::string_view host_name) const;
 };

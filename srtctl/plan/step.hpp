@@ -118,6 +118,8 @@ struct Step {
   std::string setup_script;
   Json dynamo;
 
+  /// Whether it is the first step of a worker.
+  bool leads_a_worker() const { return kind == StepKind::worker && rank.value_or(0) == 0; }
   const std::vector<int>& gpus_on(std::size_t node) const { return node_gpus.empty() ? gpus : node_gpus[node]; }
 };
 BOOST_DESCRIBE_STRUCT(Step, (),

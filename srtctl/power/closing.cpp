@@ -62,7 +62,7 @@ Result<PackageAudit> close_package(const Package& package, Json manifest, bool b
 }
 
 Result<> close_abandoned_package(const record::JobDirectory& job) {
-  const Package package = package_of_job(job.logs());
+  const Package package = package_of(job);
   const Descriptor claim = claim_package(package);
   Json manifest = read_json_file(package.manifest()).value_or(Json());
   if (!claim || manifest["producer_implementation"].text() != "srtctl" || !manifest["stopped_at_unix"].is_null()) {

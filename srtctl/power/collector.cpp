@@ -176,8 +176,8 @@ class PollingCollector final : public Collector {
 Result<std::unique_ptr<Collector>> Collector::start(EventLoop& loop, const plan::Plan& plan,
                                                     const record::JobDirectory& job, CollectorCallbacks callbacks) {
   raise_descriptor_limit();
-  return std::make_unique<PollingCollector>(loop, TRY(Recorders::create(plan, job.logs())), plan.telemetry->required,
-                                            std::move(callbacks));
+  return std::make_unique<PollingCollector>(loop, TRY(Recorders::create(plan, package_of(plan, job))),
+                                            plan.telemetry->required, std::move(callbacks));
 }
 
 }  // namespace srtctl::power

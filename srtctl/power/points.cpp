@@ -12,24 +12,19 @@ PointPower power_of(const Result<JobAudit>& audit, int concurrency) {
   return found == audit->points.end() ? PointPower{.reasons = {"the benchmark marked no window"}} : *found;
 }
 
-std::optional<double> figure_of(const PointPower& power, std::string_view key) {
-  const double* value = power.gpu.find(key);
-  return value ? std::optional(*value) : std::nullopt;
-}
-
 }  // namespace
 
 void add_power_to_points(const plan::Plan& plan, const record::JobDirectory& job, std::vector<record::Point>& points) {
   for (const std::string& straggler : find_stragglers(read_probe_results(job.logs() / kProbeFolder))) {
     for (record::Point& point : points) point.notes.push_back("in the start-up probe, " + straggler);
   }
-  if (!plan.telemetry || !plan.telemetry->measures_power()) return;
+  if (!plan.measures_power()) return;
   const plan::Telemetry& telemetry = *plan.telemetry;
-  const auto audit = audit_job({job.logs() / telemetry.storage_subdir, job.logs()});
+  const auto audit = audit_job(package_of(plan, job));
   for (record::Point& point : points) {
     const PointPower power = power_of(audit, point.concurrency);
-    point.gpu_watts = figure_of(power, "avg_total_gpu_power_w");
-    point.joules_per_output_token = figure_of(power, "joules_per_output_token");
+    point.gpu_watts = power.gpu_figure("avg_total_gpu_power_w");
+    point.joules_per_output_token = power.gpu_figure("joules_per_output_token");
     point.cpu_watts = power.cpu_watts;
     const bool required = telemetry.required && telemetry.gpu;
     if (required && !power.reasons.empty()) point.valid = false;

@@ -105,6 +105,8 @@ struct Role {
   bool has_switch(std::string_view flag) const { return arg(flag).boolean().value_or(false); }
   /// `roles.<name>.<key>`.
   std::string path(std::string_view key) const { return fmt::format("roles.{}.{}", name, key); }
+  /// That of the key from which a worker's GPUs follow.
+  std::string size_path() const { return path(gpus ? "gpus" : "nodes"); }
 };
 
 /// All three are always there; one that the recipe lacks has no workers.

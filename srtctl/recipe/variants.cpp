@@ -100,9 +100,8 @@ std::vector<Choice> select_overrides(const yaml::Node& root, const std::string& 
     keys.emplace_back("base");
     diagnostics
         .error(root.nearest(root.find(group) ? group : "base").place(), "bad-selector", "no variant is `{}`", selector)
-        .help(in_group > 0
-                  ? fmt::format("`{}` has {}, counted from 0", group, count_of(static_cast<int>(in_group), "variant"))
-                  : "the file has " + join(keys, ", "));
+        .help(in_group > 0 ? fmt::format("`{}` has {}, counted from 0", group, count_of(in_group, "variant"))
+                           : "the file has " + join(keys, ", "));
   }
   return choices;
 }

@@ -15,7 +15,8 @@ Result<> append_event(const Descriptor& file, Event event) {
   return write_all(file, dump_json(line) + "\n", "events.jsonl");
 }
 
-std::vector<Event> parse_events(std::string_view text) {
+std::vector<Event> read_events(const JobDirectory& job) {
+  const std::string text = read_file(job.events()).value_or("");
   std::vector<Event> events;
   for (const std::string_view line : split_lines(text)) {
     if (auto event = parse_json(line).and_then(record_from_json<Event>)) events.push_back(std::move(*event));

@@ -5,6 +5,7 @@
 
 #include "srtctl/base/enums.hpp"
 #include "srtctl/base/json.hpp"
+#include "srtctl/record/job_directory.hpp"
 
 namespace srtctl::record {
 
@@ -29,7 +30,7 @@ BOOST_DESCRIBE_STRUCT(Event, (), (time, type, step, node, message, data))
 /// Appends `event` as one line, stamped with the time if it has none.
 Result<> append_event(const Descriptor& file, Event event);
 
-/// The events in the text of an `events.jsonl`. A line cut short by a crash is left out.
-std::vector<Event> parse_events(std::string_view text);
+/// The job's events so far. A line cut short by a crash is left out.
+std::vector<Event> read_events(const JobDirectory& job);
 
 }  // namespace srtctl::record

@@ -25,6 +25,8 @@ struct JobDirectory {
 
   /// What the job runs from. It may hold secrets, and is never bundled.
   Path runtime() const { return root / "runtime"; }
+  /// What a benchmark prepares for itself: prompts and data sets, which can be gigabytes.
+  Path scratch() const { return runtime() / "scratch"; }
   Path program() const { return runtime() / "bin/srtctl"; }
   Path frozen_plan() const { return runtime() / "plan.json"; }
   /// Locked for as long as the supervisor lives.

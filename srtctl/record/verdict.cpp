@@ -1,5 +1,6 @@
 #include "srtctl/record/verdict.hpp"
 
+#include "srtctl/base/figures.hpp"
 #include "srtctl/base/json_record.hpp"
 #include "srtctl/base/terminal.hpp"
 
@@ -7,15 +8,13 @@ namespace srtctl::record {
 namespace {
 
 std::string table_of(const std::vector<Point>& points) {
-  const auto figure = [](std::optional<double> value, int places) {
-    return value ? fmt::format("{:.{}f}", *value, places) : "-";
-  };
   std::vector<Words> rows;
   std::string notes;
   for (const Point& point : points) {
-    rows.push_back({std::to_string(point.concurrency), figure(point.output_tokens_per_second, 1),
-                    figure(point.median_ttft_ms, 1), figure(point.median_tpot_ms, 2), figure(point.gpu_watts, 0),
-                    figure(point.cpu_watts, 0), figure(point.joules_per_output_token, 3),
+    rows.push_back({std::to_string(point.concurrency), figure_cell(point.output_tokens_per_second, 1),
+                    figure_cell(point.median_ttft_ms, 1), figure_cell(point.median_tpot_ms, 2),
+                    figure_cell(point.gpu_watts, 0), figure_cell(point.cpu_watts, 0),
+                    figure_cell(point.joules_per_output_token, 3),
                     point.valid ? "valid" : "invalid: " + join(point.reasons, ", ")});
     for (const std::string& note : point.notes) {
       notes += fmt::format("concurrency {}: {}\n", point.concurrency, printable(note));

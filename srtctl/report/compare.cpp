@@ -56,11 +56,6 @@ std::string name_of_point(const PointKey& key) {
   return fmt::format("{}{}concurrency {}", key.first, key.first.empty() ? "" : " at ", key.second);
 }
 
-template <class Item>
-void add_once(std::vector<Item>& items, Item item) {
-  if (!has(items, item)) items.push_back(std::move(item));
-}
-
 void add_warnings(const PointKey& key, const Measured& base, const Measured& next, Words& warnings) {
   const auto differ = [&](std::string_view what, const std::string& before, const std::string& after) {
     if (before == after || before.empty() || after.empty()) return;

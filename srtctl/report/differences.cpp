@@ -9,7 +9,7 @@ using Facts = std::map<std::string, std::string>;
 
 void add_json_facts(const std::string& name, const Json& value, Facts& facts) {
   for (const auto& [key, member] : value.members()) add_json_facts(name + "." + key, member, facts);
-  if (!value.is_object() && !value.is_null()) facts[name] = value.is_string() ? value.text() : dump_json(value);
+  if (!value.is_object() && !value.is_null()) facts[name] = text_or_json(value);
 }
 
 /// Each flag is a fact of its own, so that their order does not count.

@@ -3,16 +3,14 @@
 #include <map>
 #include <set>
 
+#include "srtctl/base/figures.hpp"
 #include "srtctl/bench/points.hpp"
+#include "srtctl/power/package/layout.hpp"
 #include "srtctl/record/result.hpp"
 #include "srtctl/report/startup.hpp"
 
 namespace srtctl::report {
 namespace {
-
-std::optional<double> divided(std::optional<double> dividend, std::optional<double> divisor) {
-  return dividend && divisor > 0 ? std::optional(*dividend / *divisor) : std::nullopt;
-}
 
 /// The number after `label` in a name such as `sa-bench_isl_1024_osl_8192`.
 std::optional<int> number_in_name(const std::string& name, std::string_view label) {
@@ -20,17 +18,6 @@ std::optional<int> number_in_name(const std::string& name, std::string_view labe
   const auto at = std::ranges::find(parts, label);
   const auto number = parts.end() - at > 1 ? parse_integer(at[1]) : std::nullopt;
   return number > 0 ? std::optional(static_cast<int>(*number)) : std::nullopt;
-}
-
-int gpus_of_workers(const plan::Plan& plan) {
-  std::set<std::pair<std::string, int>> gpus;
-  for (const plan::Step& step : plan.steps) {
-    if (step.kind != plan::StepKind::worker) continue;
-    for (std::size_t node = 0; node < step.nodes.size(); ++node) {
-      for (const int gpu : step.gpus_on(node)) gpus.emplace(step.nodes[node], gpu);
-    }
-  }
-  return static_cast<int>(gpus.size());
 }
 
 bool was_throttled(const power::Timeline& power, int concurrency) {
@@ -46,12 +33,12 @@ Row row_of(const record::Point& point, const Json& result, std::optional<int> gp
           .working_gpus = gpus,
           .output_tokens_per_second = point.output_tokens_per_second,
           .total_tokens_per_second = point.total_tokens_per_second,
-          .output_tokens_per_second_per_gpu = divided(point.output_tokens_per_second, gpus),
-          .total_tokens_per_second_per_gpu = divided(point.total_tokens_per_second, gpus),
-          .tokens_per_second_per_user = divided(1000, point.median_tpot_ms),
+          .output_tokens_per_second_per_gpu = quotient(point.output_tokens_per_second, gpus),
+          .total_tokens_per_second_per_gpu = quotient(point.total_tokens_per_second, gpus),
+          .tokens_per_second_per_user = quotient(1000, point.median_tpot_ms),
           .gpu_watts = point.gpu_watts,
           .cpu_watts = point.cpu_watts,
-          .output_tokens_per_joule = divided(1, point.joules_per_output_token),
+          .output_tokens_per_joule = quotient(1, point.joules_per_output_token),
           .client = result.is_null() ? "" : "other",
           .reasons = point.reasons,
           .notes = point.notes};
@@ -69,7 +56,7 @@ Row row_of(const record::Point& point, const Json& result, std::optional<int> gp
 TextMap environment_in(const record::JobDirectory& directory) {
   std::map<std::string, std::set<std::string>> values;
   const auto add = [&](const char* name, const Json& value) {
-    if (!value.is_null()) values[name].insert(value.is_string() ? value.text() : dump_json(value));
+    if (!value.is_null()) values[name].insert(text_or_json(value));
   };
   for (const Path& file : list_folder(directory.logs() / "nodes")) {
     const Json node = read_json_file(file).value_or(Json());
@@ -94,7 +81,7 @@ Result<record::Verdict> verdict_so_far(const plan::Plan& plan, const record::Job
 Result<Job> read_job_directory(const record::JobDirectory& directory, std::size_t most_power_samples) {
   plan::Plan plan = TRY(plan::read_plan(directory.plan()));
   const record::Verdict verdict = TRY(verdict_so_far(plan, directory));
-  const auto events = record::parse_events(read_file(directory.events()).value_or(""));
+  const auto events = record::read_events(directory);
   Job job{.id = plan.job_id,
           .name = plan.name,
           .variant = plan.variant,
@@ -102,15 +89,15 @@ Result<Job> read_job_directory(const record::JobDirectory& directory, std::size_
           .simulated = plan.simulated,
           .model = plan.workload.served_model,
           .gpu_type = plan.metadata["resources"]["gpu_type"].text(),
-          .allocated_gpus = plan.nodes * plan.gpus_per_node,
+          .allocated_gpus = plan.allocated_gpus(),
           .started_at = events.empty() ? verdict.started_at : events.front().time,
           .ended_at = verdict.ended_at,
           .cause = verdict.cause,
           .warnings = verdict.warnings,
           .startup = startup_of(events, plan),
           .environment = environment_in(directory),
-          .power = power::read_timeline(bench::window_folder(plan, directory).parent_path(), most_power_samples)};
-  const int gpus = gpus_of_workers(plan);
+          .power = power::read_timeline(power::package_of(plan, directory).root, most_power_samples)};
+  const int gpus = plan.working_gpus();
   for (const record::Point& point : verdict.points) {
     const Json result =
         point.result.empty() ? Json() : record::read_result_summary(directory.logs() / point.result).value_or(Json());

@@ -77,7 +77,7 @@ Result<PowerArtifact> write_power_artifact(const power::Package& package, const 
 Result<> write_planned_power_artifact(const plan::Plan& plan, const record::JobDirectory& job, TextMap environment) {
   if (!plan.telemetry || !plan.telemetry->inferencex_artifact) return {};
   environment.update(plan.environment);
-  const power::Package package{job.logs() / plan.telemetry->storage_subdir, job.logs()};
+  const power::Package package = power::package_of(plan, job);
   const PowerArtifact artifact = TRY(
       write_power_artifact(package, job.root, environment, {.producer_commit = environment.get("POWER_PRODUCER_SHA")}));
   if (artifact.problems.empty()) return {};

@@ -112,7 +112,7 @@ class Performance {
   }
 
   void await_health_gate() {
-    const auto events = record::parse_events(read_file(job_.events()).value_or(""));
+    const auto events = record::read_events(job_);
     if (std::ranges::count(events, "healthy", &record::Event::type) > 0) return strike(Moment::serving);
     gate_timer_.after(kGatePollInterval, [this] { await_health_gate(); });
   }

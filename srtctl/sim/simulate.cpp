@@ -3,7 +3,6 @@
 #include "srtctl/bench/settings.hpp"
 #include "srtctl/record/job_directory.hpp"
 #include "srtctl/sim/example.hpp"
-#include "srtctl/sim/workers.hpp"
 
 namespace srtctl::sim {
 namespace {
@@ -72,7 +71,7 @@ plan::Plan simulate(const plan::Plan& plan) {
     if (step.kind == plan::StepKind::agent) continue;
     simulate_step(step, {plan.job_directory});
     // The other simulated programs must be able to reach each worker.
-    if (is_leader(step) && step.ports.empty()) step.ports["sys"] = spare_port++;
+    if (step.leads_a_worker() && step.ports.empty()) step.ports["sys"] = spare_port++;
   }
   return simulated;
 }

@@ -4,8 +4,6 @@
 
 namespace srtctl::sim {
 
-bool is_leader(const plan::Step& step) { return step.kind == plan::StepKind::worker && step.rank.value_or(0) == 0; }
-
 net::Endpoint endpoint_of(const plan::Plan& plan, const plan::Step& step) {
   const plan::Host* host = step.nodes.empty() ? nullptr : plan.find_host(step.nodes.front());
   const int any_port = step.ports.empty() ? 0 : step.ports.begin()->second;
@@ -15,7 +13,7 @@ net::Endpoint endpoint_of(const plan::Plan& plan, const plan::Step& step) {
 std::vector<Worker> workers_of(const plan::Plan& plan) {
   std::vector<Worker> workers;
   for (const plan::Step& leader : plan.steps) {
-    if (!is_leader(leader)) continue;
+    if (!leader.leads_a_worker()) continue;
     Worker& worker = workers.emplace_back(Worker{.leader = &leader, .endpoint = endpoint_of(plan, leader)});
     for (const plan::Step& step : plan.steps) {
       if (step.kind == leader.kind && step.role == leader.role && step.index == leader.index)

@@ -29,7 +29,6 @@ struct Worker {
   WorkerState state;
 };
 
-bool is_leader(const plan::Step& step);
 /// Where the first task of `step` answers.
 net::Endpoint endpoint_of(const plan::Plan& plan, const plan::Step& step);
 std::vector<Worker> workers_of(const plan::Plan& plan);

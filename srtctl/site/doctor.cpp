@@ -3,10 +3,12 @@
 #include <unistd.h>
 
 #include "srtctl/base/expansion.hpp"
+#include "srtctl/cluster/image_name.hpp"
+#include "srtctl/compile/allocation.hpp"
 #include "srtctl/launch/compute_program.hpp"
 #include "srtctl/launch/slurm_queue.hpp"
 #include "srtctl/process/run.hpp"
-#include "srtctl/site/image_name.hpp"
+#include "srtctl/recipe/defaults.hpp"
 #include "srtctl/site/survey.hpp"
 
 namespace srtctl::site {
@@ -16,6 +18,12 @@ namespace {
 std::string all_output_of(const Words& argv) {
   const auto output = process::run({argv}, Seconds(30));
   return output ? output->out + output->err : "";
+}
+
+TextMap directives_of_smallest_job(const cluster::Cluster& cluster, const TextMap& environment) {
+  recipe::Recipe recipe;
+  apply_cluster_defaults(recipe, cluster);
+  return compile::resource_directives(recipe, cluster, environment, 1);
 }
 
 class Doctor {
@@ -53,9 +61,7 @@ class Doctor {
     return {.health = Health::failed, .detail = error.message, .remedy = error.help};
   }
 
-  std::string expanded(std::string_view path) const {
-    return expand_home(expand_variables(path, environment_), environment_);
-  }
+  std::string expanded(std::string_view path) const { return expand_path(path, environment_); }
 
   bool judge(std::string check, bool passes, std::string if_so, Finding otherwise) {
     otherwise.check = check;
@@ -76,13 +82,9 @@ class Doctor {
         failure_from({"the controller does not answer: " + printable(trim(ping)), "ask the cluster's administrators"}));
   }
 
-  std::string partition_name() const {
-    return cluster_.default_partition.empty() ? environment_.get("SLURM_PARTITION") : cluster_.default_partition;
-  }
-
   void check_partition() {
     const std::vector<Partition> partitions = list_partitions().value_or(std::vector<Partition>{});
-    const std::string name = partition_name();
+    const std::string name = directives_.get("partition");
     const auto partition = std::ranges::find_if(
         partitions, [&](const Partition& other) { return name.empty() ? other.is_default : other.name == name; });
     Words names;
@@ -100,18 +102,7 @@ class Doctor {
   }
 
   void check_directives() {
-    TextMap directives{{"time", cluster_.default_time_limit.empty() ? "01:00:00" : cluster_.default_time_limit},
-                       {"nodes", "1"}};
-    const std::string account =
-        cluster_.default_account.empty() ? environment_.get("SLURM_ACCOUNT") : cluster_.default_account;
-    if (!account.empty()) directives["account"] = account;
-    if (!partition_name().empty()) directives["partition"] = partition_name();
-    if (cluster_.use_gpus_per_node_directive)
-      directives["gpus-per-node"] = std::to_string(cluster_.gpus_per_node.value_or(4));
-    if (cluster_.use_segment_sbatch_directive) directives["segment"] = "1";
-    if (cluster_.use_exclusive_sbatch_directive) directives["exclusive"] = "";
-    directives.update(cluster_.default_sbatch_directives);
-    const Result<> accepted = launch::test_submission({.sbatch = {directives}}, environment_);
+    const Result<> accepted = launch::test_submission({.sbatch = {directives_}}, environment_);
     judge("sbatch", accepted.has_value(), "takes a one-node job with this file's defaults",
           failure_from(accepted ? Error{} : accepted.error()));
   }
@@ -144,10 +135,9 @@ class Doctor {
       for (const auto& [name, value] : paths) {
         const std::string written = expanded(key == "default_mounts" ? name : value);
         const std::string path = path_from(site_.root, written);
-        const bool is_remote =
-            written == "tmpfs" || written.starts_with("hf:") || (key == "containers" && is_registry_image(written));
-        const bool is_unseen = std::ranges::any_of(
-            cluster_.compute_only_paths, [&](const std::string& prefix) { return is_within(path, expanded(prefix)); });
+        const bool is_remote = written == "tmpfs" || written.starts_with("hf:") ||
+                               (key == "containers" && cluster::is_registry_image(written));
+        const bool is_unseen = is_compute_only(cluster_, environment_, path);
         if (!is_remote && !is_unseen && !path_exists(path)) missing.push_back(path);
       }
       if (paths.empty()) return;
@@ -191,6 +181,7 @@ class Doctor {
   const TextMap& environment_;
   Path output_root_;
   plan::Site site_;
+  TextMap directives_ = directives_of_smallest_job(cluster_, environment_);
   std::vector<Finding> findings_;
 };
 

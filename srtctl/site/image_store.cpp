@@ -10,10 +10,10 @@
 #include "srtctl/base/expansion.hpp"
 #include "srtctl/base/log.hpp"
 #include "srtctl/base/random.hpp"
+#include "srtctl/cluster/image_name.hpp"
 #include "srtctl/launch/compute_program.hpp"
 #include "srtctl/launch/slurm_commands.hpp"
 #include "srtctl/process/run.hpp"
-#include "srtctl/site/image_name.hpp"
 
 namespace srtctl::site {
 namespace {
@@ -67,12 +67,12 @@ Words on_a_compute_node(const plan::Plan& plan) {
 }  // namespace
 
 ImageStore::ImageStore(cluster::ImageCache cache, const TextMap& environment) : cache_(std::move(cache)) {
-  cache_.dir = expand_home(expand_variables(cache_.dir, environment), environment);
+  cache_.dir = expand_path(cache_.dir, environment);
 }
 
 Result<> ImageStore::provide_for(plan::Plan& plan) {
   for (plan::Step& step : plan.steps) {
-    if (!is_registry_image(step.image)) continue;
+    if (!cluster::is_registry_image(step.image)) continue;
     if (!provided_.contains(step.image)) provided_[step.image] = TRY(provide(step.image, plan));
     const std::string name = std::exchange(step.image, provided_.at(step.image));
     if (std::ranges::find(plan.required_paths, step.image, &plan::RequiredPath::path) != plan.required_paths.end())
@@ -84,7 +84,7 @@ Result<> ImageStore::provide_for(plan::Plan& plan) {
 
 Result<Path> ImageStore::provide(const std::string& image, const plan::Plan& plan) const {
   const std::string architecture = launch::compute_architecture(plan.site);
-  const Path stem = absolute_path(Path(plan.site.root) / cache_.dir) / cache_key(image, cache_.key_style);
+  const Path stem = absolute_path(Path(plan.site.root) / cache_.dir) / cluster::cache_key(image, cache_.key_style);
   // The plain name is the one that other tools know. It goes to the first architecture that is imported.
   const Path plain = with_suffix(stem, ".sqsh");
   const auto file_to_use = [&] {
@@ -94,7 +94,7 @@ Result<Path> ImageStore::provide(const std::string& image, const plan::Plan& pla
   if (cache_.import == "unchecked" || TRY(is_whole_image(file_to_use()))) return file_to_use();
   if (cache_.import == "pre-staged") {
     return fail("{} is missing or damaged; it is the image {}", file_to_use(), image)
-        .help(fmt::format("stage it with `enroot import -o FILE {}`", enroot_uri(image)));
+        .help(fmt::format("stage it with `enroot import -o FILE {}`", cluster::enroot_uri(image)));
   }
 
   TRY(make_directories(plain.parent_path()));
@@ -114,7 +114,7 @@ Result<> ImageStore::import(const std::string& image, const Path& file, const pl
   const Path draft = with_suffix(file, ".tmp." + random_hex(8));
   Words argv = cache_.import == "compute" ? on_a_compute_node(plan) : Words{};
   append(argv, {"bash", "-c", std::string(kImportScript), "import", "--arch", launch::compute_architecture(plan.site),
-                "-o", draft, enroot_uri(image)});
+                "-o", draft, cluster::enroot_uri(image)});
   const auto remove_drafts = [&] {
     std::error_code ignored;
     for (const Path& entry : list_folder(file.parent_path())) {

@@ -135,8 +135,7 @@ Result<Words> cancel(const Folder& folder) {
   Words waiting;
   Words running;
   for (const auto& [id, job] : TRY(launch::read_queue(folder.root))) {
-    if (job.is_active() && contains(job.script, "/" + folder.id() + "/scripts/"))
-      (job.is_pending() ? waiting : running).push_back(id);
+    if (job.is_active() && folder.owns_script(job.script)) (job.is_pending() ? waiting : running).push_back(id);
   }
   std::ranges::sort(waiting, std::greater{}, [](const std::string& id) { return parse_integer(id); });
   TRY(launch::cancel_jobs(waiting));

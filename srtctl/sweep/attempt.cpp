@@ -4,8 +4,7 @@ namespace srtctl::sweep {
 
 void narrow_to_points(plan::Plan& plan, const std::vector<int>& concurrencies) {
   if (concurrencies.empty() || concurrencies == plan.workload.concurrencies) return;
-  Words numbers;
-  for (const int concurrency : concurrencies) numbers.push_back(std::to_string(concurrency));
+
   bool narrowed = false;
   for (plan::Step& step : plan.steps) {
     if (step.stage != plan::Stage::measure || step.role != plan.workload.type) continue;
@@ -14,7 +13,7 @@ void narrow_to_points(plan::Plan& plan, const std::vector<int>& concurrencies) {
       step.params.set("concurrencies", concurrencies);
       narrowed = true;
     } else if (step.env.contains("CONC_LIST") || plan.environment.contains("CONC_LIST")) {
-      step.env["CONC_LIST"] = join(numbers, " ");
+      step.env["CONC_LIST"] = join_numbers(concurrencies, " ");
       narrowed = true;
     }
   }

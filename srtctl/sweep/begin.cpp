@@ -6,14 +6,12 @@
 #include <map>
 #include <set>
 
-#include "srtctl/base/environment.hpp"
-#include "srtctl/base/json_record.hpp"
 #include "srtctl/base/parallel.hpp"
 #include "srtctl/base/random.hpp"
-#include "srtctl/base/secrets.hpp"
 #include "srtctl/base/sha256.hpp"
 #include "srtctl/job/diagnosis.hpp"
 #include "srtctl/launch/compute_program.hpp"
+#include "srtctl/sweep/environment.hpp"
 
 namespace srtctl::sweep {
 namespace {
@@ -26,7 +24,7 @@ Item item_for(const plan::Plan& plan, std::string digest) {
   return {.id = std::move(digest),
           .name = plan.name,
           .nodes = plan.nodes,
-          .gpus = plan.nodes * plan.gpus_per_node,
+          .gpus = plan.allocated_gpus(),
           .time_limit_s = plan.time_limit_s,
           .concurrencies = plan.workload.concurrencies,
           .own_exclusions = plan.sbatch.at(0).get("exclude")};
@@ -89,14 +87,6 @@ bool is_known_to_fail_again(const record::Cause* cause) {
          job::has_signature(*cause);
 }
 
-Result<> keep_environment(const Folder& folder) {
-  TextMap kept;
-  for (const auto& [name, value] : current_environment()) {
-    if (!is_secret(name, value)) kept.append(name, value);
-  }
-  return write_file(folder.environment_file(), dump_json(record_to_json(kept)), 0600);
-}
-
 }  // namespace
 
 std::string describe_cost(const std::vector<job::Frozen>& jobs) {
@@ -105,8 +95,7 @@ std::string describe_cost(const std::vector<job::Frozen>& jobs) {
   for (const job::Frozen& frozen : jobs) {
     const plan::Plan& plan = frozen.plan;
     most_nodes = std::max(most_nodes, plan.nodes);
-    const double hours = plan.time_limit_s > Seconds(0) ? plan.time_limit_s.count() / 3600 : HUGE_VAL;
-    if (!plan.simulated) gpu_hours += plan.nodes * plan.gpus_per_node * hours;
+    gpu_hours += plan.most_gpu_hours().value_or(HUGE_VAL);
   }
   const std::string size =
       jobs.size() == 1 ? count_of(most_nodes, "node") : fmt::format("up to {} each", count_of(most_nodes, "node"));
@@ -175,15 +164,6 @@ Result<Folder> resume_or_create(const std::vector<job::Frozen>& jobs, const std:
     return *folder;
   }
   return create(jobs, source, choice);
-}
-
-TextMap submission_environment(const Folder& folder) {
-  auto kept = read_json_file(folder.environment_file()).and_then(record_from_json<TextMap>);
-  if (!kept) return current_environment();
-  for (const auto& [name, value] : current_environment()) {
-    if (is_secret(name, value)) (*kept)[name] = value;
-  }
-  return std::move(*kept);
 }
 
 }  // namespace srtctl::sweep

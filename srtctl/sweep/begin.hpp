@@ -27,8 +27,4 @@ Result<> resume(const Folder& folder, const std::vector<job::Frozen>& jobs, cons
 Result<Folder> resume_or_create(const std::vector<job::Frozen>& jobs, const std::string& source,
                                 const PolicyChoice& choice);
 
-/// What to submit with: the submitter's variables, which the sweep keeps, and this process's secrets, which it does
-/// not.
-TextMap submission_environment(const Folder& folder);
-
 }  // namespace srtctl::sweep

@@ -6,7 +6,7 @@
 #include "srtctl/process/run.hpp"
 #include "srtctl/record/result.hpp"
 #include "srtctl/report/power_artifact.hpp"
-#include "srtctl/sweep/begin.hpp"
+#include "srtctl/sweep/environment.hpp"
 
 namespace srtctl::sweep {
 namespace {
@@ -36,7 +36,7 @@ class JobExport {
       if (file.filename() == environment_.get("RESULT_FILENAME") + ".json") TRY(copy(file, folder_ / file.filename()));
     }
     const bool has_power = plan_.telemetry && plan_.telemetry->gpu;
-    if (has_power) note(add_power(logs));
+    if (has_power) note(add_power());
     for (const record::Point& point : job_.verdict->points) {
       if (point.valid && Path(point.result).filename().native().starts_with("results_"))
         note(add_result(logs / point.result));
@@ -71,12 +71,12 @@ class JobExport {
 
   Path power_artifact() const { return folder_ / ("power_audit_" + environment_.get("RESULT_FILENAME")); }
 
-  Result<> add_power(const Path& logs) {
-    const power::Package package{logs / plan_.telemetry->storage_subdir, logs};
+  Result<> add_power() {
+    const power::Package package = power::package_of(plan_, job_.directory);
     if (!is_folder(package.root)) return {};
     const Path copied = folder_ / "LOGS" / plan_.telemetry->storage_subdir;
     const bool completed = job_.verdict->status == record::Status::completed;
-    const std::string producer = TRY(read_json_file(package.root / "manifest.json"))["producer_git_commit"].text();
+    const std::string producer = TRY(read_json_file(package.manifest()))["producer_git_commit"].text();
     TRY(write_file(copied / "power-producer-sha.txt", producer + "\n"));
     TRY(write_file(copied / "native-job-status.txt",
                    fmt::format("{}|{}|{}:0\n", job_.id, to_upper(name_of(job_.verdict->status)), completed ? 0 : 1)));

@@ -11,7 +11,7 @@ std::string JobView::stage() const {
   if (queued && queued->is_pending())
     return queued->reason == "None" ? "pending" : fmt::format("pending ({})", queued->reason);
   std::string phase = "starting";
-  for (const record::Event& event : record::parse_events(read_file(directory.events()).value_or(""))) {
+  for (const record::Event& event : record::read_events(directory)) {
     if (event.type == "phase") phase = event.message;
   }
   return phase;

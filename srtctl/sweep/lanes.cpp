@@ -39,7 +39,7 @@ void Lanes::put_first(const std::string& job_id) {
   if (lanes_.empty()) return;
   Lane& lane = lanes_.front();
   const auto waiting = std::ranges::find_if(lane, &Entry::unfinished);
-  if (waiting != lane.end()) std::ignore = launch::update_jobs({waiting->job_id}, "Dependency=afterany:" + job_id);
+  if (waiting != lane.end()) std::ignore = launch::make_wait_for(waiting->job_id, job_id);
   lane.insert(waiting, {job_id, first_place().position});
 }
 
@@ -49,8 +49,7 @@ void Lanes::rebalance() {
     Lane& longest = *std::ranges::max_element(lanes_, {}, length_of);
     if (length_of(lanes_[place.lane]) > 0 || length_of(longest) < 2 || !longest.back().waiting_item) return;
     const Entry moved = longest.back();
-    if (!launch::update_jobs({moved.job_id}, "Dependency=" + (place.after.empty() ? "" : "afterany:" + place.after)))
-      return;
+    if (!launch::make_wait_for(moved.job_id, place.after)) return;
     longest.pop_back();
     occupy(place, moved.job_id);
     Attempt& attempt = progress_.state.items[*moved.waiting_item].attempts.back();

@@ -73,6 +73,7 @@ struct Folder {
   Path script(const Item& item, std::size_t attempt) const {
     return root / "scripts" / fmt::format("{}-{}.sh", item.id, attempt + 1);
   }
+  bool owns_script(std::string_view path) const { return contains(path, "/" + id() + "/scripts/"); }
   Path job_link(const std::string& job_id) const { return root / "jobs" / job_id; }
   record::JobDirectory job(const std::string& job_id) const { return {root.parent_path().parent_path() / job_id}; }
 

@@ -7,7 +7,7 @@
 #include "srtctl/base/parallel.hpp"
 #include "srtctl/launch/slurm_commands.hpp"
 #include "srtctl/sweep/attempt.hpp"
-#include "srtctl/sweep/begin.hpp"
+#include "srtctl/sweep/environment.hpp"
 
 namespace srtctl::sweep {
 namespace {
@@ -76,8 +76,7 @@ Result<bool> Submitter::submit(std::size_t index) {
   const Path script = folder_.script(item, item.attempts.size());
   const std::optional<std::string> left_behind = held_job_of(script);
   if (left_behind && state.policy.max_in_flight > 0) {
-    std::ignore =
-        launch::update_jobs({*left_behind}, "Dependency=" + (place.after.empty() ? "" : "afterany:" + place.after));
+    std::ignore = launch::make_wait_for(*left_behind, place.after);
   }
   const Result<std::string> id = left_behind ? *left_behind : queue_job(script, frozen.plan, place.after);
   if (!id) return on_refusal(index, id.error(), directives);
@@ -219,8 +218,7 @@ void Submitter::cancel_strays() {
   }
   Words strays;
   for (const auto& [id, job] : queue_) {
-    if (job.is_pending() && contains(job.script, "/" + folder_.id() + "/scripts/") && !recorded.contains(id))
-      strays.push_back(id);
+    if (job.is_pending() && folder_.owns_script(job.script) && !recorded.contains(id)) strays.push_back(id);
   }
   std::ignore = launch::cancel_jobs(strays);
 }

@@ -32,12 +32,6 @@ std::string points_of(const Item& item, const ItemProgress& progress) {
                      item.concurrencies.size());
 }
 
-std::string listed(const std::vector<int>& numbers) {
-  Words words;
-  for (const int number : numbers) words.push_back(std::to_string(number));
-  return join(words, ",");
-}
-
 template <class Visit>
 void for_each_current(const Progress& progress, const Visit& visit) {
   for (std::size_t index = 0; index < progress.items.size(); ++index) {
@@ -59,7 +53,7 @@ OrderedMap<double> gpu_hours_of(const Progress& progress) {
       const auto charge_until = [&](double time) {
         hours[is_lost ? "lost" : use] += (time - std::exchange(from, time)) * verdict.gpus / 3600;
       };
-      for (const record::Event& event : record::parse_events(read_file(job.directory.events()).value_or(""))) {
+      for (const record::Event& event : record::read_events(job.directory)) {
         if (event.type != "phase") continue;
         charge_until(event.time);
         if (is_one_of(event.message, {"benchmark", "serving"})) use = "benchmark";
@@ -118,8 +112,8 @@ std::string final_account(const Folder& folder, const Progress& progress) {
     missing += absent.size();
     Words ids;
     for (const JobView& job : of_item.jobs) ids.push_back(job.id);
-    rows.push_back({item.name, standing_of(item, of_item), points_of(item, of_item), listed(absent), join(ids, ","),
-                    trouble_of(item, of_item)});
+    rows.push_back({item.name, standing_of(item, of_item), points_of(item, of_item), join_numbers(absent),
+                    join(ids, ","), trouble_of(item, of_item)});
   });
   Words uses;
   double total = 0;
@@ -129,8 +123,7 @@ std::string final_account(const Folder& folder, const Progress& progress) {
   }
   std::string text = format_table({"name", "outcome", "points", "missing", "jobs", "cause"}, rows) + "\n" +
                      status_line(folder, progress);
-  text +=
-      fmt::format("{} of {} delivered\n", expected - missing, count_of(static_cast<std::int64_t>(expected), "point"));
+  text += fmt::format("{} of {} delivered\n", expected - missing, count_of(expected, "point"));
   text += fmt::format("GPU-hours{}: {:.2f} ({})\n", progress.state.simulated ? ", had they been real" : "", total,
                       join(uses, ", "));
   if (!progress.succeeded()) text += fmt::format("to run what is missing: srtctl apply --resume {}\n", folder.root);

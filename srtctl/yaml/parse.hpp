@@ -6,13 +6,9 @@
 #include "srtctl/base/diagnostics.hpp"
 #include "srtctl/base/files.hpp"
 #include "srtctl/yaml/node.hpp"
+#include "srtctl/yaml/size.hpp"
 
 namespace srtctl::yaml {
-
-constexpr std::size_t kMaxBytes = 8 * kMebibyte;
-constexpr std::size_t kMaxDepth = 100;
-constexpr std::size_t kMaxKeys = 10'000;     // In one mapping.
-constexpr std::size_t kMaxValues = 500'000;  // With aliases expanded; a long text counts as several.
 
 /// A tree and the text that its spans point into. Keep it for as long as any node that was copied from it.
 struct Document {

@@ -4,6 +4,7 @@
 #include <unordered_set>
 
 #include "srtctl/base/parallel.hpp"
+#include "srtctl/yaml/size.hpp"
 
 namespace srtctl::yaml {
 namespace {
@@ -28,7 +29,7 @@ std::size_t move_spans(Node& node, const Source& whole, std::uint32_t start) {
   for (Span* span : {&node.span, &node.key_span}) {
     if (*span) *span = {&whole, span->offset + start, span->length};
   }
-  constexpr std::size_t kBytesPerValue = 128;
+
   std::size_t values = 1 + node.text.size() / kBytesPerValue;
   for (Node& child : node.children) values += move_spans(child, whole, start);
   return values;

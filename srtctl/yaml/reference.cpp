@@ -5,7 +5,7 @@
 namespace srtctl::yaml {
 namespace {
 
-std::string code_text(const Json& value) { return "`" + (value.is_string() ? value.text() : dump_json(value)) + "`"; }
+std::string code_text(const Json& value) { return "`" + text_or_json(value) + "`"; }
 
 std::string range_in_words(const Json& schema) {
   const Json& low = schema["minimum"];

@@ -1,10 +1,16 @@
 #pragma once
 
-// The measures by which limits are stated.
+// The limits on a document, and the measures by which they are stated.
 
+#include "srtctl/base/files.hpp"
 #include "srtctl/yaml/node.hpp"
 
 namespace srtctl::yaml {
+
+constexpr std::size_t kMaxBytes = 8 * kMebibyte;
+constexpr std::size_t kMaxDepth = 100;
+constexpr std::size_t kMaxKeys = 10'000;     // In one mapping.
+constexpr std::size_t kMaxValues = 500'000;  // With aliases expanded; a long text counts as several.
 
 /// A text counts as one more value for each so many bytes.
 constexpr std::size_t kBytesPerValue = 128;

@@ -1,6 +1,7 @@
 #include "srtctl/bench/points.hpp"
 
 #include "srtctl/bench/aggregate.hpp"
+#include "srtctl/power/package/layout.hpp"
 #include "srtctl/record/window.hpp"
 #include "tests/support/harness.hpp"
 
@@ -19,7 +20,7 @@ TEST(Points, ACustomBenchmarkHasThoseThatItMarksOrThatTelemetryExpects) {
                                             {2, record::WindowStatus::completed},
                                             {4, record::WindowStatus::running}}) {
     must(record::write_window(
-        bench::window_folder(plan, job),
+        power::package_of(plan, job).windows(),
         {.result_path = fmt::format("c{}.json", concurrency), .concurrency = concurrency, .status = status}));
   }
   const auto points = bench::read_points(plan, job);

@@ -1,4 +1,4 @@
-#include "srtctl/node/agent.hpp"
+#include "srtctl/node/agent_protocol.hpp"
 
 #include "tests/support/harness.hpp"
 

@@ -1,4 +1,4 @@
-#include "srtctl/site/image_name.hpp"
+#include "srtctl/cluster/image_name.hpp"
 #include "tests/support/jobs.hpp"
 #include "tests/support/lab.hpp"
 
@@ -14,9 +14,9 @@ TEST(ImageName, BecomesWhatEnrootCanParse) {
       {"host:5000/a@sha256:ff", "docker://host:5000#a:sha256:ff"},
       {"vllm/vllm:nightly@sha256:ff", "docker://vllm/vllm:sha256:ff"},
   };
-  for (const auto& [image, uri] : cases) EXPECT_EQ(site::enroot_uri(image), uri);
-  EXPECT_EQ(site::cache_key("nvcr.io#nvidia/b:1", "underscore"), "nvcr.io_nvidia_b_1");
-  EXPECT_EQ(site::cache_key("nvcr.io/nvidia/b:1", "plus-strip-nvcr"), "nvidia+b+1");
+  for (const auto& [image, uri] : cases) EXPECT_EQ(cluster::enroot_uri(image), uri);
+  EXPECT_EQ(cluster::cache_key("nvcr.io#nvidia/b:1", "underscore"), "nvcr.io_nvidia_b_1");
+  EXPECT_EQ(cluster::cache_key("nvcr.io/nvidia/b:1", "plus-strip-nvcr"), "nvidia+b+1");
 }
 
 /// Takes what `enroot import` is documented to take, and like it refuses to replace a file. It fails as the lines of

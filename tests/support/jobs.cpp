@@ -23,7 +23,7 @@ record::Cause JobFiles::cause() const {
 }
 
 std::vector<record::Event> JobFiles::events_of_type(std::string_view type) const {
-  std::vector<record::Event> found = record::parse_events(read_file(events()).value_or(""));
+  std::vector<record::Event> found = record::read_events(*this);
   std::erase_if(found, [&](const record::Event& event) { return event.type != type; });
   return found;
 }

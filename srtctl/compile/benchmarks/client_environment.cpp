@@ -89,8 +89,7 @@ Words kvbm_metrics_urls(const Job& job) {
   Words urls;
   for (const Worker& worker : job.layout.workers) {
     if (port.empty() || worker.is("decode")) continue;
-    std::string url = fmt::format("http://{}:{}/metrics", job.address_of(worker.leader().node), port);
-    if (!has(urls, url)) urls.push_back(std::move(url));
+    add_once(urls, fmt::format("http://{}:{}/metrics", job.address_of(worker.leader().node), port));
   }
   return urls;
 }

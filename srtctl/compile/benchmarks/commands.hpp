@@ -2,11 +2,9 @@
 
 #include "srtctl/bench/settings.hpp"
 #include "srtctl/compile/job.hpp"
+#include "srtctl/record/job_directory.hpp"
 
 namespace srtctl::compile {
-
-/// Below `runtime/`: what a benchmark prepares for itself. It is not bundled.
-constexpr std::string_view kScratchFolder = "scratch";
 
 /// What a built-in type runs. Each list runs in order, until a command fails.
 struct BenchmarkCommands {
@@ -23,7 +21,7 @@ BenchmarkCommands tool_commands(const Job& job, const Json& params);
 std::vector<bench::Profiler> profilers_of(const Job& job);
 
 inline std::string scratch_file(std::string_view name) {
-  return runtime_file(fmt::format("{}/{}", kScratchFolder, name));
+  return runtime_file((record::JobDirectory().scratch().filename() / name).native());
 }
 
 }  // namespace srtctl::compile

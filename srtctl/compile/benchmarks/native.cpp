@@ -35,7 +35,7 @@ Words prompt_script_command(const recipe::Benchmark& given, bench::Settings sett
 
 BenchmarkCommands native_commands(Job& job, Json& params) {
   const recipe::Benchmark& given = job.recipe.benchmark;
-  const Path scratch = record::JobDirectory{job.plan.job_directory}.runtime() / kScratchFolder;
+  const Path scratch = record::JobDirectory{job.plan.job_directory}.scratch();
   BenchmarkCommands commands{.measure = {{std::string(plan::kProgramInContainer), "bench"}}};
   if (const auto profilers = profilers_of(job); !profilers.empty()) params.set("profilers", record_to_json(profilers));
   if (given.prompt_mode == "ids") {

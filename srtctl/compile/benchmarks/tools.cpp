@@ -9,11 +9,9 @@ constexpr std::string_view kMooncakeData = "https://raw.githubusercontent.com/kv
 constexpr const char* kRouterBenchmarkSource = "https://github.com/ai-dynamo/dynamo.git";
 constexpr const char* kAccuracyFolder = "/logs/accuracy";
 
-std::string param_word(const Json& value) { return value.is_string() ? value.text() : dump_json(value); }
-
 Words param_words(const Json& list) {
   Words words;
-  for (const Json& item : list.items()) words.push_back(param_word(item));
+  for (const Json& item : list.items()) words.push_back(text_or_json(item));
   return words;
 }
 
@@ -121,7 +119,7 @@ class Tools {
   }
 
  private:
-  std::string param(std::string_view name) const { return param_word(params_[name]); }
+  std::string param(std::string_view name) const { return text_or_json(params_[name]); }
   Words model_flags() const { return {"--model", job_.served_model, "--tokenizer", job_.model.path}; }
 
   /// Those of the parameters that have a value, as flags of the same names.

@@ -9,7 +9,7 @@ bool check_data_parallel(Job& job, const Worker& worker, const VllmShape& shape)
   const auto refuse = [&](const std::string& message) {
     if (worker.index > 0) return false;
     job.diagnostics.add(Severity::error, role.arg("data-parallel-size").place(), "data-parallel-layout", message)
-        .also(job.recipe.at(role.path(role.gpus ? "gpus" : "nodes")), "the worker's GPUs follow from this");
+        .also(job.recipe.at(role.size_path()), "the worker's GPUs follow from this");
     return false;
   };
   if (shape.layout == DataParallel::per_gpu) {

@@ -4,10 +4,6 @@
 namespace srtctl::compile {
 namespace {
 
-Span size_place(const Job& job, const recipe::Role& role) {
-  return job.recipe.at(role.path(role.gpus ? "gpus" : "nodes"));
-}
-
 void lint_parallel_sizes(const Job& job, const Worker& worker, Diagnostics& findings) {
   const recipe::Role& role = *worker.role;
   const Engine& engine = engine_of(job.recipe, role);
@@ -28,7 +24,7 @@ void lint_parallel_sizes(const Job& job, const Worker& worker, Diagnostics& find
       .add(used > held ? Severity::error : Severity::warning, place, used > held ? "too-few-gpus" : "idle-gpus",
            fmt::format("each {} worker has {}, but {} uses {}{}", role.name, count_of(held, "GPU"), engine.type, used,
                        factors.empty() ? "" : " (" + join(factors, " x ") + ")"))
-      .also(size_place(job, role), "the worker's GPUs follow from this")
+      .also(job.recipe.at(role.size_path()), "the worker's GPUs follow from this")
       .help(used > held ? "lower the parallel sizes, or give the workers more GPUs" : "");
 }
 

@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "srtctl/base/figures.hpp"
 #include "srtctl/base/sha256.hpp"
 #include "srtctl/base/terminal.hpp"
 #include "srtctl/power/audit/health.hpp"
@@ -68,8 +69,6 @@ JobAudit audit_cpu_only_job(const Package& package, const CpuLeg& leg, GapPolicy
   return job;
 }
 
-std::string table_cell(const double* value, int places) { return value ? fmt::format("{:.{}f}", *value, places) : "-"; }
-
 }  // namespace
 
 Result<JobAudit> audit_job(const Package& package, const Demands& demands) {
@@ -117,10 +116,9 @@ std::string describe(const JobAudit& audit) {
   std::string remarks;
   for (const std::string& reason : audit.reasons) remarks += printable(reason) + "\n";
   for (const PointPower& point : audit.points) {
-    rows.push_back({std::to_string(point.concurrency), table_cell(point.gpu.find("avg_total_gpu_power_w"), 1),
-                    table_cell(point.gpu.find("avg_power_w"), 1),
-                    table_cell(point.cpu_watts ? &*point.cpu_watts : nullptr, 1),
-                    table_cell(point.gpu.find("joules_per_output_token"), 3), point.gpu.empty() ? "no" : "yes"});
+    rows.push_back({std::to_string(point.concurrency), figure_cell(point.gpu_figure("avg_total_gpu_power_w"), 1),
+                    figure_cell(point.gpu_figure("avg_power_w"), 1), figure_cell(point.cpu_watts, 1),
+                    figure_cell(point.gpu_figure("joules_per_output_token"), 3), point.gpu.empty() ? "no" : "yes"});
     for (const Words* lines : {&point.reasons, &point.notes}) {
       for (const std::string& line : *lines) {
         if (!has(audit.reasons, line))

@@ -12,6 +12,10 @@ struct PointPower {
   std::optional<double> cpu_watts;
   Words reasons;  // Why there are no GPU figures.
   Words notes;
+
+  std::optional<double> gpu_figure(std::string_view key) const {
+    return gpu.contains(key) ? std::optional(gpu.get(key)) : std::nullopt;
+  }
 };
 
 struct JobAudit {

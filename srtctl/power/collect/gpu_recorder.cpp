@@ -76,8 +76,7 @@ void GpuRecorder::note_reason(std::string_view code) {
 }
 
 void GpuRecorder::note_unsynchronised_clock(const std::string& host) {
-  Json::Array& hosts = manifest_.edit_members()["clock_sync_failures"].edit_items();
-  if (!has(hosts, Json(host))) hosts.emplace_back(host);
+  add_once(manifest_.edit_members()["clock_sync_failures"].edit_items(), Json(host));
   manifest_changed_ = true;
   note_reason("clock_sync_unverified");
 }

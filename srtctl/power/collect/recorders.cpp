@@ -68,9 +68,8 @@ Result<> add_engine_metrics(const plan::Plan& plan, const Path& logs, Recorders&
 
 }  // namespace
 
-Result<Recorders> Recorders::create(const plan::Plan& plan, const Path& logs) {
+Result<Recorders> Recorders::create(const plan::Plan& plan, const Package& package) {
   const plan::Telemetry& telemetry = *plan.telemetry;
-  const Package package{logs / telemetry.storage_subdir, logs};
   Recorders recorders;
   if (telemetry.measures_power()) TRY(make_directories(package.windows()));
   if (telemetry.gpu) TRY(add_gpu_leg(plan, package, recorders));
@@ -79,10 +78,10 @@ Result<Recorders> Recorders::create(const plan::Plan& plan, const Path& logs) {
     recorders.cpu = TRY(add_cpu_record(plan, package.cpu_manifest(), pace, recorders));
   }
   if (telemetry.cpu && telemetry.cpu_log) {
-    const Path manifest = logs / telemetry.cpu_log->storage_subdir / "manifest.json";
+    const Path manifest = package.logs / telemetry.cpu_log->storage_subdir / "manifest.json";
     recorders.cpu_log = TRY(add_cpu_record(plan, manifest, *telemetry.cpu_log, recorders));
   }
-  if (telemetry.engine_metrics) TRY(add_engine_metrics(plan, logs, recorders));
+  if (telemetry.engine_metrics) TRY(add_engine_metrics(plan, package.logs, recorders));
   return recorders;
 }
 

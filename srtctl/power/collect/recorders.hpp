@@ -16,7 +16,7 @@ struct Recorders {
   std::unique_ptr<EngineRecorder> engines;
   std::vector<WatchSpec> watches;  // Their schedules have no origin yet.
 
-  static Result<Recorders> create(const plan::Plan& plan, const Path& logs);
+  static Result<Recorders> create(const plan::Plan& plan, const Package& package);
 };
 
 }  // namespace srtctl::power

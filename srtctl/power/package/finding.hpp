@@ -17,10 +17,6 @@ struct Finding {
 
 using Findings = std::vector<Finding>;
 
-inline void add_once(Words& words, std::string_view word) {
-  if (!has(words, word)) words.emplace_back(word);
-}
-
 /// Keeps the first finding of each code, so that a million bad rows make one line.
 inline void add_first(Findings& findings, Finding finding) {
   if (std::ranges::find(findings, finding.code, &Finding::code) == findings.end()) {

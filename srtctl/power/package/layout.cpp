@@ -1,14 +1,13 @@
 #include "srtctl/power/package/layout.hpp"
 
-#include "srtctl/plan/plan.hpp"
-#include "srtctl/record/job_directory.hpp"
-
 namespace srtctl::power {
 
-Package package_of_job(const Path& logs) {
-  const auto plan = plan::read_plan(record::JobDirectory{logs.parent_path()}.plan());
-  const plan::Telemetry telemetry = (plan ? plan->telemetry : std::nullopt).value_or(plan::Telemetry{});
-  return {logs / telemetry.storage_subdir, logs};
+Package package_of(const plan::Plan& plan, const record::JobDirectory& job) {
+  return {job.logs() / plan.telemetry.value_or(plan::Telemetry{}).storage_subdir, job.logs()};
+}
+
+Package package_of(const record::JobDirectory& job) {
+  return package_of(plan::read_plan(job.plan()).value_or(plan::Plan{}), job);
 }
 
 }  // namespace srtctl::power

@@ -1,6 +1,8 @@
 #pragma once
 
 #include "srtctl/base/files.hpp"
+#include "srtctl/plan/plan.hpp"
+#include "srtctl/record/job_directory.hpp"
 
 namespace srtctl::power {
 
@@ -21,7 +23,9 @@ struct Package {
   Path health_summary() const { return root / "gpu_health.json"; }
 };
 
-/// The package of the job whose log folder is `logs`: where its plan says, else under the default name.
-Package package_of_job(const Path& logs);
+/// Where the plan says, else under the default name.
+Package package_of(const plan::Plan& plan, const record::JobDirectory& job);
+/// The same, by the plan that the job has on disk, if any.
+Package package_of(const record::JobDirectory& job);
 
 }  // namespace srtctl::power

@@ -1,8 +1,8 @@
-#include "srtctl/site/image_name.hpp"
+#include "srtctl/cluster/image_name.hpp"
 
 #include "srtctl/base/text.hpp"
 
-namespace srtctl::site {
+namespace srtctl::cluster {
 namespace {
 
 constexpr std::string_view kDockerScheme = "docker://";
@@ -15,19 +15,24 @@ std::string without_scheme(std::string_view image) {
 
 bool is_registry_image(std::string_view image) { return !image.empty() && image[0] != '/' && image[0] != '.'; }
 
+std::string pyxis_name(std::string name) {
+  // As Docker has it, the first part is a registry if it looks like a host.
+  const std::size_t slash = name.find('/');
+  const std::string first = name.substr(0, slash);
+  if (!contains(name, "#") && slash != std::string::npos && is_registry_image(name) &&
+      (first.find_first_of(".:") != std::string::npos || first == "localhost")) {
+    name[slash] = '#';
+  }
+  return name;
+}
+
 std::string enroot_uri(std::string_view image) {
   std::string name = without_scheme(image);
   if (const std::size_t digest = name.find("@sha256:"); digest != std::string::npos) {
     const std::size_t tag = name.find(':', name.find_last_of("/#", digest) + 1);
     name.replace(std::min(tag, digest), digest + 1 - std::min(tag, digest), ":");
   }
-  // As Docker has it, the first part is a registry if it looks like a host.
-  const std::size_t slash = name.find('/');
-  const std::string first = name.substr(0, slash);
-  if (!contains(name, "#") && slash != std::string::npos &&
-      (first.find_first_of(".:") != std::string::npos || first == "localhost")) {
-    name[slash] = '#';
-  }
+  name = pyxis_name(std::move(name));
   // That is not where Docker Hub's registry answers, and enroot goes there by itself.
   if (name.starts_with("docker.io#")) name.erase(0, name.find('#') + 1);
   return std::string(kDockerScheme) + name;
@@ -41,4 +46,4 @@ std::string cache_key(std::string_view image, std::string_view style) {
   return key;
 }
 
-}  // namespace srtctl::site
+}  // namespace srtctl::cluster

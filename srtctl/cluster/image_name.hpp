@@ -3,10 +3,17 @@
 #include <string>
 #include <string_view>
 
-namespace srtctl::site {
+namespace srtctl::cluster {
+
+// The exporters' images, unless the cluster has an alias of the exporter's name.
+constexpr const char* kDcgmExporterImage = "nvcr.io#nvidia/k8s/dcgm-exporter:4.6.0-4.8.3-distroless";
+constexpr const char* kNodeExporterImage = "quay.io#prometheus/node-exporter:v1.8.2";
 
 /// Whether pyxis takes `image` for a name in a registry, and not for a file.
 bool is_registry_image(std::string_view image);
+
+/// As pyxis takes it: `REGISTRY#PATH`.
+std::string pyxis_name(std::string name);
 
 /// The URI by which enroot imports it: `docker://nvcr.io#nvidia/pytorch:25.06`. A digest takes the tag's place.
 std::string enroot_uri(std::string_view image);
@@ -14,4 +21,4 @@ std::string enroot_uri(std::string_view image);
 /// Its file's name in a cache, without `.sqsh`. `style` is the cluster file's `key_style`.
 std::string cache_key(std::string_view image, std::string_view style);
 
-}  // namespace srtctl::site
+}  // namespace srtctl::cluster

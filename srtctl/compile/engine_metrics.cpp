@@ -1,0 +1,38 @@
+#include "srtctl/compile/engine_metrics.hpp"
+
+#include "srtctl/compile/telemetry.hpp"
+
+namespace srtctl::compile {
+namespace {
+
+std::optional<plan::MetricsPage> metrics_page_of(const Job& job, const plan::Step& step) {
+  if (!step.leads_a_worker() && step.kind != plan::StepKind::frontend) return std::nullopt;
+  for (const std::string_view purpose : {"metrics", "sys", "http"}) {
+    const int* port = step.ports.find(purpose);
+    if (port == nullptr) continue;
+    // At /metrics TRT-LLM's own server hands out its statistics as JSON, and forgets them.
+    const bool is_trtllm_server =
+        purpose == "http" && !job.recipe.uses_dynamo() && job.recipe.main_engine().type == "trtllm";
+    return plan::MetricsPage{step.name, step.nodes.front(), *port,
+                             is_trtllm_server ? "/prometheus/metrics" : "/metrics"};
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+void add_engine_metrics(Job& job) {
+  const recipe::Observability& given = job.recipe.observability;
+  if (!(given.enabled && given.scrape_metrics) && given.tachometer.enabled != true) return;
+  check_other_subdir(job, "observability.tachometer.storage_subdir", given.tachometer.storage_subdir);
+  plan::EngineMetrics metrics{
+      given.tachometer.storage_subdir,
+      Seconds(given.scrape_interval_seconds.value_or(given.tachometer.collect_interval_ms / 1000.0))};
+  for (const plan::Step& step : job.plan.steps) {
+    if (auto page = metrics_page_of(job, step)) metrics.pages.push_back(*std::move(page));
+  }
+  if (!job.plan.telemetry) job.plan.telemetry.emplace();
+  job.plan.telemetry->engine_metrics = std::move(metrics);
+}
+
+}  // namespace srtctl::compile
