@@ -1,7 +1,9 @@
-"""http_call.py download URL FILE | post URL JSON: what curl would do, in images that have only Python."""
+"""http_call.py download URL FILE | post PATH JSON BASE...: what curl would do, in images that have only Python."""
 
 import sys
+import urllib.error
 import urllib.request
+from http import HTTPStatus
 from pathlib import Path
 
 
@@ -10,14 +12,21 @@ def download(url: str, file: str) -> None:
     urllib.request.urlretrieve(url, file)
 
 
-def post(url: str, body: str) -> None:
-    """Steers a worker inside the cluster, so no proxy applies; a failure only warns."""
-    request = urllib.request.Request(url, body.encode(), {"Content-Type": "application/json"})
+def post(path: str, body: str, base: str, *other_bases: str) -> None:
+    """Steers a worker inside the cluster, so no proxy applies. A 404 leads to the next base; a failure only warns."""
+    request = urllib.request.Request(base + path, body.encode(), {"Content-Type": "application/json"})
     try:
-        urllib.request.build_opener(urllib.request.ProxyHandler({})).open(request, timeout=600).close()
+        with urllib.request.build_opener(urllib.request.ProxyHandler({})).open(request, timeout=600) as response:
+            print(f"POST {request.full_url}: {response.read(300).decode(errors='replace').strip()}")
     except OSError as error:
-        print(f"warning: POST {url} failed: {error}", file=sys.stderr)
+        if other_bases and isinstance(error, urllib.error.HTTPError) and error.code == HTTPStatus.NOT_FOUND:
+            post(path, body, *other_bases)
+        else:
+            print(f"warning: POST {request.full_url} failed: {error}", file=sys.stderr)
 
 
 if __name__ == "__main__":
-    {"download": download, "post": post}[sys.argv[1]](sys.argv[2], sys.argv[3])
+    if sys.argv[1] == "download":
+        download(*sys.argv[2:])
+    else:
+        post(*sys.argv[2:])

@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
-# keep-eval-results.sh NAME FOLDER COMMAND...: runs one of SGLang's evals, which leaves its results in /tmp as NAME_*,
-# and moves those to FOLDER.
+# keep-eval-results.sh NAME FOLDER COMMAND...: runs one of SGLang's evals, and moves its results to FOLDER as
+# NAME_*. It leaves them in /tmp or, where it hands over to sgl-eval, in the home folder.
 set -euo pipefail
 name=$1 folder=$2
 shift 2
@@ -11,6 +11,9 @@ status=0
 "$@" || status=$?
 mkdir -p "$folder"
 find /tmp -maxdepth 1 -type f -name "${name}_*" -newer "$started" -exec mv -t "$folder" {} +
+for run in ~/.sgl_eval/sglang_run_eval/*/sgl_eval_"$name"_*; do
+  if [[ $run -nt $started ]]; then mv "$run" "$folder/${run##*/sgl_eval_}"; fi
+done
 if ((status == 0)) && ! compgen -G "$folder/${name}_*" >/dev/null; then
   echo "error: the eval left no results" >&2
   exit 1

@@ -148,6 +148,11 @@ Path absolute_path(const Path& path) {
   return normal.has_filename() ? normal : normal.parent_path();
 }
 
+Path nearest_existing(Path path) {
+  while (!path_exists(path) && path.has_relative_path()) path = path.parent_path();
+  return path;
+}
+
 Path own_executable() { return std::filesystem::read_symlink("/proc/self/exe"); }
 
 Result<Descriptor> lock_file(const Path& path) {

@@ -66,6 +66,8 @@ std::vector<Path> list_folder(const Path& folder);
 
 /// Absolute, with `.`, `..` and a trailing slash resolved as text.
 Path absolute_path(const Path& path);
+/// An absolute `path` itself, or the nearest folder above it that exists.
+Path nearest_existing(Path path);
 Path own_executable();
 
 /// Waits for an exclusive lock on `path`, which is held until the descriptor closes.

@@ -1,6 +1,7 @@
 #include "srtctl/base/json.hpp"
 
 #include <limits>
+#include "srtctl/base/text.hpp"
 
 namespace srtctl {
 namespace {
@@ -100,7 +101,9 @@ void change_texts(Json& value, const std::function<void(std::string&)>& change) 
 }
 
 Result<Json> read_json_file(const Path& path) {
-  auto value = parse_json(TRY(read_file(path)));
+  const std::string text = TRY(read_file(path));
+  auto value = parse_json(text);
+  if (!value && trim(text).empty()) return fail("{} is empty", path);
   if (!value) return fail("{} is not JSON: {}", path, value.error().message);
   return value;
 }

@@ -8,7 +8,6 @@
 #include <vector>
 
 namespace srtctl {
-namespace {}  // namespace
 
 int usable_cores() {
   cpu_set_t cores;

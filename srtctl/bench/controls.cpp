@@ -5,54 +5,73 @@
 namespace srtctl::bench {
 namespace {
 
+constexpr std::size_t kLongestRefusal = 300;
 constexpr Seconds kControlTimeout{30};
 constexpr Seconds kProfileExportTimeout{600};  // A worker answers once it has written its trace.
 
-net::HttpRequest control_request(std::string url, const Json& body, Seconds timeout = kControlTimeout) {
-  return {.url = std::move(url), .method = "POST", .body = dump_json(body), .timeout = timeout};
-}
+struct Control {
+  Words bases;  // The next is tried where one answers 404.
+  std::string path;
+  Json body;
+  Seconds timeout = kControlTimeout;
+};
 
-net::HttpRequest slow_down_request(const std::string& worker, const Json& sleep_time) {
-  return control_request(worker + "/slow_down", Json::Object{{"forward_sleep_time", sleep_time}});
+/// Calls back with whether the worker obeyed.
+void send_control(net::HttpClient& client, Control control, const std::function<void(bool)>& on_done) {
+  const net::HttpRequest request{.url = control.bases.at(0) + control.path,
+                                 .method = "POST",
+                                 .body = dump_json(control.body),
+                                 .timeout = control.timeout};
+  control.bases.erase(control.bases.begin());
+  client.send(request, [&client, url = request.url, rest = std::move(control),
+                        on_done](const net::HttpResponse& response) {
+    if (response.status == 404 && !rest.bases.empty()) return send_control(client, rest, on_done);
+    // Dynamo passes an engine's refusal on with status 200.
+    const bool refused = parse_json(response.body).value_or(Json())["status"].text() == "error";
+    if (refused || !response.ok())
+      log::warning("POST {} failed: {}", url, refused ? response.body.substr(0, kLongestRefusal) : response.describe());
+    on_done(response.ok() && !refused);
+  });
 }
 
 /// All at once, since the workers of a job must enter and leave a profile together.
-void send_controls(const std::vector<net::HttpRequest>& requests) {
-  if (requests.empty()) return;
+void send_controls(const std::vector<Control>& controls) {
+  if (controls.empty()) return;
   EventLoop loop;
   net::HttpClient client(loop);
-  std::size_t open = requests.size();
-  for (const net::HttpRequest& request : requests) {
-    client.send(request, [&](const net::HttpResponse& response) {
-      if (!response.ok()) log::warning("POST {} failed: {}", request.url, response.describe());
+  std::size_t open = controls.size();
+  for (const Control& control : controls) {
+    send_control(client, control, [&](bool) {
       if (--open == 0) loop.stop();
     });
   }
   loop.run();
 }
 
+Control slow_down_control(const std::string& worker, const Json& sleep_time) {
+  return {{worker}, "/slow_down", Json::Object{{"forward_sleep_time", sleep_time}}};
+}
+
 void set_slow_down(const Words& workers, const Json& sleep_time) {
-  std::vector<net::HttpRequest> requests;
-  for (const std::string& worker : workers) requests.push_back(slow_down_request(worker, sleep_time));
-  send_controls(requests);
+  std::vector<Control> controls;
+  for (const std::string& worker : workers) controls.push_back(slow_down_control(worker, sleep_time));
+  send_controls(controls);
 }
 
 }  // namespace
 
 Profiling::Profiling(const Settings& settings) : settings_(settings) {
-  std::vector<net::HttpRequest> requests;
-  for (const Profiler& profiler : settings.profilers) {
-    requests.push_back(control_request(profiler.start_url, profiler.start_body));
-  }
-  send_controls(requests);
+  std::vector<Control> controls;
+  for (const Profiler& profiler : settings.profilers)
+    controls.push_back({profiler.base_urls, "/start_profile", profiler.start_body});
+  send_controls(controls);
 }
 
 Profiling::~Profiling() {
-  std::vector<net::HttpRequest> requests;
-  for (const Profiler& profiler : settings_.profilers) {
-    requests.push_back(control_request(profiler.stop_url, Json::Object{}, kProfileExportTimeout));
-  }
-  send_controls(requests);
+  std::vector<Control> controls;
+  for (const Profiler& profiler : settings_.profilers)
+    controls.push_back({profiler.base_urls, "/stop_profile", Json::Object{}, kProfileExportTimeout});
+  send_controls(controls);
 }
 
 SlowDown::SlowDown(EventLoop& loop, const Settings& settings)
@@ -60,8 +79,8 @@ SlowDown::SlowDown(EventLoop& loop, const Settings& settings)
   set_slow_down(held_, settings.slow_down_sleep_time);
   wait_.after(settings.slow_down_wait_time, [this] {
     for (const std::string& worker : settings_.slow_down_urls) {
-      client_.send(slow_down_request(worker, nullptr), [this, worker](const net::HttpResponse& response) {
-        if (response.ok()) std::erase(held_, worker);
+      send_control(client_, slow_down_control(worker, nullptr), [this, worker](bool obeyed) {
+        if (obeyed) std::erase(held_, worker);
       });
     }
   });

@@ -20,6 +20,7 @@ record::Point point_in_file(const record::JobDirectory& job, const Path& result,
 std::vector<record::Point> native_points(const Settings& settings, const record::JobDirectory& job) {
   std::vector<record::Point> points;
   for (const int concurrency : settings.concurrencies) {
+    if (std::ranges::count(points, concurrency, &record::Point::concurrency) > 0) continue;
     const Path result = result_path(settings, concurrency);
     points.push_back(path_exists(job.logs() / result) ? point_in_file(job, result, concurrency)
                                                       : unmeasured_point(concurrency));

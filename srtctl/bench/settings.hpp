@@ -13,11 +13,11 @@ constexpr std::string_view kNativeType = "sa-bench";
 BOOST_DEFINE_ENUM_CLASS(PromptMode, text, ids)
 
 struct Profiler {
-  std::string start_url;
-  std::string stop_url;
+  /// What `/start_profile` and `/stop_profile` follow. The next is tried where one answers 404.
+  Words base_urls;
   Json start_body;
 };
-BOOST_DESCRIBE_STRUCT(Profiler, (), (start_url, stop_url, start_body))
+BOOST_DESCRIBE_STRUCT(Profiler, (), (base_urls, start_body))
 
 /// What the native client measures. The members are the keys of its step's `params`.
 struct Settings {

@@ -10,15 +10,23 @@ namespace {
 
 Result<> bench_require(const Arguments& arguments, std::initializer_list<std::string_view> flags,
                        std::string help = "") {
+  Words missing;
   for (const std::string_view flag : flags) {
-    if (!arguments.has(flag)) return fail("{} is required", flag).help(std::move(help)).as_usage();
+    if (!arguments.has(flag)) missing.emplace_back(flag);
   }
-  return {};
+  if (missing.empty()) return {};
+  return fail("{} {} required", join(missing, ", "), missing.size() == 1 ? "is" : "are")
+      .help(std::move(help))
+      .as_usage();
 }
 
 Result<> bench_check_flags(const Arguments& arguments) {
   TRY(bench_require(arguments, {"--url", "--model", "--concurrencies", "--output"}));
-  if (arguments.has("--dataset")) return {};
+  if (arguments.has("--dataset")) {
+    if (arguments.has("--isl") || arguments.has("--osl"))
+      print_warning("a data set has its own lengths, so --isl and --osl are ignored");
+    return {};
+  }
   TRY(bench_require(arguments, {"--isl", "--osl"}, "or take the prompts from a file with --dataset"));
   if (arguments.text("--prompt-mode") == "ids") return bench_require(arguments, {"--vocab-size"});
   return bench_require(arguments, {"--tokenizer"}, "or send token ids: --prompt-mode ids --vocab-size V");
@@ -83,7 +91,8 @@ Command bench_command() {
       .group = Group::measuring,
       .summary = "Measure an OpenAI-style server with the sa-bench method",
       .details =
-          "Needs no recipe and no Slurm. Each point is saved as it ends; the status is 1 if any is invalid. "
+          "Needs no recipe and no Slurm. Give --url, --model, --concurrencies and -o, and either --dataset or --isl, "
+          "--osl and --tokenizer. Each point is saved as it ends; the status is 1 if any is invalid. "
           "OPENAI_API_KEY is sent as the bearer token.",
       .examples = {"srtctl bench --url http://node01:8000 --model qwen --tokenizer /models/qwen --isl 1024 --osl 1024 "
                    "--concurrencies 4x8x16 -o results"},

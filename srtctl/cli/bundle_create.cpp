@@ -1,12 +1,15 @@
 #include "srtctl/base/terminal.hpp"
 #include "srtctl/cli/command.hpp"
+#include "srtctl/cli/following.hpp"
 #include "srtctl/job/finish.hpp"
 
 namespace srtctl::cli {
 namespace {
 
 Result<int> run_bundle_create(const Arguments& arguments) {
-  const record::JobDirectory directory{absolute_path(arguments.text("JOB"))};
+  if (arguments.has("--output") && !arguments.text("--output").ends_with(".tar.zst"))
+    return fail("-o takes a .tar.zst file, not `{}`", arguments.text("--output")).as_usage();
+  const record::JobDirectory directory{absolute_path(path_of_results(arguments.text("JOB")))};
   const plan::Plan plan = TRY(job::read_job_plan(directory));
   const bool has_ended =
       path_exists(directory.verdict()) || (path_exists(directory.events()) && !is_locked(directory.supervisor_lock()));
@@ -41,7 +44,9 @@ Command bundle_create_command() {
               "finished point, closes the power package and writes the verdict first.",
           .examples = {"srtctl bundle create outputs/1234"},
           .options = {{.names = "JOB", .help = "The job's directory", .required = true},
-                      {.names = "-o,--output", .value = "FILE", .help = "Write here, not into the job's directory"},
+                      {.names = "-o,--output",
+                       .value = "FILE",
+                       .help = "Write this .tar.zst file, not one in the job's directory"},
                       json_option()},
           .run = run_bundle_create};
 }

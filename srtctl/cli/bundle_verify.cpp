@@ -1,6 +1,7 @@
 #include "srtctl/base/terminal.hpp"
 #include "srtctl/bundle/read.hpp"
 #include "srtctl/cli/command.hpp"
+#include "srtctl/cli/following.hpp"
 
 namespace srtctl::cli {
 namespace {
@@ -25,7 +26,7 @@ std::string describe_verification(const Path& file, const bundle::Verification& 
 }
 
 Result<int> run_bundle_verify(const Arguments& arguments) {
-  const Path given = arguments.text("BUNDLE");
+  const Path given = path_of_results(arguments.text("BUNDLE"));
   const Path file = is_folder(given) ? record::JobDirectory{given}.bundle() : given;
   const bundle::Verification found = TRY(bundle::verify(file));
   const bool ok = found.is_intact() && found.manifest.never_arrived.empty();

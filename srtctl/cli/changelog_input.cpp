@@ -16,11 +16,11 @@ Result<matrix::Matrix> matrix_at(const matrix::Project& on_disk, const std::stri
 }
 
 void warn_of_idle_rows(const changelog::PlannedRows& rows) {
-  if (rows.throughput.empty() && rows.evals.empty()) print("warning: the new entries select no row\n", stderr);
+  if (rows.throughput.empty() && rows.evals.empty()) print_warning("the new entries select no row");
   std::set<std::string> unusual;
   for (const matrix::Row& row : rows.throughput) {
     if (!is_one_of(row.workload(), {"1k1k", "8k1k", "agentic"}) && unusual.insert(row.workload()).second)
-      print(fmt::format("warning: InferenceX's workflows do not dispatch rows under `{}`\n", row.workload()), stderr);
+      print_warning("InferenceX's workflows do not dispatch rows under `{}`", row.workload());
   }
 }
 
@@ -31,7 +31,8 @@ Option changelog_file_option() {
 }
 
 Option base_ref_option() {
-  return {.names = "--base-ref", .value = "REF", .help = "The branch that the change will join", .required = true};
+  return {
+      .names = "--base,--base-ref", .value = "REF", .help = "The branch that the change will join", .required = true};
 }
 
 Option pr_number_option(bool required) {

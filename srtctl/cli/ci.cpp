@@ -42,27 +42,29 @@ Result<int> run_ci(const Arguments& arguments) {
 }
 
 Command ci_command() {
-  return {
-      .name = "ci",
-      .group = Group::matrix,
-      .summary = "Check a pull request: recipes, rows, what it affects, and the changelog",
-      .details =
-          "The work tree is compared with the commit at which it left the base. Only what the change "
-          "introduces can fail it. In GitHub Actions it also writes annotations and the job summary.",
-      .examples = {"srtctl ci --base origin/main --pr-number 12"},
-      .options = {{.names = "--base", .value = "REF", .help = "The branch that the change will join", .required = true},
-                  pr_number_option(),
-                  repo_option(),
-                  {.names = "--strict", .help = "Fail on new warnings too"},
-                  {.names = "--all", .help = "Also list the findings that the base has too, for every key"},
-                  {.names = "--format",
-                   .value = "FORMAT",
-                   .help = "How to print",
-                   .choices = {"text", "json", "github", "markdown"}},
-                  json_option(),
-                  recipe_root_option(),
-                  cluster_option()},
-      .run = run_ci};
+  return {.name = "ci",
+          .group = Group::matrix,
+          .summary = "Check a pull request: recipes, rows, what it affects, and the changelog",
+          .details =
+              "The work tree is compared with the commit at which it left the base. Only what the change "
+              "introduces can fail it. In GitHub Actions it also writes annotations and the job summary.",
+          .examples = {"srtctl ci --base origin/main --pr-number 12"},
+          .options = {{.names = "--base-ref,--base",
+                       .value = "REF",
+                       .help = "The branch that the change will join",
+                       .required = true},
+                      pr_number_option(),
+                      repo_option(),
+                      {.names = "--strict", .help = "Fail on new warnings too"},
+                      {.names = "--all", .help = "Also list the findings that the base has too, for every key"},
+                      {.names = "--format",
+                       .value = "FORMAT",
+                       .help = "How to print",
+                       .choices = {"text", "json", "github", "markdown"}},
+                      json_option(),
+                      recipe_root_option(),
+                      cluster_option()},
+          .run = run_ci};
 }
 
 const Registration kCiCommand{ci_command};

@@ -10,6 +10,7 @@
 
 #include "srtctl/base/json.hpp"
 #include "srtctl/base/result.hpp"
+#include "srtctl/base/terminal.hpp"
 #include "srtctl/base/text.hpp"
 
 namespace srtctl::cli {
@@ -83,6 +84,14 @@ inline Option json_option() { return {.names = "--json", .help = "Print JSON"}; 
 void print_json(const Json& value);
 /// `error: ...` and `help: ...` on standard error.
 void print_error(const Error& error);
+
+/// `warning: ...` on standard error.
+template <class... Args>
+void print_warning(fmt::format_string<Args...> format, Args&&... args) {
+  print(fmt::format("{} {}\n", styled("warning:", Style::yellow, uses_colour(stderr)),
+                    printable(fmt::format(format, std::forward<Args>(args)...))),
+        stderr);
+}
 
 /// Runs the command that `words`, the program's arguments, name. Gives the exit status.
 int run_program(const Words& words);

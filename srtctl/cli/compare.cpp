@@ -2,6 +2,7 @@
 
 #include "srtctl/base/terminal.hpp"
 #include "srtctl/cli/command.hpp"
+#include "srtctl/cli/following.hpp"
 #include "srtctl/report/find_jobs.hpp"
 
 namespace srtctl::cli {
@@ -18,8 +19,8 @@ Result<std::optional<double>> compare_threshold(const Arguments& arguments) {
 
 Result<int> run_compare(const Arguments& arguments) {
   const auto threshold = TRY(compare_threshold(arguments));
-  const auto base = TRY(report::read_jobs({arguments.text("BASE")}));
-  const auto next = TRY(report::read_jobs({arguments.text("NEW")}));
+  const auto base = TRY(report::read_jobs({path_of_results(arguments.text("BASE"))}));
+  const auto next = TRY(report::read_jobs({path_of_results(arguments.text("NEW"))}));
   const report::Comparison comparison = report::compare(base, next, threshold);
   if (arguments.has("--json")) {
     print_json(report::to_json(comparison));

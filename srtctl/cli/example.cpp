@@ -16,7 +16,7 @@ Result<int> run_example(const Arguments& arguments) {
     return kSuccess;
   }
   if (!arguments.has("--list"))
-    return fail("there is no example `{}`", printable(wanted)).help("`srtctl example --list` names them");
+    return fail("there is no example `{}`", printable(wanted)).help("choose from " + join(names, ", "));
   print(join(names, "\n") + "\n");
   return kSuccess;
 }

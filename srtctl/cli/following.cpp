@@ -1,6 +1,7 @@
 #include "srtctl/cli/following.hpp"
 
 #include "srtctl/base/log.hpp"
+#include "srtctl/base/shell.hpp"
 #include "srtctl/base/terminal.hpp"
 #include "srtctl/cli/recipe_input.hpp"
 #include "srtctl/job/ending.hpp"
@@ -102,6 +103,12 @@ Result<sweep::Target> read_target(const Arguments& arguments) {
   return sweep::find_target(name, output_root_of(settings.cluster, settings.environment, settings.working_directory));
 }
 
+std::string path_of_results(const std::string& name) {
+  if (name.empty() || path_exists(name) || contains(name, "/")) return name;
+  const auto target = read_target(Arguments({{"TARGET", {name}}}));
+  return target ? sweep::folder_of(*target).native() : name;
+}
+
 Option cancel_on_exit_option() {
   return {.names = "--cancel-on-exit", .help = "Cancel the jobs if the wait is ended by a signal"};
 }
@@ -119,6 +126,7 @@ Result<Words> cancel_target(const sweep::Target& target) {
 }
 
 Result<int> wait_and_report(const sweep::Target& target, const Arguments& arguments, Interrupts& interrupts) {
+  TRY(make_directories(arguments.text("--export")));
   const bool as_json = arguments.has("--json");
   const auto* folder = std::get_if<sweep::Folder>(&target);
   const std::optional<int> status =
@@ -133,7 +141,8 @@ Result<int> wait_and_report(const sweep::Target& target, const Arguments& argume
   if (arguments.has("--cancel-on-exit")) {
     log::info("cancelled {}", count_of(std::ssize(TRY(cancel_target(target))), "job"));
   } else {
-    log::info("the jobs go on; `srtctl wait` waits again, and `srtctl cancel` ends them");
+    log::info("the jobs go on; `srtctl wait {0}` waits again, and `srtctl cancel {0}` ends them",
+              shell_quote(sweep::folder_of(target).native()));
   }
   return interrupts.exit_status();
 }

@@ -15,6 +15,9 @@ void print_verdict(const sweep::JobView& job, bool as_json);
 std::vector<Option> target_options(const std::vector<Option>& own);
 Result<sweep::Target> read_target(const Arguments& arguments);
 
+/// `name` if it is a path, else the folder of the job or sweep that has this id, if there is one.
+std::string path_of_results(const std::string& name);
+
 Option cancel_on_exit_option();
 Option export_option();
 

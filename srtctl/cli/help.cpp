@@ -52,7 +52,9 @@ std::string usage_of(const Command& command) {
     if (is_positional(option)) {
       positionals += option.required ? " " + spelling_of(option) : " [" + spelling_of(option) + "]";
     } else if (option.required) {
-      flags += fmt::format(" {} {}", split(option.names, ',').front(), option.value);
+      flags += fmt::format(
+          " {} {}", option.names.starts_with("--") ? split(option.names, ',').back() : split(option.names, ',').front(),
+          option.value);
     }
   }
   return fmt::format("srtctl {}{} [OPTIONS]{}", command.name, flags, positionals);

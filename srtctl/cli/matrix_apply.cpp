@@ -103,7 +103,7 @@ compile::Settings settings_of_sweep(const std::vector<gate::RowJob>& jobs) {
   };
   if (std::ranges::all_of(jobs, [&](const gate::RowJob& job) { return cache_of(job.settings) == cache_of(settings); }))
     return settings;
-  print("warning: these rows keep their images in different ways, so pyxis pulls them from their registries\n", stderr);
+  print_warning("these rows keep their images in different ways, so pyxis pulls them from their registries");
   settings.cluster.image_cache.reset();
   return settings;
 }

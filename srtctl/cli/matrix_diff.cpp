@@ -33,7 +33,7 @@ Result<int> run_matrix_diff(const Arguments& arguments) {
   expand(sides.head.matrix, sides.head.matrix.entries, {}, findings);
   TRY(stop_on_errors(std::move(findings), "the matrix cannot be read"));
   if (const Diagnostic* fault = sides.base.findings.first_error())
-    print(fmt::format("warning: the base is compared without what is faulty: {}\n", printable(fault->message)), stderr);
+    print_warning("the base is compared without what is faulty: {}", fault->message);
 
   const gate::Impact impact = impact_of(sides);
   const Json diff = matrix_diff_json(impact.keys);
@@ -54,10 +54,11 @@ Command matrix_diff_command() {
           .group = Group::matrix,
           .summary = "Show how the work tree's rows and launches differ from a commit's",
           .examples = {"srtctl matrix diff --base origin/main"},
-          .options = {{.names = "--base", .value = "REF", .help = "The commit to compare with", .required = true},
-                      {.names = "--exit-code", .help = "Exit 1 if the rows differ"},
-                      recipe_root_option(),
-                      json_option()},
+          .options =
+              {{.names = "--base-ref,--base", .value = "REF", .help = "The commit to compare with", .required = true},
+               {.names = "--exit-code", .help = "Exit 1 if the rows differ"},
+               recipe_root_option(),
+               json_option()},
           .run = run_matrix_diff};
 }
 

@@ -13,6 +13,17 @@ bool passes_sweep_filters(const Arguments& arguments, const yaml::Node& entry) {
          std::ranges::any_of(prefixes, [&](const std::string& prefix) { return entry.key.starts_with(prefix); });
 }
 
+void warn_of_unknown_values(const Arguments& arguments, const matrix::Entries& entries) {
+  for (const std::string field : {"precision", "framework"}) {
+    for (const std::string& wanted : arguments.list("--" + field)) {
+      Words known;
+      for (const yaml::Node* entry : entries) add_once(known, (*entry)[field].text);
+      if (!has(known, wanted))
+        print_warning("no entry has the {} `{}`; there are {}", field, wanted, join(known, ", "));
+    }
+  }
+}
+
 Result<int> run_full_sweep(const Arguments& arguments) {
   matrix::Selection selection = TRY(read_selection(arguments));
   selection.label_is_a_runner = false;
@@ -23,6 +34,7 @@ Result<int> run_full_sweep(const Arguments& arguments) {
           .help("choose from " + join(matrix.runners.labels(), ", "));
     }
   }
+  warn_of_unknown_values(arguments, matrix.entries);
   matrix::Entries entries = matrix.entries;
   std::erase_if(entries, [&](const yaml::Node* entry) { return !passes_sweep_filters(arguments, *entry); });
   print_rows(arguments, TRY(select_rows(arguments, matrix, entries, selection)));

@@ -146,6 +146,7 @@ Result<matrix::Rows> select_rows(const Arguments& arguments, const matrix::Matri
 }
 
 void print_rows(const Arguments& arguments, matrix::Rows rows) {
+  if (rows.empty()) print_warning("no row is left");
   if (arguments.has("--table")) return print(rows_table(rows));
   Words texts(rows.size());
   parallel_for(rows.size(), [&](std::size_t i) { texts[i] = dump_json(rows[i].fields, {.ascii = true}); });

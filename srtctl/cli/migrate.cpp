@@ -81,7 +81,7 @@ Command migrate_command() {
                        .required = true,
                        .arity = Arity::repeated},
                       {.names = "--in-place", .help = "Rewrite the files"},
-                      {.names = "--output", .value = "FILE", .help = "Write here, not to standard output"},
+                      {.names = "-o,--output", .value = "FILE", .help = "Write here, not to standard output"},
                       {.names = "--json", .help = "Print a line of JSON about each file, in place of the recipe"},
                       cluster_option()},
           .run = run_migrate};

@@ -2,6 +2,7 @@
 #include "srtctl/base/terminal.hpp"
 #include "srtctl/bundle/read.hpp"
 #include "srtctl/cli/command.hpp"
+#include "srtctl/cli/following.hpp"
 #include "srtctl/power/audit/job_audit.hpp"
 #include "srtctl/power/audit/outputs.hpp"
 #include "srtctl/report/power_artifact.hpp"
@@ -56,10 +57,14 @@ Result<int> audit_whole_job(const Arguments& arguments) {
                            "--power-dir", "--logs-root", "--validation-result"}) {
     if (arguments.has(flag)) return fail("{} is for one result, and cannot go with a job", flag).as_usage();
   }
-  const bundle::OpenedJob job = TRY(bundle::open_job(arguments.text("JOB"), [](std::string_view member) {
-    return member.ends_with(".json") || member.ends_with(".csv") || contains(member, "/windows/");
-  }));
+  const bundle::OpenedJob job =
+      TRY(bundle::open_job(path_of_results(arguments.text("JOB")), [](std::string_view member) {
+        return member.ends_with(".json") || member.ends_with(".csv") || contains(member, "/windows/");
+      }));
   const power::Package package = power::package_of(job.directory);
+  if (!is_folder(job.directory.logs()))
+    return fail("{} is no job directory: it has no logs/", arguments.text("JOB"))
+        .help("give the folder above logs/, or a bundle");
   if (!is_folder(package.root)) {
     return fail("{} has no power package", arguments.text("JOB"))
         .help("a job writes one if its recipe sets `telemetry.enabled`");

@@ -14,6 +14,7 @@ Result<int> run_preflight(const Arguments& arguments) {
     const plan::Plan& plan = *entry.variant.plan;
     std::vector<Error> errors = job::missing_paths(plan);
     if (const auto program = launch::compute_program(plan.site); !program) errors.push_back(program.error());
+    if (const auto output = job::check_output_folder(plan); !output) errors.push_back(output.error());
     if (!errors.empty()) status = kFailure;
     if (!arguments.has("--json")) {
       print(fmt::format("{}: {}\n", printable(plan.name), errors.empty() ? "ready" : "not ready"));

@@ -29,6 +29,8 @@ Failure unexpected_word(const Command& command, const std::string& word) {
     if (!is_positional(option)) flags.push_back(split(option.names, ',').back());
   }
   const bool is_flag = word.starts_with('-');
+  if (!is_flag && has(flags, "--file"))
+    return fail("`{}` does not expect `{}`", command.name, printable(word)).help("name a recipe with -f");
   const auto meant = is_flag ? closest_match(split(word, '=').front(), flags) : std::nullopt;
   return fail("`{}` {} `{}`", command.name, is_flag ? "has no option" : "does not expect", printable(word))
       .help(meant ? fmt::format("did you mean `{}`?", *meant) : "");
@@ -92,6 +94,16 @@ Result<int> run_command(const Command& command, const Words& words) {
   return fail(error).as_usage();
 }
 
+/// What somebody means who types a command's second word alone, or srt-slurm's name for it.
+std::optional<std::string> command_also_called(const std::vector<Command>& commands, const std::string& word) {
+  const TextMap other_names{
+      {"monitor", "status"}, {"diff", "compare"}, {"check", "validate"}, {"submit", "apply"}, {"version", "--version"}};
+  if (other_names.contains(word)) return other_names.get(word);
+  const auto found =
+      std::ranges::find_if(commands, [&](const Command& command) { return command.name.ends_with(" " + word); });
+  return found == commands.end() ? std::nullopt : std::optional(found->name);
+}
+
 /// No command has this name: list those that it is the first word of, or suggest one.
 Result<int> explain_commands(std::vector<Command> commands, const Words& words) {
   std::erase_if(commands, [](const Command& command) { return command.group == Group::internal; });
@@ -110,7 +122,8 @@ Result<int> explain_commands(std::vector<Command> commands, const Words& words) 
     return words.size() == named ? kBadUsage : kSuccess;
   }
   const std::string typed = family.empty() ? words[0] : words[0] + " " + words[1];
-  const auto meant = closest_match(typed, family.empty() ? first_words : family_names);
+  auto meant = family.empty() ? command_also_called(commands, typed) : std::nullopt;
+  if (!meant) meant = closest_match(typed, family.empty() ? first_words : family_names);
   return fail("there is no command `{}`", printable(typed))
       .help(meant ? fmt::format("did you mean `{}`?", *meant) : "`srtctl --help` lists the commands")
       .as_usage();

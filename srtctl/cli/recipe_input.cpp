@@ -3,12 +3,17 @@
 #include "srtctl/base/environment.hpp"
 #include "srtctl/base/parallel.hpp"
 #include "srtctl/base/terminal.hpp"
+#include "srtctl/record/job_directory.hpp"
 
 namespace srtctl::cli {
 namespace {
 
 void collect_recipe_files(const Path& folder, std::vector<RecipeName>& recipes) {
+  // What a job has stored of its recipe would run it once more with each sweep.
+  const record::JobDirectory job{folder};
+  const bool holds_a_job = path_exists(job.batch_script());
   for (const Path& entry : list_folder(folder)) {
+    if (holds_a_job && (job.is_recipe_copy(entry) || entry == job.logs() || entry == job.runtime())) continue;
     const Path name = entry.filename();
     if (name.native().starts_with('.') || name == "srtslurm.yaml") continue;
     std::error_code ignored;
@@ -32,6 +37,14 @@ RecipeName split_selector(const std::string& argument) {
   return {argument.substr(0, colon), argument.substr(colon + 1)};
 }
 
+/// InferenceX's scripts give a file and then its variant, and count on the last one winning.
+void warn_of_dropped_files(const Words& given) {
+  for (const std::string& file : given) {
+    if (split_selector(file).file != split_selector(given.back()).file)
+      print_warning("only the last -f counts, so {} is left out; -f also takes a folder", file);
+  }
+}
+
 }  // namespace
 
 Option cluster_option() {
@@ -52,7 +65,8 @@ std::vector<Option> recipe_options(const std::vector<Option>& own) {
   std::vector<Option> options{{.names = "-f,--file",
                                .value = "RECIPE",
                                .help = "FILE, FILE:SELECTOR, a folder, or - for standard input",
-                               .required = true},
+                               .required = true,
+                               .arity = Arity::repeated},
                               {.names = "-o,--output", .value = "DIR", .help = "Where job directories go"},
                               cluster_option()};
   std::ranges::copy(edit_options(), std::back_inserter(options));
@@ -106,8 +120,7 @@ Result<std::vector<RecipeName>> find_recipes(const Words& arguments) {
       recipes.push_back(named);
       continue;
     }
-    if (!named.selector.empty())
-      print(fmt::format("warning: a folder takes no selector; `{}` is ignored\n", printable(named.selector)), stderr);
+    if (!named.selector.empty()) print_warning("a folder takes no selector; `{}` is ignored", named.selector);
     const std::size_t earlier = recipes.size();
     collect_recipe_files(named.file, recipes);
     if (recipes.size() == earlier) return fail("there is no .yaml or .yml file in {}", named.file);
@@ -144,6 +157,7 @@ Result<CompiledRecipes> compile_recipes(const Arguments& arguments, const Recipe
   if (settings.output_root.empty()) settings.output_root = use.default_output_root;
   if (use.launching && !use.simulated) settings.purpose = compile::Purpose::launch;
   settings.keep_yaml = use.launching;
+  warn_of_dropped_files(arguments.list("--file"));
   compiled.files = compile_all(TRY(find_recipes({arguments.text("--file")})), settings);
   std::string first_error;
   for (const compile::Compilation& file : compiled.files) {

@@ -1,6 +1,7 @@
 #include "srtctl/base/shell.hpp"
 #include "srtctl/base/terminal.hpp"
 #include "srtctl/cli/launch_input.hpp"
+#include "srtctl/job/preflight.hpp"
 #include "srtctl/launch/compute_program.hpp"
 #include "srtctl/launch/slurm_commands.hpp"
 
@@ -39,6 +40,12 @@ Result<int> run_render(const Arguments& arguments) {
   const job::Frozen& frozen = jobs.front();
 
   const record::JobDirectory folder{absolute_path(arguments.text("--to"))};
+  const Path summary_file = folder.root / "render.json";
+  for (const Path& file : path_exists(summary_file) ? std::vector<Path>{} : list_folder(folder.root)) {
+    if (file == folder.batch_script() || job::recipe_files(frozen).contains(file.filename().native()))
+      return fail("{} exists, and is not from an earlier `render`", file).help("give --to a folder of its own");
+  }
+  TRY(job::check_output_folder(frozen.plan));
   const Path frozen_file = folder.runtime() / "job.json";
   TRY(job::copy_program(TRY(launch::compute_program(frozen.plan.site)), folder.program()));
   TRY(write_file(frozen_file, dump_json(to_json(frozen)), 0600));
@@ -50,7 +57,7 @@ Result<int> run_render(const Arguments& arguments) {
   const std::string command = shell_join({folder.program(), "supervise", "--rendered", frozen_file});
   TRY(write_file(folder.batch_script(), launch::batch_script(plan, command), 0777));
   const Json summary = render_summary(plan, folder.batch_script());
-  TRY(write_json_file(folder.root / "render.json", summary));
+  TRY(write_json_file(summary_file, summary));
   print((arguments.has("--json") ? dump_json(summary) : folder.batch_script().native()) + "\n");
   return kSuccess;
 }

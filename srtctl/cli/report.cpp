@@ -1,5 +1,6 @@
 #include "srtctl/base/terminal.hpp"
 #include "srtctl/cli/command.hpp"
+#include "srtctl/cli/following.hpp"
 #include "srtctl/report/find_jobs.hpp"
 #include "srtctl/report/formats.hpp"
 
@@ -10,17 +11,22 @@ namespace {
 Result<std::string> report_format(const Arguments& arguments) {
   if (arguments.has("--csv") && arguments.has("--json")) return fail("give only one of --csv and --json").as_usage();
   if (arguments.has("--csv") || arguments.has("--json")) return arguments.has("--csv") ? ".csv" : ".json";
-  return to_lower(Path(arguments.text("--output")).extension().native());
+  if (is_one_of(arguments.text("--output"), {"", "-"})) return ".html";
+  std::string extension = to_lower(Path(arguments.text("--output")).extension().native());
+  if (is_one_of(extension, {".html", ".htm", ".csv", ".json"})) return extension;
+  return fail("-o takes a .html, .csv or .json file, not `{}`", arguments.text("--output")).as_usage();
 }
 
 Result<int> run_report(const Arguments& arguments) {
   const std::string format = TRY(report_format(arguments));
-  const std::vector<report::Job> jobs = TRY(report::read_jobs(arguments.list("PATH")));
+  Words paths = arguments.list("PATH");
+  std::ranges::transform(paths, paths.begin(), path_of_results);
+  const std::vector<report::Job> jobs = TRY(report::read_jobs(paths));
   const bool is_page = !is_one_of(format, {".csv", ".json"});
   const std::string text = is_page            ? report::to_html(jobs)
                            : format == ".csv" ? report::to_csv(jobs)
                                               : dump_json(report::to_json(jobs)) + "\n";
-  if (!is_page && !arguments.has("--output")) {
+  if (arguments.text("--output") == "-" || (!is_page && !arguments.has("--output"))) {
     print(text);
     return kSuccess;
   }
@@ -43,7 +49,7 @@ Command report_command() {
                        .arity = Arity::many},
                       {.names = "-o,--output",
                        .value = "FILE",
-                       .help = "A .html, .csv or .json file; the page's default is report.html"},
+                       .help = "A .html, .csv or .json file, or - to print; the page's default is report.html"},
                       {.names = "--csv", .help = "Print CSV, a row for each point"},
                       json_option()},
           .run = run_report};

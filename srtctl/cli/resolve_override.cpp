@@ -40,7 +40,7 @@ Command resolve_override_command() {
   return {.name = "resolve-override",
           .group = Group::recipes,
           .summary = "Write each variant of a file as a recipe of its own",
-          .details = "They go beside the file, as <stem>_<variant>.yaml.",
+          .details = "They go beside the file, as <stem>_<variant>.yaml, and replace those of an earlier call.",
           .examples = {"srtctl resolve-override -f recipes/examples/overrides.yaml:override_eager --stdout"},
           .options = options,
           .run = run_resolve_override};

@@ -28,7 +28,7 @@ Command schema_command() {
           .examples = {"srtctl schema --cluster"},
           .options = {{.names = "--cluster", .help = "That of the cluster file"},
                       {.names = "--markdown", .help = "The reference page of both instead"},
-                      {.names = "--output", .value = "FILE", .help = "Write here, not to standard output"}},
+                      {.names = "-o,--output", .value = "FILE", .help = "Write here, not to standard output"}},
           .run = run_schema};
 }
 

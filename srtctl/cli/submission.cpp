@@ -5,6 +5,7 @@
 #include "srtctl/base/terminal.hpp"
 #include "srtctl/cli/following.hpp"
 #include "srtctl/cli/launch_input.hpp"
+#include "srtctl/job/preflight.hpp"
 #include "srtctl/launch/compute_program.hpp"
 #include "srtctl/sweep/begin.hpp"
 #include "srtctl/sweep/summary.hpp"
@@ -123,6 +124,8 @@ Result<int> submit_jobs(const Arguments& arguments, const compile::Settings& set
   TRY(launch::require_sbatch());
   TRY(Result<>(paths));
   TRY(launch::compute_program(jobs.front().plan.site));
+  TRY(job::check_output_folder(jobs.front().plan));
+  TRY(make_directories(arguments.text("--export")));
   print(sweep::describe_cost(jobs) + "\n", stderr);
   if (!user_agrees(arguments, jobs.size())) return fail("nothing was submitted");
   TRY(use_cached_images(settings, jobs));

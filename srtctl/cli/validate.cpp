@@ -59,6 +59,7 @@ Command validate_command() {
                                .help = "A recipe, FILE:SELECTOR, a folder of recipes, or -",
                                .required = true,
                                .arity = Arity::many},
+                              {.names = "-f,--file", .help = "Accepted before a PATH, as other commands need it"},
                               {.names = "--strict", .help = "Fail on warnings too"},
                               {.names = "--format",
                                .value = "FORMAT",

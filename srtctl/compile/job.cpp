@@ -1,6 +1,8 @@
 #include "srtctl/compile/job.hpp"
 
 #include "srtctl/base/expansion.hpp"
+#include "srtctl/cluster/image_name.hpp"
+#include "srtctl/compile/lints/lints.hpp"
 #include "srtctl/compile/mounts.hpp"
 #include "srtctl/plan/references.hpp"
 #include "srtctl/yaml/write.hpp"
@@ -78,6 +80,7 @@ std::string Job::expand(std::string_view text, Span place) {
 
 std::string Job::use_image(const std::string& given, Span place) {
   std::string name = expand(given, place);
+  if (cluster::is_registry_image(name)) lint_image_name(*this, name, place);
   if (!name.starts_with('/') && !name.starts_with("./")) return name;
   name = path_from(plan.site.root, name);
   require_path(name, "an image", "import it, or correct its name or its alias in the cluster file's `containers`");

@@ -12,6 +12,7 @@ namespace srtctl::compile {
 namespace {
 
 std::string served_model_name(const Job& job) {
+  if (job.recipe.uses_sidecar() && job.recipe.main_engine().type == "trtllm") return job.model.for_workers();
   const recipe::Roles& roles = job.recipe.roles;
   for (const recipe::Role* role : {&roles.prefill, &roles.agg, &roles.decode}) {
     const recipe::Engine& engine = job.recipe.engine_of(*role);

@@ -17,11 +17,6 @@
 namespace srtctl::job {
 namespace {
 
-bool is_recipe_copy(const Path& file) {
-  const std::string name = file.filename();
-  return (name.starts_with("config") && name.ends_with(".yaml")) || name == "recipe.lock.yaml";
-}
-
 SecretMask mask_of(const plan::Plan& plan, const record::JobDirectory& job) {
   SecretMask mask(plan);
   // The recipe has secrets that the plan does not: those of its other variants, and of keys that nothing acts on.
@@ -105,7 +100,7 @@ Result<> write_results(const record::Verdict& verdict, const plan::Plan& plan, c
   // Scripts that take only `logs/` expect these there.
   const SecretMask mask = mask_of(plan, job);
   for (const Path& file : list_folder(job.root)) {
-    if (!is_recipe_copy(file) && file != job.batch_script() && file != job.metadata(plan.job_id)) continue;
+    if (!job.is_recipe_copy(file) && file != job.batch_script() && file != job.metadata(plan.job_id)) continue;
     also(write_file(job.logs() / file.filename(), mask.apply(read_file(file).value_or(""))));
   }
   return outcome;
@@ -118,7 +113,7 @@ Result<bundle::Manifest> write_bundle(const plan::Plan& plan, const record::JobD
   }
   const SecretMask mask = mask_of(plan, job);
   for (const Path& entry : list_folder(job.root)) {
-    if (is_recipe_copy(entry))
+    if (job.is_recipe_copy(entry))
       contents.replacements[entry.filename().native()] = mask.apply(read_file(entry).value_or(""));
   }
   for (const auto& [name, text] : plan.file_texts) {

@@ -1,5 +1,7 @@
 #include "srtctl/job/preflight.hpp"
 
+#include <unistd.h>
+
 namespace srtctl::job {
 namespace {
 
@@ -29,6 +31,18 @@ std::vector<Error> missing_paths(const plan::Plan& plan) {
   }
   if (auto error = missing_setup_script(plan)) errors.push_back(std::move(*error));
   return errors;
+}
+
+Result<> check_output_folder(const plan::Plan& plan) {
+  const Path folder = Path(plan.job_directory).parent_path();
+  const std::string help = "choose another with -o, or with `output_dir` in the cluster file";
+  // With one in its name, Slurm fills in none of the name's patterns.
+  if (contains(folder.native(), "\\"))
+    return fail("Slurm cannot write logs to {}, which has a backslash in its name", folder).help(help);
+  const Path existing = nearest_existing(folder);
+  if (!is_folder(existing)) return fail("{} is no folder", existing).help(help);
+  if (::access(existing.c_str(), W_OK) != 0) return fail_errno("write to", existing.native()).help(help);
+  return {};
 }
 
 }  // namespace srtctl::job

@@ -11,4 +11,7 @@ namespace srtctl::job {
 /// One error for each path that the job needs and this host, which should see it, does not.
 std::vector<Error> missing_paths(const plan::Plan& plan);
 
+/// Whether the job's directory can be made, and Slurm can write to it.
+Result<> check_output_folder(const plan::Plan& plan);
+
 }  // namespace srtctl::job

@@ -67,6 +67,10 @@ Matrix load_matrix(Project project, const std::vector<Path>& master_configs, con
     if (const yaml::Node* tree = files.tree(master, diagnostics)) add_entries(*tree, matrix, diagnostics);
   }
   if (const yaml::Node* tree = files.tree(runners, diagnostics)) matrix.runners = Runners(*tree, diagnostics);
+  for (Diagnostic& finding : diagnostics.items()) {
+    if (finding.name == "unreadable-file" && !matrix.project.has_root_marker)
+      finding.help(fmt::format("run this in the project's root, where {} can name its files", kProjectFile));
+  }
   matrix.is_later_format = matrix.is_later_format || matrix.runners.has_clusters();
   return matrix;
 }

@@ -35,6 +35,7 @@ Project find_project(std::shared_ptr<const Files> files, const Path& working_dir
     if (std::ranges::none_of(root_markers(), [&](const std::string& name) { return project.files->has(root / name); }))
       continue;
     project.root = root;
+    project.has_root_marker = true;
     break;
   }
   project.absolute_root = path_from(working_directory.native(), project.root.native());

@@ -27,6 +27,7 @@ struct Project {
   Path root;  // From the current directory; empty if it is that.
   Path absolute_root;
   Layout layout;
+  bool has_root_marker = false;  // Without one, the current directory is taken for the root.
 
   /// The name under which `files` has a path of the project.
   Path at(const Path& path) const { return (root / path).lexically_normal(); }

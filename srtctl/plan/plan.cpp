@@ -4,7 +4,6 @@
 #include "srtctl/base/json_record.hpp"
 
 namespace srtctl::plan {
-namespace {}  // namespace
 
 int Plan::working_gpus() const {
   std::set<std::pair<std::string, int>> gpus;

@@ -66,10 +66,12 @@ yaml::Node* follow(yaml::Node& root, const Edit& edit, std::size_t count) {
   return node;
 }
 
-void unset_in(yaml::Node& root, const Edit& edit) {
+/// False if there is no such key.
+bool unset_in(yaml::Node& root, const Edit& edit) {
   yaml::Node* parent = follow(root, edit, edit.path.size() - 1);
   const yaml::Node* child = parent ? child_at(*parent, edit.path.back()) : nullptr;
   if (child) parent->children.erase(parent->children.begin() + (child - parent->children.data()));
+  return child != nullptr;
 }
 
 void set_in(yaml::Node& root, const Edit& edit, yaml::Node value, Diagnostics& diagnostics) {
@@ -107,18 +109,28 @@ void set_in_variant(yaml::Node& variant, const Edit& edit, Diagnostics& diagnost
   }
 }
 
-void apply_edit(yaml::Node& root, const Edit& edit, Diagnostics& diagnostics) {
-  if (!root.find("base")) return edit.value ? set_in(root, edit, *edit.value, diagnostics) : unset_in(root, edit);
+/// The whole file; or `base` and every variant.
+std::vector<yaml::Node*> edited_parts(yaml::Node& root) {
+  if (!root.find("base")) return {&root};
+  std::vector<yaml::Node*> parts;
   for (yaml::Node& part : root.children) {
-    if (part.key != "base" && !is_variant_key(part.key)) continue;
-    if (!edit.value) {
-      unset_in(part, edit);
-    } else if (part.key == "base") {
-      set_in(part, edit, *edit.value, diagnostics);
-    } else {
-      set_in_variant(part, edit, diagnostics);
-    }
+    if (part.key == "base" || is_variant_key(part.key)) parts.push_back(&part);
   }
+  return parts;
+}
+
+void apply_set(yaml::Node& root, const Edit& edit, Diagnostics& diagnostics) {
+  for (yaml::Node* part : edited_parts(root)) {
+    is_variant_key(part->key) ? set_in_variant(*part, edit, diagnostics)
+                              : set_in(*part, edit, *edit.value, diagnostics);
+  }
+}
+
+void apply_unset(yaml::Node& root, const Edit& edit, Diagnostics& diagnostics) {
+  bool found = false;
+  for (yaml::Node* part : edited_parts(root)) found = unset_in(*part, edit) || found;
+  if (!found)
+    diagnostics.warning(edit.path.back().span, "bad-edit", "the recipe has no `{}` to unset", edit.argument->text);
 }
 
 }  // namespace
@@ -144,10 +156,11 @@ Result<Edit> parse_unset(const std::string& argument) {
 }
 
 void apply_edits(yaml::Node& root, const std::vector<Edit>& edits, Diagnostics& diagnostics) {
-  for (const bool sets : {true, false}) {
-    for (const Edit& edit : edits) {
-      if (edit.value.has_value() == sets) apply_edit(root, edit, diagnostics);
-    }
+  for (const Edit& edit : edits) {
+    if (edit.value) apply_set(root, edit, diagnostics);
+  }
+  for (const Edit& edit : edits) {
+    if (!edit.value) apply_unset(root, edit, diagnostics);
   }
 }
 

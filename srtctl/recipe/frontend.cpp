@@ -50,7 +50,7 @@ void Dynamo::fields(yaml::Fields& table) {
   table.add("sidecar_port", sidecar_port, "The first gRPC port.", {.min = 1, .max = 65535});
   table.add("sidecar_binary", sidecar_binary, "Replaces `python3 -m dynamo.<engine>.sidecar`.");
   table.add("sidecar_startup_timeout", sidecar_startup_timeout, "Seconds to wait for the gRPC port.", {.min = 1});
-  table.add("sidecar_context_length", sidecar_context_length, "The sidecar's `--context-length`.", {.min = 1});
+  table.add("sidecar_context_length", sidecar_context_length, "trtllm: the sidecar's `--context-length`.", {.min = 1});
   table.add("sidecar_args", sidecar_args, "More words for the sidecar.");
   table.also_known("version hash wheel cargo_patches");
 }

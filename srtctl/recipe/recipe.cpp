@@ -96,7 +96,9 @@ void Recipe::fields(yaml::Fields& table) {
 
 Span Recipe::at(std::string_view dotted_path) const {
   const yaml::Node& found = tree.nearest(dotted_path);
-  return &found == &tree ? Span{tree.span.source, tree.span.offset, 1} : found.place();
+  if (&found == &tree) return {tree.span.source, tree.span.offset, 1};
+  // `--set` gives a key of the file a value from elsewhere.
+  return found.span && found.span.source != found.place().source ? found.span : found.place();
 }
 
 bool Recipe::is_intact(std::initializer_list<std::string_view> keys) const {

@@ -86,6 +86,11 @@ void warn_of_dependent_keys(const Recipe& recipe, Diagnostics& diagnostics) {
   unless(recipe.uses_sidecar(), "dynamo",
          "sidecar_port sidecar_binary sidecar_startup_timeout sidecar_context_length sidecar_args",
          "there is no sidecar");
+  if (recipe.uses_sidecar()) {
+    const bool is_trtllm = recipe.main_engine().type == "trtllm";
+    unless(is_trtllm, "dynamo", "sidecar_context_length", "only TRT-LLM's sidecar takes it");
+    unless(!is_trtllm, "engine", "served_model_name", "TRT-LLM's sidecar serves the model under its path");
+  }
   unless(!recipe.model.path.starts_with("hf:"), "model", "stage_dir", "only a local model is copied");
   unless(recipe.frontend.enable_multiple_frontends, "frontend", "nginx_session_affinity nginx_keepalive_timeout",
          "there is no nginx");

@@ -65,6 +65,14 @@ void add_choices(const yaml::Node& variant, std::vector<Choice>& choices, Diagno
   }
 }
 
+bool looks_like_a_recipe(const yaml::Node& root) {
+  return root.children.empty() || std::ranges::any_of(root.children, [](const yaml::Node& member) {
+           return is_variant_key(member.key) ||
+                  is_one_of(member.key, {"base", "sweep", "schema", "name", "model", "resources", "roles", "engine",
+                                         "backend", "benchmark"});
+         });
+}
+
 bool is_stray_key(std::string_view key) { return !is_variant_key(key) && !is_one_of(key, {"base", "schema", "lock"}); }
 
 /// Other keys beside `base` are a place for anchors, but one may be a slip.
@@ -152,6 +160,9 @@ std::vector<Choice> select_variants(const yaml::Node& root, std::string_view sel
   std::vector<Choice> choices;
   if (!root.is_map()) {
     diagnostics.error(root.span, "wrong-type", "a recipe must be a mapping of keys, not {}", describe(root));
+  } else if (!looks_like_a_recipe(root)) {
+    diagnostics.error(root.children.front().place(), "not-a-recipe", "this file has no key of a recipe")
+        .help("a cluster file is given with --cluster, and master configs are read by `matrix` and `ci`");
   } else if (root.find("base")) {
     warn_of_stray_keys(root, diagnostics);
     choices = select_overrides(root, std::string(selector), diagnostics);

@@ -18,6 +18,11 @@ struct JobDirectory {
   Path bundle() const { return root / "bundle.tar.zst"; }
   Path config() const { return root / "config.yaml"; }
   Path lockfile() const { return root / "recipe.lock.yaml"; }
+  /// Whether a file in it is the recipe: as it was submitted, a variant of it, or locked.
+  bool is_recipe_copy(const Path& file) const {
+    return file == config() || file == lockfile() ||
+           (file.filename().native().starts_with("config_") && file.extension() == ".yaml");
+  }
   Path batch_script() const { return root / "sbatch_script.sh"; }
   Path metadata(const std::string& job_id) const { return root / (job_id + ".json"); }
   Path job_log(const std::string& job_id) const { return logs() / ("sweep_" + job_id + ".log"); }

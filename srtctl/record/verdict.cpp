@@ -46,11 +46,16 @@ std::string describe_cause(const Cause& cause) {
 Json to_json(const Verdict& verdict) { return record_to_json(verdict); }
 
 Result<Verdict> verdict_from_json(const Json& json) {
-  if (json["format"] != Json(kVerdictFormat)) return fail("this is not a verdict of format {}", kVerdictFormat);
+  if (json["format"] != Json(kVerdictFormat) || !json.contains("status"))
+    return fail("this is not a verdict of format {}", kVerdictFormat);
   return record_from_json<Verdict>(json);
 }
 
-Result<Verdict> read_verdict(const Path& file) { return read_json_file(file).and_then(verdict_from_json); }
+Result<Verdict> read_verdict(const Path& file) {
+  auto verdict = verdict_from_json(TRY(read_json_file(file)));
+  if (!verdict) return fail("{}: {}", file, verdict.error().message);
+  return verdict;
+}
 
 std::string describe(const Verdict& verdict) {
   std::string out;

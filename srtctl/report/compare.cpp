@@ -17,7 +17,7 @@ struct Metric {
 
 constexpr Metric kMetrics[] = {
     {"output_tokens_per_second", "output tok/s", true, [](const Row& row) { return row.output_tokens_per_second; }},
-    {"total_tokens_per_second_per_gpu", "tok/s/GPU", true,
+    {"total_tokens_per_second_per_gpu", "total tok/s/GPU", true,
      [](const Row& row) { return row.total_tokens_per_second_per_gpu; }},
     {"median_ttft_ms", "TTFT ms", false, [](const Row& row) { return row.latencies.get("median_ttft_ms"); }},
     {"median_tpot_ms", "TPOT ms", false, [](const Row& row) { return row.latencies.get("median_tpot_ms"); }},

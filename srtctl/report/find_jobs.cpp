@@ -26,7 +26,9 @@ class JobFinder {
     if (!result_files_in(path).empty()) return add(path);
     bool found = false;
     if (depth == kDeepestSearch) return found;
-    for (const Path& entry : list_folder(path)) found = search(entry, depth + 1) || found;
+    std::vector<Path> entries = list_folder(path);
+    std::ranges::stable_sort(entries, {}, [](const Path& entry) { return parse_integer(entry.filename().native()); });
+    for (const Path& entry : entries) found = search(entry, depth + 1) || found;
     return found;
   }
 

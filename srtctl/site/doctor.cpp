@@ -118,9 +118,7 @@ class Doctor {
   }
 
   void check_output_folder() {
-    Path existing = output_root_;
-    while (!path_exists(existing)) existing = existing.parent_path();
-    const Path probe = existing / fmt::format(".srtctl-doctor-{}", ::getpid());
+    const Path probe = nearest_existing(output_root_) / fmt::format(".srtctl-doctor-{}", ::getpid());
     const auto lock = lock_file(probe);
     ::unlink(probe.c_str());
     judge(

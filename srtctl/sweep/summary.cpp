@@ -73,9 +73,14 @@ std::string status_table(const Progress& progress, std::size_t most_rows) {
   for_each_current(progress, [&](const Item& item, const ItemProgress& of_item) {
     const JobView* job = of_item.jobs.empty() ? nullptr : &of_item.jobs.back();
     const bool runs = standing_of(item, of_item) == "running";
+    const bool awaits_canary =
+        of_item.is_under_way() && !item.attempts.back().released && !progress.state.canary.empty();
+    const std::string stage = !job || !item.refusal.empty() ? "unsubmitted"
+                              : awaits_canary               ? "waits for the canary"
+                                                            : job->stage();
     Words row{job ? job->id : "-",
               item.name,
-              job && item.refusal.empty() ? job->stage() : "unsubmitted",
+              stage,
               points_of(item, of_item),
               std::to_string(of_item.jobs.size()),
               runs ? job->queued->elapsed : "",

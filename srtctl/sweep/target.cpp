@@ -6,8 +6,12 @@ Result<Target> find_target(const std::string& name, const Path& output_root) {
   const std::string help = "if it was submitted with -o, give that here too, or give its folder";
   if (name.empty()) {
     const std::vector<Folder> sweeps = list_sweeps(output_root);
-    if (sweeps.empty()) return fail("nothing has been submitted to {}", output_root).help(help);
-    return sweeps.back();
+    if (!sweeps.empty()) return sweeps.back();
+    // `run` makes no sweep, and its jobs' names sort by time.
+    std::vector<Path> runs = list_folder(output_root);
+    std::erase_if(runs, [](const Path& run) { return !run.filename().native().starts_with("local-"); });
+    if (!runs.empty()) return record::JobDirectory{runs.back()};
+    return fail("nothing has been submitted to {}", output_root).help(help);
   }
   for (const Path& place : {absolute_path(name), output_root / name, sweeps_folder(output_root) / name}) {
     std::error_code absent;

@@ -10,7 +10,12 @@ namespace srtctl::sweep {
 
 using Target = std::variant<record::JobDirectory, Folder>;
 
-/// `name` is the folder of a job or a sweep, or the id of one in `output_root`. Empty: the latest sweep there.
+inline Path folder_of(const Target& target) {
+  return std::visit([](const auto& named) { return named.root; }, target);
+}
+
+/// `name` is the folder of a job or a sweep, or the id of one in `output_root`. Empty: the latest sweep there, else the
+/// latest `run`.
 Result<Target> find_target(const std::string& name, const Path& output_root);
 
 /// A job on its own. The queue is asked only where the directory does not tell.

@@ -210,7 +210,7 @@ TEST_F(BenchCommand, InAJobProfilersEncloseThePointsAndDecodeIsSlowedDownForEach
   const std::string params =
       replace_all(R"({"isl": 8, "osl": 2, "prompt_mode": "ids", "vocab_size": 50, "concurrencies": [1],
       "num_prompts_mult": 1, "num_warmup_mult": 1, "slow_down_urls": ["URL"], "slow_down_sleep_time": 0.5,
-      "slow_down_wait_time": 600, "profilers": [{"start_url": "URL/start", "stop_url": "URL/stop", "start_body": {"n": 5}}]})",
+      "slow_down_wait_time": 600, "profilers": [{"base_urls": ["URL/absent", "URL"], "start_body": {"n": 5}}]})",
                   "URL", server.url());
   const plan::Plan plan{
       .steps = {{.kind = plan::StepKind::benchmark, .role = "sa-bench", .params = must(parse_json(params))}},
@@ -220,8 +220,10 @@ TEST_F(BenchCommand, InAJobProfilersEncloseThePointsAndDecodeIsSlowedDownForEach
   Words calls;
   for (const Received& call : server.received())
     calls.push_back(call.path == "/v1/completions" ? "ask" : call.path + dump_json(call.body));
-  EXPECT_THAT(calls, ElementsAre("ask", R"(/start{"n": 5})", "ask", R"(/slow_down{"forward_sleep_time": 0.5})", "ask",
-                                 R"(/slow_down{"forward_sleep_time": null})", "/stop{}"));
+  EXPECT_THAT(
+      calls, ElementsAre("ask", R"(/absent/start_profile{"n": 5})", R"(/start_profile{"n": 5})", "ask",
+                         R"(/slow_down{"forward_sleep_time": 0.5})", "ask", R"(/slow_down{"forward_sleep_time": null})",
+                         "/absent/stop_profile{}", "/stop_profile{}"));
 }
 
 }  // namespace srtctl::test

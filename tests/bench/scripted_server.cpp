@@ -11,6 +11,7 @@ ScriptedServer::ScriptedServer(Script script) {
           received_.push_back({std::string(exchange->path()), std::string(exchange->header("Authorization")),
                                std::string(exchange->header("Connection")), body});
         }
+        if (exchange->path().starts_with("/absent/")) return exchange->respond(404, "text/plain", "");
         if (exchange->path() != "/v1/completions") return exchange->respond(200, "application/json", "{}");
         script(exchange, body, completions_++);
       }));

@@ -15,7 +15,7 @@ struct Received {
   Json body;
 };
 
-/// A completions server on a thread of its own, whose answers the test decides.
+/// A completions server on a thread of its own, whose answers the test decides. It has nothing below `/absent/`.
 class ScriptedServer {
  public:
   using Exchange = std::shared_ptr<net::HttpExchange>;

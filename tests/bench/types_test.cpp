@@ -75,7 +75,8 @@ TEST_F(BenchmarkTypes, EachWorkerIsToldItsOwnStepsToProfile) {
       "profiling: {type: torch, prefill: {start_step: 1, stop_step: 4}, decode: {start_step: 10, stop_step: 30}}";
   const Json profilers = step_of(compile(native_, profiling, "dynamo"))["params"]["profilers"];
   ASSERT_THAT(profilers.items(), SizeIs(2));
-  EXPECT_THAT(profilers.items()[1]["start_url"].text(), MatchesRegex("http://10.0.0.2:[0-9]+/engine/start_profile"));
+  EXPECT_THAT(dump_json(profilers.items()[1]["base_urls"]),
+              ContainsRegex("10.0.0.2:[0-9]+/engine/control\", .*/engine\""));
   EXPECT_EQ(profilers.items()[1]["start_body"]["num_steps"], Json(20));
 
   const auto starts = HasSubstr("/start_profile");
@@ -120,6 +121,33 @@ TEST_F(BenchmarkTypes, AnEvalsResultsAreKeptAndTheirAbsenceFails) {
   EXPECT_THAT(eval("true").err, HasSubstr("left no results"));
   EXPECT_EQ(eval(fmt::format("echo 1 > /tmp/{0}_m.json; touch -d '1 minute' /tmp/{0}_m.json; exit 3", name)).status, 3);
   EXPECT_EQ(workspace_.read("kept/" + name + "_m.json"), "1\n");
+}
+
+TEST_F(BenchmarkTypes, ResultsThatSglEvalLeavesInTheHomeFolderAreKeptToo) {
+  workspace_.environment["HOME"] = workspace_.path("home");
+  workspace_.write("home/.sgl_eval/sglang_run_eval/old/sgl_eval_mmlu_0", "of an earlier job");
+  const Outcome outcome =
+      workspace_.run({"bash", script("keep-eval-results.sh"), "mmlu", "kept", "bash", "-c",
+                      "cd ~/.sgl_eval/sglang_run_eval; mkdir new; touch -d '1 minute' new/sgl_eval_mmlu_1"});
+  ASSERT_EQ(outcome.status, 0) << outcome;
+  EXPECT_THAT(list_folder(workspace_.path("kept")), ElementsAre(workspace_.path("kept/mmlu_1")));
+}
+
+TEST_F(BenchmarkTypes, AnEvalThatTheImageCannotRunFailsBeforeTheWeightsLoad) {
+  EXPECT_THAT(lines_of(step_of(compile("type: longbenchv2"), "benchmark-setup")),
+              ElementsAre(AllOf(HasSubstr("check-eval.sh"), HasSubstr("--max-context-length"))));
+  EXPECT_EQ(workspace_.run({"bash", script("check-eval.sh")}).status, 1);
+  workspace_.write("sglang/test/run_eval.py", "print('usage: --eval-name NAME')");
+  EXPECT_EQ(workspace_.run({"bash", script("check-eval.sh"), "--eval-name"}).status, 0);
+  EXPECT_THAT(workspace_.run({"bash", script("check-eval.sh"), "--eval-name", "--max-context-length"}).err,
+              HasSubstr("has no --max-context-length"));
+}
+
+TEST_F(BenchmarkTypes, AToolsProfilerCallTriesTheNextBaseAfterA404) {
+  const ScriptedServer server;
+  workspace_.run({"python3", script("http_call.py"), "post", "/go", "{}", server.url() + "/absent", server.url(),
+                  server.url() + "/third"});
+  EXPECT_THAT(server.received(), ElementsAre(Field(&Received::path, "/absent/go"), Field(&Received::path, "/go")));
 }
 
 TEST_F(BenchmarkTypes, Gsm8kScoresTheLastNumber) {

@@ -49,6 +49,10 @@ TEST(Program, ATypoGetsASuggestionAndStatusTwo) {
       {{"bundle", "verfy"}, "did you mean `bundle verify`?"},
       {{"run", "-f", "x", "--simulte"}, "did you mean `--simulate`?"},
       {{"apply", "-f", "x", "--retries", "many"}, "takes a whole number"},
+      {{"monitor"}, "did you mean `status`?"},
+      {{"verify"}, "did you mean `bundle verify`?"},
+      {{"apply", "-f", "x", "y"}, "name a recipe with -f"},
+      {{"bench", "--url", "x"}, "--model, --concurrencies, --output are required"},
       {{"run"}, "needs -f, --file RECIPE"},
   };
   for (const auto& [words, hint] : cases) {

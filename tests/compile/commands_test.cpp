@@ -70,11 +70,43 @@ TEST(DryRun, ShowsTheMapTheCostAndEveryCommandAndWritesNothing) {
   EXPECT_EQ(list_folder(here.root()), before);
 }
 
-TEST(DryRun, ShowsNoSecret) {
-  const Outcome outcome = Workspace().srtctl({"dry-run", "-f", "-", "--set", "roles.agg.args.api-key=sk-abcdef123"},
-                                             example("sglang-single") + "environment:\n  HF_TOKEN: hf_abcdef456\n");
-  EXPECT_THAT(outcome.out, HasSubstr("HF_TOKEN=REDACTED"));
-  EXPECT_THAT(outcome.out + outcome.err, Not(HasSubstr("abcdef")));
+TEST(DryRun, NeitherItNorThePlanShowsASecret) {
+  for (const char* command : {"dry-run", "plan"}) {
+    const Outcome outcome = Workspace().srtctl({command, "-f", "-", "--set", "roles.agg.args.api-key=sk-abcdef123"},
+                                               example("sglang-single") + "environment:\n  HF_TOKEN: hf_abcdef456\n");
+    EXPECT_THAT(outcome.out, ContainsRegex("HF_TOKEN.{1,4}REDACTED"));
+    EXPECT_THAT(outcome.out + outcome.err, Not(HasSubstr("abcdef")));
+  }
+}
+
+TEST(DryRun, SaysSoWhenALaterFileReplacesAnEarlierOne) {
+  const Workspace here;
+  here.write("b.yaml", example("overrides"));
+  EXPECT_THAT(here.srtctl({"dry-run", "-f", "a.yaml", "-f", "b.yaml"}).err, HasSubstr("a.yaml is left out"));
+  EXPECT_EQ(here.srtctl({"dry-run", "-f", "b.yaml", "-f", "b.yaml:base"}).err, "");
+}
+
+TEST(Render, ReplacesOnlyWhatItWroteItself) {
+  const Workspace here;
+  const std::string recipe = example("sglang-single");
+  here.write("mine/config.yaml", "# precious\n" + recipe);
+  const auto render = [&](const std::string& folder) {
+    return here.srtctl({"render", "-f", "-", "--simulate", "--to", folder}, recipe);
+  };
+  EXPECT_THAT(render("mine").err, HasSubstr("config.yaml exists"));
+  EXPECT_THAT(here.read("mine/config.yaml"), StartsWith("# precious"));
+  EXPECT_EQ(render("new").status, 0);
+  EXPECT_EQ(render("new").status, 0);
+}
+
+TEST(Preflight, NamesAnOutputFolderThatSlurmCannotUse) {
+  const Workspace here;
+  here.write("file", "");
+  for (const auto& [folder, words] : TextMap{{"file/out", "file is no folder"}, {"a\\b", "has a backslash"}}) {
+    const Outcome outcome = here.srtctl({"preflight", "-f", "-", "-o", folder}, example("sglang-single"));
+    EXPECT_EQ(outcome.status, 1);
+    EXPECT_THAT(outcome.out + outcome.err, HasSubstr(words));
+  }
 }
 
 }  // namespace srtctl::test

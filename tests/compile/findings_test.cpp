@@ -122,6 +122,9 @@ TEST(Findings, WhatMayMisleadIsAWarning) {
       {kSingle, {"infra.etcd_nats_dedicated_node=true"}, "warning[idle-nodes]"},
       {kSingle, {"frontend.placement.node=dedicated", "benchmark"}, "warning[idle-nodes]"},
       {kSingle, {"reporting.s3.bucket=b"}, "warning[unused-key] `s3`"},
+      {kSingle, {"benchmark.concurrencies=2x2"}, "warning[repeated-point]"},
+      {kSingle, {"benchmark.ils"}, "warning[bad-edit] the recipe has no `benchmark.ils`"},
+      {"sglang-sidecar", {"dynamo.sidecar_context_length=8"}, "warning[unused-key] `sidecar_context_length`"},
   });
 }
 
@@ -161,6 +164,24 @@ TEST(Findings, LaunchingAPreReleaseOfDynamoAsksForItsIndex) {
                                    {.environment = {{"PIP_EXTRA_INDEX_URL", "https://index.example"}},
                                     .purpose = compile::Purpose::launch})),
               IsEmpty());
+}
+
+TEST(Findings, AnImageThatIsMeantAsAFileOrAnAliasStopsALaunch) {
+  compile::Settings settings;
+  settings.purpose = compile::Purpose::launch;
+  settings.cluster.containers = {{"sglang-latest", "/images/sglang.sqsh"}};
+  const auto findings = [&](const std::string& image) {
+    return findings_of(compiled(example(kSingle), {"model.container=" + image}, settings));
+  };
+  for (const char* image : {"images/sglang.sqsh", "sglang-latset"})
+    EXPECT_THAT(findings(image), ElementsAre(StartsWith("error[image-name]"))) << image;
+  for (const char* image : {"sglang-latest", "./sglang.sqsh", "ubuntu", "org/sglang:latest"})
+    EXPECT_THAT(findings(image), IsEmpty()) << image;
+}
+
+TEST(Findings, AnotherKindOfFileGetsOneMessage) {
+  EXPECT_THAT(findings_of(compiled("default_account: a\ndefault_partition: b\n")),
+              ElementsAre(StartsWith("error[not-a-recipe]")));
 }
 
 TEST(Findings, AnUnsetVariableInAPathStopsALaunch) {

@@ -110,4 +110,10 @@ TEST(Settings, ReadsEachFormOfTimeLimit) {
     EXPECT_EQ(compile::parse_time_limit(wrong), std::nullopt) << wrong;
 }
 
+TEST(Settings, TrtLlmsSidecarIsToldTheModelAndServesItUnderThatName) {
+  const plan::Plan plan = planned(compiled(example("trtllm-serve-single"),
+                                           {"frontend.type=dynamo", "dynamo.sidecar=true", "dynamo.install=false"}));
+  EXPECT_THAT(join(step_of(plan, "agg-0").argv, " "), HasSubstr("--model-path " + plan.workload.served_model));
+}
+
 }  // namespace srtctl::test

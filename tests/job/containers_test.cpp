@@ -126,6 +126,14 @@ TEST_F(ContainerJob, ANodeLocalPathThatIsMissingIsRefusedWithItsNode) {
   EXPECT_EQ(job_.cause().retry, record::Retry::elsewhere);
 }
 
+// srun cuts a line at 1,024 bytes, and may put another node's between the pieces.
+TEST_F(ContainerJob, LongReportsOfSeveralNodesArriveWhole) {
+  lab_->write("srtslurm.yaml", lab_->read("srtslurm.yaml") + "compute_only_paths: [/dev/shm]\n");
+  const std::string path = "/dev/shm/" + join(Words(15, std::string(200, 'w')), "/");
+  EXPECT_EQ(apply({"model.path=" + path}).status, 1);
+  EXPECT_THAT(job_.cause().summary, StartsWith(path + " does not exist on node0"));
+}
+
 TEST_F(ContainerJob, AGpuThatIsStillHeldIsRefusedWithItsHolder) {
   install_stand_in_drivers(*lab_);
   lab_->write("gpus/node02/1.pid", "1");

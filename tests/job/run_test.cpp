@@ -234,6 +234,8 @@ TEST_F(LocalJob, AFullDiskEndsTheJobAndLeavesNoFileHalfWritten) {
       "benchmark.num_prompts_mult=20 "
       "--set benchmark.osl=2000 & job=$!\n"
       "until grep -qs completed disk/*/logs/power/windows/*; do sleep 0.02; done\n"
+      "rows() {{ cat disk/*/logs/power/samples.csv | wc -l; }}; at_its_end=$(rows)\n"
+      "until (($(rows) > at_its_end + 24)); do sleep 0.02; done\n"  // Three scrapes of eight GPUs close the window.
       "cat /dev/zero >disk/.filler; wait $job; echo \"status $?\"\n"
       "rm disk/.filler; {0} bundle create disk/local-* --json >created.json && cp -r disk outputs\n",
       srtctl_program());
@@ -245,6 +247,30 @@ TEST_F(LocalJob, AFullDiskEndsTheJobAndLeavesNoFileHalfWritten) {
     EXPECT_TRUE(!name.ends_with(".json") || read_json_file(job().root / name)) << name;
     EXPECT_THAT(name, Not(EndsWith(".tmp")));
   }
+}
+
+TEST_F(LocalJob, ARepeatedConcurrencyIsOnePoint) {
+  const Outcome done = run("", {"benchmark.concurrencies=2x2", "telemetry.enabled=false"});
+  ASSERT_EQ(done.status, 0) << done;
+  EXPECT_THAT(job().read_verdict().points, ElementsAre(Field(&record::Point::valid, true)));
+}
+
+TEST_F(LocalJob, ItsIdNamesItToEveryCommandAndItsRecipeCopiesAreNoRecipes) {
+  ASSERT_EQ(run("").status, 0);
+  const std::string id = job().root.filename();
+  for (const Words& words : std::vector<Words>{{"status"},
+                                               {"report", id, "--csv"},
+                                               {"compare", id, id},
+                                               {"bundle", "verify", id},
+                                               {"power", "audit", id}}) {
+    const Outcome outcome = space_.srtctl(words);
+    EXPECT_EQ(outcome.status, 0) << outcome;
+  }
+  EXPECT_THAT(space_.srtctl({"validate", "."}).out, HasSubstr("1 file, 1 variant"));
+  for (const Words& words :
+       std::vector<Words>{{"report", id, "-o", "recipe.yaml"}, {"bundle", "create", id, "-o", "recipe.yaml"}})
+    EXPECT_EQ(space_.srtctl(words).status, 2);
+  EXPECT_EQ(space_.read("recipe.yaml"), short_recipe());
 }
 
 }  // namespace srtctl::test

@@ -71,13 +71,15 @@ TEST(Variants, AGridPastTheLimitIsRefused) {
 }
 
 TEST(Edits, AValueIsYamlUnlessItIsAMappingOrDoesNotParse) {
-  EXPECT_THAT(expanded("{}", "", {"a=720", "b=\"720\"", "c=[4,8]", "d=", "e={\"k\": 1}", "f=[open", "g=x=y", "h=null"}),
-              ElementsAre(R"( {'a':720,'b':'720','c':[4,8],'d':'','e':'{\'k\': 1}','f':'[open','g':'x=y','h':null})"));
+  EXPECT_THAT(
+      expanded("name: n", "", {"a=720", "b=\"720\"", "c=[4,8]", "d=", "e={\"k\": 1}", "f=[open", "g=x=y", "h=null"}),
+      ElementsAre(
+          R"( {'name':'n','a':720,'b':'720','c':[4,8],'d':'','e':'{\'k\': 1}','f':'[open','g':'x=y','h':null})"));
 }
 
 TEST(Edits, APathMakesMappingsButNotItems) {
-  EXPECT_THAT(expanded("l: [1, {k: 2}]", "", {"l[1].k=3", "a.'b.c'.d=1"}, {"l[0]", "no.such"}),
-              ElementsAre(" {'l':[{'k':3}],'a':{'b.c':{'d':1}}}"));
+  EXPECT_THAT(expanded("{name: n, l: [1, {k: 2}]}", "", {"l[1].k=3", "a.'b.c'.d=1"}, {"l[0]", "no.such"}),
+              ElementsAre(" {'name':'n','l':[{'k':3}],'a':{'b.c':{'d':1}}}"));
   EXPECT_THAT(expanded("l: [1]", "", {"l[1]=2"}), ElementsAre("bad-edit"));
   EXPECT_THAT(expanded("a: 1", "", {"a.b=2"}), ElementsAre("bad-edit"));
   for (const char* malformed : {"novalue", "=1", "a..b=1", "a[x]=1", "a[0=1", "'a=1", "a.=1"}) {

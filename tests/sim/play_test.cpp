@@ -28,7 +28,8 @@ TEST(Play, TheClientMeasuresThroughProxyFrontendAndWorkers) {
     EXPECT_EQ(window[key], result[key]);
 
   EXPECT_THAT(bench::read_points(played.plan, played.job), AllOf(SizeIs(2), Each(Field(&record::Point::valid, true))));
-  played.workspace.write("verdict.json", R"({"format": 1, "points": [{"concurrency": 4, "valid": false}]})");
+  played.workspace.write("verdict.json",
+                         R"({"format": 1, "status": "failed", "points": [{"concurrency": 4, "valid": false}]})");
   must(bench::write_rollups(played.plan, played.job));
   const Json rollup = played.workspace.read_json("logs/benchmark-rollup.json");
   EXPECT_EQ(rollup["simulated"], Json(true));

@@ -101,7 +101,8 @@ void add_benchmark(Job& job) {
     job.plan.workload.type = add_measuring(job, eval_step(job), "eval").role;
     return;
   }
-  job.plan.workload = {given.type, given.concurrencies.values, given.isl, given.osl, job.served_model};
+  job.plan.workload = {given.type, {}, given.isl, given.osl, job.served_model};
+  for (const int concurrency : given.concurrencies.values) add_once(job.plan.workload.concurrencies, concurrency);
   warn_of_unread_aiperf_keys(job);
   if (given.type == "manual") return;
   if (given.type == "agentperf") {

@@ -1,3 +1,5 @@
+#include <set>
+
 #include "srtctl/compile/benchmarks/benchmark.hpp"
 #include "srtctl/compile/flags.hpp"
 #include "srtctl/compile/workers.hpp"
@@ -16,6 +18,11 @@ Json::Object sa_bench_params(Job& job) {
   const recipe::Benchmark& given = job.recipe.benchmark;
   const recipe::Roles& roles = job.recipe.roles;
   require_benchmark_key(job, !given.concurrencies.values.empty(), "concurrencies");
+  if (const std::vector<int>& points = given.concurrencies.values;
+      std::set(points.begin(), points.end()).size() < points.size()) {
+    job.lints.warning(job.recipe.at("benchmark.concurrencies"), "repeated-point",
+                      "a concurrency is given twice, and only its last result is kept");
+  }
   if (given.dataset_name == "custom") {
     require_benchmark_key(job, !given.dataset_path.empty(), "dataset_path");
   } else {

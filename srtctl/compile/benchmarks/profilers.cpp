@@ -13,15 +13,15 @@ std::vector<bench::Profiler> profilers_of(const Job& job) {
     const recipe::ProfilingPhase phase = profiling.phase(worker.role->name).value_or(recipe::ProfilingPhase{});
     const bool is_left_out = phase.capture_scope == "selected" && phase.worker_index != worker.index;
     if (is_left_out || job.recipe.engine_of(*worker.role).type == "trtllm") continue;
-    const std::string base =
-        fmt::format("http://{}{}", worker_endpoint(job, worker.leader()), job.recipe.uses_dynamo() ? "/engine" : "");
+    const std::string url = "http://" + worker_endpoint(job, worker.leader());
+    // Dynamo moved these routes in June 2026, and the image's version is not known.
+    const Words bases = job.recipe.uses_dynamo() ? Words{url + "/engine/control", url + "/engine"} : Words{url};
     const int start = phase.start_step.value_or(0);
-    profilers.push_back({base + "/start_profile", base + "/stop_profile",
-                         Json::Object{{"output_dir", "/logs/profiles/" + worker.role->name},
-                                      {"start_step", start},
-                                      {"num_steps", phase.stop_step.value_or(start + kDefaultSteps) - start},
-                                      {"activities", profiling.type == "torch" ? Words{"CPU", "GPU", "MEM"}
-                                                                               : Words{"CUDA_PROFILER"}}}});
+    profilers.push_back({bases, Json::Object{{"output_dir", "/logs/profiles/" + worker.role->name},
+                                             {"start_step", start},
+                                             {"num_steps", phase.stop_step.value_or(start + kDefaultSteps) - start},
+                                             {"activities", profiling.type == "torch" ? Words{"CPU", "GPU", "MEM"}
+                                                                                      : Words{"CUDA_PROFILER"}}}});
   }
   return profilers;
 }

@@ -21,8 +21,13 @@ Words joined(std::initializer_list<Words> parts) {
   return words;
 }
 
-Words http_call(std::string action, std::string url, std::string argument) {
-  return {"python3", runtime_file("http_call.py"), std::move(action), std::move(url), std::move(argument)};
+Words download(std::string url, std::string file) {
+  return {"python3", runtime_file("http_call.py"), "download", std::move(url), std::move(file)};
+}
+
+Words tell_profiler(const bench::Profiler& profiler, std::string path, std::string body) {
+  return joined(
+      {{"python3", runtime_file("http_call.py"), "post", std::move(path), std::move(body)}, profiler.base_urls});
 }
 
 /// An environment over the image's packages. Many images have pip but lack `ensurepip`.
@@ -48,14 +53,16 @@ class Tools {
                                        "temperature", "top_p", "top_k", "max_context_length"})});
     if (params_.contains("categories"))
       append(command, {"--categories", join(param_words(params_["categories"]), ",")});
-    return {.measure = {command}};
+    Words check{"bash", runtime_file("check-eval.sh")};
+    std::ranges::copy_if(command, std::back_inserter(check),
+                         [](const std::string& word) { return word.starts_with("--"); });
+    return {.setup = {check}, .measure = {command}};
   }
 
   BenchmarkCommands own_gsm8k() const {
     BenchmarkCommands commands;
     for (const std::string file : {"train.jsonl", "test.jsonl"}) {
-      commands.setup.push_back(
-          http_call("download", fmt::format("{}/{}", kGsm8kData, file), scratch_file("gsm8k/" + file)));
+      commands.setup.push_back(download(fmt::format("{}/{}", kGsm8kData, file), scratch_file("gsm8k/" + file)));
     }
     commands.measure = {
         joined({{"python3", runtime_file("gsm8k.py"), "--url", url_},
@@ -68,7 +75,7 @@ class Tools {
     BenchmarkCommands commands;
     const std::vector<bench::Profiler> profilers = profilers_of(job_);
     for (const bench::Profiler& profiler : profilers) {
-      commands.measure.push_back(http_call("post", profiler.start_url, dump_json(profiler.start_body)));
+      commands.measure.push_back(tell_profiler(profiler, "/start_profile", dump_json(profiler.start_body)));
     }
     for (const std::string& concurrency : param_words(params_["concurrencies"])) {
       commands.measure.push_back(
@@ -80,7 +87,7 @@ class Tools {
                   {"--random-input-len", param("isl"), "--random-output-len", param("osl")}}));
     }
     for (const bench::Profiler& profiler : profilers)
-      commands.measure.push_back(http_call("post", profiler.stop_url, "{}"));
+      commands.measure.push_back(tell_profiler(profiler, "/stop_profile", "{}"));
     return commands;
   }
 
@@ -101,8 +108,7 @@ class Tools {
     const std::string trace = scratch_file(workload + "_trace.jsonl");
     const char* folder = workload == "mooncake" ? "arxiv-trace" : "traces";
     BenchmarkCommands commands = aiperf_with_warmup(10, 20);
-    commands.setup.push_back(
-        http_call("download", fmt::format("{}/{}/{}_trace.jsonl", kMooncakeData, folder, workload), trace));
+    commands.setup.push_back(download(fmt::format("{}/{}/{}_trace.jsonl", kMooncakeData, folder, workload), trace));
     commands.measure.push_back(aiperf_replay(trace, workload, {"--fixed-schedule"}));
     return commands;
   }

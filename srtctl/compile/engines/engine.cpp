@@ -88,7 +88,10 @@ void add_sidecar(const Launch& launch, int port) {
   append_flag(sidecar, "--grpc-endpoint", fmt::format("127.0.0.1:{}", port));
   if (launch.knobs.type != "sglang" && !launch.worker.is("agg"))
     append_flag(sidecar, "--disaggregation-mode", launch.role.name);
-  if (dynamo.sidecar_context_length) append_flag(sidecar, "--context-length", *dynamo.sidecar_context_length);
+  if (launch.knobs.type == "trtllm") {
+    append_flag(sidecar, "--model-path", launch.job.model.for_workers());
+    if (dynamo.sidecar_context_length) append_flag(sidecar, "--context-length", *dynamo.sidecar_context_length);
+  }
   append(sidecar, dynamo.sidecar_args);
 
   Words argv{"bash", runtime_file("run-with-sidecar.sh"), std::to_string(port),

@@ -67,6 +67,20 @@ void describe_health(Job& job) {
   if (check.no_progress_timeout_seconds) health.no_progress_timeout_s = Seconds(*check.no_progress_timeout_seconds);
 }
 
+plan::Probe generation_probe(const Job& job) {
+  constexpr std::string_view kPrompt = "The capital of France is";
+  // In front of gRPC workers, some releases of SGLang's router and of smg serve chats alone.
+  const bool as_chat =
+      std::ranges::any_of(job.recipe.roles.active(), [](const recipe::Role* role) { return speaks_grpc(*role); });
+  Json::Object request{{"model", job.served_model}};
+  request[as_chat ? "messages" : "prompt"] =
+      as_chat ? Json(Json::Array{Json::Object{{"role", "user"}, {"content", kPrompt}}}) : kPrompt;
+  request["max_tokens"] = 4;  // More than one, so that a decode worker has to take part.
+  plan::Probe probe = api_probe(job, as_chat ? "/v1/chat/completions" : "/v1/completions");
+  probe.body = dump_json(request);
+  return probe;
+}
+
 void await_own_server(Job& job) {
   job.plan.health.probes.push_back(api_probe(job, "/health"));
   if (job.recipe.frontend.type == "trtllm_serve") return;
@@ -100,9 +114,7 @@ Words add_frontend(Job& job) {
   health.node = job.name_of(job.api_node);
   health.address = job.address_of(job.api_node);
   health.port = kPublicPort;
-  // More than one token, so that a decode worker has to take part.
-  health.probes.emplace_back(api_probe(job, "/v1/completions")).body =
-      dump_json(Json::Object{{"model", job.served_model}, {"prompt", "The capital of France is"}, {"max_tokens", 4}});
+  health.probes.push_back(generation_probe(job));
   return names;
 }
 

@@ -53,6 +53,24 @@ void lint_dynamo_index(const recipe::Recipe& recipe, const Settings& settings, D
 
 }  // namespace
 
+void lint_image_name(const Job& job, const std::string& name, Span place) {
+  const cluster::Cluster& cluster = job.settings.cluster;
+  const bool launching = job.settings.purpose == Purpose::launch;
+  // Far from its cluster, any name may be an alias.
+  if (!launching && cluster.file.empty()) return;
+  std::vector<std::string_view> aliases;
+  for (const auto& [alias, image] : cluster.containers) {
+    if (image == name && !name.ends_with(".sqsh")) return;
+    if (alias != name) aliases.push_back(alias);
+  }
+  const std::string meant = name.find_first_of("/:#") == std::string::npos ? did_you_mean(name, aliases) : "";
+  if (meant.empty() && !name.ends_with(".sqsh")) return;
+  job.lints
+      .add(launching ? Severity::error : Severity::warning, place, "image-name",
+           fmt::format("`{}` is no alias and no path, so pyxis would look for it in a registry", name))
+      .help(meant.empty() ? "start a file's path with `/` or `./`" : meant);
+}
+
 void lint_hygiene(const recipe::Recipe& recipe, const Settings& settings, Diagnostics& findings) {
   lint_secrets(recipe.tree, findings);
   lint_sudo(recipe, findings);
