@@ -27,7 +27,7 @@ Result<CsvReader> CsvReader::open(const Path& file) {
   constexpr std::size_t kLongestRecord = kMebibyte / 4;
   CsvReader reader;
   reader.file_ = TRY(open_file(file, O_RDONLY | O_NONBLOCK));
-  reader.file_size_ = size_of_file(file);
+
   reader.buffer_.resize(kLongestRecord);
   return reader;
 }
@@ -35,7 +35,7 @@ Result<CsvReader> CsvReader::open(const Path& file) {
 CsvReader CsvReader::of_text(std::string_view text) {
   CsvReader reader;
   reader.buffer_ = text;
-  reader.file_size_ = reader.filled_ = text.size();
+  reader.filled_ = text.size();
   reader.next_quote_ = text.find('"');
   reader.at_end_ = true;
   return reader;
@@ -63,8 +63,12 @@ bool CsvReader::next() {
   return false;
 }
 
-double CsvReader::fraction_read() const {
-  return static_cast<double>(buffer_offset_ + position_) / static_cast<double>(std::max<std::size_t>(file_size_, 1));
+void CsvReader::skip_past(std::size_t byte) {
+  cut_short_ = ::lseek(file_.get(), static_cast<off_t>(byte), SEEK_SET) < 0;
+  buffer_offset_ = byte;
+  position_ = filled_ = next_quote_ = 0;
+  at_end_ = false;
+  next();
 }
 
 bool CsvReader::refill() {

@@ -21,7 +21,10 @@ class CsvReader {
   std::span<const std::string_view> cells() const { return cells_; }
   /// The number of this record, from 1: its line, unless a quoted cell before it holds a line end.
   std::size_t line() const { return line_; }
-  double fraction_read() const;
+  /// Where the next record starts in the file.
+  std::size_t offset() const { return buffer_offset_ + position_; }
+  /// Goes on after the line that holds this byte of the file. Inside a quoted cell, that is no record's start.
+  void skip_past(std::size_t byte);
   /// A read failed, or a record is longer than 256 KiB.
   bool cut_short() const { return cut_short_; }
 
@@ -34,7 +37,7 @@ class CsvReader {
   std::size_t split_quoted(std::string_view text);
 
   Descriptor file_;
-  std::size_t file_size_ = 0;
+
   std::size_t buffer_offset_ = 0;  // In the file.
   std::string buffer_;
   std::size_t position_ = 0;

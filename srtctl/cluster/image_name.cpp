@@ -30,7 +30,7 @@ std::string enroot_uri(std::string_view image) {
   std::string name = without_scheme(image);
   if (const std::size_t digest = name.find("@sha256:"); digest != std::string::npos) {
     const std::size_t tag = name.find(':', name.find_last_of("/#", digest) + 1);
-    name.replace(std::min(tag, digest), digest + 1 - std::min(tag, digest), ":");
+    name = name.substr(0, std::min(tag, digest)) + ":" + name.substr(digest + 1);
   }
   name = pyxis_name(std::move(name));
   // That is not where Docker Hub's registry answers, and enroot goes there by itself.

@@ -3,6 +3,8 @@
 #include <map>
 #include <set>
 
+#include "srtctl/base/parallel.hpp"
+
 namespace srtctl::matrix {
 namespace {
 
@@ -43,8 +45,10 @@ std::string deployment_of(const Row& row) { return row.identity_by({"model", "ru
 
 template <class Identify>
 std::vector<Group> split_group(const Group& all, const Identify& identify) {
-  std::map<std::string, Group> by_identity;
-  for (Candidate* candidate : all) by_identity[identify(candidate->row)].push_back(candidate);
+  Words identities(all.size());
+  parallel_for(all.size(), [&](std::size_t i) { identities[i] = identify(all[i]->row); });
+  std::map<std::string_view, Group> by_identity;
+  for (std::size_t i = 0; i < all.size(); ++i) by_identity[identities[i]].push_back(all[i]);
   std::vector<Group> groups;
   for (auto& [identity, group] : by_identity) groups.push_back(std::move(group));
   return groups;
@@ -100,6 +104,7 @@ void mark_multi_node(const Group& rows, bool is_agentic, Evals evals, bool is_la
 
 std::vector<Candidate> candidates_of(Rows rows, bool is_later_format) {
   std::vector<Candidate> candidates;
+  candidates.reserve(rows.size());
   for (Row& row : rows) {
     const auto suite = std::ranges::find(kVendorSuites, row["model-prefix"].text(), &Suite::model_prefix);
     const bool has_suite = is_later_format && row.is_agentic() && suite != kVendorSuites.end();

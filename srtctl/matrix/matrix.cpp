@@ -15,11 +15,22 @@ void add_entries(const yaml::Node& file, Matrix& matrix, Diagnostics& diagnostic
                       describe(file));
     return;
   }
-  for (const yaml::Node& entry : file.children) {
+  struct Checked {
+    Diagnostics findings;
+    bool passed = false;
+  };
+  std::vector<Checked> checked(file.children.size());
+  parallel_for(checked.size(),
+               [&](std::size_t i) { checked[i].passed = check_entry(file.children[i], checked[i].findings); });
+  for (std::size_t i = 0; i < checked.size(); ++i) {
+    const yaml::Node& entry = file.children[i];
     if (const yaml::Node* earlier = matrix.find(entry.key)) {
       diagnostics.error(entry.place(), "duplicate-key", "`{}` is in two master configs", entry.key)
           .also(earlier->place(), "it is first given here");
-    } else if (check_entry(entry, diagnostics)) {
+      continue;
+    }
+    diagnostics.merge(checked[i].findings);
+    if (checked[i].passed) {
       matrix.entries.push_back(&entry);
       matrix.by_key.emplace(entry.key, &entry);
       matrix.is_later_format = matrix.is_later_format || uses_later_format(entry);

@@ -1,5 +1,6 @@
 #include "srtctl/yaml/abbreviation.hpp"
 
+#include <array>
 #include "srtctl/base/source.hpp"
 #include "srtctl/base/text.hpp"
 
@@ -8,11 +9,18 @@ namespace {
 
 constexpr char kRunByte = '\x01';
 
-bool starts_run(char c) {
-  return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || (c >= '0' && c <= '9') || c == '_' || c == '/';
-}
+enum class InRun : std::uint8_t { never, after_its_start, anywhere };
 
-bool continues_run(char c) { return starts_run(c) || c == '-' || c == '.' || c == '=' || c == '(' || c == ')'; }
+constexpr std::array<InRun, 256> kInRun = [] {
+  std::array<InRun, 256> table{};
+  for (const char c : std::string_view("-.=()")) table[c] = InRun::after_its_start;
+  for (const char c : std::string_view("abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_/"))
+    table[c] = InRun::anywhere;
+  return table;
+}();
+
+bool starts_run(char c) { return kInRun[static_cast<unsigned char>(c)] == InRun::anywhere; }
+bool continues_run(char c) { return kInRun[static_cast<unsigned char>(c)] != InRun::never; }
 
 std::size_t run_end(std::string_view text, std::size_t at) {
   const auto joins_words = [&] { return text[at] == ' ' && at + 1 < text.size() && continues_run(text[at + 1]); };
@@ -50,8 +58,15 @@ Abbreviation::Abbreviation(std::string_view original) : original_(original) {
   text_.append(original.substr(copied));
 }
 
+std::vector<Abbreviation::Run>::const_iterator Abbreviation::first_run_from(std::size_t place,
+                                                                            std::size_t Run::* key) const {
+  while (cursor_ > 0 && runs_[cursor_ - 1].*key >= place) --cursor_;
+  while (cursor_ < runs_.size() && runs_[cursor_].*key < place) ++cursor_;
+  return runs_.begin() + static_cast<std::ptrdiff_t>(cursor_);
+}
+
 std::size_t Abbreviation::original_offset(std::size_t offset) const {
-  const auto next = std::ranges::lower_bound(runs_, offset, {}, &Run::offset);
+  const auto next = first_run_from(offset, &Run::offset);
   if (next == runs_.begin()) return offset;
   const Run& before = next[-1];
   return before.start + before.length + (offset - before.offset - 1);
@@ -59,7 +74,7 @@ std::size_t Abbreviation::original_offset(std::size_t offset) const {
 
 std::string Abbreviation::restored(std::string_view scalar, std::size_t start) const {
   std::string full;
-  auto run = std::ranges::lower_bound(runs_, start, {}, &Run::start);
+  auto run = first_run_from(start, &Run::start);
   for (std::size_t at = 0; run != runs_.end() && (at = scalar.find(kRunByte)) != std::string_view::npos; ++run) {
     full.append(scalar.substr(0, at)).append(original_.substr(run->start, run->length));
     scalar.remove_prefix(at + 1);

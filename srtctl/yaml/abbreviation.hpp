@@ -26,9 +26,13 @@ class Abbreviation {
     std::size_t length;
   };
 
+  /// The parser asks in nearly rising order, so a walk from the last answer beats a search.
+  std::vector<Run>::const_iterator first_run_from(std::size_t place, std::size_t Run::* key) const;
+
   std::string_view original_;
   std::string text_;
   std::vector<Run> runs_;
+  mutable std::size_t cursor_ = 0;
 };
 
 }  // namespace srtctl::yaml

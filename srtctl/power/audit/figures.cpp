@@ -1,6 +1,7 @@
 #include "srtctl/power/audit/figures.hpp"
 
 #include <cmath>
+#include "srtctl/base/parallel.hpp"
 
 namespace srtctl::power {
 
@@ -39,8 +40,9 @@ GpuEnergy integrate_gpus(const Evidence& evidence, const BenchmarkResult& result
   const auto input = static_cast<double>(result.input_tokens);
   const auto output = static_cast<double>(result.output_tokens);
   const Curve total = sum_in(curves, span);
-  const double p75 = time_weighted_quantile(total, 0.75);
-  const double p90 = time_weighted_quantile(total, 0.90);
+  std::array quantiles{0.75, 0.90};
+  parallel_for(quantiles.size(), [&](std::size_t i) { quantiles[i] = time_weighted_quantile(total, quantiles[i]); });
+  const auto [p75, p90] = quantiles;
   energy.figures = {{"avg_power_w", all.joules / span.length() / all.gpus},
                     {"p75_power_w", p75 / all.gpus},
                     {"p75_total_gpu_power_w", p75},

@@ -1,9 +1,11 @@
 #include "srtctl/power/package/samples.hpp"
 
+#include <deque>
 #include <numeric>
 #include <set>
 
 #include "srtctl/base/csv.hpp"
+#include "srtctl/base/parallel.hpp"
 #include "srtctl/power/package/table.hpp"
 
 namespace srtctl::power {
@@ -33,19 +35,43 @@ struct GpuRows {
     curve.times.reserve(room);
     curve.watts.reserve(room);
   }
+
+  void add_later(GpuRows later) {
+    for (const std::uint32_t uuid : later.uuid_of_row)
+      uuid_of_row.push_back(uuid + static_cast<std::uint32_t>(uuids.size()));
+    append(uuids, later.uuids);
+    seqs.insert(seqs.end(), later.seqs.begin(), later.seqs.end());
+    curve.times.insert(curve.times.end(), later.curve.times.begin(), later.curve.times.end());
+    curve.watts.insert(curve.watts.end(), later.curve.watts.begin(), later.curve.watts.end());
+  }
 };
 
+/// Reads the records that start before `end`. It makes room for as many as lie before `room_end`.
 class SampleParser {
  public:
-  SampleParser(CsvReader& reader, int version)
-      : reader_(reader), version_(version), columns_(split(samples_header(version), ',')) {}
+  SampleParser(CsvReader reader, int version, std::size_t end, std::size_t room_end)
+      : reader_(std::move(reader)), version_(version), end_(end), room_end_(room_end) {}
 
-  Samples parse() && {
-    while (reader_.next()) {
+  void parse() {
+    while (reader_.offset() < end_ && reader_.next()) {
       if (const auto fault = add_row(reader_.cells())) note_malformed(*fault);
     }
     if (reader_.cut_short()) note_malformed("is the last that can be read");
-    for (auto& [key, rows] : rows_) samples_.gpus.emplace(key, series_of(std::move(rows)));
+  }
+
+  /// False if `later` does not start where this ended, or has found a fault, whose line it cannot know.
+  bool join(SampleParser& later) {
+    if (later.start_ != reader_.offset() || !later.samples_.findings.empty()) return false;
+    for (auto& [key, rows] : later.rows_) rows_[key].add_later(std::move(rows));
+    reader_ = std::move(later.reader_);
+    return true;
+  }
+
+  Samples finish() {
+    for (auto& [key, rows] : rows_) {
+      rows.key = &key;
+      samples_.gpus.emplace(key, series_of(std::move(rows)));
+    }
     return std::move(samples_);
   }
 
@@ -87,11 +113,16 @@ class SampleParser {
       foresee({std::string(cells[kHost]), *index}, cells[kUuid]);
     }
     GpuRows& rows = *(previous_ = previous_->successor);
-    if (rows.seqs.size() == rows.seqs.capacity()) rows.grow(reader_.fraction_read());
+    if (rows.seqs.size() == rows.seqs.capacity()) rows.grow(fraction_read());
     rows.uuid_of_row.push_back(static_cast<std::uint32_t>(rows.uuids.size() - 1));
     rows.seqs.push_back(*seq);
     rows.curve.add(*time_, *watts);
     return std::nullopt;
+  }
+
+  double fraction_read() const {
+    return static_cast<double>(reader_.offset() - start_) /
+           static_cast<double>(std::max(room_end_, start_ + 1) - start_);
   }
 
   bool is_foreseen(std::string_view host, std::int64_t index, std::string_view uuid) const {
@@ -146,9 +177,12 @@ class SampleParser {
     return sorted;
   }
 
-  CsvReader& reader_;
+  CsvReader reader_;
   int version_;
-  std::vector<std::string_view> columns_;
+  std::size_t start_ = reader_.offset();
+  std::size_t end_;
+  std::size_t room_end_;
+  std::vector<std::string_view> columns_ = split(samples_header(version_), ',');
   Samples samples_;
   std::map<GpuKey, GpuRows> rows_;
   GpuRows before_first_;
@@ -156,6 +190,29 @@ class SampleParser {
   std::string time_text_;  // The rows of one scrape share it.
   std::optional<double> time_;
 };
+
+/// Reads `count` parts of the file side by side. Nothing if they cannot be joined, which one part always can.
+std::optional<Samples> read_in_parts(const Path& file, std::size_t count) {
+  const std::size_t size = size_of_file(file);
+  std::deque<SampleParser> parts;
+  for (std::size_t i = 0; i < count; ++i) {
+    auto reader = CsvReader::open(file);
+    if (!reader || is_folder(file))
+      return Samples{.findings = {{"samples_csv_missing", "there is no readable samples.csv"}}};
+    const auto version = read_header_version(*reader, kSampleHeaders);
+    if (!version)
+      return Samples{
+          .findings = {{"samples_csv_header_mismatch", "samples.csv cannot be used: " + version.error().message}}};
+    if (i > 0) reader->skip_past(size / count * i - 1);
+    const std::size_t end = i + 1 == count ? SIZE_MAX : size / count * (i + 1);
+    parts.emplace_back(*std::move(reader), *version, end, i == 0 ? size : std::min(end, size));
+  }
+  parallel_for(count, [&](std::size_t i) { parts[i].parse(); });
+  for (std::size_t i = 1; i < count; ++i) {
+    if (!parts[0].join(parts[i])) return std::nullopt;
+  }
+  return parts[0].finish();
+}
 
 }  // namespace
 
@@ -183,11 +240,11 @@ std::string Samples::label_of(const GpuKey& key) const {
 }
 
 Samples read_samples(const Path& file) {
-  auto reader = CsvReader::open(file);
-  if (!reader || is_folder(file)) return {.findings = {{"samples_csv_missing", "there is no readable samples.csv"}}};
-  const auto version = read_header_version(*reader, kSampleHeaders);
-  if (version) return SampleParser(*reader, *version).parse();
-  return {.findings = {{"samples_csv_header_mismatch", "samples.csv cannot be used: " + version.error().message}}};
+  constexpr std::size_t kMostParts = 4;  // Later parts are copied, so each further one costs memory.
+  const std::size_t parts =
+      std::min({size_of_file(file) / kMebibyte, kMostParts, static_cast<std::size_t>(usable_cores())});
+  if (auto samples = parts > 1 ? read_in_parts(file, parts) : std::nullopt) return *std::move(samples);
+  return *read_in_parts(file, 1);
 }
 
 }  // namespace srtctl::power
