@@ -1,4 +1,9 @@
-#include "tests/support/harness.hpp"
+#include "tests/stand_ins/stand_ins.hpp"
+#include "tests/support/container_job.hpp"
+#include "tests/support/jobs.hpp"
+#include "tests/support/repository.hpp"
+
+#include "srtctl/base/shell.hpp"
 
 namespace srtctl::test {
 
@@ -24,6 +29,18 @@ Words fenced_lines(const Path& page, std::string_view language) {
   return lines;
 }
 
+/// The calls of srtctl and git in `sh` blocks, which need a cluster or the reader's own files. The other commands there
+/// build, install and test, and tests/install and CI run those.
+Words cluster_commands(const Path& page) {
+  Words lines = fenced_lines(page, "sh");
+  std::erase_if(lines, [](const std::string& line) {
+    return !line.starts_with("srtctl ") && !line.starts_with("git ") && !line.starts_with("SRTCTL_");
+  });
+  return lines;
+}
+
+std::string page_name(const TestParamInfo<Path>& page) { return replace_all(page.param.stem().native(), "-", "_"); }
+
 class ManualPage : public TestWithParam<Path> {};
 
 TEST_P(ManualPage, ItsConsoleCommandsWorkInACopyOfTheTree) {
@@ -47,21 +64,6 @@ TEST_P(ManualPage, ItsConsoleCommandsWorkInACopyOfTheTree) {
   }
 }
 
-/// These need a cluster or the reader's own files, and the tests of each command run their like.
-TEST_P(ManualPage, ItsOtherCommandsAndOptionsExist) {
-  for (const std::string& line : fenced_lines(GetParam(), "sh")) {
-    if (!line.starts_with("srtctl ")) continue;
-    const auto words = split_blanks(
-        std::string_view(line).substr(0, std::min({line.find(" #"), line.find(" | "), line.find(" -- ")})));
-    Words asking(words.begin() + 1, words.begin() + std::min<std::ptrdiff_t>(3, std::ssize(words)));
-    asking.emplace_back("--help");
-    const Outcome help = Workspace().srtctl(asking);
-    EXPECT_EQ(help.status, 0) << line;
-    for (const std::string_view word : words)
-      EXPECT_TRUE(!word.starts_with("--") || contains(help.out, split(word, '=').front())) << line;
-  }
-}
-
 TEST_P(ManualPage, ItsLinksLeadSomewhere) {
   const std::string text = must(read_file(GetParam()));
   for (std::size_t at = 0; (at = text.find("](", at)) != std::string::npos;) {
@@ -71,8 +73,36 @@ TEST_P(ManualPage, ItsLinksLeadSomewhere) {
   }
 }
 
-INSTANTIATE_TEST_SUITE_P(Docs, ManualPage, ValuesIn(manual_pages()), [](const TestParamInfo<Path>& page) {
-  return replace_all(page.param.stem().native(), "-", "_");
-});
+INSTANTIATE_TEST_SUITE_P(Docs, ManualPage, ValuesIn(manual_pages()), page_name);
+
+class ClusterPage : public LabTest, public WithParamInterface<Path> {};
+
+/// tests/cli/readers/PAGE.sh makes what the page takes its reader to have.
+TEST_P(ClusterPage, ItsCommandsWorkOnALoginNode) {
+  Lab lab(3, "FirstJobId=1234");
+  lab.environment["PATH"] = srtctl_program().parent_path().native() + ":" + lab.environment["PATH"];
+  install_stand_in_drivers(lab);
+  lab.write("my-recipe.yaml", prepare_container_job(lab));
+  lab.write("recipe.yaml", short_recipe());
+  lab.write(".gitignore", "/lab\n/outputs\n");
+  Repository(lab).add_example_matrix();
+
+  const Path reader = source_root() / "tests/cli/readers" / GetParam().filename().replace_extension(".sh");
+  std::string script = "set -eo pipefail\n" + (path_exists(reader) ? must(read_file(reader)) : "") + "set -x\n";
+  for (const std::string& line : cluster_commands(GetParam())) {
+    script += fmt::format("status=0; eval {} || status=$?; test $status = {}\n", shell_quote(line),
+                          contains(line, "# fails") ? 1 : 0);
+  }
+  const Outcome done = lab.login({"bash", lab.write("lab/page.sh", script)});
+  EXPECT_EQ(done.status, 0) << done;
+}
+
+std::vector<Path> cluster_pages() {
+  std::vector<Path> pages = manual_pages();
+  std::erase_if(pages, [](const Path& page) { return cluster_commands(page).empty(); });
+  return pages;
+}
+
+INSTANTIATE_TEST_SUITE_P(Docs, ClusterPage, ValuesIn(cluster_pages()), page_name);
 
 }  // namespace srtctl::test

@@ -1,0 +1,2 @@
+#!/usr/bin/env bash
+rm srtslurm.yaml

@@ -1,0 +1,54 @@
+#include "srtctl/gate/row_jobs.hpp"
+#include "srtctl/matrix/evals.hpp"
+#include "srtctl/matrix/expand.hpp"
+#include "srtctl/matrix/table.hpp"
+#include "tests/fuzz/targets/target.hpp"
+
+namespace srtctl::fuzz {
+namespace {
+
+constexpr char kBetweenFiles = '\f';
+
+/// An input is a master config, a runner file, and the recipes of one node and of several.
+Words matrix_seeds(const Path& root) {
+  const auto text_of = [&](const char* name) { return read_file(root / "recipes/matrix" / name).value(); };
+  const std::string others =
+      fmt::format("{0}{1}{0}{2}{0}{3}", kBetweenFiles, text_of("runners.yaml"),
+                  text_of("single-node/qwen3-8b/sglang.yaml"), text_of("multi-node/qwen3-8b/disagg.yaml"));
+  const std::string agentic = R"(agent:
+  {image: i, model: m, model-prefix: kimik3, precision: fp4, framework: sglang, runner: 'cluster:gb200-example',
+   multinode: true, router: {name: r, version: '1'}, scenarios: {agentic-coding: [{dram-utilization: 0.8, search-space: [
+    {conc-start: 8, conc-end: 32, num-nodes: 2, srt-recipe: disagg.yaml, kv-offloading: dram, kv-offload-backend: {name: c},
+     worker: {tp: 4, pp: 2, ep: 1, dp-attn: false, additional-settings: [A=1]}}]}]}}
+)";
+  return {text_of("master.yaml") + others, agentic + others};
+}
+
+void check_matrix(std::string_view input) {
+  std::vector<std::string_view> texts = split(input, kBetweenFiles);
+  texts.resize(4);
+  const auto files = std::make_shared<matrix::Files>([&](const Path& file) -> Result<std::string> {
+    const Words names{"master.yaml", "runners.yaml", "sglang.yaml", "disagg.yaml"};
+    const auto name = std::ranges::find(names, file.filename().native());
+    if (name == names.end()) return fail("there is no {}", file);
+    return std::string(texts[name - names.begin()]);
+  });
+  Diagnostics findings;
+  const matrix::Matrix matrix = matrix::load_matrix({.files = files}, {"master.yaml"}, "runners.yaml", findings);
+  const matrix::Rows rows = expand(matrix, matrix.entries, {}, findings);
+  for (const auto evals : {matrix::Evals::marked, matrix::Evals::only, matrix::Evals::all}) {
+    const matrix::Rows chosen = select_evals(rows, evals, matrix.is_later_format);
+    const auto measures = [](const matrix::Row& row) { return !row.is_on("eval-only"); };
+    require(std::ranges::count_if(chosen, measures) == (evals == matrix::Evals::marked ? std::ssize(rows) : 0),
+            "choosing evals neither adds nor drops a throughput job");
+    rows_table(trim_concurrencies(chosen, true));
+  }
+  if (rows.empty()) return;
+  for (const matrix::Row& row : {rows.front(), rows.back()})
+    gate::job_of_row(matrix.project, row, matrix.runners.record_of(row["runner"].text()), {}, "runner");
+}
+
+const Registration kMatrix("matrix", {matrix_seeds, check_matrix, 300});
+
+}  // namespace
+}  // namespace srtctl::fuzz
