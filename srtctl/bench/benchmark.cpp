@@ -75,6 +75,7 @@ class Session {
     batch.requests[0].output_tokens = std::min(batch.requests[0].output_tokens, kTrialTokens);
     const Run run = send(std::move(batch), 1, "trial request");
     const Reply& reply = run.replies[0];
+    if (reply.is_simulated) simulated_ = true;
     if (!reply.fault) return {};
     if (run.ending != Ending::finished) return fail("the trial request failed: {}", run.problem);
     return fail("the trial request failed ({}): {}", name_of(*reply.fault), printable(reply.error))
@@ -121,7 +122,7 @@ class Session {
 
   Result<record::Point> save(record::Window window, const Run& run) {
     const auto result =
-        write_result(benchmark_.logs / window.result_path, settings_, benchmark_.simulated, window.concurrency, run);
+        write_result(benchmark_.logs / window.result_path, settings_, simulated_, window.concurrency, run);
     record::Point point = result ? record::point_of(*result) : record::Point{.reasons = {"result_not_saved"}};
     point.result = window.result_path;
 
@@ -136,7 +137,7 @@ class Session {
     }
     TRY(mark(window));
     if (!result) return fail(result.error());
-    printer_.say(headline(point, benchmark_.simulated));
+    printer_.say(headline(point, simulated_));
     return point;
   }
 
@@ -154,6 +155,7 @@ class Session {
   const Benchmark& benchmark_;
   const Settings& settings_;
   const PromptSource& prompts_;
+  bool simulated_ = benchmark_.simulated;
   ProgressPrinter printer_;
   EventLoop loop_;
   Load* current_ = nullptr;

@@ -69,6 +69,7 @@ class EventHandler {
     if (member_ == Key::prompt_tokens && depth_ == 2) event.prompt_tokens = value;
     if (member_ == Key::completion_tokens && depth_ == 2) event.completion_tokens = value;
     if (member_ == Key::cached_tokens) event.cached_tokens = value;
+    if (member_ == Key::simulated) event.is_simulated = true;
     return true;
   }
 
@@ -93,6 +94,7 @@ class EventHandler {
     prompt_tokens,
     completion_tokens,
     cached_tokens,
+    simulated,
     error,
     object
   };
@@ -105,6 +107,7 @@ class EventHandler {
     if (name == "prompt_tokens") return Key::prompt_tokens;
     if (name == "completion_tokens") return Key::completion_tokens;
     if (name == "cached_tokens") return Key::cached_tokens;
+    if (name == "srtctl_simulated") return Key::simulated;
     if (name == "error") return Key::error;
     return name == "object" ? Key::object : Key::other;
   }

@@ -12,6 +12,7 @@ namespace srtctl::bench {
 struct Event {
   bool has_choices = false;
   bool is_error = false;
+  bool is_simulated = false;
   std::string text;
   std::string finish_reason;
   std::optional<std::int64_t> prompt_tokens;

@@ -67,6 +67,7 @@ void ReplyReader::read_event(const Event& event, double elapsed) {
   reply_.output_tokens = event.completion_tokens.value_or(reply_.output_tokens);
   if (event.prompt_tokens) reply_.prompt_tokens = event.prompt_tokens;
   if (event.cached_tokens) reply_.cached_tokens = event.cached_tokens;
+  if (event.is_simulated) reply_.is_simulated = true;
 }
 
 void ReplyReader::finish(std::string_view transport_error, double elapsed) {

@@ -25,6 +25,7 @@ struct Reply {
   std::int64_t output_tokens = 0;
   std::optional<std::int64_t> prompt_tokens;
   std::optional<std::int64_t> cached_tokens;
+  bool is_simulated = false;  // The server says that it is.
 };
 
 /// Whether a server's count of the tokens in `prompts` prompts is further from ours than start tokens explain.

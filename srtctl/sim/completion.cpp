@@ -42,7 +42,7 @@ std::string choices_of(const Completion& completion, int tokens, bool is_last) {
 }
 
 std::string usage_of(const Completion& completion) {
-  return fmt::format(R"("usage":{{"prompt_tokens":{},"completion_tokens":{},"total_tokens":{}}})",
+  return fmt::format(R"("usage":{{"prompt_tokens":{},"completion_tokens":{},"total_tokens":{},"srtctl_simulated":1}})",
                      completion.prompt_tokens, completion.output_tokens,
                      completion.prompt_tokens + completion.output_tokens);
 }

@@ -2,7 +2,9 @@
 
 #include <csignal>
 
+#include "srtctl/net/http_client.hpp"
 #include "srtctl/net/http_server.hpp"
+#include "srtctl/plan/plan.hpp"
 #include "tests/support/jobs.hpp"
 
 namespace srtctl::test {
@@ -159,6 +161,21 @@ TEST_F(LocalJob, ServeOnlyServesUntilItIsStopped) {
   running->wait();
   EXPECT_FALSE(path_exists(job().logs() / "benchmark.out"));
   EXPECT_THAT(job().read_verdict().points, IsEmpty());
+}
+
+TEST_F(LocalJob, WhatIsMeasuredByHandAgainstASimulatedServerSaysSo) {
+  Words words = command();
+  words.emplace_back("--serve-only");
+  const auto serving = space_.start_srtctl(words);
+  ASSERT_TRUE(eventually([&] { return contains(serving->err(), "serving at"); })) << serving->err();
+  const plan::Plan plan = must(plan::read_plan(job().plan()));
+  const Outcome measured = space_.srtctl({"bench", "--url", net::http_url(plan.health.address, plan.health.port),
+                                          "--model", plan.workload.served_model, "--prompt-mode=ids", "--vocab-size=9",
+                                          "--isl=8", "--osl=4", "--concurrencies=1", "-o", "by-hand"});
+  EXPECT_THAT(measured.out, HasSubstr("concurrency 1 (simulated)")) << measured;
+  EXPECT_THAT(space_.srtctl({"report", "by-hand", "--json"}).out, HasSubstr(R"("simulated": true)"));
+  serving->signal(SIGINT);
+  serving->wait();
 }
 
 TEST_F(LocalJob, TheEvalFollowsTheBenchmarkOrReplacesIt) {

@@ -5,7 +5,7 @@ git remote add origin https://github.com/owner/name.git
 git update-ref refs/remotes/origin/main HEAD
 git checkout --quiet -b change
 sed -i 's/sglang:v0.5.12/sglang:v0.5.13/' recipes/matrix/master.yaml
-srtctl changelog add --from-diff origin/main
+env srtctl changelog add --from-diff origin/main
 git commit --quiet --all --message 'Update the image'
 # The page goes on to add entries for this further change.
 srtctl() {
