@@ -48,7 +48,8 @@ class TreeBuilder : public YAML::EventHandler {
     Span at = span_at(mark);
     const std::string_view rest = std::string_view(source_.text).substr(at.offset);
     at.length = rest.starts_with('~') ? 1 : to_lower(rest.substr(0, 4)) == "null" ? 4 : 0;
-    if (open_.empty() || !open_.back().key) return finish({.plain = true, .text = "null", .span = at}, anchor, 1);
+    if (open_.empty() || !open_.back().key)
+      return finish({.plain = true, .text = at.length > 1 ? std::string(at.text()) : "null", .span = at}, anchor, 1);
     // An empty value is marked at whatever follows it.
     const Open& parent = open_.back();
     const Span key = parent.key->span;
@@ -222,6 +223,7 @@ class TreeBuilder : public YAML::EventHandler {
     } else if (node.span.text().starts_with(kNoBreakSpace)) {
       refuse(node.span, "yaml-syntax", "this line is indented with no-break spaces", "replace them by plain ones");
     } else {
+      if (node.is_null() && node.text.empty()) node.text = "null";  // An alias of an empty value.
       parent.key = std::move(node);
     }
   }

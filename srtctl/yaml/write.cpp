@@ -17,15 +17,17 @@ bool needs_no_quotes(std::string_view text) {
 std::string quoted_if_needed(const std::string& text) {
   if (needs_no_quotes(text)) return text;
   if (contains(text, "\"") && printable(text) == text) return "'" + replace_all(text, "'", "''") + "'";
-  return dump_json(text);
+  return replace_all(dump_json(text), "\x7f", "\\x7f");  // JSON takes this control character raw; YAML does not.
 }
 
 std::string scalar_text(const Node& node, bool in_brackets) {
   if (node.is_null()) return "null";
   if (!node.is_text()) return node.text;
   const std::string_view written = node.span.text();
+  // Before a closing bracket these were text, which they are not at the end of a line.
+  const bool ends_in_an_indicator = is_one_of(written, {"-", "?"}) || written.ends_with(':');
   const bool is_as_written = node.plain
-                                 ? written == node.text && !in_brackets
+                                 ? written == node.text && !in_brackets && !ends_in_an_indicator
                                  : written.size() == node.text.size() + 2 && contains("\"'", written.substr(0, 1)) &&
                                        written.substr(1, node.text.size()) == node.text;
   return is_as_written && !contains(written, "\n") ? std::string(written) : quoted_if_needed(node.text);

@@ -31,8 +31,7 @@ TEST_F(LongSamples, NoRowIsLostOrDoubledAndALateGpuOrUuidIsSeen) {
 }
 
 TEST_F(LongSamples, ACutInsideAQuotedCellChangesNothing) {
-  const std::string uuid = "\"" + std::string(40, '\n') + "\"";
-  const power::Samples samples = read([&](int) { return uuid; });
+  const power::Samples samples = read([](int) { return '"' + std::string(40, '\n') + '"'; });
   EXPECT_THAT(samples.findings, IsEmpty());
   EXPECT_EQ(samples.row_count, kScrapes);
 }

@@ -7,6 +7,9 @@ namespace {
 Words yaml_seeds(const Path&) {
   return {
       "--- --- [a]\n",
+      "[at: -]\n",
+      "empty: &e\n*e : 1\n",
+      "NULL: \"\\x7f\"\n",
       "[.nan, {a: .NaN}]\n",
       "key name: some words  # a remark\nlist:\n  - one\n  - {ab: cd, ef: [12, 0.5e+3, ~, null]}\n\n# last\n",
       "base: &anchor\n  flag: yes\n  when: 1:30:00\ncopy: *anchor\nmore:\n  <<: [*anchor]\n  size: 0x1F\n",
