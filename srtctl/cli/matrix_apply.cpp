@@ -75,11 +75,12 @@ Result<AppliedRows> compile_rows(const Arguments& arguments, const matrix::Matri
   return applied;
 }
 
-void show_row_jobs(const Arguments& arguments, const std::vector<gate::RowJob>& jobs,
+void show_row_jobs(const Arguments& arguments, const std::vector<gate::RowJob>& jobs, const CompiledRecipes& recipes,
                    const std::vector<job::Frozen>& frozen) {
   std::vector<Words> lines;
-  for (const gate::RowJob& job : jobs) {
-    const plan::Plan& plan = *job.plan();
+  for (std::size_t i = 0; i < jobs.size(); ++i) {
+    const gate::RowJob& job = jobs[i];
+    const plan::Plan& plan = *recipes.files[i].variants.front().plan;
     if (arguments.has("--json")) {
       print_json(Json::Object{{"status", "planned"},
                               {"name", plan.name},
@@ -118,16 +119,16 @@ Result<int> apply_rows(const Arguments& arguments) {
       return fail("{} chooses among the rows of config keys, and does not go with --rows", filter.names).as_usage();
   }
   const matrix::Matrix matrix = TRY(open_matrix(arguments));
-  const AppliedRows applied = TRY(compile_rows(arguments, matrix, TRY(rows_to_apply(arguments, matrix, selection))));
+  AppliedRows applied = TRY(compile_rows(arguments, matrix, TRY(rows_to_apply(arguments, matrix, selection))));
   if (applied.jobs.empty())
     return fail(applied.without_recipe > 0 ? Error{"no row has a recipe"} : Error{"there is no row to run"});
 
   CompiledRecipes recipes{.settings = settings_of_sweep(applied.jobs)};
-  for (const gate::RowJob& job : applied.jobs) recipes.files.push_back(job.compiled);
+  for (gate::RowJob& job : applied.jobs) recipes.files.push_back(std::move(job.compiled));
   std::vector<job::Frozen> frozen = TRY(freeze_jobs(arguments, recipes));
   int status = kSuccess;
   if (arguments.has("--dry-run")) {
-    show_row_jobs(arguments, applied.jobs, frozen);
+    show_row_jobs(arguments, applied.jobs, recipes, frozen);
   } else {
     const std::string source = fmt::format("matrix {} {}{}", matrix.project.absolute_root,
                                            join(arguments.list("KEY"), " "), arguments.text("--rows"));

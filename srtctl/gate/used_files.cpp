@@ -8,10 +8,7 @@ class FileSearch {
   explicit FileSearch(const matrix::Project& project) : project_(project) {}
 
   void scan(std::string_view text) {
-    const std::pair<std::string, Path> mounts[] = {{"/configs/", project_.job_files()},
-                                                   {"/infmax-workspace/", project_.root},
-                                                   {project_.absolute_root.native() + "/", project_.root}};
-    for (const auto& [prefix, folder] : mounts) {
+    for (const auto& [prefix, folder] : mounts_) {
       for (std::size_t at = 0; (at = text.find(prefix, at)) != std::string_view::npos;) {
         at += prefix.size();
         const std::string name(text.substr(at, text.find_first_of(" \t\r\n\"'`\\;:,|&<>(){}", at) - at));
@@ -32,6 +29,9 @@ class FileSearch {
   }
 
   const matrix::Project& project_;
+  const std::pair<std::string, Path> mounts_[3] = {{"/configs/", project_.job_files()},
+                                                   {"/infmax-workspace/", project_.root},
+                                                   {project_.absolute_root.native() + "/", project_.root}};
   UsedFiles found_;
 };
 
