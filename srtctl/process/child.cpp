@@ -16,7 +16,6 @@
 
 #include <boost/asio/io_context.hpp>
 #include <boost/asio/posix/stream_descriptor.hpp>
-#include <boost/process/v2/posix/vfork_launcher.hpp>
 #include <boost/process/v2/process.hpp>
 
 #include "srtctl/base/environment.hpp"
@@ -26,16 +25,15 @@ namespace {
 
 namespace bp = boost::process::v2;
 
-/// Everything that is done between vfork and exec.
+/// Everything that is done between vfork and exec, where nothing may allocate or take a lock.
 struct ChildSetup {
   std::array<int, 3> stdio;  // -1: inherited.
   const char* directory;
   const char* const* environment;
   pid_t parent = ::getpid();
-  int failure = 0;  // An errno, which the child leaves here.
+  volatile int failure = 0;  // An errno, which the child leaves here.
 
-  bp::error_code on_exec_setup(bp::posix::default_launcher&, const bp::filesystem::path& program,
-                               const char* const*& argv) {
+  [[noreturn, gnu::noinline]] void become(const char* program, const char* const* argv) {
     ::setpgid(0, 0);
     ::prctl(PR_SET_PDEATHSIG, SIGKILL);
     if (::getppid() != parent) ::_exit(1);
@@ -50,32 +48,33 @@ struct ChildSetup {
     constexpr unsigned kCloseOnExec = 4;  // CLOSE_RANGE_CLOEXEC, which older C libraries lack.
     constexpr long kCloseRange = 436;
     ::syscall(kCloseRange, 3U, ~0U, kCloseOnExec);
-    // After a failed exec the launcher would call exit(), and so run our destructors in the memory that we share.
     if (*directory == '\0' || ::chdir(directory) == 0) {
-      ::execve(program.c_str(), const_cast<char* const*>(argv), const_cast<char* const*>(environment));
+      ::execve(program, const_cast<char* const*>(argv), const_cast<char* const*>(environment));
     }
     failure = errno;
     ::_exit(127);
   }
 };
 
-/// With vfork, since copying a large sweep's page tables would cost more than the sbatch that is started.
+/// With vfork, since copying a large sweep's page tables would cost more than the sbatch that is started. Boost's
+/// launchers allocate in the child, which can hang while another thread runs; so Boost.Process only does the waiting.
 Result<pid_t> spawn(const Path& program, const Words& argv, ChildSetup setup) {
-  // The launcher rebuilds its context's reactor in the child, which must not be done to a loop that is in use.
-  boost::asio::io_context scratch;
+  std::vector<const char*> words{program.c_str()};
+  for (std::size_t i = 1; i < argv.size(); ++i) words.push_back(argv[i].c_str());
+  words.push_back(nullptr);
   sigset_t all;
   sigset_t before;
   sigfillset(&all);
   ::pthread_sigmask(SIG_SETMASK, &all, &before);
-  bp::error_code error;
-  bp::process child =
-      bp::posix::vfork_launcher()(scratch.get_executor(), error, program, Words(argv.begin() + 1, argv.end()), setup);
+  // NOLINTBEGIN(clang-analyzer-security.insecureAPI.vfork,clang-analyzer-unix.Vfork)
+  const pid_t pid = ::vfork();
+  if (pid == 0) setup.become(words.front(), words.data());
+  // NOLINTEND(clang-analyzer-security.insecureAPI.vfork,clang-analyzer-unix.Vfork)
+  const int failure = pid < 0 ? errno : setup.failure;
   ::pthread_sigmask(SIG_SETMASK, &before, nullptr);
-  if (error || setup.failure != 0) {
-    return fail("cannot run {}: {}", argv.front(),
-                error ? error.message() : std::generic_category().message(setup.failure));
-  }
-  return child.detach().id();
+  if (failure == 0) return pid;
+  if (pid > 0) TEMP_FAILURE_RETRY(::waitpid(pid, nullptr, 0));
+  return fail("cannot run {}: {}", argv.front(), std::generic_category().message(failure));
 }
 
 Result<Descriptor> input_from(const std::string& text) {
