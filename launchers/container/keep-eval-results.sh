@@ -10,7 +10,9 @@ trap 'rm -f "$started"' EXIT
 status=0
 "$@" || status=$?
 mkdir -p "$folder"
-find /tmp -maxdepth 1 -type f -name "${name}_*" -newer "$started" -exec mv -t "$folder" {} +
+for file in /tmp/"$name"_*; do
+  if [[ -f $file && $file -nt $started ]]; then mv "$file" "$folder"; fi
+done
 for run in ~/.sgl_eval/sglang_run_eval/*/sgl_eval_"$name"_*; do
   if [[ $run -nt $started ]]; then mv "$run" "$folder/${run##*/sgl_eval_}"; fi
 done
