@@ -21,6 +21,16 @@ constexpr bool kIsInstance<Template<Args...>, Template> = true;
 template <class T>
 using Members = boost::describe::describe_members<T, boost::describe::mod_public>;
 
+template <class T, class... Member>
+constexpr bool lists_every_member(boost::mp11::mp_list<Member...>) {
+  return requires(T whole) { T{std::move(whole.*Member::pointer)...}; } &&
+         !requires(T whole) { T{std::move(whole.*Member::pointer)..., {}}; };
+}
+
+/// A member that its struct's description leaves out would silently be reset whenever the struct is stored and read.
+template <class T>
+constexpr bool kIsDescribedWhole = lists_every_member<T>(boost::mp11::mp_rename<Members<T>, boost::mp11::mp_list>{});
+
 /// A type with a text form of its own.
 template <class T>
 concept Textual = requires(const T& value) {
@@ -52,6 +62,7 @@ Json record_to_json(const T& value) {
     for (const auto& [key, member] : value) members.append(key, record_to_json(member));
     return members;
   } else if constexpr (boost::describe::has_describe_members<T>::value) {
+    static_assert(detail::kIsDescribedWhole<T>, "BOOST_DESCRIBE_STRUCT must list every member, in order");
     Json::Object members;
     boost::mp11::mp_for_each<detail::Members<T>>(
         [&](auto member) { members.append(member.name, record_to_json(value.*member.pointer)); });

@@ -90,7 +90,7 @@ class GpuProfileSteps {
     const std::string clock = std::to_string(*profile_.sm_clock_mhz);
     trial.srun_options["gpu-freq"] = clock;
     for (plan::Step& step : job_.plan.steps) {
-      if (step.kind == plan::StepKind::worker || step.role == "probe") step.srun_options["gpu-freq"] = clock;
+      if (step.kind == plan::StepKind::worker || step.is(plan::Role::probe)) step.srun_options["gpu-freq"] = clock;
     }
   }
 
@@ -142,10 +142,10 @@ void add_gpu_preparation(Job& job) {
   if (job.layout.workers.empty()) return;
   Words host_setup;
   for (const plan::Step& step : job.plan.steps) {
-    if (step.role == "host-setup") host_setup.push_back(step.name);
+    if (step.is(plan::Role::host_setup)) host_setup.push_back(step.name);
   }
   if (job.recipe.telemetry.startup_probe) {
-    plan::Step probe = gpu_task(job, "gpu-probe", "probe", plan::Stage::prepare);
+    plan::Step probe = gpu_task(job, "gpu-probe", role_name(plan::Role::probe), plan::Stage::prepare);
     append(probe.argv, {"probe", fmt::format("--output-dir={}/{}", job.logs(), power::kProbeFolder)});
     probe.after = host_setup;
     probe.on_failure = plan::OnFailure::warn;
@@ -155,7 +155,7 @@ void add_gpu_preparation(Job& job) {
   if (profile == nullptr) return;
   const Words applied = GpuProfileSteps(job, *profile).add(host_setup);
   for (plan::Step& step : job.plan.steps) {
-    if (step.role == "probe") append(step.after, applied);
+    if (step.is(plan::Role::probe)) append(step.after, applied);
   }
 }
 

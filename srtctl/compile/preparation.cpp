@@ -7,7 +7,7 @@ Words add_host_commands(Job& job, const Words& commands, plan::Stage stage) {
   if (commands.empty()) return {};
   const cluster::HostSetup& setup = *job.recipe.host_setup;
   const bool is_teardown = stage == plan::Stage::teardown;
-  const std::string name = is_teardown ? "host-teardown" : "host-setup";
+  const std::string name = is_teardown ? "host-teardown" : role_name(plan::Role::host_setup);
   // The braces keep a comment or a newline at a command's end from swallowing the `&&`.
   Words groups;
   for (const std::string& command : commands) groups.push_back("{ " + command + "\n}");

@@ -51,23 +51,22 @@ std::string most_telling_line(const Words& lines) {
   return best == lines.rend() ? "" : *best;
 }
 
-std::vector<KnownSignature> signatures_of(const plan::Plan& plan) {
-  std::vector<KnownSignature> all;
-  for (const plan::Signature& own : plan.site.signatures) {
-    all.push_back({own.text, own.kind, enum_named<record::Retry>(own.retry).value_or(record::Retry::never), own.help});
-  }
-  all.insert(all.end(), std::begin(signatures::kCauses), std::end(signatures::kCauses));
-  return all;
-}
-
-/// Explains `cause` by the earliest line of `log` that has a signature.
-bool explain_by(const LogEnd& log, std::span<const KnownSignature> known, record::Cause& cause) {
+/// Explains `cause` by the earliest line of `log` that has a signature. The site's own are tried first.
+bool explain_by(const LogEnd& log, std::span<const plan::Signature> of_site, std::span<const KnownSignature> known,
+                record::Cause& cause) {
   for (const std::string& line : log.lines) {
-    const auto match = std::ranges::find_if(known, [&](const KnownSignature& s) { return contains(line, s.text); });
-    if (match == known.end()) continue;
-    cause.kind = match->kind;
-    cause.retry = match->retry;
-    cause.help = match->help;
+    const auto is_in_line = [&](const auto& signature) { return contains(line, signature.text); };
+    if (const auto own = std::ranges::find_if(of_site, is_in_line); own != of_site.end()) {
+      cause.kind = record::FaultKind::from_text(own->kind);
+      cause.retry = enum_named<record::Retry>(own->retry).value_or(record::Retry::never);
+      cause.help = own->help;
+    } else if (const auto match = std::ranges::find_if(known, is_in_line); match != known.end()) {
+      cause.kind = match->kind;
+      cause.retry = match->retry;
+      cause.help = match->help;
+    } else {
+      continue;
+    }
     cause.evidence = line;
     return true;
   }
@@ -105,10 +104,10 @@ bool shows_a_consequence(const LogEnd& log) {
 
 void name_unknown_fault(record::Cause& cause, const plan::Step* step) {
   if (step && step->stage == plan::Stage::measure) {
-    cause.kind = "benchmark-failed";
+    cause.kind = record::Fault::benchmark_failed;
     return;
   }
-  cause.kind = cause.evidence.empty() ? "step-exited" : "fatal-log-line";
+  cause.kind = cause.evidence.empty() ? record::Fault::step_exited : record::Fault::fatal_log_line;
   // What has served requests can do so again, and what was ended from outside did not fail by itself.
   const bool was_ended = contains(cause.summary, "by SIGKILL") || contains(cause.summary, "by SIGTERM");
   if (step && (was_ended || cause.phase > record::Phase::startup)) cause.retry = record::Retry::as_is;
@@ -117,7 +116,8 @@ void name_unknown_fault(record::Cause& cause, const plan::Step* step) {
 }  // namespace
 
 bool has_signature(const record::Cause& cause) {
-  return std::ranges::find(signatures::kCauses, cause.kind, &KnownSignature::kind) != std::end(signatures::kCauses);
+  return std::ranges::any_of(signatures::kCauses,
+                             [&](const KnownSignature& known) { return cause.kind == known.kind; });
 }
 
 record::Cause diagnose(record::Cause cause, const plan::Plan& plan, const record::JobDirectory& job) {
@@ -128,17 +128,19 @@ record::Cause diagnose(record::Cause cause, const plan::Plan& plan, const record
   if (cause.log.empty() && cause.phase != record::Phase::startup) return cause;
 
   const bool has_ended = cause.kind.empty();
-  const std::vector<KnownSignature> known = signatures_of(plan);
   const LogEnd own = cause.log.empty() ? LogEnd{} : read_log_end(job, cause.log, cause.node);
   quote_end_of(own, cause);
   if (has_ended) name_unknown_fault(cause, step);
-  if (!explain_by(own, known, cause) && !explain_by(own, signatures::kContainerFailures, cause)) {
+  if (!explain_by(own, plan.site.signatures, signatures::kCauses, cause) &&
+      !explain_by(own, {}, signatures::kContainerFailures, cause)) {
     if (cause.evidence.empty()) cause.evidence = most_telling_line(own.lines);
     const bool is_a_wait =
-        is_one_of(cause.kind, {"health-timeout", "no-progress", "no-generation", "benchmark-failed"});
+        has(std::vector<record::FaultKind>{record::Fault::health_timeout, record::Fault::no_progress,
+                                           record::Fault::no_generation, record::Fault::benchmark_failed},
+            cause.kind);
     for (const LogEnd& other :
          is_a_wait || (has_ended && shows_a_consequence(own)) ? server_logs(plan, job) : std::vector<LogEnd>{}) {
-      if (!explain_by(other, known, cause)) continue;
+      if (!explain_by(other, plan.site.signatures, signatures::kCauses, cause)) continue;
       cause.node = other.node;
       quote_end_of(other, cause);
       break;

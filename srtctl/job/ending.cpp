@@ -33,7 +33,8 @@ Ending::Ending(const Context& context, Callbacks callbacks)
 void Ending::check(const Result<>& written) {
   if (written) return;
   const std::string& message = written.error().message;
-  fail({.kind = contains(message, "No space") || contains(message, "quota") ? "disk-full" : "file-system",
+  fail({.kind = contains(message, "No space") || contains(message, "quota") ? record::Fault::disk_full
+                                                                            : record::Fault::file_system,
         .summary = message,
         .retry = record::Retry::as_is,
         .help = "once it can be written, `srtctl bundle create` recovers the points that were finished"});
@@ -51,8 +52,9 @@ void Ending::fail(record::Cause cause) {
     return decision_.after({}, [this] { on_signal(SIGTERM); });
   }
   cause.phase = context_.journal.phase();
-  context_.journal.tell({.type = "failure", .step = cause.step, .node = cause.node, .message = cause.summary},
-                        log::Level::error);
+  context_.journal.tell(
+      {.type = record::EventType::failure, .step = cause.step, .node = cause.node, .message = cause.summary},
+      log::Level::error);
   if (verdict_.cause && !is_benchmarks(*verdict_.cause)) return;
   decision_.after(is_benchmarks(cause) ? kWaitForTheRealCause : Seconds(0), [this] { decide(record::Status::failed); });
   verdict_.cause = std::move(cause);
@@ -82,7 +84,7 @@ void Ending::on_time_warning() {
 void Ending::interrupt(std::string_view slurm_state) {
   Interruption interruption = interruption_for(slurm_state);
   interruption.cause.phase = verdict_.cause ? verdict_.cause->phase : context_.journal.phase();
-  context_.journal.tell({.type = "interrupted", .message = interruption.cause.summary + "; stopping"});
+  context_.journal.tell({.type = record::EventType::interrupted, .message = interruption.cause.summary + "; stopping"});
   verdict_.cause = std::move(interruption.cause);
   verdict_.status = interruption.status;
   cause_is_an_exit_ = false;
@@ -108,7 +110,7 @@ void Ending::conclude_verdict(const power::Outcome* power) {
   if (power && !power->reasons.empty() && verdict_.status == record::Status::completed) {
     const std::string summary = "the power package cannot be published: " + join(power->reasons, "; ");
     if (power->fails_job) {
-      fail_afterwards({.phase = record::Phase::benchmark, .kind = "power-invalid", .summary = summary});
+      fail_afterwards({.phase = record::Phase::benchmark, .kind = record::Fault::power_invalid, .summary = summary});
     } else {
       context_.journal.warn(summary);
     }
@@ -116,7 +118,7 @@ void Ending::conclude_verdict(const power::Outcome* power) {
   verdict_.warnings = context_.journal.warnings();
   verdict_.ended_at = unix_now();
   context_.journal.enter(record::Phase::finished);
-  context_.journal.record({.type = "job_ended", .message = std::string(name_of(verdict_.status))});
+  context_.journal.record({.type = record::EventType::job_ended, .message = std::string(name_of(verdict_.status))});
   const std::string account = describe(verdict_);
   for (const std::string_view line : split_lines(account)) log::keep(fmt::format("{}{}", kClosingMark, line));
 }
@@ -135,7 +137,7 @@ void Ending::write_records(const Provenance& provenance, const NodeWatch::Nodes&
   const Error& error = results ? bundled.error() : results.error();
   log::error("{}", error.message);
   fail_afterwards({.phase = record::Phase::teardown,
-                   .kind = "file-system",
+                   .kind = record::Fault::file_system,
                    .summary = error.message,
                    .help = "`srtctl bundle create` gathers what there is"});
   std::ignore = write_json_file(job.verdict(), to_json(verdict_));

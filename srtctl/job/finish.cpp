@@ -28,11 +28,11 @@ SecretMask mask_of(const plan::Plan& plan, const record::JobDirectory& job) {
 std::vector<bundle::HostFile> expected_files(const plan::Plan& plan, const record::JobDirectory& job) {
   std::vector<bundle::HostFile> files;
   for (const record::Event& event : record::read_events(job)) {
-    if (event.type == "job_started") {
+    if (event.type == record::EventType::job_started) {
       for (const plan::Host& host : plan.hosts)
         files.push_back({host.name, "logs/" + node::node_report_name(host.name)});
     }
-    const plan::Step* step = event.type == "step_started" ? plan.find_step(event.step) : nullptr;
+    const plan::Step* step = event.type == record::EventType::step_started ? plan.find_step(event.step) : nullptr;
     if (!step || step->log.empty()) continue;
     for (const std::string& node : step->nodes) files.push_back({node, "logs/" + launch::log_name(*step, node)});
   }
@@ -48,7 +48,7 @@ record::Cause invalid_points_cause(const std::vector<record::Point>& points, boo
     named.push_back(std::to_string(point.concurrency));
   }
   return {.phase = record::Phase::benchmark,
-          .kind = "invalid-points",
+          .kind = record::Fault::invalid_points,
           .summary = fmt::format("{} cannot be published: concurrency {}", count_of(std::ssize(named), "point"),
                                  join(named, ", ")),
           .evidence = first_reasons,
@@ -138,8 +138,9 @@ Result<record::Verdict> recover(const record::JobDirectory& job, std::string_vie
   record::Verdict verdict{.status = end.status, .ended_at = unix_now()};
   end.cause.phase = record::Phase::queued;
   for (const record::Event& event : record::read_events(job)) {
-    if (event.type == "job_started") verdict.started_at = event.time;
-    if (event.type == "phase") end.cause.phase = enum_named<record::Phase>(event.message).value_or(end.cause.phase);
+    if (event.type == record::EventType::job_started) verdict.started_at = event.time;
+    if (event.type == record::EventType::phase)
+      end.cause.phase = enum_named<record::Phase>(event.message).value_or(end.cause.phase);
     verdict.ended_at = event.time;
   }
   if (verdict.status == record::Status::failed) {

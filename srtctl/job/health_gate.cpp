@@ -33,7 +33,7 @@ void HealthGate::update() {
   if (!budget_runs_ && std::ranges::none_of(steps_.runs(), is_unstarted_worker)) {
     budget_runs_ = true;
     budget_.after(context_.plan.health.timeout_s, [this] {
-      give_up({.kind = "health-timeout",
+      give_up({.kind = record::Fault::health_timeout,
                .summary = "the servers were not ready within " + format_duration(context_.plan.health.timeout_s),
                .retry = record::Retry::as_is,
                .help = "if the logs show a load that was still going on, raise `health_check.max_attempts`"});
@@ -71,9 +71,10 @@ void HealthGate::check_progress() {
 
   const auto requesting_since = prober_ ? prober_->requesting_since() : std::nullopt;
   if (requesting_since && since(*requesting_since) > kLongestFirstGeneration) {
-    give_up({.kind = "no-generation", .summary = "the servers are up, but have not completed one request"});
+    give_up(
+        {.kind = record::Fault::no_generation, .summary = "the servers are up, but have not completed one request"});
   } else if (since(last_sign) > limit && limit > Seconds(0)) {
-    give_up({.kind = "no-progress",
+    give_up({.kind = record::Fault::no_progress,
              .summary = fmt::format("start-up has made no progress for {}", format_duration(limit)),
              .retry = record::Retry::as_is,
              .help = "if this load is rightly silent for so long, raise `health_check.no_progress_timeout_seconds`"});

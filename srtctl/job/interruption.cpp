@@ -6,20 +6,23 @@ Interruption interruption_for(std::string_view slurm_state) {
   using enum record::Status;
   using enum record::Retry;
   if (slurm_state.starts_with("CANCELLED"))
-    return {cancelled, {.kind = "cancelled", .summary = "the job was cancelled"}};
+    return {cancelled, {.kind = record::Fault::cancelled, .summary = "the job was cancelled"}};
   if (slurm_state == "TIMEOUT" || slurm_state == "DEADLINE") {
     return {timeout,
-            {.kind = "time-limit", .summary = "the job reached its time limit", .help = "raise `slurm.time_limit`"}};
+            {.kind = record::Fault::time_limit,
+             .summary = "the job reached its time limit",
+             .help = "raise `slurm.time_limit`"}};
   }
   if (slurm_state == "PREEMPTED")
-    return {cancelled, {.kind = "preempted", .summary = "Slurm preempted the job", .retry = as_is}};
+    return {cancelled, {.kind = record::Fault::preempted, .summary = "Slurm preempted the job", .retry = as_is}};
   if (slurm_state == "NODE_FAIL" || slurm_state == "BOOT_FAIL") {
-    return {failed, {.kind = "node-lost", .summary = "one of the job's nodes failed", .retry = elsewhere}};
+    return {failed, {.kind = record::Fault::node_lost, .summary = "one of the job's nodes failed", .retry = elsewhere}};
   }
   const std::string state = slurm_state.empty() ? "" : fmt::format("; Slurm says {}", slurm_state);
-  return {
-      failed,
-      {.kind = "supervisor-lost", .summary = "the job ended without finishing its records" + state, .retry = as_is}};
+  return {failed,
+          {.kind = record::Fault::supervisor_lost,
+           .summary = "the job ended without finishing its records" + state,
+           .retry = as_is}};
 }
 
 std::string slurm_state_in_log(const record::JobDirectory& job, const std::string& job_id) {

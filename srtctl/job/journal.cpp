@@ -16,12 +16,12 @@ void Journal::tell(record::Event event, log::Level level) {
 void Journal::warn(const std::string& message, const std::string& step, const std::string& node) {
   constexpr std::size_t kMostWarningsInVerdict = 20;
   if (warnings_.size() < kMostWarningsInVerdict) warnings_.push_back(mask_.apply(message));
-  tell({.type = "warning", .step = step, .node = node, .message = message}, log::Level::warning);
+  tell({.type = record::EventType::warning, .step = step, .node = node, .message = message}, log::Level::warning);
 }
 
 void Journal::enter(record::Phase phase) {
   phase_ = phase;
-  record({.type = "phase", .message = std::string(name_of(phase))});
+  record({.type = record::EventType::phase, .message = std::string(name_of(phase))});
 }
 
 }  // namespace srtctl::job

@@ -49,7 +49,7 @@ class NodeJudge {
         return std::ranges::any_of(s.ports, [&](const auto& entry) { return entry.second == port.number; });
       });
       refuse(name, step,
-             {.kind = "port-taken",
+             {.kind = record::Fault::port_taken,
               .summary = fmt::format("port {} on {} is held by {}", port.number, name, port.holder),
               .evidence = fmt::format("port {}: {}", port.number, port.holder),
               .retry = Retry::elsewhere,
@@ -62,7 +62,7 @@ class NodeJudge {
       const plan::Step* step = step_on(plan_, name, [&](const plan::Step& s) { return has(s.gpus, gpu.number); });
       if (!step) continue;
       refuse(name, step,
-             {.kind = "gpu-held",
+             {.kind = record::Fault::gpu_held,
               .summary = fmt::format("GPU {} of {} is still held by {}", gpu.number, name, gpu.holder),
               .evidence = fmt::format("GPU {}: {}", gpu.number, gpu.holder),
               .retry = Retry::elsewhere,
@@ -74,7 +74,7 @@ class NodeJudge {
     constexpr int kFewestCpusPerGpu = 2;
     if (report.address.empty()) {
       refuse(name, nullptr,
-             {.kind = "no-address",
+             {.kind = record::Fault::no_address,
               .summary = name + " has no IPv4 address that other nodes could reach",
               .retry = Retry::elsewhere});
     } else if (!report.has_interface && !plan_.site.network_interface.empty()) {
@@ -92,7 +92,7 @@ class NodeJudge {
     const auto devices = split(report.visible_devices, ',');
     if (parse_integer(devices.back()).value_or(0) >= std::ssize(devices)) {
       refuse(name, nullptr,
-             {.kind = "gpu-numbering",
+             {.kind = record::Fault::gpu_numbering,
               .summary = fmt::format("the job was given GPUs {} of {}, but can see the others too",
                                      report.visible_devices, name),
               .retry = Retry::never,
@@ -111,7 +111,7 @@ class NodeJudge {
     if (!plan_.telemetry->required) return fitness_.warnings.push_back(summary + ", so power cannot be published");
     refuse(
         name, nullptr,
-        {.kind = "clock-unsynchronised",
+        {.kind = record::Fault::clock_unsynchronised,
          .summary = summary,
          .evidence = evidence,
          .retry = Retry::elsewhere,
@@ -131,7 +131,7 @@ bool checks_clocks(const plan::Plan& plan, bool is_local) {
 }
 
 bool follows_gpus(const plan::Plan& plan) {
-  return std::ranges::any_of(plan.steps, [](const plan::Step& step) { return step.role == "probe"; });
+  return std::ranges::any_of(plan.steps, [](const plan::Step& step) { return step.is(plan::Role::probe); });
 }
 
 node::AgentRequest agent_request(const plan::Plan& plan, bool is_local) {
@@ -166,7 +166,7 @@ std::vector<record::Cause> judge_paths(const plan::Plan& plan, const NodeWatch::
     }
     if (lacking.empty()) continue;
     faults.push_back({.node = lacking.front(),
-                      .kind = "path-missing",
+                      .kind = record::Fault::path_missing,
                       .summary = fmt::format("{} does not exist on {}; it is {}", required.path, join(lacking, ", "),
                                              required.purpose),
                       .evidence = required.path,

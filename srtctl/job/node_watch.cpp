@@ -20,7 +20,8 @@ NodeWatch::NodeWatch(const Context& context, Callback on_reported)
     : context_(context), on_reported_(std::move(on_reported)), ticker_(context.loop), grace_(context.loop) {
   for (const plan::Host& host : context.launcher.hosts()) nodes_[host.name];
   if (const Result<> started = start_agents(); !started) {
-    context_.fail({.kind = "launch-failed", .summary = started.error().message, .retry = record::Retry::as_is});
+    context_.fail(
+        {.kind = record::Fault::launch_failed, .summary = started.error().message, .retry = record::Retry::as_is});
   }
   tick();
 }
@@ -64,7 +65,7 @@ void NodeWatch::on_message(std::string_view line) {
   if (message->report) {
     node.gpus = message->report->gpus;
     node.report = std::move(message->report);
-    context_.journal.record({.type = "node_checked", .node = found->first});
+    context_.journal.record({.type = record::EventType::node_checked, .node = found->first});
   }
 
   const auto has_reported = [this](const auto& entry) {
@@ -112,7 +113,7 @@ void NodeWatch::lose(const std::string& name, const std::string& how) {
   if (stopping_ || has(lost_, name)) return;
   lost_.push_back(name);
   context_.fail({.node = name,
-                 .kind = "node-lost",
+                 .kind = record::Fault::node_lost,
                  .summary = fmt::format("{} {}", name, how),
                  .retry = record::Retry::elsewhere});
 }

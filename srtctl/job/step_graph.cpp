@@ -122,7 +122,8 @@ bool StepGraph::try_restart(StepRun& run, const record::Cause& cause, bool clean
                    {"restart", run.restarts() + 1}, {"delay_seconds", delay.count()}, {"reason", cause.summary}};
   restart_history_.push_back(entry);
   std::ignore = write_json_file(context_.directory.logs() / "worker_restarts.json", restart_history_);
-  context_.journal.record({.type = "step_restarted", .step = cause.step, .node = cause.node, .data = entry});
+  context_.journal.record(
+      {.type = record::EventType::step_restarted, .step = cause.step, .node = cause.node, .data = entry});
   context_.journal.warn(fmt::format("{}; restart {} of {} in {}", cause.summary, run.restarts() + 1,
                                     policy.max_restarts, format_duration(delay)),
                         cause.step, cause.node);

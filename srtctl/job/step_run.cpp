@@ -54,7 +54,7 @@ void StepRun::start() {
   started_at_ = now();
   state_ = State::starting;
   const bool is_teardown = step_.stage == plan::Stage::teardown;
-  context_.journal.tell({.type = "step_started",
+  context_.journal.tell({.type = record::EventType::step_started,
                          .step = step_.name,
                          .node = join(step_.nodes, ","),
                          .message = fmt::format("{} {} on {}", is_teardown ? "preparing" : "starting", attempt.name,
@@ -123,7 +123,7 @@ void StepRun::become_ready() {
   prober_.reset();
   state_ = State::ready;
   has_been_ready_ = true;
-  record::Event event{.type = "step_ready", .step = step_.name};
+  record::Event event{.type = record::EventType::step_ready, .step = step_.name};
   if (step_.ready.empty() || step_.stage == plan::Stage::teardown) {
     context_.journal.record(std::move(event));
   } else {
@@ -136,7 +136,8 @@ void StepRun::become_ready() {
 void StepRun::time_out(Seconds limit) {
   const std::string what = prober_ ? fmt::format("was not ready within {}: {}", format_duration(limit), waiting_for())
                                    : "did not finish within " + format_duration(limit);
-  fault(step_.nodes.size() == 1 ? step_.nodes[0] : "", what, {.kind = "step-timeout", .retry = record::Retry::as_is});
+  fault(step_.nodes.size() == 1 ? step_.nodes[0] : "", what,
+        {.kind = record::Fault::step_timeout, .retry = record::Retry::as_is});
   stop();
 }
 
@@ -172,7 +173,7 @@ void StepRun::on_end(const launch::TaskEnd& end) {
     while (step_.echo_log && follower.poll()) {
     }
   }
-  context_.journal.record({.type = "step_ended",
+  context_.journal.record({.type = record::EventType::step_ended,
                            .step = step_.name,
                            .node = end.node,
                            .message = was_asked ? "stopped" : end.how,

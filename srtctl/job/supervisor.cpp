@@ -46,7 +46,7 @@ class Supervisor {
 
   record::Verdict run() {
     journal_.on_write_failure = [this](const Error& error) { ending_.check(fail(error)); };
-    journal_.tell({.type = "job_started",
+    journal_.tell({.type = record::EventType::job_started,
                    .message = fmt::format("{}job {} ({}) starts on {}", plan_.simulated ? "simulated " : "",
                                           plan_.job_id, plan_.name, count_of(plan_.nodes, "node")),
                    .data = Json::Object{{"format", record::kEventsFormat}, {"simulated", plan_.simulated}}});
@@ -65,7 +65,7 @@ class Supervisor {
     const Fitness fitness = judge_nodes(plan_, nodes_->nodes(), context_.launcher.is_local());
     for (const std::string& warning : fitness.warnings) journal_.warn(warning);
     refuse(fitness.faults);
-    if (std::ranges::find(plan_.steps, "host-setup", &plan::Step::role) == plan_.steps.end())
+    if (std::ranges::none_of(plan_.steps, [](const plan::Step& step) { return step.is(plan::Role::host_setup); }))
       refuse(judge_paths(plan_, nodes_->nodes()));
     if (ending_.is_near()) return {};
 
@@ -135,7 +135,7 @@ class Supervisor {
     steps_->mark_serving();
     provenance_.stop_reading();
     journal_.tell(
-        {.type = "healthy",
+        {.type = record::EventType::healthy,
          .message = fmt::format("serving at {} after {}", net::http_url(plan_.health.address, plan_.health.port),
                                 format_duration(since(started_)))});
     ending_.check(write_json_file(context_.directory.server_ready(), Json::Object{{"ready_at_unix", unix_now()}}));
@@ -169,8 +169,10 @@ class Supervisor {
   void record_gpus(std::string_view stage) {
     if (!follows_gpus(plan_)) return;
     for (const auto& [name, node] : nodes_->nodes()) {
-      journal_.record(
-          {.type = "gpu_state", .node = name, .message = std::string(stage), .data = node::to_json(node.gpus)});
+      journal_.record({.type = record::EventType::gpu_state,
+                       .node = name,
+                       .message = std::string(stage),
+                       .data = node::to_json(node.gpus)});
     }
   }
 

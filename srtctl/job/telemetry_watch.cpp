@@ -22,8 +22,8 @@ Result<std::unique_ptr<TelemetryWatch>> TelemetryWatch::start(const Context& con
   }
   TelemetryWatch* self = watch.get();
   power::CollectorCallbacks callbacks{
-      .on_ready = [self,
-                   on_ready = std::move(on_ready)](const Result<>& proof) { self->on_sensors_proved(proof, on_ready); },
+      .on_ready = [self, on_ready = std::move(on_ready)](
+                      const auto& shortfalls) { self->on_sensors_proved(shortfalls, on_ready); },
       .on_warning = [self](const std::string& host,
                            const std::string& message) { self->context_.journal.warn(message, "", host); },
       .on_exporter_down =
@@ -38,23 +38,32 @@ Result<std::unique_ptr<TelemetryWatch>> TelemetryWatch::start(const Context& con
   return watch;
 }
 
-void TelemetryWatch::on_sensors_proved(const Result<>& proof, const Callback& on_ready) {
-  if (proof) {
+void TelemetryWatch::on_sensors_proved(const std::vector<power::Shortfall>& shortfalls, const Callback& on_ready) {
+  if (shortfalls.empty()) {
     ready_ = true;
-    if (!exporters_.empty()) context_.journal.tell({.type = "sensors_ready", .message = "power telemetry is running"});
+    if (!exporters_.empty())
+      context_.journal.tell({.type = record::EventType::sensors_ready, .message = "power telemetry is running"});
     return on_ready();
   }
-  record::Cause cause{.kind = "telemetry-not-ready", .summary = proof.error().message, .help = proof.error().help};
-  // Sensors that fail on some nodes and work on others are those nodes' fault.
-  std::set<std::string> hosts;
-  std::set<std::string> named_hosts;
-  for (const auto& [key, exporter] : exporters_) {
-    hosts.insert(key.second);
-    if (!contains(cause.summary, key.second)) continue;
-    named_hosts.insert(key.second);
-    if (cause.step.empty() || exporter.restarts > 0) std::tie(cause.step, cause.node) = key;
+  record::Cause cause{.kind = record::Fault::telemetry_not_ready,
+                      .help = "the exporter's log, logs/telemetry_*.out, may say more"};
+  Words texts;
+  std::set<std::string> failing_hosts;
+  for (const power::Shortfall& shortfall : shortfalls) {
+    texts.push_back(shortfall.text);
+    failing_hosts.insert(shortfall.host);
+    // The log of an exporter that has been restarted is the likeliest to show why.
+    const auto exporter = exporters_.find({shortfall.step, shortfall.host});
+    if (cause.step.empty() || (exporter != exporters_.end() && exporter->second.restarts > 0)) {
+      cause.step = shortfall.step;
+      cause.node = shortfall.host;
+    }
   }
-  cause.retry = !named_hosts.empty() && named_hosts != hosts ? record::Retry::elsewhere : record::Retry::never;
+  cause.summary = "power is required, but " + join(texts, "; ");
+  // Sensors that fail on some nodes and work on others are those nodes' fault.
+  const bool works_elsewhere =
+      std::ranges::any_of(exporters_, [&](const auto& entry) { return !failing_hosts.contains(entry.first.second); });
+  cause.retry = works_elsewhere ? record::Retry::elsewhere : record::Retry::never;
   context_.fail(std::move(cause));
 }
 
@@ -100,7 +109,8 @@ void TelemetryWatch::restart(const std::string& step_name, const std::string& ho
   exporter.backoff = std::make_unique<Timer>(context_.loop);
   exporter.backoff->after(kExporterBackoff * exporter.restarts++, [this, &exporter, again] {
     exporter.running_as = again.name;
-    context_.journal.record({.type = "step_restarted", .step = planned_name(again.name), .node = again.nodes[0]});
+    context_.journal.record(
+        {.type = record::EventType::step_restarted, .step = planned_name(again.name), .node = again.nodes[0]});
     steps_.start_extra(again);
   });
 }

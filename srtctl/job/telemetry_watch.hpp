@@ -33,7 +33,7 @@ class TelemetryWatch {
   };
 
   TelemetryWatch(const Context& context, StepGraph& steps) : context_(context), steps_(steps) {}
-  void on_sensors_proved(const Result<>& proof, const Callback& on_ready);
+  void on_sensors_proved(const std::vector<power::Shortfall>& shortfalls, const Callback& on_ready);
   void restart(const std::string& step_name, const std::string& host, const std::string& why);
 
   const Context& context_;

@@ -6,6 +6,20 @@
 namespace srtctl::plan {
 namespace {
 
+struct RoleEntry {
+  Role role;
+  StepKind kind;
+  std::string_view name;
+};
+
+constexpr RoleEntry kRoles[] = {{Role::prefill, StepKind::worker, "prefill"},
+                                {Role::decode, StepKind::worker, "decode"},
+                                {Role::agg, StepKind::worker, "agg"},
+                                {Role::host_setup, StepKind::hook, "host-setup"},
+                                {Role::probe, StepKind::hook, "probe"}};
+
+const RoleEntry& entry_of(Role role) { return *std::ranges::find(kRoles, role, &RoleEntry::role); }
+
 bool continues_name(char c) {
   return std::isalnum(static_cast<unsigned char>(c)) != 0 || (c & 0x80) != 0 || contains("_-.", {&c, 1});
 }
@@ -48,6 +62,10 @@ void use_host_paths(Words& argv, const std::vector<Mount>& mounts) {
 }
 
 }  // namespace
+
+std::string role_name(Role role) { return std::string(entry_of(role).name); }
+
+bool Step::is(Role wanted) const { return kind == entry_of(wanted).kind && role == entry_of(wanted).name; }
 
 std::string Mount::to_text() const { return source + ":" + target + (flags.empty() ? "" : ":" + flags); }
 

@@ -14,6 +14,12 @@ namespace srtctl::plan {
 /// `hook`: a command on the bare hosts before or after the job. `agent`: srtctl's own watcher of each node.
 BOOST_DEFINE_ENUM_CLASS(StepKind, service, worker, frontend, proxy, exporter, benchmark, hook, agent)
 
+/// The roles that srtctl acts on. Other steps have names of their own in `Step::role`, which are only for readers.
+enum class Role { prefill, decode, agg, host_setup, probe };
+
+/// The role as plans write it.
+std::string role_name(Role role);
+
 /// Stages run one after another. `measure` waits for the health gate; `teardown` runs on every way out.
 BOOST_DEFINE_ENUM_CLASS(Stage, prepare, serve, measure, teardown)
 
@@ -118,6 +124,8 @@ struct Step {
   std::string setup_script;
   Json dynamo;
 
+  /// The step's kind counts too, so a service that a recipe calls `probe` is not taken for the probe.
+  bool is(Role wanted) const;
   /// Whether it is the first step of a worker.
   bool leads_a_worker() const { return kind == StepKind::worker && rank.value_or(0) == 0; }
   const std::vector<int>& gpus_on(std::size_t node) const { return node_gpus.empty() ? gpus : node_gpus[node]; }

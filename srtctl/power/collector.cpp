@@ -101,20 +101,17 @@ class PollingCollector final : public Collector {
         std::ranges::any_of(watches_, [&](const Watch& watch) { return fails_job(watch) && !watch.awaited(); });
     if (!hopeless && std::ranges::any_of(watches_, &Watch::awaited)) return;
     readiness_told_ = true;
-    Words shortfalls;
+    std::vector<Shortfall> shortfalls;
     for (const Watch& watch : watches_) {
       if (watch.proved() || watch.awaited() || watch.spec().stake == Stake::nothing) continue;
       if (is_gpu(watch) && !watch.lost()) note_reason("exporter_startup_timeout");
       if (fails_job(watch)) {
-        shortfalls.push_back(watch.describe_shortfall());
+        shortfalls.push_back({watch.spec().origin.step, watch.spec().origin.host, watch.describe_shortfall()});
       } else {
         warn(watch.spec().origin.host, watch.describe_shortfall());
       }
     }
-    if (ending()) return;
-    if (shortfalls.empty()) return callbacks_.on_ready({});
-    callbacks_.on_ready(fail("power is required, but {}", join(shortfalls, "; "))
-                            .help("the exporter's log, logs/telemetry_*.out, may say more"));
+    if (!ending()) callbacks_.on_ready(shortfalls);
   }
 
   void one_closed() {

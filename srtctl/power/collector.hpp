@@ -10,12 +10,19 @@
 
 namespace srtctl::power {
 
+/// A sensor that the job requires, and that gives no reading.
+struct Shortfall {
+  std::string step;
+  std::string host;
+  std::string text;  // Names the host, what it lacks and why.
+};
+
 /// What the collector tells the job. All must be set. None is called before Collector::start returns, or after
 /// finish() was called.
 struct CollectorCallbacks {
-  /// Called once: every sensor is proved, or the time is up and the error says which host lacks what, and why.
-  /// It is an error only if the job must not go on to measure; what is merely best effort gives a warning first.
-  std::function<void(Result<>)> on_ready;
+  /// Called once, when every sensor is proved or the time is up. With a shortfall, the job must not go on to measure.
+  /// A sensor that is merely best effort gives a warning instead.
+  std::function<void(const std::vector<Shortfall>&)> on_ready;
   std::function<void(const std::string& host, const std::string& message)> on_warning;
   /// An exporter that has answered now refuses connections. Called again every few seconds for as long as it does.
   std::function<void(const std::string& step, const std::string& host)> on_exporter_down;

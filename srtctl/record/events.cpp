@@ -5,6 +5,40 @@
 
 namespace srtctl::record {
 
+std::string_view meaning_of(EventType type) {
+  switch (type) {
+    case EventType::job_started:
+      return "The supervisor has started. `data` has `format` and `simulated`";
+    case EventType::phase:
+      return "The job entered the phase that `message` names";
+    case EventType::node_checked:
+      return "The agent of `node` has reported";
+    case EventType::step_started:
+      return "`step` was launched on the nodes that `node` lists";
+    case EventType::step_ready:
+      return "`step` passed its probes";
+    case EventType::step_ended:
+      return "`step` ended; `data.code` is its exit status";
+    case EventType::step_restarted:
+      return "`step` failed and is started again";
+    case EventType::sensors_ready:
+      return "Every power sensor gives readings";
+    case EventType::healthy:
+      return "The server has answered a real request";
+    case EventType::gpu_state:
+      return "`data` has the state of the GPUs of `node`, at the moment that `message` names";
+    case EventType::warning:
+      return "Something went wrong, and the job goes on";
+    case EventType::failure:
+      return "Something went wrong that ends the job";
+    case EventType::interrupted:
+      return "The job was cancelled, preempted or ran out of time";
+    case EventType::job_ended:
+      return "`message` is the verdict's status";
+  }
+  return "";
+}
+
 Result<> append_event(const Descriptor& file, Event event) {
   if (event.time == 0) event.time = unix_now();
   const Json whole = record_to_json(event);

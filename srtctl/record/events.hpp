@@ -14,12 +14,16 @@ constexpr int kEventsFormat = 1;
 /// The stretches of a job, in order.
 BOOST_DEFINE_ENUM_CLASS(Phase, queued, node_checks, host_setup, startup, benchmark, serving, teardown, finished)
 
+BOOST_DEFINE_ENUM_CLASS(EventType, job_started, phase, node_checked, step_started, step_ready, step_ended,
+                        step_restarted, sensors_ready, healthy, gpu_state, warning, failure, interrupted, job_ended)
+
+/// What an event of this type says. docs/formats.md is made from it.
+std::string_view meaning_of(EventType type);
+
 /// One line of `events.jsonl`.
 struct Event {
   double time = 0;  // Unix time on the batch host.
-  /// `job_started`, `phase` (named in `message`), `node_checked`, `step_started`, `step_ready`, `step_ended`,
-  /// `step_restarted`, `healthy`, `warning`, `failure`, `job_ended`. Readers pass over types that they do not know.
-  std::string type;
+  EventType type = EventType::warning;
   std::string step;
   std::string node;
   std::string message;
@@ -30,7 +34,7 @@ BOOST_DESCRIBE_STRUCT(Event, (), (time, type, step, node, message, data))
 /// Appends `event` as one line, stamped with the time if it has none.
 Result<> append_event(const Descriptor& file, Event event);
 
-/// The job's events so far. A line cut short by a crash is left out.
+/// The job's events so far. A line cut short by a crash is left out, and so is an event of an unknown type.
 std::vector<Event> read_events(const JobDirectory& job);
 
 }  // namespace srtctl::record

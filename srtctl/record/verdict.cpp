@@ -31,7 +31,7 @@ std::string describe_cause(const Cause& cause) {
   const auto add = [&](std::string_view label, std::string_view text) {
     if (!text.empty()) out += fmt::format("  {:<10}{}\n", label, printable(text));
   };
-  add("cause:", fmt::format("{} [{}]", cause.summary, cause.kind));
+  add("cause:", fmt::format("{} [{}]", cause.summary, cause.kind.to_text()));
   add("phase:", name_of(cause.phase));
   add("evidence:", cause.evidence);
   add("help:", cause.help);

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "srtctl/record/events.hpp"
+#include "srtctl/record/faults.hpp"
 #include "srtctl/record/point.hpp"
 
 namespace srtctl::record {
@@ -20,7 +21,7 @@ struct Cause {
   Phase phase = Phase::startup;
   std::string step;
   std::string node;
-  std::string kind;      // A stable name: "port-taken", "out-of-memory".
+  FaultKind kind;
   std::string summary;   // One sentence.
   std::string evidence;  // The quoted line.
   std::string log;       // Where that line stands, below `logs/`.

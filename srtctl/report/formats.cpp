@@ -77,7 +77,9 @@ Json::Object csv_columns(const Job& job, const Row& row) {
 }  // namespace
 
 Json to_json(const std::vector<Job>& jobs) {
-  return Json::Object{{"format", kReportFormat}, {"srtctl", version()}, {"jobs", record_to_json(jobs)}};
+  return Json::Object{{"format", kReportFormat},
+                      {"srtctl", version()},
+                      {"jobs", record_to_json(std::vector<ListedJob>(jobs.begin(), jobs.end()))}};
 }
 
 std::string to_csv(const std::vector<Job>& jobs) {

@@ -82,21 +82,22 @@ Result<Job> read_job_directory(const record::JobDirectory& directory, std::size_
   plan::Plan plan = TRY(plan::read_plan(directory.plan()));
   const record::Verdict verdict = TRY(verdict_so_far(plan, directory));
   const auto events = record::read_events(directory);
-  Job job{.id = plan.job_id,
-          .name = plan.name,
-          .variant = plan.variant,
-          .status = std::string(path_exists(directory.verdict()) ? name_of(verdict.status) : "unfinished"),
-          .simulated = plan.simulated,
-          .model = plan.workload.served_model,
-          .gpu_type = plan.metadata["resources"]["gpu_type"].text(),
-          .allocated_gpus = plan.allocated_gpus(),
-          .started_at = events.empty() ? verdict.started_at : events.front().time,
-          .ended_at = verdict.ended_at,
-          .cause = verdict.cause,
-          .warnings = verdict.warnings,
-          .startup = startup_of(events, plan),
-          .environment = environment_in(directory),
-          .power = power::read_timeline(power::package_of(plan, directory).root, most_power_samples)};
+  Job job{{.id = plan.job_id,
+           .name = plan.name,
+           .variant = plan.variant,
+           .status = std::string(path_exists(directory.verdict()) ? name_of(verdict.status) : "unfinished"),
+           .simulated = plan.simulated,
+           .model = plan.workload.served_model,
+           .gpu_type = plan.metadata["resources"]["gpu_type"].text(),
+           .allocated_gpus = plan.allocated_gpus(),
+           .started_at = events.empty() ? verdict.started_at : events.front().time,
+           .ended_at = verdict.ended_at,
+           .cause = verdict.cause,
+           .warnings = verdict.warnings,
+           .startup = startup_of(events, plan)},
+          {},
+          environment_in(directory),
+          power::read_timeline(power::package_of(plan, directory).root, most_power_samples)};
   const int gpus = plan.working_gpus();
   for (const record::Point& point : verdict.points) {
     const Json result =
@@ -112,7 +113,7 @@ Result<Job> read_job_directory(const record::JobDirectory& directory, std::size_
 
 Result<Job> read_bare_results(const Path& folder) {
   const std::string name = absolute_path(folder).filename();
-  Job job{.id = name, .name = name, .status = "results"};
+  Job job{{.id = name, .name = name, .status = "results"}};
   for (const Path& file : result_files_in(folder)) {
     const Json result = TRY(record::read_result_summary(file));
     const record::Point point = record::point_of(result);

@@ -53,7 +53,8 @@ struct Stretch {
 };
 BOOST_DESCRIBE_STRUCT(Stretch, (), (name, kind, start, end, finished))
 
-struct Job {
+/// A job as `report --json` lists it.
+struct ListedJob {
   std::string id;
   std::string name;
   std::string variant;
@@ -68,15 +69,16 @@ struct Job {
   Words warnings;
   std::vector<Row> points;
   std::vector<Stretch> startup;
+};
+BOOST_DESCRIBE_STRUCT(ListedJob, (),
+                      (id, name, variant, status, simulated, model, gpu_type, allocated_gpus, started_at, ended_at,
+                       cause, warnings, points, startup))
 
-  // Not in the JSON.
+struct Job : ListedJob {
   std::optional<plan::Plan> plan;
   TextMap environment;  // What its nodes reported: kernel, GPU, driver.
   power::Timeline power;
 };
-BOOST_DESCRIBE_STRUCT(Job, (),
-                      (id, name, variant, status, simulated, model, gpu_type, allocated_gpus, started_at, ended_at,
-                       cause, warnings, points, startup))
 
 /// `folder` is a job directory in any state, or holds only result folders.
 Result<Job> read_job(const Path& folder, std::size_t most_power_samples);

@@ -4,8 +4,8 @@ namespace srtctl::report {
 namespace {
 
 bool ends_startup(const record::Event& event) {
-  return event.type == "healthy" ||
-         (event.type == "phase" && enum_named<record::Phase>(event.message) > record::Phase::startup);
+  return event.type == record::EventType::healthy ||
+         (event.type == record::EventType::phase && enum_named<record::Phase>(event.message) > record::Phase::startup);
 }
 
 }  // namespace
@@ -19,13 +19,14 @@ std::vector<Stretch> startup_of(const std::vector<record::Event>& events, const 
     for (Stretch& step : steps) step.end = step.finished ? step.end : time;
     if (ends_startup(event)) break;
 
-    if (event.type == "phase") phases.push_back({replace_all(event.message, "_", " "), "phase", time, time, true});
+    if (event.type == record::EventType::phase)
+      phases.push_back({replace_all(event.message, "_", " "), "phase", time, time, true});
     const plan::Step* step = plan.find_step(event.step);
     if (!step || step->stage == plan::Stage::teardown) continue;
     const auto known = std::ranges::find(steps, event.step, &Stretch::name);
     if (known != steps.end()) {
-      known->finished = known->finished || event.type == "step_ready";
-    } else if (event.type == "step_started") {
+      known->finished = known->finished || event.type == record::EventType::step_ready;
+    } else if (event.type == record::EventType::step_started) {
       const bool is_worker = step->kind == plan::StepKind::worker;
       steps.push_back({event.step, is_worker ? step->role : std::string(name_of(step->kind)), time, time});
     }

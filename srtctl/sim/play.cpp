@@ -113,7 +113,8 @@ class Performance {
 
   void await_health_gate() {
     const auto events = record::read_events(job_);
-    if (std::ranges::count(events, "healthy", &record::Event::type) > 0) return strike(Moment::serving);
+    if (std::ranges::count(events, record::EventType::healthy, &record::Event::type) > 0)
+      return strike(Moment::serving);
     gate_timer_.after(kGatePollInterval, [this] { await_health_gate(); });
   }
 

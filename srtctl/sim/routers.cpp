@@ -105,7 +105,7 @@ class Frontend : public Actor {
     const std::vector<Worker>& workers = roster_.workers();
     for (std::size_t tried = 0; tried < workers.size(); ++tried) {
       const Worker& worker = workers[turn++ % workers.size()];
-      if (worker.state.up && (worker.leader->role == "prefill") == prefills) return &worker;
+      if (worker.state.up && (worker.leader->is(plan::Role::prefill)) == prefills) return &worker;
     }
     return nullptr;
   }

@@ -12,7 +12,7 @@ std::string JobView::stage() const {
     return queued->reason == "None" ? "pending" : fmt::format("pending ({})", queued->reason);
   std::string phase = "starting";
   for (const record::Event& event : record::read_events(directory)) {
-    if (event.type == "phase") phase = event.message;
+    if (event.type == record::EventType::phase) phase = event.message;
   }
   return phase;
 }
@@ -36,10 +36,10 @@ JobView view_job(const std::string& id, const record::JobDirectory& directory, c
 Result<> settle(JobView& job) {
   if (job.active || (job.verdict && (job.verdict->started_at == 0 || path_exists(job.directory.bundle())))) return {};
   if (!is_folder(job.directory.root)) {
-    job.verdict = record::Verdict{
-        .job_id = job.id,
-        .cause = record::Cause{
-            .kind = "directory-gone", .summary = "the job's directory is gone", .retry = record::Retry::as_is}};
+    job.verdict = record::Verdict{.job_id = job.id,
+                                  .cause = record::Cause{.kind = record::Fault::directory_gone,
+                                                         .summary = "the job's directory is gone",
+                                                         .retry = record::Retry::as_is}};
     return {};
   }
   const bool must_ask = !job.verdict && !job.queued && parse_integer(job.id);

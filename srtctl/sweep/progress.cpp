@@ -32,7 +32,8 @@ std::string repeated_failure(const Progress& progress) {
     items.insert(index);
   }
   if (state.policy.stop_after == 0 || std::ssize(items) < state.policy.stop_after) return "";
-  return fmt::format("{} jobs in a row failed the same way [{}]: {}", items.size(), latest->kind, latest->summary);
+  return fmt::format("{} jobs in a row failed the same way [{}]: {}", items.size(), latest->kind.to_text(),
+                     latest->summary);
 }
 
 }  // namespace
@@ -62,7 +63,7 @@ bool ItemProgress::is_done(const Item& item) const {
   // Ended from outside, but only after its last point.
   const bool has_all_points = !item.concurrencies.empty() && missing_points(item).empty();
   return has_all_points && last_cause() &&
-         (last_cause()->retry != record::Retry::never || last_cause()->kind == "cancelled");
+         (last_cause()->retry != record::Retry::never || last_cause()->kind == record::Fault::cancelled);
 }
 
 bool Progress::any_active() const {

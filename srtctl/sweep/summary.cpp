@@ -18,7 +18,7 @@ std::string standing_of(const Item& item, const ItemProgress& progress) {
 std::string trouble_of(const Item& item, const ItemProgress& progress) {
   if (!item.refusal.empty()) return item.refusal;
   const record::Cause* cause = progress.is_done(item) ? nullptr : progress.last_cause();
-  return cause ? fmt::format("{} [{}]", cause->summary, cause->kind) : "";
+  return cause ? fmt::format("{} [{}]", cause->summary, cause->kind.to_text()) : "";
 }
 
 /// Whether the item's benchmark reports points at all; a custom one need not.
@@ -54,7 +54,7 @@ OrderedMap<double> gpu_hours_of(const Progress& progress) {
         hours[is_lost ? "lost" : use] += (time - std::exchange(from, time)) * verdict.gpus / 3600;
       };
       for (const record::Event& event : record::read_events(job.directory)) {
-        if (event.type != "phase") continue;
+        if (event.type != record::EventType::phase) continue;
         charge_until(event.time);
         if (is_one_of(event.message, {"benchmark", "serving"})) use = "benchmark";
         if (event.message == "teardown") use = "teardown";

@@ -18,13 +18,13 @@ TEST(Diagnosis, WithNoSignatureTheExceptionIsQuotedAndNotSlurmsLine) {
   const record::Cause cause = diagnosis_of(
       "Traceback:\n  x()\n\x1b[31mValueError: odd head size\x1b[0m\ncleaning up\n"
       "srun: error: b: task 0: Exited with exit code 1\n");
-  EXPECT_EQ(std::tie(cause.kind, cause.evidence), std::tuple("step-exited", "ValueError: odd head size"));
+  EXPECT_EQ(std::tuple(cause.kind.to_text(), cause.evidence), std::tuple("step-exited", "ValueError: odd head size"));
 }
 
 TEST(Diagnosis, AConsequenceIsTracedToTheLogThatHasTheCause) {
   const std::string cause_log = "RuntimeError: CUDA error: uncorrectable ECC error encountered\n";
   const record::Cause traced = diagnosis_of("ConnectionError: Connection reset by peer\n", cause_log);
-  EXPECT_EQ(std::tie(traced.kind, traced.node, traced.log), std::tuple("gpu-fault", "a", "p.out"));
+  EXPECT_EQ(std::tuple(traced.kind.to_text(), traced.node, traced.log), std::tuple("gpu-fault", "a", "p.out"));
   EXPECT_EQ(diagnosis_of("ValueError: my own fault\n", cause_log).log, "d.out");
 }
 

@@ -72,14 +72,15 @@ TEST_F(LocalJob, TheClusterFileExtendsTheSignatures) {
                "log_signatures:\n  - {text: link flap, kind: fabric, retry: elsewhere, help: call the admins}\n");
   run("prefill-0:say=mlx5_2: link flap detected,prefill-0:exit=9");
   const record::Cause cause = job().cause();
-  EXPECT_EQ(std::tie(cause.kind, cause.node, cause.help), std::tuple("fabric", "node01", "call the admins"));
+  EXPECT_EQ(std::tuple(cause.kind.to_text(), cause.node, cause.help),
+            std::tuple("fabric", "node01", "call the admins"));
   EXPECT_EQ(cause.retry, record::Retry::elsewhere);
   EXPECT_THAT(cause.evidence, HasSubstr("link flap detected"));
 }
 
 TEST_F(LocalJob, AFatalMarkerEndsAWorkerThatWouldHang) {
   run("decode-0:say=rank 3 wedged,decode-0:hang", {"health_check.extra_fatal_log_patterns=['rank \\d+ wedged']"});
-  EXPECT_EQ(job().cause().kind, "fatal-log-line");
+  EXPECT_EQ(job().cause().kind.to_text(), "fatal-log-line");
   EXPECT_THAT(job().cause().evidence, HasSubstr("rank 3 wedged"));
 }
 

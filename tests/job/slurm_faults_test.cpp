@@ -28,7 +28,7 @@ class SlurmJob : public LabTest {
   void expect_first_point_kept(record::Status status, const std::string& kind) {
     const record::Verdict verdict = job_.read_verdict();
     EXPECT_EQ(verdict.status, status);
-    EXPECT_EQ(job_.cause().kind, kind) << job_.own_log();
+    EXPECT_EQ(job_.cause().kind.to_text(), kind) << job_.own_log();
     EXPECT_THAT(verdict.points, ElementsAre(Field(&record::Point::valid, true), Field(&record::Point::valid, false)))
         << job_.own_log();
     EXPECT_THAT(job_.power_manifest()["status"].text(), Not(AnyOf("starting", "running")));
@@ -36,7 +36,7 @@ class SlurmJob : public LabTest {
   }
   void expect_refusal(const std::string& kind, const std::string& summary) {
     const record::Cause cause = job_.cause();
-    EXPECT_EQ(std::tie(cause.kind, cause.node), std::tuple(kind, "node02"));
+    EXPECT_EQ(std::tuple(cause.kind.to_text(), cause.node), std::tuple(kind, "node02"));
     EXPECT_THAT(cause.summary, HasSubstr(summary));
     EXPECT_EQ(cause.retry, record::Retry::elsewhere);
     EXPECT_THAT(job_.events_of_type("step_started"), IsEmpty());
@@ -102,7 +102,7 @@ TEST_F(SlurmJob, AHangEndsLongBeforeTheBudgetAndNamesTheMissingWorker) {
   up(3);
   run("decode-1:hang",
       {"health_check.no_progress_timeout_seconds=3", "roles.decode.nodes=2", "roles.decode.workers=2"});
-  EXPECT_EQ(job_.cause().kind, "no-progress");
+  EXPECT_EQ(job_.cause().kind.to_text(), "no-progress");
   EXPECT_THAT(job_.cause().summary, EndsWith("missing: decode-1 on node03"));
   EXPECT_THAT(job_.cause().evidence, HasSubstr("1 of 2 decode workers"));
 }
@@ -110,7 +110,7 @@ TEST_F(SlurmJob, AHangEndsLongBeforeTheBudgetAndNamesTheMissingWorker) {
 TEST_F(SlurmJob, TheBudgetEndsALoadThatNeverFinishes) {
   up();
   run("decode-0:load=600", {"health_check.max_attempts=3", "health_check.interval_seconds=1"});
-  EXPECT_EQ(job_.cause().kind, "health-timeout");
+  EXPECT_EQ(job_.cause().kind.to_text(), "health-timeout");
 }
 
 TEST_F(SlurmJob, ATakenPortIsRefusedWithItsHolder) {

@@ -1,7 +1,30 @@
+#include "srtctl/base/json_record.hpp"
 #include "srtctl/plan/references.hpp"
 #include "tests/support/harness.hpp"
 
 namespace srtctl::test {
+namespace {
+
+struct LacksItsLast {
+  int first;
+  int second;
+};
+BOOST_DESCRIBE_STRUCT(LacksItsLast, (), (first))
+
+struct LacksItsMiddle {
+  int first;
+  std::string second;
+  int third;
+};
+BOOST_DESCRIBE_STRUCT(LacksItsMiddle, (), (first, third))
+
+}  // namespace
+
+TEST(Plan, AMemberThatWouldNotBeStoredDoesNotCompile) {
+  EXPECT_TRUE(detail::kIsDescribedWhole<plan::Step>);
+  EXPECT_FALSE(detail::kIsDescribedWhole<LacksItsLast>);
+  EXPECT_FALSE(detail::kIsDescribedWhole<LacksItsMiddle>);
+}
 
 TEST(Plan, ReferencesAreResolvedAndOtherTextStays) {
   const plan::Host host = plan::host_reference(1);

@@ -44,7 +44,7 @@ class Collecting : public Test {
     must(write_json_file(job.plan(), to_json(plan)));
     collector = must(power::Collector::start(
         loop, plan, job,
-        {.on_ready = [this](Result<> result) { ready = std::move(result); },
+        {.on_ready = [this](const auto& shortfalls) { ready = shortfalls; },
          .on_warning = [this](const std::string& host,
                               const std::string& text) { warnings.push_back(host + ": " + text); },
          .on_exporter_down = [this](const std::string& step,
@@ -107,7 +107,7 @@ class Collecting : public Test {
   EventLoop loop;
   FakeExporter exporters[2];
   std::unique_ptr<power::Collector> collector;
-  std::optional<Result<>> ready;
+  std::optional<std::vector<power::Shortfall>> ready;
   Words warnings;
   Words down;
 };
@@ -117,7 +117,7 @@ TEST_F(Collecting, WritesAPackageThatTheAuditAccepts) {
   plan.telemetry->cpu = plan.telemetry->gpu;
   plan.steps.back().image = space.write("exporter.sqsh", "an image");
   start_until_ready();
-  ASSERT_TRUE(*ready);
+  ASSERT_TRUE(ready->empty());
   EXPECT_EQ(manifest()["status"], Json("running"));
   EXPECT_THAT(samples(), HasSubstr(",0,n1,1,GPU-000000n1-0000-0000-0000-000000000001,200.0,,,\r\n"));
   measure();
@@ -143,7 +143,7 @@ TEST_F(Collecting, AsksAgainWithinATickWhenARequestIsLost) {
 
   start_until_ready();
 
-  EXPECT_TRUE(*ready);
+  EXPECT_TRUE(ready->empty());
   EXPECT_THAT(samples(), HasSubstr(",0,n0,0,"));
 }
 
@@ -171,9 +171,10 @@ TEST_F(Collecting, SaysWhichHostLacksWhatAtStartUp) {
 
   start_until_ready();
 
-  ASSERT_FALSE(*ready);
+  ASSERT_EQ(ready->size(), 1U);
+  EXPECT_EQ(ready->front().host, "n1");
   EXPECT_THAT(
-      ready->error().message,
+      ready->front().text,
       HasSubstr("n1 has no power for GPU 0, 1: its page has no DCGM_FI_DEV_POWER_USAGE; this exporter has renamed it"));
   EXPECT_TRUE(finish().fails_job);
   EXPECT_EQ(manifest()["status"], Json("failed"));
@@ -186,7 +187,7 @@ TEST_F(Collecting, GoesOnWithoutASensorThatIsNotRequired) {
 
   run_until([&] { return ready.has_value(); });
 
-  EXPECT_TRUE(*ready);
+  EXPECT_TRUE(ready->empty());
   EXPECT_THAT(warnings, ElementsAre("n1: n1 has lost its exporter, step dcgm"));
   EXPECT_THAT(finish(), FieldsAre(false, _, false));
   EXPECT_THAT(samples(), Not(HasSubstr(",n1,"))) << "what still answers on that port is a stranger";

@@ -24,7 +24,7 @@ record::Cause JobFiles::cause() const {
 
 std::vector<record::Event> JobFiles::events_of_type(std::string_view type) const {
   std::vector<record::Event> found = record::read_events(*this);
-  std::erase_if(found, [&](const record::Event& event) { return event.type != type; });
+  std::erase_if(found, [&](const record::Event& event) { return name_of(event.type) != type; });
   return found;
 }
 

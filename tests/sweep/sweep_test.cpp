@@ -88,7 +88,7 @@ TEST_F(Sweep, ABadNodeABadVariantAndTwoKillsStillGiveEveryGoodPointOnce) {
   EXPECT_THAT(measured(), AllOf(SizeIs(46), Each(Pair(_, 1))));
   const std::vector<record::Verdict> all = verdicts();
   const auto count_kind = [&](std::string_view kind) {
-    return std::ranges::count_if(all, [&](const auto& v) { return v.cause && v.cause->kind == kind; });
+    return std::ranges::count_if(all, [&](const auto& v) { return v.cause && v.cause->kind.to_text() == kind; });
   };
   EXPECT_EQ(count_kind("bad-engine-flag"), 1);
   EXPECT_EQ(jobs_ever_queued(), 24U + count_kind("port-taken"));

@@ -1,0 +1,101 @@
+#include "srtctl/record/faults.hpp"
+
+#include <algorithm>
+
+namespace srtctl::record {
+namespace {
+
+constexpr FaultEntry kFaults[] = {
+    {Fault::port_taken, "port-taken", "elsewhere",
+     "Another program on the node holds a port of the job, and is named. If the site's own exporter holds 9401, use "
+     "another `port`"},
+    {Fault::gpu_held, "gpu-held", "elsewhere", "Another program on the node uses one of the job's GPUs"},
+    {Fault::path_missing, "path-missing", "elsewhere; never if all nodes lack it",
+     "Check `model_paths`, `containers` and the mounts"},
+    {Fault::clock_unsynchronised, "clock-unsynchronised", "elsewhere",
+     "Mend the node's time service, or set `telemetry.clock_sync_check: false`"},
+    {Fault::gpu_numbering, "gpu-numbering", "never",
+     "The job's GPUs are not numbered as the plan expects. Ask for whole nodes"},
+    {Fault::no_address, "no-address", "elsewhere", "The node has no IPv4 address; check `network_interface`"},
+    {Fault::node_lost, "node-lost", "elsewhere", "A node failed, or stopped answering"},
+    {Fault::container_start, "container-start", "elsewhere", "The node could not start a container"},
+    {Fault::gpu_fault, "gpu-fault", "elsewhere",
+     "A GPU of the node is faulty. Report the node to the cluster's administrators"},
+    {Fault::kv_transfer, "kv-transfer", "elsewhere",
+     "Workers could not exchange their KV cache. If one host is always involved, check its network adapters"},
+    {Fault::out_of_memory, "out-of-memory", "never",
+     "A GPU ran out of memory. Lower the memory fraction or the batch size"},
+    {Fault::host_out_of_memory, "host-out-of-memory", "never",
+     "The node ran out of memory. `sbatch_directives.mem: \"0\"` asks for all of it"},
+    {Fault::bad_engine_flag, "bad-engine-flag", "never",
+     "The image's engine does not know a flag or a value. `--canary` finds this with one job"},
+    {Fault::missing_software, "missing-software", "never", "The image lacks a program or a Python module"},
+    {Fault::kernel_fault, "kernel-fault", "never", "A GPU kernel crashed, or the image was not built for this GPU"},
+    {Fault::wrong_architecture, "wrong-architecture", "never",
+     "A program was built for another CPU. Set `compute_arch`, and use images built for it"},
+    {Fault::recipe_mismatch, "recipe-mismatch", "never",
+     "Prefill and decode workers disagree on a setting; the evidence quotes the line"},
+    {Fault::context_too_short, "context-too-short", "never",
+     "Input and output lengths together must fit the context length"},
+    {Fault::bad_srun_option, "bad-srun-option", "never", "srun refused one of the `srun_options`"},
+    {Fault::needs_root, "needs-root", "never", "A command in the container must run as root"},
+    {Fault::bad_image, "bad-image", "never", "Check the image's name and tag, and the credentials for its registry"},
+    {Fault::image_import, "image-import", "as is", "The image could not be pulled"},
+    {Fault::descriptor_limit, "descriptor-limit", "never", "Raise the limit on open files"},
+    {Fault::out_of_ports, "out-of-ports", "never",
+     "The client ran out of local ports. Set `benchmark.reuse_http_connections`"},
+    {Fault::grace_too_short, "grace-too-short", "never",
+     "Raise `benchmark.grace_period_seconds`, unless a server crashed"},
+    {Fault::health_timeout, "health-timeout", "as is",
+     "The server was not ready in time. The missing workers are named; read the end of their logs"},
+    {Fault::no_progress, "no-progress", "as is",
+     "The missing workers have long shown no sign of life; read the end of their logs"},
+    {Fault::step_timeout, "step-timeout", "as is", "A step was not ready, or did not finish, within its limit"},
+    {Fault::no_generation, "no-generation", "never",
+     "Every worker is listed, but no request completes. The evidence is the server's answer"},
+    {Fault::step_exited, "step-exited", "never at start-up, else as is",
+     "A step ended, and its log has no known signature. Add one to `log_signatures` once you know the cause"},
+    {Fault::fatal_log_line, "fatal-log-line", "never at start-up, else as is",
+     "A step logged a line that the recipe calls fatal"},
+    {Fault::telemetry_not_ready, "telemetry-not-ready", "elsewhere if only some nodes fail",
+     "Power is required, but a sensor gives no reading. See [telemetry.md](telemetry.md)"},
+    {Fault::power_invalid, "power-invalid", "never",
+     "The power package cannot be published. `srtctl power audit JOB` explains each point"},
+    {Fault::benchmark_failed, "benchmark-failed", "never", "A benchmark's client failed; read its log"},
+    {Fault::invalid_points, "invalid-points", "never; as is if only power was at fault",
+     "The table gives each point's reasons. A custom benchmark [marks its "
+     "windows](telemetry.md#marking-windows-in-a-custom-benchmark)"},
+    {Fault::disk_full, "disk-full", "as is",
+     "Free some space. `srtctl bundle create JOB` recovers the finished points"},
+    {Fault::file_system, "file-system", "as is",
+     "The job's files could not be written. `srtctl bundle create JOB` recovers the finished points"},
+    {Fault::launch_failed, "launch-failed", "as is", "srun could not be started"},
+    {Fault::cancelled, "cancelled", "never", "`srtctl apply --resume` runs what is missing"},
+    {Fault::preempted, "preempted", "as is", "Slurm gave the nodes to another job"},
+    {Fault::time_limit, "time-limit", "as is after a valid point",
+     "Raise `slurm.time_limit`. `srtctl apply --resume` runs what is missing"},
+    {Fault::supervisor_lost, "supervisor-lost", "as is",
+     "The job left no verdict of its own. `Exec format error` in its log means that `compute_arch` is not set"},
+    {Fault::directory_gone, "directory-gone", "as is", "The job's directory was moved or deleted"},
+};
+
+static_assert(std::ranges::all_of(kFaults,
+                                  [](const FaultEntry& entry) {
+                                    return &entry - kFaults == static_cast<int>(entry.fault);
+                                  }) &&
+                  std::end(kFaults)[-1].fault == Fault::directory_gone,
+              "the table needs a row for each fault, in the order of the enum");
+
+}  // namespace
+
+std::span<const FaultEntry> fault_table() { return kFaults; }
+
+FaultKind::FaultKind(Fault fault) : name_(kFaults[static_cast<int>(fault)].name) {}
+
+FaultKind FaultKind::from_text(std::string_view name) {
+  FaultKind kind;
+  kind.name_ = name;
+  return kind;
+}
+
+}  // namespace srtctl::record
