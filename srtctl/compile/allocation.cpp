@@ -1,6 +1,7 @@
 #include "srtctl/compile/allocation.hpp"
 
 #include "srtctl/base/expansion.hpp"
+#include "srtctl/compile/engines/engine.hpp"
 
 namespace srtctl::compile {
 namespace {
@@ -25,14 +26,15 @@ TextMap component_directives(const Job& job, int nodes, bool is_first) {
 TextMap resource_directives(const recipe::Recipe& recipe, const cluster::Cluster& cluster, const TextMap& environment,
                             int nodes) {
   const bool task_per_gpu = std::ranges::any_of(
-      recipe.roles.active(), [&](const recipe::Role* role) { return recipe.engine_of(*role).type == "trtllm"; });
+      recipe.roles.active(), [&](const recipe::Role* role) { return engine_of(recipe, *role).one_mpi_step; });
   const int tasks_per_node = task_per_gpu ? recipe.gpus_per_node() : 1;
 
   TextMap directives;
   directives["nodes"] = std::to_string(nodes);
   directives["ntasks"] = std::to_string(nodes * tasks_per_node);
   directives["ntasks-per-node"] = std::to_string(tasks_per_node);
-  if (cluster.use_gpus_per_node_directive) directives["gpus-per-node"] = std::to_string(recipe.gpus_per_node());
+  if (cluster.use_gpus_per_node_directive && recipe.uses_gpus())
+    directives["gpus-per-node"] = std::to_string(recipe.gpus_per_node());
   if (cluster.use_segment_sbatch_directive) directives["segment"] = std::to_string(nodes);
   if (cluster.use_exclusive_sbatch_directive) directives["exclusive"] = "";
   // Where nobody names one, Slurm's own default holds.

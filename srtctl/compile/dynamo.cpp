@@ -19,7 +19,7 @@ std::string service_url(const Job& job, std::string_view type, std::string_view 
 TextMap discovery_environment(const Job& job) {
   TextMap env{{"ETCD_ENDPOINTS", service_url(job, "etcd", "http", kEtcdPort)}};
   // Dynamo connects to NATS whenever it is named, so in schema 2 it is named only if it is there.
-  if (job.recipe.schema == 1 || job.recipe.find_service("nats"))
+  if (job.recipe.conventions.names_absent_nats || job.recipe.find_service("nats"))
     env["NATS_SERVER"] = service_url(job, "nats", "nats", kNatsPort);
   return env;
 }

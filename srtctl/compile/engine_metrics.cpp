@@ -1,5 +1,6 @@
 #include "srtctl/compile/engine_metrics.hpp"
 
+#include "srtctl/compile/engines/engine.hpp"
 #include "srtctl/compile/telemetry.hpp"
 
 namespace srtctl::compile {
@@ -10,11 +11,10 @@ std::optional<plan::MetricsPage> metrics_page_of(const Job& job, const plan::Ste
   for (const std::string_view purpose : {"metrics", "sys", "http"}) {
     const int* port = step.ports.find(purpose);
     if (port == nullptr) continue;
-    // At /metrics TRT-LLM's own server hands out its statistics as JSON, and forgets them.
-    const bool is_trtllm_server =
-        purpose == "http" && !job.recipe.uses_dynamo() && job.recipe.main_engine().type == "trtllm";
-    return plan::MetricsPage{step.name, step.nodes.front(), *port,
-                             is_trtllm_server ? "/prometheus/metrics" : "/metrics"};
+    const bool is_own_server = purpose == "http" && !job.recipe.uses_dynamo();
+    const std::string_view path =
+        is_own_server ? engine_of(job.recipe.main_engine()).server_metrics_path : kUsualMetricsPath;
+    return plan::MetricsPage{step.name, step.nodes.front(), *port, std::string(path)};
   }
   return std::nullopt;
 }

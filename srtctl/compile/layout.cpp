@@ -3,6 +3,8 @@
 #include <numeric>
 #include <set>
 
+#include "srtctl/compile/engines/engine.hpp"
+
 namespace srtctl::compile {
 namespace {
 
@@ -21,6 +23,7 @@ std::optional<int> packed_node_count(const recipe::Recipe& recipe) {
   const recipe::Roles& roles = recipe.roles;
   const recipe::Engine& engine = recipe.main_engine();
   if (!engine.allow_prefill_decode_colocation || roles.prefill.workers == 0 || roles.decode.workers == 0) return {};
+  if (!recipe.uses_gpus()) return {};
   const std::int64_t gpus = gpus_of_role(recipe, roles.prefill) + gpus_of_role(recipe, roles.decode);
   const std::int64_t nodes = (gpus + recipe.gpus_per_node() - 1) / recipe.gpus_per_node();
   if (nodes > 1 && !engine.allow_prefill_decode_colocation_across_nodes) return {};
@@ -31,7 +34,8 @@ int worker_node_count(const recipe::Recipe& recipe) {
   const recipe::Roles& roles = recipe.roles;
   if (roles.active().empty()) return 0;
   if (const auto packed = packed_node_count(recipe)) return *packed;
-  if (roles.prefill.nodes || roles.decode.nodes) return roles.prefill.node_count() + roles.decode.node_count();
+  if (roles.prefill.nodes || roles.decode.nodes)
+    return std::max(recipe.uses_gpus() ? 0 : 1, roles.prefill.node_count() + roles.decode.node_count());
   return std::max(1, roles.agg.node_count());
 }
 
@@ -91,7 +95,8 @@ class Packer {
 
  private:
   bool straddles(const recipe::Role& role, int gpus) const {
-    return recipe_.schema == 2 && recipe_.engine_of(role).type == "trtllm" && gpus > per_node_ && gpus % per_node_ != 0;
+    const auto shares = engine_of(recipe_, role).shares_last_node;
+    return shares && shares(recipe_) && gpus > per_node_ && gpus % per_node_ != 0;
   }
 
   /// Whole nodes come first, since TRT-LLM takes a rank's GPU from its number.
@@ -147,6 +152,25 @@ Packing pack(const recipe::Recipe& recipe, const Layout& layout, bool decode_on_
     }
   }
   return packing;
+}
+
+/// Without GPUs to count, a role's workers share its nodes evenly. A role that has no nodes uses the first role's.
+std::vector<Worker> spread_over_nodes(const recipe::Recipe& recipe, const std::vector<int>& nodes) {
+  std::vector<Worker> workers;
+  int taken = 0;
+  for (const recipe::Role* role : recipe.roles.active()) {
+    const bool has_own = role->node_count() > 0;
+    const int first = has_own ? taken : 0;
+    const int count = has_own ? role->node_count() : static_cast<int>(nodes.size());
+    const int each = has_own ? std::max(1, count / role->workers) : 1;
+    taken += role->node_count();
+    for (int index = 0; index < role->workers; ++index) {
+      Worker& worker = workers.emplace_back(Worker{role, index});
+      for (int rank = 0; rank < each; ++rank)
+        worker.slots.push_back({nodes[(first + (index * each + rank) % count) % nodes.size()]});
+    }
+  }
+  return workers;
 }
 
 void report_misfit(const recipe::Recipe& recipe, const Layout& layout, const Packing& packing,
@@ -213,8 +237,12 @@ int gpus_per_worker(const recipe::Recipe& recipe, const recipe::Role& role) {
 }
 
 std::optional<Layout> lay_out(const recipe::Recipe& recipe, Diagnostics& diagnostics) {
-  if (!check_worker_sizes(recipe, diagnostics)) return std::nullopt;
   Layout layout = carve_nodes(recipe);
+  if (!recipe.uses_gpus()) {
+    layout.workers = spread_over_nodes(recipe, layout.worker_nodes);
+    return layout;
+  }
+  if (!check_worker_sizes(recipe, diagnostics)) return std::nullopt;
   Packing packing = pack(recipe, layout, !packed_node_count(recipe));
   if (packing.misfit && recipe.roles.decode.is_colocated()) packing = pack(recipe, layout, false);
   if (packing.misfit) {

@@ -1,5 +1,6 @@
 #include "srtctl/compile/profiling.hpp"
 
+#include "srtctl/compile/engines/engine.hpp"
 #include "srtctl/compile/flags.hpp"
 
 namespace srtctl::compile {
@@ -47,7 +48,7 @@ Words nsys_prefix(const Job& job, const Worker& worker, const Process& process) 
                                          job.name_of(process.node), worker.index);
 
   Words words{job.variables.get("SRTCTL_NSYS_BIN", "nsys"), "profile", "-t", profiling.nsys_trace};
-  if (job.recipe.engine.type == "trtllm") {
+  if (engine_of(job.recipe, *worker.role).one_mpi_step) {
     if (profiling.nsys_trace == recipe::Profiling{}.nsys_trace) words.back() += ",ucx";
     for (const Words& part : {Words{"--sample=none", "--cuda-graph-trace=node"}, range, profiling.extra_nsys_args,
                               Words{"--kill", "none", "--wait", "all"}, overwrite}) {

@@ -3,6 +3,7 @@
 #include "srtctl/base/expansion.hpp"
 #include "srtctl/base/shell.hpp"
 #include "srtctl/compile/dynamo.hpp"
+#include "srtctl/compile/engines/engine.hpp"
 #include "srtctl/compile/flags.hpp"
 
 namespace srtctl::compile {
@@ -176,7 +177,7 @@ void add_service(Job& job, const recipe::Service& service, const Words& after, W
 }
 
 void add_mooncake_store_file(Job& job, const recipe::Service& master) {
-  if (job.recipe.main_engine().type != "vllm") return;
+  if (!engine_of(job.recipe.main_engine()).reads_mooncake_store_file) return;
   yaml::Node config = master.options.store_config;
   config.set("master_server_address", yaml::make_text(mooncake_environment(job, master).get("MOONCAKE_MASTER")));
   job.add_file(std::string(kMooncakeStoreFile), config);

@@ -71,6 +71,9 @@ void refuse_telemetry(Job& job, std::string_view path, std::string_view message)
 
 void check_gpu_leg(Job& job, const cluster::Exporter& exporter) {
   const recipe::Benchmark& benchmark = job.recipe.benchmark;
+  if (!job.recipe.uses_gpus()) {
+    refuse_telemetry(job, "telemetry.enabled", "a job without GPUs has no GPU power; measure `cpu_power` alone");
+  }
   if (exporter.kind == "custom" && (exporter.command.empty() || !exporter.gpu_labels || !exporter.gpu_metrics)) {
     refuse_telemetry(job, "telemetry.dcgm_exporter.kind",
                      "a custom exporter needs `command`, `gpu_labels` and `gpu_metrics`");

@@ -3,7 +3,6 @@
 #include "srtctl/base/expansion.hpp"
 #include "srtctl/compile/dynamo.hpp"
 #include "srtctl/compile/engines/engine.hpp"
-#include "srtctl/compile/frontends/frontend.hpp"
 #include "srtctl/compile/profiling.hpp"
 #include "srtctl/compile/services.hpp"
 #include "srtctl/recipe/rules.hpp"
@@ -12,17 +11,17 @@ namespace srtctl::compile {
 namespace {
 
 std::string served_model_name(const Job& job) {
-  if (job.recipe.uses_sidecar() && job.recipe.main_engine().type == "trtllm") return job.model.for_workers();
+  const Engine& main = engine_of(job.recipe.main_engine());
+  if (job.recipe.uses_sidecar() && main.kind.sidecar == recipe::Sidecar::loads_model) return job.model.for_workers();
   const recipe::Roles& roles = job.recipe.roles;
   for (const recipe::Role* role : {&roles.prefill, &roles.agg, &roles.decode}) {
-    const recipe::Engine& engine = job.recipe.engine_of(*role);
-    if (!engine.served_model_name.empty()) return engine.served_model_name;
-    if (engine.type == "trtllm" || (engine.type == "mocker" && job.recipe.schema == 1)) continue;
-    const yaml::Node& given = role->arg(engine.type == "mocker" ? "model-name" : "served-model-name");
+    const recipe::Engine& knobs = job.recipe.engine_of(*role);
+    if (!knobs.served_model_name.empty()) return knobs.served_model_name;
+    const auto name_arg = engine_of(knobs).served_name_arg;
+    const yaml::Node& given = role->arg(name_arg ? name_arg(job.recipe) : "served-model-name");
     if (!given.is_null()) return word_of(given.children.empty() ? given : given.children.front());
   }
-  // ATOM is told no name, and takes the path for one.
-  return job.recipe.main_engine().type == "atom" ? job.model.for_workers() : job.model.basename;
+  return main.serves_model_under_its_path ? job.model.for_workers() : job.model.basename;
 }
 
 /// `{node}` and `{node_id}` are filled in, and doubled braces become single. JSON is left alone.
@@ -44,7 +43,8 @@ void set_mooncake_variables(const Launch& launch, const recipe::Service& master)
   TextMap& env = launch.step.env;
   env.set_default("MOONCAKE_LOCAL_HOSTNAME", job.address_of(launch.process.node));
   env.update(mooncake_environment(job, master));
-  if (launch.knobs.type == "vllm") env["MOONCAKE_CONFIG_PATH"] = fmt::format("/logs/{}", kMooncakeStoreFile);
+  if (engine_of(launch.knobs).reads_mooncake_store_file)
+    env["MOONCAKE_CONFIG_PATH"] = fmt::format("/logs/{}", kMooncakeStoreFile);
 }
 
 void set_kvbm_variables(const Launch& launch) {
@@ -57,9 +57,9 @@ void set_kvbm_variables(const Launch& launch) {
 
 void set_worker_environment(const Launch& launch) {
   const auto& [job, worker, process, step, role, knobs] = launch;
-  const bool is_trtllm = knobs.type == "trtllm";
+  const Engine& engine = engine_of(knobs);
   step.env = dynamo_environment(job, role.name);
-  if (is_trtllm) step.env.erase("DYN_REQUEST_PLANE");
+  if (engine.one_mpi_step) step.env.erase("DYN_REQUEST_PLANE");
   step.env.append("HEAD_NODE_IP", job.address_of(job.layout.head));
   step.env.append("DYN_SYSTEM_PORT", std::to_string(process.sys));
   step.env.append("DYN_LOG", "info,dynamo_runtime::pipeline::network::ingress::push_handler=warn");
@@ -70,11 +70,12 @@ void set_worker_environment(const Launch& launch) {
       const auto end = step.env.begin() + below;
       const auto known = std::ranges::find(step.env.begin(), end, name, &TextMap::Entry::first);
       (known == end ? step.env.append(name, "") : known->second) =
-          is_trtllm ? value : fill_node_template(launch, value);
+          engine.one_mpi_step ? value : fill_node_template(launch, value);
     }
   }
   step.env.update(profiling_environment(job, role));
-  if (std::ssize(process.gpus) < job.recipe.gpus_per_node() && (knobs.type != "vllm" || knobs.set_visible_devices)) {
+  const bool needs_mask = !engine.chooses_gpus_by_flag || !engine.chooses_gpus_by_flag(knobs);
+  if (needs_mask && std::ssize(process.gpus) < job.recipe.gpus_per_node()) {
     const std::string& mask = job.settings.cluster.visible_devices_env;
     step.env[mask] = join_numbers(process.gpus);
     if (worker.index == 0)
@@ -133,7 +134,7 @@ void make_awaitable(const Job& job, plan::Step& step) {
   step.ready = {{.kind = speaks_grpc(*role) ? plan::ProbeKind::tcp : plan::ProbeKind::http,
                  .address = job.plan.find_host(step.nodes.front())->address,
                  .port = port,
-                 .path = "/health"}};
+                 .path = health_path_of(job.recipe.engine_of(*role))}};
 }
 
 /// Workers that load at once on one node can run it out of memory.
@@ -164,12 +165,8 @@ void lay_out_processes(Job& job) {
     } else {
       lay_out_by_node(worker, ports);
     }
-    if (worker_is_the_frontend(job.recipe)) worker.processes.front().http = kPublicPort;
-    const bool one_node = engine.one_node || (engine.type == "vllm" && job.recipe.uses_sidecar());
-    if (one_node && worker.spans_nodes() && worker.index == 0) {
-      job.diagnostics.error(job.recipe.at(worker.role->size_path()), "workers-do-not-fit",
-                            "this {} worker must fit on one node", engine.type);
-    }
+    if (job.recipe.worker_is_the_frontend()) worker.processes.front().http = kPublicPort;
+    if (engine.one_node) require_one_node(job, worker);
   }
 }
 

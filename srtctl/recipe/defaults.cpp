@@ -21,11 +21,6 @@ void fill(std::string& value, const std::string& fallback) {
   if (value.empty()) value = fallback;
 }
 
-void imply_service(Recipe& recipe, const std::string& type) {
-  const auto replaces_it = [&](const Service& service) { return service.name == type || service.type == type; };
-  if (std::ranges::none_of(recipe.services, replaces_it)) recipe.services.push_back({.name = type, .type = type});
-}
-
 void imply_tracing(Recipe& recipe) {
   Roles& roles = recipe.roles;
   for (TextMap* env : {&roles.prefill.env, &roles.decode.env, &roles.agg.env, &recipe.frontend.env}) {
@@ -36,18 +31,6 @@ void imply_tracing(Recipe& recipe) {
   recipe.frontend.env.set_default("DYN_REQUEST_TRACE", "1");
   recipe.frontend.env.set_default("DYN_REQUEST_TRACE_FILE_PATH", "/logs/dynamo-request-trace");
   if (!recipe.engine.publish_events_and_metrics) recipe.engine.publish_events_and_metrics = true;
-}
-
-void imply_trtllm_statistics(const Recipe& recipe, Role& role) {
-  const auto imply = [&](std::string_view key, bool value) {
-    if (!role.args.find(key)) role.args.set(key, yaml::make_plain(value ? "true" : "false"));
-  };
-  const bool observed = recipe.observability.enabled;
-  if (recipe.schema == 1 && (!observed || role.args.is_null())) return;
-  if (recipe.schema == 1 || !is_one_of(role.args["backend"].text, {"tensorrt", "trt"})) {
-    imply("enable_iter_perf_stats", observed);
-  }
-  if (observed || !recipe.uses_dynamo()) imply("return_perf_metrics", true);
 }
 
 }  // namespace
@@ -68,8 +51,8 @@ void apply_cluster_defaults(Recipe& recipe, const cluster::Cluster& cluster) {
   fill(recipe.slurm.account, cluster.default_account);
   fill(recipe.slurm.partition, cluster.default_partition);
   fill(recipe.slurm.time_limit, cluster.default_time_limit);
-  fill(recipe.resources.gpu_type, cluster.default_gpu_type);
   if (!recipe.resources.gpus_per_node) recipe.resources.gpus_per_node = cluster.gpus_per_node;
+  if (recipe.uses_gpus()) fill(recipe.resources.gpu_type, cluster.default_gpu_type);
   if (!recipe.resources.het_jobs) recipe.resources.het_jobs = cluster.use_het_jobs;
   if (!recipe.frontend.nginx_raise_ulimit) recipe.frontend.nginx_raise_ulimit = cluster.nginx_raise_ulimit;
   for (const auto& [name, value] : cluster.default_sbatch_directives) recipe.sbatch_directives.set_default(name, value);
@@ -81,22 +64,27 @@ void apply_cluster_defaults(Recipe& recipe, const cluster::Cluster& cluster) {
   if (!no_progress) no_progress = cluster.no_progress_timeout_seconds;
 }
 
+void imply_service(Recipe& recipe, const std::string& type) {
+  const auto replaces_it = [&](const Service& service) { return service.name == type || service.type == type; };
+  if (std::ranges::none_of(recipe.services, replaces_it)) recipe.services.push_back({.name = type, .type = type});
+}
+
 void apply_implied_values(Recipe& recipe) {
+  if (recipe.tree["frontend"]["type"].is_null()) recipe.frontend.type = recipe.main_engine().kind().default_frontend;
   if (recipe.uses_dynamo()) {
     imply_service(recipe, "etcd");
     if (recipe.dynamo.request_plane == "nats" || recipe.dynamo.event_plane == "nats") imply_service(recipe, "nats");
   }
   if (recipe.observability.enabled) imply_tracing(recipe);
   for (Role* role : {&recipe.roles.prefill, &recipe.roles.decode, &recipe.roles.agg}) {
-    if (role->workers == 0) continue;
-    if (recipe.engine_of(*role).type == "trtllm") imply_trtllm_statistics(recipe, *role);
-    if (connector_of(recipe, *role) == "lmcache-mp") imply_service(recipe, "lmcache-server");
+    const auto imply = recipe.engine_of(*role).kind().imply;
+    if (imply && role->workers > 0) imply(recipe, *role);
   }
 }
 
 std::string connector_of(const Recipe& recipe, const Role& role) {
   const Engine& engine = recipe.engine_of(role);
-  if (engine.type != "vllm") return "";
+  if (!engine.kind().reads_connector) return "";
   const yaml::Node& own = role.args["connector"];
   const std::string given = own.is_null() ? engine.connector : own.is_map() ? dump_json(to_json(own)) : own.text;
   const std::string name = to_lower(given);

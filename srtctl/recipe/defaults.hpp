@@ -16,4 +16,7 @@ void apply_implied_values(Recipe& recipe);
 /// The role's own `connector`, else its engine's, in lower case unless it is JSON. Empty for none.
 std::string connector_of(const Recipe& recipe, const Role& role);
 
+/// Adds a service of this type, unless the recipe has one.
+void imply_service(Recipe& recipe, const std::string& type);
+
 }  // namespace srtctl::recipe

@@ -9,8 +9,11 @@ void Placement::fields(yaml::Fields& table) {
 
 void Frontend::fields(yaml::Fields& table) {
   table.add(
-      "type", type, "What receives the requests. With `sglang` and `vllm` it is the one worker itself.",
-      {.choices = "dynamo sglang sglang-router vllm vllm-router trtllm_serve atomesh tilert-router smg llm-d none"});
+      "type", type,
+      "What receives the requests. With `direct`, `sglang` and `vllm` it is the one worker itself. For a `custom` "
+      "engine the default is `direct`.",
+      {.choices =
+           "dynamo direct sglang sglang-router vllm vllm-router trtllm_serve atomesh tilert-router smg llm-d none"});
   table.add("args", args, "Its flags.");
   table.add("env", env, "Its variables.");
   table.add("container_image", container_image, "Its image. Default: `model.container`.");

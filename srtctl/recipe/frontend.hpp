@@ -34,6 +34,7 @@ struct Frontend {
   yaml::Node epp_config;
 
   void fields(yaml::Fields& table);
+  bool is_always_the_worker() const { return is_one_of(type, {"direct", "sglang", "vllm"}); }
 };
 
 struct DynamoSource {

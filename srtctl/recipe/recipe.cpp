@@ -25,16 +25,17 @@ struct ContainerIdentity {
 }  // namespace
 
 void Model::fields(yaml::Fields& table) {
-  table.add("path", path, "A folder, `hf:ID`, or an alias from the cluster file.", {.required = true});
+  table.add("path", path, "A folder or a file, `hf:ID`, or an alias from the cluster file.", {.required = true});
   table.add("container", container, "An image file, a registry name, or an alias.", {.required = true});
   table.add("precision", precision, "A label, such as `fp8`.", {.required = true});
   table.add("stage_dir", stage_dir, "Copy the weights into this folder on each worker node first.");
 }
 
 void Resources::fields(yaml::Fields& table) {
-  table.add("gpu_type", gpu_type, "A label, such as `gb200`. Required unless the cluster file has a default.");
-  table.add("gpus_per_node", gpus_per_node, "Default: the cluster's, else 4.",
-            {.min = 1, .max = cluster::kMaxGpusPerNode});
+  table.add("gpu_type", gpu_type,
+            "A label, such as `gb200`. Required with GPUs, unless the cluster file has a default.");
+  table.add("gpus_per_node", gpus_per_node, "Default: the cluster's, else 4. With 0 the job uses no GPU.",
+            {.min = 0, .max = cluster::kMaxGpusPerNode});
   table.add("spread_workers", spread_workers, "Give each small worker a node of its own.");
   table.add("het_jobs", het_jobs, "Allocate prefill and decode as two Slurm components.");
   table.also_known(
@@ -127,9 +128,10 @@ std::string Recipe::path_of(const Service& service, std::string_view key) const 
 }
 
 Recipe read_recipe(yaml::Node tree, const cluster::Cluster& cluster, Diagnostics& diagnostics) {
-  upgrade(tree, diagnostics);
+  const Conventions conventions = upgrade(tree, diagnostics);
   yaml::Reader reader(diagnostics, "the recipe");
   Recipe recipe = yaml::read<Recipe>(tree, reader);
+  recipe.conventions = conventions;
   recipe.tree = std::move(tree);
   recipe.damaged = reader.damaged();
   // Without schema 1's `backend`, the engine is not known.

@@ -2,6 +2,7 @@
 
 #include "srtctl/cluster/cluster.hpp"
 #include "srtctl/recipe/benchmark.hpp"
+#include "srtctl/recipe/conventions.hpp"
 #include "srtctl/recipe/frontend.hpp"
 #include "srtctl/recipe/profiling.hpp"
 #include "srtctl/recipe/role.hpp"
@@ -50,7 +51,7 @@ struct Identity {
 
 /// One variant of a recipe, in the layout of schema 2.
 struct Recipe {
-  int schema = 1;  // The file's own: it decides where the defaults of the two differ.
+  int schema = 1;  // The file's own. What follows from it is in `conventions`.
   std::string name;
   Model model;
   Resources resources;
@@ -77,6 +78,7 @@ struct Recipe {
   TextMap sbatch_directives;
   std::string setup_script;
 
+  Conventions conventions;
   yaml::Node tree;  // What it was read from.
   Words damaged;    // Top-level keys with a value that could not be read, and so holds a default.
 
@@ -87,13 +89,18 @@ struct Recipe {
   bool is_intact(std::initializer_list<std::string_view> keys) const;
 
   int gpus_per_node() const { return resources.gpus_per_node.value_or(4); }
+  bool uses_gpus() const { return gpus_per_node() > 0; }
   const Engine& engine_of(const Role& role) const { return role.engine ? *role.engine : engine; }
   /// The engine that the job is reported under: decode's, else agg's, else prefill's.
   const Engine& main_engine() const;
   bool uses_dynamo() const { return frontend.type == "dynamo"; }
   /// The frontend's type as the file's schema spells it.
   std::string frontend_label() const {
-    return schema == 1 && frontend.type == "sglang-router" ? "sglang" : frontend.type;
+    return frontend.type == "sglang-router" ? std::string(conventions.sglang_router_label) : frontend.type;
+  }
+  /// Whether the one worker serves the public port itself.
+  bool worker_is_the_frontend() const {
+    return frontend.is_always_the_worker() || (frontend.type == "trtllm_serve" && !roles.disaggregated());
   }
   bool uses_sidecar() const;
   /// The enabled service of this type, declared or implied.

@@ -1,24 +1,8 @@
 #include "srtctl/recipe/role.hpp"
 
-namespace srtctl::recipe {
+#include "srtctl/base/shell.hpp"
 
-void MockerKnobs::fields(yaml::Fields& table) {
-  table.add("engine_type", engine_type, "mocker: the engine that it imitates.");
-  table.add("speedup_ratio", speedup_ratio, "mocker: how much faster than real time it runs.");
-  table.add("decode_speedup_ratio", decode_speedup_ratio, "mocker: a further factor for decoding.");
-  table.add("num_gpu_blocks_override", num_gpu_blocks_override, "mocker: blocks in the KV cache.");
-  table.add("max_num_seqs", max_num_seqs, "mocker: requests in a batch.");
-  table.add("max_num_batched_tokens", max_num_batched_tokens, "mocker: tokens in a batch.");
-  table.add("data_parallel_size", data_parallel_size, "mocker: data-parallel ranks.");
-  table.add("num_workers", num_workers, "mocker: workers in one process.");
-  table.add("enable_prefix_caching", enable_prefix_caching, "mocker: reuse cached prefixes.");
-  table.add("enable_chunked_prefill", enable_chunked_prefill, "mocker: split long prompts.");
-  table.add("block_size", block_size, "mocker: tokens in a block.");
-  table.add("startup_time", startup_time, "mocker: seconds until it is ready.");
-  table.add("kv_transfer_bandwidth", kv_transfer_bandwidth, "mocker: GB/s from prefill to decode.");
-  table.add("kv_cache_dtype", kv_cache_dtype, "mocker: the cache's data type.");
-  table.add("preemption_mode", preemption_mode, "mocker: which request gives way.");
-}
+namespace srtctl::recipe {
 
 bool NumaMemoryBind::read(const yaml::Node& node, yaml::Reader& reader) {
   enabled = local = node.text == "local";
@@ -29,43 +13,33 @@ Json NumaMemoryBind::schema() {
   return yaml::any_of({yaml::scalar_schema("boolean"), yaml::scalar_schema("string", {.choices = "local"})});
 }
 
+bool CommandLine::read(const yaml::Node& node, yaml::Reader& reader) {
+  if (!node.is_scalar()) return yaml::read_value(node, words, reader);
+  auto parts = shell_split(node.text);
+  if (!parts) {
+    reader.error(node.span, "bad-value", parts.error().message);
+    return false;
+  }
+  words = *std::move(parts);
+  return true;
+}
+
+Json CommandLine::schema() { return yaml::any_of({yaml::scalar_schema("string"), yaml::schema_of<Words>()}); }
+
 void Engine::fields(yaml::Fields& table) {
-  table.add("type", type, "The inference engine.", {.choices = "sglang vllm trtllm mocker atom tilert tokenspeed"});
+  static const std::string types = replace_all(engines_where([](const EngineKind&) { return true; }), ",", "");
+  table.add("type", type, "The inference engine.", {.choices = types});
   table.also_known(
       "prefill_environment decode_environment aggregated_environment sglang_config vllm_config trtllm_config "
       "mocker_config kv_events_config mooncake_kv_store");
-  if (type == "atom") table.add("connector", connector, "", {.choices = "mooncake"});
-  if (table.when(type == "sglang")) table.unused("gpu_type", "sglang: see `resources.gpu_type`.");
-  if (table.when(type == "vllm")) {
-    table.add("connector", connector,
-              "vllm: how KV blocks move: `nixl`, `lmcache`, `lmcache-mp`, `kvbm`, `moriio`, JSON, or null. atom: only "
-              "`mooncake`.",
-              {.null_is_empty = true});
-    table.add("dp_launch_mode", dp_launch_mode, "vllm: a process for each node or each GPU of a data-parallel worker.",
-              {.choices = "per_node per_gpu"});
-    table.add("set_visible_devices", set_visible_devices, "vllm: mask GPUs by variable, not by `--device-ids`.");
-    table.add("vllm_serve_binary", vllm_serve_binary, "vllm: the program that has `serve`.");
-    table.add("allow_prefill_decode_colocation", allow_prefill_decode_colocation,
-              "vllm: put both roles on one node if they fit.");
-    table.add("allow_prefill_decode_colocation_across_nodes", allow_prefill_decode_colocation_across_nodes,
-              "vllm: with that, pack them onto as few nodes as will do.");
-    table.unused("failover", "vllm: shadow engines.");
+  for (const EngineKind* candidate : engine_kinds()) {
+    if (candidate->fields && table.when(candidate->type == type)) candidate->fields(*this, table);
   }
-  if (table.when(type == "trtllm" || type == "tilert")) {
-    table.add("served_model_name", served_model_name, "trtllm, tilert: default: the last part of `model.path`.");
-  }
-  if (table.when(type == "trtllm")) {
-    table.add("publish_metrics", publish_metrics, "trtllm: pass `--publish-metrics` under Dynamo.");
-    table.add("publish_events_and_metrics", publish_events_and_metrics, "trtllm: pass that flag instead.");
-    table.add("sequential_node_start", sequential_node_start, "trtllm: start a node's workers this many at a time.",
-              {.min = 0});
-    table.add("numa_memory_bind", numa_memory_bind, "trtllm: bind memory. Default: on Grace nodes, if disaggregated.");
-    table.add("numa_cpu_bind", numa_cpu_bind, "trtllm: bind each rank to the CPUs beside its GPU.");
-  }
-  if (table.when(type == "atom")) {
-    table.add("mooncake_protocol", mooncake_protocol, "atom: Mooncake's transport.", {.choices = "rdma tcp"});
-  }
-  if (table.when(type == "mocker")) mocker.fields(table);
+}
+
+void Engine::add_served_model_name(yaml::Fields& table) {
+  table.add("served_model_name", served_model_name,
+            "trtllm, tilert, custom: the name that clients ask for. Default: the last part of `model.path`.");
 }
 
 bool NodeCount::read(const yaml::Node& node, yaml::Reader& reader) {

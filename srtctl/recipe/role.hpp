@@ -1,5 +1,6 @@
 #pragma once
 
+#include "srtctl/recipe/engine_kind.hpp"
 #include "srtctl/yaml/fields.hpp"
 
 namespace srtctl::recipe {
@@ -23,8 +24,6 @@ struct MockerKnobs {
   std::optional<double> kv_transfer_bandwidth;
   std::string kv_cache_dtype;
   std::string preemption_mode;
-
-  void fields(yaml::Fields& table);
 };
 
 /// true, false or `local`; absent, the GPU type decides.
@@ -36,6 +35,15 @@ struct NumaMemoryBind {
   static Json schema();
 };
 
+/// A program and its arguments: a list of words, or a line that is split as a shell would split it.
+struct CommandLine {
+  Words words;
+
+  bool read(const yaml::Node& node, yaml::Reader& reader);
+  static Json schema();
+};
+
+/// The `engine` block. Each kind of engine reads some of these settings.
 struct Engine {
   std::string type = "sglang";
 
@@ -56,7 +64,12 @@ struct Engine {
   std::string mooncake_protocol;
   MockerKnobs mocker;
 
+  CommandLine command;
+  std::string health_path = "/v1/models";
+
   void fields(yaml::Fields& table);
+  void add_served_model_name(yaml::Fields& table);
+  const EngineKind& kind() const { return *find_engine_kind(type); }
 };
 
 /// A number of nodes, or `colocate`, which is none.
@@ -105,6 +118,10 @@ struct Role {
   bool has_switch(std::string_view flag) const { return arg(flag).boolean().value_or(false); }
   /// `roles.<name>.<key>`.
   std::string path(std::string_view key) const { return fmt::format("roles.{}.{}", name, key); }
+  /// That of a key of this role's engine.
+  std::string engine_path(std::string_view key) const {
+    return fmt::format("{}.{}", engine ? path("engine") : "engine", key);
+  }
   /// That of the key from which a worker's GPUs follow.
   std::string size_path() const { return path(gpus ? "gpus" : "nodes"); }
 };

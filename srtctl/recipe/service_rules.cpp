@@ -90,8 +90,7 @@ class ServiceRules {
 
   void check_mooncake_is_used() {
     const auto uses_it = [&](const Role* role) {
-      const yaml::Node& transfer =
-          role->arg(recipe_.engine_of(*role).type == "vllm" ? "kv-transfer-config" : "disaggregation-transfer-backend");
+      const yaml::Node& transfer = role->arg(recipe_.engine_of(*role).kind().transfer_arg);
       return contains(to_lower(dump_json(to_json(transfer))), "mooncake");
     };
     if (recipe_.roles.disaggregated() && std::ranges::none_of(recipe_.roles.active(), uses_it)) {

@@ -18,7 +18,7 @@ void check_dynamo_source(const Recipe& recipe, Diagnostics& diagnostics) {
   if (contains(source.wheel, "/") || source.wheel.ends_with(".whl")) {
     diagnostics.error(recipe.at("dynamo.source.wheel"), "bad-value", "`wheel` takes a version, not a file");
   }
-  if (recipe.schema == 2 && is_one_of(source.rev, {"main", "master", "HEAD"})) {
+  if (recipe.conventions.refuses_moving_revision && is_one_of(source.rev, {"main", "master", "HEAD"})) {
     diagnostics.error(recipe.at("dynamo.source.rev"), "bad-value", "`{}` moves, so two runs could differ", source.rev)
         .help("name a commit or a tag, or set `top_of_tree: true`");
   }
@@ -36,17 +36,11 @@ void check_profiling(const Recipe& recipe, Diagnostics& diagnostics) {
     refuse("profiling.type", "needs `delay_secs` and `duration_secs`");
   }
   if (profiling.type != "torch" && profiling.type != "nsys") return;
-  if (profiling.type == "torch" && recipe.engine.type == "trtllm") refuse("profiling.type", "cannot profile trtllm");
   for (const Role* role : recipe.roles.all()) {
     const std::string phase = role->name == "agg" ? "aggregated" : role->name;
     if (profiling.phase(role->name).has_value() != (role->workers > 0)) {
       refuse("profiling." + phase, role->workers > 0 ? fmt::format("needs the steps of `{}`", phase)
                                                      : fmt::format("has no {} worker to profile", role->name));
-    }
-    if (profiling.type != "nsys" || recipe.engine.type != "vllm") continue;
-    for (const yaml::Node& arg : role->args.children) {
-      if (!replace_all(arg.key, "_", "-").starts_with("profiler-config")) continue;
-      diagnostics.error(arg.place(), "bad-profiling", "`nsys` sets `profiler-config` itself");
     }
   }
 }
@@ -87,9 +81,9 @@ void warn_of_dependent_keys(const Recipe& recipe, Diagnostics& diagnostics) {
          "sidecar_port sidecar_binary sidecar_startup_timeout sidecar_context_length sidecar_args",
          "there is no sidecar");
   if (recipe.uses_sidecar()) {
-    const bool is_trtllm = recipe.main_engine().type == "trtllm";
-    unless(is_trtllm, "dynamo", "sidecar_context_length", "only TRT-LLM's sidecar takes it");
-    unless(!is_trtllm, "engine", "served_model_name", "TRT-LLM's sidecar serves the model under its path");
+    const bool loads_model = recipe.main_engine().kind().sidecar == Sidecar::loads_model;
+    unless(loads_model, "dynamo", "sidecar_context_length", "this engine's sidecar does not take it");
+    unless(!loads_model, "engine", "served_model_name", "this engine's sidecar serves the model under its path");
   }
   unless(!recipe.model.path.starts_with("hf:"), "model", "stage_dir", "only a local model is copied");
   unless(recipe.frontend.enable_multiple_frontends, "frontend", "nginx_session_affinity nginx_keepalive_timeout",
@@ -119,14 +113,15 @@ void warn_of_unread_keys(const Recipe& recipe, Diagnostics& diagnostics) {
   if (recipe.damaged.empty()) warn_of_dependent_keys(recipe, diagnostics);
   for (const Role* role : recipe.roles.all()) {
     const std::string block = "roles." + role->name;
-    const std::string& engine = recipe.engine_of(*role).type;
+    const EngineKind& kind = recipe.engine_of(*role).kind();
     if (role->workers == 0) {
       for (const std::string_view key : {"args", "env"})
         warn_if_written(recipe, block, key, "the role has no workers", diagnostics);
     }
-    if (engine != "sglang" && engine != "vllm")
-      warn_if_written(recipe, block, "kv_events", "it is for sglang and vllm", diagnostics);
-    if (engine != "trtllm" || recipe.uses_dynamo())
+    if (!kind.reads_kv_events)
+      warn_if_written(recipe, block, "kv_events", "it is for " + engines_where(&EngineKind::reads_kv_events),
+                      diagnostics);
+    if (!kind.reads_extra_args || recipe.uses_dynamo())
       warn_if_written(recipe, block, "extra_args", "it is for `trtllm-serve`", diagnostics);
   }
 }
@@ -149,7 +144,7 @@ void check_pattern(const std::string& pattern, Span place, Diagnostics& diagnost
 }
 
 void check_settings(const Recipe& recipe, Diagnostics& diagnostics) {
-  if (recipe.is_intact({"resources"}) && recipe.resources.gpu_type.empty()) {
+  if (recipe.is_intact({"resources"}) && recipe.uses_gpus() && recipe.resources.gpu_type.empty()) {
     diagnostics.error(recipe.at("resources"), "missing-field", "`resources` needs `gpu_type`");
   }
   if (recipe.is_intact({"dynamo"})) check_dynamo_source(recipe, diagnostics);
@@ -162,11 +157,7 @@ void check_settings(const Recipe& recipe, Diagnostics& diagnostics) {
   if (recipe.is_intact({"profiling"})) check_profiling(recipe, diagnostics);
   warn_of_unread_keys(recipe, diagnostics);
   for (const Role* role : recipe.roles.active()) {
-    const Engine& engine = recipe.engine_of(*role);
-    if (engine.numa_memory_bind && engine.numa_memory_bind->local && !engine.numa_cpu_bind) {
-      diagnostics.error(recipe.at("engine.numa_memory_bind"), "conflicting-keys",
-                        "`local` needs `numa_cpu_bind: true`");
-    }
+    if (const auto check = recipe.engine_of(*role).kind().check) check(recipe, *role, diagnostics);
   }
 }
 

@@ -4,26 +4,19 @@
 namespace srtctl::recipe {
 namespace {
 
-struct FrontendNeeds {
-  std::string_view type;
-  std::string_view engines;
-  bool single = false;      // It cannot stand behind nginx.
-  bool one_worker = false;  // It is the worker itself.
-};
+/// Whether the frontend cannot stand behind nginx.
+bool is_single_frontend(std::string_view type) {
+  return is_one_of(type, {"sglang", "vllm", "trtllm_serve", "tilert-router"});
+}
 
-constexpr FrontendNeeds kFrontendNeeds[] = {
-    {"dynamo", "sglang vllm trtllm mocker tokenspeed"},
-    {"sglang", "sglang", true, true},
-    {"vllm", "vllm", true, true},
-    {"trtllm_serve", "trtllm", true},
-    {"sglang-router", "sglang"},
-    {"vllm-router", "vllm"},
-    {"atomesh", "atom"},
-    {"tilert-router", "vllm tilert", true},
-    {"smg", "sglang vllm trtllm"},
-    {"llm-d", "vllm"},
-    {"none", ""},
-};
+/// The frontends that can spread requests over several workers of an engine.
+Words routers_for(const EngineKind& kind) {
+  Words routers;
+  for (const std::string_view type : split(kind.frontends, ' ')) {
+    if (type != "direct" && !is_single_frontend(type)) routers.emplace_back(type);
+  }
+  return routers;
+}
 
 class TopologyRules {
  public:
@@ -38,6 +31,7 @@ class TopologyRules {
     check_moriio();
     check_sidecar();
     check_heterogeneous();
+    check_without_gpus();
   }
 
  private:
@@ -45,9 +39,7 @@ class TopologyRules {
     return diagnostics_.add(Severity::error, recipe_.at(path), "conflicting-keys", message);
   }
 
-  Span engine_place(const Role& role) const {
-    return recipe_.at(role.engine ? role.path("engine.type") : "engine.type");
-  }
+  Span engine_place(const Role& role) const { return recipe_.at(role.engine_path("type")); }
 
   bool has_role_engines() const {
     return std::ranges::any_of(roles_.all(), [](const Role* role) { return role->engine.has_value(); });
@@ -56,8 +48,7 @@ class TopologyRules {
   void check_roles() {
     if (roles_.active().empty() && frontend_.type != "none") {
       diagnostics_.error(recipe_.at("roles"), "no-workers", "the recipe starts no worker")
-          .help(recipe_.schema == 1 ? "set `resources.agg_workers`, or `prefill_workers` and `decode_workers`"
-                                    : "set `workers` in each role; without it a role has none");
+          .help(std::string(recipe_.conventions.no_workers_help));
     }
     if (roles_.disaggregated() && roles_.agg.workers > 0) {
       conflict("roles.agg.workers", "a job has prefill and decode workers, or agg workers")
@@ -70,10 +61,10 @@ class TopologyRules {
         conflict(role->path("restart.max_backoff_seconds"), "`max_backoff_seconds` is below `backoff_seconds`");
       }
     }
-    if (recipe_.schema == 1 || !roles_.decode.is_colocated()) return;
+    if (!recipe_.conventions.colocation_states_gpus || !roles_.decode.is_colocated()) return;
     if (roles_.prefill.workers == 0 || !roles_.prefill.nodes) {
       conflict("roles.decode.nodes", "`colocate` needs a prefill node and worker to share with");
-    } else if (!roles_.prefill.gpus || !roles_.decode.gpus) {
+    } else if (recipe_.uses_gpus() && (!roles_.prefill.gpus || !roles_.decode.gpus)) {
       conflict("roles.decode.nodes", "with `colocate`, both roles must state their `gpus`");
     }
   }
@@ -90,26 +81,27 @@ class TopologyRules {
   }
 
   void check_frontend() {
-    const FrontendNeeds& needs = *std::ranges::find(kFrontendNeeds, frontend_.type, &FrontendNeeds::type);
+    const auto is_served = [&](const EngineKind& kind) { return has(split(kind.frontends, ' '), frontend_.type); };
     for (const Role* role : roles_.active()) {
-      const std::string& engine = recipe_.engine_of(*role).type;
-      if (has(split(needs.engines, ' '), engine)) continue;
-      conflict("frontend.type", fmt::format("the frontend `{}` cannot serve {} workers", frontend_.type, engine))
+      const Engine& engine = recipe_.engine_of(*role);
+      if (is_served(engine.kind())) continue;
+      const std::string served = engines_where(is_served);
+      conflict("frontend.type", fmt::format("the frontend `{}` cannot serve {} workers", frontend_.type, engine.type))
           .also(engine_place(*role), "the engine is set here")
-          .help(needs.engines.empty() ? "remove `roles`" : "it serves " + replace_all(needs.engines, " ", ", "));
+          .help(served.empty() ? "remove `roles`" : "it serves " + served);
       return;
     }
-    if (needs.single && frontend_.enable_multiple_frontends) {
+    if (is_single_frontend(frontend_.type) && frontend_.enable_multiple_frontends) {
       conflict("frontend.enable_multiple_frontends", fmt::format("there can be only one `{}` frontend", frontend_.type))
           .help("set `enable_multiple_frontends: false`");
     }
-    const bool is_trtllm = frontend_.type == "trtllm_serve";
-    if ((needs.one_worker && roles_.disaggregated()) || ((needs.one_worker || is_trtllm) && roles_.agg.workers > 1)) {
+    const bool one_worker = frontend_.is_always_the_worker();
+    if ((one_worker && roles_.disaggregated()) || (recipe_.worker_is_the_frontend() && roles_.agg.workers > 1)) {
       conflict("frontend.type", fmt::format("`{}` has no router, so it needs exactly one agg worker", frontend_.type))
           .also(recipe_.at(roles_.active().front()->path("workers")), "the workers are set here")
-          .help(fmt::format("for several, use `type: {}`", is_trtllm ? "dynamo" : frontend_.type + "-router"));
+          .help("for several, use one of " + join(routers_for(recipe_.main_engine().kind()), ", "));
     }
-    if (!recipe_.uses_dynamo() && !needs.one_worker && (roles_.prefill.workers > 0) != (roles_.decode.workers > 0)) {
+    if (!recipe_.uses_dynamo() && !one_worker && (roles_.prefill.workers > 0) != (roles_.decode.workers > 0)) {
       conflict("frontend.type", fmt::format("`{}` needs both prefill and decode workers, or neither", frontend_.type));
     }
     for (const auto& [block, placement] :
@@ -145,9 +137,10 @@ class TopologyRules {
       if (role->sidecar == false) conflict(role->path("sidecar"), "either all roles have a sidecar, or none");
     }
     const Engine& engine = recipe_.main_engine();
-    if (!recipe_.uses_dynamo() || !is_one_of(engine.type, {"sglang", "vllm", "trtllm"}) ||
-        engine.dp_launch_mode != "per_node") {
-      conflict("dynamo.sidecar", "a sidecar needs the Dynamo frontend, and sglang, trtllm or vllm in `per_node` mode");
+    if (!recipe_.uses_dynamo() || engine.kind().sidecar == Sidecar::none || engine.dp_launch_mode != "per_node") {
+      conflict("dynamo.sidecar", "a sidecar needs the Dynamo frontend, and an engine that has one, in `per_node` mode")
+          .help("these have one: " +
+                engines_where([](const EngineKind& kind) { return kind.sidecar != Sidecar::none; }));
     }
   }
 
@@ -157,7 +150,8 @@ class TopologyRules {
       conflict("resources.het_jobs", fmt::format("a heterogeneous job needs {}", what))
           .also(recipe_.at(path), "see this");
     };
-    if (recipe_.engine.type != "sglang" || has_role_engines()) needs("sglang for all roles", "engine");
+    if (!recipe_.engine.kind().runs_heterogeneous || has_role_engines())
+      needs(engines_where(&EngineKind::runs_heterogeneous) + " for all roles", "engine");
     for (const Role* role : {&roles_.prefill, &roles_.decode}) {
       if (role->node_count() == 0) needs(fmt::format("a {} node", role->name), role->path("nodes"));
     }
@@ -165,6 +159,23 @@ class TopologyRules {
     if (recipe_.benchmark.placement.is_dedicated()) needs("its client on a worker node", "benchmark.placement.node");
     for (const Service& service : recipe_.services) {
       if (service.enabled && service.nodes) needs("to do without pools", recipe_.path_of(service, "nodes"));
+    }
+  }
+
+  void check_without_gpus() {
+    if (recipe_.uses_gpus()) return;
+    for (const Role* role : roles_.active()) {
+      const Engine& engine = recipe_.engine_of(*role);
+      if (!engine.kind().runs_without_gpus) {
+        conflict("resources.gpus_per_node", fmt::format("{} cannot run without GPUs", engine.type))
+            .also(engine_place(*role), "the engine is set here");
+        return;
+      }
+      if (role->gpus) {
+        conflict(role->path("gpus"), "a worker cannot have GPUs in a job that has none")
+            .also(recipe_.at("resources.gpus_per_node"), "the nodes have no GPUs");
+      }
+      if (connector_of(recipe_, *role) == "moriio") conflict("engine.connector", "`moriio` needs GPUs");
     }
   }
 

@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "srtctl/recipe/benchmark.hpp"
+#include "srtctl/recipe/engine_kind.hpp"
 #include "srtctl/yaml/reader.hpp"
 
 namespace srtctl::recipe {
@@ -16,6 +17,27 @@ struct RoleSpelling {
 };
 
 const RoleSpelling kRoleSpellings[] = {{"prefill", "prefill"}, {"decode", "decode"}, {"agg", "aggregated"}};
+
+constexpr Conventions kSchema1Conventions{
+    .colocation_states_gpus = false,
+    .refuses_moving_revision = false,
+    .sglang_skips_warmup = false,
+    .mocker_is_given_its_name = false,
+    .vllm_server_gets_kv_flags = false,
+    .trtllm_workers_share_nodes = false,
+    .trtllm_tasks_are_ordered = false,
+    .trtllm_gets_master_address = false,
+    .trtllm_always_states_statistics = false,
+    .trtllm_binds_agg_memory = false,
+    .grace_gpu_types = "gb200 gb300",
+    .names_absent_nats = true,
+    .router_flags_as_written = true,
+    .router_has_metrics_port = false,
+    .sglang_router_label = "sglang",
+    .metrics_urls_follow_engine = false,
+    .recipe_may_set_metrics_urls = false,
+    .dynamo_source_key = "dynamo.version",
+    .no_workers_help = "set `resources.agg_workers`, or `prefill_workers` and `decode_workers`"};
 
 /// Nothing for a value that is no boolean, which is then left for the reader to refuse.
 std::optional<bool> truth_of(const Node& node) {
@@ -115,7 +137,7 @@ class Upgrader {
       if (sections) put_in_role(role, "args", sections->take(section));
     }
     if (sections) reject_rest(*sections, {"prefill", "decode", "aggregated"});
-    if (type == "sglang" || type == "vllm") {
+    if (const EngineKind* kind = find_engine_kind(type); kind && kind->reads_kv_events) {
       if (auto events = backend->take("kv_events_config")) move_kv_events(*std::move(events), type);
       if (auto store = backend->take("mooncake_kv_store"); store && !store->is_null()) move_mooncake(*std::move(store));
     }
@@ -312,7 +334,11 @@ class Upgrader {
     return engine.is_scalar() ? engine.text : engine.find("type") ? engine["type"].text : "sglang";
   }
 
-  bool uses_dynamo() const { return is_one_of(root_["frontend"]["type"].text, {"", "dynamo"}); }
+  bool uses_dynamo() const {
+    const std::string& given = root_["frontend"]["type"].text;
+    const EngineKind* kind = find_engine_kind(engine_type());
+    return given.empty() ? !kind || kind->default_frontend == "dynamo" : given == "dynamo";
+  }
 
   Node& root_;
   Diagnostics& diagnostics_;
@@ -323,8 +349,9 @@ class Upgrader {
 
 bool is_schema_1(const yaml::Node& variant) { return is_one_of(variant["schema"].text, {"", "1"}); }
 
-void upgrade(yaml::Node& variant, Diagnostics& diagnostics) {
+Conventions upgrade(yaml::Node& variant, Diagnostics& diagnostics) {
   if (variant.is_map()) Upgrader(variant, diagnostics).run();
+  return is_schema_1(variant) ? kSchema1Conventions : Conventions{};
 }
 
 }  // namespace srtctl::recipe

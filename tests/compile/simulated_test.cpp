@@ -29,7 +29,7 @@ INSTANTIATE_TEST_SUITE_P(EachEngineAndFrontend, SimulatedExample,
                                 "sglang-heterogeneous", "sglang-sidecar", "vllm-multinode", "vllm-dynamo-disagg",
                                 "vllm-router-disagg", "vllm-llm-d", "trtllm-dynamo-disagg", "trtllm-serve-disagg",
                                 "trtllm-serve-single", "atom-atomesh-disagg", "tilert-disagg", "tokenspeed-dynamo",
-                                "mocker-dynamo", "services", "schema-1"),
+                                "mocker-dynamo", "llamacpp-cpu", "services", "schema-1"),
                          [](const auto& test) { return replace_all(test.param, "-", "_"); });
 
 }  // namespace srtctl::test

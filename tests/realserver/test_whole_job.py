@@ -1,4 +1,4 @@
-"""Jobs that are not simulated: a stand-in for SGLang's launcher starts llama.cpp's server."""
+"""Jobs that are not simulated: srtctl starts llama.cpp's server and measures it."""
 
 import json
 import subprocess
@@ -10,12 +10,7 @@ from pathlib import Path
 from support import HERE, srtctl
 from tiny_tokenizer import save_tiny_tokenizer
 
-LAUNCHER = """
-import os, sys
-flags = dict(zip(sys.argv, sys.argv[1:]))
-os.execvp("llama-server", ["llama-server", "--model", flags["--model-path"] + "/tiny.gguf", "--port", flags["--port"],
-                           "--host", os.environ["SRTCTL_NODE_ADDRESS"], "--threads", "1", "--ctx-size", "4096"])
-"""
+SERVER = "llama-server --model {model}/tiny.gguf --host {host} --port {port} --threads 1 --ctx-size 4096"
 
 
 class WholeJob(unittest.TestCase):
@@ -23,18 +18,14 @@ class WholeJob(unittest.TestCase):
         self.folder = Path(self.enterContext(tempfile.TemporaryDirectory()))
         save_tiny_tokenizer(self.folder / "model")
         subprocess.run([sys.executable, HERE / "make-tiny-model", self.folder / "model/tiny.gguf"], check=True)
-        (self.folder / "sglang").mkdir()
-        (self.folder / "sglang/launch_server.py").write_text(LAUNCHER)
 
     def run_job(self, **benchmark):
         recipe = {
             "schema": 2,
             "name": "tiny",
             "model": {"path": str(self.folder / "model"), "container": "registry/unused:1", "precision": "fp32"},
-            "resources": {"gpu_type": "none", "gpus_per_node": 1},
-            "environment": {"PYTHONPATH": str(self.folder)},
-            "engine": "sglang",
-            "frontend": {"type": "sglang", "enable_multiple_frontends": False},
+            "resources": {"gpus_per_node": 0},
+            "engine": {"type": "custom", "command": SERVER},
             "roles": {"agg": {"nodes": 1, "workers": 1}},
             "benchmark": {"type": "sa-bench", "concurrencies": [1, 2], **benchmark},
         }
@@ -42,6 +33,18 @@ class WholeJob(unittest.TestCase):
         outcome = srtctl("run", "-f", self.folder / "recipe.yaml", "-o", self.folder / "out")
         self.assertTrue((self.folder / "out").exists(), outcome)
         return json.loads(srtctl("report", self.folder / "out", "--json").stdout)["jobs"][0]
+
+    def test_the_laptop_example_measures_a_gguf_file(self):
+        recipe, out = self.folder / "recipe.yaml", self.folder / "out"
+        recipe.write_text(srtctl("example", "llamacpp-cpu").stdout)
+        outcome = srtctl("run", "-f", recipe, "--set", f"model.path={self.folder}/model/tiny.gguf", "-o", out)
+        self.assertEqual(outcome.returncode, 0, outcome)
+        job = json.loads(srtctl("report", out, "--json").stdout)["jobs"][0]
+        self.assertEqual((job["simulated"], job["allocated_gpus"], len(job["points"])), (False, 0, 2))
+        for point in job["points"]:
+            self.assertTrue(point["valid"])
+            self.assertGreater(point["output_tokens_per_second"], 0)
+            self.assertIsNone(point["output_tokens_per_second_per_gpu"])
 
     def test_text_prompts_are_prepared_and_measured(self):
         job = self.run_job(isl=128, osl=16)

@@ -36,12 +36,18 @@ void launch_atom(const Launch& launch) {
   launch.add_args({"extra-kv-connectors"}, {.dashes = false});
 }
 
+void atom_fields(recipe::Engine& knobs, yaml::Fields& table) {
+  table.add("connector", knobs.connector, "", {.choices = "mooncake"});  // vLLM's line describes the key.
+  table.add("mooncake_protocol", knobs.mooncake_protocol, "atom: Mooncake's transport.", {.choices = "rdma tcp"});
+}
+
 }  // namespace
 
-constexpr Engine kAtom{.type = "atom",
-                       .launch = launch_atom,
-                       .one_node = true,
-                       .context_length_arg = "max-model-len",
-                       .shared_args = "block-size kv_cache_dtype"};
+extern constexpr Engine kAtom{.kind = {.type = "atom", .frontends = "atomesh", .fields = atom_fields},
+                              .launch = launch_atom,
+                              .one_node = true,
+                              .serves_model_under_its_path = true,
+                              .context_length_arg = "max-model-len",
+                              .shared_args = "block-size kv_cache_dtype"};
 
 }  // namespace srtctl::compile

@@ -17,9 +17,9 @@ bool is_honoured(const Launch& launch, const yaml::Node& given) {
 
 }  // namespace
 
-void Launch::flag_mode() const {
-  if (!worker.is("agg")) flag("--disaggregation-mode", role.name);
-}
+void Launch::flag_mode() const { add(mode_flag()); }
+
+Words Launch::mode_flag() const { return worker.is("agg") ? Words{} : Words{"--disaggregation-mode", role.name}; }
 
 void Launch::flag_kv_events(const Json::Object& settings) const {
   if (!role.kv_events.is_map() && role.kv_events.boolean() != true) return;
@@ -47,9 +47,9 @@ void Launch::refuse_args(std::initializer_list<std::string_view> flags) const {
   }
 }
 
-const Engine& engine_of(const recipe::Recipe& recipe, const recipe::Role& role) {
-  static constexpr std::array kEngines{&kSglang, &kVllm, &kTrtllm, &kMocker, &kAtom, &kTilert, &kTokenspeed};
-  return **std::ranges::find(kEngines, recipe.engine_of(role).type, &Engine::type);
+std::string health_path_of(const recipe::Engine& knobs) {
+  const auto path = engine_of(knobs).health_path;
+  return path ? path(knobs) : "/health";
 }
 
 Process& add_process(Worker& worker, Slot slot, Ports& ports) {
@@ -69,6 +69,12 @@ void lay_out_by_node(Worker& worker, Ports& ports) {
   }
 }
 
+void require_one_node(Job& job, const Worker& worker) {
+  if (!worker.spans_nodes() || worker.index > 0) return;
+  job.diagnostics.error(job.recipe.at(worker.role->size_path()), "workers-do-not-fit",
+                        "this {} worker must fit on one node", job.recipe.engine_of(*worker.role).type);
+}
+
 std::vector<ParallelSize> given_sizes(const recipe::Role& role,
                                       std::initializer_list<std::initializer_list<std::string_view>> flags) {
   std::vector<ParallelSize> sizes;
@@ -80,18 +86,14 @@ std::vector<ParallelSize> given_sizes(const recipe::Role& role,
 
 int sidecar_port(const Launch& launch) { return launch.job.recipe.dynamo.sidecar_port + launch.worker.leader().number; }
 
-void add_sidecar(const Launch& launch, int port) {
+void add_sidecar(const Launch& launch, const Words& flags) {
   if (!launch.is_leader()) return;
+  const int port = sidecar_port(launch);
   const recipe::Dynamo& dynamo = launch.job.recipe.dynamo;
   Words sidecar{"python3", "-m", fmt::format("dynamo.{}.sidecar", launch.knobs.type)};
   if (!dynamo.sidecar_binary.empty()) sidecar = {dynamo.sidecar_binary};
   append_flag(sidecar, "--grpc-endpoint", fmt::format("127.0.0.1:{}", port));
-  if (launch.knobs.type != "sglang" && !launch.worker.is("agg"))
-    append_flag(sidecar, "--disaggregation-mode", launch.role.name);
-  if (launch.knobs.type == "trtllm") {
-    append_flag(sidecar, "--model-path", launch.job.model.for_workers());
-    if (dynamo.sidecar_context_length) append_flag(sidecar, "--context-length", *dynamo.sidecar_context_length);
-  }
+  append(sidecar, flags);
   append(sidecar, dynamo.sidecar_args);
 
   Words argv{"bash", runtime_file("run-with-sidecar.sh"), std::to_string(port),

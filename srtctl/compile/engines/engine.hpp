@@ -1,6 +1,7 @@
 #pragma once
 
-// What srtctl knows of an inference engine. Each has a file of its own here.
+// What srtctl knows of an inference engine. Each has a file of its own here, which defines one Engine, and a line in
+// list.cpp. Whatever else depends on the engine asks a member of Engine, and never compares names.
 
 #include "srtctl/compile/flags.hpp"
 #include "srtctl/compile/job.hpp"
@@ -25,6 +26,7 @@ struct Launch {
   }
   /// `--disaggregation-mode`, unless the worker is aggregated.
   void flag_mode() const;
+  Words mode_flag() const;
   /// `--kv-events-config`, if the role publishes events. `settings` lie under the role's own.
   void flag_kv_events(const Json::Object& settings = {}) const;
   /// The role's `args`, last so that they win. Those in `managed` are srtctl's to set; giving one is warned of.
@@ -39,42 +41,73 @@ struct ParallelSize {
   int size;
 };
 
+/// Where a worker's own server, outside Dynamo, has its Prometheus metrics.
+constexpr std::string_view kUsualMetricsPath = "/metrics";
+
 struct Engine {
-  std::string_view type;
+  /// Its name, its keys, and the rules that a recipe must keep for it.
+  recipe::EngineKind kind;
+
   /// Fills `worker.processes`. Null: one for each node.
   void (*lay_out)(Job& job, Worker& worker, Ports& ports) = nullptr;
   /// Gives the step its command, and whatever else differs from other engines.
   void (*launch)(const Launch& launch) = nullptr;
-  bool one_mpi_step = false;  // Over all of a worker's nodes, with a task for each GPU.
+  /// One MPI step covers all of a worker's nodes, with a task for each GPU. All tasks get the same variables.
+  bool one_mpi_step = false;
   bool one_node = false;
+  /// Whether the worker's last node may hold a part of the next worker too. Null: never.
+  bool (*shares_last_node)(const recipe::Recipe& recipe) = nullptr;
+  /// Whether a flag gives the worker its GPUs, so that it needs no mask. Null: never.
+  bool (*chooses_gpus_by_flag)(const recipe::Engine& knobs) = nullptr;
+
+  /// The member of `args` that names the served model. Null: `served-model-name`.
+  std::string_view (*served_name_arg)(const recipe::Recipe& recipe) = nullptr;
+  bool serves_model_under_its_path = false;  // Unless the recipe gives it a name.
+  bool lists_models = true;                  // Its own server is ready only once `/v1/models` has an entry.
+  /// The path at which its own server says that it is up. Null: `/health`.
+  std::string (*health_path)(const recipe::Engine& knobs) = nullptr;
+  /// How many instances a worker registers with Dynamo. Null: one.
+  int (*dynamo_instances)(const recipe::Recipe& recipe, const Worker& worker) = nullptr;
+  bool router_needs_bootstrap_port = false;
+  bool reads_mooncake_store_file = false;
+
+  std::string_view server_metrics_path = kUsualMetricsPath;
+  /// Whether a worker of this role has metrics for a benchmark to read. Null: always.
+  bool (*publishes_metrics)(const recipe::Recipe& recipe, const recipe::Role& role) = nullptr;
+  /// Whether a worker's other nodes have metrics of their own. Null: never.
+  bool (*followers_publish_metrics)(const recipe::Recipe& recipe, const recipe::Role& role) = nullptr;
+  bool profiles_itself = false;  // It counts its own steps, and takes no request to start a profile.
+  bool uses_own_gsm8k = false;   // Its images lack SGLang's script, so srtctl brings one.
 
   // For lints.
   std::vector<ParallelSize> (*parallel_sizes)(const recipe::Role& role) = nullptr;
   std::string_view context_length_arg;
+  int spare_context_tokens = 0;  // A request may use the context length less this many tokens.
   std::string_view shared_args;  // Prefill and decode must agree on these.
 };
 
-const Engine& engine_of(const recipe::Recipe& recipe, const recipe::Role& role);
+const Engine& engine_of(const recipe::Engine& knobs);
+inline const Engine& engine_of(const recipe::Recipe& recipe, const recipe::Role& role) {
+  return engine_of(recipe.engine_of(role));
+}
 
-extern const Engine kSglang;
-extern const Engine kVllm;
-extern const Engine kTrtllm;
-extern const Engine kMocker;
-extern const Engine kAtom;
-extern const Engine kTilert;
-extern const Engine kTokenspeed;
+/// The path that answers once a worker's own server is up.
+std::string health_path_of(const recipe::Engine& knobs);
 
 /// The next process of `worker`, with its rank, number and system port.
 Process& add_process(Worker& worker, Slot slot, Ports& ports);
 /// A process for each node. The leader has the HTTP port, and all share a prefill worker's bootstrap port.
 void lay_out_by_node(Worker& worker, Ports& ports);
 
+/// An error if the worker spans nodes.
+void require_one_node(Job& job, const Worker& worker);
+
 /// The sizes that `role` gives, one for each list of synonyms.
 std::vector<ParallelSize> given_sizes(const recipe::Role& role,
                                       std::initializer_list<std::initializer_list<std::string_view>> flags);
 
-/// Turns the step's command into one that runs it beside Dynamo's sidecar, which talks to it on `port`.
-void add_sidecar(const Launch& launch, int port);
+/// Turns the step's command into one that runs it beside Dynamo's sidecar, which is given `flags`.
+void add_sidecar(const Launch& launch, const Words& flags = {});
 int sidecar_port(const Launch& launch);
 
 }  // namespace srtctl::compile

@@ -6,7 +6,7 @@ namespace {
 void launch_mocker(const Launch& launch) {
   const recipe::MockerKnobs& knobs = launch.knobs.mocker;
   launch.add({"python3", "-m", "dynamo.mocker", "--model-path", launch.job.model.for_workers()});
-  if (launch.job.recipe.schema == 2) launch.flag("--model-name", launch.job.served_model);
+  if (launch.job.recipe.conventions.mocker_is_given_its_name) launch.flag("--model-name", launch.job.served_model);
   launch.flag_mode();
   if (launch.worker.is("prefill")) {
     launch.flag("--bootstrap-ports", launch.process.bootstrap);
@@ -30,8 +30,34 @@ void launch_mocker(const Launch& launch) {
   launch.add_args({});
 }
 
+void mocker_fields(recipe::Engine& engine, yaml::Fields& table) {
+  recipe::MockerKnobs& knobs = engine.mocker;
+  table.add("engine_type", knobs.engine_type, "mocker: the engine that it imitates.");
+  table.add("speedup_ratio", knobs.speedup_ratio, "mocker: how much faster than real time it runs.");
+  table.add("decode_speedup_ratio", knobs.decode_speedup_ratio, "mocker: a further factor for decoding.");
+  table.add("num_gpu_blocks_override", knobs.num_gpu_blocks_override, "mocker: blocks in the KV cache.");
+  table.add("max_num_seqs", knobs.max_num_seqs, "mocker: requests in a batch.");
+  table.add("max_num_batched_tokens", knobs.max_num_batched_tokens, "mocker: tokens in a batch.");
+  table.add("data_parallel_size", knobs.data_parallel_size, "mocker: data-parallel ranks.");
+  table.add("num_workers", knobs.num_workers, "mocker: workers in one process.");
+  table.add("enable_prefix_caching", knobs.enable_prefix_caching, "mocker: reuse cached prefixes.");
+  table.add("enable_chunked_prefill", knobs.enable_chunked_prefill, "mocker: split long prompts.");
+  table.add("block_size", knobs.block_size, "mocker: tokens in a block.");
+  table.add("startup_time", knobs.startup_time, "mocker: seconds until it is ready.");
+  table.add("kv_transfer_bandwidth", knobs.kv_transfer_bandwidth, "mocker: GB/s from prefill to decode.");
+  table.add("kv_cache_dtype", knobs.kv_cache_dtype, "mocker: the cache's data type.");
+  table.add("preemption_mode", knobs.preemption_mode, "mocker: which request gives way.");
+}
+
+std::string_view mocker_name_arg(const recipe::Recipe& recipe) {
+  return recipe.conventions.mocker_is_given_its_name ? "model-name" : "";
+}
+
 }  // namespace
 
-constexpr Engine kMocker{.type = "mocker", .launch = launch_mocker};
+extern constexpr Engine kMocker{
+    .kind = {.type = "mocker", .frontends = "dynamo", .fields = mocker_fields, .runs_without_gpus = true},
+    .launch = launch_mocker,
+    .served_name_arg = mocker_name_arg};
 
 }  // namespace srtctl::compile

@@ -12,7 +12,7 @@ void lay_out_sglang(Job& job, Worker& worker, Ports& ports) {
   for (Process& process : worker.processes) {
     if (process.bootstrap != 0)
       process.bootstrap = role.integer_arg({"disaggregation-bootstrap-port"}).value_or(process.bootstrap);
-    if (process.http != 0 && job.recipe.frontend.type != "sglang")
+    if (process.http != 0 && !job.recipe.worker_is_the_frontend())
       process.http = role.integer_arg({"port"}).value_or(process.http);
   }
 }
@@ -27,7 +27,7 @@ void launch_sglang(const Launch& launch) {
   launch.flag("--nccl-port", kFirstNcclPort + process.number);
   if (direct && !mentions_flag(role.args, "enable-metrics")) launch.add({"--enable-metrics"});
   launch.flag_mode();
-  if (direct && !worker.is("agg") && job.recipe.schema == 2) launch.add({"--skip-server-warmup"});
+  if (direct && !worker.is("agg") && job.recipe.conventions.sglang_skips_warmup) launch.add({"--skip-server-warmup"});
   if (worker.is("prefill")) launch.flag("--disaggregation-bootstrap-port", process.bootstrap);
   if (worker.spans_nodes()) {
     launch.flag("--dist-init-addr", job.endpoint(worker.leader().node, kRendezvousPort));
@@ -42,7 +42,7 @@ void launch_sglang(const Launch& launch) {
     launch.flag("--request-plane", job.recipe.dynamo.request_plane);
   }
   std::vector<std::string_view> managed{"model-path", "served-model-name", "nccl-port"};
-  if (job.recipe.frontend.type == "sglang") managed.emplace_back("port");
+  if (job.recipe.worker_is_the_frontend()) managed.emplace_back("port");
   launch.add_args(managed);
 
   if (launch.is_leader()) {
@@ -50,7 +50,7 @@ void launch_sglang(const Launch& launch) {
     if (worker.is("prefill")) step.ports["bootstrap"] = process.bootstrap;
     if (worker.spans_nodes()) step.ports["rendezvous"] = kRendezvousPort;
   }
-  if (sidecar) add_sidecar(launch, sidecar_port(launch));
+  if (sidecar) add_sidecar(launch);
 }
 
 /// With DP attention the data-parallel ranks lie inside the tensor-parallel group.
@@ -61,13 +61,30 @@ std::vector<ParallelSize> sglang_sizes(const recipe::Role& role) {
   return sizes;
 }
 
+void sglang_fields(recipe::Engine& /*knobs*/, yaml::Fields& table) {
+  table.unused("gpu_type", "sglang: see `resources.gpu_type`.");
+}
+
+bool has_data_parallel_followers(const recipe::Recipe& recipe, const recipe::Role& role) {
+  return recipe.uses_dynamo() && role.integer_arg({"dp-size", "data-parallel-size"}) > 1;
+}
+
 }  // namespace
 
-constexpr Engine kSglang{.type = "sglang",
-                         .lay_out = lay_out_sglang,
-                         .launch = launch_sglang,
-                         .parallel_sizes = sglang_sizes,
-                         .context_length_arg = "context-length",
-                         .shared_args = "page-size kv-cache-dtype disaggregation-transfer-backend"};
+extern constexpr Engine kSglang{.kind = {.type = "sglang",
+                                         .frontends = "dynamo direct sglang sglang-router smg",
+                                         .fields = sglang_fields,
+                                         .sidecar = recipe::Sidecar::plain,
+                                         .runs_without_gpus = true,
+                                         .runs_heterogeneous = true,
+                                         .reads_kv_events = true},
+                                .lay_out = lay_out_sglang,
+                                .launch = launch_sglang,
+                                .router_needs_bootstrap_port = true,
+                                .followers_publish_metrics = has_data_parallel_followers,
+                                .parallel_sizes = sglang_sizes,
+                                .context_length_arg = "context-length",
+                                .spare_context_tokens = 2,
+                                .shared_args = "page-size kv-cache-dtype disaggregation-transfer-backend"};
 
 }  // namespace srtctl::compile

@@ -12,9 +12,14 @@ void launch_tilert(const Launch& launch) {
   launch.add_args({}, kRouterFlags);
 }
 
+void tilert_fields(recipe::Engine& knobs, yaml::Fields& table) { knobs.add_served_model_name(table); }
+
 }  // namespace
 
-constexpr Engine kTilert{
-    .type = "tilert", .launch = launch_tilert, .one_node = true, .context_length_arg = "max-seq-len"};
+extern constexpr Engine kTilert{.kind = {.type = "tilert", .frontends = "tilert-router", .fields = tilert_fields},
+                                .launch = launch_tilert,
+                                .one_node = true,
+                                .publishes_metrics = [](const recipe::Recipe&, const recipe::Role&) { return false; },
+                                .context_length_arg = "max-seq-len"};
 
 }  // namespace srtctl::compile

@@ -28,9 +28,9 @@ std::vector<ParallelSize> tokenspeed_sizes(const recipe::Role& role) {
 
 }  // namespace
 
-constexpr Engine kTokenspeed{.type = "tokenspeed",
-                             .launch = launch_tokenspeed,
-                             .parallel_sizes = tokenspeed_sizes,
-                             .context_length_arg = "max-model-len"};
+extern constexpr Engine kTokenspeed{.kind = {.type = "tokenspeed", .frontends = "dynamo"},
+                                    .launch = launch_tokenspeed,
+                                    .parallel_sizes = tokenspeed_sizes,
+                                    .context_length_arg = "max-model-len"};
 
 }  // namespace srtctl::compile

@@ -11,10 +11,10 @@ void add_numa_binding(const Launch& launch) {
   const bool local = asked && asked->local;
   if (launch.knobs.numa_cpu_bind)
     launch.add({"bash", runtime_file("bind-to-gpu-numa.sh"), local ? "cpu+memory" : "cpu"});
-  const std::string& gpu = recipe.resources.gpu_type;
-  const bool on_grace = gpu == "gb200" || gpu == "gb300" || (gpu == "vrnvl72" && recipe.schema == 2);
+  const bool on_grace = has(split(recipe.conventions.grace_gpu_types, ' '), recipe.resources.gpu_type);
   const bool disaggregated = !launch.worker.is("agg");
-  const bool bound = asked ? asked->enabled && (disaggregated || recipe.schema == 2) : on_grace && disaggregated;
+  const bool bound = asked ? asked->enabled && (disaggregated || recipe.conventions.trtllm_binds_agg_memory)
+                           : on_grace && disaggregated;
   if (bound && !local) launch.add({"numactl", "-m", "0,1"});
 }
 
@@ -40,6 +40,14 @@ void start_trtllm_under_dynamo(const Launch& launch, const std::string& config) 
   } else if (launch.knobs.publish_metrics) {
     launch.add({"--publish-metrics"});
   }
+}
+
+void add_trtllm_sidecar(const Launch& launch) {
+  Words flags = launch.mode_flag();
+  append_flag(flags, "--model-path", launch.job.model.for_workers());
+  if (const auto length = launch.job.recipe.dynamo.sidecar_context_length)
+    append_flag(flags, "--context-length", *length);
+  add_sidecar(launch, flags);
 }
 
 /// A worker that has only a part of some node needs another GPU mask there.
@@ -70,7 +78,7 @@ void describe_mpi_step(const Launch& launch) {
   for (const Slot& slot : worker.slots) {
     if (slot.node != process.node) step.nodes.push_back(job.name_of(slot.node));
     // Slurm would otherwise number the tasks in its own order of the nodes.
-    if (worker.spans_nodes() && job.recipe.schema == 2)
+    if (worker.spans_nodes() && job.recipe.conventions.trtllm_tasks_are_ordered)
       step.task_nodes.insert(step.task_nodes.end(), slot.gpus.size(), job.name_of(slot.node));
   }
   if (job.recipe.health_check->fatal_log_markers) {
@@ -90,7 +98,7 @@ void launch_trtllm(const Launch& launch) {
     launch.add({"python3", "-m", "tensorrt_llm.commands.serve"});
     start_trtllm_server(launch, "/logs/" + name);
     launch.add({"--grpc", "--grpc-protocol", "openengine"});
-    add_sidecar(launch, sidecar_port(launch));
+    add_trtllm_sidecar(launch);
   } else if (job.recipe.uses_dynamo()) {
     start_trtllm_under_dynamo(launch, "/logs/" + name);
   } else {
@@ -101,7 +109,7 @@ void launch_trtllm(const Launch& launch) {
   if (!job.environment.contains("TRTLLM_EPLB_SHM_NAME")) {
     step.env["TRTLLM_EPLB_SHM_NAME"] = fmt::format("moe_shared_{}_{}_{}", job.plan.job_id, role.name, worker.index);
   }
-  if (job.recipe.schema == 1) return;
+  if (!job.recipe.conventions.trtllm_gets_master_address) return;
   step.env.set_default("MASTER_ADDR", job.name_of(process.node));
   step.env.set_default("MASTER_PORT", std::to_string(kFirstMasterPort + process.number));
 }
@@ -110,12 +118,65 @@ std::vector<ParallelSize> trtllm_sizes(const recipe::Role& role) {
   return given_sizes(role, {{"tensor_parallel_size"}, {"pipeline_parallel_size"}, {"context_parallel_size"}});
 }
 
+void trtllm_fields(recipe::Engine& knobs, yaml::Fields& table) {
+  knobs.add_served_model_name(table);
+  table.add("publish_metrics", knobs.publish_metrics, "trtllm: pass `--publish-metrics` under Dynamo.");
+  table.add("publish_events_and_metrics", knobs.publish_events_and_metrics, "trtllm: pass that flag instead.");
+  table.add("sequential_node_start", knobs.sequential_node_start, "trtllm: start a node's workers this many at a time.",
+            {.min = 0});
+  table.add("numa_memory_bind", knobs.numa_memory_bind,
+            "trtllm: bind memory. Default: on Grace nodes, if disaggregated.");
+  table.add("numa_cpu_bind", knobs.numa_cpu_bind, "trtllm: bind each rank to the CPUs beside its GPU.");
+}
+
+void imply_trtllm_statistics(recipe::Recipe& recipe, recipe::Role& role) {
+  const auto imply = [&](std::string_view key, bool value) {
+    if (!role.args.find(key)) role.args.set(key, yaml::make_plain(value ? "true" : "false"));
+  };
+  const bool observed = recipe.observability.enabled;
+  const bool always = recipe.conventions.trtllm_always_states_statistics;
+  if (!always && (!observed || role.args.is_null())) return;
+  if (!always || !is_one_of(role.args["backend"].text, {"tensorrt", "trt"})) {
+    imply("enable_iter_perf_stats", observed);
+  }
+  if (observed || !recipe.uses_dynamo()) imply("return_perf_metrics", true);
+}
+
+void check_trtllm(const recipe::Recipe& recipe, const recipe::Role& role, Diagnostics& diagnostics) {
+  const recipe::Engine& knobs = recipe.engine_of(role);
+  if (knobs.numa_memory_bind && knobs.numa_memory_bind->local && !knobs.numa_cpu_bind) {
+    diagnostics.error(recipe.at("engine.numa_memory_bind"), "conflicting-keys", "`local` needs `numa_cpu_bind: true`");
+  }
+  if (recipe.profiling.type == "torch")
+    diagnostics.error(recipe.at("profiling.type"), "bad-profiling", "`torch` cannot profile trtllm");
+}
+
+bool trtllm_publishes_metrics(const recipe::Recipe& recipe, const recipe::Role& role) {
+  if (!recipe.uses_dynamo()) return role.has_switch("return_perf_metrics");
+  const recipe::Engine& knobs = recipe.engine_of(role);
+  return knobs.publish_metrics || knobs.publish_events_and_metrics == true;
+}
+
 }  // namespace
 
-constexpr Engine kTrtllm{
-    .type = "trtllm",
+extern constexpr Engine kTrtllm{
+    .kind = {.type = "trtllm",
+             .frontends = "dynamo trtllm_serve smg",
+             .fields = trtllm_fields,
+             .imply = imply_trtllm_statistics,
+             .check = check_trtllm,
+             .sidecar = recipe::Sidecar::loads_model,
+             .reads_extra_args = true,
+             .args_are_flags = false},
     .launch = launch_trtllm,
     .one_mpi_step = true,
+    .shares_last_node = [](const recipe::Recipe& recipe) { return recipe.conventions.trtllm_workers_share_nodes; },
+    .served_name_arg = [](const recipe::Recipe&) { return std::string_view(); },
+    .lists_models = false,
+    // At /metrics its server hands out its statistics as JSON, and forgets them.
+    .server_metrics_path = "/prometheus/metrics",
+    .publishes_metrics = trtllm_publishes_metrics,
+    .profiles_itself = true,
     .parallel_sizes = trtllm_sizes,
     .context_length_arg = "max_seq_len",
     .shared_args = "kv_cache_config.tokens_per_block kv_cache_config.dtype cache_transceiver_config.backend"};

@@ -119,7 +119,7 @@ void start_own_server(const Launch& launch, const VllmShape& shape, ManagedFlags
     flag_nodes(launch);
   }
   if (!mentions_flag(role.args, "served-model-name")) launch.flag("--served-model-name", job.served_model);
-  if (job.recipe.schema == 1) return;
+  if (!job.recipe.conventions.vllm_server_gets_kv_flags) return;
   const bool wants_connector = !worker.is("agg") || !role.args["connector"].is_null();
   if (wants_connector && role.arg("kv-transfer-config").is_null()) flag_connector(launch);
   launch.flag_kv_events({{"enable_kv_cache_events", true}});
@@ -147,11 +147,12 @@ void launch_vllm(const Launch& launch) {
   } else {
     start_own_server(launch, shape, managed);
   }
-  if (!launch.knobs.set_visible_devices) launch.flag("--device-ids", join_numbers(launch.process.gpus));
+  if (recipe.uses_gpus() && !launch.knobs.set_visible_devices)
+    launch.flag("--device-ids", join_numbers(launch.process.gpus));
   flag_profiler(launch);
   launch.add_args(managed);
   set_vllm_variables(launch);
-  if (recipe.uses_sidecar()) add_sidecar(launch, sidecar_port(launch));
+  if (recipe.uses_sidecar()) add_sidecar(launch, launch.mode_flag());
 }
 
 std::vector<ParallelSize> vllm_sizes(const recipe::Role& role) {
@@ -161,13 +162,55 @@ std::vector<ParallelSize> vllm_sizes(const recipe::Role& role) {
                             {"prefill-context-parallel-size"}});
 }
 
+void vllm_fields(recipe::Engine& knobs, yaml::Fields& table) {
+  table.add("connector", knobs.connector,
+            "vllm: how KV blocks move: `nixl`, `lmcache`, `lmcache-mp`, `kvbm`, `moriio`, JSON, or null. atom: only "
+            "`mooncake`.",
+            {.null_is_empty = true});
+  table.add("dp_launch_mode", knobs.dp_launch_mode,
+            "vllm: a process for each node or each GPU of a data-parallel worker.", {.choices = "per_node per_gpu"});
+  table.add("set_visible_devices", knobs.set_visible_devices, "vllm: mask GPUs by variable, not by `--device-ids`.");
+  table.add("vllm_serve_binary", knobs.vllm_serve_binary, "vllm: the program that has `serve`.");
+  table.add("allow_prefill_decode_colocation", knobs.allow_prefill_decode_colocation,
+            "vllm: put both roles on one node if they fit.");
+  table.add("allow_prefill_decode_colocation_across_nodes", knobs.allow_prefill_decode_colocation_across_nodes,
+            "vllm: with that, pack them onto as few nodes as will do.");
+  table.unused("failover", "vllm: shadow engines.");
+}
+
+void imply_vllm_services(recipe::Recipe& recipe, recipe::Role& role) {
+  if (connector_of(recipe, role) == "lmcache-mp") imply_service(recipe, "lmcache-server");
+}
+
+void check_vllm(const recipe::Recipe& recipe, const recipe::Role& role, Diagnostics& diagnostics) {
+  if (recipe.profiling.type != "nsys") return;
+  for (const yaml::Node& arg : role.args.children) {
+    if (!replace_all(arg.key, "_", "-").starts_with("profiler-config")) continue;
+    diagnostics.error(arg.place(), "bad-profiling", "`nsys` sets `profiler-config` itself");
+  }
+}
+
 }  // namespace
 
-constexpr Engine kVllm{.type = "vllm",
-                       .lay_out = lay_out_vllm,
-                       .launch = launch_vllm,
-                       .parallel_sizes = vllm_sizes,
-                       .context_length_arg = "max-model-len",
-                       .shared_args = "block-size kv-cache-dtype"};
+extern constexpr Engine kVllm{
+    .kind = {.type = "vllm",
+             .frontends = "dynamo direct vllm vllm-router tilert-router smg llm-d",
+             .fields = vllm_fields,
+             .imply = imply_vllm_services,
+             .check = check_vllm,
+             .sidecar = recipe::Sidecar::plain,
+             .runs_without_gpus = true,
+             .reads_connector = true,
+             .reads_kv_events = true,
+             .transfer_arg = "kv-transfer-config"},
+    .lay_out = lay_out_vllm,
+    .launch = launch_vllm,
+    .chooses_gpus_by_flag = [](const recipe::Engine& knobs) { return !knobs.set_visible_devices; },
+    .dynamo_instances = vllm_dynamo_instances,
+    .reads_mooncake_store_file = true,
+    .uses_own_gsm8k = true,
+    .parallel_sizes = vllm_sizes,
+    .context_length_arg = "max-model-len",
+    .shared_args = "block-size kv-cache-dtype"};
 
 }  // namespace srtctl::compile

@@ -52,7 +52,8 @@ void lay_out_replicas(Worker& worker, const VllmShape& shape, Ports& ports) {
 
 VllmShape vllm_shape(const recipe::Recipe& recipe, const Worker& worker) {
   const recipe::Role& role = *worker.role;
-  if (role.arg("data-parallel-size").is_null() || !is_one_of(recipe.frontend.type, {"dynamo", "vllm-router"}))
+  if (role.arg("data-parallel-size").is_null() || !recipe.uses_gpus() ||
+      !is_one_of(recipe.frontend.type, {"dynamo", "vllm-router"}))
     return {};
   VllmShape shape{.replicas = std::clamp(role.integer_arg({"data-parallel-size"}).value_or(1), 1, 65536)};
   for (const ParallelSize& factor :
@@ -69,12 +70,19 @@ VllmShape vllm_shape(const recipe::Recipe& recipe, const Worker& worker) {
 }
 
 void lay_out_vllm(Job& job, Worker& worker, Ports& ports) {
+  if (job.recipe.uses_sidecar()) require_one_node(job, worker);
   const VllmShape shape = vllm_shape(job.recipe, worker);
   if (shape.layout == DataParallel::none || !check_data_parallel(job, worker, shape) ||
       shape.layout == DataParallel::spanning) {
     return lay_out_by_node(worker, ports);
   }
   lay_out_replicas(worker, shape, ports);
+}
+
+int vllm_dynamo_instances(const recipe::Recipe& recipe, const Worker& worker) {
+  const VllmShape shape = vllm_shape(recipe, worker);
+  if (shape.replicas == 1 || shape.layout == DataParallel::spanning) return 1;
+  return shape.layout == DataParallel::per_gpu ? shape.replicas : static_cast<int>(worker.processes.size());
 }
 
 }  // namespace srtctl::compile

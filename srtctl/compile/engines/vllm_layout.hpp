@@ -22,4 +22,7 @@ VllmShape vllm_shape(const recipe::Recipe& recipe, const Worker& worker);
 
 void lay_out_vllm(Job& job, Worker& worker, Ports& ports);
 
+/// A data-parallel worker registers with Dynamo once for each process that takes requests.
+int vllm_dynamo_instances(const recipe::Recipe& recipe, const Worker& worker);
+
 }  // namespace srtctl::compile

@@ -1,5 +1,5 @@
 #include "srtctl/compile/dynamo.hpp"
-#include "srtctl/compile/engines/vllm_layout.hpp"
+#include "srtctl/compile/engines/engine.hpp"
 #include "srtctl/compile/frontends/frontend.hpp"
 
 namespace srtctl::compile {
@@ -29,19 +29,12 @@ void launch_dynamo_frontend(Job& job, plan::Step& step, int /*node*/) {
   append_flags(step.argv, job.recipe.frontend.args, kFlagsAsWritten);
 }
 
-/// A data-parallel vLLM worker registers once for each process that takes requests.
-int registrations_of(const Job& job, const Worker& worker) {
-  if (job.recipe.engine.type != "vllm") return 1;
-  const VllmShape shape = vllm_shape(job.recipe, worker);
-  if (shape.replicas == 1 || shape.layout == DataParallel::spanning) return 1;
-  return shape.layout == DataParallel::per_gpu ? shape.replicas : static_cast<int>(worker.processes.size());
-}
-
 void await_dynamo_instances(Job& job) {
   plan::Health& health = job.plan.health;
   health.prefill = health.decode = 0;
   for (const Worker& worker : job.layout.workers) {
-    (worker.is("prefill") ? health.prefill : health.decode) += registrations_of(job, worker);
+    const auto instances = engine_of(job.recipe, *worker.role).dynamo_instances;
+    (worker.is("prefill") ? health.prefill : health.decode) += instances ? instances(job.recipe, worker) : 1;
   }
   plan::Probe& probe = health.probes.emplace_back(api_probe(job, "/health"));
   const auto count = [&](std::string label, int at_least, const Words& components) {

@@ -1,5 +1,6 @@
 #include "srtctl/compile/frontends/frontend.hpp"
 
+#include "srtctl/compile/engines/engine.hpp"
 #include "srtctl/compile/workers.hpp"
 #include "srtctl/recipe/rules.hpp"
 
@@ -82,24 +83,20 @@ plan::Probe generation_probe(const Job& job) {
 }
 
 void await_own_server(Job& job) {
-  job.plan.health.probes.push_back(api_probe(job, "/health"));
-  if (job.recipe.frontend.type == "trtllm_serve") return;
+  const recipe::Engine& knobs = job.recipe.main_engine();
+  job.plan.health.probes.push_back(api_probe(job, health_path_of(knobs)));
+  if (!engine_of(knobs).lists_models) return;
   job.plan.health.probes.emplace_back(api_probe(job, "/v1/models")).counts = {{.label = "model", .paths = {"data"}}};
 }
 
 }  // namespace
-
-bool worker_is_the_frontend(const recipe::Recipe& recipe) {
-  const std::string& type = recipe.frontend.type;
-  return type == "sglang" || type == "vllm" || (type == "trtllm_serve" && !recipe.roles.disaggregated());
-}
 
 Words add_frontend(Job& job) {
   describe_health(job);
   job.api_node = job.layout.head;
   if (job.recipe.frontend.type == "none") return {};
   Words names;
-  if (worker_is_the_frontend(job.recipe)) {
+  if (job.recipe.worker_is_the_frontend()) {
     for (const std::string_view key : {"args", "env", "container_image", "numa_bind"}) {
       recipe::warn_if_written(job.recipe, "frontend", key, "the worker is its own frontend", job.diagnostics);
     }

@@ -25,9 +25,6 @@ extern const Frontend kSmg;
 extern const Frontend kTilertRouter;
 extern const Frontend kLlmd;
 
-/// Whether the one worker serves the public port itself.
-bool worker_is_the_frontend(const recipe::Recipe& recipe);
-
 /// Adds the frontends, nginx and the health gate, and sets `job.api_node`. Gives the steps' names.
 Words add_frontend(Job& job);
 

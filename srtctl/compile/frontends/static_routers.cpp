@@ -32,7 +32,7 @@ void add_router_args(Job& job, plan::Step& step, std::string_view managed = "") 
     if (step.index > 0 || !recipe::same_flag(member.key, managed)) continue;
     job.diagnostics.error(member.place(), "conflicting-keys", "srtctl sets `{}` for {}", member.key, step.role);
   }
-  append_flags(step.argv, args, job.recipe.schema == 1 ? kFlagsAsWritten : kRouterFlags);
+  append_flags(step.argv, args, job.recipe.conventions.router_flags_as_written ? kFlagsAsWritten : kRouterFlags);
 }
 
 void flag_metrics_port(plan::Step& step) {
@@ -52,7 +52,8 @@ void launch_sglang_router(Job& job, plan::Step& step, int /*node*/) {
   append(step.argv, {"python", "-m", "sglang_router.launch_router"});
   flag_workers(job, step.argv, "--pd-disaggregation", &Process::bootstrap);
   flag_address(step);
-  if (job.recipe.schema == 2 && !mentions_flag(job.recipe.frontend.args, "prometheus-port")) flag_metrics_port(step);
+  if (job.recipe.conventions.router_has_metrics_port && !mentions_flag(job.recipe.frontend.args, "prometheus-port"))
+    flag_metrics_port(step);
   add_router_args(job, step);
 }
 
@@ -69,7 +70,7 @@ void launch_smg(Job& job, plan::Step& step, int /*node*/) {
   step.after = await_workers(job);
   add_setup_script(job, step);
   append(step.argv, {"smg", "launch"});
-  const bool bootstraps = job.recipe.engine_of(job.recipe.roles.prefill).type == "sglang";
+  const bool bootstraps = engine_of(job.recipe, job.recipe.roles.prefill).router_needs_bootstrap_port;
   flag_workers(job, step.argv, "--pd-disaggregation", bootstraps ? &Process::bootstrap : nullptr);
   flag_address(step);
   flag_metrics_port(step);

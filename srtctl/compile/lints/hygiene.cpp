@@ -77,15 +77,14 @@ void lint_hygiene(const recipe::Recipe& recipe, const Settings& settings, Diagno
   lint_dynamo_index(recipe, settings, findings);
   lint_old_booleans(recipe.frontend.args, findings);
   for (const recipe::Role* role : recipe.roles.active()) {
-    if (recipe.engine_of(*role).type != "trtllm") lint_old_booleans(role->args, findings);
+    if (recipe.engine_of(*role).kind().args_are_flags) lint_old_booleans(role->args, findings);
   }
   if (recipe.is_intact({"dynamo", "frontend"}) && recipe.uses_dynamo() && recipe.dynamo.install &&
       !recipe.dynamo.names_a_source()) {
     findings
         .warning(recipe.at(recipe.tree.find("dynamo") ? "dynamo" : "frontend.type"), "default-dynamo",
                  "Dynamo {} is installed over whatever the image has", recipe::kDefaultDynamoRelease)
-        .help(fmt::format("name one in `{}`, or set `dynamo.install: false`",
-                          recipe.schema == 1 ? "dynamo.version" : "dynamo.source"));
+        .help(fmt::format("name one in `{}`, or set `dynamo.install: false`", recipe.conventions.dynamo_source_key));
   }
 }
 

@@ -8,7 +8,7 @@ void lint_parallel_sizes(const Job& job, const Worker& worker, Diagnostics& find
   const recipe::Role& role = *worker.role;
   const Engine& engine = engine_of(job.recipe, role);
   // An engine can also read its sizes from a file of the user's.
-  if (!engine.parallel_sizes || role.find_arg({"config"})) return;
+  if (!engine.parallel_sizes || !job.recipe.uses_gpus() || role.find_arg({"config"})) return;
   double used = 1;
   Words factors;
   const std::vector<ParallelSize> sizes = engine.parallel_sizes(role);
@@ -22,8 +22,8 @@ void lint_parallel_sizes(const Job& job, const Worker& worker, Diagnostics& find
                                    : std::ranges::max(sizes, {}, &ParallelSize::size).given->place();
   findings
       .add(used > held ? Severity::error : Severity::warning, place, used > held ? "too-few-gpus" : "idle-gpus",
-           fmt::format("each {} worker has {}, but {} uses {}{}", role.name, count_of(held, "GPU"), engine.type, used,
-                       factors.empty() ? "" : " (" + join(factors, " x ") + ")"))
+           fmt::format("each {} worker has {}, but {} uses {}{}", role.name, count_of(held, "GPU"), engine.kind.type,
+                       used, factors.empty() ? "" : " (" + join(factors, " x ") + ")"))
       .also(job.recipe.at(role.size_path()), "the worker's GPUs follow from this")
       .help(used > held ? "lower the parallel sizes, or give the workers more GPUs" : "");
 }

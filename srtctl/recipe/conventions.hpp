@@ -1,0 +1,40 @@
+#pragma once
+
+#include <string_view>
+
+namespace srtctl::recipe {
+
+/// Where the two schemas launch a job differently, and schema 2 has no key for the difference. The initial values are
+/// those of schema 2. The upgrade sets those of schema 1, so that nothing else needs to know a file's schema.
+struct Conventions {
+  // Checks.
+  bool colocation_states_gpus = true;
+  bool refuses_moving_revision = true;
+
+  // Workers.
+  bool sglang_skips_warmup = true;  // Prefill and decode workers behind a router.
+  bool mocker_is_given_its_name = true;
+  bool vllm_server_gets_kv_flags = true;  // The connector and the KV events, outside Dynamo.
+  bool trtllm_workers_share_nodes = true;
+  bool trtllm_tasks_are_ordered = true;
+  bool trtllm_gets_master_address = true;
+  bool trtllm_always_states_statistics = true;  // Otherwise only under `observability`.
+  bool trtllm_binds_agg_memory = true;
+  std::string_view grace_gpu_types = "gb200 gb300 vrnvl72";
+
+  // Frontends and services.
+  bool names_absent_nats = false;  // `NATS_SERVER` is set even where no NATS runs.
+  bool router_flags_as_written = false;
+  bool router_has_metrics_port = true;
+  std::string_view sglang_router_label = "sglang-router";
+
+  // Custom benchmarks.
+  bool metrics_urls_follow_engine = true;  // Otherwise each worker's `/metrics` is listed, whatever it holds.
+  bool recipe_may_set_metrics_urls = true;
+
+  // The keys that messages name.
+  std::string_view dynamo_source_key = "dynamo.source";
+  std::string_view no_workers_help = "set `workers` in each role; without it a role has none";
+};
+
+}  // namespace srtctl::recipe

@@ -1,0 +1,22 @@
+#include "srtctl/recipe/engine_kind.hpp"
+
+namespace srtctl::recipe {
+namespace {
+
+std::vector<const EngineKind*>& known_engine_kinds() {
+  static std::vector<const EngineKind*> kinds;
+  return kinds;
+}
+
+}  // namespace
+
+void add_engine_kind(const EngineKind& kind) { known_engine_kinds().push_back(&kind); }
+
+const std::vector<const EngineKind*>& engine_kinds() { return known_engine_kinds(); }
+
+const EngineKind* find_engine_kind(std::string_view type) {
+  const auto found = std::ranges::find(engine_kinds(), type, &EngineKind::type);
+  return found == engine_kinds().end() ? nullptr : *found;
+}
+
+}  // namespace srtctl::recipe

@@ -1,0 +1,67 @@
+#pragma once
+
+// What reading and checking a recipe must know of an engine. Each engine's file under compile/engines/ fills in one
+// EngineKind, so that no rule in this folder has to compare engine names.
+
+#include <functional>
+#include <string_view>
+#include <vector>
+
+#include "srtctl/yaml/fields.hpp"
+
+namespace srtctl::recipe {
+
+struct Engine;
+struct Recipe;
+struct Role;
+
+/// How the engine runs beside Dynamo's sidecar.
+enum class Sidecar {
+  none,
+  plain,
+  loads_model,  // The sidecar reads the model too, and serves it under its path.
+};
+
+struct EngineKind {
+  std::string_view type;
+  /// The frontends that can serve its workers, separated by spaces.
+  std::string_view frontends;
+  /// The frontend of a recipe that names none.
+  std::string_view default_frontend = "dynamo";
+
+  /// Adds the keys of the `engine` block that only this engine reads.
+  void (*fields)(Engine& knobs, yaml::Fields& table) = nullptr;
+  /// Fills in what the recipe implies for a role that has workers.
+  void (*imply)(Recipe& recipe, Role& role) = nullptr;
+  /// Reports what the engine cannot do for a role that has workers.
+  void (*check)(const Recipe& recipe, const Role& role, Diagnostics& diagnostics) = nullptr;
+
+  Sidecar sidecar = Sidecar::none;
+  bool runs_without_gpus = false;
+  bool runs_heterogeneous = false;  // It can be split over the two components of a heterogeneous job.
+  bool reads_connector = false;     // `connector` chooses how KV blocks move.
+  bool reads_kv_events = false;
+  bool reads_extra_args = false;  // Outside Dynamo.
+  bool args_are_flags = true;     // Otherwise a role's `args` are a file for the engine.
+  /// The member of `args` that says how KV blocks move.
+  std::string_view transfer_arg = "disaggregation-transfer-backend";
+};
+
+/// The compiler calls this once for each engine, before `main` starts.
+void add_engine_kind(const EngineKind& kind);
+const std::vector<const EngineKind*>& engine_kinds();
+
+/// Null if no engine has this name.
+const EngineKind* find_engine_kind(std::string_view type);
+
+/// The names of the engines for which `wanted` is true, as in "sglang, vllm".
+template <class Predicate>
+std::string engines_where(Predicate wanted) {
+  Words names;
+  for (const EngineKind* kind : engine_kinds()) {
+    if (std::invoke(wanted, *kind)) names.emplace_back(kind->type);
+  }
+  return join(names, ", ");
+}
+
+}  // namespace srtctl::recipe
