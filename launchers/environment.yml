@@ -14,7 +14,6 @@ dependencies:
   - libarchive
   - libboost-devel
   - libcurl
-  - nlohmann_json
   - openssl
   - spdlog>=1.12  # Older ones bring a second fmt.
   - yaml-cpp

@@ -1,5 +1,6 @@
+#include <boost/json/basic_parser_impl.hpp>
+#include <charconv>
 #include <limits>
-#include <nlohmann/json.hpp>
 #include <unordered_map>
 
 #include "srtctl/base/json.hpp"
@@ -41,44 +42,61 @@ std::string with_non_finite_quoted(std::string_view text) {
   return out;
 }
 
+/// Builds a value from the events of Boost.JSON's parser, which hands over a text with escapes in several parts.
 class JsonBuilder {
  public:
-  bool null() { return add(nullptr); }
-  bool boolean(bool value) { return add(value); }
-  bool number_integer(std::int64_t value) { return add(value); }
-  bool number_unsigned(std::uint64_t value) { return add(value); }
-  bool number_float(double value, const std::string&) { return add(value); }
-  bool binary(nlohmann::json::binary_t&) { return false; }
+  using Code = boost::system::error_code;
+  using Text = boost::json::string_view;
 
-  bool string(std::string& value) {
-    if (value.starts_with(kCarrierMark)) {
-      for (const NonFinite& constant : kNonFinite) {
-        if (value.substr(kCarrierMark.size()) == constant.word) return add(constant.value);
-      }
-    }
-    return add(std::move(value));
+  static constexpr std::size_t max_object_size = -1;
+  static constexpr std::size_t max_array_size = -1;
+  static constexpr std::size_t max_key_size = -1;
+  static constexpr std::size_t max_string_size = -1;
+
+  bool on_null(Code&) { return add(nullptr); }
+  bool on_bool(bool value, Code&) { return add(value); }
+  bool on_int64(std::int64_t value, Text, Code&) { return add(value); }
+  bool on_uint64(std::uint64_t value, Text, Code&) { return add(value); }
+
+  /// The parser's own value may be wrong in its last digit, so it stands only for a number that is out of range.
+  bool on_double(double value, Text last_part, Code&) {
+    keep(last_part);
+    std::from_chars(parts_.data(), parts_.data() + parts_.size(), value);
+    return add(value);
   }
 
-  bool start_array(std::size_t) { return open(Json::Array{}); }
-  bool start_object(std::size_t) { return open(Json::Object{}); }
-  bool end_array() { return close(); }
-  bool end_object() { return close(); }
+  bool on_string(Text last_part, std::size_t, Code&) {
+    keep(last_part);
+    if (parts_.starts_with(kCarrierMark)) {
+      for (const NonFinite& constant : kNonFinite) {
+        if (parts_.substr(kCarrierMark.size()) == constant.word) return add(constant.value);
+      }
+    }
+    return add(parts_);
+  }
 
-  bool key(std::string& name) {
-    open_.back().key = std::move(name);
+  bool on_key(Text last_part, std::size_t, Code&) {
+    keep(last_part);
+    open_.back().key = parts_;
+    parts_.clear();
     return true;
   }
 
-  bool parse_error(std::size_t, const std::string&, const nlohmann::json::exception& error) {
-    const std::string_view text = error.what();
-    problem_ = printable(text.substr(text.find("] ") + 2, 200));
-    return false;
-  }
+  bool on_number_part(Text part, Code&) { return keep(part); }
+  bool on_string_part(Text part, std::size_t, Code&) { return keep(part); }
+  bool on_key_part(Text part, std::size_t, Code&) { return keep(part); }
 
-  Result<Json> take(bool parsed) {
-    if (!parsed) return fail("{}", problem_);
-    return std::move(root_);
-  }
+  bool on_array_begin(Code&) { return open(Json::Array{}); }
+  bool on_object_begin(Code&) { return open(Json::Object{}); }
+  bool on_array_end(std::size_t, Code&) { return close(); }
+  bool on_object_end(std::size_t, Code&) { return close(); }
+
+  bool on_document_begin(Code&) { return true; }
+  bool on_document_end(Code&) { return true; }
+  bool on_comment_part(Text, Code&) { return true; }
+  bool on_comment(Text, Code&) { return true; }
+
+  Json take() { return std::move(root_); }
 
  private:
   struct Container {
@@ -87,11 +105,12 @@ class JsonBuilder {
     std::unordered_map<std::string, std::size_t> positions;  // Only for objects too large to search.
   };
 
+  bool keep(Text part) {
+    parts_.append(part.data(), part.size());
+    return true;
+  }
+
   bool open(Json container) {
-    if (open_.size() == kDeepestJson) {
-      problem_ = fmt::format("it is nested more than {} levels deep", kDeepestJson);
-      return false;
-    }
     open_.push_back({std::move(container)});
     return true;
   }
@@ -103,6 +122,7 @@ class JsonBuilder {
   }
 
   bool add(Json value) {
+    parts_.clear();
     if (open_.empty()) {
       root_ = std::move(value);
     } else if (open_.back().value.is_array()) {
@@ -127,17 +147,26 @@ class JsonBuilder {
 
   std::vector<Container> open_;
   Json root_;
-  std::string problem_;
+  std::string parts_;  // Of the text, key or number that is being read.
 };
 
 Result<Json> parse_strict_json(std::string_view text) {
-  JsonBuilder builder;
-  return builder.take(nlohmann::json::sax_parse(text.data(), text.data() + text.size(), &builder));
+  boost::json::parse_options options;
+  options.max_depth = kDeepestJson;
+  boost::json::basic_parser<JsonBuilder> parser(options);
+  boost::system::error_code error;
+  const std::size_t used = parser.write_some(false, text.data(), text.size(), error);
+  if (!error && used == text.size()) return parser.handler().take();
+  if (error == boost::json::error::too_deep) return fail("it is nested more than {} levels deep", kDeepestJson);
+  const std::string_view before = text.substr(0, used);
+  return fail("{} at line {}, column {}", error ? error.message() : "more text follows the value",
+              std::ranges::count(before, '\n') + 1, count_characters(before.substr(before.rfind('\n') + 1)) + 1);
 }
 
 }  // namespace
 
 Result<Json> parse_json(std::string_view text) {
+  text = without_bom(text);
   auto value = parse_strict_json(text);
   if (value || !(contains(text, "NaN") || contains(text, "Infinity"))) return value;
   return parse_strict_json(with_non_finite_quoted(text));

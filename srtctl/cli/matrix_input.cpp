@@ -11,12 +11,6 @@
 namespace srtctl::cli {
 namespace {
 
-/// Freeing a large tree piece by piece would take a tenth of the command's time.
-void keep_until_exit(std::shared_ptr<const void> object) {
-  static auto* const kept = new std::vector<std::shared_ptr<const void>>;
-  kept->push_back(std::move(object));
-}
-
 Words given_recipe_roots(const Arguments& arguments) {
   Words roots;
   for (const std::string& root : arguments.list("--recipe-root")) roots.push_back(absolute_path(root));
@@ -73,7 +67,6 @@ Result<matrix::Matrix> open_matrix(const Arguments& arguments) {
   Diagnostics findings;
   matrix::Matrix matrix = load_matrix(std::move(project), masters, runners, findings);
   TRY(stop_on_errors(std::move(findings), "the matrix cannot be read"));
-  keep_until_exit(matrix.project.files);
   return matrix;
 }
 
@@ -145,7 +138,7 @@ Result<matrix::Rows> select_rows(const Arguments& arguments, const matrix::Matri
   return rows;
 }
 
-void print_rows(const Arguments& arguments, matrix::Rows rows) {
+void print_rows(const Arguments& arguments, const matrix::Rows& rows) {
   if (rows.empty()) print_warning("no row is left");
   if (arguments.has("--table")) return print(rows_table(rows));
   Words texts(rows.size());
@@ -153,7 +146,6 @@ void print_rows(const Arguments& arguments, matrix::Rows rows) {
   print("[");
   print(join(texts, ", "));
   print("]\n");
-  keep_until_exit(std::make_shared<matrix::Rows>(std::move(rows)));
 }
 
 }  // namespace srtctl::cli

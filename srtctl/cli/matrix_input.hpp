@@ -30,6 +30,6 @@ Result<matrix::Rows> select_rows(const Arguments& arguments, const matrix::Matri
                                  const matrix::Entries& entries, const matrix::Selection& selection);
 
 Option table_option();
-void print_rows(const Arguments& arguments, matrix::Rows rows);
+void print_rows(const Arguments& arguments, const matrix::Rows& rows);
 
 }  // namespace srtctl::cli

@@ -5,13 +5,12 @@ find_package(Boost 1.81 CONFIG REQUIRED)
 find_package(CURL REQUIRED)
 find_package(CLI11 CONFIG REQUIRED)
 find_package(fmt CONFIG REQUIRED)
-find_package(nlohmann_json CONFIG REQUIRED)
 find_package(spdlog CONFIG REQUIRED)
 find_package(tl-expected CONFIG REQUIRED)
 
 add_library(srtctl_dependencies INTERFACE)
 target_link_libraries(srtctl_dependencies INTERFACE
-  Boost::headers CLI11::CLI11 nlohmann_json::nlohmann_json tl::expected Threads::Threads ${CMAKE_DL_LIBS})
+  Boost::headers CLI11::CLI11 tl::expected Threads::Threads ${CMAKE_DL_LIBS})
 target_compile_definitions(srtctl_dependencies INTERFACE BOOST_PROCESS_USE_STD_FS)
 
 if(Boost_VERSION VERSION_GREATER_EQUAL 1.86)

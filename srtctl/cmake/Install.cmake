@@ -17,7 +17,7 @@ endif()
 
 # The notices of the libraries that are built into the program, from their Debian packages.
 set(built_in libboost${Boost_VERSION_MAJOR}.${Boost_VERSION_MINOR}-dev libcli11-dev libexpected-dev libfmt-dev
-  libspdlog-dev nlohmann-json3-dev)
+  libspdlog-dev)
 if(SRTCTL_CHART_JS)
   list(APPEND built_in libjs-chart.js)
 endif()

@@ -1,7 +1,7 @@
 #pragma once
 
-// libcurl's functions. A shared libcurl is loaded at first use: with the thirty libraries that it needs, it would take
-// longer to load than most commands take to run.
+// libcurl's functions. A shared libcurl is loaded at first use, because the program also runs inside users' container
+// images, which may lack it. The commands that run there must start without it.
 
 #include <curl/curl.h>
 

@@ -16,6 +16,7 @@
 
 #include <boost/asio/io_context.hpp>
 #include <boost/asio/posix/stream_descriptor.hpp>
+#include <boost/process/v2/default_launcher.hpp>
 #include <boost/process/v2/process.hpp>
 
 #include "srtctl/base/environment.hpp"
@@ -25,15 +26,14 @@ namespace {
 
 namespace bp = boost::process::v2;
 
-/// Everything that is done between vfork and exec, where nothing may allocate or take a lock.
+/// What the launcher does for us between fork and exec. Other threads may have held locks at the fork, so nothing here
+/// allocates or takes a lock.
 struct ChildSetup {
   std::array<int, 3> stdio;  // -1: inherited.
   const char* directory;
-  const char* const* environment;
   pid_t parent = ::getpid();
-  volatile int failure = 0;  // An errno, which the child leaves here.
 
-  [[noreturn, gnu::noinline]] void become(const char* program, const char* const* argv) {
+  boost::system::error_code on_exec_setup(auto&&...) const {
     ::setpgid(0, 0);
     ::prctl(PR_SET_PDEATHSIG, SIGKILL);
     if (::getppid() != parent) ::_exit(1);
@@ -45,36 +45,36 @@ struct ChildSetup {
     for (int target = 0; target < 3; ++target) {
       if (stdio[target] >= 0) ::dup2(stdio[target], target);
     }
+    // Boost 1.81 and 1.83 leave some of the parent's descriptors open.
     constexpr unsigned kCloseOnExec = 4;  // CLOSE_RANGE_CLOEXEC, which older C libraries lack.
     constexpr long kCloseRange = 436;
     ::syscall(kCloseRange, 3U, ~0U, kCloseOnExec);
-    if (*directory == '\0' || ::chdir(directory) == 0) {
-      ::execve(program, const_cast<char* const*>(argv), const_cast<char* const*>(environment));
-    }
-    failure = errno;
-    ::_exit(127);
+    if (*directory != '\0' && ::chdir(directory) != 0) return {errno, boost::system::system_category()};
+    return {};
   }
+
+  /// Boost 1.81 and 1.83 would call exit(), which runs the parent's destructors and repeats its buffered output.
+  static void on_exec_error(auto&&...) { ::_exit(127); }
 };
 
-/// With vfork, since copying a large sweep's page tables would cost more than the sbatch that is started. Boost's
-/// launchers allocate in the child, which can hang while another thread runs; so Boost.Process only does the waiting.
-Result<pid_t> spawn(const Path& program, const Words& argv, ChildSetup setup) {
-  std::vector<const char*> words{program.c_str()};
-  for (std::size_t i = 1; i < argv.size(); ++i) words.push_back(argv[i].c_str());
-  words.push_back(nullptr);
+Result<bp::process> launch(EventLoop& loop, const Path& program, const Words& argv, const char* const* environment,
+                           ChildSetup setup) {
+  // The launcher has the child rebuild the context that it is given. For the event loop, that would take locks and
+  // register every open socket again. So the launcher gets an empty context, and the event loop adopts the process.
+  boost::asio::io_context empty(1);
+  bp::default_process_launcher launcher;
+  launcher.env = environment;
+  // Our handlers must not run in the child, where they would report its signals to this process.
   sigset_t all;
   sigset_t before;
   sigfillset(&all);
   ::pthread_sigmask(SIG_SETMASK, &all, &before);
-  // NOLINTBEGIN(clang-analyzer-security.insecureAPI.vfork,clang-analyzer-unix.Vfork)
-  const pid_t pid = ::vfork();
-  if (pid == 0) setup.become(words.front(), words.data());
-  // NOLINTEND(clang-analyzer-security.insecureAPI.vfork,clang-analyzer-unix.Vfork)
-  const int failure = pid < 0 ? errno : setup.failure;
+  boost::system::error_code error;
+  auto launched = launcher(empty.get_executor(), error, program, Words(argv.begin() + 1, argv.end()), setup);
   ::pthread_sigmask(SIG_SETMASK, &before, nullptr);
-  if (failure == 0) return pid;
-  if (pid > 0) TEMP_FAILURE_RETRY(::waitpid(pid, nullptr, 0));
-  return fail("cannot run {}: {}", argv.front(), std::generic_category().message(failure));
+  if (!error) return bp::process(loop.context().get_executor(), launched.detach().id());
+  if (launcher.pid > 0) TEMP_FAILURE_RETRY(::waitpid(launcher.pid, nullptr, 0));
+  return fail("cannot run {}: {}", argv.front(), error.message());
 }
 
 Result<Descriptor> input_from(const std::string& text) {
@@ -179,11 +179,9 @@ Result<std::unique_ptr<Child>> Child::start(EventLoop& loop, const Command& comm
   const Descriptor in = TRY(input_from(command.input));
   const Descriptor out = TRY(state->connect(loop, streams.out));
   const Descriptor err = TRY(state->connect(loop, streams.err));
-  state->pid = TRY(spawn(*program, command.argv,
-                         {{in.get(), out.get(), err.get()},
-                          command.directory.c_str(),
-                          command.environment ? environment.data() : environ}));
-  state->process.emplace(loop.context().get_executor(), state->pid);
+  state->process.emplace(TRY(launch(loop, *program, command.argv, command.environment ? environment.data() : environ,
+                                    {{in.get(), out.get(), err.get()}, command.directory.c_str()})));
+  state->pid = state->process->id();
   for (State::Pipe& pipe : state->pipes) state->read(pipe);
   state->wait();
   return std::unique_ptr<Child>(new Child(std::move(state)));

@@ -5,7 +5,6 @@
 #include <yaml-cpp/parser.h>
 #include <sstream>
 
-#include "srtctl/yaml/abbreviation.hpp"
 #include "srtctl/yaml/extent.hpp"
 #include "srtctl/yaml/size.hpp"
 
@@ -25,7 +24,7 @@ class TreeBuilder : public YAML::EventHandler {
       : source_(source), bom_(source.text.size() - without_bom(source.text).size()), diagnostics_(diagnostics) {}
 
   std::optional<Node> build() {
-    std::istringstream stream(abbreviation_.text());
+    std::istringstream stream(source_.text.substr(bom_));
     try {
       YAML::Parser parser(stream);
       // Never a loop: after a stray comma the parser finds documents for ever.
@@ -71,9 +70,8 @@ class TreeBuilder : public YAML::EventHandler {
   }
 
   void OnScalar(const YAML::Mark& mark, const std::string& tag, YAML::anchor_t anchor,
-                const std::string& abbreviated) override {
+                const std::string& value) override {
     Span span = span_at(mark);
-    std::string value = abbreviation_.restored(abbreviated, content_start(source_.text, span.offset) - bom_);
     const auto end = scalar_end(source_.text, span.offset, value);
     if (!end) refuse(span, "yaml-syntax", "this quote is never closed");
     span.length = static_cast<std::uint32_t>(*end - span.offset);
@@ -81,7 +79,7 @@ class TreeBuilder : public YAML::EventHandler {
     if (span.text().starts_with('"') && contains(span.text(), "\\")) check_escapes(value, span);
     const std::size_t weight = 1 + value.size() / kBytesPerValue;
     const auto make = is_typed_by_spelling(tag, span) ? make_plain : make_text;
-    finish(make(std::move(value), span), anchor, weight);
+    finish(make(value, span), anchor, weight);
   }
 
   void OnSequenceStart(const YAML::Mark& mark, const std::string&, YAML::anchor_t anchor,
@@ -109,8 +107,7 @@ class TreeBuilder : public YAML::EventHandler {
   };
 
   Span span_at(const YAML::Mark& mark) const {
-    const std::size_t offset =
-        skip_properties(source_.text, bom_ + abbreviation_.original_offset(std::max(mark.pos, 0)));
+    const std::size_t offset = skip_properties(source_.text, bom_ + std::max(mark.pos, 0));
     return {&source_, static_cast<std::uint32_t>(offset), 0};
   }
 
@@ -271,7 +268,6 @@ class TreeBuilder : public YAML::EventHandler {
 
   const Source& source_;
   const std::size_t bom_;
-  const Abbreviation abbreviation_{without_bom(source_.text)};
   Diagnostics& diagnostics_;
   Node root_;
   std::vector<Open> open_;

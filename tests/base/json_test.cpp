@@ -1,4 +1,6 @@
+#include <bit>
 #include <cmath>
+#include <random>
 
 #include "tests/support/harness.hpp"
 
@@ -38,6 +40,29 @@ TEST(Json, TheLastOfARepeatedKeyCountsInLargeObjectsToo) {
 
 TEST(Json, RefusesEndlessNesting) {
   EXPECT_THAT(parse_json(std::string(100000, '[')).error().message, HasSubstr("nested more than 200"));
+}
+
+TEST(Json, ReadsEveryFloatToItsLastBit) {
+  std::mt19937_64 random(1);
+  for (int round = 0; round < 20000; ++round) {
+    const auto number = std::bit_cast<double>(random());
+    if (!std::isfinite(number)) continue;
+    const std::string text = format_float(number);
+    ASSERT_EQ(must(parse_json(text)).number(), number) << text;
+    ASSERT_EQ(must(parse_json("[7, " + text + "]")), Json(Json::Array{7, number})) << text;
+  }
+}
+
+TEST(Json, ReadsTheEdgesAsPythonDoes) {
+  const std::string text = R"([1e999, 1e-999, 5e-324, -0.0, 18446744073709551616.0, {"a\tb": "\u00e9\n."}])";
+  EXPECT_EQ(dump_json(must(parse_json("\ufeff" + text + "\r\n")), {.allow_nan = true}),
+            R"([Infinity, 0.0, 5e-324, -0.0, 1.8446744073709552e+19, {"a\tb": "é\n."}])");
+}
+
+TEST(Json, AFaultIsNamedWithItsPlace) {
+  EXPECT_EQ(parse_json("{\n  \"é\": ?}").error().message, "syntax error at line 2, column 8");
+  EXPECT_EQ(parse_json("{} {}").error().message, "more text follows the value at line 1, column 4");
+  for (const char* text : {"", "[1,", "\"\xff\"", "[1,]", "01"}) EXPECT_FALSE(parse_json(text)) << text;
 }
 
 }  // namespace srtctl::test

@@ -39,11 +39,39 @@ Words cluster_commands(const Path& page) {
   return lines;
 }
 
+/// The commands in `console` blocks, without their prompts.
+Words console_commands(const Path& page) {
+  Words commands;
+  for (const std::string& line : fenced_lines(page, "console")) {
+    if (line.starts_with("$ ")) commands.push_back(line.substr(2));
+  }
+  return commands;
+}
+
+/// The targets of a page's links to other files of the project.
+Words local_links(const Path& page) {
+  const std::string text = must(read_file(page));
+  Words targets;
+  for (std::size_t at = 0; (at = text.find("](", at)) != std::string::npos;) {
+    at += 2;
+    const std::string target = text.substr(at, text.find_first_of("#)", at) - at);
+    if (!target.empty() && !contains(target, "://")) targets.push_back(target);
+  }
+  return targets;
+}
+
+/// A page in which `find` finds nothing would be a test that cannot fail.
+std::vector<Path> pages_with(Words (*find)(const Path&)) {
+  std::vector<Path> pages = manual_pages();
+  std::erase_if(pages, [&](const Path& page) { return find(page).empty(); });
+  return pages;
+}
+
 std::string page_name(const TestParamInfo<Path>& page) { return replace_all(page.param.stem().native(), "-", "_"); }
 
-class ManualPage : public TestWithParam<Path> {};
+class ConsolePage : public TestWithParam<Path> {};
 
-TEST_P(ManualPage, ItsConsoleCommandsWorkInACopyOfTheTree) {
+TEST_P(ConsolePage, ItsCommandsWorkInACopyOfTheTree) {
   Workspace space;
   space.environment["PATH"] = srtctl_program().parent_path().native() + ":" + space.environment["PATH"];
   for (const Path& entry : list_folder(source_root())) {
@@ -57,23 +85,23 @@ TEST_P(ManualPage, ItsConsoleCommandsWorkInACopyOfTheTree) {
                       "-qm base"})
                 .status,
             0);
-  for (const std::string& line : fenced_lines(GetParam(), "console")) {
-    if (!line.starts_with("$ ")) continue;
-    const Outcome done = space.run({"bash", "-o", "pipefail", "-c", line.substr(2)});
-    EXPECT_EQ(done.status, 0) << line << "\n" << done;
+  for (const std::string& command : console_commands(GetParam())) {
+    const Outcome done = space.run({"bash", "-o", "pipefail", "-c", command});
+    EXPECT_EQ(done.status, 0) << command << "\n" << done;
   }
 }
 
-TEST_P(ManualPage, ItsLinksLeadSomewhere) {
-  const std::string text = must(read_file(GetParam()));
-  for (std::size_t at = 0; (at = text.find("](", at)) != std::string::npos;) {
-    at += 2;
-    const std::string target = text.substr(at, text.find_first_of("#)", at) - at);
-    EXPECT_TRUE(contains(target, "://") || path_exists(GetParam().parent_path() / target)) << target;
+INSTANTIATE_TEST_SUITE_P(Docs, ConsolePage, ValuesIn(pages_with(console_commands)), page_name);
+
+TEST(Docs, EveryLinkLeadsSomewhere) {
+  const std::vector<Path> pages = pages_with(local_links);
+  ASSERT_THAT(pages, Not(IsEmpty()));
+  for (const Path& page : pages) {
+    for (const std::string& target : local_links(page)) {
+      EXPECT_TRUE(path_exists(page.parent_path() / target)) << page << ": " << target;
+    }
   }
 }
-
-INSTANTIATE_TEST_SUITE_P(Docs, ManualPage, ValuesIn(manual_pages()), page_name);
 
 class ClusterPage : public LabTest, public WithParamInterface<Path> {};
 
@@ -97,12 +125,6 @@ TEST_P(ClusterPage, ItsCommandsWorkOnALoginNode) {
   EXPECT_EQ(done.status, 0) << done;
 }
 
-std::vector<Path> cluster_pages() {
-  std::vector<Path> pages = manual_pages();
-  std::erase_if(pages, [](const Path& page) { return cluster_commands(page).empty(); });
-  return pages;
-}
-
-INSTANTIATE_TEST_SUITE_P(Docs, ClusterPage, ValuesIn(cluster_pages()), page_name);
+INSTANTIATE_TEST_SUITE_P(Docs, ClusterPage, ValuesIn(pages_with(cluster_commands)), page_name);
 
 }  // namespace srtctl::test

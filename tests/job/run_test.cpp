@@ -30,7 +30,11 @@ TEST_F(LocalJob, TheQuickstartGivesATableAndABundle) {
   const Outcome done = space_.srtctl({"run", "-f", source_root() / "recipes/quickstart.yaml", "--simulate"});
   ASSERT_EQ(done.status, 0) << done;
   EXPECT_THAT(done.out, AllOf(HasSubstr("simulated"), HasSubstr("J/token"), HasSubstr(job().bundle().native())));
-  EXPECT_THAT(done.err, AllOf(HasSubstr("starting decode-0"), Not(HasSubstr("error")), Not(HasSubstr("warning"))));
+  EXPECT_THAT(done.err, AllOf(HasSubstr("starting decode-0"), Not(HasSubstr("error"))));
+  // A busy machine may pause an exporter between two points, which is rightly told.
+  for (const std::string_view line : split_lines(done.err)) {
+    EXPECT_TRUE(!contains(line, "warning") || contains(line, "power samples")) << line;
+  }
 
   const record::Verdict verdict = job().read_verdict();
   EXPECT_TRUE(verdict.simulated);
@@ -106,9 +110,9 @@ TEST_F(LocalJob, RequiredSensorsThatNeverAnswerEndTheJobWhileTheWeightsLoad) {
 }
 
 TEST_F(LocalJob, CtrlCKeepsFinishedPointsAndLeavesNoProcess) {
-  space_.environment["SRTCTL_SIM"] = "prefill-0:ignore-term";
-  const auto running = space_.start_srtctl(
-      command({"benchmark.concurrencies=[2, 1]", "benchmark.num_prompts_mult=20", "benchmark.osl=2000"}));
+  // The 60th request belongs to the second point, which therefore lasts until the signal comes.
+  space_.environment["SRTCTL_SIM"] = "prefill-0:ignore-term,decode-0:stall@60";
+  const auto running = space_.start_srtctl(command({"benchmark.concurrencies=[1, 16]"}));
   ASSERT_TRUE(job().eventually_has_a_point());
   running->signal(SIGINT);
   ASSERT_TRUE(job().eventually_has_event("step_ended", "decode-0"));
@@ -246,15 +250,21 @@ TEST_F(LocalJob, TheStatusApiHearsOfEachStageAndOneThatHangsDelaysNothing) {
 }
 
 TEST_F(LocalJob, AFullDiskEndsTheJobAndLeavesNoFileHalfWritten) {
+  // The second point begins only when the disk is full.
+  space_.write("recipe.yaml", replace_all(short_recipe(), "  isl: 1024\n  osl: 64\n  num_prompts_mult: 3\n", ""));
+  space_.environment["FULL"] = space_.path("full");
+  space_.environment["POINTS"] =
+      "point() { $SRTCTL_BIN bench --url http://$SRT_FRONTEND_HOST:$SRT_FRONTEND_PORT --model Qwen/Qwen3-8B "
+      "--prompt-mode ids --vocab-size 1000 --isl 64 --osl 64 --concurrencies $1 -o $SRT_LOG_DIR/mine; }; "
+      "point 2; until test -e $FULL; do sleep 0.02; done; point 4";
   const std::string script = fmt::format(
       "mkdir disk && mount -t tmpfs -o size=300m disk disk || exit 77\n"
-      "{0} run -f recipe.yaml --simulate -o disk --set 'benchmark.concurrencies=[2,1]' --set "
-      "benchmark.num_prompts_mult=20 "
-      "--set benchmark.osl=2000 & job=$!\n"
+      "{0} run -f recipe.yaml --simulate -o disk --set benchmark.type=custom --set \"benchmark.command=$POINTS\" &\n"
+      "job=$!\n"
       "until grep -qs completed disk/*/logs/power/windows/*; do sleep 0.02; done\n"
       "rows() {{ cat disk/*/logs/power/samples.csv | wc -l; }}; at_its_end=$(rows)\n"
       "until (($(rows) > at_its_end + 24)); do sleep 0.02; done\n"  // Three scrapes of eight GPUs close the window.
-      "cat /dev/zero >disk/.filler; wait $job; echo \"status $?\"\n"
+      "cat /dev/zero >disk/.filler; touch $FULL; wait $job; echo \"status $?\"\n"
       "rm disk/.filler; {0} bundle create disk/local-* --json >created.json && cp -r disk outputs\n",
       srtctl_program());
   const Outcome done = space_.run({"unshare", "--user", "--map-root-user", "--mount", "bash", "-c", script});

@@ -1,5 +1,8 @@
+#include <fcntl.h>
+
 #include <csignal>
 
+#include "srtctl/base/parallel.hpp"
 #include "tests/support/harness.hpp"
 
 namespace srtctl::test {
@@ -33,6 +36,18 @@ TEST(Child, AProgramThatCannotBeExecutedIsAnErrorAndHarmsNothing) {
 
 TEST(Child, AMissingProgramIsNamed) {
   EXPECT_EQ(process::run({{"no-such-program"}}).error().message, "cannot run no-such-program: it is not in PATH");
+}
+
+TEST(Child, InheritsNoOtherDescriptor) {
+  const Descriptor inheritable(::open("/dev/null", O_RDONLY));
+  EXPECT_EQ(must(process::output_of({{"sh", "-c", "ls /proc/$$/fd; true"}})), "0\n1\n2\n");
+}
+
+TEST(Child, ManyThreadsMayStartChildrenAtOnce) {
+  Words answers(200);
+  const auto ask = [&](std::size_t i) { answers[i] = must(process::output_of({{"echo", "-n", std::to_string(i)}})); };
+  parallel_for(answers.size(), ask, 8);
+  for (std::size_t i = 0; i < answers.size(); ++i) EXPECT_EQ(answers[i], std::to_string(i));
 }
 
 }  // namespace srtctl::test

@@ -18,22 +18,9 @@ Words yaml_seeds(const Path&) {
       "- - nested\r\n  - é ü\r\n- plain words\r\n  go on\r\n- &a1 !!int 1_000\r\n- [*a1, url://x/y?z=(1), -.inf]\r\n"};
 }
 
-void list_tree(const yaml::Node& node, std::string& out) {
+void require_spans_in_source(const yaml::Node& node) {
   require(!node.span || node.span.end() <= node.span.source->text.size(), "a span lies in its source");
-  out += fmt::format("key `{}` kind {}\n", node.key, static_cast<int>(node.kind));
-  if (!node.key.empty()) out += fmt::format("key at {}\n", node.key_span.offset);
-  if (node.is_scalar()) out += fmt::format("`{}` at {}+{}\n", node.text, node.span.offset, node.span.length);
-  for (const yaml::Node& child : node.children) list_tree(child, out);
-}
-
-std::string tree_of(const std::string& text) {
-  Diagnostics diagnostics;
-  const auto document = yaml::parse({"in.yaml", text}, diagnostics);
-  require(document.has_value() != diagnostics.has_errors(), "a refusal, and nothing else, has an error");
-  require(render_text(diagnostics).empty() == diagnostics.items().empty(), "findings are shown");
-  std::string out = document ? "" : "refused";
-  if (document) list_tree(document->root, out);
-  return out;
+  for (const yaml::Node& child : node.children) require_spans_in_source(child);
 }
 
 void require_reads_back(const std::string& written, const yaml::Node& tree) {
@@ -44,11 +31,12 @@ void require_reads_back(const std::string& written, const yaml::Node& tree) {
 
 void check_yaml(std::string_view input) {
   const std::string text(input);
-  // A text that could hold the byte that stands for a run is not abbreviated.
-  require_same(tree_of("# \\x02\n" + text), tree_of("# \\x01\n" + text), "abbreviation changes nothing");
   Diagnostics diagnostics;
   const auto document = yaml::parse({"in.yaml", text}, diagnostics);
+  require(document.has_value() != diagnostics.has_errors(), "a refusal, and nothing else, has an error");
+  require(render_text(diagnostics).empty() == diagnostics.items().empty(), "findings are shown");
   if (!document) return;
+  require_spans_in_source(document->root);
   require_reads_back(yaml::write(document->root), document->root);
   require_reads_back(yaml::write(document->root, *document), document->root);
 }
