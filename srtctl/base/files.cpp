@@ -114,6 +114,12 @@ Result<> replace_content(const Path& file, std::string_view text) {
   return {};
 }
 
+unsigned mode_of_copy(const Path& source) {
+  struct stat status{};
+  const bool is_file = ::stat(source.c_str(), &status) == 0 && S_ISREG(status.st_mode);
+  return is_file ? (status.st_mode & 0666U) | 0600U : 0666U;
+}
+
 Result<> make_directories(const Path& path) {
   std::error_code error;
   if (!path.empty()) std::filesystem::create_directories(path, error);

@@ -51,6 +51,8 @@ Result<> write_file(const Path& path, std::string_view bytes, unsigned mode = 06
 
 /// The same for a user's file: its permissions, and a link to it, stay.
 Result<> replace_content(const Path& file, std::string_view text);
+/// The mode for a file that is made from `source`: no more readable than that, and writable by its owner.
+unsigned mode_of_copy(const Path& source);
 /// Writes a file that must not exist yet.
 Result<> create_file(const Path& path, std::string_view bytes, unsigned mode = 0666);
 

@@ -6,20 +6,10 @@
 namespace srtctl {
 namespace {
 
-/// Overwrites the value of each `name: value` and `name=value` that is a credential.
 std::string with_credentials_masked(std::string_view line) {
-  constexpr std::string_view kDelimiters = " \t\"'{},";
   std::string masked(line);
-  for (std::size_t sign = 0; (sign = line.find_first_of(":=", sign + 1)) != std::string_view::npos;) {
-    const std::size_t name_end = line.find_last_not_of(kDelimiters, sign - 1) + 1;
-    const std::size_t start = line.find_first_not_of(kDelimiters, sign + 1);
-    if (name_end == 0 || start == std::string_view::npos) continue;
-    const std::size_t name_start = line.find_last_of(" \t\"'{,.", name_end - 1) + 1;
-    const std::string_view value = line.substr(start, line.find_first_of(kDelimiters, start) - start);
-    if (is_secret(line.substr(name_start, name_end - name_start), value)) {
-      masked.replace(start, value.size(), value.size(), '*');
-    }
-  }
+  for (const std::string_view value : find_secrets(line, ValueEnd::line))
+    masked.replace(value.data() - line.data(), value.size(), value.size(), '*');
   return masked;
 }
 

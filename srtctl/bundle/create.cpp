@@ -63,7 +63,7 @@ class Packer {
       } else if (const std::string* text = contents_.replacements.find(name)) {
         TRY(add_text(name, *text));
       } else {
-        TRY(add_file(name, file, status));
+        TRY(add_file(name, entry, file, status));
       }
     }
     return {};
@@ -89,19 +89,22 @@ class Packer {
   }
 
   /// Takes as many bytes as the file had when it was opened: a log may still be growing.
-  Result<> add_file(const std::string& name, const Descriptor& file, const struct stat& status) {
+  Result<> add_file(const std::string& name, const Path& path, const Descriptor& file, const struct stat& status) {
     TRY(begin_member(name, status.st_size, status.st_mtime));
     Sha256 hash;
     bool cut_short = false;
     for (std::int64_t left = status.st_size; left > 0;) {
-      const std::int64_t wanted = std::min(left, std::ssize(block_));
+      const std::int64_t wanted = std::min<std::int64_t>(left, kMebibyte / 4);
+      block_.resize(wanted);
       ssize_t count = cut_short ? 0 : TEMP_FAILURE_RETRY(::read(file.get(), block_.data(), wanted));
       if (count <= 0) {
         if (!std::exchange(cut_short, true)) leave_out(name, "its end could not be read, and is stored as zeros");
         std::ranges::fill(block_, '\0');
         count = wanted;
       }
-      hash.add({block_.data(), static_cast<std::size_t>(count)});
+      block_.resize(count);
+      contents_.secrets.overwrite(block_, path, status.st_size - left);
+      hash.add(block_);
       TRY(check(archive_write_data(archive_.get(), block_.data(), count)));
       left -= count;
     }
@@ -112,7 +115,7 @@ class Packer {
   const Contents& contents_;
   std::set<Path> excluded_;
   Manifest manifest_;
-  std::string block_ = std::string(kMebibyte / 4, '\0');
+  std::string block_;
   std::unique_ptr<archive, decltype(&archive_write_free)> archive_{archive_write_new(), archive_write_free};
 };
 

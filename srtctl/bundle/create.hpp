@@ -1,5 +1,6 @@
 #pragma once
 
+#include "srtctl/base/secrets.hpp"
 #include "srtctl/bundle/manifest.hpp"
 #include "srtctl/record/job_directory.hpp"
 
@@ -9,6 +10,7 @@ struct Contents {
   Manifest manifest;               // What is known beforehand: the job and its hosts.
   std::vector<HostFile> expected;  // Paths below the job directory.
   TextMap replacements;            // Stored in place of the files of these names.
+  Secrets secrets;                 // Overwritten in all other files.
 };
 
 /// Streams the job directory, without `runtime/`, into `file`, which appears whole or not at all. No link is followed.

@@ -1,5 +1,6 @@
 #include "srtctl/base/parallel.hpp"
 #include "srtctl/base/terminal.hpp"
+#include "srtctl/cli/output_file.hpp"
 #include "srtctl/cli/recipe_input.hpp"
 #include "srtctl/compile/migration.hpp"
 
@@ -8,7 +9,10 @@ namespace {
 
 Result<> deliver_migration(const Arguments& arguments, const Path& file, const compile::Migration& migration) {
   if (arguments.has("--in-place")) return migration.changed ? replace_content(file, migration.text) : Result<>();
-  if (arguments.has("--output")) return write_file(arguments.text("--output"), migration.text);
+  if (arguments.has("--output")) {
+    TRY(check_replaceable(arguments, arguments.text("--output"), migration.text));
+    return write_file(arguments.text("--output"), migration.text, mode_of_copy(file));
+  }
   if (!arguments.has("--json")) print(migration.text);
   return {};
 }
@@ -60,7 +64,7 @@ Result<int> run_migrate(const Arguments& arguments) {
     Diagnostics& findings = migrations[i].diagnostics;
     const auto delivered =
         findings.has_errors() ? Result<>() : deliver_migration(arguments, recipes[i].file, migrations[i]);
-    if (!delivered) findings.error({}, "unwritable-file", "{}", delivered.error().message);
+    if (!delivered) findings.error({}, "unwritable-file", "{}", delivered.error().message).help(delivered.error().help);
     if (findings.has_errors()) status = kFailure;
     report_migration(arguments, recipes[i].file, migrations[i]);
   }
@@ -83,6 +87,7 @@ Command migrate_command() {
                       {.names = "--in-place", .help = "Rewrite the files"},
                       {.names = "-o,--output", .value = "FILE", .help = "Write here, not to standard output"},
                       {.names = "--json", .help = "Print a line of JSON about each file, in place of the recipe"},
+                      force_option(),
                       cluster_option()},
           .run = run_migrate};
 }

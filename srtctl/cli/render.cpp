@@ -1,6 +1,7 @@
 #include "srtctl/base/shell.hpp"
 #include "srtctl/base/terminal.hpp"
 #include "srtctl/cli/launch_input.hpp"
+#include "srtctl/cli/output_file.hpp"
 #include "srtctl/job/preflight.hpp"
 #include "srtctl/launch/compute_program.hpp"
 #include "srtctl/launch/slurm_commands.hpp"
@@ -40,24 +41,28 @@ Result<int> run_render(const Arguments& arguments) {
   const job::Frozen& frozen = jobs.front();
 
   const record::JobDirectory folder{absolute_path(arguments.text("--to"))};
-  const Path summary_file = folder.root / "render.json";
-  for (const Path& file : path_exists(summary_file) ? std::vector<Path>{} : list_folder(folder.root)) {
-    if (file == folder.batch_script() || job::recipe_files(frozen).contains(file.filename().native()))
-      return fail("{} exists, and is not from an earlier `render`", file).help("give --to a folder of its own");
-  }
-  TRY(job::check_output_folder(frozen.plan));
   const Path frozen_file = folder.runtime() / "job.json";
-  TRY(job::copy_program(TRY(launch::compute_program(frozen.plan.site)), folder.program()));
-  TRY(write_file(frozen_file, dump_json(to_json(frozen)), 0600));
-  for (const auto& [name, text] : job::recipe_files(frozen)) TRY(write_file(folder.root / name, text));
-
   // The job's directory is made only once it runs, and Slurm does not start a job whose output has no folder.
   plan::Plan plan = frozen.plan;
   plan.sbatch.front()["output"] = launch::output_pattern(folder.root.native()) + "/slurm-%j.out";
-  const std::string command = shell_join({folder.program(), "supervise", "--rendered", frozen_file});
-  TRY(write_file(folder.batch_script(), launch::batch_script(plan, command), 0777));
+  const std::string script =
+      launch::batch_script(plan, shell_join({folder.program(), "supervise", "--rendered", frozen_file}));
+  const job::SecretMask mask = job::mask_of(frozen);
+  const TextMap copies = job::recipe_files(frozen, mask);
+  TRY(check_replaceable(arguments, folder.batch_script(), script));
+  for (const auto& [name, text] : copies) TRY(check_replaceable(arguments, folder.root / name, text));
+
+  TRY(job::check_output_folder(frozen.plan));
+  TRY(job::copy_program(TRY(launch::compute_program(frozen.plan.site)), folder.program()));
+  TRY(write_file(frozen_file, dump_json(to_json(frozen)), 0600));
+  for (const auto& [name, text] : copies) {
+    // The folder may be the recipe's own.
+    if (folder.root / name != frozen.recipe_path)
+      TRY(write_file(folder.root / name, with_digest_line(text.ends_with('\n') ? text : text + "\n")));
+  }
+  TRY(write_file(folder.batch_script(), with_digest_line(script), mask.apply(script) == script ? 0777 : 0700));
   const Json summary = render_summary(plan, folder.batch_script());
-  TRY(write_json_file(summary_file, summary));
+  TRY(write_json_file(folder.root / "render.json", summary));
   print((arguments.has("--json") ? dump_json(summary) : folder.batch_script().native()) + "\n");
   return kSuccess;
 }
@@ -71,6 +76,7 @@ Command render_command() {
           .options = recipe_options({{.names = "--to", .value = "DIR", .help = "The folder to write", .required = true},
                                      simulate_option(),
                                      no_preflight_option(),
+                                     force_option(),
                                      json_option()}),
           .run = run_render};
 }

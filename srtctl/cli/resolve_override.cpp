@@ -1,4 +1,5 @@
 #include "srtctl/base/terminal.hpp"
+#include "srtctl/cli/output_file.hpp"
 #include "srtctl/cli/recipe_input.hpp"
 #include "srtctl/recipe/variants.hpp"
 #include "srtctl/yaml/write.hpp"
@@ -19,6 +20,7 @@ Result<int> run_resolve_override(const Arguments& arguments) {
       document ? recipe::select_variants(document->root, named.selector, diagnostics) : std::vector<recipe::Choice>{};
   print_findings(diagnostics);
 
+  TextMap files;
   for (const recipe::Choice& choice : choices) {
     const std::string text = yaml::write(resolve_variant(document->root, choice));
     if (arguments.has("--stdout") || named.file == "-") {
@@ -26,8 +28,12 @@ Result<int> run_resolve_override(const Arguments& arguments) {
       continue;
     }
     const Path file = named.file.parent_path() / fmt::format("{}_{}.yaml", named.file.stem(), choice.suffix());
-    TRY(write_file(file, text));
-    print(fmt::format("{}\n", file));
+    TRY(check_replaceable(arguments, file, text));
+    files[file.native()] = with_digest_line(text);
+  }
+  for (const auto& [file, text] : files) {
+    TRY(write_file(file, text, mode_of_copy(named.file)));
+    print(file + "\n");
   }
   return choices.empty() ? kFailure : kSuccess;
 }
@@ -35,12 +41,15 @@ Result<int> run_resolve_override(const Arguments& arguments) {
 Command resolve_override_command() {
   std::vector<Option> options{
       {.names = "-f,--file", .value = "RECIPE", .help = "FILE or FILE:SELECTOR", .required = true},
-      {.names = "--stdout", .help = "Print them; several are each headed `# --- NAME ---`"}};
+      {.names = "--stdout", .help = "Print them; several are each headed `# --- NAME ---`"},
+      force_option()};
   std::ranges::copy(edit_options(), std::back_inserter(options));
   return {.name = "resolve-override",
           .group = Group::recipes,
           .summary = "Write each variant of a file as a recipe of its own",
-          .details = "They go beside the file, as <stem>_<variant>.yaml, and replace those of an earlier call.",
+          .details =
+              "They go beside the file, as <stem>_<variant>.yaml, and replace those of an earlier call that nobody has "
+              "edited.",
           .examples = {"srtctl resolve-override -f recipes/examples/overrides.yaml:override_eager --stdout"},
           .options = options,
           .run = run_resolve_override};

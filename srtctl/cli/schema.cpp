@@ -1,7 +1,7 @@
 #include "srtctl/recipe/schema.hpp"
 
 #include "srtctl/base/terminal.hpp"
-#include "srtctl/cli/command.hpp"
+#include "srtctl/cli/output_file.hpp"
 
 namespace srtctl::cli {
 namespace {
@@ -13,7 +13,11 @@ Result<int> run_schema(const Arguments& arguments) {
           : dump_json(arguments.has("--cluster") ? recipe::cluster_schema() : recipe::recipe_schema(), {.indent = 2}) +
                 "\n";
   if (arguments.has("--output")) {
-    TRY(write_file(arguments.text("--output"), text));
+    // An earlier schema or reference page starts as this one does, and is there to be replaced.
+    constexpr std::size_t kOpening = 40;
+    const Path file = arguments.text("--output");
+    if (!text.starts_with(read_part(file, 0, kOpening))) TRY(check_replaceable(arguments, file, text));
+    TRY(write_file(file, text));
   } else {
     print(text);
   }
@@ -28,7 +32,8 @@ Command schema_command() {
           .examples = {"srtctl schema --cluster"},
           .options = {{.names = "--cluster", .help = "That of the cluster file"},
                       {.names = "--markdown", .help = "The reference page of both instead"},
-                      {.names = "-o,--output", .value = "FILE", .help = "Write here, not to standard output"}},
+                      {.names = "-o,--output", .value = "FILE", .help = "Write here, not to standard output"},
+                      force_option()},
           .run = run_schema};
 }
 

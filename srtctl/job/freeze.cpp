@@ -5,7 +5,6 @@
 #include "srtctl/base/json_record.hpp"
 #include "srtctl/base/random.hpp"
 #include "srtctl/base/version.hpp"
-#include "srtctl/job/secret_mask.hpp"
 #include "srtctl/launch/slurm_commands.hpp"
 #include "srtctl/plan/references.hpp"
 #include "srtctl/sim/simulate.hpp"
@@ -22,13 +21,15 @@ Result<> fill_job_directory(const record::JobDirectory& draft, const Frozen& job
   if (::link(program.c_str(), draft.program().c_str()) != 0) TRY(copy_program(program, draft.program()));
   TRY(create_file(draft.job_log(job_id), ""));
   TRY(create_file(origin_file(draft), dump_json(record_to_json(origin))));
+  const SecretMask mask = mask_of(job);
   TRY(create_file(draft.metadata(job_id), dump_json(job_metadata(job, job_id), {.indent = 2}) + "\n"));
-  for (const auto& [name, text] : recipe_files(job)) TRY(create_file(draft.root / name, text));
+  const TextMap recipes = recipe_files(job, mask);
+  for (const auto& [name, text] : recipes) TRY(create_file(draft.root / name, text));
+  if (recipes.get("config.yaml") != job.source_yaml) TRY(create_file(draft.unmasked_config(), job.source_yaml, 0600));
 
   const auto text_of = [&](const plan::Plan& plan) {
     return plan::resolve_text(dump_json(to_json(plan)), job_id) + "\n";
   };
-  const SecretMask mask(job.plan);
   const std::string plan_text = text_of(job.plan);
   TRY(create_file(draft.frozen_plan(), plan_text, 0600));
   TRY(create_file(draft.plan(), mask.is_empty() ? plan_text : text_of(mask.apply(job.plan))));
@@ -68,16 +69,24 @@ Json job_metadata(const Frozen& job, const std::string& job_id) {
                         {"job_id", job_id},
                         {"job_name", slurm_name(job.plan)},
                         {"generated_at", format_utc(unix_now(), "%Y-%m-%d %H:%M:%S")}};
-  metadata.update(job.plan.metadata.members());
+  metadata.update(SecretMask(job.plan).apply_to_json(job.plan.metadata).members());
   if (!job.tags.empty()) metadata["tags"] = job.tags;
   metadata["simulated"] = job.plan.simulated;
   metadata["srtctl"] = Json::Object{{"version", version()}, {"commit", build_commit()}};
   return metadata;
 }
 
-TextMap recipe_files(const Frozen& job) {
-  TextMap files{{"config.yaml", job.source_yaml}};
-  if (!job.suffix.empty()) files["config_" + replace_all(job.suffix, "/", "_") + ".yaml"] = job.resolved_yaml;
+SecretMask mask_of(const Frozen& job) {
+  SecretMask mask(job.plan);
+  mask.learn_from_recipe(job.source_yaml);
+  if (!job.suffix.empty()) mask.learn_from_recipe(job.resolved_yaml);
+  return mask;
+}
+
+TextMap recipe_files(const Frozen& job, const SecretMask& mask) {
+  TextMap files{{"config.yaml", mask.apply_to_recipe(job.source_yaml)}};
+  if (!job.suffix.empty())
+    files["config_" + replace_all(job.suffix, "/", "_") + ".yaml"] = mask.apply_to_recipe(job.resolved_yaml);
   return files;
 }
 

@@ -3,6 +3,7 @@
 // Everything that a job runs from is written before it can start, so that no later edit or upgrade changes it.
 
 #include "srtctl/compile/compile.hpp"
+#include "srtctl/job/secret_mask.hpp"
 #include "srtctl/record/job_directory.hpp"
 
 namespace srtctl::job {
@@ -28,8 +29,9 @@ Result<Frozen> frozen_from_json(const Json& json);
 std::string slurm_name(const plan::Plan& plan);
 /// The content of `<job id>.json`.
 Json job_metadata(const Frozen& job, const std::string& job_id);
-/// `config.yaml` and, for a variant, its own file, with their texts.
-TextMap recipe_files(const Frozen& job);
+SecretMask mask_of(const Frozen& job);
+/// `config.yaml` and, for a variant, its own file, with their masked texts.
+TextMap recipe_files(const Frozen& job, const SecretMask& mask);
 
 /// How a job came to be submitted.
 struct Origin {

@@ -1,22 +1,36 @@
 #include "srtctl/job/secret_mask.hpp"
 
 #include "srtctl/base/environment.hpp"
-#include "srtctl/base/secrets.hpp"
+#include "srtctl/yaml/write.hpp"
 
 namespace srtctl::job {
 namespace {
 
-constexpr std::string_view kNameCharacters = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-";
+void learn_from_tree(const yaml::Node& node, Secrets& secrets) {
+  if (node.is_scalar()) secrets.learn(node.key, node.text);
+  for (std::size_t i = 0; i < node.children.size(); ++i) {
+    learn_from_tree(node.children[i], secrets);
+    // In a list of arguments, a value follows its flag.
+    if (i > 0 && node.is_list() && node.children[i - 1].text.starts_with("--"))
+      secrets.learn(node.children[i - 1].text, node.children[i].text);
+  }
+}
 
-/// The value that `rest`, which follows a name, gives to it.
-std::string_view value_given_in(std::string_view rest, bool is_flag) {
-  const std::size_t start = rest.find_first_not_of("\"' \t:=");
-  if (start == std::string_view::npos || start == 0) return {};
-  if (!is_flag && rest.substr(0, start).find_first_of(":=") == std::string_view::npos) return {};
-  const char opener = rest[start - 1];
-  rest.remove_prefix(start);
-  const bool quoted = opener == '"' || opener == '\'';
-  return rest.substr(0, quoted ? rest.find_first_of(std::string{opener, '\n'}) : rest.find_first_of(" \t\r\n,;}\"'"));
+/// Whether anything was masked.
+bool mask_tree(yaml::Node& node, const Secrets& secrets) {
+  bool changed = false;
+  if (node.is_text() || (node.is_scalar() && is_secret_name(node.key))) {
+    std::string masked = secrets.apply(node.text);
+    changed = masked != node.text;
+    if (changed) node.assign(yaml::make_text(std::move(masked), node.span));
+  }
+  for (yaml::Node& child : node.children) changed = mask_tree(child, secrets) || changed;
+  return changed;
+}
+
+std::optional<yaml::Document> parse_recipe_copy(const std::string& text) {
+  Diagnostics ignored;
+  return yaml::parse({"config.yaml", text}, ignored);
 }
 
 }  // namespace
@@ -27,37 +41,73 @@ SecretMask::SecretMask(const plan::Plan& plan) {
   for (const TextMap& directives : plan.sbatch) learn_from(directives.get("export"));
   for (const plan::Step& step : plan.steps) {
     learn_from(step.env);
-    learn_from(step.preamble + "\n" + join(step.argv, " ") + "\n" + step.srun_options.get("export"));
+    learn_from(step.preamble + "\n" + step.srun_options.get("export"));
+    for (std::size_t i = 0; i < step.argv.size(); ++i) {
+      learn(i > 0 && step.argv[i - 1].starts_with("--") ? step.argv[i - 1] : "", step.argv[i]);
+    }
   }
   for (const auto& [name, text] : plan.file_texts) learn_from(text);
+  for (const std::string& url : plan.site.status_endpoints) learn_from(url);
 }
 
-void SecretMask::learn(std::string_view name, std::string_view value) {
-  if (!is_secret(name, value) || has(values_, value)) return;
-  values_.emplace_back(value);
-  std::ranges::sort(values_, std::greater{}, &std::string::size);
+SecretMask::SecretMask(const plan::Plan& plan, const record::JobDirectory& job) : SecretMask(plan) {
+  learn_from_recipe(read_file(job.unmasked_config()).value_or(read_file(job.config()).value_or("")));
 }
 
-void SecretMask::learn_from(const TextMap& variables) {
-  for (const auto& [name, value] : variables) learn(name, value);
-}
-
-void SecretMask::learn_from(std::string_view text) {
-  for (std::size_t start = 0; (start = text.find_first_of(kNameCharacters)) != std::string_view::npos;) {
-    const std::string_view name = text.substr(start, text.find_first_not_of(kNameCharacters, start) - start);
-    text.remove_prefix(start + name.size());
-    learn(name, value_given_in(text, name.starts_with("--")));
+void SecretMask::learn_from_recipe(const std::string& yaml) {
+  if (const auto document = parse_recipe_copy(yaml)) learn_from_tree(document->root, *this);
+  // A credential that was commented out is one still.
+  for (const std::string_view line : split_lines(yaml)) {
+    if (const std::size_t mark = line.find('#'); mark != std::string_view::npos) learn_from(line.substr(mark));
   }
 }
 
-std::string SecretMask::apply(std::string_view text) const {
-  std::string masked(text);
-  for (const std::string& value : values_) masked = replace_all(masked, value, "REDACTED");
+std::string SecretMask::apply_to_recipe(const std::string& yaml) const {
+  if (is_empty()) return yaml;
+  auto document = parse_recipe_copy(yaml);
+  if (!document) return apply(yaml);
+  yaml::Node tree = document->root;
+  const std::string text = mask_tree(tree, *this) ? yaml::write(tree, *document) : yaml;
+  std::string masked;
+  for (const std::string_view line : split(text, '\n')) {
+    const std::size_t mark = std::min(line.find('#'), line.size());
+    masked.append(line.substr(0, mark)).append(apply(line.substr(mark))).append("\n");
+  }
+  masked.pop_back();
   return masked;
 }
 
+Json SecretMask::apply_to_json(Json value) const {
+  change_texts(value, [this](std::string& text) { text = apply(text); });
+  return value;
+}
+
+Result<> SecretMask::close_logs(const record::JobDirectory& job) const {
+  if (is_empty()) return {};
+  using std::filesystem::perms;
+  std::error_code error;
+  std::filesystem::permissions(job.logs(), perms::group_all | perms::others_all, std::filesystem::perm_options::remove,
+                               error);
+  if (error) return fail("cannot close {} to other users: {}", job.logs(), error.message());
+  return {};
+}
+
+Result<> SecretMask::mask_and_open_logs(const record::JobDirectory& job) const {
+  if (is_empty()) return {};
+  std::error_code error;
+  for (std::filesystem::recursive_directory_iterator entry(job.logs(), error), end; !error && entry != end;
+       entry.increment(error)) {
+    std::error_code vanished;
+    if (std::filesystem::is_regular_file(entry->symlink_status(vanished))) TRY(overwrite_in(entry->path()));
+  }
+  // The job's own folder has the permissions that `logs/` was made with.
+  if (!error) std::filesystem::permissions(job.logs(), std::filesystem::status(job.root, error).permissions(), error);
+  if (error) return fail("cannot mask the secrets in {}: {}", job.logs(), error.message());
+  return {};
+}
+
 plan::Plan SecretMask::apply(plan::Plan plan) const {
-  if (values_.empty()) return plan;
+  if (is_empty()) return plan;
   // Only where a user's own values go: a secret that happens to be a word of ours must not unmake the plan.
   const auto mask = [this](std::string& text) { text = apply(text); };
   const auto mask_map = [&](TextMap& map) {
@@ -66,6 +116,9 @@ plan::Plan SecretMask::apply(plan::Plan plan) const {
   const auto mask_words = [&](Words& words) { std::ranges::for_each(words, mask); };
   mask_map(plan.environment);
   mask_map(plan.file_texts);
+  mask_words(plan.site.status_endpoints);
+  change_texts(plan.metadata, mask);
+  change_texts(plan.identity, mask);
   std::ranges::for_each(plan.sbatch, mask_map);
   for (auto& [name, content] : plan.files) change_texts(content, mask);
   for (plan::Step& step : plan.steps) {
@@ -75,6 +128,7 @@ plan::Plan SecretMask::apply(plan::Plan plan) const {
     std::ranges::for_each(step.before, mask_words);
     mask(step.preamble);
     change_texts(step.params, mask);
+    change_texts(step.dynamo, mask);
   }
   return plan;
 }

@@ -1,29 +1,35 @@
 #pragma once
 
+// Keeps a job's secrets out of all that others can see. The files that a job runs from hold them, and only their owner
+// can read those. Every other copy of the recipe and of the plan is masked when it is written. Engines print what they
+// like, so `logs/` is closed to others while a job with secrets runs, and is opened again once it has been masked.
+
 #include <string>
 
+#include "srtctl/base/secrets.hpp"
 #include "srtctl/plan/plan.hpp"
+#include "srtctl/record/job_directory.hpp"
 
 namespace srtctl::job {
 
-/// Knows the secret values of a job, and takes them out of whatever is shown or shared.
-class SecretMask {
+class SecretMask : public Secrets {
  public:
   /// Learns from the plan and from this process's environment.
   explicit SecretMask(const plan::Plan& plan);
+  /// Learns from the job's recipe too, which may have secrets that the plan does not: those of its other variants.
+  SecretMask(const plan::Plan& plan, const record::JobDirectory& job);
 
-  /// Learns the values that follow a secret's name in `text`: `HF_TOKEN: v`, `HF_TOKEN=v`, `--api-key v`.
-  void learn_from(std::string_view text);
+  void learn_from_recipe(const std::string& yaml);
 
-  bool is_empty() const { return values_.empty(); }
-  std::string apply(std::string_view text) const;
+  using Secrets::apply;
   plan::Plan apply(plan::Plan plan) const;
+  Json apply_to_json(Json value) const;
+  /// Masks the values of the parsed recipe, however they were quoted, and then its comments.
+  std::string apply_to_recipe(const std::string& yaml) const;
 
- private:
-  void learn(std::string_view name, std::string_view value);
-  void learn_from(const TextMap& variables);
-
-  Words values_;  // Longest first, since one may contain another.
+  /// Neither does anything for a job without secrets.
+  Result<> close_logs(const record::JobDirectory& job) const;
+  Result<> mask_and_open_logs(const record::JobDirectory& job) const;
 };
 
 }  // namespace srtctl::job

@@ -34,6 +34,8 @@ struct JobDirectory {
   Path scratch() const { return runtime() / "scratch"; }
   Path program() const { return runtime() / "bin/srtctl"; }
   Path frozen_plan() const { return runtime() / "plan.json"; }
+  /// The recipe with its secrets. It exists only if `config()` had to be masked.
+  Path unmasked_config() const { return runtime() / "config.yaml"; }
   /// Locked for as long as the supervisor lives.
   Path supervisor_lock() const { return runtime() / "supervisor.lock"; }
 };

@@ -1,5 +1,6 @@
 #include "srtctl/yaml/node.hpp"
 
+#include "srtctl/base/secrets.hpp"
 #include "srtctl/base/text.hpp"
 #include "srtctl/yaml/scalar.hpp"
 
@@ -95,6 +96,7 @@ bool same_value(const Node& a, const Node& b) {
 }
 
 std::string describe(const Node& node) {
+  if (node.is_scalar() && holds_secret(node.key, node.text)) return "a text with a credential";
   constexpr std::size_t kLongest = 40;
   if (node.is_null()) return "nothing";
   if (node.is_list()) return "a list";

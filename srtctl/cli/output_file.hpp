@@ -1,0 +1,18 @@
+#pragma once
+
+// Commands that write files among the user's own never replace the user's work unasked.
+
+#include "srtctl/cli/command.hpp"
+
+namespace srtctl::cli {
+
+Option force_option();
+
+/// `text` with a last comment line by which check_replaceable() knows it for as long as nobody edits it.
+std::string with_digest_line(std::string_view text);
+
+/// Fails if writing `text` to `file` would lose something, unless `--force` was given. Nothing is lost if the file is
+/// absent or empty, holds that text already, or still matches its digest line.
+Result<> check_replaceable(const Arguments& arguments, const Path& file, std::string_view text);
+
+}  // namespace srtctl::cli
