@@ -8,6 +8,7 @@
 #include "srtctl/job/secret_mask.hpp"
 #include "srtctl/sim/faults.hpp"
 #include "srtctl/site/image_store.hpp"
+#include "srtctl/site/slurm_plugins.hpp"
 
 namespace srtctl::cli {
 
@@ -18,7 +19,7 @@ Option simulate_option() {
 
 Option no_preflight_option() {
   return {.names = "--no-preflight",
-          .help = "Do not look for the model, images and mounts from here; the nodes still do"};
+          .help = "Do not check the model, images, mounts and srun's plugins from here; the nodes still do"};
 }
 
 Result<std::vector<job::Frozen>> freeze_jobs(const Arguments& arguments, const CompiledRecipes& recipes) {
@@ -52,7 +53,7 @@ Result<std::vector<job::Frozen>> freeze_jobs(const Arguments& arguments, const C
 
 Result<> use_cached_images(const compile::Settings& settings, std::vector<job::Frozen>& jobs) {
   if (!settings.cluster.image_cache) return {};
-  site::ImageStore store(*settings.cluster.image_cache, settings.environment);
+  site::ImageStore store(*settings.cluster.image_cache, settings.cluster.runtime(), settings.environment);
   for (job::Frozen& frozen : jobs) TRY(store.provide_for(frozen.plan));
   return {};
 }
@@ -66,7 +67,15 @@ Result<> check_paths(const Arguments& arguments, const std::vector<job::Frozen>&
     }
   }
   if (told.empty()) return {};
-  return fail("{} missing, so nothing was started", count_of(std::ssize(told), "path"));
+  return fail("{} missing or unusable, so nothing was started", count_of(std::ssize(told), "path"));
+}
+
+Result<> check_plugins(const Arguments& arguments, const std::vector<job::Frozen>& jobs) {
+  std::vector<const plan::Plan*> plans;
+  for (const job::Frozen& frozen : jobs) {
+    if (!arguments.has("--no-preflight") && frozen.plan.site.preflight) plans.push_back(&frozen.plan);
+  }
+  return site::check_slurm_plugins(plans);
 }
 
 }  // namespace srtctl::cli

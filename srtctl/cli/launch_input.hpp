@@ -19,4 +19,7 @@ Result<> use_cached_images(const compile::Settings& settings, std::vector<job::F
 /// Prints each path that the jobs need and that is missing, once. Passes under `--no-preflight`.
 Result<> check_paths(const Arguments& arguments, const std::vector<job::Frozen>& jobs);
 
+/// Fails if the jobs need pyxis or PMIx, and this Slurm lacks it. Passes under `--no-preflight`.
+Result<> check_plugins(const Arguments& arguments, const std::vector<job::Frozen>& jobs);
+
 }  // namespace srtctl::cli

@@ -3,6 +3,7 @@
 #include "srtctl/base/terminal.hpp"
 #include "srtctl/cli/recipe_input.hpp"
 #include "srtctl/launch/compute_program.hpp"
+#include "srtctl/site/slurm_plugins.hpp"
 
 namespace srtctl::cli {
 namespace {
@@ -15,6 +16,7 @@ Result<int> run_preflight(const Arguments& arguments) {
     std::vector<Error> errors = job::missing_paths(plan);
     if (const auto program = launch::compute_program(plan.site); !program) errors.push_back(program.error());
     if (const auto output = job::check_output_folder(plan); !output) errors.push_back(output.error());
+    if (const auto plugins = site::check_slurm_plugins({&plan}); !plugins) errors.push_back(plugins.error());
     if (!errors.empty()) status = kFailure;
     if (!arguments.has("--json")) {
       print(fmt::format("{}: {}\n", printable(plan.name), errors.empty() ? "ready" : "not ready"));

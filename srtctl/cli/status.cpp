@@ -28,8 +28,13 @@ Result<StatusPage> status_page(const sweep::Target& target, bool as_json, std::s
   const std::string where = job.active && job.queued && !job.queued->is_pending()
                                 ? fmt::format(", for {} on {}", job.queued->elapsed, job.queued->nodes)
                                 : "";
-  return StatusPage{job.verdict ? describe(*job.verdict) : fmt::format("job {}: {}{}\n", job.id, job.stage(), where),
-                    to_json(job), !job.active};
+  StatusPage page{job.verdict ? describe(*job.verdict) : fmt::format("job {}: {}{}\n", job.id, job.stage(), where),
+                  to_json(job), !job.active};
+  if (const Words steps = job.awaited_containers(); !steps.empty()) {
+    page.text += fmt::format("  containers: still starting for {}\n", printable(join(steps, ", ")));
+    page.json.set("awaited_containers", steps);
+  }
+  return page;
 }
 
 /// Draws the page over the last one until there is nothing more to see.

@@ -123,6 +123,7 @@ Result<int> submit_jobs(const Arguments& arguments, const compile::Settings& set
   const Result<> paths = check_paths(arguments, jobs);
   TRY(launch::require_sbatch());
   TRY(Result<>(paths));
+  TRY(check_plugins(arguments, jobs));
   TRY(launch::compute_program(jobs.front().plan.site));
   TRY(job::check_output_folder(jobs.front().plan));
   TRY(make_directories(arguments.text("--export")));

@@ -60,10 +60,18 @@ void Cluster::fields(yaml::Fields& table) {
   table.add("log_signatures", log_signatures, "Log lines that explain this cluster's failures.");
   table.add("no_progress_timeout_seconds", no_progress_timeout_seconds,
             "Fills `health_check.no_progress_timeout_seconds`.", {.min = 0});
+  table.add("container_runtime", container_runtime, "What starts containers. With `none`, steps run on the bare nodes.",
+            {.choices = "pyxis apptainer none"});
+  table.add("container_start_timeout_seconds", container_start_timeout_seconds,
+            "How long the runtime may take to pull and unpack a step's image.", {.min = 1});
   table.add("image_cache", image_cache, "Where registry images are kept as files.");
   table.unused("cloud", "Cloud storage settings.");
   table.unused("telemetry", "Telemetry settings; they belong in the recipe.");
   table.unused("default_container", "A default image; each recipe names its own.");
+}
+
+plan::ContainerRuntime Cluster::runtime() const {
+  return enum_named<plan::ContainerRuntime>(container_runtime).value_or(plan::ContainerRuntime::pyxis);
 }
 
 Cluster read_cluster(const yaml::Node& tree, Diagnostics& diagnostics) {

@@ -6,6 +6,7 @@
 #include "srtctl/base/files.hpp"
 #include "srtctl/cluster/gpu.hpp"
 #include "srtctl/cluster/job_defaults.hpp"
+#include "srtctl/plan/plan.hpp"
 
 namespace srtctl::cluster {
 
@@ -68,8 +69,11 @@ struct Cluster {
   TextMap compute_binaries;
   std::vector<LogSignature> log_signatures;
   std::optional<double> no_progress_timeout_seconds;
+  std::string container_runtime = "pyxis";
+  int container_start_timeout_seconds = 3600;
   std::optional<ImageCache> image_cache;
 
+  plan::ContainerRuntime runtime() const;
   void fields(yaml::Fields& table);
 };
 

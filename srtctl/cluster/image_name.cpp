@@ -38,6 +38,17 @@ std::string enroot_uri(std::string_view image) {
   return std::string(kDockerScheme) + name;
 }
 
+std::string apptainer_uri(std::string_view image) {
+  std::string name = without_scheme(image);
+  if (contains(name, "://")) return name;  // Apptainer has further schemes, such as oras://.
+  // Apptainer refuses a name that has both a tag and a digest.
+  if (const std::size_t digest = name.find("@sha256:"); digest != std::string::npos) {
+    const std::size_t tag = name.find(':', name.find_last_of("/#", digest) + 1);
+    if (tag < digest) name.erase(tag, digest - tag);
+  }
+  return std::string(kDockerScheme) + replace_all(name, "#", "/");
+}
+
 std::string cache_key(std::string_view image, std::string_view style) {
   std::string key = without_scheme(image);
   if (style == "plus-strip-nvcr" && (key.starts_with("nvcr.io/") || key.starts_with("nvcr.io#")))

@@ -18,7 +18,10 @@ std::string pyxis_name(std::string name);
 /// The URI by which enroot imports it: `docker://nvcr.io#nvidia/pytorch:25.06`. A digest takes the tag's place.
 std::string enroot_uri(std::string_view image);
 
-/// Its file's name in a cache, without `.sqsh`. `style` is the cluster file's `key_style`.
+/// The URI by which Apptainer pulls it: `docker://nvcr.io/nvidia/pytorch:25.06`.
+std::string apptainer_uri(std::string_view image);
+
+/// Its file's name in a cache, without the extension. `style` is the cluster file's `key_style`.
 std::string cache_key(std::string_view image, std::string_view style);
 
 }  // namespace srtctl::cluster

@@ -12,6 +12,8 @@ void describe_site(Job& job) {
   site.network_interface = cluster.network_interface;
   site.compute_arch = cluster.compute_arch;
   site.preflight = cluster.preflight;
+  site.container_runtime = cluster.runtime();
+  site.container_timeout_s = Seconds(cluster.container_start_timeout_seconds);
   for (const auto& [arch, path] : cluster.compute_binaries) {
     site.compute_binaries[arch] = path_from(site.root, expand_path(path, job.variables));
   }

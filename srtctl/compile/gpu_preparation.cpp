@@ -87,7 +87,8 @@ class GpuProfileSteps {
 
   /// Slurm sets the clock as a step starts, and puts it back as the step ends.
   void leave_clock_to_slurm(plan::Step& trial) {
-    const std::string clock = std::to_string(*profile_.sm_clock_mhz);
+    // Slurm gives NVML both clocks at once, and NVML sets neither if the memory's is left out.
+    const std::string clock = fmt::format("{},memory=high", *profile_.sm_clock_mhz);
     trial.srun_options["gpu-freq"] = clock;
     for (plan::Step& step : job_.plan.steps) {
       if (step.kind == plan::StepKind::worker || step.is(plan::Role::probe)) step.srun_options["gpu-freq"] = clock;

@@ -12,12 +12,14 @@ class MountList {
   explicit MountList(Job& job) : job_(job) {}
 
   void add(plan::Mount mount, Span place) {
-    if (contains(mount.source, ":") || contains(mount.to_text(), ",")) {
-      refuse(place, fmt::format("pyxis cannot mount `{}`: a path cannot hold `,` or `:`", mount.to_text()))
+    const std::string text = mount.to_text();
+    if (has_containers() && (contains(mount.source, ":") || contains(text, ","))) {
+      refuse(place, fmt::format("{} cannot mount `{}`: a path cannot hold `,` or `:`", runtime_name(), text))
           .help("mount a link or a parent folder instead; flags are joined by `+`");
     } else if (!mount.target.starts_with('/') && !mount.target.starts_with('$') && !mount.target.starts_with('.')) {
       refuse(place, fmt::format("the container path `{}` is not absolute", mount.target));
     } else if (!has(mounts_, mount)) {
+      check_characters(text, place);
       mounts_.push_back(std::move(mount));
     }
   }
@@ -73,6 +75,31 @@ class MountList {
   std::vector<plan::Mount> take() { return std::move(mounts_); }
 
  private:
+  plan::ContainerRuntime runtime() const { return job_.settings.cluster.runtime(); }
+  std::string_view runtime_name() const { return name_of(runtime()); }
+  bool has_containers() const { return runtime() != plan::ContainerRuntime::none; }
+
+  /// pyxis passes each mount through a double-quoted string of a shell. Apptainer splits its list of mounts as CSV.
+  std::string_view unmountable_characters() const {
+    if (runtime() != plan::ContainerRuntime::pyxis) return has_containers() ? "\"\\\n" : "";
+    // Else `$` may begin a variable that will have a value at the launch, or that has been reported as unset.
+    const bool is_expanded = job_.settings.purpose == Purpose::launch && !job_.diagnostics.has_errors();
+    return is_expanded ? "$`\"'\\\n" : "`\"'\\\n";
+  }
+
+  void check_characters(const std::string& mount, Span place) {
+    const std::size_t at = mount.find_first_of(unmountable_characters());
+    if (at == std::string::npos) return;
+    const TextMap names{{"$", "`$`"}, {"\\", "backslash"}, {"\n", "line break"}};
+    // A simulated job mounts nothing.
+    const Severity severity = job_.settings.purpose == Purpose::inspect ? Severity::warning : Severity::error;
+    job_.diagnostics
+        .add(severity, place, "bad-mount",
+             fmt::format("{} cannot mount `{}`, which has a {}", runtime_name(), mount,
+                         names.get(mount.substr(at, 1), "quote")))
+        .help("use a link or a parent folder instead");
+  }
+
   Diagnostic& refuse(Span place, std::string message) {
     return job_.diagnostics.add(Severity::error, place, "bad-mount", std::move(message));
   }

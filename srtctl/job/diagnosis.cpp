@@ -3,6 +3,7 @@
 #include <span>
 
 #include "srtctl/job/signatures.hpp"
+#include "srtctl/launch/containers.hpp"
 #include "srtctl/launch/launcher.hpp"
 #include "srtctl/launch/step_script.hpp"
 
@@ -113,6 +114,17 @@ void name_unknown_fault(record::Cause& cause, const plan::Step* step) {
   if (step && (was_ended || cause.phase > record::Phase::startup)) cause.retry = record::Retry::as_is;
 }
 
+void explain_container_failure(const LogEnd& log, const plan::Plan& plan, record::Cause& cause) {
+  if (explain_by(log, plan.site.signatures, signatures::kContainerFailures, cause) ||
+      explain_by(log, {}, signatures::kCauses, cause)) {
+    return;
+  }
+  cause.help = "check the image, the mounts and `srun_options`";
+  explain_by(log, {}, signatures::kImportFailures, cause);
+  cause.evidence = launch::container_failure_reason(log.lines);
+  if (cause.evidence.empty()) cause.evidence = most_telling_line(log.lines);
+}
+
 }  // namespace
 
 bool has_signature(const record::Cause& cause) {
@@ -131,8 +143,9 @@ record::Cause diagnose(record::Cause cause, const plan::Plan& plan, const record
   const LogEnd own = cause.log.empty() ? LogEnd{} : read_log_end(job, cause.log, cause.node);
   quote_end_of(own, cause);
   if (has_ended) name_unknown_fault(cause, step);
-  if (!explain_by(own, plan.site.signatures, signatures::kCauses, cause) &&
-      !explain_by(own, {}, signatures::kContainerFailures, cause)) {
+  if (cause.kind == record::Fault::container_start) {
+    explain_container_failure(own, plan, cause);
+  } else if (!explain_by(own, plan.site.signatures, signatures::kCauses, cause)) {
     if (cause.evidence.empty()) cause.evidence = most_telling_line(own.lines);
     const bool is_a_wait =
         has(std::vector<record::FaultKind>{record::Fault::health_timeout, record::Fault::no_progress,

@@ -5,7 +5,9 @@
 #include "srtctl/job/diagnosis.hpp"
 #include "srtctl/job/finish.hpp"
 #include "srtctl/job/interruption.hpp"
+#include "srtctl/job/signatures.hpp"
 #include "srtctl/launch/slurm_commands.hpp"
+#include "srtctl/launch/step_script.hpp"
 
 namespace srtctl::job {
 namespace {
@@ -45,7 +47,7 @@ void Ending::fail(record::Cause cause) {
     const plan::Step* step = context_.plan.find_step(of.step);
     return step && step->stage == plan::Stage::measure;
   };
-  const bool is_an_exit = cause.kind.empty();
+  const bool is_an_exit = cause.kind.empty() || cause.kind == record::Fault::container_start;
   // A step's last task reports again what its first one has.
   if (decided_ || (is_an_exit && verdict_.cause && verdict_.cause->step == cause.step)) return;
   if (is_an_exit && !slurm_state_in_log(context_.directory, context_.plan.job_id).empty()) {
@@ -116,6 +118,7 @@ void Ending::conclude_verdict(const power::Outcome* power) {
     }
   }
   verdict_.warnings = context_.journal.warnings();
+  verdict_.containers = record::container_time(record::read_events(context_.directory));
   verdict_.ended_at = unix_now();
   context_.journal.enter(record::Phase::finished);
   context_.journal.record({.type = record::EventType::job_ended, .message = std::string(name_of(verdict_.status))});
@@ -123,11 +126,23 @@ void Ending::conclude_verdict(const power::Outcome* power) {
   for (const std::string_view line : split_lines(account)) log::keep(fmt::format("{}{}", kClosingMark, line));
 }
 
+/// A custom benchmark may go on after `srtctl window` has failed, and then ends well but has no points.
+void Ending::warn_of_old_image() {
+  if (verdict_.cause && verdict_.cause->kind == record::Fault::old_glibc) return;
+  for (const plan::Step& step : context_.plan.steps) {
+    if (step.stage != plan::Stage::measure || step.image.empty()) continue;
+    const Path log = context_.directory.logs() / launch::log_name(step, step.nodes.front());
+    if (contains(read_part(log, 0, kMebibyte) + read_tail(log, kMebibyte), signatures::kProgramNeedsNewerGlibc))
+      context_.journal.warn(std::string(signatures::kOldGlibcHelp), step.name);
+  }
+}
+
 void Ending::write_records(const Provenance& provenance, const NodeWatch::Nodes& nodes, const power::Outcome* power) {
   const record::JobDirectory& job = context_.directory;
   hurry_.cancel();
   if (!std::exchange(concluded_, true)) {
     for (const std::string& mismatch : provenance.mismatches()) context_.journal.warn(mismatch);
+    warn_of_old_image();
     conclude_verdict(power);
   }
   std::ignore = provenance.write_lockfile(nodes, &verdict_);

@@ -35,6 +35,7 @@ class Ending {
   void on_time_warning();
   void interrupt(std::string_view slurm_state);
   void decide(record::Status status);
+  void warn_of_old_image();
   void conclude_verdict(const power::Outcome* power);
   void fail_afterwards(record::Cause cause);
 

@@ -21,24 +21,43 @@ HealthGate::HealthGate(const Context& context, const StepGraph& steps, const Nod
       nodes_(nodes),
       on_healthy_(std::move(on_healthy)),
       budget_(context.loop),
-      progress_timer_(context.loop) {
+      progress_timer_(context.loop),
+      budget_left_(context.plan.health.timeout_s) {
   check_progress();
 }
 
-void HealthGate::update() {
-  // Downloads and staging have limits of their own, so the budget counts from when the last worker starts.
-  const auto is_unstarted_worker = [](const StepRun& run) {
-    return run.step().kind == plan::StepKind::worker && run.state() == StepRun::State::waiting;
-  };
-  if (!budget_runs_ && std::ranges::none_of(steps_.runs(), is_unstarted_worker)) {
-    budget_runs_ = true;
-    budget_.after(context_.plan.health.timeout_s, [this] {
-      give_up({.kind = record::Fault::health_timeout,
-               .summary = "the servers were not ready within " + format_duration(context_.plan.health.timeout_s),
-               .retry = record::Retry::as_is,
-               .help = "if the logs show a load that was still going on, raise `health_check.max_attempts`"});
-    });
+Words HealthGate::steps_awaiting_containers() const {
+  Words names;
+  for (const StepRun& run : steps_.runs()) {
+    if (run.awaits_container()) names.push_back(run.step().name);
   }
+  return names;
+}
+
+/// Downloads, staging and container runtimes have limits of their own. So the budget counts from when the last worker
+/// starts, and stands still while a step waits for its container.
+void HealthGate::run_budget() {
+  const auto holds_the_budget = [](const StepRun& run) {
+    return run.awaits_container() ||
+           (run.step().kind == plan::StepKind::worker && run.state() == StepRun::State::waiting);
+  };
+  if (std::ranges::any_of(steps_.runs(), holds_the_budget)) {
+    if (budget_runs_since_) budget_left_ -= since(*std::exchange(budget_runs_since_, std::nullopt));
+    return budget_.cancel();
+  }
+  if (budget_runs_since_) return;
+  budget_runs_since_ = now();
+  budget_.after(budget_left_, [this] {
+    give_up({.kind = record::Fault::health_timeout,
+             .summary = "the servers were not ready within " + format_duration(context_.plan.health.timeout_s),
+             .retry = record::Retry::as_is,
+             .help = "if the logs show a load that was still going on, raise `health_check.max_attempts`"});
+  });
+}
+
+void HealthGate::update() {
+  if (has_given_up_) return;
+  run_budget();
   if (!prober_ && steps_.all_ready(plan::Stage::serve)) {
     prober_ = std::make_unique<Prober>(context_.loop, context_.http, context_.plan.health.probes, nullptr, on_healthy_);
   }
@@ -46,6 +65,8 @@ void HealthGate::update() {
 
 std::string HealthGate::waiting_for() const {
   if (prober_) return prober_->waiting_for();
+  if (const Words steps = steps_awaiting_containers(); !steps.empty())
+    return "waiting for the containers of " + join(steps, ", ");
   Words names;
   for (const StepRun& run : steps_.runs()) {
     if (run.state() == StepRun::State::starting && run.step().stage == plan::Stage::serve)
@@ -66,7 +87,7 @@ void HealthGate::check_progress() {
     for (const Path& log : run.logs()) logged += counts ? size_of_file(log) : 0;
   }
   std::string state = fmt::format("{} {}", logged, waiting_for());
-  if (std::exchange(last_state_, state) != state) last_progress_ = now();
+  if (std::exchange(last_state_, state) != state || !steps_awaiting_containers().empty()) last_progress_ = now();
   const Instant last_sign = chosen_limit ? last_progress_ : std::max(last_progress_, nodes_.last_busy());
 
   const auto requesting_since = prober_ ? prober_->requesting_since() : std::nullopt;
@@ -85,6 +106,7 @@ void HealthGate::check_progress() {
 }
 
 void HealthGate::give_up(record::Cause cause) {
+  has_given_up_ = true;
   cause.evidence = waiting_for();
   progress_timer_.cancel();
   budget_.cancel();

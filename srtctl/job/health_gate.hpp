@@ -14,6 +14,8 @@ class HealthGate {
   void update();
 
  private:
+  Words steps_awaiting_containers() const;
+  void run_budget();
   void check_progress();
   std::string waiting_for() const;
   void give_up(record::Cause cause);
@@ -25,7 +27,9 @@ class HealthGate {
   std::unique_ptr<Prober> prober_;
   Timer budget_;
   Timer progress_timer_;
-  bool budget_runs_ = false;
+  Seconds budget_left_;
+  std::optional<Instant> budget_runs_since_;
+  bool has_given_up_ = false;
   Instant started_ = now();
   Instant last_progress_ = now();
   Instant last_told_ = now();

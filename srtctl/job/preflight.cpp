@@ -2,6 +2,8 @@
 
 #include <unistd.h>
 
+#include "srtctl/cluster/image_file.hpp"
+
 namespace srtctl::job {
 namespace {
 
@@ -18,12 +20,23 @@ std::optional<Error> missing_setup_script(const plan::Plan& plan) {
                "put it there or into patches/ beside it, or correct `setup_script`"};
 }
 
+std::optional<Error> unusable_image(const plan::Plan& plan, const std::string& path) {
+  if (std::ranges::find(plan.steps, path, &plan::Step::image) == plan.steps.end() || is_folder(path))
+    return std::nullopt;
+  const Result<> checked = cluster::check_image_file(path, plan.site.container_runtime);
+  return checked ? std::nullopt : std::optional(checked.error());
+}
+
 }  // namespace
 
 std::vector<Error> missing_paths(const plan::Plan& plan) {
   std::vector<Error> errors;
   for (const plan::RequiredPath& required : plan.required_paths) {
-    if (required.compute_only || path_exists(required.path)) continue;
+    if (required.compute_only) continue;
+    if (path_exists(required.path)) {
+      if (auto error = unusable_image(plan, required.path)) errors.push_back(std::move(*error));
+      continue;
+    }
     errors.push_back({fmt::format("{} does not exist; it is {}", required.path, required.purpose),
                       fmt::format("{}{}if only the compute nodes can see it, list it under `compute_only_paths` in the "
                                   "cluster file",

@@ -25,6 +25,13 @@ constexpr std::string_view kLessMemory =
 constexpr std::string_view kCheckImageName = "check the image's name and tag, and the credentials for its registry";
 constexpr std::string_view kTransferHelp = "if one host is always involved, check its network adapters";
 
+/// The end of the loader's line "version `GLIBC_2.34' not found (required by /srtctl/bin/srtctl)".
+constexpr std::string_view kProgramNeedsNewerGlibc = "not found (required by /srtctl/bin/srtctl)";
+constexpr std::string_view kOldGlibcHelp =
+    "the image's glibc is too old for /srtctl/bin/srtctl; give the benchmark an image with glibc 2.34 or newer (Ubuntu "
+    "22.04, RHEL 9) in `benchmark.container_image`; if it has one, use srtctl's portable build";
+constexpr std::string_view kNodesRuntimeHelp = "report the node to the cluster's administrators";
+
 constexpr KnownSignature kCauses[] = {
     {"CUDA out of memory", out_of_memory, never, kLessMemory},
     {"CUDA error: out of memory", out_of_memory, never, kLessMemory},
@@ -37,6 +44,7 @@ constexpr KnownSignature kCauses[] = {
     {"invalid choice:", bad_engine_flag, never, "this image's engine does not take that value"},
     {"Page size mismatch", recipe_mismatch, never, "prefill and decode must use the same page size"},
     {"maximum context length is", context_too_short, never, "ISL + OSL must fit the context length"},
+    {kProgramNeedsNewerGlibc, old_glibc, never, kOldGlibcHelp},
     {"No module named", missing_software, never, "the image lacks it; check `model.container` and `dynamo.install`"},
     {"command not found", missing_software, never, "the image lacks the program, or it is not in its PATH"},
     {": not found", missing_software, never, "the image lacks the program, or it is not in its PATH"},
@@ -72,11 +80,30 @@ constexpr KnownSignature kCauses[] = {
      "raise `benchmark.grace_period_seconds`, unless a server crashed"},
 };
 
-/// pyxis says these before and after the reason, so they count only where no reason is known.
+/// Why a container did not start. Any other reason is taken for the recipe's fault, since blaming nodes for a broken
+/// image would exclude every node of a sweep in turn.
 constexpr KnownSignature kContainerFailures[] = {
+    {"File system corruption detected", bad_image, never, "the image file is damaged; copy or import it again"},
+    {"trying to read the squashfs image", bad_image, never, "the image file is damaged; copy or import it again"},
+    {"couldn't chdir to", container_start, never, "the image lacks that folder; correct `container-workdir`"},
+    {"failed to set working directory", container_start, never,
+     "the image lacks that folder; correct `container-workdir`"},
+    {"failed to execute: /bin/sh", container_start, never, "the image needs a shell at /bin/sh"},
+    {"stat /bin/sh: no such file", container_start, never, "the image needs a shell at /bin/sh"},
+    {"unbound variable", container_start, never, "pyxis expands `$` in a mount's path; mount a link instead"},
+    {"Invalid MPI type", bad_srun_option, never, "ask the administrators for Slurm's PMIx plugin"},
+    {"apptainer is not in the job's PATH", container_start, never, "load Apptainer's module before you submit"},
+    {"MANIFEST_UNKNOWN", bad_image, never, kCheckImageName},
+    {"UNAUTHORIZED", bad_image, never, kCheckImageName},
+    {"nvidia-container-cli: initialization error", container_start, elsewhere, kNodesRuntimeHelp},
+    {"nvidia-container-cli: detection error", container_start, elsewhere, kNodesRuntimeHelp},
+    {"mkdir: cannot create directory", container_start, elsewhere, kNodesRuntimeHelp},
+};
+
+/// The runtime says these before or after its reason, so they count only where the reason is not known.
+constexpr KnownSignature kImportFailures[] = {
     {"pyxis: failed to import docker image", image_import, as_is, kCheckImageName},
-    {"pyxis: couldn't start container", container_start, elsewhere, ""},
-    {"task_init() failed with rc=-1", container_start, elsewhere, ""},
+    {"Unable to handle docker://", image_import, as_is, kCheckImageName},
 };
 
 /// What a process says when another one has failed. The cause is then in some other log.

@@ -89,7 +89,7 @@ void StepGraph::stop_what_can() {
     const plan::Step& step = run.step();
     if (!run.is_running() || !stopping_(step)) continue;
     if (step.stage != plan::Stage::teardown) {
-      held.insert(step.after.begin(), step.after.end());
+      if (run.runs_its_program()) held.insert(step.after.begin(), step.after.end());
     } else if (any_running(
                    [&](const plan::Step& other) { return other.stage == step.stage && has(step.after, other.name); })) {
       held.insert(step.name);

@@ -1,5 +1,7 @@
 #include "srtctl/job/step_run.hpp"
 
+#include <csignal>
+
 #include "srtctl/launch/step_script.hpp"
 
 namespace srtctl::job {
@@ -7,6 +9,10 @@ namespace {
 
 constexpr Seconds kLogPeriod{0.25};
 constexpr Seconds kTeardownTimeout{300};
+/// A program that outlasts SIGKILL by this long is stuck in the kernel, or its node does not answer.
+constexpr Seconds kKillPatience{10};
+/// Deleting an unpacked image takes seconds on a local disk, and minutes on a shared one.
+constexpr Seconds kCleanUpPatience{300};
 
 /// The nodes that each write a log of the step's.
 Words logging_nodes(const plan::Step& step) {
@@ -53,17 +59,19 @@ void StepRun::start() {
   }
   started_at_ = now();
   state_ = State::starting;
+  awaits_container_ = programs_have_ended_ = loss_is_told_ = false;
   const bool is_teardown = step_.stage == plan::Stage::teardown;
   context_.journal.tell({.type = record::EventType::step_started,
                          .step = step_.name,
                          .node = join(step_.nodes, ","),
                          .message = fmt::format("{} {} on {}", is_teardown ? "preparing" : "starting", attempt.name,
-                                                name_nodes(step_.nodes))});
-  const auto on_task_lost = [this](const launch::TaskEnd& task) {
-    if (state_ != State::stopping) fault(task.node, task.how, {}, task.code == 0);
-  };
-  auto launched =
-      context_.launcher.start(context_.plan, attempt, {on_task_lost, [this](const auto& end) { on_end(end); }});
+                                                name_nodes(step_.nodes)),
+                         .data = step_.image.empty() ? Json() : Json::Object{{"image", step_.image}}});
+  auto launched = context_.launcher.start(context_.plan, attempt,
+                                          {.on_task_lost = [this](const auto& task) { on_task_lost(task); },
+                                           .on_end = [this](const auto& end) { on_end(end); },
+                                           .on_programs_started = [this] { on_programs_started(); },
+                                           .on_programs_ended = [this] { on_programs_ended(); }});
   if (!launched) {
     deadline_.after({}, [this, error = launched.error()] {
       on_end({.code = 127, .how = "could not be started: " + error.message});
@@ -72,7 +80,60 @@ void StepRun::start() {
   }
   launched_ = std::move(*launched);
   watch_logs();
+  step_.image.empty() ? await_readiness() : await_container();
+}
 
+void StepRun::await_container() {
+  awaits_container_ = true;
+  const Seconds limit = context_.plan.site.container_timeout_s;
+  deadline_.after(limit, [this, limit] {
+    fault(step_.nodes.size() == 1 ? step_.nodes[0] : "", "had no container after " + format_duration(limit),
+          {.kind = record::Fault::container_timeout,
+           .retry = record::Retry::as_is,
+           .help = "`image_cache` in the cluster file imports an image once, before any GPU is held; "
+                   "`container_start_timeout_seconds` raises the limit"});
+    stop();
+  });
+}
+
+void StepRun::on_programs_started() {
+  if (!awaits_container()) return;
+  awaits_container_ = false;
+  deadline_.cancel();
+  const Seconds waited = since(std::exchange(started_at_, now()));
+  context_.journal.tell(
+      {.type = record::EventType::container_started,
+       .step = step_.name,
+       .message = fmt::format("the container of {} has started after {}", step_.name, format_duration(waited)),
+       .data = Json::Object{{"seconds", waited.count()}}});
+  await_readiness();
+  callbacks_.on_change();
+}
+
+void StepRun::on_programs_ended() {
+  programs_have_ended_ = true;
+  deadline_.after(kCleanUpPatience, [this] {
+    context_.journal.warn(fmt::format("the container of {} was not removed within {}; its image may be left on {}",
+                                      step_.name, format_duration(kCleanUpPatience), name_nodes(step_.nodes)),
+                          step_.name);
+    launched_->kill();
+  });
+  callbacks_.on_change();
+}
+
+void StepRun::on_task_lost(const launch::TaskEnd& task) {
+  if (state_ == State::stopping) return;
+  // With one task, the step's end would tell the same again.
+  loss_is_told_ = step_.ntasks == 1;
+  if (!task.in_container_runtime) return fault(task.node, task.how, {}, task.code == 0);
+  const bool was_ended_from_outside = task.code == 128 + SIGKILL || task.code == 128 + SIGTERM;
+  fault(task.node, "could not start its container",
+        {.kind = record::Fault::container_start,
+         .retry = was_ended_from_outside ? record::Retry::as_is : record::Retry::never});
+}
+
+void StepRun::await_readiness() {
+  const bool is_teardown = step_.stage == plan::Stage::teardown;
   const bool is_daemon = step_.lifetime != plan::Lifetime::task;
   if (is_daemon || is_teardown) {
     prober_ = std::make_unique<Prober>(
@@ -119,7 +180,7 @@ bool StepRun::logs_have_shown(const plan::Probe& probe) {
 
 void StepRun::become_ready() {
   if (state_ != State::starting) return;
-  deadline_.cancel();
+  if (!programs_have_ended_) deadline_.cancel();
   prober_.reset();
   state_ = State::ready;
   has_been_ready_ = true;
@@ -147,12 +208,16 @@ void StepRun::stop() {
   state_ = State::stopping;
   if (!launched_) return;
   launched_->terminate();
+  if (programs_have_ended_) return;
   const Seconds grace = begins_teardown ? step_.timeout_s.value_or(kTeardownTimeout) : step_.stop_grace_s;
-  deadline_.after(grace, [this, grace] {
-    context_.journal.warn(
-        fmt::format("{} still ran {} after SIGTERM, and was killed", step_.name, format_duration(grace)), step_.name);
-    kill();
-  });
+  deadline_.after(grace, [this, grace] { end_grace(grace); });
+}
+
+void StepRun::end_grace(Seconds grace) {
+  context_.journal.warn(
+      fmt::format("{} still ran {} after SIGTERM, and was killed", step_.name, format_duration(grace)), step_.name);
+  deadline_.after(kKillPatience, [this] { kill(); });
+  launched_->kill_programs();
 }
 
 void StepRun::kill() {
@@ -163,7 +228,7 @@ void StepRun::kill() {
 }
 
 void StepRun::on_end(const launch::TaskEnd& end) {
-  const bool was_asked = state_ == State::stopping;
+  const bool was_asked = state_ == State::stopping && !loss_is_told_;
   state_ = State::ended;
   exit_code_ = end.code;
   has_been_ready_ = true;
@@ -178,8 +243,9 @@ void StepRun::on_end(const launch::TaskEnd& end) {
                            .node = end.node,
                            .message = was_asked ? "stopped" : end.how,
                            .data = Json::Object{{"code", end.code}}});
-  if (!was_asked && (end.code != 0 || step_.lifetime == plan::Lifetime::daemon)) {
-    fault(end.node, end.how, {}, end.code == 0);
+  const bool is_lost = end.code != 0 || end.in_container_runtime || step_.lifetime == plan::Lifetime::daemon;
+  if (!was_asked && is_lost) {
+    if (!loss_is_told_) on_task_lost(end);
   } else if (step_.stage == plan::Stage::teardown && end.code != 0) {
     context_.journal.warn(fmt::format("{} {}", step_.name, end.how), step_.name, end.node);
   }

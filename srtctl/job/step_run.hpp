@@ -31,6 +31,10 @@ class StepRun {
   const plan::Step& step() const { return step_; }
   State state() const { return state_; }
   bool is_running() const { return state_ != State::waiting && state_ != State::ended; }
+  /// Whether the container runtime is still pulling or unpacking its image. Its own limits have not begun then.
+  bool awaits_container() const { return state_ == State::starting && awaits_container_; }
+  /// Whether its program may still run. After the program, the container runtime deletes the unpacked image.
+  bool runs_its_program() const { return is_running() && !programs_have_ended_; }
   /// Whether the steps that wait for it may start.
   bool has_been_ready() const { return has_been_ready_; }
   int restarts() const { return std::max(starts_ - 1, 0); }
@@ -40,6 +44,12 @@ class StepRun {
   std::vector<Path> logs() const;
 
  private:
+  void await_container();
+  void on_programs_started();
+  void on_programs_ended();
+  void await_readiness();
+  void end_grace(Seconds grace);
+  void on_task_lost(const launch::TaskEnd& task);
   void watch_logs();
   void poll_logs();
   void read_line(std::string_view line, const std::string& node);
@@ -54,6 +64,9 @@ class StepRun {
   Callbacks callbacks_;
   State state_ = State::waiting;
   bool has_been_ready_ = false;
+  bool awaits_container_ = false;
+  bool programs_have_ended_ = false;
+  bool loss_is_told_ = false;
   int starts_ = 0;
   int exit_code_ = 0;
   Instant started_at_;

@@ -12,7 +12,8 @@ namespace srtctl::launch {
 struct TaskEnd {
   std::string node;  // Empty where the launcher cannot tell.
   int code = 0;
-  std::string how;  // "exited with status 3".
+  std::string how;                    // "exited with status 3".
+  bool in_container_runtime = false;  // Its container failed, and its program never ran.
 };
 
 struct StepHandlers {
@@ -22,6 +23,9 @@ struct StepHandlers {
   std::function<void(const TaskEnd&)> on_end;
   /// Standard output, for a step that has no log.
   process::BytesHandler on_line;
+  // These two are called only for a step with an image, whose container runtime works before and after its program.
+  Callback on_programs_started;
+  Callback on_programs_ended;
 };
 
 /// A running step. Destroying it kills it.
@@ -31,6 +35,8 @@ class Launched {
 
   /// SIGTERM to every process of every task.
   virtual void terminate() = 0;
+  /// SIGKILL to the same. A container runtime is left to clean up after them.
+  virtual void kill_programs() { kill(); }
   /// Ends it without grace. `on_end` follows soon, even if a node no longer answers.
   virtual void kill() = 0;
 };

@@ -1,6 +1,7 @@
 #include "srtctl/launch/slurm_commands.hpp"
 
 #include "srtctl/base/shell.hpp"
+#include "srtctl/launch/containers.hpp"
 #include "srtctl/launch/step_script.hpp"
 #include "srtctl/record/job_directory.hpp"
 
@@ -40,26 +41,6 @@ void add_placement(TextMap& options, const plan::Step& step) {
   options.update({{"nodes", std::to_string(nodes)},
                   {"ntasks-per-node", std::to_string((step.ntasks + nodes - 1) / nodes)},
                   {"nodelist", join(step.nodes, ",")}});
-}
-
-void add_container(TextMap& options, const plan::Step& step) {
-  options["container-image"] = step.image;
-  for (const std::string option : {"container-entrypoint", "container-mount-home"}) {
-    if (!step.srun_options.contains(option)) options["no-" + option] = "";
-  }
-  // pyxis keeps only the last of a repeated option, so the user's lists are joined to ours.
-  const auto add_list = [&](std::string_view option, Words list) {
-    if (const std::string* more = step.srun_options.find(option)) list.push_back(*more);
-    if (!list.empty()) options[option] = join(list, ",");
-  };
-  Words mounts;
-  for (const plan::Mount& mount : step.mounts) mounts.push_back(mount.to_text());
-  add_list("container-mounts", mounts);
-  Words variables;
-  for (const auto& [name, value] : step.env) {
-    if (!step.shell) variables.push_back(name);
-  }
-  add_list("container-env", variables);
 }
 
 bool starts_with_any(std::string_view text, std::initializer_list<std::string_view> prefixes) {
@@ -116,7 +97,7 @@ Words srun_command(const plan::Plan& plan, const plan::Step& step) {
   if (!step.mpi.empty() || step.image.empty()) options["mpi"] = step.mpi.empty() ? "none" : step.mpi;
   add_placement(options, step);
   options.update(step.srun_options);
-  if (!step.image.empty()) add_container(options, step);
+  const Words task = step.image.empty() ? task_command(plan, step) : containerize(plan, step, options);
   options["job-name"] = step.name;
   if (!step.log.empty()) {
     const std::string logs = record::JobDirectory{plan.job_directory}.logs();
@@ -125,7 +106,7 @@ Words srun_command(const plan::Plan& plan, const plan::Step& step) {
 
   Words argv{"srun"};
   for (const auto& [name, value] : options) argv.push_back("--" + name + (value.empty() ? "" : "=" + value));
-  append(argv, task_command(plan, step));
+  append(argv, task);
   return argv;
 }
 

@@ -4,6 +4,7 @@
 #include <set>
 
 #include "srtctl/base/environment.hpp"
+#include "srtctl/launch/containers.hpp"
 #include "srtctl/launch/host_list.hpp"
 #include "srtctl/launch/launcher.hpp"
 #include "srtctl/launch/slurm_commands.hpp"
@@ -16,6 +17,20 @@ namespace {
 
 constexpr Seconds kControllerPatience{10};
 constexpr Seconds kSrunPatience{1};
+/// A task's last output reaches its log by another way than the report of its end reaches us.
+constexpr Seconds kLastOutputDelay{0.2};
+constexpr std::size_t kMostRuntimeLines = 100;
+
+/// keep-task.sh turns these into SIGTERM and SIGKILL for its program, and the container runtime ignores them.
+constexpr std::string_view kStopThroughKeeper = "URG";
+constexpr std::string_view kKillThroughKeeper = "28";  // scancel has no name for SIGWINCH.
+static_assert(SIGWINCH == 28);
+
+/// A shell reports a program that a signal has ended as 128 plus the signal's number.
+TaskEnd end_of(const TaskReport& report) {
+  const int signal = report.code > 128 && report.code <= 128 + SIGSYS ? report.code - 128 : 0;
+  return {report.node, report.code, process::Exit{.code = report.code, .signal = signal}.describe()};
+}
 
 /// The tasks that a line like `srun: error: node02: task 1: Exited with exit code 3` reports.
 std::vector<TaskEnd> lost_tasks(std::string_view line) {
@@ -44,7 +59,7 @@ std::vector<TaskEnd> lost_tasks(std::string_view line) {
 class SlurmStep;
 
 /// SIGTERM to srun would kill the tasks outright, so the signal goes through the controller. All steps that ask in one
-/// turn of the loop share one squeue and one scancel.
+/// turn of the loop share one squeue, and one scancel for each signal.
 class Terminator {
  public:
   Terminator(EventLoop& loop, std::string job_ids) : loop_(loop), next_round_(loop), job_ids_(std::move(job_ids)) {}
@@ -61,13 +76,14 @@ class Terminator {
  private:
   void find_steps();
   void signal_steps(const Result<process::Output>& listing);
-  void end_round();
+  void send_next_signal();
 
   EventLoop& loop_;
   Timer next_round_;
   std::string job_ids_;
   std::set<SlurmStep*> waiting_;
   std::set<SlurmStep*> asked_;
+  std::map<std::string_view, Words> step_ids_by_signal_;
   std::unique_ptr<process::Capture> call_;
 };
 
@@ -79,7 +95,8 @@ class SlurmStep : public Launched {
         logs_(record::JobDirectory{plan.job_directory}.logs()),
         step_(std::move(step)),
         handlers_(std::move(handlers)),
-        last_resort_(loop) {}
+        last_resort_(loop),
+        loss_timer_(loop) {}
   ~SlurmStep() override { terminator_.forget(this); }
 
   Result<> start(const process::Command& srun) {
@@ -91,9 +108,22 @@ class SlurmStep : public Launched {
 
   const std::string& name() const { return step_.name; }
 
+  /// What the terminator is to send it.
+  std::string_view signal_name() const {
+    if (!programs_have_started_) return "TERM";
+    return grace_is_over_ ? kKillThroughKeeper : kStopThroughKeeper;
+  }
+  bool is_cleaning_up() const { return programs_have_started_ && running_.empty(); }
+
   void terminate() override {
     stopping_ = true;
-    terminator_.request(this);
+    if (!is_cleaning_up()) terminator_.request(this);
+  }
+
+  void kill_programs() override {
+    if (!programs_have_started_) return kill();
+    grace_is_over_ = true;
+    terminate();
   }
 
   void kill() override {
@@ -106,13 +136,56 @@ class SlurmStep : public Launched {
   void on_error_line(std::string_view line) {
     // Its answer to our own --cpu-bind=none, where there is no binding to turn off.
     if (line.ends_with("lacks support for cpu binding")) return;
+    if (const auto report = step_.image.empty() ? std::nullopt : parse_task_report(line)) return on_report(*report);
     const std::vector<TaskEnd> lost = lost_tasks(line);
     // What Slurm says about an end that we asked for is no error.
     if (!stopping_ || !is_launchers_line(line)) keep(line, lost.empty() ? step_.nodes.front() : lost.front().node);
-    for (const TaskEnd& task : lost) {
-      if (!first_lost_) first_lost_ = task;
-      if (step_.ntasks > 1) handlers_.on_task_lost(task);
+    if (lost.empty() && !programs_have_started_ && runtime_lines_.size() < kMostRuntimeLines)
+      runtime_lines_.emplace_back(line);
+    for (TaskEnd task : lost) {
+      task.in_container_runtime = never_started_on(task.node);
+      if (task.in_container_runtime) copy_runtime_lines_to(task.node);
+      if (note_loss(task) && step_.ntasks > 1) handlers_.on_task_lost(task);
     }
+  }
+
+  void on_report(const TaskReport& report) {
+    if (!report.text_before.empty()) keep(report.text_before, step_.nodes.front());
+    if (report.moment == TaskReport::Moment::started) {
+      running_.insert(report.task);
+      nodes_started_on_.insert(report.node);
+      if (++tasks_started_ != report.tasks) return;
+      programs_have_started_ = true;
+      return handlers_.on_programs_started();
+    }
+    running_.erase(report.task);
+    // srun reports the end only once the image is deleted. By then the end's consequences would be taken for the cause.
+    const bool is_lost = report.code != 0 || step_.lifetime == plan::Lifetime::daemon;
+    if (is_lost && note_loss(end_of(report))) {
+      if (untold_losses_.empty()) loss_timer_.after(kLastOutputDelay, [this] { tell_losses(); });
+      untold_losses_.push_back(end_of(report));
+    }
+    if (is_cleaning_up()) handlers_.on_programs_ended();
+  }
+
+  /// Gives false if a loss on that node is known already.
+  bool note_loss(const TaskEnd& task) {
+    if (!first_lost_) first_lost_ = task;
+    return nodes_with_losses_.insert(task.node).second;
+  }
+
+  void tell_losses() {
+    for (const TaskEnd& task : std::exchange(untold_losses_, {})) handlers_.on_task_lost(task);
+  }
+
+  bool never_started_on(const std::string& node) const {
+    return !step_.image.empty() && !programs_have_started_ && !nodes_started_on_.contains(node);
+  }
+
+  /// srun does not say which node a runtime's line is from, so each was written to the first node's log.
+  void copy_runtime_lines_to(const std::string& node) const {
+    if (log_name(step_, node) == log_name(step_, step_.nodes.front())) return;
+    for (const std::string& line : runtime_lines_) keep(line, node);
   }
 
   void keep(std::string_view line, const std::string& node) const {
@@ -123,7 +196,9 @@ class SlurmStep : public Launched {
   void on_exit(process::Exit exit) {
     last_resort_.cancel();
     terminator_.forget(this);
-    const TaskEnd whole{step_.nodes.size() == 1 ? step_.nodes.front() : "", exit.code, exit.describe()};
+    loss_timer_.cancel();
+    const TaskEnd whole{step_.nodes.size() == 1 ? step_.nodes.front() : "", exit.code, exit.describe(),
+                        !step_.image.empty() && tasks_started_ == 0};
     const auto on_end = std::move(handlers_.on_end);
     on_end(first_lost_.value_or(whole));
   }
@@ -135,7 +210,19 @@ class SlurmStep : public Launched {
   StepHandlers handlers_;
   Timer last_resort_;
   std::optional<TaskEnd> first_lost_;
+  std::set<std::string> nodes_with_losses_;
   bool stopping_ = false;
+
+  // What keep-task.sh has reported. A step without a container reports nothing.
+  int tasks_started_ = 0;
+  bool programs_have_started_ = false;
+  bool grace_is_over_ = false;
+  std::set<int> running_;
+  std::set<std::string> nodes_started_on_;
+  std::vector<TaskEnd> untold_losses_;
+  Timer loss_timer_;
+  Words runtime_lines_;  // What was printed before the programs had started.
+
   std::unique_ptr<process::Child> srun_;
 };
 
@@ -149,27 +236,31 @@ void Terminator::find_steps() {
 
 void Terminator::signal_steps(const Result<process::Output>& listing) {
   // Without an answer the steps are left to their grace period.
-  if (!listing || !listing->exit.ok()) return end_round();
+  if (!listing || !listing->exit.ok()) return send_next_signal();
   std::map<std::string_view, std::string_view> ids;
   for (const std::string_view line : split_lines(listing->out)) {
     if (const auto words = split_blanks(line); words.size() == 2) ids[words[1]] = words[0];
   }
-  process::Command scancel{{"scancel", "--ctld", "--signal=TERM"}};
-  const std::size_t fixed_words = scancel.argv.size();
   for (SlurmStep* step : std::exchange(asked_, {})) {
     if (const auto id = ids.find(step->name()); id != ids.end()) {
-      scancel.argv.emplace_back(id->second);
-    } else {
+      step_ids_by_signal_[step->signal_name()].emplace_back(id->second);
+    } else if (!step->is_cleaning_up()) {
       step->kill();  // It has no tasks yet, or none any more.
     }
   }
-  if (scancel.argv.size() == fixed_words) return end_round();
-  call_ = std::make_unique<process::Capture>(loop_, scancel, kControllerPatience, [this](const auto&) { end_round(); });
+  send_next_signal();
 }
 
-void Terminator::end_round() {
-  next_round_.after({}, [this] { find_steps(); });
-  call_.reset();
+void Terminator::send_next_signal() {
+  if (step_ids_by_signal_.empty()) {
+    next_round_.after({}, [this] { find_steps(); });
+    return call_.reset();
+  }
+  const auto entry = step_ids_by_signal_.extract(step_ids_by_signal_.begin());
+  process::Command scancel{{"scancel", "--ctld", fmt::format("--signal={}", entry.key())}};
+  append(scancel.argv, entry.mapped());
+  call_ = std::make_unique<process::Capture>(loop_, scancel, kControllerPatience,
+                                             [this](const auto&) { send_next_signal(); });
 }
 
 class SlurmLauncher : public Launcher {

@@ -1,6 +1,7 @@
 #include "srtctl/launch/step_script.hpp"
 
 #include "srtctl/base/shell.hpp"
+#include "srtctl/launch/containers.hpp"
 #include "srtctl/plan/task.hpp"
 #include "srtctl/record/job_directory.hpp"
 
@@ -11,8 +12,22 @@ constexpr std::string_view kGpuMasks[] = {"CUDA_VISIBLE_DEVICES", "ROCR_VISIBLE_
 
 bool has_script(const plan::Step& step) { return step.shell || step.stage == plan::Stage::teardown; }
 
-/// Slurm says nothing of a task that ends with 0 while others run, so a shell stays behind to say it.
-bool reports_own_end(const plan::Step& step) { return step.lifetime == plan::Lifetime::daemon && step.ntasks > 1; }
+/// Slurm says nothing of a task that ends with 0 while others run, so a shell stays behind to say it. A container has
+/// such a shell already.
+bool reports_own_end(const plan::Step& step) {
+  return step.lifetime == plan::Lifetime::daemon && step.ntasks > 1 && step.image.empty();
+}
+
+bool starts_login_shell(const plan::Step& step) {
+  return step.argv.size() > 2 && step.argv[0] == "bash" && step.argv[1] == "-lc";
+}
+
+/// Debian's /etc/profile replaces PATH. This goes before a login shell's command, and puts back the recipe's PATH, or
+/// the folders that the profile has dropped.
+std::string path_restorer(const plan::Step& step) {
+  return step.env.contains("PATH") ? "PATH=$SRTCTL_PATH; "
+                                   : "[[ :$PATH: == *:\"$SRTCTL_PATH\":* ]] || PATH=$SRTCTL_PATH:$PATH; ";
+}
 
 Path script_below(const Path& runtime, const plan::Step& step) { return runtime / "steps" / (step.name + ".sh"); }
 
@@ -37,6 +52,7 @@ std::string command_lines(const plan::Step& step) {
     argv.push_back(name + "=" + value);
   }
   append(argv, step.argv);
+  if (starts_login_shell(step)) argv[argv.size() - step.argv.size() + 2].insert(0, path_restorer(step));
   const std::string exec = "exec -- " + shell_join(argv);
   if (!reports_own_end(step)) return exec + "\n";
   // The local launcher sees each task end by itself.
@@ -74,6 +90,7 @@ std::string step_script(const plan::Plan& plan, const plan::Step& step) {
     script += fmt::format("bash {}/list-packages.sh {} 2>/dev/null\n", plan::kRuntimeMount,
                           shell_quote("/logs/" + package_list_name(step)));
   }
+  if (starts_login_shell(step)) script += "export SRTCTL_PATH=$PATH\n";
   return script + command_lines(step);
 }
 
@@ -92,6 +109,7 @@ Result<> write_step_script(const plan::Plan& plan, const plan::Step& step) {
 
 TextMap task_environment(TextMap inherited, const plan::Plan& plan, const plan::Step& step) {
   inherited.update(plan.environment);
+  if (!step.image.empty()) inherited.update(runtime_variables(plan, step));
   if (has_script(step)) return inherited;
   inherited.update(step.env);
   for (const std::string& name : step.env_unset) inherited.erase(name);

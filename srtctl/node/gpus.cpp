@@ -2,6 +2,9 @@
 
 #include <array>
 
+#include "srtctl/base/files.hpp"
+#include "srtctl/base/text.hpp"
+
 namespace srtctl::node {
 namespace {
 
@@ -34,6 +37,21 @@ template <class... Args>
 std::string nvml_text(const SharedLibrary& library, const char* function, Args... args) {
   std::array<char, kNvmlTextLength + 1> text{};
   return library.call(function, args..., text.data(), kNvmlTextLength) ? text.data() : "";
+}
+
+std::vector<int> nvml_pids(const SharedLibrary& library, const char* function, void* device) {
+  unsigned count = 1024;
+  std::vector<NvmlProcess> processes(count);
+  if (!library.call(function, device, &count, processes.data())) return {};
+  std::vector<int> pids;
+  for (unsigned i = 0; i < count; ++i) pids.push_back(static_cast<int>(processes[i].pid));
+  return pids;
+}
+
+/// The kernel keeps 15 characters of a program's name. NVML is asked too, since /proc may hide root's processes.
+bool is_mps_server(const SharedLibrary& library, int pid) {
+  return trim(read_file(fmt::format("/proc/{}/comm", pid)).value_or("")) == "nvidia-cuda-mps" ||
+         nvml_text(library, "nvmlSystemGetProcessName", static_cast<unsigned>(pid)).ends_with("nvidia-cuda-mps-server");
 }
 
 Gpu read_gpu(const SharedLibrary& library, void* device) {
@@ -91,11 +109,10 @@ std::vector<Gpu> Nvml::read() const {
 }
 
 std::vector<int> Nvml::pids_on(int index) const {
-  unsigned count = 1024;
-  std::vector<NvmlProcess> processes(count);
-  if (!library_.call("nvmlDeviceGetComputeRunningProcesses_v2", devices_[index], &count, processes.data())) return {};
-  std::vector<int> pids;
-  for (unsigned i = 0; i < count; ++i) pids.push_back(static_cast<int>(processes[i].pid));
+  std::vector<int> pids = nvml_pids(library_, "nvmlDeviceGetComputeRunningProcesses_v2", devices_[index]);
+  std::erase_if(pids, [this](int pid) { return is_mps_server(library_, pid); });
+  for (const int client : nvml_pids(library_, "nvmlDeviceGetMPSComputeRunningProcesses_v2", devices_[index]))
+    add_once(pids, client);
   return pids;
 }
 

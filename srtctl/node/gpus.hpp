@@ -40,6 +40,7 @@ class Nvml {
 
   /// Without `pids`. A GPU that does not answer is left out.
   std::vector<Gpu> read() const;
+  /// The processes that hold a GPU. An MPS server is not among them, but its clients are.
   std::vector<int> pids_on(int index) const;
 
  private:

@@ -74,6 +74,9 @@ struct Signature {
 };
 BOOST_DESCRIBE_STRUCT(Signature, (), (text, kind, retry, help))
 
+/// With `none`, no step has an image.
+BOOST_DEFINE_ENUM_CLASS(ContainerRuntime, pyxis, apptainer, none)
+
 /// Facts of the cluster that the runtime needs.
 struct Site {
   std::string name;
@@ -85,10 +88,12 @@ struct Site {
   std::vector<Signature> signatures;  // Tried before the built-in ones.
   Words status_endpoints;
   std::string status_token_env;
+  ContainerRuntime container_runtime = ContainerRuntime::pyxis;
+  Seconds container_timeout_s{3600};  // For pulling and unpacking a step's image.
 };
 BOOST_DESCRIBE_STRUCT(Site, (),
                       (name, root, network_interface, compute_arch, compute_binaries, preflight, signatures,
-                       status_endpoints, status_token_env))
+                       status_endpoints, status_token_env, container_runtime, container_timeout_s))
 
 struct Plan {
   int format = kPlanFormat;

@@ -82,8 +82,20 @@ void move_to_bare_host(Step& step) {
   for (auto& [name, value] : step.env) value = with_host_paths(value, step.mounts);
   step.image.clear();
   step.mounts.clear();
-  for (const auto& [name, value] : TextMap(step.srun_options)) {
-    if (name.starts_with("container-") || name.starts_with("no-container-")) step.srun_options.erase(name);
+  drop_container_options(step.srun_options);
+}
+
+std::vector<Mount> all_mounts(const Step& step) {
+  std::vector<Mount> mounts = step.mounts;
+  if (const std::string* more = step.srun_options.find("container-mounts")) {
+    for (const std::string_view text : split(*more, ',')) mounts.push_back(Mount::from_text(text));
+  }
+  return mounts;
+}
+
+void drop_container_options(TextMap& srun_options) {
+  for (const auto& [name, value] : TextMap(srun_options)) {
+    if (name.starts_with("container-") || name.starts_with("no-container-")) srun_options.erase(name);
   }
 }
 

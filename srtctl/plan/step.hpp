@@ -112,9 +112,10 @@ struct Step {
   Stage stage = Stage::serve;
   Words after;  // Steps of the same stage that must be ready first.
   Lifetime lifetime = Lifetime::daemon;
-  std::vector<Probe> ready;          // A daemon without any is ready once started.
-  std::optional<Seconds> timeout_s;  // From its start until it is ready. Absent: the health budget for a daemon.
-  Words fatal_patterns;              // Regular expressions; a log line that matches one fails the step.
+  std::vector<Probe> ready;  // A daemon without any is ready once started.
+  std::optional<Seconds>
+      timeout_s;         // From its program's start until it is ready. Absent: the health budget for a daemon.
+  Words fatal_patterns;  // Regular expressions; a log line that matches one fails the step.
   OnFailure on_failure = OnFailure::fail_job;
   Restart restart;
   Seconds stop_grace_s{10};  // Between SIGTERM and SIGKILL.
@@ -135,6 +136,12 @@ BOOST_DESCRIBE_STRUCT(Step, (),
                        image, mounts, srun_options, shell, preamble, env, env_unset, before, argv, log, echo_log, stage,
                        after, lifetime, ready, timeout_s, fatal_patterns, on_failure, restart, stop_grace_s, params,
                        setup_script, dynamo))
+
+/// The step's mounts, followed by those of its `container-mounts` option.
+std::vector<Mount> all_mounts(const Step& step);
+
+/// Removes the options that srun has only through pyxis.
+void drop_container_options(TextMap& srun_options);
 
 /// Makes `step` run without its container: the paths of its mounts become their host paths in its commands and
 /// variables. Inside shell text that is done only for host paths that need no quoting.

@@ -14,7 +14,9 @@ std::string_view meaning_of(EventType type) {
     case EventType::node_checked:
       return "The agent of `node` has reported";
     case EventType::step_started:
-      return "`step` was launched on the nodes that `node` lists";
+      return "`step` was launched on the nodes that `node` lists. `data.image` names its image, if it has one";
+    case EventType::container_started:
+      return "The program of `step` has started in its container. The container runtime took `data.seconds`";
     case EventType::step_ready:
       return "`step` passed its probes";
     case EventType::step_ended:

@@ -18,6 +18,8 @@ enum class Fault {
   no_address,
   node_lost,
   container_start,
+  container_timeout,
+  old_glibc,
   gpu_fault,
   kv_transfer,
   out_of_memory,

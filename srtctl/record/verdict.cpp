@@ -1,5 +1,7 @@
 #include "srtctl/record/verdict.hpp"
 
+#include <limits>
+
 #include "srtctl/base/figures.hpp"
 #include "srtctl/base/json_record.hpp"
 #include "srtctl/base/terminal.hpp"
@@ -43,6 +45,20 @@ std::string describe_cause(const Cause& cause) {
 
 }  // namespace
 
+std::optional<ContainerTime> container_time(const std::vector<Event>& events) {
+  ContainerTime time;
+  // Waits overlap. Going back from the last to end, each adds only what lies before those that are counted already.
+  double counted_from = std::numeric_limits<double>::infinity();
+  for (auto event = events.rbegin(); event != events.rend(); ++event) {
+    if (event->type != EventType::container_started) continue;
+    const double seconds = event->data["seconds"].number().value_or(0);
+    time.waited_s += std::max(0.0, std::min(event->time, counted_from) - (event->time - seconds));
+    counted_from = std::min(counted_from, event->time - seconds);
+    if (seconds >= time.slowest_s) std::tie(time.slowest_step, time.slowest_s) = std::pair(event->step, seconds);
+  }
+  return time.slowest_step.empty() ? std::nullopt : std::optional(time);
+}
+
 Json to_json(const Verdict& verdict) { return record_to_json(verdict); }
 
 Result<Verdict> verdict_from_json(const Json& json) {
@@ -68,6 +84,11 @@ std::string describe(const Verdict& verdict) {
   if (verdict.started_at > 0) out += " after " + format_duration(Seconds(verdict.ended_at - verdict.started_at));
   out += "\n";
   if (verdict.cause) out += describe_cause(*verdict.cause);
+  if (const auto& time = verdict.containers) {
+    out += fmt::format("  containers: starting them took {}; the slowest was that of {}, with {}\n",
+                       format_duration(Seconds(time->waited_s)), printable(time->slowest_step),
+                       format_duration(Seconds(time->slowest_s)));
+  }
   for (const std::string& warning : verdict.warnings) out += fmt::format("  warning:  {}\n", printable(warning));
   return out;
 }

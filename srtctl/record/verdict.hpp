@@ -31,6 +31,17 @@ struct Cause {
 };
 BOOST_DESCRIBE_STRUCT(Cause, (), (phase, step, node, kind, summary, evidence, log, log_tail, retry, help))
 
+/// The time that the container runtime took before programs could start.
+struct ContainerTime {
+  double waited_s = 0;  // While at least one step waited for its container.
+  std::string slowest_step;
+  double slowest_s = 0;
+};
+BOOST_DESCRIBE_STRUCT(ContainerTime, (), (waited_s, slowest_step, slowest_s))
+
+/// Nothing if no container has started.
+std::optional<ContainerTime> container_time(const std::vector<Event>& events);
+
 /// `verdict.json`: how a job ended.
 struct Verdict {
   int format = kVerdictFormat;
@@ -45,10 +56,11 @@ struct Verdict {
   std::vector<Point> points;
   std::optional<Cause> cause;
   Words warnings;
+  std::optional<ContainerTime> containers;
 };
 BOOST_DESCRIBE_STRUCT(Verdict, (),
                       (format, status, simulated, job_id, name, started_at, ended_at, nodes, gpus, points, cause,
-                       warnings))
+                       warnings, containers))
 
 Json to_json(const Verdict& verdict);
 Result<Verdict> verdict_from_json(const Json& json);

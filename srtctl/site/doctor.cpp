@@ -9,16 +9,12 @@
 #include "srtctl/launch/slurm_queue.hpp"
 #include "srtctl/process/run.hpp"
 #include "srtctl/recipe/defaults.hpp"
+#include "srtctl/site/image_store.hpp"
+#include "srtctl/site/slurm_plugins.hpp"
 #include "srtctl/site/survey.hpp"
 
 namespace srtctl::site {
 namespace {
-
-/// All that a command prints, whatever its status.
-std::string all_output_of(const Words& argv) {
-  const auto output = process::run({argv}, Seconds(30));
-  return output ? output->out + output->err : "";
-}
 
 TextMap directives_of_smallest_job(const cluster::Cluster& cluster, const TextMap& environment) {
   recipe::Recipe recipe;
@@ -43,7 +39,8 @@ class Doctor {
     if (check_slurm()) {
       check_partition();
       check_directives();
-      check_plugins();
+      check_container_runtime();
+      check_pmix();
     }
     const auto program = launch::compute_program(site_);
     judge("compute-side srtctl", program.has_value(), program.value_or(""),
@@ -107,11 +104,38 @@ class Doctor {
           failure_from(accepted ? Error{} : accepted.error()));
   }
 
-  void check_plugins() {
-    judge("pyxis", contains(all_output_of({"srun", "--help"}), "--container-image"), "srun takes container options",
-          failure_from({"srun has no --container-image, so only --simulate can work",
-                        "ask the administrators for enroot and pyxis: https://github.com/NVIDIA/pyxis"}));
-    judge("PMIx", contains(all_output_of({"srun", "--mpi=list"}), "pmix"), "srun has --mpi=pmix",
+  void check_container_runtime() {
+    switch (cluster_.runtime()) {
+      case plan::ContainerRuntime::pyxis:
+        judge("pyxis", has_pyxis(), "srun takes container options",
+              failure_from({"srun has no --container-image, so only --simulate can work", remedy_for_missing_pyxis()}));
+        break;
+      case plan::ContainerRuntime::apptainer:
+        check_apptainer();
+        break;
+      case plan::ContainerRuntime::none:
+        judge("containers", true, "none are used, so the nodes must have the recipes' programs", {});
+        break;
+    }
+  }
+
+  void check_apptainer() {
+    const auto version = process::output_of({{"apptainer", "--version"}}, Seconds(30));
+    if (!judge("Apptainer", version.has_value(), std::string(trim(version.value_or(""))),
+               failure_from({process::find_program("apptainer") ? "`apptainer --version` fails" : "it is not in PATH",
+                             "load the site's Apptainer module; jobs take their PATH from this shell"}))) {
+      return;
+    }
+    const auto namespaces = process::output_of({{"unshare", "--user", "true"}}, Seconds(30));
+    judge("user namespaces", namespaces.has_value(), "Apptainer can give a container a writable root",
+          {.health = Health::warning,
+           .detail = "this host allows none; if the nodes do not either, no container gets a writable root",
+           .remedy = "ask the administrators to allow them, or put `container-readonly` among a recipe's "
+                     "`srun_options`"});
+  }
+
+  void check_pmix() {
+    judge("PMIx", has(mpi_types(), "pmix"), "srun has --mpi=pmix",
           {.health = Health::warning,
            .detail = "srun lacks --mpi=pmix, which TensorRT-LLM and the Dynamo frontend are started with",
            .remedy = "ask the administrators for Slurm's PMIx plugin"});
@@ -146,7 +170,8 @@ class Doctor {
     };
     check_all("default_mounts", cluster_.default_mounts, Health::failed);
     check_all("model_paths", cluster_.model_paths, Health::warning);
-    check_all("containers", cluster_.containers, Health::warning);
+    if (cluster_.runtime() != plan::ContainerRuntime::none)
+      check_all("containers", cluster_.containers, Health::warning);
   }
 
   void check_service_program(const std::string& name, std::string_view user, std::string_view releases) {
@@ -169,10 +194,10 @@ class Doctor {
 
   void check_image_cache() {
     if (!cluster_.image_cache || cluster_.image_cache->import == "unchecked") return;
-    const bool lacks_enroot = cluster_.image_cache->import == "submit-host" && !process::find_program("enroot");
-    judge("image cache", !lacks_enroot && process::find_program("unsquashfs"), cluster_.image_cache->dir,
-          failure_from(lacks_enroot ? Error{"enroot is not in PATH", "set `image_cache.import: compute`"}
-                                    : Error{"unsquashfs is not in PATH", "install squashfs-tools"}));
+    if (cluster_.runtime() == plan::ContainerRuntime::none) return;
+    const std::string importer = importer_of(cluster_.runtime());
+    judge("image cache", cluster_.image_cache->import != "submit-host" || process::find_program(importer),
+          cluster_.image_cache->dir, failure_from({importer + " is not in PATH", "set `image_cache.import: compute`"}));
   }
 
   const cluster::Cluster& cluster_;

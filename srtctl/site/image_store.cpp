@@ -10,6 +10,7 @@
 #include "srtctl/base/expansion.hpp"
 #include "srtctl/base/log.hpp"
 #include "srtctl/base/random.hpp"
+#include "srtctl/cluster/image_file.hpp"
 #include "srtctl/cluster/image_name.hpp"
 #include "srtctl/launch/compute_program.hpp"
 #include "srtctl/launch/slurm_commands.hpp"
@@ -30,13 +31,22 @@ ENROOT_CACHE_PATH=$scratch/cache ENROOT_DATA_PATH=$scratch/data ENROOT_RUNTIME_P
   ENROOT_TEMP_PATH=$scratch/temp enroot import "$@"
 )";
 
+/// Apptainer would otherwise keep a second copy of the image in the home folder, which often has a small quota.
+constexpr std::string_view kPullScript = R"(exec apptainer pull --disable-cache "$@")";
+
+/// What enroot and Apptainer say when the registry has answered that there is no such image for this user.
+constexpr std::string_view kRefusals[] = {"error code: 401", "error code: 404",  "UNAUTHORIZED",
+                                          "DENIED",          "MANIFEST_UNKNOWN", "NAME_UNKNOWN"};
+
 Path with_suffix(const Path& file, std::string_view suffix) { return file.native() + std::string(suffix); }
 
-Result<bool> is_whole_image(const Path& file) {
-  if (!path_exists(file)) return false;
-  if (!process::find_program("unsquashfs"))
-    return fail("unsquashfs is not in PATH, so {} cannot be verified", file).help("install squashfs-tools");
-  return TRY(process::run({{"sh", "-c", R"(exec unsquashfs -l "$0" >/dev/null)", file}})).exit.ok();
+std::string why_import_failed(const std::string& importer, const process::Output& output) {
+  if (output.exit.ok()) return "the result is no whole image";
+  const auto said = split_lines(trim(output.err));
+  if (said.empty()) return importer + " " + output.exit.describe();
+  const auto first_error = std::ranges::find_if(
+      said, [](std::string_view line) { return contains(to_lower(line), "error") || contains(line, "FATAL"); });
+  return printable(first_error == said.end() ? said.back() : *first_error);
 }
 
 Result<Descriptor> lock_image(const Path& file, Seconds patience) {
@@ -66,7 +76,12 @@ Words on_a_compute_node(const plan::Plan& plan) {
 
 }  // namespace
 
-ImageStore::ImageStore(cluster::ImageCache cache, const TextMap& environment) : cache_(std::move(cache)) {
+std::string importer_of(plan::ContainerRuntime runtime) {
+  return runtime == plan::ContainerRuntime::apptainer ? "apptainer" : "enroot";
+}
+
+ImageStore::ImageStore(cluster::ImageCache cache, plan::ContainerRuntime runtime, const TextMap& environment)
+    : cache_(std::move(cache)), runtime_(runtime) {
   cache_.dir = expand_path(cache_.dir, environment);
 }
 
@@ -82,39 +97,62 @@ Result<> ImageStore::provide_for(plan::Plan& plan) {
   return {};
 }
 
+bool ImageStore::is_whole_image(const Path& file) const {
+  return cluster::check_image_file(file, runtime_).has_value();
+}
+
+Words ImageStore::import_command(const std::string& image, const Path& file, const plan::Plan& plan) const {
+  const std::string architecture = launch::compute_architecture(plan.site);
+  if (!is_apptainer()) {
+    return {"bash", "-c", std::string(kImportScript), "import", "--arch", architecture,
+            "-o",   file, cluster::enroot_uri(image)};
+  }
+  const TextMap registry_names{{"x86_64", "amd64"}, {"aarch64", "arm64"}};
+  return {"bash",
+          "-c",
+          std::string(kPullScript),
+          "import",
+          "--arch",
+          registry_names.get(architecture, architecture),
+          file,
+          cluster::apptainer_uri(image)};
+}
+
 Result<Path> ImageStore::provide(const std::string& image, const plan::Plan& plan) const {
   const std::string architecture = launch::compute_architecture(plan.site);
   const Path stem = absolute_path(Path(plan.site.root) / cache_.dir) / cluster::cache_key(image, cache_.key_style);
   // The plain name is the one that other tools know. It goes to the first architecture that is imported.
-  const Path plain = with_suffix(stem, ".sqsh");
+  const std::string extension = is_apptainer() ? ".sif" : ".sqsh";
+  const Path plain = with_suffix(stem, extension);
   const auto file_to_use = [&] {
     const std::string owner = read_file(with_suffix(plain, ".arch")).value_or(architecture);
-    return trim(owner) == architecture ? plain : with_suffix(stem, "." + architecture + ".sqsh");
+    return trim(owner) == architecture ? plain : with_suffix(stem, "." + architecture + extension);
   };
-  if (cache_.import == "unchecked" || TRY(is_whole_image(file_to_use()))) return file_to_use();
+  if (cache_.import == "unchecked" || is_whole_image(file_to_use())) return file_to_use();
   if (cache_.import == "pre-staged") {
     return fail("{} is missing or damaged; it is the image {}", file_to_use(), image)
-        .help(fmt::format("stage it with `enroot import -o FILE {}`", cluster::enroot_uri(image)));
+        .help(is_apptainer() ? fmt::format("stage it with `apptainer pull FILE {}`", cluster::apptainer_uri(image))
+                             : fmt::format("stage it with `enroot import -o FILE {}`", cluster::enroot_uri(image)));
   }
 
   TRY(make_directories(plain.parent_path()));
   const Descriptor lock = TRY(lock_image(plain, Seconds(cache_.lock_timeout_seconds)));
   Path file = file_to_use();
-  if (TRY(is_whole_image(file))) return file;
+  if (is_whole_image(file)) return file;
   if (file == plain) TRY(write_file(with_suffix(plain, ".arch"), architecture + "\n"));
   TRY(import(image, file, plan));
   return file;
 }
 
 Result<> ImageStore::import(const std::string& image, const Path& file, const plan::Plan& plan) const {
-  if (cache_.import != "compute" && !process::find_program("enroot")) {
-    return fail("enroot is not in PATH, so {} cannot be imported here", image)
+  const std::string importer = importer_of(runtime_);
+  if (cache_.import != "compute" && !process::find_program(importer)) {
+    return fail("{} is not in PATH, so {} cannot be imported here", importer, image)
         .help("set `image_cache.import: compute`");
   }
   const Path draft = with_suffix(file, ".tmp." + random_hex(8));
   Words argv = cache_.import == "compute" ? on_a_compute_node(plan) : Words{};
-  append(argv, {"bash", "-c", std::string(kImportScript), "import", "--arch", launch::compute_architecture(plan.site),
-                "-o", draft, cluster::enroot_uri(image)});
+  append(argv, import_command(image, draft, plan));
   const auto remove_drafts = [&] {
     std::error_code ignored;
     for (const Path& entry : list_folder(file.parent_path())) {
@@ -126,16 +164,14 @@ Result<> ImageStore::import(const std::string& image, const Path& file, const pl
     remove_drafts();
     log::info("importing {} to {}", image, file);
     const process::Output output = TRY(process::run({argv, launch::sbatch_environment(current_environment())}));
-    if (output.exit.ok() && TRY(is_whole_image(draft))) break;
+    if (output.exit.ok() && is_whole_image(draft)) break;
     remove_drafts();
-    const auto said = split_lines(trim(output.err));
-    const auto first_error =
-        std::ranges::find_if(said, [](std::string_view line) { return contains(to_lower(line), "error"); });
-    std::string why = output.exit.ok() ? "the result is no whole squashfs image" : "enroot " + output.exit.describe();
-    if (!output.exit.ok() && !said.empty()) why = printable(first_error == said.end() ? said.back() : *first_error);
-    if (contains(output.err, "error code: 401") || contains(output.err, "error code: 404")) {
+    const std::string why = why_import_failed(importer, output);
+    if (std::ranges::any_of(kRefusals, [&](std::string_view refusal) { return contains(output.err, refusal); })) {
       return fail("cannot import {}: {}", image, why)
-          .help("check its name and tag; a 401 may also mean that ~/.config/enroot/.credentials lacks the registry");
+          .help(is_apptainer() ? "check its name and tag; a private registry needs `apptainer registry login`"
+                               : "check its name and tag; a 401 may also mean that ~/.config/enroot/.credentials lacks "
+                                 "the registry");
     }
     if (tries == std::size(kImportPauses)) return fail("cannot import {}: {}", image, why);
     log::warning("{}; trying again in {}", why, format_duration(kImportPauses[tries]));

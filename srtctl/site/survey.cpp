@@ -3,6 +3,7 @@
 #include "srtctl/base/environment.hpp"
 #include "srtctl/launch/host_list.hpp"
 #include "srtctl/launch/slurm_queue.hpp"
+#include "srtctl/site/slurm_plugins.hpp"
 #include "srtctl/yaml/write.hpp"
 
 namespace srtctl::site {
@@ -71,6 +72,15 @@ std::string describe_partition(const Partition& partition) {
   return text;
 }
 
+std::string describe_container_runtime() {
+  const plan::ContainerRuntime runtime = detect_container_runtime();
+  return setting(
+      "container_runtime", yaml::make_text(std::string(name_of(runtime))),
+      runtime == plan::ContainerRuntime::none
+          ? "Neither pyxis nor Apptainer was found. If Apptainer is a module here, load it and write apptainer."
+          : "");
+}
+
 }  // namespace
 
 Result<std::vector<Partition>> list_partitions() {
@@ -118,7 +128,7 @@ Result<std::string> propose_cluster_file(const std::string& wanted) {
     return fail("there is no partition `{}`", printable(wanted)).help("sinfo shows " + join(others, ", "));
   return "# Made from what sinfo shows. `srtctl doctor` checks it, and `srtctl schema --cluster` lists every key.\n" +
          (others.empty() ? "" : fmt::format("# Other partitions: {}.\n", join(others, ", "))) +
-         describe_partition(*chosen) +
+         describe_partition(*chosen) + describe_container_runtime() +
          "\n# What recipes call a model or an image, and where that is here.\n"
          "# model_paths: {my-model: /shared/models/my-model}\n"
          "# containers: {my-image: /shared/images/my-image.sqsh}\n"

@@ -17,6 +17,17 @@ std::string JobView::stage() const {
   return phase;
 }
 
+Words JobView::awaited_containers() const {
+  if (verdict || !active) return {};
+  Words steps;
+  for (const record::Event& event : record::read_events(directory)) {
+    if (event.type == record::EventType::step_started && event.data.contains("image")) add_once(steps, event.step);
+    if (event.type == record::EventType::container_started || event.type == record::EventType::step_ended)
+      std::erase(steps, event.step);
+  }
+  return steps;
+}
+
 JobView view_job(const std::string& id, const record::JobDirectory& directory, const Path& script,
                  const launch::Queue& queue) {
   JobView job{id, directory};

@@ -18,6 +18,8 @@ struct JobView {
 
   /// "pending (Resources)", "startup", "completed".
   std::string stage() const;
+  /// The steps whose images are being pulled or unpacked.
+  Words awaited_containers() const;
 };
 
 /// `script` is the one that the job was submitted with, or empty if that is not known. With it, a later job that has

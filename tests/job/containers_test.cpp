@@ -105,6 +105,18 @@ TEST_F(ContainerJob, AGpuThatIsStillHeldIsRefusedWithItsHolder) {
   EXPECT_THAT(lab_->read("outputs/1/recipe.lock.yaml"), HasSubstr("580.1"));
 }
 
+TEST_F(ContainerJob, AnMpsServerHoldsAGpuOnlyForAClient) {
+  install_stand_in_drivers(*lab_);
+  std::filesystem::copy_file("/bin/bash", lab_->path("nvidia-cuda-mps-server"));
+  const auto server = lab_->start_on_node(
+      "node02", {"./nvidia-cuda-mps-server", "-c", "mkdir -p gpus/node02; echo $$ >gpus/node02/1.pid; sleep 300; :"});
+  ASSERT_TRUE(eventually([&] { return size_of_file(lab_->path("gpus/node02/1.pid")) > 0; }));
+  const Outcome done = apply();
+  EXPECT_EQ(done.status, 0) << done;
+  lab_->write("gpus/node02/1.mps_client", "1");
+  EXPECT_THAT(apply().out, HasSubstr("GPU 1 of node02 is still held by "));
+}
+
 TEST_F(ContainerJob, HostSetUpMayCreateAPathThatTheJobNeeds) {
   const Outcome done =
       lab_->srtctl(with_edits({"apply", "-f", "recipe.yaml", "--wait", "--no-preflight"},

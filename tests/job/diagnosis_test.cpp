@@ -5,13 +5,14 @@
 namespace srtctl::test {
 
 /// The diagnosis of decode-0's exit, given its log and that of another worker.
-record::Cause diagnosis_of(const std::string& own_log, const std::string& other_log = "loading\n") {
+record::Cause diagnosis_of(const std::string& own_log, const std::string& other_log = "loading\n",
+                           const record::FaultKind& kind = {}) {
   const Workspace space;
   space.write("logs/d.out", own_log);
   space.write("logs/p.out", other_log);
   const plan::Plan plan{.steps = {{.name = "prefill-0", .nodes = {"a"}, .log = "p.out"},
                                   {.name = "decode-0", .nodes = {"b"}, .log = "d.out"}}};
-  return job::diagnose({.step = "decode-0", .node = "b"}, plan, {space.root()});
+  return job::diagnose({.step = "decode-0", .node = "b", .kind = kind}, plan, {space.root()});
 }
 
 TEST(Diagnosis, WithNoSignatureTheExceptionIsQuotedAndNotSlurmsLine) {
@@ -29,12 +30,14 @@ TEST(Diagnosis, AConsequenceIsTracedToTheLogThatHasTheCause) {
 }
 
 TEST(Diagnosis, AWrongImageIsNotBlamedOnTheNode) {
-  const auto log_with = [](const std::string& reason) {
-    return "error: pyxis: failed to import docker image\nerror: pyxis: " + reason +
-           "\nerror: pyxis: couldn't start container\n";
+  const auto retry_after = [](const std::string& reason) {
+    return diagnosis_of("error: pyxis: failed to import docker image\nerror: pyxis: " + reason +
+                            "\nerror: pyxis: couldn't start container\n",
+                        "", record::Fault::container_start)
+        .retry;
   };
-  EXPECT_EQ(diagnosis_of(log_with("URL https://registry/v2/x returned error code: 404")).retry, record::Retry::never);
-  EXPECT_EQ(diagnosis_of(log_with("curl: (56) Recv failure")).retry, record::Retry::as_is);
+  EXPECT_EQ(retry_after("URL https://registry/v2/x returned error code: 404"), record::Retry::never);
+  EXPECT_EQ(retry_after("curl: (56) Recv failure"), record::Retry::as_is);
 }
 
 }  // namespace srtctl::test

@@ -1,3 +1,4 @@
+#include "srtctl/launch/containers.hpp"
 #include "srtctl/launch/host_list.hpp"
 #include "srtctl/launch/slurm_commands.hpp"
 #include "srtctl/launch/step_script.hpp"
@@ -32,8 +33,48 @@ TEST(Srun, EveryOptionIsOneWordAndTheRecipeHasTheLastSay) {
             "srun --jobid=7 --overlap --export=ALL --cpu-bind=verbose,none --wait=0 --kill-on-bad-exit=1 --mpi=pmix "
             "--ntasks=8 "
             "--nodes=2 --ntasks-per-node=4 --nodelist=a,b --container-mounts=/m:/model:ro,/x:/y --oversubscribe "
-            "--container-image=registry#image --no-container-entrypoint --no-container-mount-home --job-name=decode-0 "
-            "--output=/100%%/7/logs/d.out --open-mode=append --error=all bash /srtctl/steps/decode-0.sh");
+            "--container-image=registry#image --no-container-entrypoint --no-container-mount-home "
+            "--container-writable --job-name=decode-0 "
+            "--output=/100%%/7/logs/d.out --open-mode=append --error=all bash /srtctl/keep-task.sh "
+            "bash /srtctl/steps/decode-0.sh");
+}
+
+TEST(Srun, ApptainerGetsTheContainerOptionsAndSrunNone) {
+  const plan::Plan plan{
+      .job_id = "7", .job_directory = "/out/7", .site = {.container_runtime = plan::ContainerRuntime::apptainer}};
+  const plan::Step step{.name = "a",
+                        .nodes = {"n"},
+                        .image = "nvcr.io#team/engine:1@sha256:ff",
+                        .mounts = {{"/old", "/model"}, {"tmpfs", "/cache"}, {"/my m", "/model", "rbind+ro"}},
+                        .srun_options = {{"container-workdir", "/work"}, {"container-mounts", "/x:/y"}}};
+  const std::string line = join(launch::srun_command(plan, step), "|");
+  EXPECT_THAT(line,
+              EndsWith("|bash|/out/7/runtime/run-in-apptainer.sh|writable|exec|--no-eval|--no-mount=cwd|"
+                       "--pwd=/work|--no-home|--bind=/my m:/model:ro|--scratch=/cache|--bind=/x:/y|"
+                       "docker://nvcr.io/team/engine@sha256:ff|bash|/srtctl/keep-task.sh|bash|/srtctl/steps/a.sh"));
+  EXPECT_THAT(line, Not(HasSubstr("container-")));
+}
+
+TEST(Containers, TheReasonOfAFailedStartIsNotTheLineThatAlwaysEndsIt) {
+  const std::string reason = "slurmstepd: error: pyxis:     [ERROR] 50-site.sh exited with return code 1";
+  EXPECT_EQ(
+      launch::container_failure_reason(
+          {"pyxis: importing docker image: a", "slurmstepd: error: pyxis: container start failed with error code: 1",
+           "slurmstepd: error: pyxis: printing enroot log file:", reason,
+           "slurmstepd: error: pyxis: couldn't start container",
+           "slurmstepd: error: spank: required plugin spank_pyxis.so: task_init() failed with rc=-1"}),
+      reason);
+  EXPECT_EQ(launch::container_failure_reason({"pyxis: importing docker image: a"}), "");
+}
+
+TEST(StepScript, ALoginShellKeepsThePathThatItWasGiven) {
+  Workspace space;
+  space.environment["HOME"] = space.root();
+  space.write(".bash_profile", "PATH=/usr/bin:/bin\n");
+  plan::Step step{.preamble = "PATH=/image/bin:/usr/bin", .argv = {"bash", "-lc", "echo $PATH"}};
+  EXPECT_THAT(space.run({"bash"}, launch::step_script({}, step)).out, EndsWith("/image/bin:/usr/bin:/usr/bin:/bin\n"));
+  step.env["PATH"] = "/recipe/bin:/usr/bin";
+  EXPECT_THAT(space.run({"bash"}, launch::step_script({}, step)).out, EndsWith("/recipe/bin:/usr/bin\n"));
 }
 
 TEST(Sbatch, ADirectiveCannotStartALineOfItsOwn) {

@@ -120,8 +120,8 @@ TEST_F(TelemetryRecipe, AProfileWithoutCommandsIsLeftToSlurm) {
 
   const plan::Plan plan = plan_of("telemetry: {gpu_profile: steady}");
 
-  EXPECT_EQ(plan.find_step("agg-0")->srun_options.get("gpu-freq"), "1500");
-  EXPECT_EQ(plan.find_step("gpu-profile-applied")->srun_options.get("gpu-freq"), "1500");
+  EXPECT_EQ(plan.find_step("agg-0")->srun_options.get("gpu-freq"), "1500,memory=high");
+  EXPECT_EQ(plan.find_step("gpu-profile-applied")->srun_options.get("gpu-freq"), "1500,memory=high");
   EXPECT_THAT(plan.find_step("benchmark")->after, Contains("gpu-profile-serving"));
   EXPECT_THAT(findings_of("telemetry: {gpu_profile: capped}"), HasSubstr("has no `apply`"));
   EXPECT_THAT(findings_of("telemetry: {gpu_profile: turbo}"), HasSubstr("it has steady, capped"));

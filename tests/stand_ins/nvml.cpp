@@ -87,4 +87,9 @@ int nvmlDeviceGetComputeRunningProcesses_v2(Device* gpu, unsigned* count, Proces
   *count = processes[0].pid == 0 ? 0 : 1;
   return status;
 }
+int nvmlDeviceGetMPSComputeRunningProcesses_v2(Device* gpu, unsigned* count, Process* processes) {
+  const int status = reading(gpu, "mps_client", 0U, &processes[0].pid);
+  *count = processes[0].pid == 0 ? 0 : 1;
+  return status;
+}
 }

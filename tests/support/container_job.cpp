@@ -30,7 +30,7 @@ telemetry:
 
 std::string prepare_container_job(const Lab& lab) {
   lab.write("weights/config.json", "{}");
-  lab.write("engine.sqsh", "an image");
+  lab.make_image_file("engine.sqsh");
   const Path stand_ins = source_root() / "tests/job/stand_ins";
   const Path packages = "/usr/lib/python3/dist-packages";
   for (const Path& file : list_folder(stand_ins / "dynamo")) {

@@ -54,6 +54,11 @@ void Lab::add_to_image(const Path& name, std::string_view content, unsigned mode
   write(Path("lab/images/default") / name.relative_path(), content, mode);
 }
 
+void Lab::make_image_file(const Path& name) const {
+  const Outcome made = run({"mksquashfs", path("lab/etc/hosts"), path(name), "-noappend", "-quiet", "-no-progress"});
+  if (made.status != 0) throw std::runtime_error("mksquashfs failed: " + made.err);
+}
+
 void Lab::shadow_program(const std::string& name, std::string_view script) {
   const std::string folder = write(Path("shadows") / name, script, 0777).parent_path();
   if (!environment["PATH"].starts_with(folder)) environment["PATH"] = folder + ":" + environment["PATH"];

@@ -26,12 +26,17 @@ class Lab : public Workspace {
 
   /// Puts a file into the image that every container gets: the machine's system folders with these files on top.
   void add_to_image(const Path& name, std::string_view content, unsigned mode = 0777) const;
+  /// Writes an image file: a real, small squashfs. The container's contents come from the folder `NAME.d`, if there is
+  /// one, and else are those above.
+  void make_image_file(const Path& name) const;
   /// Puts a program ahead of all others in PATH, for the commands and jobs that are started afterwards.
   void shadow_program(const std::string& name, std::string_view script);
 
   /// Slurm's state of a job: "RUNNING".
   std::string state_of(const std::string& job_id) const;
   [[nodiscard]] bool eventually_idle() const;
+  /// The containers that were unpacked and are not deleted yet.
+  std::vector<Path> unpacked_containers() const { return list_folder(path("lab/state/unpacked")); }
   /// The command lines of the processes on any node that mention this workspace.
   Words leftover_processes() const;
 

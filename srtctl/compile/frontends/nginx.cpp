@@ -91,7 +91,8 @@ plan::Step nginx_step(Job& job, const std::vector<int>& frontend_nodes) {
   plan::Step step = job.container_step("nginx", plan::StepKind::proxy, "nginx", job.layout.head);
   step.image = job.use_image(given.nginx_container, job.recipe.at("frontend.nginx_container"));
   step.ports["http"] = kPublicPort;
-  step.srun_options["container-remap-root"] = "";
+  // Apptainer's user owns the image's files already.
+  if (job.plan.site.container_runtime == plan::ContainerRuntime::pyxis) step.srun_options["container-remap-root"] = "";
   step.shell = given.nginx_raise_ulimit.value_or(false);
   step.preamble = step.shell ? fmt::format("ulimit -n {}", kRaisedOpenFiles) : "";
   step.argv = {"nginx", "-c", "/logs/nginx.conf", "-g", "daemon off;"};

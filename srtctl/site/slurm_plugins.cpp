@@ -1,0 +1,73 @@
+#include "srtctl/site/slurm_plugins.hpp"
+
+#include "srtctl/process/run.hpp"
+
+namespace srtctl::site {
+namespace {
+
+/// An srun that cannot even show its help tells nothing about its plugins.
+bool surely_lacks_pyxis() {
+  const std::string help = all_output_of({"srun", "--help"});
+  return contains(help, "--nodelist") && !contains(help, "--container-image");
+}
+
+Result<> check_mpi_types(const TextMap& first_step_by_type) {
+  const Words known = first_step_by_type.empty() ? Words{} : mpi_types();
+  for (const auto& [type, step] : first_step_by_type) {
+    if (known.empty() || has(known, type)) continue;
+    return fail("the step {} is started with --mpi={}, and this Slurm has only {}", step, type, join(known, ", "))
+        .help(
+            "ask the administrators for Slurm's PMIx plugin, which TensorRT-LLM and the Dynamo frontend are started "
+            "with; if only the compute nodes have it, pass --no-preflight");
+  }
+  return {};
+}
+
+}  // namespace
+
+std::string all_output_of(const Words& argv) {
+  const auto output = process::run({argv}, Seconds(30));
+  return output ? output->out + output->err : "";
+}
+
+bool has_pyxis() { return contains(all_output_of({"srun", "--help"}), "--container-image"); }
+
+Words mpi_types() {
+  // Under a heading, each line names one type. A last line may list the versions of PMIx, joined by commas.
+  const std::string listing = replace_all(all_output_of({"srun", "--mpi=list"}), "srun: ", "");
+  Words types;
+  for (const std::string_view line : split_lines(listing)) {
+    const auto words = split_blanks(line);
+    if (words.size() != 1 && !contains(line, "versions available:")) continue;
+    for (const std::string_view type : split(words.back(), ',')) types.emplace_back(type);
+  }
+  return has(types, "none") ? types : Words{};
+}
+
+plan::ContainerRuntime detect_container_runtime() {
+  if (has_pyxis()) return plan::ContainerRuntime::pyxis;
+  return process::find_program("apptainer") ? plan::ContainerRuntime::apptainer : plan::ContainerRuntime::none;
+}
+
+std::string remedy_for_missing_pyxis() {
+  if (process::find_program("apptainer")) return "set `container_runtime: apptainer` in the cluster file";
+  return "set `container_runtime` in the cluster file to `apptainer` or `none`, or ask the administrators for enroot "
+         "and pyxis: https://github.com/NVIDIA/pyxis";
+}
+
+Result<> check_slurm_plugins(const std::vector<const plan::Plan*>& plans) {
+  bool needs_pyxis = false;
+  TextMap first_step_by_type;
+  for (const plan::Plan* plan : plans) {
+    for (const plan::Step& step : plan->steps) {
+      if (!step.image.empty() && plan->site.container_runtime == plan::ContainerRuntime::pyxis) needs_pyxis = true;
+      const std::string type = step.srun_options.get("mpi", step.mpi);
+      if (!type.empty() && type != "none") first_step_by_type.set_default(type, step.name);
+    }
+  }
+  if (needs_pyxis && surely_lacks_pyxis())
+    return fail("this Slurm has no pyxis, so it cannot start the job's containers").help(remedy_for_missing_pyxis());
+  return check_mpi_types(first_step_by_type);
+}
+
+}  // namespace srtctl::site
