@@ -5,7 +5,7 @@ name: quickstart
 
 model:
   path: hf:Qwen/Qwen3-8B
-  container: nvcr.io#nvidia/ai-dynamo/sglang-runtime:0.8.1
+  container: nvcr.io#nvidia/ai-dynamo/sglang-runtime:1.4.2
   precision: bf16
 
 resources:

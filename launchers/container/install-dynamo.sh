@@ -8,9 +8,12 @@ cache=$1
 kind=$2
 shift 2
 export PIP_BREAK_SYSTEM_PACKAGES=1 PIP_ROOT_USER_ACTION=ignore
+# Only NVIDIA's index has the pre-releases. An empty DYNAMO_INDEX_URL leaves pip with the indexes that it knows.
+index_url=${DYNAMO_INDEX_URL-https://pypi.nvidia.com}
+index=(${index_url:+--extra-index-url "$index_url"})
 
 fetch_wheels() {
-  python3 -m pip download --no-deps --pre --only-binary :all: --dest "$1" "ai-dynamo-runtime==$2" "ai-dynamo==$2"
+  python3 -m pip download --no-deps --pre --only-binary :all: "${index[@]}" --dest "$1" "ai-dynamo-runtime==$2" "ai-dynamo==$2"
 }
 
 install_build_tools() {
@@ -77,7 +80,7 @@ if [[ $(<"$mark") == "$wanted" ]]; then exit 0; fi
 
 case $kind in
   release)
-    python3 -m pip install "ai-dynamo-runtime==$1" "ai-dynamo==$1"
+    python3 -m pip install "${index[@]}" "ai-dynamo-runtime==$1" "ai-dynamo==$1"
     ;;
   wheel)
     wheels=$cache/$1-$(uname -m)

@@ -17,7 +17,7 @@ qwen3-8b-bf16-gb200-sglang:
           - {tp: 4, conc-start: 4, conc-end: 8, srt-recipe: sglang.yaml}
 
 qwen3-8b-bf16-gb200-dynamo-sglang:
-  image: nvcr.io/nvidia/ai-dynamo/sglang-runtime:0.8.1
+  image: nvcr.io/nvidia/ai-dynamo/sglang-runtime:1.4.2
   model: Qwen/Qwen3-8B
   model-prefix: qwen3
   precision: bf16

@@ -69,7 +69,7 @@ void build_plan(Job& job) {
 std::optional<plan::Plan> plan_recipe(const recipe::Recipe& recipe, const Settings& settings, Diagnostics& diagnostics,
                                       Diagnostics& lints, std::size_t& slots_so_far) {
   check_settings(recipe, diagnostics);
-  lint_hygiene(recipe, settings, lints);
+  lint_hygiene(recipe, lints);
   auto layout = check_topology(recipe, diagnostics) ? lay_out(recipe, diagnostics) : std::nullopt;
   if (!layout || !claim_room(recipe, *layout, slots_so_far, diagnostics)) return std::nullopt;
   Job job(recipe, *std::move(layout), settings, diagnostics, lints);

@@ -1,5 +1,7 @@
 #include "srtctl/compile/dynamo.hpp"
 
+#include "srtctl/compile/versions.hpp"
+
 namespace srtctl::compile {
 namespace {
 
@@ -12,6 +14,16 @@ std::string service_url(const Job& job, std::string_view type, std::string_view 
   }
   const bool on_head = service && service->placement.node == "head";
   return fmt::format("{}://{}:{}", scheme, job.name_of(on_head ? job.layout.head : job.layout.infra), port);
+}
+
+/// The install script adds NVIDIA's index to pip's own, unless this variable names another or is empty.
+void choose_package_index(const Job& job, plan::Step& step) {
+  constexpr std::string_view kVariable = "DYNAMO_INDEX_URL";
+  // The submitter's variables reach the script by themselves. They may hold a password, so the plan gets no copy.
+  if (job.variables.contains(kVariable)) return;
+  if (job.variables.contains("PIP_EXTRA_INDEX_URL")) {
+    step.env.set_default(kVariable, "");
+  }
 }
 
 }  // namespace
@@ -69,7 +81,22 @@ void add_dynamo_install(const Job& job, plan::Step& step) {
     append(command, {"release", version});
   }
   step.before.push_back(std::move(command));
+  choose_package_index(job, step);
   step.srun_options["export"] = "ALL,ENROOT_REMAP_ROOT=yes";
+}
+
+void lint_event_plane(Job& job) {
+  const recipe::Recipe& recipe = job.recipe;
+  if (!recipe.uses_dynamo() || recipe.find_service("nats") || !recipe.dynamo.event_plane.empty()) return;
+  for (const recipe::Role* role : recipe.roles.active()) {
+    const auto is_set = [&](std::string_view name) {
+      return role->env.contains(name) || job.environment.contains(name);
+    };
+    if (is_set("DYN_EVENT_PLANE") || is_set("NATS_SERVER")) continue;
+    warn_if_older(job, dynamo_version(job, *role), {{1, 3, 0}, 20260624},
+                  "sends its events through NATS, which this job does not start",
+                  "set `dynamo.event_plane: nats`, which starts NATS");
+  }
 }
 
 }  // namespace srtctl::compile

@@ -17,4 +17,7 @@ void add_setup_script(const Job& job, plan::Step& step);
 /// Does nothing unless the job installs Dynamo.
 void add_dynamo_install(const Job& job, plan::Step& step);
 
+/// Warns of a Dynamo that would look for a NATS which the job does not start.
+void lint_event_plane(Job& job);
+
 }  // namespace srtctl::compile

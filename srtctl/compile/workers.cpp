@@ -115,10 +115,10 @@ plan::Step worker_step(Job& job, const Worker& worker, const Process& process) {
   step.srun_options.update(role.srun_options);
   if (!job.recipe.uses_dynamo() && process.http != 0) step.ports["http"] = process.http;
   add_setup_script(job, step);
-  add_dynamo_install(job, step);
 
   const Launch launch{job, worker, process, step};
   set_worker_environment(launch);
+  add_dynamo_install(job, step);
   set_supervision(launch);
   if (job.recipe.uses_dynamo() && step.env["DYN_SYSTEM_PORT"] == std::to_string(process.sys))
     step.ports["sys"] = process.sys;

@@ -26,6 +26,7 @@ struct Conventions {
   bool names_absent_nats = false;  // `NATS_SERVER` is set even where no NATS runs.
   bool router_flags_as_written = false;
   bool router_has_metrics_port = true;
+  bool router_gets_startup_budget = true;  // Otherwise it starts only once the workers are up.
   std::string_view sglang_router_label = "sglang-router";
 
   // Custom benchmarks.

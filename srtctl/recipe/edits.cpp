@@ -77,6 +77,8 @@ bool unset_in(yaml::Node& root, const Edit& edit) {
 void set_in(yaml::Node& root, const Edit& edit, yaml::Node value, Diagnostics& diagnostics) {
   yaml::Node* node = &root;
   for (const Edit::Segment& segment : edit.path) {
+    // `engine: vllm` is short for a block that has only `type`.
+    if (node->key == "engine" && node->is_text()) node->assign(yaml::make_map({{"type", *node}}));
     yaml::Node* child = child_at(*node, segment);
     const auto* key = std::get_if<std::string>(&segment.name);
     if (!child && key && (node->is_map() || node->is_null())) child = &node->set(*key, {.key_span = segment.span});

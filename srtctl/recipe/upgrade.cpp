@@ -33,6 +33,7 @@ constexpr Conventions kSchema1Conventions{
     .names_absent_nats = true,
     .router_flags_as_written = true,
     .router_has_metrics_port = false,
+    .router_gets_startup_budget = false,
     .sglang_router_label = "sglang",
     .metrics_urls_follow_engine = false,
     .recipe_may_set_metrics_urls = false,

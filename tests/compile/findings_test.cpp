@@ -49,7 +49,8 @@ TEST(Findings, WhatWouldWasteAnAllocationIsAnError) {
        "error[port-clash] prefill-1 cannot have 30001"},
       {"services", {"services[0].nodes", "services[0].readiness.http.port=8000"}, "error[port-clash]"},
       {"vllm-router-disagg", {"roles.decode.args.device-ids=0,1,2,3"}, "error[gpu-clash]"},
-      {kSingle, {"roles.agg.args.context-length=1151"}, "error[context-too-short] agg workers take 1151 tokens"},
+      {kSingle, {"roles.agg.args.context-length=1151"}, "error[context-too-short] agg workers take 1149 tokens"},
+      {kSingle, {"roles.agg.args.context-length=1153"}, "warning[context-too-short] agg workers take 1151 tokens"},
       {kPair, {"roles.prefill.args.context-length=1023"}, "error[context-too-short]"},
       {kSingle,
        {"benchmark.isl", "benchmark.osl", "benchmark.concurrencies", "benchmark.type=gsm8k",
@@ -131,11 +132,11 @@ TEST(Findings, WhatMayMisleadIsAWarning) {
 TEST(Findings, NoneFiresOnWhatWorks) {
   for (const auto& [name, edits] : std::vector<std::pair<std::string, Words>>{
            {kSingle, {"roles.agg.args.dp-size=8", "roles.agg.args.enable-dp-attention=true"}},
-           {kSingle, {"roles.agg.args.context-length=1152", "roles.agg.env.SGLANG_SIMULATE_ACC_LEN=3"}},
+           {kSingle, {"roles.agg.args.context-length=1154", "roles.agg.env.SGLANG_SIMULATE_ACC_LEN=3"}},
            {kSingle,
             {"benchmark.isl", "benchmark.osl", "benchmark.concurrencies", "benchmark.type=gsm8k",
              "roles.agg.env.SGLANG_SIMULATE_ACC_LEN=-1"}},
-           {kPair, {"roles.prefill.args.context-length=1024"}},
+           {kPair, {"roles.prefill.args.context-length=1026"}},
            {kSingle, {"roles.agg.args.model-path=Qwen/Qwen3-8B", "environment.HF_TOKEN=$HF_TOKEN"}},
            {"vllm-multinode", {"benchmark.req_rate=inf", "benchmark.use_chat_template=true"}},
            {kSingle, {"benchmark.client_placement=head", "backend.type=sglang"}}}) {
@@ -154,16 +155,6 @@ TEST(Findings, IndependentErrorsComeInOnePassWithoutTheirConsequences) {
     EXPECT_THAT(findings.items(), ElementsAre(Field(&Diagnostic::advice, "did you mean `" + right + "`?")))
         << render_text(findings);
   }
-}
-
-TEST(Findings, LaunchingAPreReleaseOfDynamoAsksForItsIndex) {
-  const Words nightly{"dynamo.source.wheel=1.5.0.dev1", "dynamo.source.pypi"};
-  EXPECT_THAT(findings_of(compiled(example("mocker-dynamo"), nightly, {.purpose = compile::Purpose::launch})),
-              ElementsAre(StartsWith("warning[dynamo-index]")));
-  EXPECT_THAT(findings_of(compiled(example("mocker-dynamo"), nightly,
-                                   {.environment = {{"PIP_EXTRA_INDEX_URL", "https://index.example"}},
-                                    .purpose = compile::Purpose::launch})),
-              IsEmpty());
 }
 
 TEST(Findings, AnImageThatIsMeantAsAFileOrAnAliasStopsALaunch) {

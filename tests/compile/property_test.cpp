@@ -114,8 +114,9 @@ TEST(Properties, MigratingChangesAPlanOnlyAsTheManualSaysAndOnlyOnce) {
   const auto documented =
       AnyOf(EndsWith("adds MASTER_ADDR"), EndsWith("adds MASTER_PORT"), EndsWith("adds enable_iter_perf_stats"),
             EndsWith("the order of its tasks"), EndsWith("adds --skip-server-warmup"),
-            EndsWith("adds --prometheus-port"), AnyOf(EndsWith("drops NATS_SERVER"), EndsWith("adds --model-name")),
-            EndsWith("AIPERF_SERVER_METRICS_URLS"), EndsWith("changes SRTCTL_FRONTEND_TYPE"));
+            AnyOf(EndsWith("adds --prometheus-port"), EndsWith("adds --worker-startup-timeout-secs")),
+            AnyOf(EndsWith("drops NATS_SERVER"), EndsWith("adds --model-name")), EndsWith("AIPERF_SERVER_METRICS_URLS"),
+            EndsWith("changes SRTCTL_FRONTEND_TYPE"));
   for (unsigned seed = 0; seed < 250; ++seed) {
     const std::string text = random_recipe(seed);
     const compile::Migration migration = compile::migrate({"r.yaml", text}, {});

@@ -54,6 +54,18 @@ TEST_F(Scripts, WheelsAreFetchedOnceForAllContainers) {
               ElementsAre(StartsWith("a download"), StartsWith("a install"), StartsWith("b install")));
 }
 
+TEST_F(Scripts, NvidiasIndexIsAskedUnlessAnotherOrNoneIsNamed) {
+  stand_in_for_python();
+  EXPECT_EQ(install_in("a", {"release", "1.5.dev1"}).status, 0);
+  here.environment["DYNAMO_INDEX_URL"] = "https://mirror.example/a b";
+  EXPECT_EQ(install_in("b", {"wheel", "1.5.dev1"}).status, 0);
+  here.environment["DYNAMO_INDEX_URL"] = "";
+  EXPECT_EQ(install_in("c", {"release", "1.5.dev1"}).status, 0);
+  EXPECT_THAT(split_lines(here.read("pip.log")), ElementsAre(HasSubstr("--extra-index-url https://pypi.nvidia.com "),
+                                                             HasSubstr("--extra-index-url https://mirror.example/a b "),
+                                                             HasSubstr("--no-index"), Not(HasSubstr("index"))));
+}
+
 TEST_F(Scripts, AFailedFetchFailsTheStepAndLeavesNothingToReuse) {
   stand_in("python3", "[[ $1 == -c ]] && echo .");
   EXPECT_NE(install_in("a", {"wheel", "1"}).status, 0);

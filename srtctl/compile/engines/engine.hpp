@@ -68,6 +68,8 @@ struct Engine {
   std::string (*health_path)(const recipe::Engine& knobs) = nullptr;
   /// How many instances a worker registers with Dynamo. Null: one.
   int (*dynamo_instances)(const recipe::Recipe& recipe, const Worker& worker) = nullptr;
+  /// How many entries a worker has in the list of a `dp-aware` router. Null: one.
+  int (*ranks_listed_by_router)(const recipe::Role& role) = nullptr;
   bool router_needs_bootstrap_port = false;
   bool reads_mooncake_store_file = false;
 

@@ -65,6 +65,10 @@ void sglang_fields(recipe::Engine& /*knobs*/, yaml::Fields& table) {
   table.unused("gpu_type", "sglang: see `resources.gpu_type`.");
 }
 
+int sglang_dp_ranks(const recipe::Role& role) {
+  return std::clamp(role.integer_arg({"dp-size", "data-parallel-size", "dp"}).value_or(1), 1, 65536);
+}
+
 bool has_data_parallel_followers(const recipe::Recipe& recipe, const recipe::Role& role) {
   return recipe.uses_dynamo() && role.integer_arg({"dp-size", "data-parallel-size"}) > 1;
 }
@@ -80,6 +84,7 @@ extern constexpr Engine kSglang{.kind = {.type = "sglang",
                                          .reads_kv_events = true},
                                 .lay_out = lay_out_sglang,
                                 .launch = launch_sglang,
+                                .ranks_listed_by_router = sglang_dp_ranks,
                                 .router_needs_bootstrap_port = true,
                                 .followers_publish_metrics = has_data_parallel_followers,
                                 .parallel_sizes = sglang_sizes,

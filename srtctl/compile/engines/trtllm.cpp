@@ -1,4 +1,5 @@
 #include "srtctl/compile/engines/engine.hpp"
+#include "srtctl/compile/versions.hpp"
 
 namespace srtctl::compile {
 namespace {
@@ -39,6 +40,8 @@ void start_trtllm_under_dynamo(const Launch& launch, const std::string& config) 
     launch.add({"--publish-events-and-metrics"});
   } else if (launch.knobs.publish_metrics) {
     launch.add({"--publish-metrics"});
+    warn_if_older(launch.job, dynamo_version(job, launch.role), {{1, 5, 0}, 20260902}, "has no `--publish-metrics`",
+                  "set `engine.publish_metrics: false`, or use Dynamo 1.5 or later");
   }
 }
 

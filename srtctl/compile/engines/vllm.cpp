@@ -1,4 +1,5 @@
 #include "srtctl/compile/engines/vllm_layout.hpp"
+#include "srtctl/compile/versions.hpp"
 #include "srtctl/recipe/defaults.hpp"
 
 namespace srtctl::compile {
@@ -138,6 +139,30 @@ void set_vllm_variables(const Launch& launch) {
   step.env_unset.emplace_back("VLLM_PORT");
 }
 
+void lint_vllm_versions(const Launch& launch) {
+  const auto& [job, worker, process, step, role, knobs] = launch;
+  auto vllm = image_version(job, role, "vLLM", {"vllm-openai", "vllm-openai-rocm", "vllm"});
+  if (!vllm) vllm = stated_version(job, "vLLM", "vllm");
+  if (has(step.argv, "--device-ids")) {
+    constexpr std::string_view kProblem = "has no `--device-ids`, by which srtctl gives each worker its GPUs";
+    constexpr std::string_view kRemedy = "set `engine.set_visible_devices: true`, or use vLLM 0.24 or later";
+    warn_if_older(job, vllm, {{0, 24, 0}}, kProblem, kRemedy);
+    // Dynamo's images are numbered by Dynamo's release. Those before 1.3 hold a vLLM before 0.24.
+    if (!vllm)
+      warn_if_older(job, image_version(job, role, "the vLLM in Dynamo's image", {"vllm-runtime"}), {{1, 3, 0}},
+                    kProblem, kRemedy);
+  }
+  if (has(step.argv, "--nnodes")) {
+    warn_if_older(job, vllm, {{0, 11, 1}}, "has no `--nnodes`, which a worker on several nodes needs",
+                  "use vLLM 0.11.1 or later, or keep each worker on one node");
+  }
+  if (job.recipe.uses_dynamo() && !worker.is("agg")) {
+    warn_if_older(job, dynamo_version(job, role), {{1, 0, 0}, 20260223}, "has no `--disaggregation-mode` for vLLM",
+                  fmt::format("use Dynamo 1.0 or later; `{}` chooses the one that is installed",
+                              job.recipe.conventions.dynamo_source_key));
+  }
+}
+
 void launch_vllm(const Launch& launch) {
   const recipe::Recipe& recipe = launch.job.recipe;
   const VllmShape shape = vllm_shape(recipe, launch.worker);
@@ -152,6 +177,7 @@ void launch_vllm(const Launch& launch) {
   flag_profiler(launch);
   launch.add_args(managed);
   set_vllm_variables(launch);
+  if (launch.worker.index == 0 && launch.is_leader()) lint_vllm_versions(launch);
   if (recipe.uses_sidecar()) add_sidecar(launch, launch.mode_flag());
 }
 

@@ -26,6 +26,7 @@ void launch_dynamo_frontend(Job& job, plan::Step& step, int /*node*/) {
   add_dynamo_install(job, step);
   append(step.argv, {"python3", "-m", "dynamo.frontend", fmt::format("--http-port={}", step.ports["http"])});
   add_router_policy(job, step);
+  if (step.index == 0) lint_event_plane(job);
   append_flags(step.argv, job.recipe.frontend.args, kFlagsAsWritten);
 }
 

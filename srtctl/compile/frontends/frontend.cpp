@@ -82,6 +82,25 @@ plan::Probe generation_probe(const Job& job) {
   return probe;
 }
 
+/// Each frontend loads its tokenizer and finds its workers by itself, so an answer through nginx proves only one.
+void prove_each_frontend(Job& job) {
+  const std::vector<int> nodes = balanced_nodes(job);
+  if (nodes.empty()) return;
+  std::vector<plan::Probe> probes = std::exchange(job.plan.health.probes, {});
+  probes.push_back(generation_probe(job));
+  for (plan::Probe& probe : probes) {
+    if (probe.port != kPublicPort || probe.address != job.address_of(job.api_node)) {
+      job.plan.health.probes.push_back(std::move(probe));
+      continue;
+    }
+    for (const int node : nodes) {
+      plan::Probe& own = job.plan.health.probes.emplace_back(probe);
+      own.address = job.address_of(node);
+      own.port = kBalancedFrontendPort;
+    }
+  }
+}
+
 void await_own_server(Job& job) {
   const recipe::Engine& knobs = job.recipe.main_engine();
   job.plan.health.probes.push_back(api_probe(job, health_path_of(knobs)));
@@ -106,6 +125,7 @@ Words add_frontend(Job& job) {
     const Frontend& frontend = frontend_named(job.recipe.frontend.type);
     names = add_frontend_steps(job, frontend);
     frontend.await(job);
+    prove_each_frontend(job);
   }
   plan::Health& health = job.plan.health;
   health.node = job.name_of(job.api_node);

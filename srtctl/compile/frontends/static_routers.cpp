@@ -48,12 +48,42 @@ void await_listed_workers(Job& job) {
                           {"stats.decode_count", "stats.regular_count"}});
 }
 
+/// With `dp-aware` the router lists each data-parallel rank of a worker, so one worker could pass for several.
+void await_listed_ranks(Job& job) {
+  const auto is_dp_aware = [](const yaml::Node& arg) {
+    return recipe::same_flag(arg.key, "dp-aware") && arg.boolean() == true;
+  };
+  if (std::ranges::any_of(job.recipe.frontend.args.children, is_dp_aware)) {
+    plan::Health& health = job.plan.health;
+    health.prefill = health.decode = 0;
+    for (const Worker& worker : job.layout.workers) {
+      const auto ranks = engine_of(job.recipe, *worker.role).ranks_listed_by_router;
+      (worker.is("prefill") ? health.prefill : health.decode) += ranks ? ranks(*worker.role) : 1;
+    }
+  }
+  await_listed_workers(job);
+}
+
+constexpr std::string_view kStartupTimeoutArg = "worker-startup-timeout-secs";
+
+/// A router gives up on a worker that loads for longer than its own limit, which can be as short as ten minutes.
+void flag_startup_timeout(const Job& job, plan::Step& step) {
+  if (mentions_flag(job.recipe.frontend.args, kStartupTimeoutArg)) return;
+  append_flag(step.argv, fmt::format("--{}", kStartupTimeoutArg),
+              fmt::format("{:.0f}", job.plan.health.timeout_s.count()));
+}
+
 void launch_sglang_router(Job& job, plan::Step& step, int /*node*/) {
   append(step.argv, {"python", "-m", "sglang_router.launch_router"});
   flag_workers(job, step.argv, "--pd-disaggregation", &Process::bootstrap);
   flag_address(step);
   if (job.recipe.conventions.router_has_metrics_port && !mentions_flag(job.recipe.frontend.args, "prometheus-port"))
     flag_metrics_port(step);
+  if (job.recipe.conventions.router_gets_startup_budget) {
+    flag_startup_timeout(job, step);
+  } else if (!mentions_flag(job.recipe.frontend.args, kStartupTimeoutArg)) {
+    step.after = await_workers(job);
+  }
   add_router_args(job, step);
 }
 
@@ -111,9 +141,7 @@ void launch_vllm_router(Job& job, plan::Step& step, int /*node*/) {
   }
   if (ranks > 1 && !mentions_flag(args, "intra-node-data-parallel-size"))
     append_flag(step.argv, "--intra-node-data-parallel-size", *ranks);
-  if (!mentions_flag(args, "worker-startup-timeout-secs")) {
-    append_flag(step.argv, "--worker-startup-timeout-secs", fmt::format("{:.0f}", job.plan.health.timeout_s.count()));
-  }
+  flag_startup_timeout(job, step);
   add_router_args(job, step);
 }
 
@@ -134,9 +162,9 @@ void await_vllm_router(Job& job) {
 
 }  // namespace
 
-constexpr Frontend kSglangRouter{"sglang-router", "router", launch_sglang_router, await_listed_workers};
+constexpr Frontend kSglangRouter{"sglang-router", "router", launch_sglang_router, await_listed_ranks};
 constexpr Frontend kAtomesh{"atomesh", "router", launch_atomesh, await_listed_workers};
-constexpr Frontend kSmg{"smg", "smg", launch_smg, await_listed_workers};
+constexpr Frontend kSmg{"smg", "smg", launch_smg, await_listed_ranks};
 constexpr Frontend kVllmRouter{"vllm-router", "router", launch_vllm_router, await_vllm_router};
 
 }  // namespace srtctl::compile

@@ -37,20 +37,6 @@ void lint_old_booleans(const yaml::Node& args, Diagnostics& findings) {
   }
 }
 
-void lint_dynamo_index(const recipe::Recipe& recipe, const Settings& settings, Diagnostics& findings) {
-  constexpr std::string_view kVariable = "PIP_EXTRA_INDEX_URL";
-  const recipe::Dynamo& dynamo = recipe.dynamo;
-  const std::string& version = dynamo.source.wheel.empty() ? dynamo.source.pypi : dynamo.source.wheel;
-  if (settings.purpose != Purpose::launch || !recipe.uses_dynamo() || !dynamo.install || !contains(version, ".dev") ||
-      settings.environment.contains(kVariable)) {
-    return;
-  }
-  findings
-      .warning(recipe.at("dynamo"), "dynamo-index", "Dynamo {} is a pre-release, which pip's usual index may lack",
-               version)
-      .help(fmt::format("export {} with NVIDIA's Python package index, unless the image's pip has it", kVariable));
-}
-
 }  // namespace
 
 void lint_image_name(const Job& job, const std::string& name, Span place) {
@@ -71,10 +57,9 @@ void lint_image_name(const Job& job, const std::string& name, Span place) {
       .help(meant.empty() ? "start a file's path with `/` or `./`" : meant);
 }
 
-void lint_hygiene(const recipe::Recipe& recipe, const Settings& settings, Diagnostics& findings) {
+void lint_hygiene(const recipe::Recipe& recipe, Diagnostics& findings) {
   lint_secrets(recipe.tree, findings);
   lint_sudo(recipe, findings);
-  lint_dynamo_index(recipe, settings, findings);
   lint_old_booleans(recipe.frontend.args, findings);
   for (const recipe::Role* role : recipe.roles.active()) {
     if (recipe.engine_of(*role).kind().args_are_flags) lint_old_booleans(role->args, findings);

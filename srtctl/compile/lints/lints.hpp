@@ -13,7 +13,7 @@ void lint_serving(const Job& job, Diagnostics& findings);
 /// The time limit and the grace period.
 void lint_durations(const Job& job, Diagnostics& findings);
 /// What is risky in any file: secrets, sudo, old spellings, a Dynamo that nobody chose.
-void lint_hygiene(const recipe::Recipe& recipe, const Settings& settings, Diagnostics& findings);
+void lint_hygiene(const recipe::Recipe& recipe, Diagnostics& findings);
 
 /// A name that pyxis would look for in a registry, but that is meant as a file or as an alias.
 void lint_image_name(const Job& job, const std::string& name, Span place);

@@ -1,5 +1,6 @@
 #include "srtctl/compile/engines/engine.hpp"
 #include "srtctl/compile/lints/lints.hpp"
+#include "srtctl/compile/workers.hpp"
 #include "srtctl/recipe/acceptance.hpp"
 
 namespace srtctl::compile {
@@ -13,21 +14,27 @@ const yaml::Node& stated_length(const recipe::Recipe& recipe, std::string_view k
 
 void lint_context_length(const Job& job, const recipe::Role& role, Diagnostics& findings) {
   const recipe::Recipe& recipe = job.recipe;
-  const std::string_view flag = engine_of(recipe, role).context_length_arg;
-  const auto limit = role.integer_arg({flag});
+  const Engine& engine = engine_of(recipe, role);
+  const std::string_view flag = engine.context_length_arg;
+  const int context = role.integer_arg({flag}).value_or(0);
+  if (context <= 0) return;
+  const int limit = context - engine.spare_context_tokens;
   const yaml::Node& isl = stated_length(recipe, "isl");
   const double prompt = parse_number(isl.text).value_or(0);
   const double output = role.name == "prefill" ? 0 : parse_number(stated_length(recipe, "osl").text).value_or(0);
-  if (limit <= 0 || prompt + output <= *limit || recipe.benchmark.dataset_name == "custom" || job.settings.serve_only)
-    return;
-  // What a custom command makes of its variables is not known.
+  if (prompt + output <= limit || recipe.benchmark.dataset_name == "custom" || job.settings.serve_only) return;
+  // What a custom command makes of its variables is not known. The spare tokens touch only the longest requests.
+  const bool is_certain = recipe.benchmark.type != "custom" && prompt + output > context;
   findings
-      .add(recipe.benchmark.type == "custom" ? Severity::warning : Severity::error, role.arg(flag).place(),
-           "context-too-short",
+      .add(is_certain ? Severity::error : Severity::warning, role.arg(flag).place(), "context-too-short",
            fmt::format(
-               "{} workers take {} tokens, but requests have up to {}", role.name, *limit,
+               "{} workers take {} tokens, but requests have up to {}", role.name, limit,
                output > 0 ? fmt::format("{} + {} = {}", prompt, output, prompt + output) : fmt::format("{}", prompt)))
-      .also(isl.place(), "the benchmark's lengths are set here");
+      .also(isl.place(), "the benchmark's lengths are set here")
+      .help(engine.spare_context_tokens == 0
+                ? ""
+                : fmt::format("{} keeps {} tokens of its context to itself; set `{}` to at least {}", engine.kind.type,
+                              engine.spare_context_tokens, flag, prompt + output + engine.spare_context_tokens));
 }
 
 const yaml::Node& nested_arg(const recipe::Role& role, std::string_view path) {
@@ -100,6 +107,24 @@ void lint_tilert_router(const Job& job, Diagnostics& findings) {
   }
 }
 
+/// The router refuses these requests only once the weights have loaded.
+void lint_sglang_router(const Job& job, Diagnostics& findings) {
+  const recipe::Recipe& recipe = job.recipe;
+  if (recipe.frontend.type != "sglang-router" || recipe.benchmark.type != "sa-bench" || job.settings.serve_only) return;
+  if (recipe.benchmark.prompt_mode == "ids") {
+    findings.error(recipe.at("benchmark.prompt_mode"), "sglang-router", "SGLang's router refuses token ids as a prompt")
+        .help("remove `prompt_mode`, so that prompts are text");
+  }
+  for (const recipe::Role* role : recipe.roles.active()) {
+    if (!speaks_grpc(*role)) continue;
+    findings
+        .error(role->find_arg({"grpc-mode", "grpc"})->place(), "sglang-router",
+               "`sa-bench` calls /v1/completions, which SGLang's router does not serve for gRPC workers")
+        .help("use HTTP workers, or `frontend.type: smg` with smg 1.4.0 or later");
+    return;
+  }
+}
+
 }  // namespace
 
 void lint_serving(const Job& job, Diagnostics& findings) {
@@ -108,6 +133,7 @@ void lint_serving(const Job& job, Diagnostics& findings) {
   lint_speculation(job.recipe, findings);
   lint_forced_acceptance(job, findings);
   lint_tilert_router(job, findings);
+  lint_sglang_router(job, findings);
 }
 
 }  // namespace srtctl::compile

@@ -9,6 +9,6 @@ env srtctl changelog add --from-diff origin/main
 git commit --quiet --all --message 'Update the image'
 # The page goes on to add entries for this further change.
 srtctl() {
-  [[ $* != *--from-diff* ]] || sed -i 's/runtime:0.8.1/runtime:0.8.2/' recipes/matrix/master.yaml
+  [[ $* != *--from-diff* ]] || sed -i 's/runtime:1.4.2/runtime:1.4.3/' recipes/matrix/master.yaml
   command srtctl "$@"
 }

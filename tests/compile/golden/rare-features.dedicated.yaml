@@ -217,8 +217,8 @@ health:
   decode: 2
   probes:
     - kind: http
-      address: "10.0.0.1"
-      port: 8000
+      address: "10.0.0.2"
+      port: 8180
       path: /health
       counts:
         - label: "agg worker"
@@ -227,6 +227,27 @@ health:
           where:
             endpoint: [generate]
             component: [decode, tensorrt_llm, backend]
+    - kind: http
+      address: "10.0.0.3"
+      port: 8180
+      path: /health
+      counts:
+        - label: "agg worker"
+          at_least: 2
+          paths: [instances]
+          where:
+            endpoint: [generate]
+            component: [decode, tensorrt_llm, backend]
+    - kind: http
+      address: "10.0.0.2"
+      port: 8180
+      path: /v1/completions
+      body: '{"model": "model", "prompt": "The capital of France is", "max_tokens": 4}'
+    - kind: http
+      address: "10.0.0.3"
+      port: 8180
+      path: /v1/completions
+      body: '{"model": "model", "prompt": "The capital of France is", "max_tokens": 4}'
     - kind: http
       address: "10.0.0.1"
       port: 8000

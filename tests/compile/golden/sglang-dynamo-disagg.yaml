@@ -241,8 +241,8 @@ health:
   decode: 1
   probes:
     - kind: http
-      address: "10.0.0.0"
-      port: 8000
+      address: "10.0.0.1"
+      port: 8180
       path: /health
       counts:
         - label: "prefill worker"
@@ -257,6 +257,11 @@ health:
           where:
             endpoint: [generate]
             component: [decode, tensorrt_llm, backend]
+    - kind: http
+      address: "10.0.0.1"
+      port: 8180
+      path: /v1/completions
+      body: '{"model": "Qwen/Qwen3-8B", "prompt": "The capital of France is", "max_tokens": 4}'
     - kind: http
       address: "10.0.0.0"
       port: 8000

@@ -315,8 +315,8 @@ health:
   decode: 1
   probes:
     - kind: http
-      address: "10.0.0.0"
-      port: 8000
+      address: "10.0.0.1"
+      port: 8180
       path: /health
       counts:
         - label: "prefill worker"
@@ -331,6 +331,33 @@ health:
           where:
             endpoint: [generate]
             component: [decode, tensorrt_llm, backend]
+    - kind: http
+      address: "10.0.0.2"
+      port: 8180
+      path: /health
+      counts:
+        - label: "prefill worker"
+          at_least: 1
+          paths: [instances]
+          where:
+            endpoint: [generate]
+            component: [prefill]
+        - label: "decode worker"
+          at_least: 1
+          paths: [instances]
+          where:
+            endpoint: [generate]
+            component: [decode, tensorrt_llm, backend]
+    - kind: http
+      address: "10.0.0.1"
+      port: 8180
+      path: /v1/completions
+      body: '{"model": "Qwen3-235B-A22B", "prompt": "The capital of France is", "max_tokens": 4}'
+    - kind: http
+      address: "10.0.0.2"
+      port: 8180
+      path: /v1/completions
+      body: '{"model": "Qwen3-235B-A22B", "prompt": "The capital of France is", "max_tokens": 4}'
     - kind: http
       address: "10.0.0.0"
       port: 8000

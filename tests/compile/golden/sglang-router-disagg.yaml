@@ -88,7 +88,7 @@ steps:
       http: 8000
       metrics: 29000
     image: "lmsysorg/sglang:latest"
-    argv: "python -m sglang_router.launch_router --pd-disaggregation --prefill http://10.0.0.0:6100 7200 --prefill http://10.0.0.0:6132 7201 --decode http://10.0.0.0:6164 --host 0.0.0.0 --port 8000 --prometheus-port 29000 --policy round_robin"
+    argv: "python -m sglang_router.launch_router --pd-disaggregation --prefill http://10.0.0.0:6100 7200 --prefill http://10.0.0.0:6132 7201 --decode http://10.0.0.0:6164 --host 0.0.0.0 --port 8000 --prometheus-port 29000 --worker-startup-timeout-secs 1800 --policy round_robin"
     log: n0_router_0.out
   - name: benchmark-setup
     kind: hook

@@ -306,8 +306,8 @@ health:
   decode: 2
   probes:
     - kind: http
-      address: "10.0.0.0"
-      port: 8000
+      address: "10.0.0.1"
+      port: 8180
       path: /health
       counts:
         - label: "prefill worker"
@@ -322,6 +322,33 @@ health:
           where:
             endpoint: [generate]
             component: [decode, tensorrt_llm, backend]
+    - kind: http
+      address: "10.0.0.2"
+      port: 8180
+      path: /health
+      counts:
+        - label: "prefill worker"
+          at_least: 2
+          paths: [instances]
+          where:
+            endpoint: [generate]
+            component: [prefill]
+        - label: "decode worker"
+          at_least: 2
+          paths: [instances]
+          where:
+            endpoint: [generate]
+            component: [decode, tensorrt_llm, backend]
+    - kind: http
+      address: "10.0.0.1"
+      port: 8180
+      path: /v1/completions
+      body: '{"model": "Qwen3-30B-A3B", "prompt": "The capital of France is", "max_tokens": 4}'
+    - kind: http
+      address: "10.0.0.2"
+      port: 8180
+      path: /v1/completions
+      body: '{"model": "Qwen3-30B-A3B", "prompt": "The capital of France is", "max_tokens": 4}'
     - kind: http
       address: "10.0.0.0"
       port: 8000

@@ -4,7 +4,7 @@ base:
   name: qwen3-8b-1p1d
   model:
     path: hf:Qwen/Qwen3-8B
-    container: nvcr.io#nvidia/ai-dynamo/sglang-runtime:0.8.1
+    container: nvcr.io#nvidia/ai-dynamo/sglang-runtime:1.4.2
     precision: bf16
   resources:
     gpu_type: gb200

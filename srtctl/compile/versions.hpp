@@ -1,0 +1,41 @@
+#pragma once
+
+// The versions that a recipe reveals, in the names of its images, in `dynamo` or in `identity`. srtctl passes flags
+// that older engines refuse, and warns of that before a job is spent on it.
+
+#include <array>
+
+#include "srtctl/compile/job.hpp"
+
+namespace srtctl::compile {
+
+using Release = std::array<int, 3>;
+
+struct Version {
+  std::string product;  // As messages name it: "vLLM 0.21.0".
+  Release release{};
+  int nightly = 0;  // The date of a nightly build, as in 20260614.
+  Span place;       // Where the recipe reveals it.
+};
+
+/// The first version that has something.
+struct Since {
+  Release release;
+  int nightly = 0;  // The first date on which a nightly build of that release had it.
+};
+
+/// The version in the tag of the role's image, if one of `names` stands before it.
+std::optional<Version> image_version(const Job& job, const recipe::Role& role, std::string_view product,
+                                     std::initializer_list<std::string_view> names);
+
+/// The version that `identity.frameworks` gives for `package`.
+std::optional<Version> stated_version(const Job& job, std::string_view product, std::string_view package);
+
+/// The Dynamo that is installed for the role's workers, else the one that their image has.
+std::optional<Version> dynamo_version(const Job& job, const recipe::Role& role);
+
+/// Warns if `version` is known and too old. `problem` follows its name: "has no `--flag`".
+void warn_if_older(Job& job, const std::optional<Version>& version, Since since, std::string_view problem,
+                   std::string_view remedy);
+
+}  // namespace srtctl::compile
