@@ -1,7 +1,6 @@
 #include "srtctl/plan/step.hpp"
 
-#include "srtctl/base/shell.hpp"
-#include "srtctl/plan/references.hpp"
+#include "srtctl/plan/host_paths.hpp"
 
 namespace srtctl::plan {
 namespace {
@@ -20,44 +19,10 @@ constexpr RoleEntry kRoles[] = {{Role::prefill, StepKind::worker, "prefill"},
 
 const RoleEntry& entry_of(Role role) { return *std::ranges::find(kRoles, role, &RoleEntry::role); }
 
-bool continues_name(char c) {
-  return std::isalnum(static_cast<unsigned char>(c)) != 0 || (c & 0x80) != 0 || contains("_-.", {&c, 1});
-}
-
-/// The innermost mount that holds the path at the start of `text`.
-const Mount* mount_holding(std::string_view text, const std::vector<Mount>& mounts) {
-  const Mount* found = nullptr;
-  for (const Mount& mount : mounts) {
-    const std::size_t length = mount.target.size();
-    const bool holds = text.starts_with(mount.target) && (text.size() == length || !continues_name(text[length]));
-    if (holds && mount.source != "tmpfs" && (!found || length >= found->target.size())) found = &mount;
-  }
-  return found;
-}
-
-std::string with_host_paths(std::string_view text, const std::vector<Mount>& mounts) {
-  std::string out;
-  for (std::size_t i = 0; i < text.size(); ++i) {
-    const bool starts_path = text[i] == '/' && (i == 0 || contains(" \t\n=:,;\"'<>(|&", text.substr(i - 1, 1)));
-    if (const Mount* mount = starts_path ? mount_holding(text.substr(i), mounts) : nullptr) {
-      out += mount->source;
-      i += mount->target.size() - 1;
-    } else {
-      out += text[i];
-    }
-  }
-  return out;
-}
-
 void use_host_paths(Words& argv, const std::vector<Mount>& mounts) {
-  std::vector<Mount> plain = mounts;
-  std::erase_if(plain, [](const Mount& mount) {
-    const std::string source = replace_all(mount.source, kJobIdReference, "0");
-    return shell_quote(source) != source;
-  });
   for (std::size_t i = 0; i < argv.size(); ++i) {
-    const bool is_shell_text = i > 0 && is_one_of(argv[i - 1], {"-c", "-lc"});
-    argv[i] = with_host_paths(argv[i], is_shell_text ? plain : mounts);
+    const bool is_script = i > 1 && argv[i - 2].ends_with("sh") && is_one_of(argv[i - 1], {"-c", "-lc"});
+    argv[i] = is_script ? script_with_host_paths(argv[i], mounts) : value_with_host_paths(argv[i], mounts);
   }
 }
 
@@ -77,9 +42,11 @@ Mount Mount::from_text(std::string_view text) {
 }
 
 void move_to_bare_host(Step& step) {
-  use_host_paths(step.argv, step.mounts);
-  for (Words& command : step.before) use_host_paths(command, step.mounts);
-  for (auto& [name, value] : step.env) value = with_host_paths(value, step.mounts);
+  const std::vector<Mount> mounts = all_mounts(step);
+  step.preamble = script_with_host_paths(step.preamble, mounts);
+  use_host_paths(step.argv, mounts);
+  for (Words& command : step.before) use_host_paths(command, mounts);
+  for (auto& [name, value] : step.env) value = value_with_host_paths(value, mounts);
   step.image.clear();
   step.mounts.clear();
   drop_container_options(step.srun_options);

@@ -144,7 +144,7 @@ std::vector<Mount> all_mounts(const Step& step);
 void drop_container_options(TextMap& srun_options);
 
 /// Makes `step` run without its container: the paths of its mounts become their host paths in its commands and
-/// variables. Inside shell text that is done only for host paths that need no quoting.
+/// variables.
 void move_to_bare_host(Step& step);
 
 }  // namespace srtctl::plan

@@ -1,4 +1,5 @@
 #include "srtctl/base/json_record.hpp"
+#include "srtctl/plan/host_paths.hpp"
 #include "srtctl/plan/references.hpp"
 #include "tests/support/harness.hpp"
 
@@ -43,9 +44,28 @@ TEST(Plan, OnTheBareHostMountedPathsBecomeHostPaths) {
                   .env = {{"A", "/model/a:/logs"}, {"B", "http://host/logs /logsx"}},
                   .argv = {"bash", "-lc", "ls /model >/logs/x", "--at=/model"}};
   move_to_bare_host(step);
-  EXPECT_THAT(step.argv, ElementsAre("bash", "-lc", "ls /model >/out/7/logs/x", "--at=/my models"));
+  EXPECT_THAT(step.argv, ElementsAre("bash", "-lc", "ls '/my models' >/out/7/logs/x", "--at=/my models"));
   EXPECT_EQ(step.env, (TextMap{{"A", "/my models/a:/out/7/logs"}, {"B", "http://host/logs /logsx"}}));
   EXPECT_EQ(step.image, "");
+}
+
+TEST(HostPaths, AValueThatOnlyMentionsAMountStaysText) {
+  const std::vector<plan::Mount> mounts{{"/a \"b\"", "/model"}, {"tmpfs", "/model/cache"}};
+  for (const char* text : {"describe /model", "/model is big", "http://host/model", "/models", "/model/cache/x"})
+    EXPECT_EQ(plan::value_with_host_paths(text, mounts), text);
+  EXPECT_EQ(plan::value_with_host_paths(R"({"draft": "/model/d"})", mounts), R"({"draft": "/a \"b\"/d"})");
+}
+
+TEST(HostPaths, AShellReadsEachHostPathWhole) {
+  const Workspace space;
+  const std::string host = "/it's $(a) \"b\" `c`";
+  const std::string script = plan::script_with_host_paths(
+      "# Don't.\n"
+      R"(printf '%s\n' /logs "/logs/a" '/logs/b' --x=/logs ${UNSET:-/logs} "see /logs"; )"
+      R"(sh -c "printf '%s\n' /logs/c")",
+      {{host, "/logs"}});
+  EXPECT_THAT(split_lines(space.run({"bash", "-c", script}).out),
+              ElementsAre(host, host + "/a", host + "/b", "--x=" + host, host, "see /logs", host + "/c"));
 }
 
 }  // namespace srtctl::test

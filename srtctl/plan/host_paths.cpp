@@ -1,0 +1,116 @@
+#include "srtctl/plan/host_paths.hpp"
+
+#include "srtctl/base/shell.hpp"
+#include "srtctl/plan/references.hpp"
+
+namespace srtctl::plan {
+namespace {
+
+constexpr std::string_view kBeforeAPath = "=:,\"'";
+constexpr std::string_view kAfterAPath = "/:,\"'\\";
+constexpr std::string_view kBetweenShellWords = " \t\n;<>()|&`";
+
+bool is_among(std::string_view characters, char c) { return characters.find(c) != std::string_view::npos; }
+
+/// The innermost mount whose target begins `text`, and is followed by nothing or by a character that `ends_name` takes.
+const Mount* mount_at(std::string_view text, const std::vector<Mount>& mounts, const auto& ends_name) {
+  const Mount* found = nullptr;
+  for (const Mount& mount : mounts) {
+    const std::size_t length = mount.target.size();
+    const bool holds = text.starts_with(mount.target) && (text.size() == length || ends_name(text[length]));
+    if (holds && (!found || length >= found->target.size())) found = &mount;
+  }
+  return found && found->source.starts_with('/') ? found : nullptr;  // Else it is a tmpfs, which the host lacks.
+}
+
+std::string with_backslashes(std::string_view text, std::string_view before_these) {
+  std::string out;
+  for (const char c : text) out += is_among(before_these, c) ? std::string{'\\', c} : std::string{c};
+  return out;
+}
+
+/// Follows a script's quoting, one character at a time.
+class ShellReader {
+ public:
+  /// Whether a blank or an operator would end a word here. It does in the quoted script of `sh -c` too.
+  bool splits_words() const { return quote_ == 0 || is_inner_script_; }
+  bool is_in_comment() const { return is_in_comment_; }
+
+  /// What stands for `path` here.
+  std::string quoted(const std::string& path) const {
+    const std::string with_job_id = replace_all(path, kJobIdReference, "0");
+    if (shell_quote(with_job_id) == with_job_id) return path;
+    const std::string word = splits_words() ? shell_quote(path) : path;
+    if (quote_ == '"') return with_backslashes(word, "\"$`\\");
+    return quote_ == '\'' ? replace_all(word, "'", R"('\'')") : word;
+  }
+
+  void read(std::string_view before, char c) {
+    if (std::exchange(is_escaped_, false)) return;
+    if (is_in_comment_) {
+      is_in_comment_ = c != '\n';
+    } else if (c == '\\' && quote_ != '\'') {
+      is_escaped_ = true;
+    } else if (quote_ != 0) {
+      if (c == quote_) quote_ = 0;
+    } else if (c == '"' || c == '\'') {
+      quote_ = c;
+      is_inner_script_ = before.ends_with("sh -c ") || before.ends_with("sh -lc ");
+    } else {
+      is_in_comment_ = c == '#' && (before.empty() || is_among(kBetweenShellWords, before.back()));
+    }
+  }
+
+ private:
+  char quote_ = 0;
+  bool is_inner_script_ = false;
+  bool is_escaped_ = false;
+  bool is_in_comment_ = false;
+};
+
+}  // namespace
+
+std::optional<std::string> host_path_of(std::string_view container_path, const std::vector<Mount>& mounts) {
+  const Mount* mount = mount_at(container_path, mounts, [](char c) { return c == '/'; });
+  if (!mount) return std::nullopt;
+  return mount->source + std::string(container_path.substr(mount->target.size()));
+}
+
+std::string value_with_host_paths(std::string_view value, const std::vector<Mount>& mounts) {
+  const auto ends_name = [](char c) { return is_among(kAfterAPath, c); };
+  std::string out;
+  for (std::size_t i = 0; i < value.size(); ++i) {
+    const bool starts_path = value[i] == '/' && (i == 0 || is_among(kBeforeAPath, value[i - 1]));
+    if (const Mount* mount = starts_path ? mount_at(value.substr(i), mounts, ends_name) : nullptr) {
+      out += out.ends_with('"') ? with_backslashes(mount->source, "\"\\") : mount->source;
+      i += mount->target.size() - 1;
+    } else {
+      out += value[i];
+    }
+  }
+  return out;
+}
+
+std::string script_with_host_paths(std::string_view script, const std::vector<Mount>& mounts) {
+  ShellReader shell;
+  const auto parts_words = [&](char c) { return shell.splits_words() && is_among(kBetweenShellWords, c); };
+  const auto ends_name = [&](char c) { return is_among(kAfterAPath, c) || c == '}' || parts_words(c); };
+  std::string out;
+  for (std::size_t i = 0; i < script.size(); ++i) {
+    const std::string_view before = script.substr(0, i);
+    // ":-" leads to a variable's default.
+    const bool starts_path =
+        script[i] == '/' && !shell.is_in_comment() &&
+        (i == 0 || is_among(kBeforeAPath, before.back()) || parts_words(before.back()) || before.ends_with(":-"));
+    if (const Mount* mount = starts_path ? mount_at(script.substr(i), mounts, ends_name) : nullptr) {
+      out += shell.quoted(mount->source);
+      i += mount->target.size() - 1;
+    } else {
+      shell.read(before, script[i]);
+      out += script[i];
+    }
+  }
+  return out;
+}
+
+}  // namespace srtctl::plan
