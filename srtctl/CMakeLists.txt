@@ -11,7 +11,8 @@ add_compile_options("$<$<CXX_COMPILER_ID:GNU>:-Wno-restrict;-Wno-maybe-uninitial
 if(CMAKE_SYSTEM_PROCESSOR STREQUAL aarch64)
   add_compile_options(-ffp-contract=off -fsigned-char)
 endif()
-if(SRTCTL_WERROR)
+# The source is kept free of GCC 12's warnings. What a later release adds must not stop a user's build.
+if(SRTCTL_WERROR AND NOT (CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_GREATER_EQUAL 13))
   add_compile_options(-Werror)
 endif()
 
@@ -43,6 +44,9 @@ target_link_libraries(srtctl_core PUBLIC srtctl_settings)
 
 add_executable(srtctl $<TARGET_OBJECTS:srtctl_main>)
 target_link_libraries(srtctl PRIVATE srtctl_core)
+if(SRTCTL_STATIC)
+  target_sources(srtctl PRIVATE old_glibc.cpp)
+endif()
 
 add_library(srtctl_main OBJECT main.cpp)
 target_link_libraries(srtctl_main PRIVATE srtctl_settings)

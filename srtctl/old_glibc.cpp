@@ -1,14 +1,17 @@
-// Portable builds only. Debian 12's static libraries call three functions that glibc 2.34 lacks; these take their
-// place.
+// The static libraries of Debian 12 and 13 call functions that glibc 2.34 lacks. These take their place, so that the
+// program also runs inside an image of Ubuntu 22.04 or RHEL 9.
 
 #include <dlfcn.h>
 #include <link.h>
 #include <sys/random.h>
 
 #include <cerrno>
+#include <cmath>
 #include <cstdint>
 #include <cstdlib>
 #include <span>
+
+#if __GLIBC_PREREQ(2, 36)
 
 // Libraries that are loaded later keep glibc's own.
 asm(".hidden arc4random, arc4random_buf, _dl_find_object");
@@ -56,3 +59,37 @@ std::uint32_t arc4random() noexcept {
   arc4random_buf(&number, sizeof number);
   return number;
 }
+
+#endif
+
+#if __GLIBC_PREREQ(2, 38)
+
+asm(".hidden fmod, __isoc23_strtol, __isoc23_strtoll, __isoc23_strtoimax, __isoc23_strtoul, __isoc23_strtoull, "
+    "__isoc23_strtoumax");
+
+/// A remainder is exact, so the wider function gives the same result.
+double fmod(double dividend, double divisor) noexcept {
+  const volatile long double wide = dividend;  // Else the compiler narrows the call to this very function.
+  return static_cast<double>(fmodl(wide, divisor));
+}
+
+// The headers rename strtol and its kin to versions that also read C23's "0b". All these types have 64 bits.
+extern "C" {
+long older_strtol(const char* text, char** end, int base) asm("strtol");
+unsigned long older_strtoul(const char* text, char** end, int base) asm("strtoul");
+
+#define SRTCTL_FORWARD(name, older)                                                               \
+  auto forward_##name(const char* text, char** end, int base)                                     \
+      ->decltype(older(text, end, base)) asm("__isoc23_" #name);                                  \
+  auto forward_##name(const char* text, char** end, int base)->decltype(older(text, end, base)) { \
+    return older(text, end, base);                                                                \
+  }
+SRTCTL_FORWARD(strtol, older_strtol)
+SRTCTL_FORWARD(strtoll, older_strtol)
+SRTCTL_FORWARD(strtoimax, older_strtol)
+SRTCTL_FORWARD(strtoul, older_strtoul)
+SRTCTL_FORWARD(strtoull, older_strtoul)
+SRTCTL_FORWARD(strtoumax, older_strtoul)
+}
+
+#endif

@@ -3,7 +3,6 @@
 find_library(SRTCTL_LIBRARY_ssl libssl.a REQUIRED)
 target_compile_definitions(srtctl_net PRIVATE SRTCTL_LINK_CURL)
 target_link_libraries(srtctl_core PRIVATE ${CURL_LIBRARIES} ${SRTCTL_LIBRARY_ssl} ${SRTCTL_LIBRARY_crypto})
-target_sources(srtctl PRIVATE ${PROJECT_SOURCE_DIR}/srtctl/old_glibc.cpp)
 target_link_options(srtctl PRIVATE -static-libgcc)
 
 if(CMAKE_CROSSCOMPILING)

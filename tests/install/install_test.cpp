@@ -94,6 +94,17 @@ TEST_F(Install, ZshCompletesCommandsOptionsAndFiles) {
   EXPECT_EQ(space.read("lines"), "srtctl bundle verify \nsrtctl run --simulate -f recipe.yaml \n");
 }
 
+// Jobs run it inside images, and many are Ubuntu 22.04's.
+TEST(Program, NeedsNoGlibcAfter234) {
+  const Workspace space;
+  if (!contains(must(read_file(build_root() / "CMakeCache.txt")), "SRTCTL_STATIC:BOOL=ON") || __GLIBC_PREREQ(2, 42))
+    GTEST_SKIP() << "skipped: this holds for the release build, made with glibc 2.41 or older";
+  const Outcome needs = space.run({"objdump", "--dynamic-syms", srtctl_program()});
+  EXPECT_THAT(needs.out, HasSubstr("GLIBC_2.34"));
+  for (const std::string_view line : split_lines(needs.out))
+    EXPECT_THAT(std::string(line), Not(ContainsRegex("GLIBC_2\\.(3[5-9]|4[0-9])")));
+}
+
 TEST(Version, NamesTheCommitOfTheCheckout) {
   if (!path_exists(source_root() / ".git")) GTEST_SKIP() << "skipped: this is no git checkout";
   EXPECT_THAT(Workspace().srtctl({"--version"}).out, MatchesRegex("srtctl [0-9.]+ \\(commit [0-9a-f]{40}\\)\n"));
