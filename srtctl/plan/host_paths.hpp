@@ -9,8 +9,8 @@ namespace srtctl::plan {
 /// The host's path for one in a container, if that lies in a mount. Of two mounts on one path the later counts.
 std::optional<std::string> host_path_of(std::string_view container_path, const std::vector<Mount>& mounts);
 
-/// An argument or a variable's value with the host's paths. A path is the whole value, what follows `=`, an element of a
-/// list with `:` or `,`, or a JSON string. Prose and URLs stay as they are.
+/// An argument or a variable's value with the host's paths. A path is the whole value, what follows `=`, an element of
+/// a list with `:` or `,`, or a JSON string. Prose and URLs stay as they are.
 std::string value_with_host_paths(std::string_view value, const std::vector<Mount>& mounts);
 
 /// The same for each word of a shell's script. Each host path is quoted as its place in the script requires.
