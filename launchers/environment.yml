@@ -17,4 +17,5 @@ dependencies:
   - openssl
   - spdlog>=1.12  # Older ones bring a second fmt.
   - yaml-cpp
+  - zlib
   - zstd

@@ -46,6 +46,10 @@ class OrderedMap {
   bool erase(std::string_view key) {
     return std::erase_if(entries_, [&](const Entry& entry) { return entry.first == key; }) > 0;
   }
+  template <class Predicate>
+  void erase_values(const Predicate& chosen) {
+    std::erase_if(entries_, [&](const Entry& entry) { return chosen(entry.second); });
+  }
 
   bool empty() const { return entries_.empty(); }
   std::size_t size() const { return entries_.size(); }

@@ -60,25 +60,25 @@ void set_slow_down(const Words& workers, const Json& sleep_time) {
 
 }  // namespace
 
-Profiling::Profiling(const Settings& settings) : settings_(settings) {
+Profiling::Profiling(const plan::Workload& workload) : workload_(workload) {
   std::vector<Control> controls;
-  for (const Profiler& profiler : settings.profilers)
+  for (const plan::Profiler& profiler : workload.profilers)
     controls.push_back({profiler.base_urls, "/start_profile", profiler.start_body});
   send_controls(controls);
 }
 
 Profiling::~Profiling() {
   std::vector<Control> controls;
-  for (const Profiler& profiler : settings_.profilers)
+  for (const plan::Profiler& profiler : workload_.profilers)
     controls.push_back({profiler.base_urls, "/stop_profile", Json::Object{}, kProfileExportTimeout});
   send_controls(controls);
 }
 
-SlowDown::SlowDown(EventLoop& loop, const Settings& settings)
-    : settings_(settings), client_(loop), wait_(loop), held_(settings.slow_down_urls) {
-  set_slow_down(held_, settings.slow_down_sleep_time);
-  wait_.after(settings.slow_down_wait_time, [this] {
-    for (const std::string& worker : settings_.slow_down_urls) {
+SlowDown::SlowDown(EventLoop& loop, const plan::Workload& workload)
+    : workload_(workload), client_(loop), wait_(loop), held_(workload.slow_down_urls) {
+  set_slow_down(held_, workload.slow_down_sleep_time);
+  wait_.after(workload.slow_down_wait_time, [this] {
+    for (const std::string& worker : workload_.slow_down_urls) {
       send_control(client_, slow_down_control(worker, nullptr), [this, worker](bool obeyed) {
         if (obeyed) std::erase(held_, worker);
       });

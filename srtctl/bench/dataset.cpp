@@ -71,8 +71,9 @@ class Dataset : public PromptSource {
 
 }  // namespace
 
-Result<std::unique_ptr<PromptSource>> open_dataset(const Settings& settings) {
-  const std::string text = TRY(read_file(settings.dataset_file, kLargestDataset));
+Result<std::unique_ptr<PromptSource>> open_dataset(const plan::Benchmark& benchmark) {
+  const plan::Workload& workload = benchmark.load;
+  const std::string text = TRY(read_file(workload.dataset_file, kLargestDataset));
   std::vector<DatasetRow> rows;
   int number = 0;
   for (const std::string_view line : split_lines(without_bom(text))) {
@@ -80,7 +81,7 @@ Result<std::unique_ptr<PromptSource>> open_dataset(const Settings& settings) {
     if (trim(line).empty()) continue;
     auto row = parse_dataset_row(line);
     if (!row) {
-      return fail("{}:{}: {}", settings.dataset_path, number, printable(row.error().message))
+      return fail("{}:{}: {}", workload.dataset_path, number, printable(row.error().message))
           .help("a data set is UTF-8 text with one JSON object a line");
     }
     rows.push_back(*std::move(row));
@@ -89,8 +90,8 @@ Result<std::unique_ptr<PromptSource>> open_dataset(const Settings& settings) {
   for (const std::size_t index : python_shuffle(rows.size())) {
     if (!rows[index].prompt.empty()) usable.push_back(std::move(rows[index]));
   }
-  if (const int most = std::ranges::max(settings.concurrencies); std::cmp_less(usable.size(), most)) {
-    return fail("{} has {}, too few for a concurrency of {}", settings.dataset_path,
+  if (const int most = std::ranges::max(benchmark.concurrencies); std::cmp_less(usable.size(), most)) {
+    return fail("{} has {}, too few for a concurrency of {}", workload.dataset_path,
                 count_of(std::ssize(usable), "usable row"), most)
         .help("a row needs a `prompt`, or `messages` under `input`");
   }

@@ -4,7 +4,7 @@
 
 namespace srtctl::bench {
 
-/// The prompts of the JSON Lines file `settings.dataset_file`, in sa-bench's shuffled order.
-Result<std::unique_ptr<PromptSource>> open_dataset(const Settings& settings);
+/// The prompts of the JSON Lines file `workload.dataset_file`, in sa-bench's shuffled order.
+Result<std::unique_ptr<PromptSource>> open_dataset(const plan::Benchmark& benchmark);
 
 }  // namespace srtctl::bench

@@ -16,7 +16,7 @@ class EventHandler {
   static constexpr std::size_t max_key_size = -1;
   static constexpr std::size_t max_string_size = -1;
 
-  Event event;
+  StreamEvent event;
 
   bool on_document_begin(Code&) {
     std::string text = std::move(event.text);
@@ -131,7 +131,7 @@ struct EventParser::State {
 EventParser::EventParser() : state_(std::make_unique<State>()) {}
 EventParser::~EventParser() = default;
 
-const Event* EventParser::parse(std::string_view json) {
+const StreamEvent* EventParser::parse(std::string_view json) {
   boost::system::error_code error;
   state_->parser.reset();
   const std::size_t used = state_->parser.write_some(false, json.data(), json.size(), error);

@@ -9,7 +9,7 @@
 namespace srtctl::bench {
 
 /// What the client needs of one JSON event in a stream of completions.
-struct Event {
+struct StreamEvent {
   bool has_choices = false;
   bool is_error = false;
   bool is_simulated = false;
@@ -27,7 +27,7 @@ class EventParser {
   ~EventParser();
 
   /// Null if `json` is malformed. The event is valid until the next call.
-  const Event* parse(std::string_view json);
+  const StreamEvent* parse(std::string_view json);
 
  private:
   struct State;

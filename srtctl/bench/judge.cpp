@@ -11,7 +11,7 @@ constexpr double kNotableLag = 0.005;
 constexpr double kSpoilingLag = 0.025;
 constexpr double kNotableCacheShare = 0.05;
 
-void judge_failures(const Run& run, record::Measurement& verdict) {
+void judge_failures(const Run& run, results::Measurement& verdict) {
   TextMap examples;
   int failed = 0;
   for (const Reply& reply : run.replies) {
@@ -30,7 +30,7 @@ void judge_failures(const Run& run, record::Measurement& verdict) {
   }
 }
 
-void judge_prompts(const Settings& settings, const Run& run, record::Measurement& verdict) {
+void judge_prompts(const plan::Workload& workload, const Run& run, results::Measurement& verdict) {
   std::int64_t nominal = 0;
   std::int64_t prompts = 0;
   for (std::size_t i = 0; i < run.replies.size(); ++i) {
@@ -44,7 +44,7 @@ void judge_prompts(const Settings& settings, const Run& run, record::Measurement
   }
   if (is_length_off(verdict.server_prompt_tokens, nominal, prompts)) {
     // A data set's lengths are its author's figures, or estimates.
-    if (settings.dataset_file.empty()) verdict.reasons.emplace_back("prompt_length");
+    if (workload.dataset_file.empty()) verdict.reasons.emplace_back("prompt_length");
     verdict.notes.push_back(fmt::format("the server counted {} prompt tokens where the result counts {}",
                                         verdict.server_prompt_tokens, nominal));
   }
@@ -55,7 +55,7 @@ void judge_prompts(const Settings& settings, const Run& run, record::Measurement
   }
 }
 
-void judge_lag(const Run& run, const Statistics& statistics, record::Measurement& verdict) {
+void judge_lag(const Run& run, const Statistics& statistics, results::Measurement& verdict) {
   if (run.mean_lag < std::max(kNotableLag, kToleratedLagShare * statistics.ttft.median)) return;
   if (run.mean_lag >= kSpoilingLag) verdict.reasons.emplace_back("client_lag");
   verdict.notes.push_back(fmt::format("chunks waited {:.0f} ms on average for the client, which used {:.0f}% of a core",
@@ -64,14 +64,15 @@ void judge_lag(const Run& run, const Statistics& statistics, record::Measurement
 
 }  // namespace
 
-record::Measurement judge_run(const Settings& settings, bool simulated, int concurrency, const Run& run,
-                              const Statistics& statistics) {
-  record::Measurement verdict{
+results::Measurement judge_run(const Campaign& campaign, bool simulated, int concurrency, const Run& run,
+                               const Statistics& statistics) {
+  const plan::Workload& workload = campaign.benchmark.load;
+  results::Measurement verdict{
       .client = fmt::format("srtctl {}", version()),
       .simulated = simulated,
-      .prompt_mode = std::string(settings.dataset_file.empty() ? name_of(settings.prompt_mode) : "dataset"),
-      .chat_template = settings.draws_text() && settings.use_chat_template,
-      .working_gpus = settings.total_gpus,
+      .prompt_mode = std::string(workload.dataset_file.empty() ? name_of(workload.prompt_mode) : "dataset"),
+      .chat_template = workload.draws_text() && workload.use_chat_template,
+      .working_gpus = campaign.gpus.working,
       .steady_output_throughput = statistics.steady_output_throughput,
       .client_cpu_seconds = run.cpu_time,
       .client_mean_lag_seconds = run.mean_lag,
@@ -80,11 +81,11 @@ record::Measurement judge_run(const Settings& settings, bool simulated, int conc
     verdict.reasons.emplace_back(name_of(run.ending));
     verdict.notes.push_back(run.problem);
   }
-  if (const std::size_t wanted = measured_requests(settings, concurrency).count; run.requests.size() < wanted) {
+  if (const std::size_t wanted = measured_requests(workload, concurrency).count; run.requests.size() < wanted) {
     verdict.notes.push_back(fmt::format("the data set has only {} of {} requests", run.requests.size(), wanted));
   }
   judge_failures(run, verdict);
-  judge_prompts(settings, run, verdict);
+  judge_prompts(workload, run, verdict);
   // Simulated servers share the client's cores, and their timings mean nothing anyway.
   if (!simulated) judge_lag(run, statistics, verdict);
   verdict.valid = verdict.reasons.empty();

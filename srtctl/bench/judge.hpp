@@ -1,12 +1,13 @@
 #pragma once
 
+#include "srtctl/bench/campaign.hpp"
 #include "srtctl/bench/statistics.hpp"
-#include "srtctl/record/result.hpp"
+#include "srtctl/results/result_file.hpp"
 
 namespace srtctl::bench {
 
 /// The client's verdict on a measured run, with how it was measured.
-record::Measurement judge_run(const Settings& settings, bool simulated, int concurrency, const Run& run,
-                              const Statistics& statistics);
+results::Measurement judge_run(const Campaign& campaign, bool simulated, int concurrency, const Run& run,
+                               const Statistics& statistics);
 
 }  // namespace srtctl::bench

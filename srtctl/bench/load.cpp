@@ -26,7 +26,7 @@ class Load::Slot : public net::StreamListener {
     Reply& reply = load_.run_.replies[index];
     reader_.emplace(load_.parser_, load_.run_.requests[index], reply);
     started_ = reply.started = load_.elapsed();
-    stream_.send(std::move(message), load_.settings_.reuse_http_connections, *this);
+    stream_.send(std::move(message), load_.workload_.reuse_http_connections, *this);
   }
 
   void on_head(int status, std::string_view) override { reader_->set_status(status); }
@@ -48,12 +48,12 @@ class Load::Slot : public net::StreamListener {
   double started_ = 0;
 };
 
-Load::Load(EventLoop& loop, const Server& server, const Settings& settings, Batch batch, int concurrency)
+Load::Load(EventLoop& loop, const Server& server, const plan::Workload& workload, Batch batch, int concurrency)
     : loop_(loop),
-      settings_(settings),
+      workload_(workload),
       batch_(std::move(batch)),
-      head_(net::request_head("POST", server.host, server.completions_path, settings.reuse_http_connections)),
-      body_start_(fmt::format(R"({{"model":{},"prompt":)", dump_json(settings.model))),
+      head_(net::request_head("POST", server.host, server.completions_path, workload.reuse_http_connections)),
+      body_start_(fmt::format(R"({{"model":{},"prompt":)", dump_json(workload.model))),
       release_timer_(loop),
       tick_timer_(loop) {
   if (!server.api_key.empty()) head_ += fmt::format("Authorization: Bearer {}\r\n", server.api_key);
@@ -109,7 +109,7 @@ void Load::start_next() {
   if (const auto read = batch_.append_prompt(started_, body_); !read) {
     return end(Ending::prompts_unreadable, read.error().message);
   }
-  body_ += fmt::format(R"(,"temperature":0.0,"best_of":1,"max_tokens":{},"logprobs":null,"stream":true,)"
+  body_ += fmt::format(R"(,"temperature":0.0,"max_tokens":{},"logprobs":null,"stream":true,)"
                        R"("stream_options":{{"include_usage":true}},"ignore_eos":true}})",
                        run_.requests[started_].output_tokens);
   if (started_ == done_) last_activity_ = elapsed();  // The server was not being waited for.
@@ -130,9 +130,9 @@ void Load::tick(double due) {
   squared_lags_ += lag * lag;
   run_.max_lag = std::max(run_.max_lag, lag);
   // While the client itself was held up, tokens may have come that it has yet to read.
-  if (started_ > done_ && Seconds(due - last_activity_) > settings_.stall_timeout_seconds) {
+  if (started_ > done_ && Seconds(due - last_activity_) > workload_.stall_timeout_seconds) {
     return end(Ending::stalled,
-               fmt::format("no token came for {} on {}", format_duration(settings_.stall_timeout_seconds),
+               fmt::format("no token came for {} on {}", format_duration(workload_.stall_timeout_seconds),
                            count_of(started_ - done_, "open request")));
   }
   on_progress_(done_, run_.requests.size(), Seconds(time));

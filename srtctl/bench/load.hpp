@@ -28,7 +28,7 @@ class Load {
  public:
   using Progress = std::function<void(std::size_t done, std::size_t total, Seconds elapsed)>;
 
-  Load(EventLoop& loop, const Server& server, const Settings& settings, Batch batch, int concurrency);
+  Load(EventLoop& loop, const Server& server, const plan::Workload& workload, Batch batch, int concurrency);
   ~Load();
 
   /// Runs the loop until the batch is done, no token has come for the stall timeout, or interrupt() is called.
@@ -48,7 +48,7 @@ class Load {
   void end(Ending ending, std::string problem = "");
 
   EventLoop& loop_;
-  const Settings& settings_;
+  const plan::Workload& workload_;
   Batch batch_;
   std::string head_;
   std::string body_start_;

@@ -14,10 +14,11 @@ struct DrawnBatch {
   std::vector<int> first_ids;
 };
 
-DrawnBatch draw_batch(const Settings& settings, Selection selection, double rate, int vocabulary, int template_tokens) {
+DrawnBatch draw_batch(const plan::Workload& workload, Selection selection, double rate, int vocabulary,
+                      int template_tokens) {
   Draws draws(selection.seed);
-  const auto inputs = draws.lengths(selection.count, settings.isl - template_tokens, settings.random_range_ratio);
-  const auto outputs = draws.lengths(selection.count, settings.osl, settings.random_range_ratio);
+  const auto inputs = draws.lengths(selection.count, workload.isl - template_tokens, workload.random_range_ratio);
+  const auto outputs = draws.lengths(selection.count, workload.osl, workload.random_range_ratio);
   DrawnBatch drawn{.first_ids = draws.integers(selection.count, 0, vocabulary - 1)};
   drawn.batch.release_times = draws.arrivals(selection.count, rate);
   for (std::size_t i = 0; i < selection.count; ++i) {
@@ -32,8 +33,8 @@ DrawnBatch draw_batch(const Settings& settings, Selection selection, double rate
 /// A prompt is a run of consecutive ids, and so a slice of the whole vocabulary written out once.
 class IdPrompts : public PromptSource {
  public:
-  explicit IdPrompts(const Settings& settings) : settings_(settings) {
-    for (int id = 0; id < settings.vocab_size; ++id) {
+  explicit IdPrompts(const plan::Workload& workload) : workload_(workload) {
+    for (int id = 0; id < workload.vocab_size; ++id) {
       starts_.push_back(all_ids_.size());
       all_ids_ += fmt::format_int(id).c_str();
       all_ids_ += ',';
@@ -42,7 +43,7 @@ class IdPrompts : public PromptSource {
   }
 
   Result<Batch> batch(Selection selection, double request_rate) const override {
-    DrawnBatch drawn = draw_batch(settings_, selection, request_rate, settings_.vocab_size, 0);
+    DrawnBatch drawn = draw_batch(workload_, selection, request_rate, workload_.vocab_size, 0);
     for (Request& request : drawn.batch.requests) request.exact_prompt_tokens = request.prompt_tokens;
     drawn.batch.append_prompt = [this, requests = drawn.batch.requests, first_ids = std::move(drawn.first_ids)](
                                     std::size_t index, std::string& body) {
@@ -56,14 +57,14 @@ class IdPrompts : public PromptSource {
   void append_ids(int first, int count, std::string& body) const {
     body += '[';
     for (; count > 0; first = 0) {
-      const int taken = std::min(count, settings_.vocab_size - first);
+      const int taken = std::min(count, workload_.vocab_size - first);
       body.append(all_ids_, starts_[first], starts_[first + taken] - starts_[first]);
       count -= taken;
     }
     body.back() = ']';
   }
 
-  Settings settings_;
+  plan::Workload workload_;
   std::string all_ids_;
   std::vector<std::size_t> starts_;
 };
@@ -71,19 +72,19 @@ class IdPrompts : public PromptSource {
 /// What the prompt script wrote for each selection: a JSON string a line, and an index of those lines.
 class TextPrompts : public PromptSource {
  public:
-  explicit TextPrompts(Settings settings) : settings_(std::move(settings)) {}
+  explicit TextPrompts(plan::Workload workload) : workload_(std::move(workload)) {}
 
   Result<Batch> batch(Selection selection, double request_rate) const override {
-    const Path texts = settings_.prompt_folder / fmt::format("{}_{}.jsonl", selection.seed, selection.count);
+    const Path texts = workload_.prompt_folder / fmt::format("{}_{}.jsonl", selection.seed, selection.count);
     const auto index = read_json_file(Path(texts).replace_extension(".json"));
     if (!index) return fail("the prompts were not prepared: {}", index.error().message);
     const auto number = [](const Json& value) { return static_cast<int>(value.integer().value_or(0)); };
     const int vocabulary = number((*index)["vocab_size"]);
     const int template_tokens = number((*index)["template_tokens"]);
     const Json::Array& rows = (*index)["prompts"].items();
-    if (vocabulary < 1 || template_tokens >= settings_.isl || rows.size() != selection.count) return mismatch(texts);
+    if (vocabulary < 1 || template_tokens >= workload_.isl || rows.size() != selection.count) return mismatch(texts);
 
-    DrawnBatch drawn = draw_batch(settings_, selection, request_rate, vocabulary, template_tokens);
+    DrawnBatch drawn = draw_batch(workload_, selection, request_rate, vocabulary, template_tokens);
     std::vector<std::size_t> starts = {0};
     for (std::size_t i = 0; i < rows.size(); ++i) {
       if (number(rows[i]["first_id"]) != drawn.first_ids[i]) return mismatch(texts);
@@ -108,38 +109,40 @@ class TextPrompts : public PromptSource {
  private:
   static Failure mismatch(const Path& texts) { return fail("{} does not hold the prompts of this benchmark", texts); }
 
-  Settings settings_;
+  plan::Workload workload_;
 };
 
 }  // namespace
 
-Selection measured_requests(const Settings& settings, int concurrency) {
-  return {.seed = 0, .count = static_cast<std::size_t>(concurrency) * settings.num_prompts_mult};
+Selection measured_requests(const plan::Workload& workload, int concurrency) {
+  return {.seed = 0, .count = static_cast<std::size_t>(concurrency) * workload.num_prompts_mult};
 }
 
-Selection warmup_requests(const Settings& settings, int concurrency) {
-  return {.seed = 1, .count = static_cast<std::size_t>(concurrency) * settings.num_warmup_mult};
+Selection warmup_requests(const plan::Workload& workload, int concurrency) {
+  return {.seed = 1, .count = static_cast<std::size_t>(concurrency) * workload.num_warmup_mult};
 }
 
-Result<std::unique_ptr<PromptSource>> open_prompts(const Settings& settings) {
-  if (!settings.dataset_file.empty()) return open_dataset(settings);
-  if (settings.prompt_mode == PromptMode::ids) return std::make_unique<IdPrompts>(settings);
-  return std::make_unique<TextPrompts>(settings);
+Result<std::unique_ptr<PromptSource>> open_prompts(const plan::Benchmark& benchmark) {
+  const plan::Workload& workload = benchmark.load;
+  if (!workload.dataset_file.empty()) return open_dataset(benchmark);
+  if (workload.prompt_mode == plan::PromptMode::ids) return std::make_unique<IdPrompts>(workload);
+  return std::make_unique<TextPrompts>(workload);
 }
 
-Words prompt_script_arguments(const Settings& settings, const Path& folder) {
-  Words arguments = {"--tokenizer=" + settings.tokenizer, fmt::format("--isl={}", settings.isl),
-                     fmt::format("--osl={}", settings.osl),
-                     "--range-ratio=" + format_float(settings.random_range_ratio), "--output=" + folder.native()};
-  if (!settings.custom_tokenizer.empty()) arguments.push_back("--custom-tokenizer=" + settings.custom_tokenizer);
-  if (settings.use_chat_template) arguments.emplace_back("--chat-template");
+Words prompt_script_arguments(const plan::Benchmark& benchmark, const Path& folder) {
+  const plan::Workload& workload = benchmark.load;
+  Words arguments = {"--tokenizer=" + workload.tokenizer, fmt::format("--isl={}", workload.isl),
+                     fmt::format("--osl={}", workload.osl),
+                     "--range-ratio=" + format_float(workload.random_range_ratio), "--output=" + folder.native()};
+  if (!workload.custom_tokenizer.empty()) arguments.push_back("--custom-tokenizer=" + workload.custom_tokenizer);
+  if (workload.use_chat_template) arguments.emplace_back("--chat-template");
   const auto add = [&](Selection selection) {
     if (selection.count > 0) add_once(arguments, fmt::format("{}_{}", selection.seed, selection.count));
   };
   add(kTrialRequest);
-  for (const int concurrency : settings.concurrencies) {
-    add(warmup_requests(settings, concurrency));
-    add(measured_requests(settings, concurrency));
+  for (const int concurrency : benchmark.concurrencies) {
+    add(warmup_requests(workload, concurrency));
+    add(measured_requests(workload, concurrency));
   }
   return arguments;
 }

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "srtctl/bench/settings.hpp"
+#include "srtctl/plan/benchmark.hpp"
 
 namespace srtctl::bench {
 
@@ -18,9 +18,9 @@ struct Selection {
   bool operator==(const Selection&) const = default;
 };
 
-Selection measured_requests(const Settings& settings, int concurrency);
+Selection measured_requests(const plan::Workload& workload, int concurrency);
 /// Other prompts than the measured ones, so that no prefix cache holds those.
-Selection warmup_requests(const Settings& settings, int concurrency);
+Selection warmup_requests(const plan::Workload& workload, int concurrency);
 /// The one request that is sent before all others.
 constexpr Selection kTrialRequest{.seed = 2, .count = 1};
 
@@ -45,12 +45,12 @@ class PromptSource {
   virtual Result<Batch> batch(Selection selection, double request_rate) const = 0;
 };
 
-/// Token ids, prepared texts or a data set, as `settings` say.
-Result<std::unique_ptr<PromptSource>> open_prompts(const Settings& settings);
+/// Token ids, prepared texts or a data set, as the benchmark says.
+Result<std::unique_ptr<PromptSource>> open_prompts(const plan::Benchmark& benchmark);
 
 constexpr std::string_view kPromptScript = "prepare_prompts.py";
 
 /// The arguments with which the prompt script writes every text of this benchmark into `folder`.
-Words prompt_script_arguments(const Settings& settings, const Path& folder);
+Words prompt_script_arguments(const plan::Benchmark& benchmark, const Path& folder);
 
 }  // namespace srtctl::bench

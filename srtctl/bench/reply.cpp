@@ -46,13 +46,13 @@ void ReplyReader::read_line(std::string_view line, double elapsed) {
   }
   has_end_ = has_end_ || line == "[DONE]";
   if (line.empty() || line == "[DONE]") return;
-  const Event* event = parser_.parse(line);
+  const StreamEvent* event = parser_.parse(line);
   if (!event) return blame(Fault::malformed, line);
   if (event->is_error || is_one_of(event->finish_reason, {"abort", "error"})) return blame(Fault::error_event, line);
   read_event(*event, elapsed);
 }
 
-void ReplyReader::read_event(const Event& event, double elapsed) {
+void ReplyReader::read_event(const StreamEvent& event, double elapsed) {
   if (event.has_choices) {
     if (chunks_++ == 0) {
       reply_.first_chunk = elapsed;

@@ -43,7 +43,7 @@ class ReplyReader {
 
  private:
   void read_line(std::string_view line, double elapsed);
-  void read_event(const Event& event, double elapsed);
+  void read_event(const StreamEvent& event, double elapsed);
   void judge(std::string_view transport_error);
   /// The first fault counts.
   void blame(Fault fault, std::string_view detail);

@@ -15,16 +15,16 @@ std::string local_date() {
   return fmt::format("{:%Y%m%d-%H%M%S}", local);
 }
 
-Json::Object keys_before_arrays(const Settings& settings, int concurrency, const Run& run,
+Json::Object keys_before_arrays(const plan::Workload& workload, int concurrency, const Run& run,
                                 const Statistics& statistics) {
   const auto per_second = [&](std::int64_t count) { return static_cast<double>(count) / run.duration; };
   return {{"date", local_date()},
           {"backend", "dynamo"},
-          {"model_id", settings.model},
-          {"tokenizer_id", settings.tokenizer},
+          {"model_id", workload.model},
+          {"tokenizer_id", workload.tokenizer},
           {"best_of", 1},
           {"num_prompts", run.requests.size()},
-          {"request_rate", settings.request_rate() > 0 ? Json(settings.request_rate()) : Json("inf")},
+          {"request_rate", workload.request_rate > 0 ? Json(workload.request_rate) : Json("inf")},
           {"burstiness", 1.0},
           {"max_concurrency", concurrency},
           {"duration", run.duration},
@@ -38,8 +38,8 @@ Json::Object keys_before_arrays(const Settings& settings, int concurrency, const
           {"total_token_throughput", per_second(statistics.input_tokens + statistics.output_tokens)}};
 }
 
-Json::Object keys_after_arrays(const Settings& settings, const Run& run, const Statistics& statistics,
-                               const record::Measurement& measurement) {
+Json::Object keys_after_arrays(const plan::Workload& workload, const Run& run, const Statistics& statistics,
+                               const results::Measurement& measurement) {
   Json::Object keys;
   for (const auto& [name, of] : {std::pair{"ttft", statistics.ttft},
                                  {"tpot", statistics.tpot},
@@ -54,11 +54,11 @@ Json::Object keys_after_arrays(const Settings& settings, const Run& run, const S
       keys.append(fmt::format("{}_{}_ms", figure, name), 1000 * seconds);
     }
   }
-  keys.update({{"reuse_http_connections", settings.reuse_http_connections},
+  keys.update({{"reuse_http_connections", workload.reuse_http_connections},
                {"benchmark_start_time_unix", run.started_unix},
                {"benchmark_end_time_unix", run.started_unix + run.duration}});
   if (measurement.simulated) keys.append("simulated", true);
-  keys[record::kMeasurementKey] = record::to_json(measurement);
+  keys[results::kMeasurementKey] = results::to_json(measurement);
   return keys;
 }
 
@@ -112,11 +112,12 @@ void add_request_arrays(const Run& run, ResultText& out) {
 
 }  // namespace
 
-Result<Json> write_result(const Path& file, const Settings& settings, bool simulated, int concurrency, const Run& run) {
+Result<Json> write_result(const Path& file, const Campaign& campaign, bool simulated, int concurrency, const Run& run) {
+  const plan::Workload& workload = campaign.benchmark.load;
   const Statistics statistics = statistics_of(run);
-  const record::Measurement measurement = judge_run(settings, simulated, concurrency, run, statistics);
-  Json::Object summary = keys_before_arrays(settings, concurrency, run, statistics);
-  const Json::Object rest = keys_after_arrays(settings, run, statistics, measurement);
+  const results::Measurement measurement = judge_run(campaign, simulated, concurrency, run, statistics);
+  Json::Object summary = keys_before_arrays(workload, concurrency, run, statistics);
+  const Json::Object rest = keys_after_arrays(workload, run, statistics, measurement);
 
   ResultText out;
   out.add(summary);

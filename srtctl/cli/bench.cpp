@@ -2,6 +2,7 @@
 
 #include "srtctl/base/environment.hpp"
 #include "srtctl/base/json_record.hpp"
+#include "srtctl/bench/limits.hpp"
 #include "srtctl/bench/standalone.hpp"
 #include "srtctl/cli/command.hpp"
 
@@ -32,7 +33,7 @@ Result<> bench_check_flags(const Arguments& arguments) {
   return bench_require(arguments, {"--tokenizer"}, "or send token ids: --prompt-mode ids --vocab-size V");
 }
 
-Result<bench::Settings> bench_settings(const Arguments& arguments) {
+Result<plan::Benchmark> benchmark_of_flags(const Arguments& arguments) {
   const auto whole = [&](std::string_view flag) {
     return static_cast<int>(std::clamp<std::int64_t>(arguments.integer(flag).value_or(0), INT_MIN, INT_MAX));
   };
@@ -40,41 +41,46 @@ Result<bench::Settings> bench_settings(const Arguments& arguments) {
   const bool is_paced = arguments.text("--request-rate") != "inf";
   if (is_paced && !arguments.number("--request-rate")) return fail("--request-rate takes a number or `inf`").as_usage();
   const auto concurrencies = TRY(bench::parse_concurrencies(arguments.text("--concurrencies")));
-  bench::Settings settings{
+  const plan::Workload load{
       .model = arguments.text("--model"),
-      .concurrencies = concurrencies,
+      .isl = dataset.empty() ? whole("--isl") : 0,
+      .osl = dataset.empty() ? whole("--osl") : 0,
+      .random_range_ratio = arguments.number("--range-ratio").value_or(0),
       .num_prompts_mult = whole("--num-prompts-mult"),
       .num_warmup_mult = whole("--num-warmup-mult"),
-      .req_rate = is_paced ? Json(arguments.number("--request-rate")) : Json("inf"),
+      .request_rate = is_paced ? *arguments.number("--request-rate") : 0,
       .reuse_http_connections = arguments.has("--reuse-connections"),
-      .stall_timeout_seconds = Seconds(arguments.number("--stall-timeout").value_or(0)),
-      .isl = whole("--isl"),
-      .osl = whole("--osl"),
-      .random_range_ratio = arguments.number("--range-ratio").value_or(0),
-      .prompt_mode = enum_named<bench::PromptMode>(arguments.text("--prompt-mode")).value_or(bench::PromptMode::text),
+      .prompt_mode = enum_named<plan::PromptMode>(arguments.text("--prompt-mode")).value_or(plan::PromptMode::text),
       .vocab_size = whole("--vocab-size"),
       .tokenizer = arguments.text("--tokenizer"),
       .custom_tokenizer = arguments.text("--custom-tokenizer"),
       .use_chat_template = !arguments.has("--no-chat-template"),
-      .dataset_name = dataset.empty() ? "random" : "custom",
       .dataset_path = dataset,
       .dataset_file = dataset,
-      .total_gpus = std::max(whole("--gpus"), 0)};
-  if (const auto checked = bench::check_settings(settings); !checked) return fail(checked.error()).as_usage();
-  return settings;
+      .stall_timeout_seconds = Seconds(arguments.number("--stall-timeout").value_or(0))};
+  plan::Benchmark benchmark{.type = std::string(plan::kNativeType),
+                            .client = plan::Client::native,
+                            .concurrencies = concurrencies,
+                            .load = load};
+  if (const auto checked = bench::check_benchmark(benchmark); !checked) return fail(checked.error()).as_usage();
+  return benchmark;
 }
 
 Result<std::vector<record::Point>> bench_points(const Arguments& arguments) {
-  if (arguments.has("--job")) return bench::run_benchmark(TRY(bench::benchmark_of_job({arguments.text("--job")})));
+  if (arguments.has("--job")) {
+    return bench::run_campaign(TRY(bench::campaign_of_job({arguments.text("--job")}, arguments.text("--benchmark"))));
+  }
   TRY(bench_check_flags(arguments));
-  const auto settings = TRY(bench_settings(arguments));
+  const auto benchmark = TRY(benchmark_of_flags(arguments));
   const auto server = TRY(bench::find_server(arguments.text("--url"), environment_variable("OPENAI_API_KEY")));
-  bench::Benchmark benchmark{.settings = settings,
-                             .server = server,
-                             .logs = arguments.text("--output"),
-                             .progress = arguments.has("--json") ? stderr : stdout};
-  TRY(bench::join_surrounding_job(benchmark, current_environment()));
-  return bench::run_standalone(std::move(benchmark));
+  const auto gpus = std::clamp<std::int64_t>(arguments.integer("--gpus").value_or(0), 0, INT_MAX);
+  bench::Campaign campaign{.benchmark = benchmark,
+                           .gpus = {.working = static_cast<int>(gpus)},
+                           .server = server,
+                           .logs = arguments.text("--output"),
+                           .progress = arguments.has("--json") ? stderr : stdout};
+  TRY(bench::join_surrounding_job(campaign, current_environment()));
+  return bench::run_standalone(std::move(campaign));
 }
 
 Result<int> run_bench(const Arguments& arguments) {
@@ -130,6 +136,7 @@ Command bench_command() {
                   {.names = "--job",
                    .value = "DIR",
                    .help = "Take everything from a running job's plan, as its benchmark step does"},
+                  {.names = "--benchmark", .value = "NAME", .help = "With --job: which of its benchmarks"},
                   json_option()},
       .run = run_bench};
 }

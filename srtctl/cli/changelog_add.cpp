@@ -1,7 +1,7 @@
 #include "srtctl/base/terminal.hpp"
 #include "srtctl/changelog/checkout.hpp"
+#include "srtctl/ci/review.hpp"
 #include "srtctl/cli/changelog_input.hpp"
-#include "srtctl/gate/review.hpp"
 
 namespace srtctl::cli {
 namespace {
@@ -9,8 +9,8 @@ namespace {
 /// An entry for the keys that need a run since `--from-diff` and that no new entry covers yet.
 Result<changelog::Entry> entry_from_diff(const Arguments& arguments, const changelog::Links& links) {
   const std::string base = arguments.text("--from-diff");
-  const gate::Sides sides = TRY(open_sides(arguments, TRY(changelog::fork_point(base, "HEAD"))));
-  gate::Review review = review_change(sides, {links.repo});
+  const ci::Sides sides = TRY(open_sides(arguments, TRY(changelog::fork_point(base, "HEAD"))));
+  ci::Review review = review_change(sides, {links.repo});
   if (review.missing_entry) return *std::move(review.missing_entry);
   TRY(stop_on_errors(std::move(review.findings), "the affected keys cannot be told"));
   return fail("no key that has changed since {} lacks an entry", base);

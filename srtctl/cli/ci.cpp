@@ -2,9 +2,9 @@
 #include "srtctl/base/random.hpp"
 #include "srtctl/base/terminal.hpp"
 #include "srtctl/changelog/checkout.hpp"
+#include "srtctl/ci/rendering.hpp"
 #include "srtctl/cli/changelog_input.hpp"
 #include "srtctl/cli/recipe_input.hpp"
-#include "srtctl/gate/rendering.hpp"
 
 namespace srtctl::cli {
 namespace {
@@ -15,7 +15,7 @@ std::string ci_format(const Arguments& arguments) {
   return environment_variable("GITHUB_ACTIONS") == "true" ? "github" : "text";
 }
 
-std::string render_review(const gate::Review& review, bool passed, std::string_view format) {
+std::string render_review(const ci::Review& review, bool passed, std::string_view format) {
   if (format == "json") return dump_json(to_json(review, passed)) + "\n";
   if (format == "markdown") return render_markdown(review, passed);
   const bool colour = uses_colour(stdout);
@@ -29,9 +29,9 @@ std::string render_review(const gate::Review& review, bool passed, std::string_v
 }
 
 Result<int> run_ci(const Arguments& arguments) {
-  const gate::Sides sides = TRY(open_sides(arguments, TRY(changelog::fork_point(arguments.text("--base"), "HEAD"))));
+  const ci::Sides sides = TRY(open_sides(arguments, TRY(changelog::fork_point(arguments.text("--base"), "HEAD"))));
   const changelog::Links links = TRY(given_links(arguments, sides.head.project()));
-  const gate::Review review = review_change(sides, {links.repo, links.number, arguments.has("--all")});
+  const ci::Review review = review_change(sides, {links.repo, links.number, arguments.has("--all")});
   const bool passed = arguments.has("--strict") ? review.findings.items().empty() : !review.findings.has_errors();
 
   const std::string format = ci_format(arguments);

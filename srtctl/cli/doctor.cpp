@@ -9,12 +9,12 @@ namespace {
 Result<int> run_doctor(const Arguments& arguments) {
   static constexpr Style kStyles[] = {Style::green, Style::yellow, Style::red};
   const compile::Settings settings = TRY(read_settings(arguments, TRY(load_cluster(arguments))));
-  const std::vector<site::Finding> findings =
+  const std::vector<site::CheckResult> findings =
       site::examine(settings.cluster, settings.environment, settings.working_directory);
-  const bool ok = std::ranges::find(findings, site::Health::failed, &site::Finding::health) == findings.end();
+  const bool ok = std::ranges::find(findings, site::Health::failed, &site::CheckResult::health) == findings.end();
   std::string text;
   Json checks = Json::Array{};
-  for (const site::Finding& finding : findings) {
+  for (const site::CheckResult& finding : findings) {
     const std::string label = styled(fmt::format("{:<8}", name_of(finding.health)),
                                      kStyles[static_cast<int>(finding.health)], uses_colour(stdout));
     text += fmt::format("{} {}: {}\n", label, finding.check, printable(finding.detail));

@@ -11,7 +11,7 @@ Json dry_run_summary(const plan::Plan& plan) {
   return Json::Object{{"name", plan.name},
                       {"variant", plan.variant},
                       {"nodes", plan.nodes},
-                      {"gpus", plan.allocated_gpus()},
+                      {"gpus", plan.gpus().allocated},
                       {"max_gpu_hours", plan.most_gpu_hours()},
                       {"batch_script", launch::batch_script(plan)}};
 }

@@ -133,9 +133,10 @@ Result<int> wait_and_report(const sweep::Target& target, const Arguments& argume
       TRY(folder ? wait_for_sweep(*folder, as_json, interrupts)
                  : wait_for_job(std::get<record::JobDirectory>(target), as_json, interrupts));
   if (status && arguments.has("--export")) {
-    const Words problems = TRY(sweep::export_for_inferencex(target, absolute_path(arguments.text("--export"))));
-    for (const std::string& problem : problems) print_error({problem});
-    if (!problems.empty()) return kFailure;
+    const auto remarks = TRY(sweep::export_for_inferencex(target, absolute_path(arguments.text("--export"))));
+    for (const std::string& warning : remarks.warnings) print_warning("{}", warning);
+    for (const std::string& problem : remarks.problems) print_error({problem});
+    if (!remarks.problems.empty()) return kFailure;
   }
   if (status) return *status;
   if (arguments.has("--cancel-on-exit")) {

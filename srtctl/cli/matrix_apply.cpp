@@ -1,10 +1,9 @@
-#include "srtctl/base/parallel.hpp"
 #include "srtctl/base/terminal.hpp"
 #include "srtctl/cli/launch_input.hpp"
 #include "srtctl/cli/matrix_input.hpp"
 #include "srtctl/cli/submission.hpp"
-#include "srtctl/gate/row_jobs.hpp"
 #include "srtctl/job/secret_mask.hpp"
+#include "srtctl/rows/batch.hpp"
 #include "srtctl/sweep/begin.hpp"
 
 namespace srtctl::cli {
@@ -21,92 +20,39 @@ Result<matrix::Rows> rows_to_apply(const Arguments& arguments, const matrix::Mat
   return rows;
 }
 
-/// The record of the one cluster that the sweep goes to; a null if the runner file has none for it. With `--runner`,
-/// the rows of other clusters are taken out.
-Result<yaml::Node> choose_cluster_record(const Arguments& arguments, const matrix::Runners& runners,
-                                         matrix::Rows& rows) {
-  const std::string named = arguments.text("--runner");
-  std::set<const yaml::Node*> records;
-  for (const matrix::Row& row : rows) {
-    for (const yaml::Node* record : runners.clusters_of(named.empty() ? row["runner"].text() : named))
-      records.insert(record);
-  }
-  if (records.size() > 1) {
-    Words labels;
-    for (const yaml::Node* record : records) labels.push_back("cluster:" + record->key);
-    return fail("a sweep runs on one cluster, and these rows could be for {}", join(labels, " or "))
-        .help("name the one that this is with --runner");
-  }
-  if (records.empty() && !named.empty() && runners.has_clusters() && !rows.empty())
-    return fail("--runner: the runner file has no cluster for `{}`", printable(named));
-  if (records.empty()) return yaml::Node();
-  const std::size_t elsewhere = std::erase_if(rows, [&](const matrix::Row& row) {
-    return !named.empty() && !has(runners.clusters_of(row["runner"].text()), *records.begin());
-  });
-  if (elsewhere > 0) print(fmt::format("{} left out, as for other clusters\n", count_of(elsewhere, "row")), stderr);
-  return **records.begin();
-}
-
-struct AppliedRows {
-  std::vector<gate::RowJob> jobs;
-  std::int64_t without_recipe = 0;
-};
-
-Result<AppliedRows> compile_rows(const Arguments& arguments, const matrix::Matrix& matrix, matrix::Rows rows) {
-  const yaml::Node record = TRY(choose_cluster_record(arguments, matrix.runners, rows));
+Result<rows::Batch> compile_rows(const Arguments& arguments, const matrix::Matrix& matrix, matrix::Rows chosen) {
   compile::Settings settings = TRY(read_settings(arguments, TRY(load_cluster(arguments))));
   settings.keep_yaml = true;
   if (!arguments.has("--simulate") && !arguments.has("--dry-run")) settings.purpose = compile::Purpose::launch;
-  const std::string runner = settings.environment.get("RUNNER_NAME", arguments.text("--runner"));
-
-  AppliedRows applied{.jobs = std::vector<gate::RowJob>(rows.size())};
-  parallel_for(rows.size(), [&](std::size_t i) {
-    const std::string name(matrix::bare_label(runner.empty() ? rows[i]["runner"].text() : runner));
-    applied.jobs[i] = gate::job_of_row(matrix.project, std::move(rows[i]), record, settings, name);
-  });
-  Diagnostics findings;
-  for (const gate::RowJob& job : applied.jobs) findings.merge(job.findings);
-  print_findings(findings);
-  applied.without_recipe =
-      std::erase_if(applied.jobs, [](const gate::RowJob& job) { return !job.reference.is_found(); });
-  for (const gate::RowJob& job : applied.jobs) {
+  rows::Batch batch = TRY(rows::compile_batch(matrix, std::move(chosen), settings, arguments.text("--runner")));
+  if (batch.for_other_clusters > 0) {
+    print(fmt::format("{} left out, as for other clusters\n", count_of(batch.for_other_clusters, "row")), stderr);
+  }
+  print_findings(batch.findings);
+  for (const rows::RowJob& job : batch.jobs) {
     if (!job.plan()) return fail("nothing was started: the recipe of {} has an error", job.row.label());
   }
-  return applied;
+  return batch;
 }
 
-void show_row_jobs(const Arguments& arguments, const std::vector<gate::RowJob>& jobs, const CompiledRecipes& recipes,
+void show_row_jobs(const Arguments& arguments, const std::vector<rows::RowJob>& jobs,
                    const std::vector<job::Frozen>& frozen) {
   std::vector<Words> lines;
   for (std::size_t i = 0; i < jobs.size(); ++i) {
-    const gate::RowJob& job = jobs[i];
-    const plan::Plan& plan = *recipes.files[i].variants.front().plan;
+    const rows::RowJob& job = jobs[i];
+    const plan::Plan& plan = frozen[i].plan;
     if (arguments.has("--json")) {
       print_json(Json::Object{{"status", "planned"},
                               {"name", plan.name},
-                              {"recipe", job.reference.file.native()},
+                              {"recipe", job.recipe.reference.file.native()},
                               {"row", job.row.fields},
                               {"plan", to_json(job::SecretMask(plan).apply(plan))}});
     }
-    lines.push_back({plan.name, job.reference.written, join_numbers(job.row.concurrencies(), ","),
+    lines.push_back({plan.name, job.recipe.reference.written, join_numbers(job.row.concurrencies(), ","),
                      std::to_string(plan.nodes), std::to_string(job.row.gpus())});
   }
   if (!arguments.has("--json"))
     print(format_table({"job", "recipe", "concurrency", "nodes", "GPUs"}, lines) + sweep::describe_cost(frozen) + "\n");
-}
-
-/// A sweep has one image cache.
-compile::Settings settings_of_sweep(const std::vector<gate::RowJob>& jobs) {
-  compile::Settings settings = jobs.front().settings;
-  const auto cache_of = [](const compile::Settings& of) {
-    const cluster::ImageCache cache = of.cluster.image_cache.value_or(cluster::ImageCache());
-    return Words{cache.dir, cache.import, cache.key_style};
-  };
-  if (std::ranges::all_of(jobs, [&](const gate::RowJob& job) { return cache_of(job.settings) == cache_of(settings); }))
-    return settings;
-  print_warning("these rows keep their images in different ways, so pyxis pulls them from their registries");
-  settings.cluster.image_cache.reset();
-  return settings;
 }
 
 Result<int> apply_rows(const Arguments& arguments) {
@@ -119,16 +65,16 @@ Result<int> apply_rows(const Arguments& arguments) {
       return fail("{} chooses among the rows of config keys, and does not go with --rows", filter.names).as_usage();
   }
   const matrix::Matrix matrix = TRY(open_matrix(arguments));
-  AppliedRows applied = TRY(compile_rows(arguments, matrix, TRY(rows_to_apply(arguments, matrix, selection))));
+  rows::Batch applied = TRY(compile_rows(arguments, matrix, TRY(rows_to_apply(arguments, matrix, selection))));
   if (applied.jobs.empty())
     return fail(applied.without_recipe > 0 ? Error{"no row has a recipe"} : Error{"there is no row to run"});
 
-  CompiledRecipes recipes{.settings = settings_of_sweep(applied.jobs)};
-  for (gate::RowJob& job : applied.jobs) recipes.files.push_back(std::move(job.compiled));
+  CompiledRecipes recipes{.settings = applied.shared_settings()};
+  for (rows::RowJob& job : applied.jobs) recipes.files.push_back(std::move(job.compiled));
   std::vector<job::Frozen> frozen = TRY(freeze_jobs(arguments, recipes));
   int status = kSuccess;
   if (arguments.has("--dry-run")) {
-    show_row_jobs(arguments, applied.jobs, recipes, frozen);
+    show_row_jobs(arguments, applied.jobs, frozen);
   } else {
     const std::string source = fmt::format("matrix {} {}{}", matrix.project.absolute_root,
                                            join(arguments.list("KEY"), " "), arguments.text("--rows"));

@@ -1,21 +1,21 @@
 #include "srtctl/base/terminal.hpp"
+#include "srtctl/ci/rendering.hpp"
 #include "srtctl/cli/matrix_input.hpp"
-#include "srtctl/gate/rendering.hpp"
 #include "srtctl/matrix/expand.hpp"
 #include "srtctl/process/git.hpp"
 
 namespace srtctl::cli {
 namespace {
 
-Json matrix_diff_json(std::vector<gate::KeyImpact> keys) {
-  std::ranges::sort(keys, {}, &gate::KeyImpact::key);
+Json matrix_diff_json(std::vector<ci::KeyImpact> keys) {
+  std::ranges::sort(keys, {}, &ci::KeyImpact::key);
   OrderedMap<Words> lists = {{"added", {}}, {"removed", {}}, {"changed", {}}, {"launch_changed", {}}};
   std::size_t added = 0;
   std::size_t removed = 0;
   Json::Array details;
-  for (const gate::KeyImpact& key : keys) {
+  for (const ci::KeyImpact& key : keys) {
     const std::string_view kind = key.rows.is_empty() ? "launch_changed" : "changed";
-    lists[key.presence == gate::Presence::kept ? kind : name_of(key.presence)].push_back(key.key);
+    lists[key.presence == ci::Presence::kept ? kind : name_of(key.presence)].push_back(key.key);
     added += key.rows.added;
     removed += key.rows.removed;
     details.push_back(to_json(key));
@@ -28,14 +28,14 @@ Json matrix_diff_json(std::vector<gate::KeyImpact> keys) {
 }
 
 Result<int> run_matrix_diff(const Arguments& arguments) {
-  const gate::Sides sides = TRY(open_sides(arguments, TRY(process::git::commit_of(arguments.text("--base")))));
+  const ci::Sides sides = TRY(open_sides(arguments, TRY(process::git::commit_of(arguments.text("--base")))));
   Diagnostics findings = sides.head.findings;
   expand(sides.head.matrix, sides.head.matrix.entries, {}, findings);
   TRY(stop_on_errors(std::move(findings), "the matrix cannot be read"));
   if (const Diagnostic* fault = sides.base.findings.first_error())
     print_warning("the base is compared without what is faulty: {}", fault->message);
 
-  const gate::Impact impact = impact_of(sides);
+  const ci::Impact impact = impact_of(sides);
   const Json diff = matrix_diff_json(impact.keys);
   const bool identical = diff["identical"] == true;
   if (arguments.has("--json")) {

@@ -70,8 +70,8 @@ Result<matrix::Matrix> open_matrix(const Arguments& arguments) {
   return matrix;
 }
 
-Result<gate::Sides> open_sides(const Arguments& arguments, const std::string& commit) {
-  return gate::read_sides(commit, TRY(load_cluster(arguments)), given_recipe_roots(arguments));
+Result<ci::Sides> open_sides(const Arguments& arguments, const std::string& commit) {
+  return ci::read_sides(commit, TRY(load_cluster(arguments)), given_recipe_roots(arguments));
 }
 
 std::vector<Option> row_options(const std::vector<Option>& own) {

@@ -2,8 +2,8 @@
 
 // What the commands that read master configs share.
 
+#include "srtctl/ci/sides.hpp"
 #include "srtctl/cli/command.hpp"
-#include "srtctl/gate/sides.hpp"
 #include "srtctl/matrix/selection.hpp"
 
 namespace srtctl::cli {
@@ -19,7 +19,7 @@ Result<matrix::Project> open_project(const Arguments& arguments);
 /// From the files that `--config-files` and `--runner-config` name, else the project's.
 Result<matrix::Matrix> open_matrix(const Arguments& arguments);
 /// `commit` and the work tree.
-Result<gate::Sides> open_sides(const Arguments& arguments, const std::string& commit);
+Result<ci::Sides> open_sides(const Arguments& arguments, const std::string& commit);
 
 /// The files, the filters of rows and the choice of evals, followed by a command's own options.
 std::vector<Option> row_options(const std::vector<Option>& own);

@@ -34,14 +34,6 @@ Result<std::vector<plan::Host>> read_hosts_file(const Path& file) {
   return hosts;
 }
 
-/// Addresses give these their order, so they can be sorted only now.
-void sort_metrics_urls(plan::Plan& plan) {
-  for (plan::Step& step : plan.steps) {
-    if (!step.params.contains("metrics_urls")) continue;
-    std::ranges::sort(step.params.edit_members()["metrics_urls"].edit_items(), {}, &Json::text);
-  }
-}
-
 Json rejected_plan(const std::string& file, const std::string& variant, const Diagnostics& diagnostics) {
   const Diagnostic& cause = *diagnostics.first_error();
   return Json::Object{{"recipe", file},
@@ -56,14 +48,7 @@ Result<Json> accepted_plan(const std::string& file, const compile::Variant& vari
   if (!hosts.empty() && std::ssize(hosts) < variant.plan->nodes) {
     return fail("`{}` needs {} nodes, but --hosts lists {}", variant.plan->name, variant.plan->nodes, hosts.size());
   }
-  plan::Plan resolved = plan::resolve(job::SecretMask(*variant.plan).apply(*variant.plan), job_id, hosts);
-  sort_metrics_urls(resolved);
-  Json json = plan::to_json(resolved);
-  for (Json& step : json.edit_members()["steps"].edit_items()) {
-    for (auto& [key, value] : step.edit_members()) {
-      if (value == Json("")) value = Json();
-    }
-  }
+  Json json = plan::to_json(plan::resolve(job::SecretMask(*variant.plan).apply(*variant.plan), job_id, hosts));
   json.edit_members().update({{"recipe", file}, {"verdict", "ok"}, {"diagnostics", to_json(variant.diagnostics)}});
   return json;
 }

@@ -3,9 +3,10 @@
 #include "srtctl/bundle/read.hpp"
 #include "srtctl/cli/command.hpp"
 #include "srtctl/cli/following.hpp"
+#include "srtctl/inferencex/power_artifact.hpp"
+#include "srtctl/inferencex/workflow.hpp"
 #include "srtctl/power/audit/job_audit.hpp"
 #include "srtctl/power/audit/outputs.hpp"
-#include "srtctl/report/power_artifact.hpp"
 
 namespace srtctl::cli {
 namespace {
@@ -32,8 +33,10 @@ Result<int> audit_one_result(const Arguments& arguments) {
   const power::Claim claim{arguments.text("--bench-result"),
                            power::topology_of(gpus("--prefill-gpus"), gpus("--decode-gpus"), gpus("--aggregate-gpus")),
                            audit_demands(arguments)};
-  const power::Package files{audit_setting(arguments, "--power-dir", "POWER_ARTIFACT_DIR", "LOGS/power"),
-                             audit_setting(arguments, "--logs-root", "POWER_RESULT_ROOT", "LOGS")};
+  results::ResultFiles read;
+  const power::Package files =
+      results::package_at(audit_setting(arguments, "--power-dir", "POWER_ARTIFACT_DIR", "LOGS/power"),
+                          audit_setting(arguments, "--logs-root", "POWER_RESULT_ROOT", "LOGS"), read);
   const power::PackageAudit package = power::audit_package(files, claim.demands.gap_policy);
   power::PointAudit point = power::audit_point(package, power::read_cpu_leg(files), claim);
   power::patch_aggregate(arguments.text("--agg-result"), package, point);
@@ -61,7 +64,10 @@ Result<int> audit_whole_job(const Arguments& arguments) {
       TRY(bundle::open_job(path_of_results(arguments.text("JOB")), [](std::string_view member) {
         return member.ends_with(".json") || member.ends_with(".csv") || contains(member, "/windows/");
       }));
-  const power::Package package = power::package_of(job.directory);
+  // A job of srt-slurm's has no plan.
+  const plan::Plan plan = plan::read_plan(job.directory.plan()).value_or(plan::Plan{});
+  results::ResultFiles files;
+  const power::Package package = results::package_of(plan, job.directory, files);
   if (!is_folder(job.directory.logs()))
     return fail("{} is no job directory: it has no logs/", arguments.text("JOB"))
         .help("give the folder above logs/, or a bundle");
@@ -75,12 +81,18 @@ Result<int> audit_whole_job(const Arguments& arguments) {
   std::string text = describe(audit);
   bool sound = audit.publishable;
   if (arguments.has("--artifact-dir")) {
-    const auto artifact =
-        TRY(report::write_power_artifact(package, arguments.text("--artifact-dir"), current_environment(), demands));
-    json.set("artifact", Json::Object{{"path", artifact.folder.native()}, {"problems", artifact.problems}});
-    text += fmt::format("Wrote {}\n", artifact.folder);
-    for (const std::string& problem : artifact.problems) text += "  " + printable(problem) + "\n";
-    sound = sound && artifact.problems.empty();
+    const plan::Labels labels = inferencex::read_workflow(current_environment()).labels.value_or(plan::Labels());
+    const auto artifacts =
+        TRY(inferencex::write_power_artifacts(plan, package, audit, labels, demands, arguments.text("--artifact-dir")));
+    Words problems;
+    for (const inferencex::PowerArtifact& artifact : artifacts) {
+      text += fmt::format("Wrote {}\n", artifact.folder);
+      append(problems, artifact.problems);
+    }
+    for (const std::string& problem : problems) text += "  " + printable(problem) + "\n";
+    const Path path = artifacts.size() == 1 ? artifacts[0].folder : Path(arguments.text("--artifact-dir"));
+    json.set("artifact", Json::Object{{"path", path.native()}, {"problems", problems}});
+    sound = sound && problems.empty();
   }
   arguments.has("--json") ? print_json(json) : print(text);
   return sound ? kSuccess : kFailure;

@@ -23,8 +23,8 @@ Json render_summary(const plan::Plan& plan, const Path& script) {
       {"frontend_node_index", position_of(plan.health.node)},
       {"client_node_index", position_of(client == plan.steps.end() ? plan.health.node : client->nodes.front())},
       {"frontend_port", plan.health.port},
-      {"served_model_name", plan.workload.served_model},
-      {"benchmark_type", plan.workload.type},
+      {"served_model_name", plan.served_model},
+      {"benchmark_type", plan.benchmarks.front().type},
       {"frontend_type", plan.health.frontend},
       {"simulated", plan.simulated},
       {"script", script.native()}};

@@ -21,7 +21,7 @@ Result<int> run_report(const Arguments& arguments) {
   const std::string format = TRY(report_format(arguments));
   Words paths = arguments.list("PATH");
   std::ranges::transform(paths, paths.begin(), path_of_results);
-  const std::vector<report::Job> jobs = TRY(report::read_jobs(paths));
+  const std::vector<report::ReportedJob> jobs = TRY(report::read_jobs(paths));
   const bool is_page = !is_one_of(format, {".csv", ".json"});
   const std::string text = is_page            ? report::to_html(jobs)
                            : format == ".csv" ? report::to_csv(jobs)

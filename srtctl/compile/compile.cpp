@@ -59,7 +59,7 @@ void build_plan(Job& job) {
   append(serving, job.prerequisites);
   add_services(job, "after_frontend", serving);
   add_telemetry(job);
-  add_benchmark(job);
+  add_benchmarks(job);
   add_engine_metrics(job);
   add_gpu_preparation(job);
   check_step_names(job);

@@ -24,6 +24,8 @@ enum class Purpose {
 struct Settings {
   cluster::Cluster cluster;
   TextMap environment;
+  /// Variables that the job gets even where it is submitted from another environment, such as those of a matrix row.
+  TextMap carried_variables;
   Path working_directory = "/";
   Path output_root;  // Empty: the cluster's.
   std::vector<recipe::Edit> edits;

@@ -55,15 +55,22 @@ std::string step_heading(const plan::Step& step) {
                      join(step.after, ", "));
 }
 
+std::string benchmark_line(const plan::Benchmark& benchmark) {
+  return fmt::format("Benchmark{}: {}{}{}\n", benchmark.is_listed ? " " + benchmark.name : "", benchmark.type,
+                     benchmark.concurrencies.empty() ? "" : " at concurrency ",
+                     join_numbers(benchmark.concurrencies, ", "));
+}
+
 std::string summary_lines(const plan::Plan& plan) {
   const auto hours = plan.most_gpu_hours();
-  return fmt::format("{} with {}, {} of them in workers\n{}\nBenchmark: {}{}{}\nOutput: {}\n",
-                     count_of(plan.nodes, "node"), count_of(plan.allocated_gpus(), "GPU"), plan.working_gpus(),
-                     hours ? fmt::format("At most {:.4g} GPU-hours, at the time limit of {}", *hours,
-                                         format_duration(plan.time_limit_s))
-                           : "No time limit",
-                     plan.workload.type, plan.workload.concurrencies.empty() ? "" : " at concurrency ",
-                     join_numbers(plan.workload.concurrencies, ", "), plan.job_directory);
+  const plan::GpuCounts gpus = plan.gpus();
+  std::string lines = fmt::format("{} with {}, {} of them in workers\n{}\n", count_of(plan.nodes, "node"),
+                                  count_of(gpus.allocated, "GPU"), gpus.working,
+                                  hours ? fmt::format("At most {:.4g} GPU-hours, at the time limit of {}", *hours,
+                                                      format_duration(plan.time_limit_s))
+                                        : "No time limit");
+  for (const plan::Benchmark& benchmark : plan.benchmarks) lines += benchmark_line(benchmark);
+  return lines + fmt::format("Output: {}\n", plan.job_directory);
 }
 
 }  // namespace

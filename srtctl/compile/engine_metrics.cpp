@@ -22,15 +22,22 @@ std::optional<plan::MetricsPage> metrics_page_of(const Job& job, const plan::Ste
 }  // namespace
 
 void add_engine_metrics(Job& job) {
+  plan::Activity& activity = job.plan.activity;
+  for (const plan::Step& step : job.plan.steps) {
+    if (auto page = metrics_page_of(job, step)) activity.pages.push_back(*std::move(page));
+  }
+  for (const recipe::Role* role : job.recipe.roles.active()) {
+    for (const std::string_view gauge : split_blanks(engine_of(job.recipe, *role).request_gauges))
+      add_once(activity.request_gauges, std::string(gauge));
+  }
+  if (job.recipe.uses_dynamo()) activity.request_gauges.emplace_back("dynamo_frontend_inflight_requests");
+
   const recipe::Observability& given = job.recipe.observability;
   if (!(given.enabled && given.scrape_metrics) && given.tachometer.enabled != true) return;
   check_other_subdir(job, "observability.tachometer.storage_subdir", given.tachometer.storage_subdir);
   plan::EngineMetrics metrics{
       given.tachometer.storage_subdir,
-      Seconds(given.scrape_interval_seconds.value_or(given.tachometer.collect_interval_ms / 1000.0))};
-  for (const plan::Step& step : job.plan.steps) {
-    if (auto page = metrics_page_of(job, step)) metrics.pages.push_back(*std::move(page));
-  }
+      Seconds(given.scrape_interval_seconds.value_or(given.tachometer.collect_interval_ms / 1000.0)), activity.pages};
   if (!job.plan.telemetry) job.plan.telemetry.emplace();
   job.plan.telemetry->engine_metrics = std::move(metrics);
 }

@@ -46,7 +46,7 @@ Json resource_facts(const recipe::Recipe& recipe) {
 
 void describe_job(Job& job) {
   const recipe::Recipe& recipe = job.recipe;
-  const recipe::Benchmark& benchmark = recipe.benchmark;
+  const recipe::Benchmark& benchmark = recipe.benchmarks.front();
   describe_site(job);
   job.plan.name = recipe.name;
   job.plan.identity = to_json(recipe.tree["identity"]);

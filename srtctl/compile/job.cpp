@@ -59,6 +59,8 @@ Job::Job(const recipe::Recipe& read, Layout placed, const Settings& given, Diagn
   variables = settings.environment;
   if (settings.purpose == Purpose::launch) variables["SLURM_JOB_ID"] = plan.job_id;
   variables.update(plan.environment);
+  for (const auto& [name, value] : settings.carried_variables) plan.environment.set_default(name, value);
+  workflow = inferencex::read_workflow(variables);
 
   model = locate_model(*this);
   image = use_image(recipe.model.container, recipe.at("model.container"));

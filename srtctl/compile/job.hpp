@@ -3,6 +3,7 @@
 #include "srtctl/compile/compile.hpp"
 #include "srtctl/compile/layout.hpp"
 #include "srtctl/compile/ports.hpp"
+#include "srtctl/inferencex/workflow.hpp"
 
 namespace srtctl::compile {
 
@@ -29,6 +30,7 @@ struct Job {
 
   TextMap environment;  // The recipe's, with what `dynamo` adds.
   TextMap variables;    // What `$NAME` sees: the submitter's environment under the job's.
+  inferencex::Workflow workflow;
   ModelLocation model;
   std::string served_model;
   std::string image;
@@ -43,8 +45,6 @@ struct Job {
   const std::string& setup_script() const {
     return settings.setup_script.empty() ? recipe.setup_script : settings.setup_script;
   }
-  /// Whether a variable of the job's environment is `true`, in any case.
-  bool is_switched_on(std::string_view variable) const { return to_lower(variables.get(variable)) == "true"; }
 
   /// `text` with its variables expanded. One that is not set is reported at `place`.
   std::string expand(std::string_view text, Span place);

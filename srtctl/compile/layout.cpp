@@ -49,8 +49,8 @@ bool wants_infra_node(const recipe::Recipe& recipe) {
 Layout carve_nodes(const recipe::Recipe& recipe) {
   const bool infra = wants_infra_node(recipe);
   const bool frontend = recipe.frontend.placement.is_dedicated();
-  const bool client = recipe.benchmark.placement.is_dedicated();
-  const bool shared = recipe.benchmark.colocate_with_frontend;
+  const bool client = recipe.dedicated_client() != nullptr;
+  const bool shared = std::ranges::all_of(recipe.benchmarks, &recipe::Benchmark::colocate_with_frontend);
   const int in_front = shared ? int{(infra || frontend) && !client} : int{infra} + int{frontend};
 
   Layout layout{.node_count = in_front};

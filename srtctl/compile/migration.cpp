@@ -1,5 +1,6 @@
 #include "srtctl/compile/migration.hpp"
 
+#include "srtctl/base/json_record.hpp"
 #include "srtctl/recipe/migrate.hpp"
 #include "srtctl/yaml/write.hpp"
 
@@ -85,6 +86,8 @@ Words launch_differences(const plan::Plan& before, const plan::Plan& after) {
   for (const plan::Step& step : before.steps) {
     if (!after.find_step(step.name)) add_once(lines, "job: drops " + step.name);
   }
+  if (record_to_json(before.benchmarks) != record_to_json(after.benchmarks))
+    add_once(lines, "benchmark: changes its parameters");
   for (const auto& [name, content] : after.files)
     compare_maps(name, texts_of(before.files.get(name)), texts_of(content), lines);
   return lines;

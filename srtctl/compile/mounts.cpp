@@ -124,9 +124,7 @@ std::vector<plan::Mount> job_mounts(Job& job) {
   list.add({path_from(job.plan.site.root, "configs"), "/configs"}, {});
   for (const auto& [source, target] : job.settings.cluster.default_mounts) list.add_given(source, target, {});
   list.add_extra_mounts();
-  if (const std::string workspace = job.variables.get("INFMAX_WORKSPACE"); !workspace.empty()) {
-    list.add_given(workspace, "/infmax-workspace", {});
-  }
+  if (!job.workflow.workspace.empty()) list.add_given(job.workflow.workspace, "/infmax-workspace", {});
   list.add_templated_mounts();
   return list.take();
 }

@@ -1,7 +1,5 @@
 #include "srtctl/compile/telemetry.hpp"
 
-#include <set>
-
 #include "srtctl/base/expansion.hpp"
 #include "srtctl/base/shell.hpp"
 #include "srtctl/compile/lints/dcgm_exporter.hpp"
@@ -70,7 +68,6 @@ void refuse_telemetry(Job& job, std::string_view path, std::string_view message)
 }
 
 void check_gpu_leg(Job& job, const cluster::Exporter& exporter) {
-  const recipe::Benchmark& benchmark = job.recipe.benchmark;
   if (!job.recipe.uses_gpus()) {
     refuse_telemetry(job, "telemetry.enabled", "a job without GPUs has no GPU power; measure `cpu_power` alone");
   }
@@ -82,14 +79,18 @@ void check_gpu_leg(Job& job, const cluster::Exporter& exporter) {
     refuse_telemetry(job, "telemetry.dcgm_exporter.kind",
                      "the `nvml` exporter is built in, and takes no image or command");
   }
-  if (!job.recipe.is_intact({"benchmark"})) return;
-  if (!is_one_of(benchmark.type, {"sa-bench", "custom", "manual"})) {
-    refuse_telemetry(job, "benchmark.type",
-                     "GPU power needs a benchmark that marks its windows: `sa-bench`, `custom` or `manual`");
+  if (!job.recipe.has_intact_benchmarks()) return;
+  // An eval may stand beside those that are measured.
+  bool any_marks_windows = false;
+  for (const recipe::Benchmark& given : job.recipe.benchmarks) {
+    if (!plan::marks_windows(plan::client_of(given.type))) continue;
+    any_marks_windows = true;
+    if (given.concurrencies.values.empty())
+      refuse_telemetry(job, given.path("concurrencies"), "GPU power needs the benchmark's `concurrencies`");
   }
-  const std::vector<int>& points = benchmark.concurrencies.values;
-  if (points.empty() || std::set(points.begin(), points.end()).size() < points.size()) {
-    refuse_telemetry(job, "benchmark.concurrencies", "GPU power needs `benchmark.concurrencies`, each once");
+  if (!any_marks_windows) {
+    refuse_telemetry(job, job.recipe.benchmarks.front().path("type"),
+                     "GPU power needs a benchmark that marks its windows: `sa-bench`, `custom` or `manual`");
   }
 }
 
@@ -153,8 +154,7 @@ void add_power(Job& job) {
                 job.settings.cluster.default_gpu_exporter.value_or(cluster::Exporter{.port = 9401, .kind = "nvml"}));
   }
   if (wants_cpu) add_cpu_leg(job);
-  if (given.inferencex_artifact && job.settings.purpose == Purpose::launch &&
-      job.variables.get("RESULT_FILENAME").empty()) {
+  if (given.inferencex_artifact && job.settings.purpose == Purpose::launch && !job.workflow.labels) {
     refuse_telemetry(job, "telemetry.inferencex_artifact",
                      "the artifact is named after RESULT_FILENAME, which is not set");
   }
@@ -172,7 +172,7 @@ void check_other_subdir(Job& job, std::string_view path, const std::string& subd
 
 void add_telemetry(Job& job) {
   if (!job.recipe.is_intact({"telemetry", "observability"})) return;
-  if (job.recipe.telemetry.enabled && !job.is_switched_on("EVAL_ONLY")) add_power(job);
+  if (job.recipe.telemetry.enabled && !job.workflow.eval_only) add_power(job);
   const recipe::Tachometer& tachometer = job.recipe.observability.tachometer;
   if (tachometer.enabled == false) return;
   if (tachometer.dcgm_exporter && !(job.plan.telemetry && job.plan.telemetry->gpu)) {

@@ -5,6 +5,7 @@
 #include "srtctl/net/http_client.hpp"
 #include "srtctl/record/job_directory.hpp"
 #include "srtctl/record/verdict.hpp"
+#include "srtctl/results/result_file.hpp"
 
 namespace srtctl::job {
 
@@ -14,6 +15,7 @@ struct Context {
   launch::Launcher& launcher;
   net::HttpClient& http;
   Journal& journal;
+  results::ResultFiles& result_files;
   const plan::Plan& plan;
   record::JobDirectory directory;
   /// Ends the job. It takes effect on a later turn of the loop. A cause without a `kind` is diagnosed from the logs.

@@ -108,14 +108,14 @@ void Ending::fail_afterwards(record::Cause cause) {
 }
 
 void Ending::conclude_verdict(const power::Outcome* power) {
-  verdict_ = conclude(std::move(verdict_), context_.plan, context_.directory);
-  if (power && !power->reasons.empty() && verdict_.status == record::Status::completed) {
-    const std::string summary = "the power package cannot be published: " + join(power->reasons, "; ");
-    if (power->fails_job) {
-      fail_afterwards({.phase = record::Phase::benchmark, .kind = record::Fault::power_invalid, .summary = summary});
-    } else {
-      context_.journal.warn(summary);
-    }
+  const power::JobAudit* audit = power && power->audit ? &*power->audit : nullptr;
+  results_ = results::read_results(context_.plan, context_.directory, context_.result_files, audit);
+  verdict_ = conclude(std::move(verdict_), context_.plan, context_.directory, results_);
+  for (const std::string& warning : std::exchange(verdict_.warnings, {})) context_.journal.warn(warning);
+  if (power && !power->faults.empty()) {
+    fail_afterwards({.phase = record::Phase::benchmark,
+                     .kind = record::Fault::power_invalid,
+                     .summary = "the power package cannot be published: " + join(power->faults, "; ")});
   }
   verdict_.warnings = context_.journal.warnings();
   verdict_.containers = record::container_time(record::read_events(context_.directory));
@@ -146,7 +146,7 @@ void Ending::write_records(const Provenance& provenance, const NodeWatch::Nodes&
     conclude_verdict(power);
   }
   std::ignore = provenance.write_lockfile(nodes, &verdict_);
-  const Result<> results = write_results(verdict_, context_.plan, job);
+  const Result<> results = write_results(verdict_, context_.plan, job, results_);
   const auto bundled = write_bundle(context_.plan, job, job.bundle());
   if (results && bundled) return;
   const Error& error = results ? bundled.error() : results.error();

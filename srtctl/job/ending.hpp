@@ -3,6 +3,7 @@
 #include "srtctl/job/context.hpp"
 #include "srtctl/job/provenance.hpp"
 #include "srtctl/power/collector.hpp"
+#include "srtctl/results/read.hpp"
 
 namespace srtctl::job {
 
@@ -44,6 +45,7 @@ class Ending {
   Instant started_ = now();
   Instant failed_at_;
   record::Verdict verdict_{.started_at = unix_now()};
+  results::Results results_;
   bool cause_is_an_exit_ = false;
   bool decided_ = false;
   bool signalled_ = false;

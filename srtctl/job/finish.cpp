@@ -1,18 +1,15 @@
 #include "srtctl/job/finish.hpp"
 
-#include "srtctl/base/environment.hpp"
-#include "srtctl/bench/points.hpp"
-#include "srtctl/bench/rollup.hpp"
 #include "srtctl/bundle/create.hpp"
+#include "srtctl/inferencex/power_artifact.hpp"
 #include "srtctl/job/interruption.hpp"
 #include "srtctl/job/secret_mask.hpp"
 #include "srtctl/launch/step_script.hpp"
 #include "srtctl/node/agent_protocol.hpp"
 #include "srtctl/node/head_watch.hpp"
 #include "srtctl/power/closing.hpp"
-#include "srtctl/power/points.hpp"
-#include "srtctl/report/job_report.hpp"
-#include "srtctl/report/power_artifact.hpp"
+#include "srtctl/report/formats.hpp"
+#include "srtctl/results/rollup.hpp"
 
 namespace srtctl::job {
 namespace {
@@ -39,41 +36,82 @@ std::vector<bundle::HostFile> expected_files(const plan::Plan& plan, const recor
   return files;
 }
 
-record::Cause invalid_points_cause(const std::vector<record::Point>& points, bool by_power_alone) {
+/// Nothing if all points are valid.
+std::optional<record::Cause> invalid_points_cause(const std::vector<results::Point>& points) {
   Words named;
   std::string first_reasons;
-  for (const record::Point& point : points) {
+  bool by_power_alone = true;
+  for (const results::Point& point : points) {
     if (point.valid) continue;
-    if (named.empty()) first_reasons = fmt::format("concurrency {}: {}", point.concurrency, join(point.reasons, ", "));
-    named.push_back(std::to_string(point.concurrency));
+    if (named.empty()) first_reasons = fmt::format("{}: {}", point.id().describe(), join(point.reasons, ", "));
+    named.push_back(point.id().cell());
+    by_power_alone = by_power_alone && point.lacks_only_power;
   }
-  return {.phase = record::Phase::benchmark,
-          .kind = record::Fault::invalid_points,
-          .summary = fmt::format("{} cannot be published: concurrency {}", count_of(std::ssize(named), "point"),
-                                 join(named, ", ")),
-          .evidence = first_reasons,
-          .retry = by_power_alone ? record::Retry::as_is : record::Retry::never};
+  if (named.empty()) return std::nullopt;
+  return record::Cause{.phase = record::Phase::benchmark,
+                       .kind = record::Fault::invalid_points,
+                       .summary = fmt::format("{} cannot be published: concurrency {}",
+                                              count_of(std::ssize(named), "point"), join(named, ", ")),
+                       .evidence = first_reasons,
+                       .retry = by_power_alone ? record::Retry::as_is : record::Retry::never};
+}
+
+/// Why a job whose steps have all had their turn has failed even so. Of several causes, one that a retry may mend.
+std::optional<record::Cause> cause_in_results(const plan::Plan& plan, const results::Results& results) {
+  std::vector<record::Cause> causes;
+  for (const record::BenchmarkOutcome& outcome : results.benchmarks) {
+    const plan::Benchmark& benchmark = *plan.find_benchmark(outcome.name);
+    if (benchmark.is_optional) continue;
+    if (auto cause = outcome.cause ? outcome.cause : invalid_points_cause(results.points_of(benchmark)))
+      causes.push_back(*std::move(cause));
+  }
+  if (causes.empty()) return invalid_points_cause(results.points);
+  return std::ranges::max(causes, {}, [](const record::Cause& cause) { return cause.retry != record::Retry::never; });
+}
+
+void judge_results(record::Verdict& verdict, const plan::Plan& plan, const results::Results& results) {
+  verdict.cause = cause_in_results(plan, results);
+  if (!verdict.cause && !results.power_faults.empty()) {
+    const std::string summary = "the power package cannot be published: " + join(results.power_faults, "; ");
+    if (plan.telemetry->required) {
+      verdict.cause = {.phase = record::Phase::benchmark, .kind = record::Fault::power_invalid, .summary = summary};
+    } else {
+      verdict.warnings.push_back(summary);
+    }
+  }
+  if (verdict.cause) verdict.status = record::Status::failed;
+  for (const plan::Benchmark& benchmark : plan.benchmarks) {
+    if (benchmark.client != plan::Client::command || benchmark.concurrencies.empty() ||
+        !results.points_of(benchmark).empty())
+      continue;
+    verdict.warnings.push_back(fmt::format(
+        "nothing was measured: {} names concurrencies, but marked no window and left no result that srtctl knows",
+        benchmark.step));
+  }
+}
+
+Result<> write_report(const record::Verdict& verdict, const plan::Plan& plan, const record::JobDirectory& job,
+                      const results::Results& results) {
+  const plan::Plan masked = SecretMask(plan).apply(plan);
+  return write_file(job.report(),
+                    report::to_html({report::report_on(masked, job, &verdict, results, report::kMostPowerSamples)}));
 }
 
 }  // namespace
 
-record::Verdict conclude(record::Verdict verdict, const plan::Plan& plan, const record::JobDirectory& job) {
+record::Verdict conclude(record::Verdict verdict, const plan::Plan& plan, const record::JobDirectory& job,
+                         const results::Results& results) {
   verdict.simulated = plan.simulated;
   verdict.job_id = plan.job_id;
   verdict.name = plan.name;
-  verdict.gpus = plan.allocated_gpus();
+  verdict.gpus = plan.gpus().allocated;
   if (verdict.started_at > 0) {
     for (const plan::Host& host : plan.hosts) verdict.nodes.push_back(host.name);
   }
 
-  const auto all_valid = [&] { return std::ranges::all_of(verdict.points, &record::Point::valid); };
-  verdict.points = bench::read_points(plan, job);
-  const bool measured_well = all_valid();
-  power::add_power_to_points(plan, job, verdict.points);
-  if (verdict.status == record::Status::completed && !all_valid()) {
-    verdict.status = record::Status::failed;
-    verdict.cause = invalid_points_cause(verdict.points, measured_well);
-  }
+  verdict.benchmarks = results.benchmarks;
+  verdict.points.assign(results.points.begin(), results.points.end());
+  if (verdict.status == record::Status::completed) judge_results(verdict, plan, results);
   if (!verdict.cause) return verdict;
 
   record::Cause& cause = *verdict.cause;
@@ -88,15 +126,15 @@ record::Verdict conclude(record::Verdict verdict, const plan::Plan& plan, const 
   return verdict;
 }
 
-Result<> write_results(const record::Verdict& verdict, const plan::Plan& plan, const record::JobDirectory& job) {
+Result<> write_results(const record::Verdict& verdict, const plan::Plan& plan, const record::JobDirectory& job,
+                       const results::Results& results) {
   std::error_code ignored;
   std::filesystem::remove_all(job.scratch(), ignored);
   Result<> outcome = write_json_file(job.verdict(), to_json(verdict));
   const auto also = [&](const Result<>& next) { outcome = outcome ? next : outcome; };
-  also(bench::write_rollups(plan, job));
-  also(report::write_job_report(job));
-  if (verdict.status == record::Status::completed)
-    also(report::write_planned_power_artifact(plan, job, current_environment()));
+  also(results::write_rollups(plan, job, results));
+  also(write_report(verdict, plan, job, results));
+  if (verdict.status == record::Status::completed) also(inferencex::write_planned_power_artifacts(plan, job, results));
   // Scripts that take only `logs/` expect these there.
   const SecretMask mask = mask_of(plan, job);
   for (const Path& file : list_folder(job.root)) {
@@ -153,9 +191,11 @@ Result<record::Verdict> recover(const record::JobDirectory& job, std::string_vie
     }
   }
   verdict.cause = std::move(end.cause);
-  TRY(power::close_abandoned_package(job));
-  verdict = conclude(std::move(verdict), plan, job);
-  TRY(write_results(verdict, plan, job));
+  results::ResultFiles files;
+  const auto audit = TRY(power::close_abandoned_package(results::package_of(plan, job, files)));
+  const results::Results results = results::read_results(plan, job, files, audit ? &*audit : nullptr);
+  verdict = conclude(std::move(verdict), plan, job, results);
+  TRY(write_results(verdict, plan, job, results));
   return verdict;
 }
 

@@ -5,15 +5,18 @@
 #include "srtctl/bundle/manifest.hpp"
 #include "srtctl/plan/plan.hpp"
 #include "srtctl/record/job_directory.hpp"
-#include "srtctl/record/verdict.hpp"
+#include "srtctl/results/read.hpp"
 
 namespace srtctl::job {
 
-/// Adds the job's facts and its points to `verdict`, fails it if a point is not valid, and masks its secrets.
-record::Verdict conclude(record::Verdict verdict, const plan::Plan& plan, const record::JobDirectory& job);
+/// Adds the job's facts and its points to `verdict`, fails it if a benchmark or a point has failed, and masks its
+/// secrets.
+record::Verdict conclude(record::Verdict verdict, const plan::Plan& plan, const record::JobDirectory& job,
+                         const results::Results& results);
 
 /// Writes the verdict first, then the rollups, the report and the copies in `logs/`. Goes on after a failure.
-Result<> write_results(const record::Verdict& verdict, const plan::Plan& plan, const record::JobDirectory& job);
+Result<> write_results(const record::Verdict& verdict, const plan::Plan& plan, const record::JobDirectory& job,
+                       const results::Results& results);
 
 Result<bundle::Manifest> write_bundle(const plan::Plan& plan, const record::JobDirectory& job, const Path& file);
 

@@ -25,6 +25,11 @@ void StepGraph::open(plan::Stage stage) {
   changed();
 }
 
+void StepGraph::give_turn(const std::string& client) {
+  client_in_turn_ = client;
+  changed();
+}
+
 void StepGraph::start_extra(plan::Step step) {
   if (!stopping_) add(std::move(step)).start();
 }
@@ -62,6 +67,7 @@ void StepGraph::start_what_can() {
     return found == by_name_.end() || found->second->has_been_ready();
   };
   for (StepRun& run : runs_) {
+    if (run.step().kind == plan::StepKind::benchmark && run.step().name != client_in_turn_) continue;
     const bool may_start = run.state() == StepRun::State::waiting && open_stages_.contains(run.step().stage);
     if (may_start && std::ranges::all_of(run.step().after, is_ready)) run.start();
   }

@@ -21,8 +21,9 @@ class StepGraph {
 
   StepGraph(const Context& context, Callbacks callbacks);
 
-  /// Lets the steps of `stage` start.
+  /// Lets the steps of `stage` start. A benchmark's client also waits until it is given its turn.
   void open(plan::Stage stage);
+  void give_turn(const std::string& client);
   /// Adds a step that the plan does not have, and starts it.
   void start_extra(plan::Step step);
   void mark_serving() { serving_ = true; }
@@ -34,6 +35,7 @@ class StepGraph {
 
   bool all_ready(plan::Stage stage) const;
   bool any_running(const Filter& chosen) const;
+  StepRun& run_of(const std::string& step_name) { return *by_name_.at(step_name); }
   const std::list<StepRun>& runs() const { return runs_; }
 
  private:
@@ -50,6 +52,7 @@ class StepGraph {
   std::list<StepRun> runs_;
   std::map<std::string, StepRun*, std::less<>> by_name_;
   std::set<plan::Stage> open_stages_;
+  std::string client_in_turn_;
   bool serving_ = false;
   Filter stopping_;
   std::map<StepRun*, Instant> restart_due_;

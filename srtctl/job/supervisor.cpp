@@ -3,6 +3,7 @@
 #include "srtctl/job/supervisor.hpp"
 
 #include "srtctl/base/limits.hpp"
+#include "srtctl/job/benchmark_queue.hpp"
 #include "srtctl/job/ending.hpp"
 #include "srtctl/job/freeze.hpp"
 #include "srtctl/job/health_gate.hpp"
@@ -32,13 +33,8 @@ class Supervisor {
       : loop_(loop),
         plan_(std::move(plan)),
         journal_(std::move(events), SecretMask(plan_)),
-        context_{loop,
-                 launcher,
-                 http_,
-                 journal_,
-                 plan_,
-                 job,
-                 [this](record::Cause cause) { ending_.fail(std::move(cause)); }},
+        context_{loop,          launcher, http_, journal_,
+                 result_files_, plan_,    job,   [this](record::Cause cause) { ending_.fail(std::move(cause)); }},
         provenance_(plan_, job),
         ending_(context_, {.on_decided = [this] { wind_down(); },
                            .on_insisted = [this] { kill_everything(); },
@@ -78,9 +74,13 @@ class Supervisor {
     TRY(write_generated_files(plan_, context_.directory));
 
     const auto on_tolerated_fault = [this](const plan::Step& step, const record::Cause& cause) {
-      return telemetry_ && telemetry_->handle_fault(step, cause);
+      return (benchmarks_ && benchmarks_->handle_fault(step, cause)) ||
+             (telemetry_ && telemetry_->handle_fault(step, cause));
     };
     steps_.emplace(context_, StepGraph::Callbacks{[this] { advance(); }, on_tolerated_fault});
+    benchmarks_.emplace(context_, *steps_, [this] {
+      if (!ending_.is_near()) ending_.complete();
+    });
     if (plan_.telemetry) telemetry_ = TRY(TelemetryWatch::start(context_, *steps_, [this] { advance(); }));
     for (const std::string& host : fitness.unsynchronised) telemetry_->collector().clock_not_synchronised(host);
     journal_.enter(Phase::host_setup);
@@ -106,7 +106,7 @@ class Supervisor {
       if (telemetry_) telemetry_->update();
       if (!gate_ && (!telemetry_ || telemetry_->is_ready())) start_measuring();
     }
-    if (journal_.phase() == Phase::benchmark && steps_->all_ready(plan::Stage::measure)) ending_.complete();
+    if (journal_.phase() == Phase::benchmark) benchmarks_->update();
     if (journal_.phase() == Phase::serving) check_terminal_steps();
   }
 
@@ -145,10 +145,11 @@ class Supervisor {
   }
 
   void start_measuring() {
-    const bool measures = std::ranges::find(plan_.steps, plan::Stage::measure, &plan::Step::stage) != plan_.steps.end();
+    const bool measures = !plan_.benchmarks.front().step.empty();
     journal_.enter(measures ? Phase::benchmark : Phase::serving);
     status_.update(plan_.job_id, "benchmark", "benchmark", measures ? "Running the benchmark" : "Serving");
     steps_->open(plan::Stage::measure);
+    if (measures) benchmarks_->begin();
   }
 
   void check_terminal_steps() {
@@ -183,6 +184,7 @@ class Supervisor {
       status_.update(plan_.job_id, "failed", "benchmark", journal_.mask().apply(ending_.verdict().cause->summary));
     }
     gate_.reset();
+    if (benchmarks_) benchmarks_->stop();
     later_.cancel();
     provenance_.stop_reading();
     journal_.enter(Phase::teardown);
@@ -217,6 +219,7 @@ class Supervisor {
   net::HttpClient http_{loop_};
   plan::Plan plan_;
   Journal journal_;
+  results::ResultFiles result_files_;
   Context context_;
   Provenance provenance_;
   Ending ending_;
@@ -226,6 +229,7 @@ class Supervisor {
   std::optional<NodeWatch> nodes_;
   std::optional<StepGraph> steps_;
   std::unique_ptr<TelemetryWatch> telemetry_;
+  std::optional<BenchmarkQueue> benchmarks_;
   std::optional<HealthGate> gate_;
   std::optional<Shutdown> shutdown_;
   std::optional<process::Capture> sweep_call_;

@@ -1,6 +1,7 @@
 #include "srtctl/job/telemetry_watch.hpp"
 
 #include "srtctl/launch/step_script.hpp"
+#include "srtctl/results/layout.hpp"
 
 namespace srtctl::job {
 namespace {
@@ -34,7 +35,8 @@ Result<std::unique_ptr<TelemetryWatch>> TelemetryWatch::start(const Context& con
               self->restart(step, host, fmt::format("{} on {} no longer accepts connections", step, host));
             }
           }};
-  watch->collector_ = TRY(power::Collector::start(context.loop, context.plan, context.directory, std::move(callbacks)));
+  const power::Package package = results::package_of(context.plan, context.directory, context.result_files);
+  watch->collector_ = TRY(power::Collector::start(context.loop, context.plan, package, std::move(callbacks)));
   return watch;
 }
 

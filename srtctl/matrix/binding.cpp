@@ -119,7 +119,7 @@ class FragmentBinding {
   void workers() {
     for (const std::string role : {"prefill", "decode", "agg"}) {
       if (!tree_["roles"][role].is_map() || tree_["roles"][role].find("workers")) continue;
-      const Json& worker = !row_.is_multinode() ? row_.fields : row_[role == "agg" ? "prefill" : role];
+      const Json& worker = !row_.is_multinode() ? row_.fields : row_.fields[role == "agg" ? "prefill" : role];
       const std::int64_t ranks = ranks_per_server(tree_["roles"][role], worker);
       offer("roles." + role + ".workers", worker["num-worker"].integer().value_or(1) / ranks);
       offer("roles." + role + ".gpus", gpus_per_worker(worker) * ranks);

@@ -206,7 +206,7 @@ Rows trim_concurrencies(Rows rows, bool groups_multinode) {
       lowest.fields.set("run-eval", true);
       for (const std::string_view key : kMarkKeys) {
         if (marks.fields.contains(key))
-          lowest.fields.set(key, key == "eval-conc" ? lowest.concurrencies()[0] : marks[key]);
+          lowest.fields.set(key, key == "eval-conc" ? lowest.concurrencies()[0] : marks.fields[key]);
       }
     }
     for (Row* row : group) {

@@ -7,7 +7,7 @@ namespace srtctl::matrix {
 namespace {
 
 std::string recipe_name(const Row& row, std::string_view field, std::string_view setting) {
-  return row[field].is_string() ? row[field].text() : row.settings().get(setting);
+  return row.fields[field].is_string() ? row.fields[field].text() : row.settings().get(setting);
 }
 
 std::string eval_recipe_name(const Row& row) { return recipe_name(row, "eval-srt-recipe", "EVAL_CONFIG_FILE"); }
@@ -60,9 +60,10 @@ RecipeReference find_recipe(const Project& project, const Row& row) {
                         row["framework"].text());
 }
 
-std::optional<Row> with_eval_recipe(const Row& row) {
-  if (eval_recipe_name(row).empty()) return std::nullopt;
+std::optional<Row> as_eval(const Row& row) {
+  if (eval_recipe_name(row).empty() && !row.is_agentic() && row.workload() != "8k1k") return std::nullopt;
   Row evaluating = row;
+  evaluating.fields.set("run-eval", true);
   evaluating.fields.set("eval-only", true);
   return evaluating;
 }
@@ -98,7 +99,7 @@ std::optional<yaml::Document> variant_for(const Project& project, const RecipeRe
 
 void check_named_recipes(const Project& project, const Row& row, Diagnostics& diagnostics) {
   for (const std::string_view field : {"srt-recipe", "eval-srt-recipe"}) {
-    const RecipeReference reference = look_up_recipe(project, row[field].text(), "");
+    const RecipeReference reference = look_up_recipe(project, row.fields[field].text(), "");
     if (reference.is_found()) {
       selected_variants(project, reference, row, diagnostics);
     } else if (!reference.written.empty()) {

@@ -30,8 +30,8 @@ struct RecipeReference {
 /// The recipe that the row's job runs: for an eval-only row, its eval recipe if it has one.
 RecipeReference find_recipe(const Project& project, const Row& row);
 
-/// The row as an eval-only job, if that would run another recipe.
-std::optional<Row> with_eval_recipe(const Row& row);
+/// The eval-only job of a row. Nothing for a row that is never chosen for an eval.
+std::optional<Row> as_eval(const Row& row);
 
 /// The row without the names of its recipes.
 Row without_recipe_names(Row row);

@@ -33,8 +33,14 @@ std::int64_t nodes_of_recipe(const yaml::Node& recipe) {
     nodes += size(service);
     has_infra_node = has_infra_node || (is_one_of(service["type"].text, {"etcd", "nats"}) && is_dedicated(service));
   }
-  const int dedicated = int{has_infra_node} + is_dedicated(recipe["frontend"]) + is_dedicated(recipe["benchmark"]);
-  const bool share_one = recipe["benchmark"]["colocate_with_frontend"].boolean().value_or(true);
+  const bool has_client_node =
+      is_dedicated(recipe["benchmark"]) || std::ranges::any_of(recipe["benchmarks"].children, is_dedicated);
+  const int dedicated = int{has_infra_node} + is_dedicated(recipe["frontend"]) + int{has_client_node};
+  const auto colocates = [](const yaml::Node& block) {
+    return block["colocate_with_frontend"].boolean().value_or(true);
+  };
+  const bool share_one =
+      colocates(recipe["benchmark"]) && std::ranges::all_of(recipe["benchmarks"].children, colocates);
   return nodes + (share_one ? std::min(dedicated, 1) : dedicated);
 }
 
@@ -45,10 +51,11 @@ Result<std::int64_t> nodes_of_workers(const Runners& runners, const Row& row) {
       nodes += std::clamp<std::int64_t>(*given, 0, INT32_MAX);
       continue;
     }
-    const std::string& label = row[role].contains("hardware") ? row[role]["hardware"].text() : row["runner"].text();
+    const std::string& label =
+        row.fields[role].contains("hardware") ? row.fields[role]["hardware"].text() : row["runner"].text();
     const auto per_node = runners.gpus_per_node(label);
     if (!per_node) return fail("the runner file gives `{}` no single `gpus-per-node`", label);
-    nodes += (gpus_of_role(row[role]) + *per_node - 1) / *per_node;
+    nodes += (gpus_of_role(row.fields[role]) + *per_node - 1) / *per_node;
   }
   return nodes;
 }

@@ -17,7 +17,7 @@ Result<> add_given_rows(const Json& list, Rows& rows) {
   for (const Json& fields : list.items()) {
     const Row& row = rows.emplace_back(Row{.fields = fields});
     for (const std::string_view name : {"image", "model", "precision", "framework", "runner", "exp-name"}) {
-      if (!row[name].is_string()) return fail("row {} needs `{}`, as text", rows.size(), name);
+      if (!row.fields[name].is_string()) return fail("row {} needs `{}`, as text", rows.size(), name);
     }
     const Concurrencies points = row.concurrencies();
     if (points.empty() || std::ranges::min(points) <= 0)

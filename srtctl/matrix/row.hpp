@@ -1,5 +1,8 @@
 #pragma once
 
+#include <algorithm>
+#include <stdexcept>
+
 #include "srtctl/base/json.hpp"
 #include "srtctl/base/source.hpp"
 #include "srtctl/base/text.hpp"
@@ -9,14 +12,52 @@ namespace srtctl::matrix {
 using Concurrencies = std::vector<std::int64_t>;
 using Keys = std::initializer_list<std::string_view>;
 
+/// The name of a row's field, written in the source. A name that no row has does not compile.
+class RowField {
+ public:
+  consteval RowField(const char* text) : name(text) {  // NOLINT(google-explicit-constructor)
+    constexpr std::string_view kNames[] = {"conc",
+                                           "decode",
+                                           "decode-cpu-dram-gb",
+                                           "disagg",
+                                           "dp-attn",
+                                           "ep",
+                                           "eval-all-concs",
+                                           "eval-conc",
+                                           "eval-only",
+                                           "exp-name",
+                                           "framework",
+                                           "image",
+                                           "isl",
+                                           "kv-offload-backend",
+                                           "kv-offloading",
+                                           "model",
+                                           "model-prefix",
+                                           "osl",
+                                           "power",
+                                           "precision",
+                                           "prefill",
+                                           "recipe-fingerprint",
+                                           "require-power",
+                                           "run-eval",
+                                           "runner",
+                                           "spec-decoding",
+                                           "total-cpu-dram-gb",
+                                           "tp"};
+    if (std::ranges::find(kNames, name) == std::end(kNames)) throw std::invalid_argument("no row has this field");
+  }
+
+  std::string_view name;
+};
+
 /// One job of the matrix. Workflows read its fields by key and in order, so they stay JSON.
 struct Row {
   Json fields;
   std::string key;  // Its config key and its item there; unknown for a row that was read from JSON.
   Span place;
 
-  const Json& operator[](std::string_view field) const { return fields[field]; }
-  bool is_on(std::string_view field) const { return fields[field].boolean().value_or(false); }
+  const Json& operator[](RowField field) const { return fields[field.name]; }
+  bool is_on(RowField field) const { return fields[field.name].boolean().value_or(false); }
   bool is_multinode() const { return fields.contains("prefill"); }
   bool is_agentic() const { return fields.contains("scenario-type"); }
   std::string_view scenario() const;

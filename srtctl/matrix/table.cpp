@@ -18,7 +18,7 @@ std::string describe_sizes(const Json& worker) {
 std::string describe_topology(const Row& row) {
   if (!row.is_multinode()) return describe_sizes(row.fields);
   const auto role = [&](std::string_view name, std::string_view letter) {
-    return fmt::format("{}{} {}", plain_text(row[name]["num-worker"]), letter, describe_sizes(row[name]));
+    return fmt::format("{}{} {}", plain_text(row.fields[name]["num-worker"]), letter, describe_sizes(row.fields[name]));
   };
   return gpus_of_role(row["decode"]) == 0 ? role("prefill", "x") : role("prefill", "P") + " + " + role("decode", "D");
 }

@@ -10,9 +10,16 @@ namespace srtctl::node {
 WindowMarker::WindowMarker(const TextMap& environment, int concurrency)
     : folder_(absolute_path(environment.get(record::kWindowFolderVariable))),
       logs_(environment.get("SRT_LOG_DIR", folder_.parent_path().parent_path())),
-      window_{.benchmark_type = environment.get("SRT_BENCHMARK_TYPE", "custom"),
-              .result_path = fmt::format("measured/results_concurrency_{}.json", concurrency),
-              .concurrency = concurrency} {}
+      window_{.benchmark_type = environment.get("SRT_BENCHMARK_TYPE", "custom"), .concurrency = concurrency} {
+  int repeat = 1;
+  for (const record::Window& earlier : record::read_windows(folder_)) {
+    if (earlier.concurrency != concurrency) continue;
+    ++repeat;
+    open_ = earlier.status == record::WindowStatus::running ? std::optional(earlier) : std::nullopt;
+  }
+  window_.result_path =
+      record::folder_of_repeat(repeat) / fmt::format("measured/results_concurrency_{}.json", concurrency);
+}
 
 Result<> WindowMarker::begin() {
   window_.benchmark_start_time_unix = unix_now();
@@ -22,14 +29,13 @@ Result<> WindowMarker::begin() {
 
 Result<> WindowMarker::stop_clock() {
   if (!begun_) {
-    const auto running = record::read_window(folder_ / Path(window_.result_path).filename());
-    if (!running || running->status != record::WindowStatus::running) {
+    if (!open_) {
       return fail("no window is open for concurrency {}, and no result says when it began", window_.concurrency)
           .help(
               "call `srtctl window --start` first, or give the result a benchmark_start_time_unix, a "
               "benchmark_end_time_unix and a duration");
     }
-    window_ = *running;
+    window_ = *open_;
   }
   window_.benchmark_end_time_unix = unix_now();
   window_.duration =
@@ -38,6 +44,7 @@ Result<> WindowMarker::stop_clock() {
 }
 
 Result<> WindowMarker::complete(Json result) {
+  if (!begun_ && open_) window_ = *open_;
   if (const power::BenchmarkResult own = power::check_benchmark_result(result); own.span) {
     if (begun_ && own.span->end < window_.benchmark_start_time_unix) {
       return fail("the result ended before the command began, so it is that of an earlier run");

@@ -10,7 +10,8 @@
 namespace srtctl::node {
 
 /// Marks the window of one concurrency. Its result is always a file of its own, `measured/results_concurrency_N.json`,
-/// so the script may keep its results anywhere, and overwrite them.
+/// so the script may keep its results anywhere, and overwrite them. A further window for the concurrency is a repeat,
+/// with a result below `repeat_2/` and so on.
 class WindowMarker {
  public:
   /// `environment` is a benchmark's, and names the folder of windows.
@@ -27,7 +28,8 @@ class WindowMarker {
   Path folder_;
   Path logs_;
   record::Window window_;
-  std::optional<Instant> begun_;  // If by this process.
+  std::optional<record::Window> open_;  // The latest window of the concurrency, if it has not ended.
+  std::optional<Instant> begun_;        // If by this process.
 };
 
 /// Runs a command in the foreground, and passes on the signals that would end this process. Gives its status.

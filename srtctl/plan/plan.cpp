@@ -1,24 +1,40 @@
 #include "srtctl/plan/plan.hpp"
 
 #include <set>
-#include "srtctl/base/json_record.hpp"
 
 namespace srtctl::plan {
 
-int Plan::working_gpus() const {
-  std::set<std::pair<std::string, int>> gpus;
+GpuCounts Plan::gpus() const {
+  using Gpus = std::set<std::pair<std::string_view, int>>;
+  Gpus working;
+  Gpus prefill;
+  Gpus decode;
+  std::set<std::string_view> worker_nodes;
+  std::set<std::string_view> decode_nodes;
   for (const Step& step : steps) {
     if (step.kind != StepKind::worker) continue;
     for (std::size_t node = 0; node < step.nodes.size(); ++node) {
-      for (const int gpu : step.gpus_on(node)) gpus.emplace(step.nodes[node], gpu);
+      worker_nodes.insert(step.nodes[node]);
+      if (step.is(Role::decode)) decode_nodes.insert(step.nodes[node]);
+      for (const int gpu : step.gpus_on(node)) {
+        working.emplace(step.nodes[node], gpu);
+        if (step.is(Role::prefill)) prefill.emplace(step.nodes[node], gpu);
+        if (step.is(Role::decode)) decode.emplace(step.nodes[node], gpu);
+      }
     }
   }
-  return static_cast<int>(gpus.size());
+  const auto count = [](const auto& members) { return static_cast<int>(members.size()); };
+  return {.prefill = count(prefill),
+          .decode = count(decode),
+          .working = count(working),
+          .on_worker_nodes = count(worker_nodes) * gpus_per_node,
+          .on_decode_nodes = count(decode_nodes) * gpus_per_node,
+          .allocated = nodes * gpus_per_node};
 }
 
 std::optional<double> Plan::most_gpu_hours() const {
   if (time_limit_s == Seconds(0)) return std::nullopt;
-  return time_limit_s.count() / 3600 * allocated_gpus();
+  return time_limit_s.count() / 3600 * gpus().allocated;
 }
 
 const Step* Plan::find_step(std::string_view step_name) const {
@@ -31,31 +47,14 @@ const Host* Plan::find_host(std::string_view host_name) const {
   return host == hosts.end() ? nullptr : &*host;
 }
 
-Json to_json(const Plan& plan) {
-  Json json = record_to_json(plan);
-  if (plan.sbatch.size() == 1) json.set("sbatch", json["sbatch"].items().front());
-  return json;
+const Benchmark* Plan::find_benchmark(std::string_view benchmark_name) const {
+  const auto benchmark = std::ranges::find(benchmarks, benchmark_name, &Benchmark::name);
+  return benchmark == benchmarks.end() ? nullptr : &*benchmark;
 }
 
-Result<Plan> plan_from_json(const Json& json) {
-  if (json["format"] != Json(kPlanFormat)) {
-    return fail("this is not a plan of format {}", kPlanFormat).help("a newer srtctl may have written it");
-  }
-  Json listed = json;
-  if (json["sbatch"].is_object()) listed.set("sbatch", Json::Array{json["sbatch"]});
-  return record_from_json<Plan>(listed);
-}
-
-Result<Plan> read_plan(const Path& file) {
-  auto plan = plan_from_json(TRY(read_json_file(file)));
-  if (!plan) plan.error().message = fmt::format("{}: {}", file, plan.error().message);
-  return plan;
-}
-
-Plan with_texts_changed(const Plan& plan, const std::function<void(std::string&)>& change) {
-  Json json = record_to_json(plan);
-  change_texts(json, change);
-  return record_from_json<Plan>(json).value();
+const Benchmark* Plan::benchmark_of_step(std::string_view step_name) const {
+  const auto benchmark = std::ranges::find(benchmarks, step_name, &Benchmark::step);
+  return benchmark == benchmarks.end() || step_name.empty() ? nullptr : &*benchmark;
 }
 
 }  // namespace srtctl::plan

@@ -8,12 +8,13 @@
 #include <string>
 #include <vector>
 
+#include "srtctl/plan/benchmark.hpp"
 #include "srtctl/plan/step.hpp"
 #include "srtctl/plan/telemetry.hpp"
 
 namespace srtctl::plan {
 
-constexpr int kPlanFormat = 1;
+constexpr int kPlanFormat = 2;
 
 /// Where containers see the job's `runtime/` folder. It holds the files of `launchers/container/` and
 /// `recipes/counters/` under their own names, and the program itself.
@@ -46,15 +47,12 @@ BOOST_DESCRIBE_STRUCT(Health, (),
                       (node, address, port, frontend, prefill, decode, interval_s, timeout_s, no_progress_timeout_s,
                        probes))
 
-/// What the job is to measure.
-struct Workload {
-  std::string type;  // The benchmark's; "manual" serves until it is stopped.
-  std::vector<int> concurrencies;
-  std::optional<int> isl;
-  std::optional<int> osl;
-  std::string served_model;
+/// Where the server says how many requests it holds, which tells when it has drained after a benchmark.
+struct Activity {
+  std::vector<MetricsPage> pages;
+  Words request_gauges;  // Of requests that run or wait.
 };
-BOOST_DESCRIBE_STRUCT(Workload, (), (type, concurrencies, isl, osl, served_model))
+BOOST_DESCRIBE_STRUCT(Activity, (), (pages, request_gauges))
 
 /// A host path that must exist: checked before submitting, and on the nodes in the job's first seconds.
 struct RequiredPath {
@@ -116,29 +114,32 @@ struct Plan {
   TextMap file_texts;      // Written below `logs/` before any step starts. A name that ends in `/` is a folder.
   OrderedMap<Json> files;  // What those files say, as data.
   Health health;
-  Workload workload;
+  std::string served_model;
+  std::vector<Benchmark> benchmarks;  // In the order in which they run.
+  Activity activity;
   std::optional<Telemetry> telemetry;
 
   Json metadata;  // The recipe's part of `<job id>.json`: model, resources, backend_type and so on.
   Json identity;  // What the recipe says should be running.
 
-  int allocated_gpus() const { return nodes * gpus_per_node; }
-  /// Those that workers hold.
-  int working_gpus() const;
+  GpuCounts gpus() const;
   /// What the job takes if it runs to its time limit. Nothing if it has none.
   std::optional<double> most_gpu_hours() const;
   bool measures_power() const { return telemetry && telemetry->measures_power(); }
 
   const Step* find_step(std::string_view step_name) const;
   const Host* find_host(std::string_view host_name) const;
+  const Benchmark* find_benchmark(std::string_view benchmark_name) const;
+  /// The benchmark whose client is this step.
+  const Benchmark* benchmark_of_step(std::string_view step_name) const;
 };
 BOOST_DESCRIBE_STRUCT(Plan, (),
                       (format, variant, name, simulated, job_id, job_directory, site, nodes, gpus_per_node, hosts,
-                       sbatch, time_limit_s, environment, required_paths, steps, file_texts, files, health, workload,
-                       telemetry, metadata, identity))
+                       sbatch, time_limit_s, environment, required_paths, steps, file_texts, files, health,
+                       served_model, benchmarks, activity, telemetry, metadata, identity))
 
 Json to_json(const Plan& plan);
-Result<Plan> plan_from_json(const Json& json);
+Result<Plan> plan_from_json(Json json);
 Result<Plan> read_plan(const Path& file);
 
 /// A copy in which `change` has been applied to every text that is not a key.

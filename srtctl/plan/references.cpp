@@ -38,9 +38,15 @@ std::string resolve_text(std::string_view text, std::string_view job_id, const s
 }
 
 Plan resolve(const Plan& plan, std::string_view job_id, const std::vector<Host>& hosts) {
-  return with_texts_changed(plan, [&](std::string& text) {
+  Plan resolved = with_texts_changed(plan, [&](std::string& text) {
     if (contains(text, kOpen)) text = resolve_text(text, job_id, hosts);
   });
+  // Addresses give these their order, so they can be sorted only now.
+  for (Step& step : resolved.steps) {
+    if (!step.params.contains("metrics_urls")) continue;
+    std::ranges::sort(step.params.edit_members()["metrics_urls"].edit_items(), {}, &Json::text);
+  }
+  return resolved;
 }
 
 }  // namespace srtctl::plan

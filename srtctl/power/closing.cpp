@@ -5,7 +5,6 @@
 
 #include "srtctl/base/clock.hpp"
 #include "srtctl/base/sha256.hpp"
-#include "srtctl/power/audit/health.hpp"
 #include "srtctl/power/package/table.hpp"
 #include "srtctl/record/window.hpp"
 
@@ -13,7 +12,7 @@ namespace srtctl::power {
 namespace {
 
 Result<> interrupt_running_windows(const Package& package, Json& manifest, bool benchmark_reaped) {
-  for (const auto& [key, marked] : scan_windows(package, {}).windows) {
+  for (const MarkedWindow& marked : marked_windows(package)) {
     auto window = record::read_window(package.root / marked.file);
     if (!window || window->status != record::WindowStatus::running) continue;
     if (!benchmark_reaped) {
@@ -22,7 +21,7 @@ Result<> interrupt_running_windows(const Package& package, Json& manifest, bool 
     }
     window->status = record::WindowStatus::interrupted;
     window->reason = "the benchmark ended before this point was complete";
-    TRY(record::write_window(package.windows(), *window));
+    TRY(record::write_window((package.root / marked.file).parent_path(), *window));
   }
   return {};
 }
@@ -38,6 +37,29 @@ void store_evidence(Json& manifest, const Package& package, const Evidence& evid
   }
 }
 
+/// A command may measure a concurrency more often than its recipe lists it.
+void expect_repeats(const Package& package, Expectations& expected) {
+  for (const MarkedWindow& window : marked_windows(package)) {
+    WindowKey first = window.key;
+    first.repeat = 1;
+    if (has(expected.windows, first)) add_once(expected.windows, window.key);
+  }
+}
+
+Result<PackageAudit> write_final_manifest(const Package& package, Json manifest, Expectations expected) {
+  store_expectations(manifest, expected);
+  Evidence evidence =
+      gather_evidence(package, std::move(expected), {.sample_interval = manifest["sample_interval_seconds"].number()});
+  store_evidence(manifest, package, evidence);
+  manifest.set("status", final_status(manifest));
+
+  PackageAudit audit = audit_package(package, std::move(manifest), std::move(evidence));
+  for (const std::string& code : codes_of(audit.all_failures())) add_reason_code(audit.manifest, code);
+  audit.manifest.set("publication_valid", audit.recomputed_verdict());
+  TRY(write_json_file(package.manifest(), audit.manifest));
+  return audit;
+}
+
 }  // namespace
 
 Descriptor claim_package(const Package& package) {
@@ -45,33 +67,37 @@ Descriptor claim_package(const Package& package) {
   return file && ::flock(file->get(), LOCK_EX | LOCK_NB) == 0 ? *std::move(file) : Descriptor();
 }
 
-Result<PackageAudit> close_package(const Package& package, Json manifest, bool benchmark_reaped) {
+Result<JobAudit> close_package(const Package& package, Json manifest, bool benchmark_reaped) {
   if (!interrupt_running_windows(package, manifest, benchmark_reaped)) add_reason_code(manifest, "collector_exception");
-  Evidence evidence = gather_evidence(package, TRY(read_expectations(manifest)),
-                                      {.sample_interval = manifest["sample_interval_seconds"].number()});
-  store_evidence(manifest, package, evidence);
+  Expectations expected = TRY(read_expectations(manifest));
+  expect_repeats(package, expected);
   manifest.set("stopped_at_unix", unix_now());
-  manifest.set("status", final_status(manifest));
-
-  PackageAudit audit = audit_package(package, std::move(manifest), std::move(evidence));
-  for (const std::string& code : codes_of(audit.all_failures())) add_reason_code(audit.manifest, code);
-  audit.manifest.set("publication_valid", audit.recomputed_verdict());
-  TRY(write_json_file(package.manifest(), audit.manifest));
-  TRY(write_json_file(package.health_summary(), to_json(assess_health(package, *audit.evidence), audit.simulated())));
+  JobAudit audit = audit_job(TRY(write_final_manifest(package, std::move(manifest), std::move(expected))));
+  TRY(write_json_file(package.health_summary(), to_json(audit.health, audit.simulated)));
   return audit;
 }
 
-Result<> close_abandoned_package(const record::JobDirectory& job) {
-  const Package package = package_of(job);
+Result<PackageAudit> close_cut_package(const Package& package, Json manifest, const std::vector<WindowKey>& windows) {
+  Expectations expected = TRY(read_expectations(manifest));
+  expected.windows = windows;
+  // The faults of the windows that were left behind are not this package's. Those of its own are found again.
+  Words codes = reason_codes_of(manifest);
+  std::erase_if(codes, [](const std::string& code) {
+    return code.starts_with("measurement_window_") || is_one_of(code, {"sample_gap_exceeded", "sample_loss_exceeded"});
+  });
+  manifest.set("reason_codes", codes);
+  return write_final_manifest(package, std::move(manifest), std::move(expected));
+}
+
+Result<std::optional<JobAudit>> close_abandoned_package(const Package& package) {
   const Descriptor claim = claim_package(package);
   Json manifest = read_json_file(package.manifest()).value_or(Json());
   if (!claim || manifest["producer_implementation"].text() != "srtctl" || !manifest["stopped_at_unix"].is_null()) {
-    return {};
+    return std::nullopt;
   }
   for (const Path& table : {package.samples(), package.health_samples(), package.cpu_samples()}) drop_torn_row(table);
   add_reason_code(manifest, "collector_interrupted");
-  TRY(close_package(package, std::move(manifest), true));
-  return {};
+  return TRY(close_package(package, std::move(manifest), true));
 }
 
 }  // namespace srtctl::power

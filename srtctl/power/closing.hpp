@@ -2,8 +2,7 @@
 
 // The last step in the life of a package: its final manifest.
 
-#include "srtctl/power/audit/package_audit.hpp"
-#include "srtctl/record/job_directory.hpp"
+#include "srtctl/power/audit/job_audit.hpp"
 
 namespace srtctl::power {
 
@@ -12,10 +11,14 @@ Descriptor claim_package(const Package& package);
 
 /// Judges the files as they are on disk, and writes `manifest` with the verdict. A window that is still running becomes
 /// `interrupted` only if the benchmark, which might yet write it, is gone.
-Result<PackageAudit> close_package(const Package& package, Json manifest, bool benchmark_reaped);
+Result<JobAudit> close_package(const Package& package, Json manifest, bool benchmark_reaped);
 
-/// Gives a final manifest to the package of a job whose collector was killed outright. Does nothing if there is no
+/// Gives a final manifest to the package of a job whose collector was killed outright. Gives nothing if there is no
 /// package, if it is final, or if its collector still runs.
-Result<> close_abandoned_package(const record::JobDirectory& job);
+Result<std::optional<JobAudit>> close_abandoned_package(const Package& package);
+
+/// Writes the final manifest of a package that is made of parts of another. `manifest` is the other's, and `windows`
+/// are those that were taken over.
+Result<PackageAudit> close_cut_package(const Package& package, Json manifest, const std::vector<WindowKey>& windows);
 
 }  // namespace srtctl::power

@@ -10,13 +10,8 @@ namespace {
 
 class PollingCollector final : public Collector {
  public:
-  PollingCollector(EventLoop& loop, Recorders recorders, bool required, CollectorCallbacks callbacks)
-      : loop_(loop),
-        recorders_(std::move(recorders)),
-        required_(required),
-        callbacks_(std::move(callbacks)),
-        rounds_(loop),
-        client_(loop) {}
+  PollingCollector(EventLoop& loop, Recorders recorders, CollectorCallbacks callbacks)
+      : loop_(loop), recorders_(std::move(recorders)), callbacks_(std::move(callbacks)), rounds_(loop), client_(loop) {}
 
   ~PollingCollector() override {
     if (closed_) return;
@@ -38,7 +33,7 @@ class PollingCollector final : public Collector {
   void exporter_lost(const std::string& step, const std::string& host) override {
     exporters_launched();
     for (Watch& watch : watches_) {
-      const Origin& origin = watch.spec().origin;
+      const PageOrigin& origin = watch.spec().origin;
       if (watch.lost() || origin.step != step || (!host.empty() && origin.host != host)) continue;
       if (is_gpu(watch)) note_reason(watch.proved() ? "exporter_exited" : "exporter_launch_failed");
       watch.give_up();
@@ -122,33 +117,24 @@ class PollingCollector final : public Collector {
 
   Outcome close() {
     closed_ = true;
-    Outcome outcome{.publishable = true};
-    const auto refuse = [&](std::string reason, bool fails_job) {
-      outcome.publishable = false;
-      outcome.reasons.push_back(std::move(reason));
-      outcome.fails_job = outcome.fails_job || fails_job;
-    };
+    Outcome outcome;
     flush();
     for (CpuRecorder* recorder : {recorders_.cpu.get(), recorders_.cpu_log.get()}) {
       const Result<> closed = recorder ? recorder->close() : Result<>();
-      if (!closed) refuse(closed.error().message, true);
+      if (!closed) outcome.faults.push_back(closed.error().message);
     }
     for (const Watch& watch : watches_) {
       if (!is_gpu(watch) && watch.spec().stake == Stake::required && watch.lost())
-        refuse(watch.describe_shortfall(), true);
+        outcome.faults.push_back(watch.describe_shortfall());
     }
     if (!recorders_.gpu) return outcome;
-    const auto audit = recorders_.gpu->close(benchmark_reaped_);
-    if (!audit) refuse(audit.error().message, true);
-    for (const Finding& failure : audit ? audit->all_failures() : Findings{}) {
-      refuse(failure.text, required_ || failure.code == "benchmark_child_reap_timeout");
-    }
+    // Without an audit the package is read again when the job is judged, and its fault is found then.
+    if (auto audit = recorders_.gpu->close(benchmark_reaped_)) outcome.audit = *std::move(audit);
     return outcome;
   }
 
   EventLoop& loop_;
   Recorders recorders_;
-  bool required_;
   CollectorCallbacks callbacks_;
   const CollectorCallbacks for_watches_{
       .on_warning = [this](const std::string& host, const std::string& message) { warn(host, message); },
@@ -170,11 +156,10 @@ class PollingCollector final : public Collector {
 
 }  // namespace
 
-Result<std::unique_ptr<Collector>> Collector::start(EventLoop& loop, const plan::Plan& plan,
-                                                    const record::JobDirectory& job, CollectorCallbacks callbacks) {
+Result<std::unique_ptr<Collector>> Collector::start(EventLoop& loop, const plan::Plan& plan, const Package& package,
+                                                    CollectorCallbacks callbacks) {
   raise_descriptor_limit();
-  return std::make_unique<PollingCollector>(loop, TRY(Recorders::create(plan, package_of(plan, job))),
-                                            plan.telemetry->required, std::move(callbacks));
+  return std::make_unique<PollingCollector>(loop, TRY(Recorders::create(plan, package)), std::move(callbacks));
 }
 
 }  // namespace srtctl::power

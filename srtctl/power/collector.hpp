@@ -6,7 +6,7 @@
 
 #include "srtctl/base/event_loop.hpp"
 #include "srtctl/plan/plan.hpp"
-#include "srtctl/record/job_directory.hpp"
+#include "srtctl/power/audit/job_audit.hpp"
 
 namespace srtctl::power {
 
@@ -28,18 +28,18 @@ struct CollectorCallbacks {
   std::function<void(const std::string& step, const std::string& host)> on_exporter_down;
 };
 
+/// How collecting ended.
 struct Outcome {
-  bool publishable = false;
-  Words reasons;  // Why not, in plain words.
-  bool fails_job = false;
+  Words faults;                   // Records that could not be finished, and required CPU sensors that were lost.
+  std::optional<JobAudit> audit;  // Of the package as it was closed. Absent without GPU power, or after a fault.
 };
 
 /// Polls every exporter of a job on its own schedule, and writes the power package.
 class Collector {
  public:
   /// Creates the package. `plan` is resolved and has `telemetry`.
-  static Result<std::unique_ptr<Collector>> start(EventLoop& loop, const plan::Plan& plan,
-                                                  const record::JobDirectory& job, CollectorCallbacks callbacks);
+  static Result<std::unique_ptr<Collector>> start(EventLoop& loop, const plan::Plan& plan, const Package& package,
+                                                  CollectorCallbacks callbacks);
   /// Without finish(), the package is closed as interrupted. Not to be run from inside a callback other than finish's.
   virtual ~Collector() = default;
 

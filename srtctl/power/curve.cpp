@@ -58,7 +58,7 @@ bool Curve::sort_by_time() {
   return std::ranges::adjacent_find(times) == times.end();
 }
 
-std::optional<Coverage> coverage_of(const Curve& curve, Span window, GapPolicy policy) {
+std::optional<Coverage> coverage_of(const Curve& curve, TimeSpan window, GapPolicy policy) {
   constexpr double kLongestBudgetedGap = 10;
   constexpr double kBudgetShare = 0.005;
   const std::size_t first = first_after(curve, window.start);
@@ -67,7 +67,7 @@ std::optional<Coverage> coverage_of(const Curve& curve, Span window, GapPolicy p
   Coverage coverage{.length = curve.times[last] - curve.times[first - 1]};
   double in_long_gaps = 0;
   for (std::size_t i = first; i <= last; ++i) {
-    const Span gap{curve.times[i - 1], curve.times[i]};
+    const TimeSpan gap{curve.times[i - 1], curve.times[i]};
     if (gap.length() > coverage.largest_gap.length()) coverage.largest_gap = gap;
     if (gap.length() > kLongestGap) in_long_gaps += gap.length();
     if (gap.length() > 0) ++coverage.intervals;
@@ -78,7 +78,7 @@ std::optional<Coverage> coverage_of(const Curve& curve, Span window, GapPolicy p
   return coverage;
 }
 
-Curve clipped(const Curve& curve, Span window) {
+Curve clipped(const Curve& curve, TimeSpan window) {
   const std::size_t first = first_after(curve, window.start);
   const std::size_t last = first_from(curve, window.end);
   Curve part;
@@ -90,7 +90,7 @@ Curve clipped(const Curve& curve, Span window) {
   return part;
 }
 
-double joules_in(const Curve& curve, Span window) {
+double joules_in(const Curve& curve, TimeSpan window) {
   const Curve part = clipped(curve, window);
   double joules = 0;
   for (std::size_t i = 1; i < part.times.size(); ++i) {
@@ -99,7 +99,7 @@ double joules_in(const Curve& curve, Span window) {
   return joules;
 }
 
-Curve sum_in(std::span<const Curve* const> curves, Span window) {
+Curve sum_in(std::span<const Curve* const> curves, TimeSpan window) {
   if (curves.size() == 1) return clipped(*curves[0], window);
   // Halves that are powers of two keep the GPUs of one host, which share their times, together.
   const std::size_t half = std::bit_floor(curves.size() - 1);

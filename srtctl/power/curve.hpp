@@ -11,7 +11,7 @@
 namespace srtctl::power {
 
 /// In Unix time.
-struct Span {
+struct TimeSpan {
   double start = 0;
   double end = 0;
 
@@ -38,22 +38,22 @@ BOOST_DEFINE_ENUM_CLASS(GapPolicy, strict, budget)
 
 /// The samples from the last at or before a window's start to the first at or after its end.
 struct Coverage {
-  Span largest_gap;
+  TimeSpan largest_gap;
   bool gaps_allowed = true;
   double length = 0;
   std::size_t intervals = 0;
 };
 
 /// Nothing if the samples do not bracket the window.
-std::optional<Coverage> coverage_of(const Curve& curve, Span window, GapPolicy policy);
+std::optional<Coverage> coverage_of(const Curve& curve, TimeSpan window, GapPolicy policy);
 
 // These take curves that bracket the window.
 
 /// The curve from the window's start to its end, with a sample at each.
-Curve clipped(const Curve& curve, Span window);
-double joules_in(const Curve& curve, Span window);
+Curve clipped(const Curve& curve, TimeSpan window);
+double joules_in(const Curve& curve, TimeSpan window);
 /// The sum of one or more curves, from the window's start to its end.
-Curve sum_in(std::span<const Curve* const> curves, Span window);
+Curve sum_in(std::span<const Curve* const> curves, TimeSpan window);
 
 /// The lowest level at or below which the curve spends `share` of its time.
 double time_weighted_quantile(const Curve& curve, double share);

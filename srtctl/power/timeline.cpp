@@ -80,11 +80,10 @@ std::vector<Throttling> read_throttling(const Package& package) {
 
 }  // namespace
 
-Timeline read_timeline(const Path& folder, std::size_t most_samples) {
-  const Package package{folder, folder.parent_path()};
+Timeline read_timeline(const Package& package, std::size_t most_samples) {
   Timeline timeline{read_traces(package, most_samples), read_throttling(package)};
-  for (const auto& [key, window] : scan_windows(package, {}).windows) {
-    if (window.span.length() > 0) timeline.windows.push_back({static_cast<int>(key.concurrency), window.span});
+  for (const MarkedWindow& window : marked_windows(package)) {
+    if (window.span.length() > 0) timeline.windows.push_back({window.key.point(), window.span});
   }
   return timeline;
 }

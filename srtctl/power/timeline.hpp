@@ -5,8 +5,9 @@
 #include <string>
 #include <vector>
 
-#include "srtctl/base/files.hpp"
 #include "srtctl/power/curve.hpp"
+#include "srtctl/power/package/layout.hpp"
+#include "srtctl/record/point.hpp"
 
 namespace srtctl::power {
 
@@ -17,19 +18,19 @@ struct Trace {
   int devices = 0;
   std::vector<double> times;
   std::vector<double> watts;
-  std::vector<Span> gaps;  // Longer than the format allows.
+  std::vector<TimeSpan> gaps;  // Longer than the format allows.
 };
 
 struct Throttling {
   std::string host;
   int gpu = 0;
   std::string reason;  // "power cap", "thermal", "hardware slowdown" or "power brake".
-  Span span;
+  TimeSpan span;
 };
 
 struct MeasuredSpan {
-  int concurrency = 0;
-  Span span;
+  record::PointId point;
+  TimeSpan span;
 };
 
 struct Timeline {
@@ -38,8 +39,8 @@ struct Timeline {
   std::vector<MeasuredSpan> windows;
 };
 
-/// `folder` is `logs/<storage_subdir>`. What is missing or unreadable is left out. A trace is averaged down to at most
+/// What is missing or unreadable is left out. A trace is averaged down to at most
 /// `most_samples`, never across a gap.
-Timeline read_timeline(const Path& folder, std::size_t most_samples = 1000);
+Timeline read_timeline(const Package& package, std::size_t most_samples = 1000);
 
 }  // namespace srtctl::power

@@ -9,7 +9,7 @@ constexpr std::pair<std::string_view, std::string_view> kKeysOfBenchmarks[] = {
     {"sa-bench",
      "isl osl req_rate random_range_ratio num_prompts_mult num_warmup_mult dataset_name dataset_path custom_tokenizer "
      "tokenizer_mode use_chat_template reuse_http_connections slow_down_sleep_time slow_down_wait_time "
-     "prompt_mode vocab_size stall_timeout_seconds"},
+     "prompt_mode vocab_size"},
     {"sglang-bench", "isl osl req_rate"},
     {"mmlu", "num_examples max_tokens num_threads repeat"},
     {"gpqa", "num_examples max_tokens num_threads repeat"},
@@ -63,7 +63,9 @@ void Benchmark::fields(yaml::Fields& table) {
   table.add("type", type, "What to measure. `manual` serves until it is stopped.",
             {.choices = "manual custom sa-bench sglang-bench gpqa mmlu gsm8k longbenchv2 router mooncake-router "
                         "trace-replay lm-eval agentperf"});
-  table.add("concurrencies", concurrencies, "The points to measure: `[4, 8]` or `4x8`.");
+  table.add("name", name, "In `benchmarks`: names its folder and its points.");
+  table.add("concurrencies", concurrencies, "The points to measure: `[4, 8]` or `4x8`. One given twice is repeated.");
+  table.add("timeout_seconds", timeout_seconds, "Stop the client, and fail it, if it runs longer.", {.min = 1});
   table.add("placement", placement, "Where the client runs.");
   table.add("colocate_with_frontend", colocate_with_frontend, "All that ask for a dedicated node share one.");
   table.add("stream_output", stream_output, "Copy the client's output into the job's log.");
@@ -92,7 +94,8 @@ void Benchmark::fields(yaml::Fields& table) {
   table.add("prompt_mode", prompt_mode, "sa-bench: send text, as published results do, or token ids.",
             {.choices = "text ids"});
   table.add("vocab_size", vocab_size, "sa-bench: the size of the vocabulary, for `ids`.", {.min = 1, .max = 1e7});
-  table.add("stall_timeout_seconds", stall_timeout_seconds, "sa-bench: give up when no token comes for this long.",
+  table.add("stall_timeout_seconds", stall_timeout_seconds,
+            "Give up on sa-bench, or on any of `benchmarks`, when the server has given no token for this long.",
             {.min = 1});
   table.add("use_chat_template", use_chat_template, "sa-bench: wrap prompts in the chat template.");
   table.add("reuse_http_connections", reuse_http_connections, "sa-bench: keep connections open.");

@@ -29,6 +29,8 @@ struct Ratios {
 };
 
 struct Benchmark {
+  std::string name;
+  std::optional<int> timeout_seconds;
   std::string type = "manual";
   Concurrencies concurrencies;
   Placement placement;
@@ -81,8 +83,12 @@ struct Benchmark {
   std::string agentperf_client_dir;
   std::string agentperf_config;
 
+  std::string block = "benchmark";  // Where it stands in the recipe: this, or `benchmarks.<position>`.
+
   void fields(yaml::Fields& table);
 
+  std::string path(std::string_view key) const { return fmt::format("{}.{}", block, key); }
+  bool is_listed() const { return block != "benchmark"; }
   /// Whether it is a built-in type that runs AIPerf.
   bool uses_aiperf() const { return type == "mooncake-router" || type == "trace-replay"; }
 };

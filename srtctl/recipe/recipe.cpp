@@ -73,7 +73,14 @@ void Recipe::fields(yaml::Fields& table) {
   table.add("roles", roles, "The workers: `prefill` and `decode`, or `agg`.");
   table.add("frontend", frontend, "What stands between the client and the workers.");
   table.add("dynamo", dynamo, "How Dynamo is installed and connected.");
-  table.add("benchmark", benchmark, "The client. A key that names types is only for those.");
+  Benchmark sole;
+  table.add("benchmark", sole, "The client. A key that names types is only for those.");
+  table.add("benchmarks", benchmarks,
+            "In place of `benchmark`: several, each with a `name`, run in order on one server.");
+  for (std::size_t position = 0; position < benchmarks.size(); ++position) {
+    benchmarks[position].block = fmt::format("benchmarks.{}", position);
+  }
+  if (benchmarks.empty()) benchmarks.push_back(std::move(sole));
   table.add("services", services, "Further programs that run beside the workers.");
   table.add("health_check", health_check, "The wait until the model answers. Default: the cluster's block.");
   table.add("host_setup", host_setup, "Commands outside the containers. Default: the cluster's block.");
@@ -106,6 +113,16 @@ bool Recipe::is_intact(std::initializer_list<std::string_view> keys) const {
   return std::ranges::none_of(keys, [&](std::string_view key) { return has(damaged, key); });
 }
 
+const yaml::Node& Recipe::node_of(const Benchmark& benchmark) const {
+  return benchmark.is_listed() ? tree.nearest(benchmark.block) : tree["benchmark"];
+}
+
+const Benchmark* Recipe::dedicated_client() const {
+  const auto found =
+      std::ranges::find_if(benchmarks, [](const Benchmark& given) { return given.placement.is_dedicated(); });
+  return found == benchmarks.end() ? nullptr : &*found;
+}
+
 const Engine& Recipe::main_engine() const {
   for (const Role* role : {&roles.decode, &roles.agg, &roles.prefill}) {
     if (role->engine) return *role->engine;
@@ -132,6 +149,7 @@ Recipe read_recipe(yaml::Node tree, const cluster::Cluster& cluster, Diagnostics
   yaml::Reader reader(diagnostics, "the recipe");
   Recipe recipe = yaml::read<Recipe>(tree, reader);
   recipe.conventions = conventions;
+  if (recipe.benchmarks.empty()) recipe.benchmarks.emplace_back();
   recipe.tree = std::move(tree);
   recipe.damaged = reader.damaged();
   // Without schema 1's `backend`, the engine is not known.

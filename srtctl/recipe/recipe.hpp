@@ -60,7 +60,7 @@ struct Recipe {
   Roles roles;
   Frontend frontend;
   Dynamo dynamo;
-  Benchmark benchmark;
+  std::vector<Benchmark> benchmarks;  // Once read, never empty: it then holds the one of `benchmark`.
   std::vector<Service> services;
   Infra infra;
   std::optional<cluster::HealthCheck> health_check;
@@ -87,6 +87,11 @@ struct Recipe {
   /// Where the value at `dotted_path` was written; for one that was not, the nearest key above it.
   Span at(std::string_view dotted_path) const;
   bool is_intact(std::initializer_list<std::string_view> keys) const;
+  bool has_intact_benchmarks() const { return is_intact({"benchmark", "benchmarks"}); }
+  /// The block as it was written.
+  const yaml::Node& node_of(const Benchmark& benchmark) const;
+  /// The first benchmark whose client wants a node of its own, which all such clients share. Null if there is none.
+  const Benchmark* dedicated_client() const;
 
   int gpus_per_node() const { return resources.gpus_per_node.value_or(4); }
   bool uses_gpus() const { return gpus_per_node() > 0; }

@@ -20,4 +20,7 @@ void warn_if_written(const Recipe& recipe, std::string_view block, std::string_v
 
 void check_pattern(const std::string& pattern, Span place, Diagnostics& diagnostics);
 
+/// The `benchmark` block, or the list of `benchmarks`. check_settings() calls it.
+void check_benchmarks(const Recipe& recipe, Diagnostics& diagnostics);
+
 }  // namespace srtctl::recipe

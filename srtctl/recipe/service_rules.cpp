@@ -47,7 +47,7 @@ class ServiceRules {
     if (!service_.external.empty() && !service_.is_infrastructure()) {
       refuse("external", "cannot be `external`: only etcd, nats and mooncake-master can");
     }
-    if (service_.terminal && (recipe_.benchmark.type != "manual" || !service_.external.empty())) {
+    if (service_.terminal && (recipe_.benchmarks.front().type != "manual" || !service_.external.empty())) {
       refuse("terminal", "can end the job only if it is launched and `benchmark.type` is `manual`");
     }
     if (service_.type == "mooncake-store" && !recipe_.find_service("mooncake-master")) {

@@ -45,19 +45,6 @@ void check_profiling(const Recipe& recipe, Diagnostics& diagnostics) {
   }
 }
 
-void check_benchmark_keys(const Recipe& recipe, Diagnostics& diagnostics) {
-  for (const yaml::Node& member : recipe.tree["benchmark"].children) {
-    if (member.is_null() || !belongs_to_other_benchmarks(member.key, recipe.benchmark.type)) continue;
-    static const Json keys = yaml::schema_of<Benchmark>()["properties"];
-    const Json value = to_json(member);
-    if (value == keys[member.key]["default"] || value == Json("inf") || value == Json(Json::Object{})) continue;
-    diagnostics
-        .error(member.place(), "conflicting-keys", "a `{}` benchmark does not read `{}`", recipe.benchmark.type,
-               member.key)
-        .also(recipe.at("benchmark.type"), "the type is set here");
-  }
-}
-
 void check_host_setup(const Recipe& recipe, Diagnostics& diagnostics) {
   for (const std::string_view key : {"commands", "teardown"}) {
     for (const yaml::Node& command : recipe.tree["host_setup"][key].children) {
@@ -148,7 +135,7 @@ void check_settings(const Recipe& recipe, Diagnostics& diagnostics) {
     diagnostics.error(recipe.at("resources"), "missing-field", "`resources` needs `gpu_type`");
   }
   if (recipe.is_intact({"dynamo"})) check_dynamo_source(recipe, diagnostics);
-  if (recipe.is_intact({"benchmark"})) check_benchmark_keys(recipe, diagnostics);
+  if (recipe.has_intact_benchmarks()) check_benchmarks(recipe, diagnostics);
   if (recipe.is_intact({"host_setup"})) check_host_setup(recipe, diagnostics);
   for (const std::string& pattern : recipe.health_check->extra_fatal_log_patterns) {
     check_pattern(pattern, recipe.at("health_check.extra_fatal_log_patterns"), diagnostics);

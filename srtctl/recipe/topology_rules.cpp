@@ -104,8 +104,9 @@ class TopologyRules {
     if (!recipe_.uses_dynamo() && !one_worker && (roles_.prefill.workers > 0) != (roles_.decode.workers > 0)) {
       conflict("frontend.type", fmt::format("`{}` needs both prefill and decode workers, or neither", frontend_.type));
     }
-    for (const auto& [block, placement] :
-         {std::pair{"frontend", frontend_.placement}, {"benchmark", recipe_.benchmark.placement}}) {
+    OrderedMap<Placement> placements{{"frontend", frontend_.placement}};
+    for (const Benchmark& given : recipe_.benchmarks) placements.append(given.block, given.placement);
+    for (const auto& [block, placement] : placements) {
       if (placement.node.ends_with("_decode") && roles_.decode.workers == 0) {
         conflict(fmt::format("{}.placement.node", block), fmt::format("`{}` needs a decode worker", placement.node));
       }
@@ -156,7 +157,8 @@ class TopologyRules {
       if (role->node_count() == 0) needs(fmt::format("a {} node", role->name), role->path("nodes"));
     }
     if (frontend_.placement.is_dedicated()) needs("its frontend on a worker node", "frontend.placement.node");
-    if (recipe_.benchmark.placement.is_dedicated()) needs("its client on a worker node", "benchmark.placement.node");
+    if (const Benchmark* given = recipe_.dedicated_client())
+      needs("its client on a worker node", given->path("placement.node"));
     for (const Service& service : recipe_.services) {
       if (service.enabled && service.nodes) needs("to do without pools", recipe_.path_of(service, "nodes"));
     }

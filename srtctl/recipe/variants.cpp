@@ -69,7 +69,7 @@ bool looks_like_a_recipe(const yaml::Node& root) {
   return root.children.empty() || std::ranges::any_of(root.children, [](const yaml::Node& member) {
            return is_variant_key(member.key) ||
                   is_one_of(member.key, {"base", "sweep", "schema", "name", "model", "resources", "roles", "engine",
-                                         "backend", "benchmark"});
+                                         "backend", "benchmark", "benchmarks"});
          });
 }
 

@@ -27,6 +27,8 @@ std::string_view meaning_of(EventType type) {
       return "Every power sensor gives readings";
     case EventType::healthy:
       return "The server has answered a real request";
+    case EventType::benchmark_ended:
+      return "The benchmark whose client is `step` has had its turn. `data` has the cause if it failed";
     case EventType::gpu_state:
       return "`data` has the state of the GPUs of `node`, at the moment that `message` names";
     case EventType::warning:

@@ -6,6 +6,9 @@
 
 namespace srtctl::record {
 
+/// Below a job's logs. It holds a folder for each of a recipe's `benchmarks`.
+constexpr std::string_view kBenchmarksFolder = "benchmarks";
+
 /// The names of what a job keeps on disk.
 struct JobDirectory {
   Path root;

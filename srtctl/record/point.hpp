@@ -8,14 +8,35 @@
 
 namespace srtctl::record {
 
-/// One concurrency of a benchmark: whether it may be published, and its headline figures. What is unknown is absent.
-struct Point {
+/// The name of the benchmark of a recipe that has only one.
+constexpr std::string_view kSoleBenchmark = "main";
+
+/// Which measurement of a job a point is.
+struct PointId {
+  std::string benchmark = std::string(kSoleBenchmark);
   int concurrency = 0;
+  int repeat = 1;  // 2 for the second measurement at this concurrency, and so on.
+
+  auto operator<=>(const PointId&) const = default;
+  /// "concurrency 8", or as much of "long, concurrency 8, repeat 2" as tells it from other points.
+  std::string describe() const;
+  /// The same for a table's column of concurrencies: "8", or "long 8 #2".
+  std::string cell() const;
+};
+
+/// A point as a verdict stores it: whether it may be published, and its headline figures. What is unknown is absent.
+struct Point {
+  std::string benchmark = std::string(kSoleBenchmark);
+  int concurrency = 0;
+  int repeat = 1;
   bool valid = false;
+  /// Power is required, and a fault of the whole power package keeps this point's sound figures from being published.
+  bool withheld = false;
   Words reasons;       // Why it is not valid.
   Words notes;         // What a reader should know even so.
   std::string result;  // Its result file, below `logs/`.
 
+  std::optional<std::int64_t> failed_requests;
   std::optional<double> output_tokens_per_second;
   std::optional<double> total_tokens_per_second;
   std::optional<double> median_ttft_ms;
@@ -23,9 +44,18 @@ struct Point {
   std::optional<double> gpu_watts;  // All working GPUs together, averaged over the window.
   std::optional<double> cpu_watts;
   std::optional<double> joules_per_output_token;  // GPU energy only.
+
+  PointId id() const { return {benchmark, concurrency, repeat}; }
+  bool can_be_published() const { return valid && !withheld; }
+  /// Makes the point invalid.
+  void reject(std::string reason) {
+    valid = false;
+    add_once(reasons, std::move(reason));
+  }
 };
 BOOST_DESCRIBE_STRUCT(Point, (),
-                      (concurrency, valid, reasons, notes, result, output_tokens_per_second, total_tokens_per_second,
-                       median_ttft_ms, median_tpot_ms, gpu_watts, cpu_watts, joules_per_output_token))
+                      (benchmark, concurrency, repeat, valid, withheld, reasons, notes, result, failed_requests,
+                       output_tokens_per_second, total_tokens_per_second, median_ttft_ms, median_tpot_ms, gpu_watts,
+                       cpu_watts, joules_per_output_token))
 
 }  // namespace srtctl::record

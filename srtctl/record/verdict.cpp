@@ -13,13 +13,13 @@ std::string table_of(const std::vector<Point>& points) {
   std::vector<Words> rows;
   std::string notes;
   for (const Point& point : points) {
-    rows.push_back({std::to_string(point.concurrency), figure_cell(point.output_tokens_per_second, 1),
-                    figure_cell(point.median_ttft_ms, 1), figure_cell(point.median_tpot_ms, 2),
-                    figure_cell(point.gpu_watts, 0), figure_cell(point.cpu_watts, 0),
-                    figure_cell(point.joules_per_output_token, 3),
-                    point.valid ? "valid" : "invalid: " + join(point.reasons, ", ")});
+    rows.push_back(
+        {point.id().cell(), figure_cell(point.output_tokens_per_second, 1), figure_cell(point.median_ttft_ms, 1),
+         figure_cell(point.median_tpot_ms, 2), figure_cell(point.gpu_watts, 0), figure_cell(point.cpu_watts, 0),
+         figure_cell(point.joules_per_output_token, 3),
+         point.valid ? (point.withheld ? "valid, but withheld" : "valid") : "invalid: " + join(point.reasons, ", ")});
     for (const std::string& note : point.notes) {
-      notes += fmt::format("concurrency {}: {}\n", point.concurrency, printable(note));
+      notes += fmt::format("{}: {}\n", point.id().describe(), printable(note));
     }
   }
   return format_table({"concurrency", "output tok/s", "TTFT ms", "TPOT ms", "GPU W", "CPU W", "J/token", "verdict"},
@@ -83,6 +83,12 @@ std::string describe(const Verdict& verdict) {
                      printable(verdict.name), name_of(verdict.status));
   if (verdict.started_at > 0) out += " after " + format_duration(Seconds(verdict.ended_at - verdict.started_at));
   out += "\n";
+  for (const BenchmarkOutcome& benchmark : verdict.benchmarks) {
+    if (benchmark.name == kSoleBenchmark) continue;
+    out += fmt::format("  benchmark {}: {}{}\n", printable(benchmark.name),
+                       replace_all(name_of(benchmark.status), "_", " "),
+                       benchmark.cause ? ": " + printable(benchmark.cause->summary) : "");
+  }
   if (verdict.cause) out += describe_cause(*verdict.cause);
   if (const auto& time = verdict.containers) {
     out += fmt::format("  containers: starting them took {}; the slowest was that of {}, with {}\n",

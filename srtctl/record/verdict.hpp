@@ -42,6 +42,17 @@ BOOST_DESCRIBE_STRUCT(ContainerTime, (), (waited_s, slowest_step, slowest_s))
 /// Nothing if no container has started.
 std::optional<ContainerTime> container_time(const std::vector<Event>& events);
 
+BOOST_DEFINE_ENUM_CLASS(BenchmarkStatus, completed, failed, not_run)
+
+/// What became of one benchmark. It is `completed` only if all of its points can be published.
+struct BenchmarkOutcome {
+  std::string name;
+  std::string type;
+  BenchmarkStatus status = BenchmarkStatus::not_run;
+  std::optional<Cause> cause;  // Why its client failed, where the job went on afterwards.
+};
+BOOST_DESCRIBE_STRUCT(BenchmarkOutcome, (), (name, type, status, cause))
+
 /// `verdict.json`: how a job ended.
 struct Verdict {
   int format = kVerdictFormat;
@@ -53,14 +64,15 @@ struct Verdict {
   double ended_at = 0;
   Words nodes;
   int gpus = 0;  // Allocated.
+  std::vector<BenchmarkOutcome> benchmarks;
   std::vector<Point> points;
   std::optional<Cause> cause;
   Words warnings;
   std::optional<ContainerTime> containers;
 };
 BOOST_DESCRIBE_STRUCT(Verdict, (),
-                      (format, status, simulated, job_id, name, started_at, ended_at, nodes, gpus, points, cause,
-                       warnings, containers))
+                      (format, status, simulated, job_id, name, started_at, ended_at, nodes, gpus, benchmarks, points,
+                       cause, warnings, containers))
 
 Json to_json(const Verdict& verdict);
 Result<Verdict> verdict_from_json(const Json& json);

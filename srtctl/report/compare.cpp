@@ -4,46 +4,43 @@
 #include <set>
 
 #include "srtctl/base/terminal.hpp"
+#include "srtctl/results/metrics.hpp"
 
 namespace srtctl::report {
 namespace {
 
-struct Metric {
-  std::string_view name;
-  std::string_view heading;
-  bool more_is_better;
-  std::optional<double> (*of)(const Row&);
-};
-
-constexpr Metric kMetrics[] = {
-    {"output_tokens_per_second", "output tok/s", true, [](const Row& row) { return row.output_tokens_per_second; }},
-    {"total_tokens_per_second_per_gpu", "total tok/s/GPU", true,
-     [](const Row& row) { return row.total_tokens_per_second_per_gpu; }},
-    {"median_ttft_ms", "TTFT ms", false, [](const Row& row) { return row.latencies.get("median_ttft_ms"); }},
-    {"median_tpot_ms", "TPOT ms", false, [](const Row& row) { return row.latencies.get("median_tpot_ms"); }},
-    {"output_tokens_per_joule", "tok/J", true, [](const Row& row) { return row.output_tokens_per_joule; }}};
+/// The metrics that have a better and a worse direction.
+std::vector<results::MetricEntry> compared_metrics() {
+  std::vector<results::MetricEntry> metrics;
+  std::ranges::copy_if(results::metric_table(), std::back_inserter(metrics),
+                       [](const results::MetricEntry& entry) { return entry.better != results::Better::neither; });
+  return metrics;
+}
 
 struct Measured {
-  const Job* job = nullptr;
-  const Row* row = nullptr;
+  const ReportedJob* job = nullptr;
+  const results::Point* row = nullptr;
   int valid_ones = 0;  // Of all that have its key.
 };
 
 using PointKey = std::pair<std::string, int>;
 using Side = std::map<PointKey, Measured>;
 
-std::string recipe_of(const Job& job) { return job.variant.empty() ? job.name : job.name + ":" + job.variant; }
+std::string recipe_of(const ReportedJob& job) { return job.variant.empty() ? job.name : job.name + ":" + job.variant; }
 
-bool is_one_recipe(const std::vector<Job>& jobs) {
-  return std::ranges::all_of(jobs, [&](const Job& job) { return recipe_of(job) == recipe_of(jobs.front()); });
+bool is_one_recipe(const std::vector<ReportedJob>& jobs) {
+  return std::ranges::all_of(jobs, [&](const ReportedJob& job) { return recipe_of(job) == recipe_of(jobs.front()); });
 }
 
-Side side_of(const std::vector<Job>& jobs, bool by_recipe) {
+Side side_of(const std::vector<ReportedJob>& jobs, bool by_recipe) {
   Side side;
-  for (const Job& job : jobs) {
-    for (const Row& row : job.points) {
+  for (const ReportedJob& job : jobs) {
+    for (const results::Point& row : job.points) {
       const std::string lengths = row.isl && row.osl ? fmt::format("{}/{}", *row.isl, *row.osl) : "";
-      Measured& kept = side[{std::string(trim((by_recipe ? recipe_of(job) : "") + " " + lengths)), row.concurrency}];
+      Words label{by_recipe ? recipe_of(job) : "", row.benchmark == record::kSoleBenchmark ? "" : row.benchmark,
+                  lengths};
+      std::erase(label, "");
+      Measured& kept = side[{join(label, " "), row.concurrency}];
       if (!kept.row || std::pair(row.valid, job.started_at) >= std::pair(kept.row->valid, kept.job->started_at))
         kept = {&job, &row, kept.valid_ones};
       kept.valid_ones += row.valid ? 1 : 0;
@@ -67,23 +64,23 @@ void add_warnings(const PointKey& key, const Measured& base, const Measured& nex
   for (const auto& [side, measured] : {std::pair{"base", base}, {"new", next}}) {
     if (measured.job->simulated) add_once(warnings, fmt::format("the {} side is simulated", side));
     if (measured.valid_ones > 1) {
-      warnings.push_back(fmt::format("the {} side has {} jobs for {}; the latest, {}, counts", side,
+      warnings.push_back(fmt::format("the {} side has {} measurements of {}; the latest, in job {}, counts", side,
                                      measured.valid_ones, name_of_point(key), measured.job->id));
     }
-    if (measured.row->throttled)
+    if (measured.job->was_throttled(*measured.row))
       warnings.push_back(fmt::format("a GPU of the {} side was throttled: {}", side, name_of_point(key)));
   }
 }
 
-void add_match(const PointKey& key, const Row& base, const Row& next, std::optional<double> threshold,
-               Comparison& out) {
+void add_match(const PointKey& key, const results::Point& base, const results::Point& next,
+               std::optional<double> threshold, Comparison& out) {
   MatchedPoint& point = out.points.emplace_back(MatchedPoint{.label = key.first, .concurrency = key.second});
-  for (const Metric& metric : kMetrics) {
-    const auto before = metric.of(base);
-    const auto after = metric.of(next);
+  for (const results::MetricEntry& metric : compared_metrics()) {
+    const auto before = figure_of(base, metric.metric);
+    const auto after = figure_of(next, metric.metric);
     if (!(before > 0) || !after) continue;
     const double percent = 100 * (*after - *before) / *before;
-    const bool regressed = threshold && (metric.more_is_better ? -percent : percent) > *threshold;
+    const bool regressed = threshold && (metric.better == results::Better::more ? -percent : percent) > *threshold;
     point.changes.push_back({std::string(metric.name), *before, *after, percent, regressed});
     if (regressed) out.failures.push_back(fmt::format("{}: {} {:+.1f}%", name_of_point(key), metric.heading, percent));
   }
@@ -99,7 +96,7 @@ std::string table_of_changes(const std::vector<MatchedPoint>& points) {
   Words heading = {"workload", "concurrency"};
   std::vector<Words> rows;
   for (const MatchedPoint& point : points) rows.push_back({point.label, std::to_string(point.concurrency)});
-  for (const Metric& metric : kMetrics) {
+  for (const results::MetricEntry& metric : compared_metrics()) {
     Words cells;
     for (const MatchedPoint& point : points) {
       const auto change = std::ranges::find(point.changes, metric.name, &Change::metric);
@@ -122,7 +119,7 @@ std::string section_of(std::string_view title, const Words& lines) {
 
 }  // namespace
 
-Comparison compare(const std::vector<Job>& base, const std::vector<Job>& next,
+Comparison compare(const std::vector<ReportedJob>& base, const std::vector<ReportedJob>& next,
                    std::optional<double> threshold_percent) {
   const bool by_recipe = !is_one_recipe(base) || !is_one_recipe(next);
   const Side before = side_of(base, by_recipe);
@@ -131,7 +128,7 @@ Comparison compare(const std::vector<Job>& base, const std::vector<Job>& next,
   either.insert(after.begin(), after.end());
 
   Comparison comparison;
-  std::set<std::pair<const Job*, const Job*>> compared_jobs;
+  std::set<std::pair<const ReportedJob*, const ReportedJob*>> compared_jobs;
   for (const auto& [key, measured] : either) {
     const std::string was = state_of(before, key);
     const std::string is = state_of(after, key);

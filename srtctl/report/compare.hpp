@@ -27,9 +27,10 @@ struct Comparison {
   Words failures;  // With a threshold: the regressions and the lost points.
 };
 
-/// Points match by their lengths and concurrency and, unless each side is one recipe, by its name and variant. Of a
-/// point that was measured more than once, the latest valid one counts.
-Comparison compare(const std::vector<Job>& base, const std::vector<Job>& next, std::optional<double> threshold_percent);
+/// Points match by their benchmark, lengths and concurrency and, unless each side is one recipe, by its name and
+/// variant. Of a point that was measured more than once, the latest valid one counts.
+Comparison compare(const std::vector<ReportedJob>& base, const std::vector<ReportedJob>& next,
+                   std::optional<double> threshold_percent);
 
 Json to_json(const Comparison& comparison);
 std::string describe(const Comparison& comparison);

@@ -2,6 +2,8 @@
 
 #include <map>
 
+#include "srtctl/base/json_record.hpp"
+
 namespace srtctl::report {
 namespace {
 
@@ -36,7 +38,7 @@ void add_step_facts(const std::string& owner, const plan::Step& step, Facts& fac
   if (!step.setup_script.empty()) facts[owner + " setup script"] = step.setup_script;
 }
 
-Facts facts_of(const Job& job) {
+Facts facts_of(const ReportedJob& job) {
   Facts facts;
   for (const auto& [name, value] : job.environment) facts["node " + name] = value;
   const plan::Plan& plan = *job.plan;
@@ -45,10 +47,17 @@ Facts facts_of(const Job& job) {
   for (const char* key : {"model", "resources"}) add_json_facts(key, plan.metadata[key], facts);
   for (const auto& [name, content] : plan.files) add_json_facts(name, content, facts);
   for (const auto& [name, value] : plan.environment) facts["$" + name] = value;
+  for (const plan::Benchmark& benchmark : plan.benchmarks) {
+    if (benchmark.client != plan::Client::native) continue;
+    const std::string owner = (benchmark.is_listed ? benchmark.name : benchmark.type) + " params";
+    add_json_facts(owner, record_to_json(benchmark.load), facts);
+    add_json_facts(owner + ".concurrencies", benchmark.concurrencies, facts);
+  }
   // The steps of one role are alike, so the first speaks for them.
   std::map<std::string, int> steps;
   for (const plan::Step& step : plan.steps) {
-    const std::string owner = step.role.empty() ? step.name : step.role;
+    const plan::Benchmark* measured = plan.benchmark_of_step(step.name);
+    const std::string owner = step.role.empty() || (measured && measured->is_listed) ? step.name : step.role;
     if (steps[owner]++ == 0) add_step_facts(owner, step, facts);
     facts[owner + " steps"] = std::to_string(steps[owner]);
   }
@@ -70,7 +79,7 @@ std::string without_allocation(std::string text, const plan::Plan& plan) {
 
 }  // namespace
 
-std::vector<Difference> differences_between(const Job& base, const Job& next) {
+std::vector<Difference> differences_between(const ReportedJob& base, const ReportedJob& next) {
   if (!base.plan || !next.plan) return {};
   std::map<std::string, Difference> all;
   for (const auto& [name, value] : facts_of(base)) all[name].base = value;

@@ -13,6 +13,6 @@ struct Difference {
 };
 
 /// What differs between the plans and nodes of two jobs, apart from their ids, folders and hosts.
-std::vector<Difference> differences_between(const Job& base, const Job& next);
+std::vector<Difference> differences_between(const ReportedJob& base, const ReportedJob& next);
 
 }  // namespace srtctl::report

@@ -4,6 +4,7 @@
 
 #include "srtctl/base/parallel.hpp"
 #include "srtctl/bundle/read.hpp"
+#include "srtctl/results/bare.hpp"
 
 namespace srtctl::report {
 namespace {
@@ -12,7 +13,6 @@ constexpr int kDeepestSearch = 4;
 // One job's power is drawn in detail; a page of hundreds must still load at once.
 constexpr std::size_t kPowerSamplesInAll = 6000;
 constexpr std::size_t kFewestPowerSamples = 100;
-constexpr std::size_t kMostPowerSamples = 1000;
 
 class JobFinder {
  public:
@@ -23,7 +23,7 @@ class JobFinder {
     if (!is_folder(path)) return (depth == 0 || path.native().ends_with(".tar.zst")) && add(path);
     const record::JobDirectory job{path};
     if (path_exists(job.plan()) && (path_exists(job.events()) || path_exists(job.verdict()))) return add(path);
-    if (!result_files_in(path).empty()) return add(path);
+    if (results::has_bare_results(path)) return add(path);
     bool found = false;
     if (depth == kDeepestSearch) return found;
     std::vector<Path> entries = list_folder(path);
@@ -42,7 +42,7 @@ class JobFinder {
   std::set<Path> seen_;
 };
 
-Result<Job> read_source(const Path& source, std::size_t most_power_samples) {
+Result<ReportedJob> read_source(const Path& source, std::size_t most_power_samples) {
   if (is_folder(source)) return read_job(source, most_power_samples);
   const bundle::OpenedJob opened = TRY(bundle::open_job(source, [](std::string_view member) {
     return member.ends_with(".json") || member.ends_with(".csv") || member == "events.jsonl";
@@ -52,7 +52,7 @@ Result<Job> read_source(const Path& source, std::size_t most_power_samples) {
 
 }  // namespace
 
-Result<std::vector<Job>> read_jobs(const Words& paths) {
+Result<std::vector<ReportedJob>> read_jobs(const Words& paths) {
   JobFinder finder;
   for (const std::string& path : paths) {
     if (!path_exists(path)) return fail("{} does not exist", path);
@@ -61,10 +61,10 @@ Result<std::vector<Job>> read_jobs(const Words& paths) {
   }
   const std::vector<Path>& sources = finder.sources;
   const std::size_t samples = std::clamp(kPowerSamplesInAll / sources.size(), kFewestPowerSamples, kMostPowerSamples);
-  std::vector<Result<Job>> read(sources.size());
+  std::vector<Result<ReportedJob>> read(sources.size());
   parallel_for(sources.size(), [&](std::size_t i) { read[i] = read_source(sources[i], samples); });
 
-  std::vector<Job> jobs;
+  std::vector<ReportedJob> jobs;
   std::set<std::pair<std::string, double>> known;  // A job may be there as a directory and as a bundle.
   for (std::size_t i = 0; i < read.size(); ++i) {
     if (!read[i]) {

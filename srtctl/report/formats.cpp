@@ -6,6 +6,7 @@
 #include "srtctl/base/embedded.hpp"
 #include "srtctl/base/json_record.hpp"
 #include "srtctl/base/version.hpp"
+#include "srtctl/results/metrics.hpp"
 
 namespace srtctl::report {
 namespace {
@@ -13,9 +14,9 @@ namespace {
 constexpr int kReportFormat = 1;
 
 /// Times count from the job's start, and numbers have no more digits than a chart shows.
-Json power_for_page(const Job& job) {
+Json power_for_page(const ReportedJob& job) {
   const auto into_job = [&](double time) { return std::round(10 * (time - job.started_at)) / 10; };
-  const auto span = [&](const power::Span& of, Json::Object members = {}) {
+  const auto span = [&](const power::TimeSpan& of, Json::Object members = {}) {
     members.update({{"start", into_job(of.start)}, {"end", into_job(of.end)}});
     return members;
   };
@@ -30,7 +31,7 @@ Json power_for_page(const Job& job) {
         traces.emplace_back(Json::Object{{"host", trace.host}, {"role", trace.role}, {"devices", trace.devices}});
     drawn.set("times", std::move(times));
     drawn.set("watts", std::move(watts));
-    for (const power::Span& gap : trace.gaps)
+    for (const power::TimeSpan& gap : trace.gaps)
       gaps.emplace_back(span(gap, {{"host", trace.host}, {"role", trace.role}}));
   }
   Json::Array throttling;
@@ -39,7 +40,7 @@ Json power_for_page(const Job& job) {
   }
   Json::Array windows;
   for (const power::MeasuredSpan& window : job.power.windows) {
-    windows.emplace_back(span(window.span, {{"concurrency", window.concurrency}}));
+    windows.emplace_back(span(window.span, {{"label", window.point.cell()}, {"point", window.point.describe()}}));
   }
   Json power = Json::Object{{"gaps", gaps}, {"throttling", throttling}, {"windows", windows}};
   power.set("traces", std::move(traces));
@@ -62,44 +63,83 @@ std::string csv_value(const Json& value) {
   return spreadsheet_cell(join(words, "; "));
 }
 
-Json::Object csv_columns(const Job& job, const Row& row) {
+Json::Object figures_listed_as(results::Listed listed, const results::Point& point) {
+  Json::Object figures;
+  for (const results::MetricEntry& entry : results::metric_table()) {
+    if (entry.listed == listed) figures[entry.name] = figure_of(point, entry.metric);
+  }
+  return figures;
+}
+
+Json::Object point_for_report(const ReportedJob& job, const results::Point& point) {
+  Json::Object json{{"concurrency", point.concurrency},
+                    {"isl", point.isl},
+                    {"osl", point.osl},
+                    {"valid", point.valid},
+                    {"throttled", job.was_throttled(point)},
+                    {"working_gpus", point.working_gpus}};
+  json.update(figures_listed_as(results::Listed::figure, point));
+  json.update({{"latencies", figures_listed_as(results::Listed::latency, point)},
+               {"client", point.client},
+               {"prompt_mode", point.prompt_mode},
+               {"reasons", point.reasons},
+               {"notes", point.notes}});
+  return json;
+}
+
+/// In the CSV these come last, so that the other columns keep their places.
+Json::Object identity_and_failures(const results::Point& point) {
+  return {{"benchmark", point.benchmark}, {"repeat", point.repeat}, {"failed_requests", point.failed_requests}};
+}
+
+Json::Object csv_columns(const ReportedJob& job, const results::Point& point) {
   Json::Object columns = {{"job", job.id},           {"name", job.name},           {"variant", job.variant},
                           {"status", job.status},    {"simulated", job.simulated}, {"model", job.model},
                           {"gpu_type", job.gpu_type}};
-  columns.update(record_to_json(row).members());
+  columns.update(point_for_report(job, point));
   columns.erase("latencies");
-  for (const std::string& key : latency_keys()) columns.append(key, row.latencies.get(key));
-  if (row.concurrency == 0) columns["concurrency"] = nullptr;
+  columns.update(figures_listed_as(results::Listed::latency, point));
   columns.append("cause", job.cause ? job.cause->summary : "");
+  columns.update(identity_and_failures(point));
+  if (point.concurrency == 0) columns.update({{"concurrency", nullptr}, {"benchmark", nullptr}, {"repeat", nullptr}});
   return columns;
 }
 
 }  // namespace
 
-Json to_json(const std::vector<Job>& jobs) {
-  return Json::Object{{"format", kReportFormat},
-                      {"srtctl", version()},
-                      {"jobs", record_to_json(std::vector<ListedJob>(jobs.begin(), jobs.end()))}};
+Json to_json(const std::vector<ReportedJob>& jobs) {
+  Json::Array listed;
+  for (const ReportedJob& job : jobs) {
+    Json::Array points;
+    for (const results::Point& point : job.points) {
+      points.emplace_back(point_for_report(job, point)).edit_members().update(identity_and_failures(point));
+    }
+    listed.push_back(record_to_json<ListedJob>(job));
+    listed.back().set("points", std::move(points));
+  }
+  return Json::Object{{"format", kReportFormat}, {"srtctl", version()}, {"jobs", std::move(listed)}};
 }
 
-std::string to_csv(const std::vector<Job>& jobs) {
+std::string to_csv(const std::vector<ReportedJob>& jobs) {
   Words cells;
   for (const auto& [name, value] : csv_columns({}, {})) cells.push_back(name);
   std::string text = join(cells, ",") + "\r\n";
-  for (const Job& job : jobs) {
-    for (const Row& row : job.points.empty() ? std::vector<Row>(1) : job.points) {
+  for (const ReportedJob& job : jobs) {
+    for (const results::Point& point : job.points.empty() ? std::vector<results::Point>(1) : job.points) {
       cells.clear();
-      for (const auto& [name, value] : csv_columns(job, row)) cells.push_back(csv_value(value));
+      for (const auto& [name, value] : csv_columns(job, point)) cells.push_back(csv_value(value));
       text += join(cells, ",") + "\r\n";
     }
   }
   return text;
 }
 
-std::string to_html(const std::vector<Job>& jobs) {
+std::string to_html(const std::vector<ReportedJob>& jobs) {
   Json data = to_json(jobs);
   Json::Array& listed = data.edit_members()["jobs"].edit_items();
   for (std::size_t i = 0; i < jobs.size(); ++i) listed[i].set("power", power_for_page(jobs[i]));
+  for (const results::MetricEntry& entry : results::metric_table())
+    data.edit_members()["headings"].set(entry.name, entry.heading);
   const auto part = [](std::string_view name) { return embedded_file(fmt::format("srtctl/report/page/{}", name)); };
   // Users' text reaches the page only as this JSON, in which no `<` is left to end the element.
   const std::string json = replace_all(dump_json(data, {.compact = true}), "<", "\\u003c");

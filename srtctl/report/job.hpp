@@ -1,6 +1,6 @@
 #pragma once
 
-// What reports and comparisons know of a job. The members are the keys of `report --json`.
+// What reports and comparisons know of a job.
 
 #include <optional>
 #include <string>
@@ -9,39 +9,12 @@
 #include "srtctl/plan/plan.hpp"
 #include "srtctl/power/timeline.hpp"
 #include "srtctl/record/verdict.hpp"
+#include "srtctl/results/read.hpp"
 
 namespace srtctl::report {
 
-/// The keys of a result's latencies that reports carry.
-const Words& latency_keys();
-
-/// A point with all its figures. What is unknown is absent.
-struct Row {
-  int concurrency = 0;
-  std::optional<int> isl;
-  std::optional<int> osl;
-  bool valid = false;
-  bool throttled = false;
-  std::optional<int> working_gpus;  // What the figures per GPU divide by.
-  std::optional<double> output_tokens_per_second;
-  std::optional<double> total_tokens_per_second;
-  std::optional<double> output_tokens_per_second_per_gpu;
-  std::optional<double> total_tokens_per_second_per_gpu;
-  std::optional<double> tokens_per_second_per_user;
-  std::optional<double> gpu_watts;
-  std::optional<double> cpu_watts;
-  std::optional<double> output_tokens_per_joule;
-  OrderedMap<std::optional<double>> latencies;
-  std::string client;
-  std::string prompt_mode;
-  Words reasons;
-  Words notes;
-};
-BOOST_DESCRIBE_STRUCT(Row, (),
-                      (concurrency, isl, osl, valid, throttled, working_gpus, output_tokens_per_second,
-                       total_tokens_per_second, output_tokens_per_second_per_gpu, total_tokens_per_second_per_gpu,
-                       tokens_per_second_per_user, gpu_watts, cpu_watts, output_tokens_per_joule, latencies, client,
-                       prompt_mode, reasons, notes))
+/// For each host, on the page of a single job.
+constexpr std::size_t kMostPowerSamples = 1000;
 
 /// A phase or a step of the start-up, in seconds into the job.
 struct Stretch {
@@ -53,7 +26,7 @@ struct Stretch {
 };
 BOOST_DESCRIBE_STRUCT(Stretch, (), (name, kind, start, end, finished))
 
-/// A job as `report --json` lists it.
+/// A job as `report --json` lists it, without its points.
 struct ListedJob {
   std::string id;
   std::string name;
@@ -67,23 +40,28 @@ struct ListedJob {
   double ended_at = 0;
   std::optional<record::Cause> cause;
   Words warnings;
-  std::vector<Row> points;
+  std::vector<record::BenchmarkOutcome> benchmarks;
   std::vector<Stretch> startup;
 };
 BOOST_DESCRIBE_STRUCT(ListedJob, (),
                       (id, name, variant, status, simulated, model, gpu_type, allocated_gpus, started_at, ended_at,
-                       cause, warnings, points, startup))
+                       cause, warnings, benchmarks, startup))
 
-struct Job : ListedJob {
+struct ReportedJob : ListedJob {
   std::optional<plan::Plan> plan;
   TextMap environment;  // What its nodes reported: kernel, GPU, driver.
   power::Timeline power;
+  std::vector<results::Point> points;
+
+  /// Whether a GPU was held down while the point was measured.
+  bool was_throttled(const results::Point& point) const;
 };
 
 /// `folder` is a job directory in any state, or holds only result folders.
-Result<Job> read_job(const Path& folder, std::size_t most_power_samples);
+Result<ReportedJob> read_job(const Path& folder, std::size_t most_power_samples);
 
-/// The sa-bench results below `folder` or its `logs/`.
-std::vector<Path> result_files_in(const Path& folder);
+/// The same for a job whose results are in hand. `verdict` is null for one that has none yet.
+ReportedJob report_on(plan::Plan plan, const record::JobDirectory& directory, const record::Verdict* verdict,
+                      results::Results results, std::size_t most_power_samples);
 
 }  // namespace srtctl::report

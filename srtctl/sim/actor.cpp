@@ -68,8 +68,7 @@ void answer_probe(const Scene& scene, const Actor& actor, const Exchange& exchan
   const bool is_whole = actor.share_up("") == 1;
 
   if (path == "/v1/models") {
-    const Json model =
-        Json::Object{{"id", scene.plan.workload.served_model}, {"object", "model"}, {"owned_by", "simulated"}};
+    const Json model = Json::Object{{"id", scene.plan.served_model}, {"object", "model"}, {"owned_by", "simulated"}};
     return respond_json(exchange, Json::Object{{"object", "list"}, {"data", Json::Array(is_whole ? 1 : 0, model)}});
   }
   if (probe && !probe->counts.empty()) {

@@ -68,6 +68,9 @@ class Engine : public Actor {
       WorkerState state = meter_.read();
       state.up = share_up("") == 1;
       respond_json(exchange, record_to_json(state));
+    } else if (const Words& gauges = scene_.plan.activity.request_gauges;
+               exchange->path() == "/metrics" && !gauges.empty()) {
+      exchange->respond(200, "text/plain", fmt::format("srtctl_simulated 1\n{} {}\n", gauges.front(), batch_.size()));
     } else if (asks_for_completion(exchange) && share_up("") == 1) {
       if (const auto completion = read_completion(exchange, model())) admit(exchange, *completion);
     } else {
@@ -89,7 +92,7 @@ class Engine : public Actor {
   };
   using Running = std::list<Sequence>::iterator;
 
-  const std::string& model() const { return scene_.plan.workload.served_model; }
+  const std::string& model() const { return scene_.plan.served_model; }
   std::string own_name() const { return dump_json(scene_.step.name + "@" + scene_.node); }
   double slowdown() const { return scene_.slowness * (1 + static_cast<double>(batch_.size()) / kBatchAtHalfPace); }
 

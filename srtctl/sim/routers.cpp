@@ -90,8 +90,7 @@ class Frontend : public Actor {
 
   bool answer(const Exchange& exchange) override {
     if (!asks_for_completion(exchange)) return false;
-    if (const auto completion = read_completion(exchange, scene_.plan.workload.served_model))
-      route(exchange, *completion);
+    if (const auto completion = read_completion(exchange, scene_.plan.served_model)) route(exchange, *completion);
     return true;
   }
 

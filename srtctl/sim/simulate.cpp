@@ -1,6 +1,5 @@
 #include "srtctl/sim/simulate.hpp"
 
-#include "srtctl/bench/settings.hpp"
 #include "srtctl/record/job_directory.hpp"
 #include "srtctl/sim/example.hpp"
 
@@ -25,11 +24,11 @@ void make_answerable(std::vector<plan::Probe>& probes) {
 }
 
 /// There is no tokenizer, and a data set may lie in the image.
-void send_token_ids(Json& params) {
-  params.set("prompt_mode", name_of(bench::PromptMode::ids));
-  params.edit_members().erase("dataset_file");
-  for (const auto& [key, fallback] : {std::pair{"vocab_size", 128000}, {"isl", 1024}, {"osl", 128}}) {
-    if (params[key].integer().value_or(0) <= 0) params.set(key, fallback);
+void send_token_ids(plan::Workload& load) {
+  load.prompt_mode = plan::PromptMode::ids;
+  load.dataset_file.clear();
+  for (const auto& [value, fallback] : {std::pair{&load.vocab_size, 128000}, {&load.isl, 1024}, {&load.osl, 128}}) {
+    if (*value <= 0) *value = fallback;
   }
 }
 
@@ -45,15 +44,14 @@ void replace_program(plan::Step& step, const record::JobDirectory& job) {
   make_answerable(step.ready);
 }
 
-void simulate_step(plan::Step& step, const record::JobDirectory& job) {
+void simulate_step(plan::Step& step, const plan::Benchmark* benchmark, const record::JobDirectory& job) {
   plan::move_to_bare_host(step);
   step.mpi.clear();
   step.preamble.clear();
   step.before.clear();
   drop_gpu_requests(step.srun_options);
-  const bool is_benchmark = step.kind == plan::StepKind::benchmark;
-  if (is_benchmark && step.role == bench::kNativeType) return send_token_ids(step.params);
-  if (!is_benchmark || step.role != "custom") replace_program(step, job);
+  const bool runs_as_it_is = benchmark && benchmark->marks_windows();
+  if (!runs_as_it_is) replace_program(step, job);
 }
 
 }  // namespace
@@ -65,11 +63,14 @@ plan::Plan simulate(const plan::Plan& plan) {
   simulated.required_paths.clear();
   for (TextMap& directives : simulated.sbatch) drop_gpu_requests(directives);
   make_answerable(simulated.health.probes);
+  for (plan::Benchmark& benchmark : simulated.benchmarks) {
+    if (benchmark.client == plan::Client::native) send_token_ids(benchmark.load);
+  }
 
   int spare_port = kFirstSparePort;
   for (plan::Step& step : simulated.steps) {
     if (step.kind == plan::StepKind::agent) continue;
-    simulate_step(step, {plan.job_directory});
+    simulate_step(step, plan.benchmark_of_step(step.name), {plan.job_directory});
     // The other simulated programs must be able to reach each worker.
     if (step.leads_a_worker() && step.ports.empty()) step.ports["sys"] = spare_port++;
   }

@@ -11,7 +11,7 @@ Result<> stand_in_for_benchmark(const plan::Plan& plan, const plan::Step& step) 
   const net::HttpRequest request{
       .url = net::http_url(plan.health.address, plan.health.port, "/v1/chat/completions"),
       .method = "POST",
-      .body = dump_json(Json::Object{{"model", plan.workload.served_model}, {"messages", Json::Array{message}}}),
+      .body = dump_json(Json::Object{{"model", plan.served_model}, {"messages", Json::Array{message}}}),
       .timeout = Seconds(60)};
   for (int i = 0; i < kRequests; ++i) {
     if (const auto response = net::fetch(request); !response.ok())

@@ -33,7 +33,7 @@ class Doctor {
       site_.compute_binaries[architecture] = expanded(path);
   }
 
-  std::vector<Finding> examine() {
+  std::vector<CheckResult> examine() {
     judge("cluster file", !cluster_.file.empty(), cluster_.file,
           {.health = Health::warning, .detail = "none was found", .remedy = "`srtctl init` writes one"});
     if (check_slurm()) {
@@ -54,15 +54,15 @@ class Doctor {
   }
 
  private:
-  static Finding failure_from(const Error& error) {
+  static CheckResult failure_from(const Error& error) {
     return {.health = Health::failed, .detail = error.message, .remedy = error.help};
   }
 
   std::string expanded(std::string_view path) const { return expand_path(path, environment_); }
 
-  bool judge(std::string check, bool passes, std::string if_so, Finding otherwise) {
+  bool judge(std::string check, bool passes, std::string if_so, CheckResult otherwise) {
     otherwise.check = check;
-    findings_.push_back(passes ? Finding{std::move(check), Health::ok, std::move(if_so)} : std::move(otherwise));
+    findings_.push_back(passes ? CheckResult{std::move(check), Health::ok, std::move(if_so)} : std::move(otherwise));
     return passes;
   }
 
@@ -205,13 +205,13 @@ class Doctor {
   Path output_root_;
   plan::Site site_;
   TextMap directives_ = directives_of_smallest_job(cluster_, environment_);
-  std::vector<Finding> findings_;
+  std::vector<CheckResult> findings_;
 };
 
 }  // namespace
 
-std::vector<Finding> examine(const cluster::Cluster& cluster, const TextMap& environment,
-                             const Path& working_directory) {
+std::vector<CheckResult> examine(const cluster::Cluster& cluster, const TextMap& environment,
+                                 const Path& working_directory) {
   return Doctor(cluster, environment, working_directory).examine();
 }
 

@@ -8,7 +8,7 @@ namespace srtctl::site {
 /// `failed`: no job can work. `warning`: some recipes will not.
 BOOST_DEFINE_ENUM_CLASS(Health, ok, warning, failed)
 
-struct Finding {
+struct CheckResult {
   std::string check;
   Health health = Health::ok;
   std::string detail;
@@ -16,7 +16,7 @@ struct Finding {
 };
 
 /// Whether jobs can be submitted from here with this cluster file. Nothing is submitted.
-std::vector<Finding> examine(const cluster::Cluster& cluster, const TextMap& environment,
-                             const Path& working_directory);
+std::vector<CheckResult> examine(const cluster::Cluster& cluster, const TextMap& environment,
+                                 const Path& working_directory);
 
 }  // namespace srtctl::site

@@ -4,8 +4,9 @@
 
 namespace srtctl::sweep {
 
-/// Changes `plan` to measure only `concurrencies`, where its benchmark can be told so. Otherwise it measures them all.
-void narrow_to_points(plan::Plan& plan, const std::vector<int>& concurrencies);
+/// The plan of an item's next job: it measures only what is `missing`, and keeps off the `faulty_nodes`. A client that
+/// cannot be told its points measures them all.
+void prepare_attempt(plan::Plan& plan, const Item& item, const std::vector<Wanted>& missing, const Words& faulty_nodes);
 
 /// The value of `--exclude` for an item, given the nodes that the sweep has found faulty.
 std::string exclusions(const Item& item, const Words& faulty_nodes);

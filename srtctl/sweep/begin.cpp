@@ -1,17 +1,11 @@
 #include "srtctl/sweep/begin.hpp"
 
-#include <unistd.h>
-
 #include <cmath>
-#include <map>
-#include <set>
 
-#include "srtctl/base/parallel.hpp"
 #include "srtctl/base/random.hpp"
-#include "srtctl/base/sha256.hpp"
 #include "srtctl/job/diagnosis.hpp"
-#include "srtctl/launch/compute_program.hpp"
 #include "srtctl/sweep/environment.hpp"
+#include "srtctl/sweep/items.hpp"
 
 namespace srtctl::sweep {
 namespace {
@@ -19,50 +13,6 @@ namespace {
 constexpr int kDefaultRetries = 2;
 
 Path output_root_of(const std::vector<job::Frozen>& jobs) { return Path(jobs.at(0).plan.job_directory).parent_path(); }
-
-Item item_for(const plan::Plan& plan, std::string digest) {
-  return {.id = std::move(digest),
-          .name = plan.name,
-          .nodes = plan.nodes,
-          .gpus = plan.allocated_gpus(),
-          .time_limit_s = plan.time_limit_s,
-          .concurrencies = plan.workload.concurrencies,
-          .own_exclusions = plan.sbatch.at(0).get("exclude")};
-}
-
-/// Makes `jobs` the sweep's current items. Those that it has already keep their attempts.
-Result<> set_items(const Folder& folder, State& state, const std::vector<job::Frozen>& jobs) {
-  std::vector<std::string> texts(jobs.size());
-  std::vector<std::string> digests(jobs.size());
-  parallel_for(jobs.size(), [&](std::size_t i) {
-    const Json json = to_json(jobs[i]);
-    texts[i] = dump_json(json, {.compact = true});
-    digests[i] = sha256(dump_json(json["plan"], {.compact = true})).substr(0, 16);
-  });
-
-  std::map<std::string, std::size_t> known;
-  for (Item& item : state.items) {
-    item.superseded = true;
-    known.emplace(item.id, known.size());
-  }
-  std::map<std::string, int> repeats;
-  std::map<Path, Path> copies;  // Of each program, the one that the others are links to.
-  for (std::size_t i = 0; i < jobs.size(); ++i) {
-    const int repeat = repeats[digests[i]]++;
-    const Item item = item_for(jobs[i].plan, repeat == 0 ? digests[i] : fmt::format("{}.{}", digests[i], repeat));
-    if (const auto found = known.find(item.id); found != known.end()) {
-      state.items[found->second].superseded = false;
-      continue;
-    }
-    TRY(write_file(folder.frozen(item), texts[i], 0600));
-    const Path program = TRY(launch::compute_program(jobs[i].plan.site));
-    const auto [copy, is_first] = copies.emplace(program, folder.program(item));
-    if (is_first || ::link(copy->second.c_str(), folder.program(item).c_str()) != 0)
-      TRY(job::copy_program(program, folder.program(item)));
-    state.items.push_back(item);
-  }
-  return {};
-}
 
 void apply_choice(Policy& policy, const PolicyChoice& choice) {
   policy.max_in_flight = choice.max_in_flight.value_or(policy.max_in_flight);

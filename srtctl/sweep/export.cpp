@@ -1,122 +1,96 @@
 #include "srtctl/sweep/export.hpp"
 
 #include "srtctl/base/environment.hpp"
-#include "srtctl/bench/aggregate.hpp"
+#include "srtctl/base/json_record.hpp"
+#include "srtctl/base/tree_copy.hpp"
+#include "srtctl/inferencex/workflow.hpp"
 #include "srtctl/job/finish.hpp"
-#include "srtctl/process/run.hpp"
-#include "srtctl/record/result.hpp"
-#include "srtctl/report/power_artifact.hpp"
 #include "srtctl/sweep/environment.hpp"
 
 namespace srtctl::sweep {
 namespace {
 
-class JobExport {
- public:
-  JobExport(const JobView& job, plan::Plan plan, Path folder)
-      : job_(job), plan_(std::move(plan)), folder_(std::move(folder)) {
-    const std::string sweep = job::read_origin(job.directory).sweep;
-    environment_ = sweep.empty() ? current_environment() : submission_environment({sweep});
-    environment_.update(plan_.environment);
-    // Outside InferenceX's workflows there is nothing to fill an aggregate with, and the raw results are all there is.
-    wants_aggregates_ = environment_.contains("RESULT_FILENAME");
-    environment_.set_default("RESULT_FILENAME", replace_all(plan_.name, "/", "_"));
-  }
-
-  Result<Words> write() {
-    const Path logs = job_.directory.logs();
-    TRY(make_directories(folder_));
-    TRY(copy(logs, folder_ / "LOGS"));
-    TRY(process::output_of({{"tar", "--create", "--gzip", "--force-local", "--file",
-                             folder_ / "multinode_server_logs.tar.gz", "--directory", logs, "."}}));
-    for (const Path& file : list_folder(logs / "eval_results")) {
-      if (!is_folder(file)) TRY(copy(file, folder_ / file.filename()));
-    }
-    for (const Path& file : list_folder(logs)) {
-      if (file.filename() == environment_.get("RESULT_FILENAME") + ".json") TRY(copy(file, folder_ / file.filename()));
-    }
-    const bool has_power = plan_.telemetry && plan_.telemetry->gpu;
-    if (has_power) note(add_power());
-    for (const record::Point& point : job_.verdict->points) {
-      if (point.valid && Path(point.result).filename().native().starts_with("results_"))
-        note(add_result(logs / point.result));
-    }
-    return std::move(problems_);
-  }
-
- private:
-  static Result<> copy(const Path& source, const Path& target) {
-    using enum std::filesystem::copy_options;
-    std::error_code error;
-    std::filesystem::copy(source, target, recursive | skip_symlinks | overwrite_existing, error);
-    if (error) return fail("cannot copy {} to {}: {}", source, target, error.message());
-    return {};
-  }
-
-  void note(const Result<>& outcome) {
-    if (!outcome) problems_.push_back(fmt::format("job {}: {}", job_.id, outcome.error().message));
-  }
-
-  Result<> add_result(const Path& result) {
-    const bench::GatheredResult gathered = TRY(bench::gather_for_inferencex(result, environment_));
-    TRY(copy(result, folder_ / (gathered.stem + ".json")));
-    const Path aggregate = folder_ / ("agg_" + gathered.stem + ".json");
-    if (!wants_aggregates_) return {};
-    // The power audit's copy has the power figures too.
-    if (const Path audited = power_artifact() / aggregate.filename(); path_exists(audited))
-      return copy(audited, aggregate);
-    return write_json_file(
-        aggregate, TRY(bench::inferencex_aggregate(TRY(record::read_result_summary(result)), gathered.environment)));
-  }
-
-  Path power_artifact() const { return folder_ / ("power_audit_" + environment_.get("RESULT_FILENAME")); }
-
-  Result<> add_power() {
-    const power::Package package = power::package_of(plan_, job_.directory);
-    if (!is_folder(package.root)) return {};
-    const Path copied = folder_ / "LOGS" / plan_.telemetry->storage_subdir;
-    const bool completed = job_.verdict->status == record::Status::completed;
-    const std::string producer = TRY(read_json_file(package.manifest()))["producer_git_commit"].text();
-    TRY(write_file(copied / "power-producer-sha.txt", producer + "\n"));
-    TRY(write_file(copied / "native-job-status.txt",
-                   fmt::format("{}|{}|{}:0\n", job_.id, to_upper(name_of(job_.verdict->status)), completed ? 0 : 1)));
-    if (!wants_aggregates_ || plan_.workload.type != "sa-bench") return {};
-    std::error_code absent;
-    std::filesystem::remove_all(power_artifact(), absent);
-    const report::PowerArtifact artifact = TRY(report::write_power_artifact(
-        package, folder_, environment_, {.producer_commit = environment_.get("POWER_PRODUCER_SHA", producer)}));
-    if (artifact.problems.empty() || !plan_.telemetry->required) return {};
-    return fail("{}", join(artifact.problems, "; "));
-  }
-
-  const JobView& job_;
-  plan::Plan plan_;
-  Path folder_;
-  TextMap environment_;
-  bool wants_aggregates_ = false;
-  Words problems_;
+/// What an export has put into a folder. The folder is often a project's root, so it holds other files too.
+struct Receipt {
+  Words names;
+  Words jobs;  // The directories that they were copied from.
 };
+BOOST_DESCRIBE_STRUCT(Receipt, (), (names, jobs))
+
+constexpr const char* kReceiptName = ".srtctl-export";
+
+Result<std::vector<JobView>> jobs_to_export(const Target& target) {
+  if (const auto* directory = std::get_if<record::JobDirectory>(&target)) return std::vector{TRY(look_at(*directory))};
+  std::vector<JobView> jobs;
+  const Progress progress = TRY(look_at(std::get<Folder>(target)));
+  for (std::size_t index = 0; index < progress.items.size(); ++index) {
+    if (!progress.state.items[index].superseded)
+      std::ranges::copy(progress.items[index].jobs, std::back_inserter(jobs));
+  }
+  return jobs;
+}
+
+/// For a job that was compiled outside a workflow, or before plans held labels.
+std::optional<plan::Labels> labels_from_variables(const record::JobDirectory& job, const plan::Plan& plan) {
+  const std::string sweep = job::read_origin(job).sweep;
+  TextMap variables = sweep.empty() ? current_environment() : submission_environment({sweep});
+  variables.update(plan.environment);
+  return inferencex::read_workflow(variables).labels;
+}
+
+Result<inferencex::Remarks> write_draft(const std::vector<JobView>& jobs, const Path& draft) {
+  inferencex::Remarks all;
+  for (const JobView& job : jobs) {
+    if (!job.verdict || job.verdict->started_at == 0) continue;
+    const plan::Plan plan = TRY(job::read_job_plan(job.directory));
+    const inferencex::Remarks own =
+        TRY(inferencex::export_job(plan, job.directory, *job.verdict, labels_from_variables(job.directory, plan),
+                                   jobs.size() == 1 ? draft : draft / job.id));
+    for (const std::string& text : own.problems) all.problems.push_back(fmt::format("job {}: {}", job.id, text));
+    for (const std::string& text : own.warnings) all.warnings.push_back(fmt::format("job {}: {}", job.id, text));
+  }
+  return all;
+}
+
+/// Takes the earlier export out of `folder` and moves the draft's files in.
+Result<> publish(const Path& draft, const std::vector<JobView>& jobs, const Path& folder) {
+  const Receipt earlier = read_json_file(folder / kReceiptName).and_then(record_from_json<Receipt>).value_or(Receipt{});
+  std::vector<Path> outdated = list_folder(folder);
+  std::erase_if(outdated, [&](const Path& entry) { return !has(earlier.names, entry.filename().native()); });
+  for (const std::string& job : earlier.jobs) {
+    if (outdated.empty() || is_folder(job)) continue;
+    return fail("{} holds the export of {}, which no longer exists, so that export may be the last copy", folder, job)
+        .help("move its files away, or export into another folder with `srtctl wait --export`");
+  }
+  Receipt receipt;
+  for (const JobView& job : jobs) receipt.jobs.push_back(absolute_path(job.directory.root));
+  for (const Path& entry : list_folder(draft)) {
+    const Path target = folder / receipt.names.emplace_back(entry.filename());
+    if (!path_exists(target) || has(outdated, target)) continue;
+    return fail("{} exists, and is not from an earlier export that srtctl knows of", target)
+        .help("move it away, or export into another folder with `srtctl wait --export`");
+  }
+  for (const Path& entry : outdated) TRY(remove_tree(entry));
+  TRY(write_json_file(folder / kReceiptName, record_to_json(receipt)));
+  for (const std::string& name : receipt.names) {
+    if (std::rename((draft / name).c_str(), (folder / name).c_str()) != 0)
+      return fail_errno("write", (folder / name).native());
+  }
+  return {};
+}
 
 }  // namespace
 
-Result<Words> export_for_inferencex(const Target& target, const Path& folder) {
-  std::vector<JobView> jobs;
-  if (const auto* directory = std::get_if<record::JobDirectory>(&target)) {
-    jobs.push_back(TRY(look_at(*directory)));
-  } else {
-    const Progress progress = TRY(look_at(std::get<Folder>(target)));
-    for (std::size_t index = 0; index < progress.items.size(); ++index) {
-      if (!progress.state.items[index].superseded)
-        jobs.insert(jobs.end(), progress.items[index].jobs.begin(), progress.items[index].jobs.end());
-    }
-  }
-  Words problems;
-  for (const JobView& job : jobs) {
-    if (!job.verdict || job.verdict->started_at == 0) continue;
-    const Path workspace = jobs.size() == 1 ? folder : folder / job.id;
-    append(problems, TRY(JobExport(job, TRY(job::read_job_plan(job.directory)), workspace).write()));
-  }
-  return problems;
+Result<inferencex::Remarks> export_for_inferencex(const Target& target, const Path& folder) {
+  const std::vector<JobView> jobs = TRY(jobs_to_export(target));
+  const Path draft = folder / (std::string(kReceiptName) + ".draft");
+  TRY(remove_tree(draft));
+  TRY(make_directories(draft));
+  auto remarks = write_draft(jobs, draft);
+  const Result<> published = remarks ? publish(draft, jobs, folder) : Result<>();
+  TRY(remove_tree(draft));
+  TRY(Result<>(published));
+  return remarks;
 }
 
 }  // namespace srtctl::sweep

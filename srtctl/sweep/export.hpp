@@ -1,11 +1,12 @@
 #pragma once
 
+#include "srtctl/inferencex/export.hpp"
 #include "srtctl/sweep/target.hpp"
 
 namespace srtctl::sweep {
 
-/// Lays out the results of ended jobs as InferenceX's workflows find them in their workspace: one job's in `folder`,
-/// and each of a sweep's in `folder/<job id>`. Gives what could not be exported, and why.
-Result<Words> export_for_inferencex(const Target& target, const Path& folder);
+/// Exports the ended jobs of `target` for InferenceX's workflows: one job into `folder`, and each of several into
+/// `folder/<job id>`. The files of an earlier export in `folder` are replaced, and no other file is touched.
+Result<inferencex::Remarks> export_for_inferencex(const Target& target, const Path& folder);
 
 }  // namespace srtctl::sweep

@@ -36,21 +36,32 @@ std::string repeated_failure(const Progress& progress) {
                      latest->summary);
 }
 
-}  // namespace
-
-const JobView* ItemProgress::deliverer(int concurrency) const {
-  const auto job = std::ranges::find_if(jobs, [&](const JobView& view) {
-    return view.verdict && std::ranges::any_of(view.verdict->points, [&](const record::Point& point) {
-             return point.valid && point.concurrency == concurrency;
-           });
-  });
-  return job == jobs.end() ? nullptr : &*job;
+/// Whether the job has run the benchmark to its end, with nothing held back. A custom one need not report points.
+bool has_completed(const record::Verdict& verdict, const std::string& benchmark) {
+  if (verdict.status == record::Status::completed && verdict.benchmarks.empty()) return true;
+  const auto outcome = std::ranges::find(verdict.benchmarks, benchmark, &record::BenchmarkOutcome::name);
+  return outcome != verdict.benchmarks.end() && outcome->status == record::BenchmarkStatus::completed;
 }
 
-std::vector<int> ItemProgress::missing_points(const Item& item) const {
-  std::vector<int> missing = item.concurrencies;
-  std::erase_if(missing, [this](int concurrency) { return deliverer(concurrency) != nullptr; });
-  return missing;
+}  // namespace
+
+std::vector<Wanted> ItemProgress::missing(const Item& item) const {
+  std::vector<Wanted> lacking;
+  for (Wanted wanted : item.wanted) {
+    const bool has_points = !wanted.concurrencies.empty();
+    bool is_complete = false;
+    for (const JobView& job : jobs) {
+      if (!job.verdict) continue;
+      is_complete = is_complete || has_completed(*job.verdict, wanted.benchmark);
+      for (const record::Point& point : job.verdict->points) {
+        const auto delivered = std::ranges::find(wanted.concurrencies, point.concurrency);
+        if (point.benchmark == wanted.benchmark && point.can_be_published() && delivered != wanted.concurrencies.end())
+          wanted.concurrencies.erase(delivered);
+      }
+    }
+    if (!is_complete && !(has_points && wanted.concurrencies.empty())) lacking.push_back(std::move(wanted));
+  }
+  return lacking;
 }
 
 const record::Cause* ItemProgress::last_cause() const {
@@ -61,8 +72,7 @@ bool ItemProgress::is_done(const Item& item) const {
   if (jobs.empty() || !jobs.back().verdict) return false;
   if (jobs.back().verdict->status == record::Status::completed) return true;
   // Ended from outside, but only after its last point.
-  const bool has_all_points = !item.concurrencies.empty() && missing_points(item).empty();
-  return has_all_points && last_cause() &&
+  return missing(item).empty() && last_cause() &&
          (last_cause()->retry != record::Retry::never || last_cause()->kind == record::Fault::cancelled);
 }
 

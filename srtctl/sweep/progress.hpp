@@ -10,9 +10,9 @@ namespace srtctl::sweep {
 struct ItemProgress {
   std::vector<JobView> jobs;  // One for each attempt.
 
-  /// The job whose figures stand for `concurrency`: the first that measured it validly.
-  const JobView* deliverer(int concurrency) const;
-  std::vector<int> missing_points(const Item& item) const;
+  /// The benchmarks that are still to be run, each with the points that no job has delivered. A point counts as
+  /// delivered only if it can be published.
+  std::vector<Wanted> missing(const Item& item) const;
   bool is_done(const Item& item) const;
   /// Whether a job of it is still to give a verdict.
   bool is_under_way() const { return !jobs.empty() && jobs.back().active && !jobs.back().verdict; }

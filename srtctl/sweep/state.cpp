@@ -3,11 +3,24 @@
 #include "srtctl/base/json_record.hpp"
 
 namespace srtctl::sweep {
+namespace {
+
+/// In format 1 an item had one benchmark, and its id was its digest.
+void upgrade_sweep_from_format_1(Json& sweep) {
+  sweep.set("format", kSweepFormat);
+  for (Json& item : sweep.edit_members()["items"].edit_items()) {
+    const Json wanted = Json::Object{{"concurrencies", item["concurrencies"]}};
+    item.edit_members().update({{"digest", item["id"]}, {"program_format", 1}, {"wanted", Json::Array{wanted}}});
+  }
+}
+
+}  // namespace
 
 Result<State> Folder::load() const {
-  const Json json = TRY(read_json_file(state_file()));
+  Json json = TRY(read_json_file(state_file()));
+  if (json["format"] == Json(1)) upgrade_sweep_from_format_1(json);
   if (json["format"] != Json(kSweepFormat)) {
-    return fail("{} is not a sweep of format {}", root, kSweepFormat).help("a newer srtctl may have written it");
+    return fail("{} is not a sweep of format 1 to {}", root, kSweepFormat).help("a newer srtctl may have written it");
   }
   auto state = record_from_json<State>(json);
   if (!state) return fail("{}: {}", state_file(), state.error().message);

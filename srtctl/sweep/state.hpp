@@ -8,7 +8,7 @@
 
 namespace srtctl::sweep {
 
-constexpr int kSweepFormat = 1;
+constexpr int kSweepFormat = 2;
 
 struct Policy {
   int max_in_flight = 0;  // 0: no cap.
@@ -28,14 +28,24 @@ struct Attempt {
 };
 BOOST_DESCRIBE_STRUCT(Attempt, (), (job_id, round, lane, position, released))
 
+/// What one benchmark of an item is to deliver.
+struct Wanted {
+  std::string benchmark = std::string(record::kSoleBenchmark);
+  std::vector<int> concurrencies;  // One that stands twice is wanted twice.
+};
+BOOST_DESCRIBE_STRUCT(Wanted, (), (benchmark, concurrencies))
+
 /// One plan that is to be measured.
 struct Item {
-  std::string id;  // A digest of the plan, so that a changed recipe is another item.
+  std::string id;
+  std::string digest;                      // Of the plan, so that a changed recipe is another item.
+  std::string release;                     // The build of srtctl that made the digest.
+  int program_format = plan::kPlanFormat;  // The format of plan that its copy of srtctl reads.
   std::string name;
   int nodes = 0;
   int gpus = 0;
   Seconds time_limit_s{0};
-  std::vector<int> concurrencies;
+  std::vector<Wanted> wanted;
   std::string own_exclusions;  // The nodes that its recipe excludes.
   bool superseded = false;     // It is no longer among the recipes.
   bool skipped = false;        // It would only fail again, so this round leaves it.
@@ -43,8 +53,8 @@ struct Item {
   std::vector<Attempt> attempts;
 };
 BOOST_DESCRIBE_STRUCT(Item, (),
-                      (id, name, nodes, gpus, time_limit_s, concurrencies, own_exclusions, superseded, skipped, refusal,
-                       attempts))
+                      (id, digest, release, program_format, name, nodes, gpus, time_limit_s, wanted, own_exclusions,
+                       superseded, skipped, refusal, attempts))
 
 /// `sweep.json`.
 struct State {

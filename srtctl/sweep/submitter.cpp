@@ -59,10 +59,9 @@ Result<bool> Submitter::submit(std::size_t index) {
   const State& state = progress_.state;
   const Item& item = state.items[index];
   job::Frozen frozen = TRY(load(index));
-  narrow_to_points(frozen.plan, progress_.items[index].missing_points(item));
-  for (TextMap& component : frozen.plan.sbatch) {
-    if (!state.excluded_nodes.empty()) component["exclude"] = exclusions(item, state.excluded_nodes);
-  }
+  if (item.program_format != plan::kPlanFormat)
+    TRY(programs_.provide(folder_, progress_.state.items[index], frozen.plan.site));
+  prepare_attempt(frozen.plan, item, progress_.items[index].missing(item), state.excluded_nodes);
   const TextMap directives = frozen.plan.sbatch.front();
   for (const auto& [message, refused] : refusals_) {
     if (would_be_refused_alike(message, refused, directives)) return on_refusal(index, {message}, directives);

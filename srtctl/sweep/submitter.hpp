@@ -3,6 +3,7 @@
 #include <functional>
 
 #include "srtctl/base/interrupts.hpp"
+#include "srtctl/sweep/items.hpp"
 #include "srtctl/sweep/lanes.hpp"
 
 namespace srtctl::sweep {
@@ -56,6 +57,7 @@ class Submitter {
   const Observer& observer_;
   TextMap environment_;
   Lanes lanes_;
+  ProgramCopies programs_;
   std::vector<std::pair<std::string, TextMap>> refusals_;
   std::map<std::string, int> partition_sizes_;
   std::vector<Pending> batch_;

@@ -21,15 +21,44 @@ std::string trouble_of(const Item& item, const ItemProgress& progress) {
   return cause ? fmt::format("{} [{}]", cause->summary, cause->kind.to_text()) : "";
 }
 
-/// Whether the item's benchmark reports points at all; a custom one need not.
-bool has_points(const Item& item, const ItemProgress& progress) {
-  return !item.concurrencies.empty() && !(progress.is_done(item) && progress.jobs.back().verdict->points.empty());
-}
+/// The points of an item. A benchmark that has ended without reporting any, as a custom one may, is not counted.
+struct Tally {
+  std::vector<int> expected;
+  std::vector<int> missing;
+  Words missing_names;  // For people.
+  Words missing_benchmarks;
+  bool measured_nothing = false;
 
-std::string points_of(const Item& item, const ItemProgress& progress) {
-  if (!has_points(item, progress)) return "-";
-  return fmt::format("{}/{}", item.concurrencies.size() - progress.missing_points(item).size(),
-                     item.concurrencies.size());
+  std::string cell() const {
+    if (measured_nothing) return "none measured";
+    return expected.empty() ? "-" : fmt::format("{}/{}", expected.size() - missing.size(), expected.size());
+  }
+};
+
+Tally tally_of(const Item& item, const ItemProgress& progress) {
+  Tally tally;
+  const std::vector<Wanted> missing = progress.missing(item);
+  for (const Wanted& wanted : item.wanted) {
+    const bool is_missing = std::ranges::count(missing, wanted.benchmark, &Wanted::benchmark) > 0;
+    const bool was_reported = std::ranges::any_of(progress.jobs, [&](const JobView& job) {
+      return job.verdict && std::ranges::count(job.verdict->points, wanted.benchmark, &record::Point::benchmark) > 0;
+    });
+    if (is_missing || was_reported) {
+      tally.expected.insert(tally.expected.end(), wanted.concurrencies.begin(), wanted.concurrencies.end());
+    } else if (!wanted.concurrencies.empty()) {
+      tally.measured_nothing = true;
+    }
+  }
+  if (!tally.expected.empty()) tally.measured_nothing = false;
+  for (const Wanted& wanted : missing) {
+    tally.missing_benchmarks.push_back(wanted.benchmark);
+    if (wanted.concurrencies.empty() && item.wanted.size() > 1) tally.missing_names.push_back(wanted.benchmark);
+    for (const int concurrency : wanted.concurrencies) {
+      tally.missing.push_back(concurrency);
+      tally.missing_names.push_back(record::PointId{wanted.benchmark, concurrency}.cell());
+    }
+  }
+  return tally;
 }
 
 template <class Visit>
@@ -81,7 +110,7 @@ std::string status_table(const Progress& progress, std::size_t most_rows) {
     Words row{job ? job->id : "-",
               item.name,
               stage,
-              points_of(item, of_item),
+              tally_of(item, of_item).cell(),
               std::to_string(of_item.jobs.size()),
               runs ? job->queued->elapsed : "",
               runs ? job->queued->nodes : trouble_of(item, of_item)};
@@ -112,13 +141,13 @@ std::string final_account(const Folder& folder, const Progress& progress) {
   std::size_t expected = 0;
   std::size_t missing = 0;
   for_each_current(progress, [&](const Item& item, const ItemProgress& of_item) {
-    const std::vector<int> absent = has_points(item, of_item) ? of_item.missing_points(item) : std::vector<int>{};
-    expected += has_points(item, of_item) ? item.concurrencies.size() : 0;
-    missing += absent.size();
+    const Tally tally = tally_of(item, of_item);
+    expected += tally.expected.size();
+    missing += tally.missing.size();
     Words ids;
     for (const JobView& job : of_item.jobs) ids.push_back(job.id);
-    rows.push_back({item.name, standing_of(item, of_item), points_of(item, of_item), join_numbers(absent),
-                    join(ids, ","), trouble_of(item, of_item)});
+    rows.push_back({item.name, standing_of(item, of_item), tally.cell(), join(tally.missing_names, ","), join(ids, ","),
+                    trouble_of(item, of_item)});
   });
   Words uses;
   double total = 0;
@@ -155,13 +184,17 @@ Json to_json(const Folder& folder, const Progress& progress) {
     Json jobs = Json::Array{};
     for (const JobView& job : of_item.jobs) jobs.push_back(to_json(job));
     const std::string trouble = trouble_of(item, of_item);
-    items.push_back(
-        Json::Object{{"name", item.name},
-                     {"status", standing_of(item, of_item)},
-                     {"expected", item.concurrencies},
-                     {"missing", has_points(item, of_item) ? of_item.missing_points(item) : std::vector<int>{}},
-                     {"cause", trouble.empty() ? Json() : Json(trouble)},
-                     {"jobs", std::move(jobs)}});
+    const Tally tally = tally_of(item, of_item);
+    std::vector<int> expected;
+    for (const Wanted& wanted : item.wanted)
+      expected.insert(expected.end(), wanted.concurrencies.begin(), wanted.concurrencies.end());
+    items.push_back(Json::Object{{"name", item.name},
+                                 {"status", standing_of(item, of_item)},
+                                 {"expected", expected},
+                                 {"missing", tally.missing},
+                                 {"missing_benchmarks", tally.missing_benchmarks},
+                                 {"cause", trouble.empty() ? Json() : Json(trouble)},
+                                 {"jobs", std::move(jobs)}});
   });
   const char* outcome = progress.succeeded() ? "completed" : "failed";
   Json::Object json{{"sweep", folder.id()},

@@ -6,12 +6,15 @@ TEST(Architecture, AFolderIncludesOnlyFoldersInLowerRows) {
   const std::vector<Words> rows = {
       {"base"},
       {"yaml", "net", "process"},
-      {"plan", "record"},
+      {"record"},
+      {"plan"},
       {"power", "cluster"},
-      {"recipe", "launch", "node", "bench", "bundle"},
-      {"compile", "matrix", "sim", "report"},
-      {"job", "changelog", "site"},
-      {"sweep", "gate"},
+      {"recipe", "launch", "node", "bundle", "results"},
+      {"bench", "matrix", "report"},
+      {"inferencex", "sim"},
+      {"compile"},
+      {"job", "rows", "site", "changelog"},
+      {"sweep", "ci"},
       {"cli"},
   };
   const auto row_of = [&](std::string_view folder) {

@@ -1,5 +1,6 @@
+#include "srtctl/base/json_record.hpp"
 #include "srtctl/plan/plan.hpp"
-#include "srtctl/record/result.hpp"
+#include "srtctl/results/result_file.hpp"
 #include "tests/bench/scripted_server.hpp"
 
 namespace srtctl::test {
@@ -39,9 +40,7 @@ TEST_F(BenchCommand, SendsSaBenchsRequestsAndWritesItsKeys) {
   EXPECT_NE(received[1].body["prompt"].items().at(0), received[3].body["prompt"].items().at(0))
       << "the warm-up has other prompts";
   second.edit_members().erase("prompt");
-  EXPECT_EQ(
-      second,
-      must(parse_json(R"({"model": "m \"1\"", "temperature": 0.0, "best_of": 1, "max_tokens": 1014, "logprobs": null,
+  EXPECT_EQ(second, must(parse_json(R"({"model": "m \"1\"", "temperature": 0.0, "max_tokens": 1014, "logprobs": null,
       "stream": true, "stream_options": {"include_usage": true}, "ignore_eos": true})")));
   EXPECT_EQ(received[4].authorization, "Bearer key");
   EXPECT_EQ(received[4].connection, "close");
@@ -160,7 +159,6 @@ TEST_F(BenchCommand, BadInputIsRefusedWithItsCause) {
   workspace_.write("few.jsonl", "{\"prompt\": \"a\"}\n");
   const std::vector<std::tuple<Words, int, std::string>> cases = {
       {{"--concurrencies", "4xx8"}, 2, "such as 4x8x16"},
-      {{"--concurrencies", "4x4"}, 2, "given twice"},
       {{"--range-ratio", "80"}, 2, "from 0 to 1"},
       {{"--isl", "0"}, 2, "the input length"},
       {{"--prompt-mode", "text"}, 2, "--tokenizer is required"},
@@ -200,21 +198,21 @@ TEST_F(BenchCommand, TheSummaryOfALargeResultHasAllButItsArrays) {
   for (const char* key : {"input_lens", "output_lens", "ttfts", "itls", "generated_texts", "errors"}) {
     EXPECT_TRUE(whole.edit_members().erase(key)) << key;
   }
-  EXPECT_EQ(must(record::read_result_summary(
+  EXPECT_EQ(must(results::read_result_summary(
                 workspace_.path("out/sa-bench_isl_64_osl_16/results_concurrency_2_gpus_0.json"))),
             whole);
 }
 
 TEST_F(BenchCommand, InAJobProfilersEncloseThePointsAndDecodeIsSlowedDownForEach) {
   const ScriptedServer server;
-  const std::string params =
-      replace_all(R"({"isl": 8, "osl": 2, "prompt_mode": "ids", "vocab_size": 50, "concurrencies": [1],
+  const std::string params = replace_all(R"({"isl": 8, "osl": 2, "prompt_mode": "ids", "vocab_size": 50,
       "num_prompts_mult": 1, "num_warmup_mult": 1, "slow_down_urls": ["URL"], "slow_down_sleep_time": 0.5,
       "slow_down_wait_time": 600, "profilers": [{"base_urls": ["URL/absent", "URL"], "start_body": {"n": 5}}]})",
-                  "URL", server.url());
-  const plan::Plan plan{
-      .steps = {{.kind = plan::StepKind::benchmark, .role = "sa-bench", .params = must(parse_json(params))}},
-      .health = {.address = "127.0.0.1", .port = server.port()}};
+                                         "URL", server.url());
+  const plan::Plan plan{.health = {.address = "127.0.0.1", .port = server.port()},
+                        .benchmarks = {{.client = plan::Client::native,
+                                        .concurrencies = {1},
+                                        .load = must(record_from_json<plan::Workload>(must(parse_json(params))))}}};
   workspace_.write("plan.json", dump_json(plan::to_json(plan)));
   ASSERT_EQ(workspace_.srtctl({"bench", "--job", "."}).status, 0);
   Words calls;

@@ -62,7 +62,7 @@ TEST_F(BenchmarkTypes, TextPromptsArePreparedInTheImageWhileTheWorkersStart) {
 
 TEST_F(BenchmarkTypes, IdsNeedAVocabularyAndCannotHaveATemplate) {
   const std::string ids = native_ + ", prompt_mode: ids";
-  EXPECT_THAT(compile(ids + ", vocab_size: 100").out,
+  EXPECT_THAT(compile(ids + ", vocab_size: 100", "", "dynamo").out,
               AllOf(HasSubstr("\"vocab_size\": 100"), Not(HasSubstr("benchmark-setup"))));
   const Outcome refused = compile(ids + ", use_chat_template: true");
   EXPECT_EQ(refused.status, 1);

@@ -123,7 +123,6 @@ TEST(Findings, WhatMayMisleadIsAWarning) {
       {kSingle, {"infra.etcd_nats_dedicated_node=true"}, "warning[idle-nodes]"},
       {kSingle, {"frontend.placement.node=dedicated", "benchmark"}, "warning[idle-nodes]"},
       {kSingle, {"reporting.s3.bucket=b"}, "warning[unused-key] `s3`"},
-      {kSingle, {"benchmark.concurrencies=2x2"}, "warning[repeated-point]"},
       {kSingle, {"benchmark.ils"}, "warning[bad-edit] the recipe has no `benchmark.ils`"},
       {"sglang-sidecar", {"dynamo.sidecar_context_length=8"}, "warning[unused-key] `sidecar_context_length`"},
   });

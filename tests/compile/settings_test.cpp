@@ -83,7 +83,7 @@ TEST(Settings, ServeOnlyHasNoClientAndTheSetupScriptCanBeReplaced) {
   const plan::Plan plan =
       planned(compiled(example("sglang-single"), {"setup_script=a.sh"}, {.setup_script = "b.sh", .serve_only = true}));
   EXPECT_EQ(plan.find_step("benchmark"), nullptr);
-  EXPECT_EQ(plan.workload.type, "manual");
+  EXPECT_EQ(plan.benchmarks.at(0).type, "manual");
   EXPECT_THAT(step_of(plan, "agg-0").before, ElementsAre(Contains("b.sh")));
 }
 
@@ -113,7 +113,7 @@ TEST(Settings, ReadsEachFormOfTimeLimit) {
 TEST(Settings, TrtLlmsSidecarIsToldTheModelAndServesItUnderThatName) {
   const plan::Plan plan = planned(compiled(example("trtllm-serve-single"),
                                            {"frontend.type=dynamo", "dynamo.sidecar=true", "dynamo.install=false"}));
-  EXPECT_THAT(join(step_of(plan, "agg-0").argv, " "), HasSubstr("--model-path " + plan.workload.served_model));
+  EXPECT_THAT(join(step_of(plan, "agg-0").argv, " "), HasSubstr("--model-path " + plan.served_model));
 }
 
 }  // namespace srtctl::test

@@ -17,8 +17,13 @@ TEST(StoredFormats, EachReleasesOutputOpensWhole) {
 
     const Json sweep = space.srtctl({"status", "outputs", "--json"}).json();
     EXPECT_EQ(sweep["status"], Json("completed"));
-    EXPECT_EQ(sweep["items"].items().at(0)["jobs"].items().at(0)["points"],
-              space.read_json("outputs/1/verdict.json")["points"]);
+    const Json verdict = space.read_json("outputs/1/verdict.json");
+    const Json::Array& shown = sweep["items"].items().at(0)["jobs"].items().at(0)["points"].items();
+    ASSERT_THAT(shown, SizeIs(2));
+    for (const std::size_t point : {0, 1}) {
+      for (const auto& [key, value] : verdict["points"].items().at(point).members())
+        EXPECT_EQ(shown[point][key], value) << key;
+    }
     EXPECT_THAT(space.srtctl({"logs", "outputs/1", "--step", "decode-0"}).out, HasSubstr("simulated"));
     EXPECT_EQ(space.srtctl({"bundle", "verify", "outputs/1"}).status, 0);
     for (const std::string stored : {"outputs/1", "outputs/1/bundle.tar.zst"}) {

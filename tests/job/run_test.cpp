@@ -152,7 +152,8 @@ TEST_F(LocalJob, AWorkerThatIsNotCriticalMayEndOnceTheJobServes) {
   space_.write("recipe.yaml", replace_all(short_recipe(), "  isl: 1024\n  osl: 64\n  num_prompts_mult: 3\n", ""));
   const Outcome done = run("decode-1:exit=1@serving", edits);
   EXPECT_EQ(done.status, 0) << done;
-  EXPECT_THAT(job().read_verdict().warnings, ElementsAre(HasSubstr("decode-1 exited with status 1")));
+  EXPECT_THAT(job().read_verdict().warnings,
+              ElementsAre(HasSubstr("decode-1 exited with status 1"), StartsWith("nothing was measured")));
 }
 
 TEST_F(LocalJob, ServeOnlyServesUntilItIsStopped) {
@@ -175,7 +176,7 @@ TEST_F(LocalJob, WhatIsMeasuredByHandAgainstASimulatedServerSaysSo) {
   ASSERT_TRUE(eventually([&] { return contains(serving->err(), "serving at"); })) << serving->err();
   const plan::Plan plan = must(plan::read_plan(job().plan()));
   const Outcome measured = space_.srtctl({"bench", "--url", net::http_url(plan.health.address, plan.health.port),
-                                          "--model", plan.workload.served_model, "--prompt-mode=ids", "--vocab-size=9",
+                                          "--model", plan.served_model, "--prompt-mode=ids", "--vocab-size=9",
                                           "--isl=8", "--osl=4", "--concurrencies=1", "-o", "by-hand"});
   EXPECT_THAT(measured.out, HasSubstr("concurrency 1 (simulated)")) << measured;
   EXPECT_THAT(space_.srtctl({"report", "by-hand", "--json"}).out, HasSubstr(R"("simulated": true)"));
@@ -275,12 +276,6 @@ TEST_F(LocalJob, AFullDiskEndsTheJobAndLeavesNoFileHalfWritten) {
     EXPECT_TRUE(!name.ends_with(".json") || read_json_file(job().root / name)) << name;
     EXPECT_THAT(name, Not(EndsWith(".tmp")));
   }
-}
-
-TEST_F(LocalJob, ARepeatedConcurrencyIsOnePoint) {
-  const Outcome done = run("", {"benchmark.concurrencies=2x2", "telemetry.enabled=false"});
-  ASSERT_EQ(done.status, 0) << done;
-  EXPECT_THAT(job().read_verdict().points, ElementsAre(Field(&record::Point::valid, true)));
 }
 
 TEST_F(LocalJob, ItsIdNamesItToEveryCommandAndItsRecipeCopiesAreNoRecipes) {

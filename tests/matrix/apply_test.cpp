@@ -150,7 +150,7 @@ TEST_F(MatrixApply, AnExternalRecipeIsFoundInARootAndGetsTheRowsImage) {
   const Outcome shown = dry_run({"old", "--recipe-root", "clone"});
   EXPECT_THAT(shown.err, HasSubstr("isl is 8192 in the row, but 1024 in its recipe"));
   EXPECT_EQ(step_of(shown.json()["plan"], "agg")["image"], "registry.example#serve:1");
-  EXPECT_EQ(shown.json()["plan"]["workload"]["concurrencies"], Json(Json::Array{4}));
+  EXPECT_EQ(shown.json()["plan"]["benchmarks"].items().at(0)["concurrencies"], Json(Json::Array{4}));
 }
 
 TEST_F(MatrixApply, OtherJsonIsRefused) {
@@ -170,10 +170,10 @@ TEST_F(MatrixOnSlurm, TheExampleGoesFromTheChangelogToResults) {
   repository.git({"add", ".srtctl.yaml", "recipes", "changelog"});
   repository.git({"commit", "--quiet", "--message", "add the matrix"});
 
-  const Outcome done =
-      lab.login({"bash", "-o", "pipefail", "-c",
-                 R"("$0" changelog plan --base-ref main --head-ref pr | "$0" matrix apply --rows - --simulate --wait)",
-                 srtctl_program()});
+  const Outcome done = lab.login(
+      {"bash", "-o", "pipefail", "-c",
+       R"("$0" changelog plan --base-ref main --head-ref pr | "$0" matrix apply --rows - --simulate --wait --export out)",
+       srtctl_program()});
   ASSERT_EQ(done.status, 0) << done;
   Words measured;
   for (const Path& job : list_folder(lab.path("outputs"))) {
@@ -188,6 +188,17 @@ TEST_F(MatrixOnSlurm, TheExampleGoesFromTheChangelogToResults) {
   EXPECT_THAT(measured,
               UnorderedElementsAre("qwen3-8b-sglang-tp2-c4@4", "qwen3-8b-sglang-tp4-c4@4", "qwen3-8b-sglang-tp4-c8@8",
                                    "qwen3-8b-1p1d@4", "qwen3-8b-1p1d@16", "qwen3-8b-1p2d@32"));
+
+  Words exported;
+  for (const auto& file : std::filesystem::recursive_directory_iterator(lab.path("out"))) {
+    const std::string name = file.path().filename();
+    EXPECT_THAT(name, Not(StartsWith("agg_"))) << "a workflow would take it for a real result";
+    if (!name.starts_with("simulated_agg_") || file.path().parent_path().parent_path() != lab.path("out")) continue;
+    const Json aggregate = must(read_json_file(file.path()));
+    exported.push_back(fmt::format("{} tp{} c{}", dump_json(aggregate["is_multinode"]), dump_json(aggregate["tp"]),
+                                   dump_json(aggregate["conc"])));
+  }
+  EXPECT_THAT(exported, IsSupersetOf({"false tp2 c4", "false tp4 c4", "false tp4 c8", "true tpnull c32"}));
 }
 
 }  // namespace srtctl::test

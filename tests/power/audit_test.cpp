@@ -4,6 +4,7 @@
 #include "srtctl/power/package/health_samples.hpp"
 #include "srtctl/power/timeline.hpp"
 #include "srtctl/record/window.hpp"
+#include "srtctl/results/result_file.hpp"
 #include "tests/power/sample_job.hpp"
 #include "tests/support/harness.hpp"
 
@@ -16,7 +17,7 @@ class Auditing : public Test {
   static constexpr double kEpoch = 1'800'000'000;
   static constexpr const char* kCommit = "0123456789012345678901234567890123456789";
 
-  Auditing() { plan.workload.concurrencies = {4, 8}; }
+  Auditing() { plan.benchmarks[0].concurrencies = {4, 8}; }
 
   static std::string result_of(int concurrency) {
     return fmt::format("sa-bench_isl_8_osl_8/results_concurrency_{}_gpus_4_ctx_2_gen_2.json", concurrency);
@@ -102,7 +103,7 @@ class Auditing : public Test {
   }
 
   Workspace space;
-  power::Package package{space.path("job/logs/power"), space.path("job/logs")};
+  power::Package package{space.path("job/logs/power"), space.path("job/logs"), results::read_result_summary};
   plan::Plan plan = sample_plan(2, 9401, {0, 1});
   bool has_cpu_leg = false;
   /// Changes a reading, or drops it by giving false.
@@ -178,7 +179,7 @@ TEST_F(Auditing, AGapSpoilsOnePointAndTheOthersKeepTheirFigures) {
   EXPECT_EQ(space.read_json("agg.json")["cpu_power_valid"], Json(1));
   EXPECT_EQ(space.read_json("agg.json")["avg_total_cpu_rail_power_w"], Json(180.0));
   EXPECT_THAT(
-      power::read_timeline(package.root).traces,
+      power::read_timeline(package).traces,
       Contains(FieldsAre("n1", "decode", 2, SizeIs(97), Each(400), ElementsAre(FieldsAre(kEpoch + 59, kEpoch + 64)))));
 }
 
@@ -232,7 +233,7 @@ TEST_F(Auditing, FlagsACappedGpuAndACounterThatDisagrees) {
                        "the energy counter of n0 GPU 0 says 3600 J, its samples 3000 J"}));
   const Json health = space.read_json("job/logs/power/gpu_health.json");
   EXPECT_EQ(health["points"].items()[1]["gpus"].items()[3]["throttled_seconds"]["power cap"], Json(30.0));
-  EXPECT_THAT(power::read_timeline(package.root).throttling,
+  EXPECT_THAT(power::read_timeline(package).throttling,
               ElementsAre(FieldsAre("n1", 1, "power cap", FieldsAre(kEpoch + 50, kEpoch + 100))));
 }
 

@@ -3,8 +3,9 @@
 #include "srtctl/base/sha256.hpp"
 #include "srtctl/net/http_server.hpp"
 #include "srtctl/power/closing.hpp"
-#include "srtctl/power/points.hpp"
 #include "srtctl/record/window.hpp"
+#include "srtctl/results/layout.hpp"
+#include "srtctl/results/power.hpp"
 #include "tests/power/sample_job.hpp"
 #include "tests/support/harness.hpp"
 
@@ -43,7 +44,7 @@ class Collecting : public Test {
     must(make_directories(job.logs()));
     must(write_json_file(job.plan(), to_json(plan)));
     collector = must(power::Collector::start(
-        loop, plan, job,
+        loop, plan, package(),
         {.on_ready = [this](const auto& shortfalls) { ready = shortfalls; },
          .on_warning = [this](const std::string& host,
                               const std::string& text) { warnings.push_back(host + ": " + text); },
@@ -87,14 +88,18 @@ class Collecting : public Test {
     must(record::write_window(job.logs() / "power/windows", window));
   }
 
-  power::Outcome finish() {
+  power::Package package() { return results::package_of(plan, job, files); }
+
+  /// Why the package may not be published.
+  Words finish() {
     std::optional<power::Outcome> outcome;
     collector->finish([&](power::Outcome result) {
       outcome = std::move(result);
       collector.reset();
     });
     run_until([&] { return outcome.has_value(); });
-    return *outcome;
+    if (outcome->audit) append(outcome->faults, outcome->audit->all_reasons());
+    return outcome->faults;
   }
 
   Json manifest() const { return space.read_json("job/logs/power/manifest.json"); }
@@ -104,6 +109,7 @@ class Collecting : public Test {
   record::JobDirectory job{space.path("job")};
   int port = free_port();
   plan::Plan plan = sample_plan(2, port, {0, 1});
+  results::ResultFiles files;
   EventLoop loop;
   FakeExporter exporters[2];
   std::unique_ptr<power::Collector> collector;
@@ -122,13 +128,13 @@ TEST_F(Collecting, WritesAPackageThatTheAuditAccepts) {
   EXPECT_THAT(samples(), HasSubstr(",0,n1,1,GPU-000000n1-0000-0000-0000-000000000001,200.0,,,\r\n"));
   measure();
 
-  EXPECT_THAT(finish(), FieldsAre(true, IsEmpty(), false));
+  EXPECT_THAT(finish(), IsEmpty());
 
   EXPECT_EQ(manifest()["samples_sha256"].text(), sha256(samples()));
   EXPECT_EQ(manifest()["dcgm_exporter"]["container_image_sha256"].text(), sha256("an image"));
   EXPECT_THAT(manifest()["observed_devices"].items(), SizeIs(4)) << "GPUs that no worker uses are left out";
-  std::vector<record::Point> points{{.concurrency = 4, .valid = true}};
-  power::add_power_to_points(plan, job, points);
+  std::vector<results::Point> points{{{.concurrency = 4, .valid = true}}};
+  results::add_power(plan, power::audit_job(package()), points);
   EXPECT_TRUE(points[0].valid);
   EXPECT_THAT(points[0].gpu_watts, Optional(DoubleNear(600, 1e-6)));
   EXPECT_THAT(points[0].cpu_watts, Optional(DoubleNear(370, 1e-6)));
@@ -160,7 +166,7 @@ TEST_F(Collecting, ReportsAGapWhileItLastsAndKeepsPollingTheOtherHost) {
   exporters[0].hangs = [] { return false; };
   run_until([&] { return contains(warnings.back(), "from n0 are back"); });
 
-  EXPECT_THAT(finish(), FieldsAre(false, Contains(StartsWith("concurrency 4: n0 GPU 0 has no sample for")), true));
+  EXPECT_THAT(finish(), Contains(StartsWith("concurrency 4: n0 GPU 0 has no sample for")));
   EXPECT_THAT(manifest()["reason_codes"].items(),
               IsSupersetOf({Json("endpoint_timeout"), Json("sample_gap_exceeded")}));
 }
@@ -176,7 +182,7 @@ TEST_F(Collecting, SaysWhichHostLacksWhatAtStartUp) {
   EXPECT_THAT(
       ready->front().text,
       HasSubstr("n1 has no power for GPU 0, 1: its page has no DCGM_FI_DEV_POWER_USAGE; this exporter has renamed it"));
-  EXPECT_TRUE(finish().fails_job);
+  EXPECT_THAT(finish(), Not(IsEmpty()));
   EXPECT_EQ(manifest()["status"], Json("failed"));
 }
 
@@ -189,10 +195,10 @@ TEST_F(Collecting, GoesOnWithoutASensorThatIsNotRequired) {
 
   EXPECT_TRUE(ready->empty());
   EXPECT_THAT(warnings, ElementsAre("n1: n1 has lost its exporter, step dcgm"));
-  EXPECT_THAT(finish(), FieldsAre(false, _, false));
+  EXPECT_THAT(finish(), Not(IsEmpty()));
   EXPECT_THAT(samples(), Not(HasSubstr(",n1,"))) << "what still answers on that port is a stranger";
-  std::vector<record::Point> points{{.concurrency = 4, .valid = true}};
-  power::add_power_to_points(plan, job, points);
+  std::vector<results::Point> points{{{.concurrency = 4, .valid = true}}};
+  results::add_power(plan, power::audit_job(package()), points);
   EXPECT_TRUE(points[0].valid);
   EXPECT_THAT(points[0].notes, ElementsAre("no power: the benchmark marked no window"));
 }
@@ -206,7 +212,7 @@ TEST_F(Collecting, AsksForARestartAndRecordsALossForGood) {
   collector->exporter_lost("dcgm", "n1");
 
   EXPECT_THAT(down, ElementsAre("dcgm@n1"));
-  EXPECT_THAT(finish().reasons, Contains("a GPU exporter ended and could not be restarted"));
+  EXPECT_THAT(finish(), Contains("a GPU exporter ended and could not be restarted"));
   EXPECT_EQ(manifest()["status"], Json("incomplete"));
 }
 
@@ -219,7 +225,7 @@ TEST_F(Collecting, MarksARunningWindowInterruptedOnlyOnceTheBenchmarkIsReaped) {
     measure(record::WindowStatus::running);
     if (reaped) collector->benchmark_reaped();
 
-    EXPECT_EQ(finish().fails_job, !reaped);
+    EXPECT_THAT(finish(), Not(IsEmpty()));
     EXPECT_EQ(space.read_json("job/logs/power/windows/c4.json")["status"], Json(reaped ? "interrupted" : "running"));
   }
 }
@@ -229,12 +235,12 @@ TEST_F(Collecting, AnUnsynchronisedClockBlocksPublication) {
   collector->clock_not_synchronised("n1");
   measure();
 
-  EXPECT_THAT(finish().reasons, Contains(HasSubstr("not known to be synchronised: [\"n1\"]")));
+  EXPECT_THAT(finish(), Contains(HasSubstr("not known to be synchronised: [\"n1\"]")));
 }
 
 TEST_F(Collecting, ClosesAPackageWhoseCollectorWasKilledButNotOneThatIsInUse) {
   start_until_ready();
-  must(power::close_abandoned_package(job));
+  must(power::close_abandoned_package(package()));
   EXPECT_EQ(manifest()["status"], Json("running"));
   const Json running = manifest();
   collector.reset();
@@ -242,7 +248,7 @@ TEST_F(Collecting, ClosesAPackageWhoseCollectorWasKilledButNotOneThatIsInUse) {
 
   must(write_json_file(job.logs() / "power/manifest.json", running));
   space.write("job/logs/power/samples.csv", samples() + "3,17900");
-  must(power::close_abandoned_package(job));
+  must(power::close_abandoned_package(package()));
 
   EXPECT_EQ(manifest()["publication_valid"], Json(false));
   EXPECT_THAT(manifest()["reason_codes"].items(),
@@ -259,7 +265,7 @@ TEST_F(Collecting, RecordsTheChangesOfEngineMetricsWithoutAPowerPackage) {
   const int answers = exporters[0].answers;
   run_until([&] { return exporters[0].answers > answers + 1; });
 
-  EXPECT_FALSE(finish().fails_job);
+  EXPECT_THAT(finish(), IsEmpty());
   const std::string table = space.read("job/logs/tachometer/engine_metrics.csv");
   EXPECT_THAT(split_lines(table), ElementsAre(_, EndsWith(R"(,worker-n0,n0,running,"model=""a,b""",1)"),
                                               EndsWith(",size,,8"), EndsWith(",2")));

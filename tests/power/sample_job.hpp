@@ -8,7 +8,7 @@ namespace srtctl::test {
 
 /// Hosts n0, n1, ... on loopback addresses of their own. The first prefills and the others decode.
 inline plan::Plan sample_plan(int hosts, int port, const std::vector<int>& gpus) {
-  plan::Plan plan{.name = "sample", .job_id = "7", .workload = {.type = "custom", .concurrencies = {4}}};
+  plan::Plan plan{.name = "sample", .job_id = "7", .benchmarks = {{.type = "custom", .concurrencies = {4}}}};
   plan::Step exporter{.name = "dcgm", .kind = plan::StepKind::exporter, .argv = {"dcgm-exporter"}};
   for (int i = 0; i < hosts; ++i) {
     const std::string name = fmt::format("n{}", i);

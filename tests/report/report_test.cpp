@@ -35,7 +35,7 @@ class Reports : public Test {
                           .gpus_per_node = 4,
                           .hosts = {host},
                           .steps = {worker},
-                          .workload = {.isl = 64, .osl = 8}};
+                          .benchmarks = {{.load = {.isl = 64, .osl = 8}}}};
     record::Verdict verdict{.status = record::Status::completed, .started_at = *parse_number(job.id)};
     for (const int concurrency : {4, 8}) {
       const bool valid = concurrency == 4 || job.last_is_valid;
@@ -151,7 +151,7 @@ TEST_F(Reports, ALostPointFailsTheGateUnlessARetryMeasuredIt) {
   store("new/4", {.id = "4", .name = "a"});
   EXPECT_EQ(workspace_.srtctl(command).status, 0);
   EXPECT_THAT(workspace_.srtctl(command).out,
-              HasSubstr("has 2 jobs for a 64/8 at concurrency 4; the latest, 5, counts"));
+              HasSubstr("has 2 measurements of a 64/8 at concurrency 4; the latest, in job 5, counts"));
 }
 
 TEST_F(Reports, RealJobsCarryTheirPageAndCompareFromTheirBundles) {

@@ -8,6 +8,7 @@
 #include "srtctl/net/http_server.hpp"
 #include "srtctl/power/collector.hpp"
 #include "srtctl/power/package/samples.hpp"
+#include "srtctl/results/layout.hpp"
 #include "tests/power/sample_job.hpp"
 
 namespace srtctl::test {
@@ -77,7 +78,9 @@ Words measure(std::string_view first_host) {
   const auto ignore = [](auto&&...) {};
 
   EventLoop loop;
-  auto collector = power::Collector::start(loop, plan, job, {ignore, ignore, ignore}).value();
+  results::ResultFiles files;
+  auto collector =
+      power::Collector::start(loop, plan, results::package_of(plan, job, files), {ignore, ignore, ignore}).value();
   Timer end(loop);
   end.after(kRunTime, [&] { loop.stop(); });
   const double before = thread_cpu_seconds();

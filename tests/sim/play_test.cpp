@@ -1,8 +1,7 @@
 #include <csignal>
 
-#include "srtctl/bench/points.hpp"
-#include "srtctl/bench/rollup.hpp"
 #include "srtctl/record/window.hpp"
+#include "srtctl/results/rollup.hpp"
 #include "tests/sim/played_job.hpp"
 
 namespace srtctl::test {
@@ -27,10 +26,10 @@ TEST(Play, TheClientMeasuresThroughProxyFrontendAndWorkers) {
   for (const char* key : {"benchmark_start_time_unix", "benchmark_end_time_unix", "duration"})
     EXPECT_EQ(window[key], result[key]);
 
-  EXPECT_THAT(bench::read_points(played.plan, played.job), AllOf(SizeIs(2), Each(Field(&record::Point::valid, true))));
-  played.workspace.write("verdict.json",
-                         R"({"format": 1, "status": "failed", "points": [{"concurrency": 4, "valid": false}]})");
-  must(bench::write_rollups(played.plan, played.job));
+  results::Results measured = results::recall_results(played.plan, played.job, nullptr);
+  ASSERT_THAT(measured.points, AllOf(SizeIs(2), Each(Field(&record::Point::valid, true))));
+  measured.points[0].reject("no power");
+  must(results::write_rollups(played.plan, played.job, measured));
   const Json rollup = played.workspace.read_json("logs/benchmark-rollup.json");
   EXPECT_EQ(rollup["simulated"], Json(true));
   EXPECT_EQ(rollup["runs"].items().at(1)["ttft_p99_ms"], result["p99_ttft_ms"]);
@@ -68,7 +67,7 @@ TEST(Play, AWorkerWhoseFollowerHangsIsMissing) {
 
 TEST(Play, PowerFollowsTheLoadOnAFollowersNodeAndASignalSavesThePoint) {
   PlayedJob played("worker:slow=300,dcgm@n2:throttle=1");
-  played.plan.steps[8].params.set("num_warmup_mult", 0);
+  played.plan.benchmarks[0].load.num_warmup_mult = 0;
   played.save_plan();
   played.start("dcgm");
   played.start("cpu");
@@ -88,14 +87,14 @@ TEST(Play, PowerFollowsTheLoadOnAFollowersNodeAndASignalSavesThePoint) {
   played.task("benchmark", "n0").signal(SIGTERM);
   EXPECT_EQ(played.task("benchmark", "n0").wait().status, 1);
   EXPECT_EQ(must(record::read_window(played.workspace.path(kFirstWindow))).status, record::WindowStatus::interrupted);
-  const auto points = bench::read_points(played.plan, played.job);
+  const auto points = results::recall_results(played.plan, played.job, nullptr).points;
   EXPECT_THAT(points.at(0).reasons, ElementsAre("interrupted"));
   EXPECT_THAT(points.at(1).reasons, ElementsAre("not_measured"));
 }
 
 TEST(Play, AStallMidStreamLeavesTheServerHealthyAndThePartialResult) {
   PlayedJob played("decode:stall@30");
-  played.plan.steps[8].params.set("stall_timeout_seconds", 3);
+  played.plan.benchmarks[0].load.stall_timeout_seconds = Seconds(3);
   played.save_plan();
   played.start_serving();
   played.start("benchmark");

@@ -16,8 +16,6 @@ plan::Plan disaggregated_plan(const Path& job_directory) {
     plan.hosts.push_back({fmt::format("n{}", i), fmt::format("{}.{}", network, i + 1)});
   plan.sbatch = {{{"nodes", "3"}, {"gpus-per-node", "2"}, {"gres", "gpu:2"}}};
   plan.required_paths = {{.path = "/models/m"}};
-  const Json params = must(parse_json(R"({"model": "m", "isl": 200, "osl": 40, "concurrencies": [4, 2],
-      "disaggregated": true, "total_gpus": 5, "prefill_gpus": 1, "decode_gpus": 4})"));
   plan.steps = {
       {.name = "tune",
        .kind = StepKind::hook,
@@ -52,8 +50,7 @@ plan::Plan disaggregated_plan(const Path& job_directory) {
        .kind = StepKind::benchmark,
        .role = "sa-bench",
        .nodes = {"n0"},
-       .argv = {srtctl_program(), "bench", "--job", job_directory},
-       .params = params},
+       .argv = {srtctl_program(), "bench", "--job", job_directory}},
       {.name = "eval",
        .kind = StepKind::benchmark,
        .role = "eval",
@@ -65,7 +62,12 @@ plan::Plan disaggregated_plan(const Path& job_directory) {
   plan.health = {.address = plan.hosts[0].address, .port = 8000};
   plan.health.probes = {
       {.kind = plan::ProbeKind::http, .port = 8000, .path = "/health", .counts = {count("prefill"), count("decode")}}};
-  plan.workload = {.type = "sa-bench", .concurrencies = {4, 2}, .served_model = "m"};
+  plan.served_model = "m";
+  plan.benchmarks = {{.type = "sa-bench",
+                      .client = plan::Client::native,
+                      .step = "benchmark",
+                      .concurrencies = {4, 2},
+                      .load = {.model = "m", .isl = 200, .osl = 40}}};
   plan.telemetry = {.gpu = plan::Leg{{"dcgm"}, 9401}, .cpu = plan::Leg{{"cpu"}, 9405}};
   return plan;
 }

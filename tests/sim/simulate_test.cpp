@@ -25,7 +25,9 @@ TEST(Simulate, KeepsTheShapeOfTheJobAndNeedsNoGpuImageOrWeights) {
 
 TEST(Simulate, RunsACustomCommandOnTheHostsPaths) {
   plan::Plan real;
-  real.steps = {{.kind = plan::StepKind::benchmark,
+  real.benchmarks = {{.type = "custom", .step = "benchmark"}};
+  real.steps = {{.name = "benchmark",
+                 .kind = plan::StepKind::benchmark,
                  .role = "custom",
                  .image = "client.sqsh",
                  .mounts = {{"/jobs/1/logs", "/logs"}},

@@ -288,12 +288,41 @@ TEST_F(Sweep, ExportsWhatInferenceXsWorkflowsUpload) {
   lab.environment.erase("RESULT_FILENAME");
   const Outcome done = lab.srtctl({"wait", "--export", "workspace"});
   const std::string stem = "R_sa-bench_isl_1024_osl_64_conc2_gpus_8_ctx_4_gen_4.json";
-  for (const std::string& name : Words{stem, "multinode_server_logs.tar.gz", "LOGS/benchmark.out",
-                                       "LOGS/power/power-producer-sha.txt", "power_audit_R/power_validation_" + stem}) {
-    EXPECT_TRUE(path_exists(lab.path("workspace") / name)) << name << done;
+  for (const std::string& name :
+       Words{stem, "multinode_server_logs.tar.gz", "LOGS/benchmark.out", "LOGS/power/power-producer-sha.txt",
+             "power_audit_R/simulated_power_validation_" + stem}) {
+    EXPECT_TRUE(path_exists(lab.path("workspace/simulated_" + name))) << name << done;
   }
-  EXPECT_EQ(lab.read_json("workspace/agg_" + stem)["hw"], Json("gb200")) << done;
+  const Json aggregate = lab.read_json("workspace/simulated_agg_" + stem);
+  EXPECT_EQ(aggregate["hw"], Json("gb200")) << done;
+  EXPECT_EQ(aggregate["power_valid"], Json(0));
   EXPECT_EQ(done.status, 0) << done;
+
+  lab.write("workspace/mine.txt", "kept");
+  ASSERT_EQ(lab.srtctl({"apply", "-f", "recipe.yaml", "--simulate", "--set", "benchmark.concurrencies=[3]", "--wait",
+                        "--export", "workspace"})
+                .status,
+            0);
+  EXPECT_FALSE(path_exists(lab.path("workspace/simulated_agg_" + stem)))
+      << "an earlier job's result would pass for this one's";
+  EXPECT_EQ(lab.read("workspace/mine.txt"), "kept");
+}
+
+TEST_F(Sweep, AResumeRunsOnlyTheBenchmarksThatAreMissing) {
+  Lab& lab = lab_.emplace(2);
+  lab.write("recipe.yaml", short_recipe() + fmt::format("benchmarks:\n  - {{name: fine, type: sa-bench, isl: 32, osl: "
+                                                        "16, concurrencies: [1], num_prompts_mult: 2}}\n"
+                                                        "  - {{name: flaky, type: custom, command: 'test -e {}'}}\n",
+                                                        lab.path("mended")));
+  const Words options{"--unset", "benchmark", "--set", "telemetry.enabled=false", "--wait", "--json", "--resume"};
+  ASSERT_EQ(lab.srtctl(apply(options)).status, 1);
+  EXPECT_EQ(lab.srtctl({"status", "outputs", "--json"}).json()["items"].items().at(0)["missing_benchmarks"],
+            Json(Words{"flaky"}));
+  lab.write("mended", "");
+  const Outcome resumed = lab.srtctl(apply(options));
+  ASSERT_EQ(resumed.status, 0) << resumed;
+  ASSERT_THAT(verdicts(), SizeIs(2));
+  EXPECT_THAT(verdicts()[1].benchmarks, ElementsAre(Field(&record::BenchmarkOutcome::name, "flaky")));
 }
 
 TEST(Apply, WithoutSlurmSaysWhatToDo) {

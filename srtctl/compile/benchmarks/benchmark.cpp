@@ -1,21 +1,21 @@
 #include "srtctl/compile/benchmarks/benchmark.hpp"
 
 #include "srtctl/compile/benchmarks/commands.hpp"
+#include "srtctl/record/window.hpp"
 
 namespace srtctl::compile {
 namespace {
 
-void describe_custom(Job& job, plan::Step& step) {
-  const recipe::Benchmark& given = job.recipe.benchmark;
-  require_benchmark_key(job, !trim(given.command).empty(), "command");
+void describe_custom(Job& job, const recipe::Benchmark& given, plan::Step& step) {
+  require_benchmark_key(job, given, !trim(given.command).empty(), "command");
   step.argv = {"bash", "-lc", given.command};
   const Words urls = worker_metrics_urls(job);
-  if (!urls.empty() && (job.recipe.schema == 1 || !job.environment.contains("AIPERF_SERVER_METRICS_URLS"))) {
-    step.env["AIPERF_SERVER_METRICS_URLS"] = join(urls, ",");
-  }
+  const bool recipe_has_set_them =
+      job.recipe.conventions.recipe_may_set_metrics_urls && job.environment.contains("AIPERF_SERVER_METRICS_URLS");
+  if (!urls.empty() && !recipe_has_set_them) step.env["AIPERF_SERVER_METRICS_URLS"] = join(urls, ",");
   constexpr std::string_view kGrace = "AIPERF_BENCHMARK_GRACE_PERIOD";
-  const yaml::Node& own = job.recipe.tree["benchmark"]["env"][kGrace];
-  if (const auto grace = added_grace_period(job, own.is_null() ? job.recipe.tree["environment"][kGrace] : own)) {
+  const yaml::Node& own = job.recipe.node_of(given)["env"][kGrace];
+  if (const auto grace = added_grace_period(job, given, own.is_null() ? job.recipe.tree["environment"][kGrace] : own)) {
     step.env[kGrace] = std::to_string(*grace);
   }
 }
@@ -28,23 +28,25 @@ void set_commands(plan::Step& step, std::vector<Words> commands) {
 }
 
 /// Beside the workers' start, so that no GPU waits for it and a mistake shows before the weights have loaded.
-void add_benchmark_setup(Job& job, int node, std::vector<Words> commands) {
-  if (commands.empty()) return;
+std::string add_benchmark_setup(Job& job, int node, std::vector<Words> commands) {
+  if (commands.empty()) return "";
   plan::Step step = job.container_step("benchmark-setup", plan::StepKind::hook, "benchmark-setup", node);
   step.srun_options = job.recipe.srun_options;
   step.log = "benchmark_setup.out";
   step.lifetime = plan::Lifetime::task;
   set_commands(step, std::move(commands));
-  job.add(std::move(step));
+  return job.add(std::move(step)).name;
 }
 
-void describe_built_in(Job& job, plan::Step& step, int node) {
-  const bool is_native = step.role == bench::kNativeType;
-  step.params = benchmark_params(job);
-  BenchmarkCommands commands = is_native ? native_commands(job, step.params) : tool_commands(job, step.params);
-  add_benchmark_setup(job, node, std::move(commands.setup));
+void describe_built_in(Job& job, const recipe::Benchmark& given, plan::Benchmark& benchmark, plan::Step& step,
+                       int node) {
+  const bool is_native = benchmark.client == plan::Client::native;
+  if (!is_native) step.params = tool_params(job, given);
+  BenchmarkCommands commands =
+      is_native ? native_commands(job, given, benchmark) : tool_commands(job, given, step.params);
+  benchmark.setup_step = add_benchmark_setup(job, node, std::move(commands.setup));
   set_commands(step, std::move(commands.measure));
-  if (job.recipe.benchmark.uses_aiperf()) step.env.set_default("AIPERF_HTTP_SO_RCVTIMEO", "120");
+  if (given.uses_aiperf()) step.env.set_default("AIPERF_HTTP_SO_RCVTIMEO", "120");
   if (!is_native) return;
   step.echo_log = true;
   step.preamble.clear();
@@ -53,87 +55,109 @@ void describe_built_in(Job& job, plan::Step& step, int node) {
   append(step.argv, {"--job", job.plan.job_directory});
 }
 
-void warn_of_unread_aiperf_keys(Job& job) {
-  const recipe::Benchmark& given = job.recipe.benchmark;
+void warn_of_unread_aiperf_keys(Job& job, const recipe::Benchmark& given) {
   for (const std::string_view key : {"aiperf_package", "aiperf_args"}) {
-    const yaml::Node& member = job.recipe.tree["benchmark"][key];
+    const yaml::Node& member = job.recipe.node_of(given)[key];
     if (member.is_null() || given.uses_aiperf() || (given.type == "router" && key == "aiperf_package")) continue;
     yaml::warn_unused(job.diagnostics, member, fmt::format("a `{}` benchmark does not read it", given.type));
   }
 }
 
-plan::Step client_step(Job& job) {
-  const recipe::Benchmark& given = job.recipe.benchmark;
+plan::Step client_step(Job& job, const recipe::Benchmark& given, plan::Benchmark& benchmark) {
   const int node = job.layout.node_for(given.placement, job.layout.client);
   plan::Step step = job.container_step("benchmark", plan::StepKind::benchmark, given.type, node);
   step.srun_options = job.recipe.srun_options;
   step.echo_log = given.stream_output;
   if (!given.container_image.empty())
-    step.image = job.use_image(given.container_image, job.recipe.at("benchmark.container_image"));
-  step.env = client_environment(job);
+    step.image = job.use_image(given.container_image, job.recipe.at(given.path("container_image")));
+  step.env = client_environment(job, given);
   step.env.update(job.environment);
   if (job.plan.telemetry)
-    step.env["SRT_MEASUREMENT_WINDOW_DIR"] = fmt::format("/logs/{}/windows", job.plan.telemetry->storage_subdir);
+    step.env[record::kWindowFolderVariable] = fmt::format("/logs/{}/windows", job.plan.telemetry->storage_subdir);
   if (given.type == "custom") {
-    describe_custom(job, step);
+    describe_custom(job, given, step);
   } else {
-    describe_built_in(job, step, node);
+    describe_built_in(job, given, benchmark, step, node);
   }
   step.env.update(given.env);
   return step;
 }
 
-plan::Step& add_measuring(Job& job, plan::Step step, const std::string& name) {
-  step.name = name;
+plan::Step& add_measuring(Job& job, plan::Benchmark& benchmark, plan::Step step, const std::string& name) {
+  step.name = benchmark.step = name;
   step.log = name + ".out";
   step.stage = plan::Stage::measure;
   step.lifetime = plan::Lifetime::task;
   return job.add(std::move(step));
 }
 
-}  // namespace
+plan::Benchmark& add_benchmark(Job& job, const std::string& type) {
+  return job.plan.benchmarks.emplace_back(plan::Benchmark{.type = type,
+                                                          .client = plan::client_of(type),
+                                                          .load = {.model = job.served_model},
+                                                          .labels = job.workflow.labels});
+}
 
-void add_benchmark(Job& job) {
-  const recipe::Benchmark& given = job.recipe.benchmark;
-  job.plan.workload = {.type = "manual", .served_model = job.served_model};
-  if (job.settings.serve_only || !job.recipe.is_intact({"benchmark"})) return;
-  if (job.is_switched_on("EVAL_ONLY")) {
-    job.plan.workload.type = add_measuring(job, eval_step(job), "eval").role;
-    return;
-  }
-  job.plan.workload = {given.type, {}, given.isl, given.osl, job.served_model};
-  for (const int concurrency : given.concurrencies.values) add_once(job.plan.workload.concurrencies, concurrency);
-  warn_of_unread_aiperf_keys(job);
+void add_given_benchmark(Job& job, const recipe::Benchmark& given) {
+  plan::Benchmark& benchmark = add_benchmark(job, given.type);
+  benchmark.concurrencies = given.concurrencies.values;
+  benchmark.idle_limit_s = Seconds(given.stall_timeout_seconds);
+  benchmark.load.isl = given.isl.value_or(0);
+  benchmark.load.osl = given.osl.value_or(0);
+  warn_of_unread_aiperf_keys(job, given);
   if (given.type == "manual") return;
   if (given.type == "agentperf") {
     job.diagnostics
-        .error(job.recipe.at("benchmark.type"), "unsupported", "srtctl does not launch the `agentperf` client")
+        .error(job.recipe.at(given.path("type")), "unsupported", "srtctl does not launch the `agentperf` client")
         .help("start it from a `custom` benchmark; SRT_FRONTEND_HOST and SRT_FRONTEND_PORT name the API");
     return;
   }
-  plan::Step client = given.type == "lm-eval" ? eval_step(job) : client_step(job);
+  plan::Step client = given.type == "lm-eval" ? eval_step(job, given) : client_step(job, given, benchmark);
   client.role = given.type;
-  add_measuring(job, std::move(client), "benchmark");
-  if (!job.is_switched_on("RUN_EVAL")) return;
-  plan::Step& eval = add_measuring(job, eval_step(job), "eval");
-  eval.after = {"benchmark"};
+  if (given.timeout_seconds) client.timeout_s = Seconds(*given.timeout_seconds);
+  add_measuring(job, benchmark, std::move(client), "benchmark");
+  if (given.is_listed()) plan::list_benchmark(job.plan, benchmark, given.name);
+}
+
+void add_post_eval(Job& job) {
+  const std::string last_client = job.plan.benchmarks.back().step;
+  if (last_client.empty()) return;
+  plan::Benchmark& benchmark = add_benchmark(job, "eval");
+  benchmark.name = plan::kPostEval;
+  benchmark.is_optional = true;
+  plan::Step& eval = add_measuring(job, benchmark, eval_step(job, job.recipe.benchmarks.front()), "eval");
+  eval.after = {last_client};
   eval.on_failure = plan::OnFailure::warn;
 }
 
-void require_benchmark_key(Job& job, bool given, std::string_view key) {
-  if (given) return;
-  job.diagnostics.error(job.recipe.at(fmt::format("benchmark.{}", key)), "missing-field", "a `{}` benchmark needs `{}`",
-                        job.recipe.benchmark.type, key);
+}  // namespace
+
+void add_benchmarks(Job& job) {
+  job.plan.served_model = job.served_model;
+  if (job.settings.serve_only || !job.recipe.has_intact_benchmarks()) {
+    add_benchmark(job, "manual");
+  } else if (job.workflow.eval_only) {
+    add_measuring(job, add_benchmark(job, "eval"), eval_step(job, job.recipe.benchmarks.front()), "eval");
+  } else {
+    for (const recipe::Benchmark& given : job.recipe.benchmarks) add_given_benchmark(job, given);
+    if (job.workflow.run_eval) add_post_eval(job);
+  }
 }
 
-std::optional<int> added_grace_period(Job& job, const yaml::Node& own) {
+void require_benchmark_key(Job& job, const recipe::Benchmark& given, bool is_there, std::string_view key) {
+  if (is_there) return;
+  job.diagnostics.error(job.recipe.at(given.path(key)), "missing-field", "a `{}` benchmark needs `{}`", given.type,
+                        key);
+}
+
+std::optional<int> added_grace_period(Job& job, const recipe::Benchmark& given, const yaml::Node& own) {
   // The longest request is not known, and one that is cut off has used energy but counts no tokens.
   constexpr int kGraceUnderTelemetry = 1800;
-  const auto asked = job.recipe.benchmark.grace_period_seconds;
+  const auto asked = given.grace_period_seconds;
   if (own.is_null()) return asked || !job.plan.telemetry ? asked : kGraceUnderTelemetry;
   if (asked && parse_number(own.text) != *asked) {
     job.diagnostics
-        .error(job.recipe.at("benchmark.grace_period_seconds"), "conflicting-keys", "the grace period is given twice")
+        .error(job.recipe.at(given.path("grace_period_seconds")), "conflicting-keys", "the grace period is given twice")
         .also(own.place(), "the client's own setting differs");
   }
   return std::nullopt;

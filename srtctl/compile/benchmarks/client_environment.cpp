@@ -1,4 +1,5 @@
-#include "srtctl/compile/benchmarks/benchmark.hpp"
+#include "srtctl/compile/benchmarks/commands.hpp"
+#include "srtctl/compile/engines/engine.hpp"
 #include "srtctl/compile/profiling.hpp"
 #include "srtctl/compile/services.hpp"
 #include "srtctl/compile/workers.hpp"
@@ -13,7 +14,7 @@ TextMap profiling_variables(const Job& job) {
   TextMap env{{"PROFILE_TYPE", profiling.type}};
   for (const recipe::Role* role : job.recipe.roles.all()) env.update(profiled_steps(job, *role));
   if (profiling.type == "torch") env["SGLANG_TORCH_PROFILER_DIR"] = "/logs/profiles";
-  if (job.recipe.engine.type == "trtllm") env["PROFILING_BACKEND"] = "trtllm";
+  if (engine_of(job.recipe.engine).profiles_itself) env["PROFILING_BACKEND"] = job.recipe.engine.type;
   return env;
 }
 
@@ -32,16 +33,15 @@ void add_service_variables(const Job& job, TextMap& env) {
 
 /// The path of a worker's metrics; empty if it has none.
 std::string_view metrics_path(const Job& job, const recipe::Role& role) {
-  const recipe::Engine& engine = job.recipe.engine_of(role);
-  if (engine.type == "tilert") return "";
-  if (engine.type != "trtllm" || job.recipe.schema == 1) return "/metrics";
-  if (!job.recipe.uses_dynamo()) return role.has_switch("return_perf_metrics") ? "/prometheus/metrics" : "";
-  return engine.publish_metrics || engine.publish_events_and_metrics == true ? "/metrics" : "";
+  const Engine& engine = engine_of(job.recipe, role);
+  if (!job.recipe.conventions.metrics_urls_follow_engine) return kUsualMetricsPath;
+  if (engine.publishes_metrics && !engine.publishes_metrics(job.recipe, role)) return "";
+  return job.recipe.uses_dynamo() ? kUsualMetricsPath : engine.server_metrics_path;
 }
 
 }  // namespace
 
-TextMap client_environment(const Job& job) {
+TextMap client_environment(const Job& job, const recipe::Benchmark& given) {
   const bool profiled = job.recipe.profiling.enabled();
   TextMap env = profiled ? profiling_variables(job) : TextMap{};
   for (const Worker& worker : job.layout.workers) {
@@ -54,7 +54,7 @@ TextMap client_environment(const Job& job) {
               {"SRT_FRONTEND_HOST", job.address_of(job.api_node)},
               {"SRT_FRONTEND_PORT", std::to_string(kPublicPort)},
               {"SRT_GPUS_PER_NODE", std::to_string(job.recipe.gpus_per_node())},
-              {"SRT_BENCHMARK_TYPE", job.recipe.benchmark.type},
+              {"SRT_BENCHMARK_TYPE", given.type},
               {"SRT_LOG_DIR", "/logs"},
               {"SRTCTL_BIN", std::string(plan::kProgramInContainer)}});
   for (const int node : job.layout.worker_nodes) add_to_list(env["SRT_WORKER_NODES"], job.name_of(node));
@@ -67,8 +67,9 @@ Words worker_metrics_urls(const Job& job) {
   Words urls;
   for (const Worker& worker : job.layout.workers) {
     const std::string_view path = metrics_path(job, *worker.role);
-    const bool with_followers = recipe.schema == 2 && recipe.uses_dynamo() && recipe.engine.type == "sglang" &&
-                                worker.role->integer_arg({"dp-size", "data-parallel-size"}) > 1;
+    const auto followers_publish = engine_of(recipe, *worker.role).followers_publish_metrics;
+    const bool with_followers =
+        recipe.conventions.metrics_urls_follow_engine && followers_publish && followers_publish(recipe, *worker.role);
     for (const Process& process : worker.processes) {
       if (path.empty() || (process.rank > 0 && !with_followers)) break;
       urls.push_back(fmt::format("http://{}{}", worker_endpoint(job, process), path));

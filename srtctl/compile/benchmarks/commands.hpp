@@ -1,8 +1,9 @@
 #pragma once
 
-#include "srtctl/bench/settings.hpp"
+// What the files of this folder offer each other. `given` is always the benchmark that is being compiled.
+
 #include "srtctl/compile/job.hpp"
-#include "srtctl/record/job_directory.hpp"
+#include "srtctl/plan/listing.hpp"
 
 namespace srtctl::compile {
 
@@ -12,16 +13,31 @@ struct BenchmarkCommands {
   std::vector<Words> measure;
 };
 
-/// Also completes `params`, which is all that the client reads.
-BenchmarkCommands native_commands(Job& job, Json& params);
-/// For the types that launch a third-party tool.
-BenchmarkCommands tool_commands(const Job& job, const Json& params);
+/// Also completes the load of `benchmark`, which is all that the client reads.
+BenchmarkCommands native_commands(Job& job, const recipe::Benchmark& given, plan::Benchmark& benchmark);
+
+/// The settings of a type that launches a third-party tool, with its defaults. Reports those that it needs and lacks.
+Json tool_params(Job& job, const recipe::Benchmark& given);
+BenchmarkCommands tool_commands(const Job& job, const recipe::Benchmark& given, const Json& params);
+
+/// The accuracy run, without its name and its place in the order.
+plan::Step eval_step(const Job& job, const recipe::Benchmark& given);
+
+/// Reports `key` as missing unless it `is_there`.
+void require_benchmark_key(Job& job, const recipe::Benchmark& given, bool is_there, std::string_view key);
+
+/// The grace period to hand to AIPerf, unless the recipe already does. `own` is the client's own setting.
+std::optional<int> added_grace_period(Job& job, const recipe::Benchmark& given, const yaml::Node& own);
+
+/// What tells a client where the workers are, and how they are profiled.
+TextMap client_environment(const Job& job, const recipe::Benchmark& given);
+/// The pages of engine metrics that a custom client should read.
+Words worker_metrics_urls(const Job& job);
+Words kvbm_metrics_urls(const Job& job);
 
 /// The workers that a load generator tells when to profile.
-std::vector<bench::Profiler> profilers_of(const Job& job);
+std::vector<plan::Profiler> profilers_of(const Job& job);
 
-inline std::string scratch_file(std::string_view name) {
-  return runtime_file((record::JobDirectory().scratch().filename() / name).native());
-}
+inline std::string scratch_file(std::string_view name) { return Path(plan::scratch_in_container()) / name; }
 
 }  // namespace srtctl::compile

@@ -1,30 +1,20 @@
 #include "srtctl/base/expansion.hpp"
-#include "srtctl/compile/benchmarks/benchmark.hpp"
+#include "srtctl/compile/benchmarks/commands.hpp"
 
 namespace srtctl::compile {
-namespace {
 
-constexpr std::string_view kEvalVariables =
-    "RUN_EVAL EVAL_ONLY IS_MULTINODE FRAMEWORK PRECISION MODEL_PREFIX RUNNER_TYPE RESULT_FILENAME SPEC_DECODING ISL "
-    "OSL "
-    "MODEL MODEL_PATH MAX_MODEL_LEN EVAL_MAX_MODEL_LEN PREFILL_TP PREFILL_EP PREFILL_DP_ATTN PREFILL_NUM_WORKERS "
-    "DECODE_TP DECODE_EP DECODE_DP_ATTN DECODE_NUM_WORKERS EVAL_CONC";
-
-}  // namespace
-
-plan::Step eval_step(const Job& job) {
+plan::Step eval_step(const Job& job, const recipe::Benchmark& given) {
   const recipe::Recipe& recipe = job.recipe;
   // On the API's own node, since InferenceX's eval calls localhost.
   plan::Step step = job.container_step("eval", plan::StepKind::benchmark, "eval", job.api_node);
   step.srun_options = recipe.srun_options;
-  step.echo_log = recipe.benchmark.stream_output;
-  std::vector<std::string_view> names = split(kEvalVariables, ' ');
-  names.insert(names.end(), recipe.post_eval.passthrough_env.begin(), recipe.post_eval.passthrough_env.end());
-  for (const std::string_view name : names) {
+  step.echo_log = given.stream_output;
+  step.env.update(inferencex::variables_for_eval(job.variables));
+  for (const std::string& name : recipe.post_eval.passthrough_env) {
     if (std::string value = job.variables.get(name); !value.empty()) step.env[name] = std::move(value);
   }
   step.env["MODEL_NAME"] = job.served_model;
-  if (const auto& points = recipe.benchmark.concurrencies.values; !points.empty()) {
+  if (const auto& points = given.concurrencies.values; !points.empty()) {
     step.env.set_default("EVAL_CONC", std::to_string(std::ranges::max(points)));
   }
   const TextMap values{{"endpoint", fmt::format("http://localhost:{}", kPublicPort)},

@@ -1,52 +1,85 @@
-#include "srtctl/base/json_record.hpp"
 #include "srtctl/bench/prompts.hpp"
-#include "srtctl/compile/benchmarks/benchmark.hpp"
 #include "srtctl/compile/benchmarks/commands.hpp"
-#include "srtctl/record/job_directory.hpp"
+#include "srtctl/compile/workers.hpp"
 
 namespace srtctl::compile {
 namespace {
 
-void check_id_prompts(Job& job) {
-  const recipe::Benchmark& given = job.recipe.benchmark;
-  if (!given.vocab_size) {
-    job.diagnostics.error(job.recipe.at("benchmark.prompt_mode"), "missing-field",
-                          "prompts of token ids need `vocab_size`");
-  }
-  const yaml::Node& benchmark = job.recipe.tree["benchmark"];
+void check_id_prompts(Job& job, const recipe::Benchmark& given) {
+  const Span mode = job.recipe.at(given.path("prompt_mode"));
+  if (!given.vocab_size) job.diagnostics.error(mode, "missing-field", "prompts of token ids need `vocab_size`");
+  const yaml::Node& block = job.recipe.node_of(given);
   const auto refuse = [&](std::string_view key, std::string_view what) {
-    job.diagnostics.error(benchmark[key].place(), "conflicting-keys", "prompts of token ids cannot have {}", what)
-        .also(job.recipe.at("benchmark.prompt_mode"), "ids are asked for here");
+    job.diagnostics.error(block[key].place(), "conflicting-keys", "prompts of token ids cannot have {}", what)
+        .also(mode, "ids are asked for here");
   };
-  if (given.use_chat_template && !benchmark["use_chat_template"].is_null())
-    refuse("use_chat_template", "a chat template");
+  if (given.use_chat_template && !block["use_chat_template"].is_null()) refuse("use_chat_template", "a chat template");
   if (given.dataset_name == "custom") refuse("dataset_name", "a data set");
 }
 
-Words prompt_script_command(const recipe::Benchmark& given, bench::Settings settings) {
-  if (settings.custom_tokenizer.empty() && given.tokenizer_mode == "deepseek_v4")
-    settings.custom_tokenizer = given.tokenizer_mode;
+void check_native_keys(Job& job, const recipe::Benchmark& given) {
+  require_benchmark_key(job, given, !given.concurrencies.values.empty(), "concurrencies");
+  if (given.dataset_name == "custom") {
+    require_benchmark_key(job, given, !given.dataset_path.empty(), "dataset_path");
+  } else {
+    require_benchmark_key(job, given, given.isl > 0, "isl");
+    require_benchmark_key(job, given, given.osl > 0, "osl");
+  }
+  if (given.prompt_mode == "ids") check_id_prompts(job, given);
+}
+
+Words slowed_workers(const Job& job, const recipe::Benchmark& given) {
+  const bool is_asked = given.slow_down_sleep_time > 0 && given.slow_down_wait_time > 0;
+  if (!is_asked || job.recipe.frontend.type != "sglang-router") return {};
+  Words urls;
+  for (const Worker& worker : job.layout.workers) {
+    if (worker.is("decode")) urls.push_back("http://" + worker_endpoint(job, worker.leader()));
+  }
+  return urls;
+}
+
+void describe_load(const Job& job, const recipe::Benchmark& given, plan::Workload& load) {
+  load.random_range_ratio = given.random_range_ratio.value_or(load.random_range_ratio);
+  load.num_prompts_mult = given.num_prompts_mult.value_or(load.num_prompts_mult);
+  load.num_warmup_mult = given.num_warmup_mult.value_or(load.num_warmup_mult);
+  load.request_rate = given.req_rate.value.number().value_or(0);
+  load.reuse_http_connections = given.reuse_http_connections;
+  load.prompt_mode = enum_named<plan::PromptMode>(given.prompt_mode).value_or(load.prompt_mode);
+  load.vocab_size = given.vocab_size.value_or(0);
+  load.tokenizer = job.model.path;
+  load.custom_tokenizer = given.custom_tokenizer;
+  load.use_chat_template = given.use_chat_template;
+  load.profilers = profilers_of(job);
+  load.slow_down_urls = slowed_workers(job, given);
+  load.slow_down_sleep_time = given.slow_down_sleep_time.value_or(0);
+  load.slow_down_wait_time = Seconds(given.slow_down_wait_time.value_or(0));
+  load.stall_timeout_seconds = Seconds(given.stall_timeout_seconds);
+}
+
+Words prompt_script_command(const recipe::Benchmark& given, plan::Benchmark benchmark) {
+  std::string& tokenizer_class = benchmark.load.custom_tokenizer;
+  if (tokenizer_class.empty() && given.tokenizer_mode == "deepseek_v4") tokenizer_class = given.tokenizer_mode;
   Words command = {"python3", runtime_file(bench::kPromptScript)};
-  append(command, bench::prompt_script_arguments(settings, scratch_file("prompts")));
+  append(command, bench::prompt_script_arguments(benchmark, scratch_file("prompts")));
   return command;
 }
 
 }  // namespace
 
-BenchmarkCommands native_commands(Job& job, Json& params) {
-  const recipe::Benchmark& given = job.recipe.benchmark;
+BenchmarkCommands native_commands(Job& job, const recipe::Benchmark& given, plan::Benchmark& benchmark) {
+  check_native_keys(job, given);
+  plan::Workload& load = benchmark.load;
+  describe_load(job, given, load);
   const Path scratch = record::JobDirectory{job.plan.job_directory}.scratch();
   BenchmarkCommands commands{.measure = {{std::string(plan::kProgramInContainer), "bench"}}};
-  if (const auto profilers = profilers_of(job); !profilers.empty()) params.set("profilers", record_to_json(profilers));
-  if (given.prompt_mode == "ids") {
-    check_id_prompts(job);
-  } else if (given.dataset_name == "custom") {
+  if (given.dataset_name == "custom") {
     // The client runs on the bare host, and the file may lie in the image.
     commands.setup = {{"install", "-D", "--mode=644", "--", given.dataset_path, scratch_file("dataset.jsonl")}};
-    params.set("dataset_file", (scratch / "dataset.jsonl").native());
-  } else {
-    commands.setup = {prompt_script_command(given, bench::settings_from_params(params).value())};
-    params.set("prompt_folder", (scratch / "prompts").native());
+    load.dataset_path = given.dataset_path;
+    load.dataset_file = scratch / "dataset.jsonl";
+  } else if (load.draws_text()) {
+    commands.setup = {prompt_script_command(given, benchmark)};
+    load.prompt_folder = scratch / "prompts";
   }
   return commands;
 }

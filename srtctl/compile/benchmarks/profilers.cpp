@@ -1,18 +1,19 @@
 #include "srtctl/compile/benchmarks/commands.hpp"
+#include "srtctl/compile/engines/engine.hpp"
 #include "srtctl/compile/workers.hpp"
 
 namespace srtctl::compile {
 
-std::vector<bench::Profiler> profilers_of(const Job& job) {
+std::vector<plan::Profiler> profilers_of(const Job& job) {
   constexpr int kDefaultSteps = 50;
   const recipe::Profiling& profiling = job.recipe.profiling;
   // `nsys-time` goes by the clock, and TensorRT-LLM by its own count of steps.
   if (!is_one_of(profiling.type, {"torch", "nsys"})) return {};
-  std::vector<bench::Profiler> profilers;
+  std::vector<plan::Profiler> profilers;
   for (const Worker& worker : job.layout.workers) {
     const recipe::ProfilingPhase phase = profiling.phase(worker.role->name).value_or(recipe::ProfilingPhase{});
     const bool is_left_out = phase.capture_scope == "selected" && phase.worker_index != worker.index;
-    if (is_left_out || job.recipe.engine_of(*worker.role).type == "trtllm") continue;
+    if (is_left_out || engine_of(job.recipe, *worker.role).profiles_itself) continue;
     const std::string url = "http://" + worker_endpoint(job, worker.leader());
     // Dynamo moved these routes in June 2026, and the image's version is not known.
     const Words bases = job.recipe.uses_dynamo() ? Words{url + "/engine/control", url + "/engine"} : Words{url};

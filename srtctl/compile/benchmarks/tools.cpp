@@ -1,4 +1,5 @@
 #include "srtctl/compile/benchmarks/commands.hpp"
+#include "srtctl/compile/engines/engine.hpp"
 
 namespace srtctl::compile {
 namespace {
@@ -25,7 +26,7 @@ Words download(std::string url, std::string file) {
   return {"python3", runtime_file("http_call.py"), "download", std::move(url), std::move(file)};
 }
 
-Words tell_profiler(const bench::Profiler& profiler, std::string path, std::string body) {
+Words tell_profiler(const plan::Profiler& profiler, std::string path, std::string body) {
   return joined(
       {{"python3", runtime_file("http_call.py"), "post", std::move(path), std::move(body)}, profiler.base_urls});
 }
@@ -42,8 +43,8 @@ Words in_private_environment(const Words& command) {
 
 class Tools {
  public:
-  Tools(const Job& job, const Json& params)
-      : job_(job), params_(params), url_("http://" + job.endpoint(job.api_node, kPublicPort)) {}
+  Tools(const Job& job, const recipe::Benchmark& given, const Json& params)
+      : job_(job), given_(given), params_(params), url_("http://" + job.endpoint(job.api_node, kPublicPort)) {}
 
   BenchmarkCommands sglang_eval(const std::string& name) const {
     Words command = joined({{"bash", runtime_file("keep-eval-results.sh"), name, kAccuracyFolder},
@@ -73,8 +74,8 @@ class Tools {
 
   BenchmarkCommands sglang_bench() const {
     BenchmarkCommands commands;
-    const std::vector<bench::Profiler> profilers = profilers_of(job_);
-    for (const bench::Profiler& profiler : profilers) {
+    const std::vector<plan::Profiler> profilers = profilers_of(job_);
+    for (const plan::Profiler& profiler : profilers) {
       commands.measure.push_back(tell_profiler(profiler, "/start_profile", dump_json(profiler.start_body)));
     }
     for (const std::string& concurrency : param_words(params_["concurrencies"])) {
@@ -86,7 +87,7 @@ class Tools {
                   {"--max-concurrency", concurrency, "--request-rate", param("req_rate")},
                   {"--random-input-len", param("isl"), "--random-output-len", param("osl")}}));
     }
-    for (const bench::Profiler& profiler : profilers)
+    for (const plan::Profiler& profiler : profilers)
       commands.measure.push_back(tell_profiler(profiler, "/stop_profile", "{}"));
     return commands;
   }
@@ -137,9 +138,7 @@ class Tools {
     return flags;
   }
 
-  std::string aiperf_package() const {
-    return job_.recipe.benchmark.aiperf_package.empty() ? "aiperf" : job_.recipe.benchmark.aiperf_package;
-  }
+  std::string aiperf_package() const { return given_.aiperf_package.empty() ? "aiperf" : given_.aiperf_package; }
 
   Words aiperf(const std::string& artifacts, const Words& flags) const {
     return in_private_environment(joined({{"aiperf", "profile", "--url", url_, "--streaming", "--ui", "simple"},
@@ -167,20 +166,21 @@ class Tools {
   }
 
   const Job& job_;
+  const recipe::Benchmark& given_;
   const Json& params_;
   std::string url_;
 };
 
 }  // namespace
 
-BenchmarkCommands tool_commands(const Job& job, const Json& params) {
-  const Tools tools(job, params);
-  const std::string& type = job.recipe.benchmark.type;
+BenchmarkCommands tool_commands(const Job& job, const recipe::Benchmark& given, const Json& params) {
+  const Tools tools(job, given, params);
+  const std::string& type = given.type;
   if (type == "sglang-bench") return tools.sglang_bench();
   if (type == "router") return tools.router();
   if (type == "mooncake-router") return tools.mooncake_router();
   if (type == "trace-replay") return tools.trace_replay();
-  if (type == "gsm8k" && job.recipe.main_engine().type == "vllm") return tools.own_gsm8k();
+  if (type == "gsm8k" && engine_of(job.recipe.main_engine()).uses_own_gsm8k) return tools.own_gsm8k();
   return tools.sglang_eval(type == "longbenchv2" ? "longbench_v2" : type);
 }
 

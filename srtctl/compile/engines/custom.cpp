@@ -85,15 +85,19 @@ void check_custom(const recipe::Recipe& recipe, const recipe::Role& role, Diagno
 
 }  // namespace
 
-extern constexpr Engine kCustomEngine{.kind = {.type = "custom",
-                                               .frontends = "direct smg",
-                                               .default_frontend = "direct",
-                                               .fields = custom_fields,
-                                               .check = check_custom,
-                                               .runs_without_gpus = true},
-                                      .launch = launch_custom,
-                                      .served_name_arg = [](const recipe::Recipe&) { return std::string_view(); },
-                                      .lists_models = false,
-                                      .health_path = [](const recipe::Engine& knobs) { return knobs.health_path; }};
+extern constexpr Engine kCustomEngine{
+    .kind = {.type = "custom",
+             .frontends = "direct smg",
+             .default_frontend = "direct",
+             .fields = custom_fields,
+             .check = check_custom,
+             .runs_without_gpus = true},
+    .launch = launch_custom,
+    .served_name_arg = [](const recipe::Recipe&) { return std::string_view(); },
+    .lists_models = false,
+    .health_path = [](const recipe::Engine& knobs) { return knobs.health_path; },
+    .request_gauges =
+        "llamacpp:requests_processing llamacpp:requests_deferred vllm:num_requests_running vllm:num_requests_waiting "
+        "sglang:num_running_reqs sglang:num_queue_reqs"};
 
 }  // namespace srtctl::compile

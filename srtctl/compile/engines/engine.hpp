@@ -78,6 +78,8 @@ struct Engine {
   bool (*publishes_metrics)(const recipe::Recipe& recipe, const recipe::Role& role) = nullptr;
   /// Whether a worker's other nodes have metrics of their own. Null: never.
   bool (*followers_publish_metrics)(const recipe::Recipe& recipe, const recipe::Role& role) = nullptr;
+  /// Its gauges of requests that run and that wait, separated by blanks. Empty if none is known.
+  std::string_view request_gauges;
   bool profiles_itself = false;  // It counts its own steps, and takes no request to start a profile.
   bool uses_own_gsm8k = false;   // Its images lack SGLang's script, so srtctl brings one.
 

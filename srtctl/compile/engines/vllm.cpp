@@ -234,6 +234,7 @@ extern constexpr Engine kVllm{
     .chooses_gpus_by_flag = [](const recipe::Engine& knobs) { return !knobs.set_visible_devices; },
     .dynamo_instances = vllm_dynamo_instances,
     .reads_mooncake_store_file = true,
+    .request_gauges = "vllm:num_requests_running vllm:num_requests_waiting",
     .uses_own_gsm8k = true,
     .parallel_sizes = vllm_sizes,
     .context_length_arg = "max-model-len",

@@ -11,9 +11,8 @@ struct StatedTime {
   Seconds grace{0};  // What it may add.
 };
 
-StatedTime stated_time(const Job& job, const plan::Step& client) {
+StatedTime stated_time(const Job& job, const recipe::Benchmark& given, const plan::Step& client) {
   const recipe::Recipe& recipe = job.recipe;
-  const recipe::Benchmark& given = recipe.benchmark;
   if (recipe.profiling.type == "nsys-time") {
     return {Seconds(recipe.profiling.delay_secs.value_or(0)) + Seconds(recipe.profiling.duration_secs.value_or(0)),
             recipe.at("profiling.duration_secs")};
@@ -27,13 +26,12 @@ StatedTime stated_time(const Job& job, const plan::Step& client) {
             args.end() - grace > 1 ? seconds_in(grace[1].text()) * points : Seconds(0)};
   }
   // A custom command's caller may pick any of the points for this job, so only one is certain.
-  const yaml::Node& duration = recipe.tree["benchmark"]["env"]["DURATION"];
+  const yaml::Node& duration = recipe.node_of(given)["env"]["DURATION"];
   return {seconds_in(duration.text), duration.place(), seconds_in(client.env.get("AIPERF_BENCHMARK_GRACE_PERIOD"))};
 }
 
-void lint_time_limit(const Job& job, const plan::Step& client, Diagnostics& findings) {
+void lint_time_limit(const Job& job, const StatedTime& stated, Diagnostics& findings) {
   const Seconds limit = job.plan.time_limit_s;
-  const StatedTime stated = stated_time(job, client);
   const Span place = job.recipe.at("slurm.time_limit");
   // Without a limit in the recipe or a cluster file, the real one is not known yet.
   const bool is_known = !job.recipe.slurm.time_limit.empty() || job.settings.purpose == Purpose::launch;
@@ -50,19 +48,19 @@ void lint_time_limit(const Job& job, const plan::Step& client, Diagnostics& find
   }
 }
 
-void lint_grace_period(const Job& job, const plan::Step& client, Diagnostics& findings) {
-  const recipe::Benchmark& given = job.recipe.benchmark;
+void lint_grace_period(const Job& job, const recipe::Benchmark& given, const plan::Step& client,
+                       Diagnostics& findings) {
   const bool is_agentx = given.type == "custom" && contains(given.command, "agentic");
   const bool is_timed = given.uses_aiperf() && given.aiperf_args.find("benchmark-duration");
   const bool has_grace = client.env.contains("AIPERF_BENCHMARK_GRACE_PERIOD") ||
                          has(client.params["aiperf_args"].items(), Json("--benchmark-grace-period"));
   if ((is_agentx || is_timed) && !has_grace) {
     findings
-        .warning(job.recipe.at(is_agentx ? "benchmark.command" : "benchmark.aiperf_args.benchmark-duration"),
+        .warning(job.recipe.at(given.path(is_agentx ? "command" : "aiperf_args.benchmark-duration")),
                  "short-grace-period", "AIPerf drops the requests that are still open 30 s after its duration")
         .help("set `benchmark.grace_period_seconds` to the longest request's time, such as 1800");
   } else if (given.grace_period_seconds && !has_grace) {
-    yaml::warn_unused(findings, job.recipe.tree["benchmark"]["grace_period_seconds"],
+    yaml::warn_unused(findings, job.recipe.node_of(given)["grace_period_seconds"],
                       "this benchmark waits for all its requests");
   }
 }
@@ -70,10 +68,15 @@ void lint_grace_period(const Job& job, const plan::Step& client, Diagnostics& fi
 }  // namespace
 
 void lint_durations(const Job& job, Diagnostics& findings) {
-  const plan::Step* client = job.plan.find_step("benchmark");
-  if (!client) return;
-  lint_time_limit(job, *client, findings);
-  lint_grace_period(job, *client, findings);
+  StatedTime total;
+  for (const recipe::Benchmark& given : job.recipe.benchmarks) {
+    const plan::Step* client = job.plan.find_step(given.is_listed() ? "benchmark." + given.name : "benchmark");
+    if (!client) continue;
+    lint_grace_period(job, given, *client, findings);
+    const StatedTime own = stated_time(job, given, *client);
+    total = {total.least + own.least, own.least > total.least ? own.place : total.place, total.grace + own.grace};
+  }
+  lint_time_limit(job, total, findings);
 }
 
 }  // namespace srtctl::compile

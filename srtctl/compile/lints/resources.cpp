@@ -48,7 +48,8 @@ void lint_idle_dedicated_nodes(const Job& job, Diagnostics& findings) {
   };
   check(job.recipe.infra.etcd_nats_dedicated_node, job.layout.infra, "infra.etcd_nats_dedicated_node");
   check(job.recipe.frontend.placement.is_dedicated(), job.layout.head, "frontend.placement.node");
-  check(job.recipe.benchmark.placement.is_dedicated(), job.layout.client, "benchmark.placement.node");
+  if (const recipe::Benchmark* given = job.recipe.dedicated_client())
+    check(true, job.layout.client, given->path("placement.node"));
 }
 
 /// Where the recipe asks for `port`, if it does so itself.

@@ -1,30 +1,31 @@
 #include "srtctl/compile/engines/engine.hpp"
 #include "srtctl/compile/lints/lints.hpp"
 #include "srtctl/compile/workers.hpp"
-#include "srtctl/recipe/acceptance.hpp"
+#include "srtctl/inferencex/acceptance.hpp"
 
 namespace srtctl::compile {
 namespace {
 
 /// A benchmark's prompt or output length, as its key or as InferenceX's variable gives it.
-const yaml::Node& stated_length(const recipe::Recipe& recipe, std::string_view key) {
-  const yaml::Node& benchmark = recipe.tree["benchmark"];
-  return recipe.benchmark.type == "custom" ? benchmark["env"][to_upper(key)] : benchmark[key];
+const yaml::Node& stated_length(const recipe::Recipe& recipe, const recipe::Benchmark& given, std::string_view key) {
+  const yaml::Node& benchmark = recipe.node_of(given);
+  return given.type == "custom" ? benchmark["env"][to_upper(key)] : benchmark[key];
 }
 
-void lint_context_length(const Job& job, const recipe::Role& role, Diagnostics& findings) {
+void lint_context_length(const Job& job, const recipe::Benchmark& given, const recipe::Role& role,
+                         Diagnostics& findings) {
   const recipe::Recipe& recipe = job.recipe;
   const Engine& engine = engine_of(recipe, role);
   const std::string_view flag = engine.context_length_arg;
   const int context = role.integer_arg({flag}).value_or(0);
   if (context <= 0) return;
   const int limit = context - engine.spare_context_tokens;
-  const yaml::Node& isl = stated_length(recipe, "isl");
+  const yaml::Node& isl = stated_length(recipe, given, "isl");
   const double prompt = parse_number(isl.text).value_or(0);
-  const double output = role.name == "prefill" ? 0 : parse_number(stated_length(recipe, "osl").text).value_or(0);
-  if (prompt + output <= limit || recipe.benchmark.dataset_name == "custom" || job.settings.serve_only) return;
+  const double output = role.name == "prefill" ? 0 : parse_number(stated_length(recipe, given, "osl").text).value_or(0);
+  if (prompt + output <= limit || given.dataset_name == "custom" || job.settings.serve_only) return;
   // What a custom command makes of its variables is not known. The spare tokens touch only the longest requests.
-  const bool is_certain = recipe.benchmark.type != "custom" && prompt + output > context;
+  const bool is_certain = given.type != "custom" && prompt + output > context;
   findings
       .add(is_certain ? Severity::error : Severity::warning, role.arg(flag).place(), "context-too-short",
            fmt::format(
@@ -58,11 +59,11 @@ void lint_role_agreement(const recipe::Recipe& recipe, Diagnostics& findings) {
   }
 }
 
-void lint_speculation(const recipe::Recipe& recipe, Diagnostics& findings) {
-  const yaml::Node& benchmark = recipe.tree["benchmark"];
+void lint_speculation(const recipe::Recipe& recipe, const recipe::Benchmark& given, Diagnostics& findings) {
+  const yaml::Node& benchmark = recipe.node_of(given);
   const yaml::Node& variable = benchmark["env"]["USE_CHAT_TEMPLATE"];
   const bool sends_ids = benchmark["prompt_mode"].text == "ids";
-  if (recipe.benchmark.use_chat_template && to_lower(variable.text) != "false" && !sends_ids) return;
+  if (given.use_chat_template && to_lower(variable.text) != "false" && !sends_ids) return;
   const yaml::Node& cause = sends_ids            ? benchmark["prompt_mode"]
                             : variable.is_null() ? benchmark["use_chat_template"]
                                                  : variable;
@@ -79,9 +80,8 @@ void lint_speculation(const recipe::Recipe& recipe, Diagnostics& findings) {
 }
 
 void lint_forced_acceptance(const Job& job, Diagnostics& findings) {
-  const bool scores_answers = is_one_of(job.plan.workload.type, {"lm-eval", "gsm8k", "mmlu", "gpqa", "longbenchv2"}) ||
-                              job.plan.find_step("eval") != nullptr;
-  const yaml::Node* forced = scores_answers ? recipe::find_forced_acceptance(job.recipe.tree) : nullptr;
+  const bool scores_answers = std::ranges::count(job.plan.benchmarks, plan::Client::eval, &plan::Benchmark::client) > 0;
+  const yaml::Node* forced = scores_answers ? inferencex::find_forced_acceptance(job.recipe.tree) : nullptr;
   if (!forced) return;
   findings
       .error(forced->place(), "forced-acceptance",
@@ -99,20 +99,22 @@ void lint_tilert_router(const Job& job, Diagnostics& findings) {
     findings.error(recipe.at("frontend.type"), "tilert-router", "TileRT's router does not start without a tokenizer")
         .help("give `model-path` in `frontend.args`, or `parser: none`");
   }
-  if (recipe.benchmark.type == "sa-bench" && !job.settings.serve_only) {
+  for (const recipe::Benchmark& given : recipe.benchmarks) {
+    if (given.type != plan::kNativeType || job.settings.serve_only) continue;
     findings
-        .error(recipe.at("benchmark.type"), "tilert-router",
+        .error(recipe.at(given.path("type")), "tilert-router",
                "`sa-bench` streams from /v1/completions, which TileRT's router refuses")
         .help("use a `custom` benchmark that calls /v1/chat/completions");
   }
 }
 
 /// The router refuses these requests only once the weights have loaded.
-void lint_sglang_router(const Job& job, Diagnostics& findings) {
+void lint_sglang_router(const Job& job, const recipe::Benchmark& given, Diagnostics& findings) {
   const recipe::Recipe& recipe = job.recipe;
-  if (recipe.frontend.type != "sglang-router" || recipe.benchmark.type != "sa-bench" || job.settings.serve_only) return;
-  if (recipe.benchmark.prompt_mode == "ids") {
-    findings.error(recipe.at("benchmark.prompt_mode"), "sglang-router", "SGLang's router refuses token ids as a prompt")
+  if (recipe.frontend.type != "sglang-router" || given.type != "sa-bench" || job.settings.serve_only) return;
+  if (given.prompt_mode == "ids") {
+    findings
+        .error(recipe.at(given.path("prompt_mode")), "sglang-router", "SGLang's router refuses token ids as a prompt")
         .help("remove `prompt_mode`, so that prompts are text");
   }
   for (const recipe::Role* role : recipe.roles.active()) {
@@ -128,12 +130,14 @@ void lint_sglang_router(const Job& job, Diagnostics& findings) {
 }  // namespace
 
 void lint_serving(const Job& job, Diagnostics& findings) {
-  for (const recipe::Role* role : job.recipe.roles.active()) lint_context_length(job, *role, findings);
+  for (const recipe::Benchmark& given : job.recipe.benchmarks) {
+    for (const recipe::Role* role : job.recipe.roles.active()) lint_context_length(job, given, *role, findings);
+    lint_speculation(job.recipe, given, findings);
+    lint_sglang_router(job, given, findings);
+  }
   lint_role_agreement(job.recipe, findings);
-  lint_speculation(job.recipe, findings);
   lint_forced_acceptance(job, findings);
   lint_tilert_router(job, findings);
-  lint_sglang_router(job, findings);
 }
 
 }  // namespace srtctl::compile

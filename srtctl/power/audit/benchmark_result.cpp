@@ -1,20 +1,8 @@
 #include "srtctl/power/audit/benchmark_result.hpp"
 
 #include "srtctl/power/audit/windows.hpp"
-#include "srtctl/record/result.hpp"
 
 namespace srtctl::power {
-
-Result<Json> read_benchmark_result(const Path& file) {
-  constexpr std::string_view kNeeded[] = {
-      "max_concurrency", "benchmark_start_time_unix", "benchmark_end_time_unix", "duration",
-      "completed",       "total_input_tokens",        "total_output_tokens"};
-  auto summary = record::read_result_summary(file);
-  // In a result whose keys are in another order, some of these lie among the arrays.
-  if (summary && std::ranges::all_of(kNeeded, [&](std::string_view key) { return summary->contains(key); }))
-    return summary;
-  return read_json_file(file);
-}
 
 BenchmarkResult check_benchmark_result(const Result<Json>& document) {
   if (!document || !document->is_object()) {

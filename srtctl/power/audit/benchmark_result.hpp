@@ -10,7 +10,7 @@ namespace srtctl::power {
 struct BenchmarkResult {
   bool is_object = false;
   std::optional<double> concurrency;
-  std::optional<Span> span;  // Absent if the three times are not sound.
+  std::optional<TimeSpan> span;  // Absent if the three times are not sound.
   double duration = 0;
   // A bad count is 0.
   std::int64_t completed = 0;
@@ -18,9 +18,6 @@ struct BenchmarkResult {
   std::int64_t output_tokens = 0;
   Findings findings;
 };
-
-/// A result file, without its per-request arrays where they can be skipped.
-Result<Json> read_benchmark_result(const Path& file);
 
 BenchmarkResult check_benchmark_result(const Result<Json>& document);
 

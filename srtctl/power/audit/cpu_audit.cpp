@@ -3,7 +3,7 @@
 namespace srtctl::power {
 namespace {
 
-tl::expected<Coverage, Finding> socket_coverage(const SocketKey& key, const Curve& curve, Span window,
+tl::expected<Coverage, Finding> socket_coverage(const SocketKey& key, const Curve& curve, TimeSpan window,
                                                 GapPolicy policy) {
   const std::string name = fmt::format("{} socket {}", key.host, key.socket);
   const auto coverage = coverage_of(curve, window, policy);
@@ -151,7 +151,7 @@ std::optional<CpuAudit> audit_cpu(const std::optional<CpuLeg>& leg, const CpuQue
                   .expected_sockets = question.hosts.size() * kSocketsPerHost};
 }
 
-Result<double> average_cpu_watts(const CpuSamples& samples, const std::set<std::string>& hosts, Span window,
+Result<double> average_cpu_watts(const CpuSamples& samples, const std::set<std::string>& hosts, TimeSpan window,
                                  GapPolicy policy) {
   if (!samples.findings.empty()) return fail("{}", samples.findings[0].text);
   std::set<std::string> unheard = hosts;

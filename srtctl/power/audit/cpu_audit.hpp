@@ -21,7 +21,7 @@ std::optional<CpuLeg> read_cpu_leg(const Package& package);
 
 struct CpuQuestion {
   std::set<std::string> hosts;
-  std::optional<Span> window;
+  std::optional<TimeSpan> window;
   std::string expected_source;  // Or empty.
   GapPolicy gap_policy = GapPolicy::strict;
 };
@@ -42,7 +42,7 @@ struct CpuAudit {
 std::optional<CpuAudit> audit_cpu(const std::optional<CpuLeg>& leg, const CpuQuestion& question);
 
 /// The average watts of all sockets of `hosts` together, whatever their number and their kind of sensor.
-Result<double> average_cpu_watts(const CpuSamples& samples, const std::set<std::string>& hosts, Span window,
+Result<double> average_cpu_watts(const CpuSamples& samples, const std::set<std::string>& hosts, TimeSpan window,
                                  GapPolicy policy);
 
 }  // namespace srtctl::power

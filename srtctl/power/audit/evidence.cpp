@@ -46,7 +46,7 @@ void assign_roles(Evidence& evidence) {
 }
 
 /// The result that a window points at, if the window is complete and the two agree.
-tl::expected<BenchmarkResult, Finding> result_of_window(const MarkedWindow& window, const Path& logs) {
+tl::expected<BenchmarkResult, Finding> result_of_window(const MarkedWindow& window, const Package& package) {
   const auto refuse = [](std::string_view code, std::string text) {
     return tl::unexpected(Finding{fmt::format("measurement_window_{}", code), std::move(text)});
   };
@@ -54,7 +54,7 @@ tl::expected<BenchmarkResult, Finding> result_of_window(const MarkedWindow& wind
     return refuse("incomplete", fmt::format("the window's status is `{}`{}{}", window.status,
                                             window.reason.empty() ? "" : ": ", printable(window.reason)));
   }
-  const auto result = read_benchmark_result(logs / window.result_path);
+  const auto result = package.read_result(package.logs / window.result_path);
   if (!result) return refuse("result_missing", fmt::format("{} is absent or not JSON", printable(window.result_path)));
   if ((*result)["benchmark_start_time_unix"].number() != window.span.start ||
       (*result)["benchmark_end_time_unix"].number() != window.span.end ||
@@ -77,7 +77,7 @@ void check_coverage(const GpuKey& key, const Samples& samples, const CoverageRul
   const GpuSeries* series = samples.find(key);
   if (!series) return refuse("measurement_window_not_bracketed", "has no samples");
   if (series->uuids.size() > 1) return refuse("gpu_uuid_changed", "changed its UUID");
-  const Span span = audit.window->span;
+  const TimeSpan span = audit.window->span;
   const auto coverage = coverage_of(series->curve, span, rules.gap_policy);
   if (!coverage) {
     return refuse("measurement_window_not_bracketed", series->curve.times.front() > span.start
@@ -94,8 +94,8 @@ void check_coverage(const GpuKey& key, const Samples& samples, const CoverageRul
   audit.largest_gaps.append(samples.label_of(key), coverage->largest_gap.length());
 }
 
-WindowAudit audit_window(const WindowKey& key, const std::set<GpuKey>& gpus, const Evidence& evidence, const Path& logs,
-                         const CoverageRules& rules) {
+WindowAudit audit_window(const WindowKey& key, const std::set<GpuKey>& gpus, const Evidence& evidence,
+                         const Package& package, const CoverageRules& rules) {
   const auto marked = evidence.scan.windows.find(key);
   if (has(evidence.scan.duplicated, key)) {
     return {.key = key, .findings = {{"measurement_window_duplicate", "the benchmark marked several windows"}}};
@@ -103,7 +103,7 @@ WindowAudit audit_window(const WindowKey& key, const std::set<GpuKey>& gpus, con
   if (marked == evidence.scan.windows.end()) {
     return {.key = key, .findings = {{"measurement_window_missing", "the benchmark marked no window"}}};
   }
-  auto result = result_of_window(marked->second, logs);
+  auto result = result_of_window(marked->second, package);
   if (!result) return {.key = key, .window = marked->second, .findings = {result.error()}};
   WindowAudit audit{.key = key, .window = marked->second, .result = *std::move(result)};
   for (const GpuKey& gpu : gpus) check_coverage(gpu, evidence.samples, rules, audit);
@@ -129,12 +129,12 @@ Json::Object Evidence::for_manifest() const {
   }
   Json::Array validations;
   for (const WindowAudit& audit : windows) {
-    validations.emplace_back(Json::Object{{"benchmark_type", audit.key.benchmark_type},
-                                          {"concurrency", audit.key.concurrency},
-                                          {"window_file", audit.window ? Json(audit.window->file) : Json()},
-                                          {"power_coverage_valid", audit.findings.empty()},
-                                          {"reason_codes", codes_of(audit.findings)},
-                                          {"per_device_max_sample_gap_seconds", audit.largest_gaps}});
+    validations.emplace_back(audit.key.to_json())
+        .edit_members()
+        .update({{"window_file", audit.window ? Json(audit.window->file) : Json()},
+                 {"power_coverage_valid", audit.findings.empty()},
+                 {"reason_codes", codes_of(audit.findings)},
+                 {"per_device_max_sample_gap_seconds", audit.largest_gaps}});
   }
   Json::Array errors;
   for (const ArtifactError& error : scan.errors) {
@@ -156,7 +156,7 @@ Evidence gather_evidence(const Package& package, Expectations expected, const Co
   evidence.scan = scan_windows(package, evidence.expected.windows);
   for (const ArtifactError& error : evidence.scan.errors) evidence.findings.push_back(error.finding);
   for (const WindowKey& key : evidence.expected.windows) {
-    evidence.windows.push_back(audit_window(key, gpus, evidence, package.logs, rules));
+    evidence.windows.push_back(audit_window(key, gpus, evidence, package, rules));
   }
   if (evidence.windows.empty()) evidence.findings.push_back({"", "the manifest expects no window"});
   if (gpus.size() < evidence.expected.devices.size() ||
@@ -166,7 +166,7 @@ Evidence gather_evidence(const Package& package, Expectations expected, const Co
   return evidence;
 }
 
-std::string describe_gap(Span gap) {
+std::string describe_gap(TimeSpan gap) {
   constexpr Bounds kCalendar{0, 1e11};
   const std::string start =
       kCalendar.hold(gap.start) ? format_utc(gap.start, "%Y-%m-%d %H:%M:%S UTC") : format_float(gap.start);

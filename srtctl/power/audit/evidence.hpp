@@ -40,6 +40,6 @@ struct Evidence {
 Evidence gather_evidence(const Package& package, Expectations expected, const CoverageRules& rules);
 
 /// For people: "4.2 s from 2027-01-02 10:00:00 UTC".
-std::string describe_gap(Span gap);
+std::string describe_gap(TimeSpan gap);
 
 }  // namespace srtctl::power

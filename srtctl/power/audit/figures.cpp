@@ -22,7 +22,7 @@ GpuEnergy integrate_gpus(const Evidence& evidence, const BenchmarkResult& result
     double joules = 0;
     double gpus = 0;
   };
-  const Span span = *result.span;
+  const TimeSpan span = *result.span;
   GpuEnergy energy;
   Share all;
   std::map<Role, Share> by_role;

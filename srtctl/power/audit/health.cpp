@@ -49,14 +49,14 @@ struct GpuHistory {
 };
 
 /// A counter survives gaps, but not a reload of the driver.
-std::optional<double> counted_joules(const Curve& counter, Span window) {
+std::optional<double> counted_joules(const Curve& counter, TimeSpan window) {
   if (!coverage_of(counter, window, GapPolicy::strict)) return std::nullopt;
   const Curve part = clipped(counter, window);
   if (!std::ranges::is_sorted(part.watts)) return std::nullopt;
   return (part.watts.back() - part.watts.front()) / 1000;
 }
 
-std::optional<double> integrated_joules(const GpuSeries* series, Span window) {
+std::optional<double> integrated_joules(const GpuSeries* series, TimeSpan window) {
   const auto coverage = series ? coverage_of(series->curve, window, GapPolicy::strict) : std::nullopt;
   return coverage && coverage->gaps_allowed ? std::optional(joules_in(series->curve, window)) : std::nullopt;
 }
@@ -65,11 +65,12 @@ std::optional<double> integrated_joules(const GpuSeries* series, Span window) {
 
 std::vector<PointHealth> assess_health(const Package& package, const Evidence& evidence) {
   std::vector<PointHealth> points;
-  std::vector<Span> windows;
+  std::vector<TimeSpan> windows;
   for (const WindowAudit& audit : evidence.windows) {
     if (!audit.result || !audit.result->span) continue;
     windows.push_back(*audit.result->span);
-    points.push_back({audit.key.concurrency, windows.back().length()});
+    const record::PointId id = audit.key.point();
+    points.push_back({id.benchmark, id.concurrency, id.repeat, windows.back().length()});
   }
   std::map<GpuKey, GpuHistory> histories;
   for (const auto& [key, role] : evidence.roles) {
@@ -80,7 +81,7 @@ std::vector<PointHealth> assess_health(const Package& package, const Evidence& e
     if (history == histories.end()) return;
     if (sample.health.energy_mj) history->second.counter.add(sample.span.end, *sample.health.energy_mj);
     for (std::size_t i = 0; i < windows.size(); ++i) {
-      const Span overlap{std::max(sample.span.start, windows[i].start), std::min(sample.span.end, windows[i].end)};
+      const TimeSpan overlap{std::max(sample.span.start, windows[i].start), std::min(sample.span.end, windows[i].end)};
       if (overlap.length() > 0) history->second.by_window[i].add(sample.health, overlap.length());
     }
   });

@@ -27,12 +27,16 @@ BOOST_DESCRIBE_STRUCT(GpuCondition, (),
                        power_limit_w, highest_temperature_c, throttled_seconds, integrated_energy_j, counter_energy_j))
 
 struct PointHealth {
-  std::int64_t concurrency = 0;
+  std::string benchmark;
+  int concurrency = 0;
+  int repeat = 1;
   double seconds = 0;
   std::vector<GpuCondition> gpus;
   Words notes;
+
+  record::PointId id() const { return {benchmark, concurrency, repeat}; }
 };
-BOOST_DESCRIBE_STRUCT(PointHealth, (), (concurrency, seconds, gpus, notes))
+BOOST_DESCRIBE_STRUCT(PointHealth, (), (benchmark, concurrency, repeat, seconds, gpus, notes))
 
 /// One for each expected window that was completed.
 std::vector<PointHealth> assess_health(const Package& package, const Evidence& evidence);

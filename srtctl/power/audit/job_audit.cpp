@@ -3,9 +3,7 @@
 #include <cmath>
 
 #include "srtctl/base/figures.hpp"
-#include "srtctl/base/sha256.hpp"
 #include "srtctl/base/terminal.hpp"
-#include "srtctl/power/audit/health.hpp"
 
 namespace srtctl::power {
 namespace {
@@ -13,10 +11,6 @@ namespace {
 Findings package_faults(const PackageAudit& audit, const Demands& demands) {
   Findings faults = audit.failures;
   if (!demands.producer_commit.empty()) add_all(faults, check_producer(audit.manifest, demands.producer_commit));
-  const std::string& digest = audit.manifest["samples_sha256"].text();
-  if (!digest.empty() && sha256_of_file(audit.package.samples()) != digest) {
-    faults.push_back({"", "samples.csv has changed since the package was closed"});
-  }
   if (faults.empty() && audit.stored_verdict() != audit.recomputed_verdict()) {
     faults.push_back({"", "the manifest's publication_valid is not what its files show"});
   }
@@ -24,7 +18,7 @@ Findings package_faults(const PackageAudit& audit, const Demands& demands) {
 }
 
 PointPower measure_gpus(const Evidence& evidence, const WindowAudit& window, const Findings& package_faults) {
-  PointPower point{window.key.concurrency};
+  PointPower point{window.key, window.window ? Path(window.window->result_path).lexically_normal() : ""};
   for (const Finding& finding : window.findings) point.reasons.push_back(finding.text);
   if (!point.reasons.empty()) return point;
   for (const Finding& fault : package_faults) {
@@ -42,7 +36,7 @@ PointPower measure_gpus(const Evidence& evidence, const WindowAudit& window, con
   return point;
 }
 
-void measure_cpus(const CpuLeg& leg, Span window, GapPolicy gap_policy, PointPower& point) {
+void measure_cpus(const CpuLeg& leg, TimeSpan window, GapPolicy gap_policy, PointPower& point) {
   std::set<std::string> hosts;
   for (const auto& [host, tally] : leg.manifest["nodes"].members()) hosts.insert(host);
   if (const auto watts = average_cpu_watts(leg.samples, hosts, window, gap_policy)) {
@@ -62,34 +56,53 @@ bool meets_cpu_demand(const std::optional<CpuLeg>& leg, const Evidence& evidence
 
 JobAudit audit_cpu_only_job(const Package& package, const CpuLeg& leg, GapPolicy gap_policy) {
   JobAudit job{.simulated = leg.manifest["simulated"] == Json(true), .reasons = {"the job measured no GPU power"}};
-  for (const auto& [key, window] : scan_windows(package, {}).windows) {
+  for (const MarkedWindow& window : marked_windows(package)) {
     if (!window.completed() || window.span.length() <= 0) continue;
-    measure_cpus(leg, window.span, gap_policy, job.points.emplace_back(PointPower{key.concurrency}));
+    measure_cpus(leg, window.span, gap_policy, job.points.emplace_back(PointPower{window.key}));
   }
   return job;
 }
 
 }  // namespace
 
-Result<JobAudit> audit_job(const Package& package, const Demands& demands) {
-  const GapPolicy gap_policy = demands.gap_policy;
-  const PackageAudit audit = audit_package(package, gap_policy, true);
-  const std::optional<CpuLeg> cpu = read_cpu_leg(package);
-  if (cpu && !path_exists(package.manifest()) && !path_exists(package.samples())) {
-    return audit_cpu_only_job(package, *cpu, gap_policy);
+Words JobAudit::all_reasons() const {
+  Words all = reasons;
+  for (const PointPower& point : points) {
+    for (const std::string& reason : point.reasons) {
+      if (!has(reasons, reason)) all.push_back(fmt::format("{}: {}", point.window.point().describe(), reason));
+    }
   }
-  if (!audit.evidence) return fail("{}", audit.unreadable->text);
+  return all;
+}
 
+Result<JobAudit> audit_job(const Package& package, const Demands& demands) {
+  if (!path_exists(package.manifest()) && !path_exists(package.samples())) {
+    if (const auto cpu = read_cpu_leg(package)) return audit_cpu_only_job(package, *cpu, demands.gap_policy);
+  }
+  PackageAudit audit = audit_package(package, demands.gap_policy, true);
+  if (!audit.evidence) return fail("{}", audit.unreadable->text);
+  if (!has_its_own_samples(audit))
+    audit.failures.push_back({"", "samples.csv has changed since the package was closed"});
+  return audit_job(audit, demands);
+}
+
+JobAudit audit_job(const PackageAudit& audit, const Demands& demands) {
+  const Evidence& evidence = *audit.evidence;
+  const std::optional<CpuLeg> cpu = read_cpu_leg(audit.package);
   const Findings faults = package_faults(audit, demands);
-  const std::vector<PointHealth> health = assess_health(package, *audit.evidence);
-  JobAudit job{.simulated = audit.simulated(), .publishable = faults.empty() && audit.recomputed_verdict() == true};
+  JobAudit job{.simulated = audit.simulated(),
+               .publishable = faults.empty() && audit.recomputed_verdict() == true,
+               // Each file that is refused as a window is one of the faults.
+               .samples_can_be_published = faults.size() == evidence.scan.errors.size(),
+               .health = assess_health(audit.package, evidence)};
   for (const Finding& fault : faults) job.reasons.push_back(fault.text);
-  for (const WindowAudit& window : audit.evidence->windows) {
-    PointPower& point = job.points.emplace_back(measure_gpus(*audit.evidence, window, faults));
-    if (cpu && window.result && window.result->span) measure_cpus(*cpu, *window.result->span, gap_policy, point);
-    if (!meets_cpu_demand(cpu, *audit.evidence, window, demands, point)) job.publishable = false;
-    const auto condition = std::ranges::find(health, point.concurrency, &PointHealth::concurrency);
-    if (condition != health.end()) append(point.notes, condition->notes);
+  for (const WindowAudit& window : evidence.windows) {
+    PointPower& point = job.points.emplace_back(measure_gpus(evidence, window, faults));
+    if (cpu && window.result && window.result->span)
+      measure_cpus(*cpu, *window.result->span, demands.gap_policy, point);
+    if (!meets_cpu_demand(cpu, evidence, window, demands, point)) job.publishable = false;
+    const auto condition = std::ranges::find(job.health, window.key.point(), &PointHealth::id);
+    if (condition != job.health.end()) append(point.notes, condition->notes);
   }
   return job;
 }
@@ -97,8 +110,11 @@ Result<JobAudit> audit_job(const Package& package, const Demands& demands) {
 Json to_json(const JobAudit& audit) {
   Json::Array points;
   for (const PointPower& point : audit.points) {
+    const record::PointId id = point.window.point();
     points.emplace_back(
-        Json::Object{{"concurrency", point.concurrency},
+        Json::Object{{"benchmark", id.benchmark},
+                     {"concurrency", id.concurrency},
+                     {"repeat", id.repeat},
                      {"power_valid", !point.gpu.empty()},
                      {"reasons", point.reasons},
                      {"notes", point.notes},
@@ -116,13 +132,13 @@ std::string describe(const JobAudit& audit) {
   std::string remarks;
   for (const std::string& reason : audit.reasons) remarks += printable(reason) + "\n";
   for (const PointPower& point : audit.points) {
-    rows.push_back({std::to_string(point.concurrency), figure_cell(point.gpu_figure("avg_total_gpu_power_w"), 1),
+    rows.push_back({point.window.point().cell(), figure_cell(point.gpu_figure("avg_total_gpu_power_w"), 1),
                     figure_cell(point.gpu_figure("avg_power_w"), 1), figure_cell(point.cpu_watts, 1),
                     figure_cell(point.gpu_figure("joules_per_output_token"), 3), point.gpu.empty() ? "no" : "yes"});
     for (const Words* lines : {&point.reasons, &point.notes}) {
       for (const std::string& line : *lines) {
         if (!has(audit.reasons, line))
-          remarks += fmt::format("concurrency {}: {}\n", point.concurrency, printable(line));
+          remarks += fmt::format("{}: {}\n", point.window.point().describe(), printable(line));
       }
     }
   }

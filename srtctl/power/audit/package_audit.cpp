@@ -1,5 +1,7 @@
 #include "srtctl/power/audit/package_audit.hpp"
 
+#include "srtctl/base/sha256.hpp"
+
 namespace srtctl::power {
 namespace {
 
@@ -43,7 +45,7 @@ Findings PackageAudit::all_failures() const {
   if (!evidence) return all;
   for (const WindowAudit& audit : evidence->windows) {
     for (const Finding& finding : audit.findings) {
-      all.push_back({finding.code, fmt::format("concurrency {}: {}", audit.key.concurrency, finding.text)});
+      all.push_back({finding.code, fmt::format("{}: {}", audit.key.point().describe(), finding.text)});
     }
   }
   return all;
@@ -84,6 +86,11 @@ PackageAudit audit_package(const Package& package, Json manifest, Evidence evide
           .manifest = std::move(manifest),
           .evidence = std::move(evidence),
           .failures = std::move(failures)};
+}
+
+bool has_its_own_samples(const PackageAudit& audit) {
+  const std::string& digest = audit.manifest["samples_sha256"].text();
+  return digest.empty() || sha256_of_file(audit.package.samples()) == digest;
 }
 
 }  // namespace srtctl::power

@@ -17,7 +17,7 @@ struct PackageAudit {
   std::optional<bool> stored_verdict() const { return manifest["publication_valid"].boolean(); }
   /// Whether the package may be published; absent without a manifest.
   std::optional<bool> recomputed_verdict() const;
-  /// `failures` and the findings of each window, which then name its concurrency.
+  /// `failures` and the findings of each window, which then name its point.
   Findings all_failures() const;
 };
 
@@ -26,5 +26,8 @@ PackageAudit audit_package(const Package& package, GapPolicy gap_policy, bool ho
 
 /// The same, for a manifest and evidence that are in hand.
 PackageAudit audit_package(const Package& package, Json manifest, Evidence evidence);
+
+/// False if the samples are not those whose digest the manifest states.
+bool has_its_own_samples(const PackageAudit& audit);
 
 }  // namespace srtctl::power

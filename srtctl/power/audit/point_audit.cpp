@@ -122,7 +122,7 @@ CpuQuestion cpu_question(const Evidence* evidence, const WindowAudit* window, co
 }
 
 PointAudit audit_point(const PackageAudit& package, const std::optional<CpuLeg>& cpu, const Claim& claim) {
-  PointAudit point{.result = check_benchmark_result(read_benchmark_result(claim.result))};
+  PointAudit point{.result = check_benchmark_result(package.package.read_result(claim.result))};
   if (!package.manifest.is_null()) point.reasons = check_producer(package.manifest, claim.demands.producer_commit);
   if (package.evidence) {
     point.package_intact =
@@ -136,6 +136,13 @@ PointAudit audit_point(const PackageAudit& package, const std::optional<CpuLeg>&
   const Evidence* evidence = package.evidence ? &*package.evidence : nullptr;
   const WindowAudit* window = point.window ? evidence->audit_of(point.window->key) : nullptr;
   point.cpu = audit_cpu(cpu, cpu_question(evidence, window, claim.demands));
+  if (package.simulated()) {
+    // InferenceX's scripts drop our `simulated` key, so these files must not call the power valid.
+    const Finding simulated{"simulated", "the package is simulated"};
+    point.reasons.push_back(simulated);
+    point.energy.reset();
+    if (point.cpu) point.cpu->findings.push_back(simulated);
+  }
   return point;
 }
 

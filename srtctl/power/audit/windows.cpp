@@ -2,6 +2,9 @@
 
 #include <cmath>
 
+#include "srtctl/record/job_directory.hpp"
+#include "srtctl/record/window.hpp"
+
 namespace srtctl::power {
 namespace {
 
@@ -39,8 +42,12 @@ bool fits_its_status(const Json& json) {
          (is_one_of(status, {"running", "completed"}) ? json["reason"].is_null() : !json["reason"].text().empty());
 }
 
-tl::expected<MarkedWindow, ArtifactError> read_marked_window(const Path& file, const Path& logs) {
-  const std::string name = "windows/" + file.filename().native();
+/// `benchmark` is empty, or names one that has a folder of its own. Its result paths then start from that folder.
+tl::expected<MarkedWindow, ArtifactError> read_marked_window(const Path& file, const Package& package,
+                                                             const std::string& benchmark) {
+  const Path folder = benchmark.empty() ? Path() : Path(record::kBenchmarksFolder) / benchmark;
+  const Path logs = package.logs / folder;
+  const std::string name = file.lexically_relative(package.root);
   const auto refuse = [&](std::string_view code, std::string_view text) {
     return tl::unexpected(artifact_error(name, code, text));
   };
@@ -49,32 +56,68 @@ tl::expected<MarkedWindow, ArtifactError> read_marked_window(const Path& file, c
   const Json json = read_json_file(file).value_or(Json());
   if (!has_window_shape(json)) return refuse("malformed", "is not a window");
   const std::string& result_path = json["result_path"].text();
-  if (!is_safe_result_path(result_path, logs) || Path(result_path).stem() != file.stem()) {
+  if (!is_safe_result_path(result_path, logs) || !record::is_named_after(file, result_path)) {
     return refuse("result_path_invalid", "does not point at a result of its own name below the log folder");
   }
   if (!fits_its_status(json)) return refuse("malformed", "has an end, duration or reason that does not fit its status");
   return MarkedWindow{
       .file = name,
-      .key = {json["benchmark_type"].text(), *json["concurrency"].integer()},
-      .result_path = result_path,
+      .key = {json["benchmark_type"].text(), *json["concurrency"].integer(), benchmark},
+      .result_path = folder / result_path,
       .status = json["status"].text(),
       .reason = json["reason"].text(),
       .span = {*json["benchmark_start_time_unix"].number(), json["benchmark_end_time_unix"].number().value_or(0)},
       .duration = json["duration"].number().value_or(0)};
 }
 
+/// Every file that claims to be a window: first the package's own, then those in each benchmark's folder.
+std::vector<tl::expected<MarkedWindow, ArtifactError>> read_all_windows(const Package& package) {
+  std::vector<tl::expected<MarkedWindow, ArtifactError>> all;
+  for (const Path& file : list_folder(package.windows())) all.push_back(read_marked_window(file, package, ""));
+  const Path below_logs = package.windows().lexically_relative(package.logs);
+  if (below_logs.empty() || *below_logs.begin() == "..") return all;
+  for (const Path& benchmark : list_folder(package.logs / record::kBenchmarksFolder)) {
+    for (const Path& file : list_folder(benchmark / below_logs)) {
+      all.push_back(read_marked_window(file, package, benchmark.filename()));
+    }
+  }
+  return all;
+}
+
+/// Numbers the windows that share a key in the order in which they began.
+std::vector<MarkedWindow> with_repeats_numbered(const std::vector<tl::expected<MarkedWindow, ArtifactError>>& read) {
+  std::vector<MarkedWindow> windows;
+  for (const auto& window : read) {
+    if (window) windows.push_back(*window);
+  }
+  std::ranges::stable_sort(windows, {}, [](const MarkedWindow& window) { return window.span.start; });
+  std::map<WindowKey, int> times_marked;
+  for (MarkedWindow& window : windows) window.key.repeat = ++times_marked[window.key];
+  return windows;
+}
+
 }  // namespace
+
+std::vector<MarkedWindow> marked_windows(const Package& package) {
+  return with_repeats_numbered(read_all_windows(package));
+}
 
 WindowScan scan_windows(const Package& package, const std::vector<WindowKey>& expected) {
   WindowScan scan;
   if (path_exists(package.windows()) && !stays_below(package.root, package.windows())) {
     return {.errors = {artifact_error("windows", "artifact_path_invalid", "leads outside the package")}};
   }
-  for (const Path& file : list_folder(package.windows())) {
-    const auto window = read_marked_window(file, package.logs);
+  auto all = read_all_windows(package);
+  const std::vector<MarkedWindow> numbered = with_repeats_numbered(all);
+  for (auto& window : all) {
     if (!window) {
       scan.errors.push_back(window.error());
-    } else if (const auto [first, is_new] = scan.windows.emplace(window->key, *window); !is_new) {
+      continue;
+    }
+    // A second window is a repeat where the manifest expects one. Otherwise the format calls it a duplicate.
+    const WindowKey& as_repeat = std::ranges::find(numbered, window->file, &MarkedWindow::file)->key;
+    if (has(expected, as_repeat)) window->key = as_repeat;
+    if (const auto [first, is_new] = scan.windows.emplace(window->key, *window); !is_new) {
       const std::string text = fmt::format("is one of several windows for concurrency {}", window->key.concurrency);
       scan.errors.push_back(artifact_error(first->second.file, "duplicate", text));
       scan.errors.push_back(artifact_error(window->file, "duplicate", text));

@@ -11,12 +11,12 @@
 namespace srtctl::power {
 
 struct MarkedWindow {
-  std::string file;  // "windows/x.json".
+  std::string file;  // From the package: "windows/x.json".
   WindowKey key;
-  std::string result_path;
+  std::string result_path;  // Below the job's logs.
   std::string status;
   std::string reason;
-  Span span;  // With `duration`, known only once it has ended.
+  TimeSpan span;  // With `duration`, known only once it has ended.
   double duration = 0;
 
   bool completed() const { return status == "completed"; }
@@ -32,6 +32,9 @@ struct WindowScan {
   std::vector<WindowKey> duplicated;
   std::vector<ArtifactError> errors;
 };
+
+/// Every well-formed window, the earliest first, whatever the manifest expects.
+std::vector<MarkedWindow> marked_windows(const Package& package);
 
 WindowScan scan_windows(const Package& package, const std::vector<WindowKey>& expected);
 

@@ -15,7 +15,7 @@ Result<std::unique_ptr<CpuRecorder>> CpuRecorder::create(const Path& manifest, c
   return recorder;
 }
 
-Yield CpuRecorder::record(const Origin& origin, const Scrape& scrape) {
+Yield CpuRecorder::record(const PageOrigin& origin, const Scrape& scrape) {
   Tally& tally = hosts_[origin.host];
   const Result<CpuReading> reading =
       scrape.response.ok() ? parse_cpu_page(scrape.response.body) : fail("{}", scrape.response.describe());

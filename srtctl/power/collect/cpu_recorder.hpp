@@ -13,7 +13,7 @@ class CpuRecorder : public Recorder {
  public:
   static Result<std::unique_ptr<CpuRecorder>> create(const Path& manifest, const Words& hosts, bool simulated);
 
-  Yield record(const Origin& origin, const Scrape& scrape) override;
+  Yield record(const PageOrigin& origin, const Scrape& scrape) override;
   Result<> flush() override { return samples_.flush(); }
   Result<> close();
 

@@ -12,7 +12,7 @@ Result<std::unique_ptr<EngineRecorder>> EngineRecorder::create(const Path& folde
   return recorder;
 }
 
-Yield EngineRecorder::record(const Origin& origin, const Scrape& scrape) {
+Yield EngineRecorder::record(const PageOrigin& origin, const Scrape& scrape) {
   if (!scrape.response.ok()) return {.shortfall = scrape.response.describe()};
   const std::string source = spreadsheet_cell(origin.step) + "," + spreadsheet_cell(origin.host);
   const std::string time = format_float(scrape.time);

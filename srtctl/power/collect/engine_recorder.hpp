@@ -12,7 +12,7 @@ class EngineRecorder : public Recorder {
  public:
   static Result<std::unique_ptr<EngineRecorder>> create(const Path& folder);
 
-  Yield record(const Origin& origin, const Scrape& scrape) override;
+  Yield record(const PageOrigin& origin, const Scrape& scrape) override;
   Result<> flush() override { return table_.flush(); }
 
  private:

@@ -46,8 +46,13 @@ Expectations expectations_of(const plan::Plan& plan) {
   }
   Expectations expected;
   for (auto& [key, of_gpu] : assignments) expected.devices.push_back({key.host, key.index, std::move(of_gpu)});
-  for (const int concurrency : plan.workload.concurrencies)
-    expected.windows.push_back({plan.workload.type, concurrency});
+  for (const plan::Benchmark& benchmark : plan.benchmarks) {
+    if (!benchmark.marks_windows()) continue;
+    for (const record::PointId& point : benchmark.points()) {
+      expected.windows.push_back(
+          {benchmark.type, point.concurrency, benchmark.is_listed ? benchmark.name : "", point.repeat});
+    }
+  }
   return expected;
 }
 

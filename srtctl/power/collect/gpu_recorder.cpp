@@ -27,7 +27,7 @@ Result<std::unique_ptr<GpuRecorder>> GpuRecorder::create(const plan::Plan& plan,
   return recorder;
 }
 
-Yield GpuRecorder::record(const Origin& origin, const Scrape& scrape) {
+Yield GpuRecorder::record(const PageOrigin& origin, const Scrape& scrape) {
   ticks_ = std::max(ticks_, scrape.seq + 1);
   if (!scrape.response.ok()) {
     const bool timed_out = scrape.response.outcome == net::HttpResponse::Outcome::timed_out;
@@ -81,7 +81,7 @@ void GpuRecorder::note_unsynchronised_clock(const std::string& host) {
   note_reason("clock_sync_unverified");
 }
 
-Result<PackageAudit> GpuRecorder::close(bool benchmark_reaped) {
+Result<JobAudit> GpuRecorder::close(bool benchmark_reaped) {
   if (!flush()) note_reason("collector_exception");
   manifest_.set("scrape_count", ticks_);
   manifest_.set("max_scrape_duration_seconds", longest_scrape_);

@@ -17,7 +17,7 @@ class GpuRecorder : public Recorder {
 
   bool expects_gpus_on(const std::string& host) const { return gpus_by_host_.contains(host); }
 
-  Yield record(const Origin& origin, const Scrape& scrape) override;
+  Yield record(const PageOrigin& origin, const Scrape& scrape) override;
   Result<> flush() override;
 
   // These reach the disk with the next flush().
@@ -25,7 +25,7 @@ class GpuRecorder : public Recorder {
   void note_reason(std::string_view code);
   void note_unsynchronised_clock(const std::string& host);
 
-  Result<PackageAudit> close(bool benchmark_reaped);
+  Result<JobAudit> close(bool benchmark_reaped);
 
  private:
   Package package_;

@@ -5,7 +5,7 @@
 namespace srtctl::power {
 
 /// Where a page comes from.
-struct Origin {
+struct PageOrigin {
   std::string step;
   std::string host;
 };
@@ -22,7 +22,7 @@ class Recorder {
   virtual ~Recorder() = default;
 
   /// Failed scrapes come here too.
-  virtual Yield record(const Origin& origin, const Scrape& scrape) = 0;
+  virtual Yield record(const PageOrigin& origin, const Scrape& scrape) = 0;
   virtual Result<> flush() = 0;
 };
 

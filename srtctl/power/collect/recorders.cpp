@@ -3,8 +3,8 @@
 namespace srtctl::power {
 namespace {
 
-std::vector<Origin> origins_of(const plan::Plan& plan, const plan::Leg& leg) {
-  std::vector<Origin> origins;
+std::vector<PageOrigin> origins_of(const plan::Plan& plan, const plan::Leg& leg) {
+  std::vector<PageOrigin> origins;
   for (const plan::Step& step : plan.steps) {
     if (!has(leg.steps, step.name)) continue;
     for (const std::string& node : step.nodes) origins.push_back({step.name, node});
@@ -12,7 +12,7 @@ std::vector<Origin> origins_of(const plan::Plan& plan, const plan::Leg& leg) {
   return origins;
 }
 
-Result<WatchSpec> watch_of(const plan::Plan& plan, WatchSpec spec, const Origin& origin, int port,
+Result<WatchSpec> watch_of(const plan::Plan& plan, WatchSpec spec, const PageOrigin& origin, int port,
                            std::string_view path = "/metrics") {
   const plan::Host* host = plan.find_host(origin.host);
   if (!host || host->address.empty()) return fail("the address of {} is not known", origin.host);
@@ -28,7 +28,7 @@ Result<> add_gpu_leg(const plan::Plan& plan, const Package& package, Recorders& 
                        .schedule = {.interval = telemetry.interval_s, .timeout = telemetry.request_timeout_s},
                        .stake = telemetry.required ? Stake::required : Stake::best_effort,
                        .startup_timeout = telemetry.startup_timeout_s};
-  for (const Origin& origin : origins_of(plan, *telemetry.gpu)) {
+  for (const PageOrigin& origin : origins_of(plan, *telemetry.gpu)) {
     if (!recorders.gpu->expects_gpus_on(origin.host)) continue;
     recorders.watches.push_back(TRY(watch_of(plan, spec, origin, telemetry.gpu->port)));
   }
@@ -37,9 +37,9 @@ Result<> add_gpu_leg(const plan::Plan& plan, const Package& package, Recorders& 
 
 Result<std::unique_ptr<CpuRecorder>> add_cpu_record(const plan::Plan& plan, const Path& manifest,
                                                     const plan::CpuLog& pace, Recorders& recorders) {
-  const std::vector<Origin> origins = origins_of(plan, *plan.telemetry->cpu);
+  const std::vector<PageOrigin> origins = origins_of(plan, *plan.telemetry->cpu);
   Words hosts;
-  for (const Origin& origin : origins) hosts.push_back(origin.host);
+  for (const PageOrigin& origin : origins) hosts.push_back(origin.host);
   auto recorder = TRY(CpuRecorder::create(manifest, hosts, plan.simulated));
   // Of two records of one exporter, the second speaks up only if it is required.
   const Stake usual_stake = recorders.cpu ? Stake::nothing : Stake::best_effort;
@@ -47,7 +47,7 @@ Result<std::unique_ptr<CpuRecorder>> add_cpu_record(const plan::Plan& plan, cons
                        .schedule = {.interval = pace.interval_s, .timeout = plan.telemetry->request_timeout_s},
                        .stake = pace.required ? Stake::required : usual_stake,
                        .startup_timeout = pace.startup_timeout_s};
-  for (const Origin& origin : origins) {
+  for (const PageOrigin& origin : origins) {
     recorders.watches.push_back(TRY(watch_of(plan, spec, origin, plan.telemetry->cpu->port)));
   }
   return recorder;

@@ -13,7 +13,7 @@ enum class Stake {
 };
 
 struct WatchSpec {
-  Origin origin;
+  PageOrigin origin;
   std::string url;
   Recorder* recorder = nullptr;
   Schedule schedule;

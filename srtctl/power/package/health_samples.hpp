@@ -19,7 +19,7 @@ void append_health_row(std::string& rows, std::string_view stamp, const GpuReadi
 
 /// A reading, and the time that it stands for: since the reading before it, or none after a gap.
 struct HealthSample {
-  Span span;
+  TimeSpan span;
   GpuHealth health;
 };
 

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "srtctl/base/files.hpp"
-#include "srtctl/plan/plan.hpp"
-#include "srtctl/record/job_directory.hpp"
+#include <functional>
+
+#include "srtctl/base/json.hpp"
 
 namespace srtctl::power {
 
@@ -10,6 +10,8 @@ namespace srtctl::power {
 struct Package {
   Path root;
   Path logs;  // What the windows' result paths start from.
+  /// Reads the result that a window points at. The audit does not open clients' files by itself.
+  std::function<Result<Json>(const Path&)> read_result;
 
   Path manifest() const { return root / "manifest.json"; }
   Path samples() const { return root / "samples.csv"; }
@@ -22,10 +24,5 @@ struct Package {
   Path health_samples() const { return root / "gpu_health.csv"; }
   Path health_summary() const { return root / "gpu_health.json"; }
 };
-
-/// Where the plan says, else under the default name.
-Package package_of(const plan::Plan& plan, const record::JobDirectory& job);
-/// The same, by the plan that the job has on disk, if any.
-Package package_of(const record::JobDirectory& job);
 
 }  // namespace srtctl::power

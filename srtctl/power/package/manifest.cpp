@@ -58,6 +58,19 @@ Result<ExpectedDevice> read_expected_device(const Json& entry) {
 
 }  // namespace
 
+record::PointId WindowKey::point() const {
+  record::PointId id{.concurrency = static_cast<int>(concurrency), .repeat = repeat};
+  if (!benchmark.empty()) id.benchmark = benchmark;
+  return id;
+}
+
+Json::Object WindowKey::to_json() const {
+  Json::Object json{{"benchmark_type", benchmark_type}, {"concurrency", concurrency}};
+  if (!benchmark.empty()) json.append("benchmark", benchmark);
+  if (repeat > 1) json.append("repeat", repeat);
+  return json;
+}
+
 Result<Expectations> read_expectations(const Json& manifest) {
   for (const char* key : {"expected_devices", "expected_windows"}) {
     if (!manifest[key].is_null() && !manifest[key].is_array()) return fail("{} is not a list", key);
@@ -67,7 +80,8 @@ Result<Expectations> read_expectations(const Json& manifest) {
     expected.devices.push_back(TRY(read_expected_device(entry)));
   }
   for (const Json& entry : manifest["expected_windows"].items()) {
-    const WindowKey key{entry["benchmark_type"].text(), entry["concurrency"].integer().value_or(0)};
+    const WindowKey key{entry["benchmark_type"].text(), entry["concurrency"].integer().value_or(0),
+                        entry["benchmark"].text(), record_from_json<int>(entry["repeat"]).value_or(1)};
     if (key.benchmark_type.empty() || key.concurrency < 1)
       return fail("an expected window lacks its type or concurrency");
     expected.windows.push_back(key);
@@ -77,7 +91,9 @@ Result<Expectations> read_expectations(const Json& manifest) {
 
 void store_expectations(Json& manifest, const Expectations& expected) {
   manifest.set("expected_devices", record_to_json(expected.devices));
-  manifest.set("expected_windows", record_to_json(expected.windows));
+  Json::Array windows;
+  for (const WindowKey& key : expected.windows) windows.emplace_back(key.to_json());
+  manifest.set("expected_windows", std::move(windows));
 }
 
 Findings check_manifest(const Json& manifest) {

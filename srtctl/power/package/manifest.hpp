@@ -9,6 +9,7 @@
 #include "srtctl/base/json.hpp"
 #include "srtctl/power/package/finding.hpp"
 #include "srtctl/power/package/gpu_reading.hpp"
+#include "srtctl/record/point.hpp"
 
 namespace srtctl::power {
 
@@ -35,13 +36,18 @@ struct ExpectedDevice {
 };
 BOOST_DESCRIBE_STRUCT(ExpectedDevice, (), (hostname, gpu_index, assignments))
 
+/// Which window is meant. The format knows only the first two members. The others are written only for a job with
+/// repeats or several benchmarks, whose export cuts a package in the plain format for each benchmark.
 struct WindowKey {
   std::string benchmark_type;
   std::int64_t concurrency = 0;
+  std::string benchmark;  // The name of one that has a folder of its own; else empty.
+  int repeat = 1;
 
   auto operator<=>(const WindowKey&) const = default;
+  record::PointId point() const;
+  Json::Object to_json() const;
 };
-BOOST_DESCRIBE_STRUCT(WindowKey, (), (benchmark_type, concurrency))
 
 struct Expectations {
   std::vector<ExpectedDevice> devices;

@@ -110,7 +110,7 @@ function drawAgainstSpeed(id, title, key, view) {
           displayColors: false,
           filter: (item, index) => index === 0,
           callbacks: {
-            title: ([item]) => `${nameOf(item.raw.job)}, concurrency ${item.raw.point.concurrency}`,
+            title: ([item]) => `${nameOf(item.raw.job)}, ${pointName(item.raw.point)}`,
             label: ({ raw }) => [
               `${figure(raw.y)} ${title}`,
               `${figure(raw.x)} tokens/s per user`,
@@ -150,7 +150,7 @@ function drawLatency(points, metric) {
       plugins: {
         tooltip: {
           callbacks: {
-            title: ([{ raw }]) => `concurrency ${raw.x}, ${verdictOf(raw.point)}`,
+            title: ([{ raw }]) => `${pointName(raw.point)}, ${verdictOf(raw.point)}`,
             label: ({ dataset, raw }) => `${dataset.label}: ${figure(raw.y)} ms`,
           },
         },

@@ -45,6 +45,11 @@ const countOf = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s"}`;
 const largest = (values) => values.reduce((most, value) => Math.max(most, value ?? -Infinity), -Infinity);
 const distinct = (values) => [...new Set(values)];
 const nameOf = (job) => (job.variant ? `${job.name}:${job.variant}` : job.name);
+/** "concurrency 8", or as much of "long, concurrency 8, repeat 2" as tells the point from others. */
+const pointName = ({ benchmark, concurrency, repeat }) =>
+  [benchmark !== "main" && benchmark, `concurrency ${concurrency}`, repeat > 1 && `repeat ${repeat}`]
+    .filter(Boolean)
+    .join(", ");
 const verdictOf = (point) => (point.valid ? "valid" : `invalid: ${point.reasons.join(", ")}`);
 
 const colour = (name) => getComputedStyle(document.documentElement).getPropertyValue(`--${name}`).trim();

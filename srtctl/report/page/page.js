@@ -5,7 +5,7 @@ let chosen = jobs.find((job) => job.points.some((point) => point.valid)) ?? jobs
 /** Only points of one workload may share a Pareto front. */
 function workloadOf(job, point) {
   const lengths = point.isl && point.osl && `${point.isl} in, ${point.osl} out`;
-  return [job.model, lengths, job.simulated && "simulated"].filter(Boolean).join(" · ");
+  return [job.model, point.benchmark !== "main" && point.benchmark, lengths, job.simulated && "simulated"].filter(Boolean).join(" · ");
 }
 
 const shownPointsOf = (job) => job.points.filter((point) => workloadOf(job, point) === byId("workload").value);
@@ -116,8 +116,8 @@ function causeCard(cause) {
 }
 
 function pointsTable(points) {
-  const number = (title, key) => ({
-    title,
+  const number = (key) => ({
+    title: report.headings[key][0].toUpperCase() + report.headings[key].slice(1),
     numeric: true,
     cell: (point) => figure(point[key] ?? point.latencies[key]),
   });
@@ -132,17 +132,19 @@ function pointsTable(points) {
   const hasSeveralLengths = distinct(points.map(lengths)).length > 1;
   return table(
     [
+      { title: "Benchmark", cell: (point) => point.benchmark !== "main" && point.benchmark },
       { title: "In/out", cell: (point) => hasSeveralLengths && point.isl && lengths(point) },
       { title: "Concurrency", numeric: true, cell: (point) => String(point.concurrency) },
-      number("Output tok/s", "output_tokens_per_second"),
-      number("Total tok/s/GPU", "total_tokens_per_second_per_gpu"),
-      number("Tok/s/user", "tokens_per_second_per_user"),
-      number("Median TTFT ms", "median_ttft_ms"),
-      number("P99 TTFT ms", "p99_ttft_ms"),
-      number("Median TPOT ms", "median_tpot_ms"),
-      number("GPU W", "gpu_watts"),
-      number("CPU W", "cpu_watts"),
-      number("Tok/J", "output_tokens_per_joule"),
+      { title: "Repeat", numeric: true, cell: (point) => point.repeat > 1 && String(point.repeat) },
+      number("output_tokens_per_second"),
+      number("total_tokens_per_second_per_gpu"),
+      number("tokens_per_second_per_user"),
+      number("median_ttft_ms"),
+      number("p99_ttft_ms"),
+      number("median_tpot_ms"),
+      number("gpu_watts"),
+      number("cpu_watts"),
+      number("output_tokens_per_joule"),
       { title: "Verdict", cell: verdict },
     ],
     points,
@@ -167,7 +169,7 @@ function showJob() {
   byId("points").hidden = !chosen.points.length;
   byId("points").replaceChildren(pointsTable(chosen.points));
   const notes = chosen.points.flatMap((point) =>
-    point.notes.map((note) => `Concurrency ${point.concurrency}: ${note}`),
+    point.notes.map((note) => `At ${pointName(point)}: ${note}`),
   );
   byId("notes").replaceChildren(...[...chosen.warnings, ...notes].map((note) => element("p", "warn", note)));
   byId("jobs")

@@ -60,8 +60,8 @@ function powerMarks(power) {
       for (const span of power.windows) {
         const [left, right] = band(span, windowTint, chartArea.height);
         ctx.fillStyle = colour("quiet");
-        if (ctx.measureText(span.concurrency).width < right - left)
-          ctx.fillText(span.concurrency, (left + right) / 2, chartArea.top + 17);
+        if (ctx.measureText(span.label).width < right - left)
+          ctx.fillText(span.label, (left + right) / 2, chartArea.top + 17);
       }
       for (const span of power.gaps) band(span, gapTint, chartArea.height);
       for (const span of power.throttling) band(span, throttledTint, 5);
@@ -74,7 +74,7 @@ function whatHappenedAt(power, time) {
   const MOST_LINES = 6;
   const at = (spans, describe) => spans.filter((span) => covers(span, time)).map(describe);
   const lines = distinct([
-    ...at(power.windows, (span) => `measuring concurrency ${span.concurrency}`),
+    ...at(power.windows, (span) => `measuring ${span.point}`),
     ...at(power.gaps, (span) => `no samples from ${span.host}`),
     ...at(power.throttling, (span) => `${span.host} GPU ${span.gpu} throttled: ${span.reason}`),
   ]);

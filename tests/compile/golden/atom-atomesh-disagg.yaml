@@ -107,25 +107,28 @@ steps:
     stage: measure
     lifetime: task
     params:
+      model: Qwen/Qwen3-8B
       isl: 1024
       osl: 128
+      random_range_ratio: 0.8
+      num_prompts_mult: 10
+      num_warmup_mult: 2
+      reuse_http_connections: false
+      prompt_mode: text
+      vocab_size: 0
+      tokenizer: Qwen/Qwen3-8B
+      use_chat_template: true
+      prompt_folder: /site/outputs/7/runtime/scratch/prompts
+      slow_down_sleep_time: 0.0
+      slow_down_wait_time: 0.0
+      stall_timeout_seconds: 600.0
       concurrencies: [4, 16]
       req_rate: inf
-      tokenizer: Qwen/Qwen3-8B
-      model: Qwen/Qwen3-8B
+      dataset_name: random
       disaggregated: true
       total_gpus: 16
       prefill_gpus: 8
       decode_gpus: 8
-      random_range_ratio: 0.8
-      num_prompts_mult: 10
-      num_warmup_mult: 2
-      use_chat_template: true
-      prompt_mode: text
-      stall_timeout_seconds: 600
-      dataset_name: random
-      reuse_http_connections: false
-      prompt_folder: /site/outputs/7/runtime/scratch/prompts
 health:
   node: n0
   address: "10.0.0.0"
@@ -152,12 +155,54 @@ health:
       port: 8000
       path: /v1/completions
       body: '{"model": "Qwen/Qwen3-8B", "prompt": "The capital of France is", "max_tokens": 4}'
-workload:
-  type: sa-bench
-  concurrencies: [4, 16]
-  isl: 1024
-  osl: 128
-  served_model: Qwen/Qwen3-8B
+served_model: Qwen/Qwen3-8B
+benchmarks:
+  - name: main
+    type: sa-bench
+    client: native
+    step: benchmark
+    setup_step: benchmark-setup
+    is_listed: false
+    is_optional: false
+    idle_limit_s: 600.0
+    concurrencies: [4, 16]
+    load:
+      model: Qwen/Qwen3-8B
+      isl: 1024
+      osl: 128
+      random_range_ratio: 0.8
+      num_prompts_mult: 10
+      num_warmup_mult: 2
+      request_rate: 0.0
+      reuse_http_connections: false
+      prompt_mode: text
+      vocab_size: 0
+      tokenizer: Qwen/Qwen3-8B
+      custom_tokenizer: ""
+      use_chat_template: true
+      prompt_folder: /site/outputs/7/runtime/scratch/prompts
+      dataset_path: ""
+      dataset_file: ""
+      profilers: []
+      slow_down_urls: []
+      slow_down_sleep_time: 0.0
+      slow_down_wait_time: 0.0
+      stall_timeout_seconds: 600.0
+    labels: null
+activity:
+  pages:
+    - step: prefill-0
+      node: n0
+      port: 6100
+      path: /metrics
+    - step: decode-0
+      node: n1
+      port: 6100
+      path: /metrics
+    - step: frontend-0
+      node: n0
+      port: 8000
+      path: /metrics
 metadata:
   model:
     path: "hf:Qwen/Qwen3-8B"

@@ -59,25 +59,27 @@ steps:
     stage: measure
     lifetime: task
     params:
+      model: model.gguf
       isl: 128
       osl: 32
+      random_range_ratio: 0.8
+      num_prompts_mult: 4
+      num_warmup_mult: 2
+      reuse_http_connections: false
+      prompt_mode: ids
+      vocab_size: 1000
+      tokenizer: /model
+      use_chat_template: true
+      slow_down_sleep_time: 0.0
+      slow_down_wait_time: 0.0
+      stall_timeout_seconds: 600.0
       concurrencies: [1, 4]
       req_rate: inf
-      tokenizer: /model
-      model: model.gguf
+      dataset_name: random
       disaggregated: false
       total_gpus: 0
       prefill_gpus: 0
       decode_gpus: 0
-      random_range_ratio: 0.8
-      num_prompts_mult: 4
-      num_warmup_mult: 2
-      use_chat_template: true
-      prompt_mode: ids
-      vocab_size: 1000
-      stall_timeout_seconds: 600
-      dataset_name: random
-      reuse_http_connections: false
 health:
   node: n0
   address: "10.0.0.0"
@@ -94,12 +96,47 @@ health:
       port: 8000
       path: /v1/completions
       body: '{"model": "model.gguf", "prompt": "The capital of France is", "max_tokens": 4}'
-workload:
-  type: sa-bench
-  concurrencies: [1, 4]
-  isl: 128
-  osl: 32
-  served_model: model.gguf
+served_model: model.gguf
+benchmarks:
+  - name: main
+    type: sa-bench
+    client: native
+    step: benchmark
+    setup_step: ""
+    is_listed: false
+    is_optional: false
+    idle_limit_s: 600.0
+    concurrencies: [1, 4]
+    load:
+      model: model.gguf
+      isl: 128
+      osl: 32
+      random_range_ratio: 0.8
+      num_prompts_mult: 4
+      num_warmup_mult: 2
+      request_rate: 0.0
+      reuse_http_connections: false
+      prompt_mode: ids
+      vocab_size: 1000
+      tokenizer: /model
+      custom_tokenizer: ""
+      use_chat_template: true
+      prompt_folder: ""
+      dataset_path: ""
+      dataset_file: ""
+      profilers: []
+      slow_down_urls: []
+      slow_down_sleep_time: 0.0
+      slow_down_wait_time: 0.0
+      stall_timeout_seconds: 600.0
+    labels: null
+activity:
+  pages:
+    - step: agg-0
+      node: n0
+      port: 8000
+      path: /metrics
+  request_gauges: ["llamacpp:requests_processing", "llamacpp:requests_deferred", "vllm:num_requests_running", "vllm:num_requests_waiting", "sglang:num_running_reqs", "sglang:num_queue_reqs"]
 metadata:
   model:
     path: model.gguf

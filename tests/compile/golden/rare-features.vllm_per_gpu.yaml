@@ -127,9 +127,51 @@ health:
       port: 8000
       path: /v1/completions
       body: '{"model": "model", "prompt": "The capital of France is", "max_tokens": 4}'
-workload:
-  type: manual
-  served_model: model
+served_model: model
+benchmarks:
+  - name: main
+    type: manual
+    client: command
+    step: ""
+    setup_step: ""
+    is_listed: false
+    is_optional: false
+    idle_limit_s: 600.0
+    concurrencies: []
+    load:
+      model: model
+      isl: 0
+      osl: 0
+      random_range_ratio: 0.8
+      num_prompts_mult: 10
+      num_warmup_mult: 2
+      request_rate: 0.0
+      reuse_http_connections: false
+      prompt_mode: text
+      vocab_size: 0
+      tokenizer: ""
+      custom_tokenizer: ""
+      use_chat_template: true
+      prompt_folder: ""
+      dataset_path: ""
+      dataset_file: ""
+      profilers: []
+      slow_down_urls: []
+      slow_down_sleep_time: 0.0
+      slow_down_wait_time: 0.0
+      stall_timeout_seconds: 600.0
+    labels: null
+activity:
+  pages:
+    - step: agg-0
+      node: n0
+      port: 7500
+      path: /metrics
+    - step: frontend-0
+      node: n0
+      port: 8000
+      path: /metrics
+  request_gauges: ["vllm:num_requests_running", "vllm:num_requests_waiting", dynamo_frontend_inflight_requests]
 metadata:
   model:
     path: "hf:org/model"

@@ -176,25 +176,28 @@ steps:
     stage: measure
     lifetime: task
     params:
+      model: Qwen/Qwen3-8B
       isl: 1024
       osl: 128
+      random_range_ratio: 0.8
+      num_prompts_mult: 4
+      num_warmup_mult: 1
+      reuse_http_connections: false
+      prompt_mode: text
+      vocab_size: 0
+      tokenizer: Qwen/Qwen3-8B
+      use_chat_template: true
+      prompt_folder: /site/outputs/7/runtime/scratch/prompts
+      slow_down_sleep_time: 0.0
+      slow_down_wait_time: 0.0
+      stall_timeout_seconds: 600.0
       concurrencies: [4, 16, 64]
       req_rate: inf
-      tokenizer: Qwen/Qwen3-8B
-      model: Qwen/Qwen3-8B
+      dataset_name: random
       disaggregated: true
       total_gpus: 8
       prefill_gpus: 4
       decode_gpus: 4
-      random_range_ratio: 0.8
-      num_prompts_mult: 4
-      num_warmup_mult: 1
-      use_chat_template: true
-      prompt_mode: text
-      stall_timeout_seconds: 600
-      dataset_name: random
-      reuse_http_connections: false
-      prompt_folder: /site/outputs/7/runtime/scratch/prompts
 file_texts:
   nginx.conf: |
     user root;
@@ -267,12 +270,55 @@ health:
       port: 8000
       path: /v1/completions
       body: '{"model": "Qwen/Qwen3-8B", "prompt": "The capital of France is", "max_tokens": 4}'
-workload:
-  type: sa-bench
-  concurrencies: [4, 16, 64]
-  isl: 1024
-  osl: 128
-  served_model: Qwen/Qwen3-8B
+served_model: Qwen/Qwen3-8B
+benchmarks:
+  - name: main
+    type: sa-bench
+    client: native
+    step: benchmark
+    setup_step: benchmark-setup
+    is_listed: false
+    is_optional: false
+    idle_limit_s: 600.0
+    concurrencies: [4, 16, 64]
+    load:
+      model: Qwen/Qwen3-8B
+      isl: 1024
+      osl: 128
+      random_range_ratio: 0.8
+      num_prompts_mult: 4
+      num_warmup_mult: 1
+      request_rate: 0.0
+      reuse_http_connections: false
+      prompt_mode: text
+      vocab_size: 0
+      tokenizer: Qwen/Qwen3-8B
+      custom_tokenizer: ""
+      use_chat_template: true
+      prompt_folder: /site/outputs/7/runtime/scratch/prompts
+      dataset_path: ""
+      dataset_file: ""
+      profilers: []
+      slow_down_urls: []
+      slow_down_sleep_time: 0.0
+      slow_down_wait_time: 0.0
+      stall_timeout_seconds: 600.0
+    labels: null
+activity:
+  pages:
+    - step: prefill-0
+      node: n0
+      port: 7500
+      path: /metrics
+    - step: decode-0
+      node: n1
+      port: 7501
+      path: /metrics
+    - step: frontend-0
+      node: n1
+      port: 8180
+      path: /metrics
+  request_gauges: ["sglang:num_running_reqs", "sglang:num_queue_reqs", dynamo_frontend_inflight_requests]
 telemetry:
   required: true
   storage_subdir: power

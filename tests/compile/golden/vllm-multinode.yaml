@@ -105,9 +105,47 @@ health:
       port: 8000
       path: /v1/completions
       body: '{"model": "Qwen3-8B", "prompt": "The capital of France is", "max_tokens": 4}'
-workload:
-  type: custom
-  served_model: Qwen3-8B
+served_model: Qwen3-8B
+benchmarks:
+  - name: main
+    type: custom
+    client: command
+    step: benchmark
+    setup_step: ""
+    is_listed: false
+    is_optional: false
+    idle_limit_s: 600.0
+    concurrencies: []
+    load:
+      model: Qwen3-8B
+      isl: 0
+      osl: 0
+      random_range_ratio: 0.8
+      num_prompts_mult: 10
+      num_warmup_mult: 2
+      request_rate: 0.0
+      reuse_http_connections: false
+      prompt_mode: text
+      vocab_size: 0
+      tokenizer: ""
+      custom_tokenizer: ""
+      use_chat_template: true
+      prompt_folder: ""
+      dataset_path: ""
+      dataset_file: ""
+      profilers: []
+      slow_down_urls: []
+      slow_down_sleep_time: 0.0
+      slow_down_wait_time: 0.0
+      stall_timeout_seconds: 600.0
+    labels: null
+activity:
+  pages:
+    - step: agg-0
+      node: n0
+      port: 8000
+      path: /metrics
+  request_gauges: ["vllm:num_requests_running", "vllm:num_requests_waiting"]
 metadata:
   model:
     path: "hf:Qwen/Qwen3-8B"

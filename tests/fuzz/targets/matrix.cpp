@@ -1,7 +1,7 @@
-#include "srtctl/gate/row_jobs.hpp"
 #include "srtctl/matrix/evals.hpp"
 #include "srtctl/matrix/expand.hpp"
 #include "srtctl/matrix/table.hpp"
+#include "srtctl/rows/row_jobs.hpp"
 #include "tests/fuzz/targets/target.hpp"
 
 namespace srtctl::fuzz {
@@ -45,7 +45,8 @@ void check_matrix(std::string_view input) {
   }
   if (rows.empty()) return;
   for (const matrix::Row& row : {rows.front(), rows.back()})
-    gate::job_of_row(matrix.project, row, matrix.runners.record_of(row["runner"].text()), {}, "runner");
+    rows::compile_row(matrix.project, row, matrix.runners.record_of(row["runner"].text()), {}, "runner",
+                      rows::Extent::whole_item);
 }
 
 const Registration kMatrix("matrix", {matrix_seeds, check_matrix, 300});

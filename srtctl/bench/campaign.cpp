@@ -1,0 +1,201 @@
+#include "srtctl/bench/campaign.hpp"
+
+#include <csignal>
+#include <future>
+
+#include "srtctl/base/environment.hpp"
+#include "srtctl/base/figures.hpp"
+#include "srtctl/bench/controls.hpp"
+#include "srtctl/bench/limits.hpp"
+#include "srtctl/bench/progress.hpp"
+#include "srtctl/bench/result_file.hpp"
+#include "srtctl/record/window.hpp"
+#include "srtctl/results/layout.hpp"
+#include "srtctl/results/point.hpp"
+
+namespace srtctl::bench {
+namespace {
+
+constexpr double kWarmupRate = 250;
+constexpr int kTrialTokens = 10;
+
+bool any_succeeded(const Run& run) {
+  return std::ranges::any_of(run.replies, [](const Reply& reply) { return !reply.fault; });
+}
+
+/// Why no further run is worth the GPUs' time; empty if one is.
+std::string reason_to_stop(const Run& run) {
+  if (run.ending != Ending::finished) return run.problem;
+  return any_succeeded(run) ? "" : "no request succeeded: " + printable(run.replies.front().error);
+}
+
+std::string headline(const record::Point& point, bool simulated) {
+  std::string line = fmt::format("{}{}: ", point.id().describe(), simulated ? " (simulated)" : "");
+  if (point.output_tokens_per_second) {
+    line += fmt::format("{:.1f} output tok/s, median TTFT {} ms, TPOT {} ms, ", *point.output_tokens_per_second,
+                        figure_cell(point.median_ttft_ms, 1), figure_cell(point.median_tpot_ms, 2));
+  }
+  line += point.valid ? "valid" : "invalid: " + join(point.reasons, ", ");
+  for (const std::string& note : point.notes) line += "\n  " + note;
+  return line;
+}
+
+class Session {
+ public:
+  Session(const Campaign& campaign, const PromptSource& prompts)
+      : campaign_(campaign), workload_(campaign.benchmark.load), prompts_(prompts), printer_(campaign.progress) {}
+
+  Result<std::vector<record::Point>> run() {
+    const std::vector<record::PointId> wanted = campaign_.benchmark.points();
+    TRY(send_trial());
+    {
+      const Profiling profiling(workload_);
+      for (const record::PointId& point : wanted) {
+        if (!TRY(measure(point))) break;
+      }
+    }
+    TRY(finish_saving());
+    for (std::size_t i = points_.size(); i < wanted.size(); ++i) {
+      points_.push_back(results::point_without_result(wanted[i]));
+    }
+    return points_;
+  }
+
+ private:
+  Run send(Batch batch, int concurrency, const std::string& label) {
+    Load load(loop_, campaign_.server, workload_, std::move(batch), concurrency);
+    current_ = &load;
+    Run run = load.run(
+        [&](std::size_t done, std::size_t total, Seconds elapsed) { printer_.show(label, done, total, elapsed); });
+    current_ = nullptr;
+    return run;
+  }
+
+  /// Finds a wrong model name, tokenizer or prompt mode before anything is measured.
+  Result<> send_trial() {
+    Batch batch = TRY(prompts_.batch(kTrialRequest, 0));
+    batch.requests[0].output_tokens = std::min(batch.requests[0].output_tokens, kTrialTokens);
+    const Run run = send(std::move(batch), 1, "trial request");
+    const Reply& reply = run.replies[0];
+    if (reply.is_simulated) simulated_ = true;
+    if (!reply.fault) return {};
+    if (run.ending != Ending::finished) return fail("the trial request failed: {}", run.problem);
+    return fail("the trial request failed ({}): {}", name_of(*reply.fault), printable(reply.error))
+        .help(reply.fault == Fault::prompt_length ? "the client's tokenizer is not the server's" : "");
+  }
+
+  /// False if the benchmark cannot go on.
+  Result<bool> measure(const record::PointId& id) {
+    const int concurrency = id.concurrency;
+    const std::string label = id.describe();
+    Batch batch = TRY(prompts_.batch(measured_requests(workload_, concurrency), workload_.request_rate));
+    record::Window window{.benchmark_type = campaign_.benchmark.type,
+                          .result_path = results::result_path(workload_, campaign_.gpus, id),
+                          .concurrency = concurrency};
+    if (const Selection selection = warmup_requests(workload_, concurrency); selection.count > 0) {
+      const Run warmup = send(TRY(prompts_.batch(selection, kWarmupRate)), concurrency, label + ", warm-up");
+      if (!reason_to_stop(warmup).empty()) {
+        TRY(finish_saving());
+        points_.push_back(TRY(save(id, window, in_place_of_measuring(warmup, std::move(batch)))));
+        return false;
+      }
+    }
+    TRY(finish_saving());
+
+    const SlowDown slow_down(loop_, workload_);
+    window.benchmark_start_time_unix = unix_now();
+    TRY(mark(window));
+    Run run = send(std::move(batch), concurrency, label);
+    const bool goes_on = reason_to_stop(run).empty();
+    // A large result takes seconds to write, which the next warm-up hides.
+    saving_ =
+        std::async(std::launch::async, [this, id, window, run = std::move(run)] { return save(id, window, run); });
+    return goes_on;
+  }
+
+  /// A point whose warm-up failed is recorded with that cause, and with none of the warm-up's figures.
+  static Run in_place_of_measuring(const Run& warmup, Batch batch) {
+    const std::size_t count = batch.requests.size();
+    return {.requests = std::move(batch.requests),
+            .replies = std::vector<Reply>(count),
+            .ending = warmup.ending == Ending::finished ? Ending::warmup_failed : warmup.ending,
+            .problem = "during the warm-up, " + reason_to_stop(warmup),
+            .started_unix = warmup.started_unix,
+            .duration = warmup.duration};
+  }
+
+  Result<record::Point> save(const record::PointId& id, record::Window window, const Run& run) {
+    const auto result = write_result(campaign_.logs / window.result_path, campaign_, simulated_, id.concurrency, run);
+    const record::Point point = result ? results::point_of(id, window.result_path, result)
+                                       : results::point_without_result(id, "result_not_saved");
+
+    window.benchmark_start_time_unix = run.started_unix;
+    if (!point.valid) window.reason = join(point.reasons, ", ");
+    if (run.ending == Ending::interrupted) {
+      window.status = record::WindowStatus::interrupted;
+    } else {
+      window.status = point.valid ? record::WindowStatus::completed : record::WindowStatus::failed;
+      window.benchmark_end_time_unix = run.started_unix + run.duration;
+      window.duration = run.duration;
+    }
+    TRY(mark(window));
+    if (!result) return fail(result.error());
+    printer_.say(headline(point, simulated_));
+    return point;
+  }
+
+  Result<> finish_saving() {
+    if (saving_.valid()) points_.push_back(TRY(saving_.get()));
+    return {};
+  }
+
+  Result<> mark(record::Window window) const {
+    window.result_path = (campaign_.window_prefix / window.result_path).lexically_normal();
+
+    return campaign_.windows.empty() ? Result<>() : record::write_window(campaign_.windows, window);
+  }
+
+  const Campaign& campaign_;
+  const plan::Workload& workload_;
+  const PromptSource& prompts_;
+  bool simulated_ = campaign_.simulated;
+  ProgressPrinter printer_;
+  EventLoop loop_;
+  Load* current_ = nullptr;
+  // Signals are delivered only while the loop runs, which is while a load does.
+  SignalWatch signals_{loop_, {SIGTERM, SIGINT}, [this](int) { current_->interrupt(); }};
+  std::vector<record::Point> points_;
+  std::future<Result<record::Point>> saving_;
+};
+
+}  // namespace
+
+Result<std::vector<record::Point>> run_campaign(const Campaign& campaign) {
+  const plan::Benchmark& benchmark = campaign.benchmark;
+  TRY(check_benchmark(benchmark));
+  TRY(check_connection_limits(std::ranges::max(benchmark.concurrencies)));
+  const auto prompts = TRY(open_prompts(benchmark));
+  for (const record::PointId& point : benchmark.points()) {
+    TRY(make_directories(campaign.logs / results::result_path(benchmark.load, campaign.gpus, point).parent_path()));
+  }
+  return Session(campaign, *prompts).run();
+}
+
+Result<Campaign> campaign_of_job(const record::JobDirectory& job, std::string_view name) {
+  const plan::Plan plan = TRY(plan::read_plan(job.plan()));
+  const auto benchmark = std::ranges::find_if(plan.benchmarks, [&](const plan::Benchmark& candidate) {
+    return candidate.client == plan::Client::native && (name.empty() || candidate.name == name);
+  });
+  if (benchmark == plan.benchmarks.end())
+    return fail("the job in {} has no such {} benchmark", job.root, plan::kNativeType);
+  const std::string url = net::http_url(plan.health.address, plan.health.port);
+  const Server server = TRY(find_server(url, environment_variable("OPENAI_API_KEY")));
+  return Campaign{.benchmark = *benchmark,
+                  .gpus = plan.gpus(),
+                  .server = server,
+                  .logs = job.logs() / benchmark->folder(),
+                  .windows = plan.measures_power() ? results::windows_of(plan, *benchmark, job) : Path(),
+                  .simulated = plan.simulated};
+}
+
+}  // namespace srtctl::bench

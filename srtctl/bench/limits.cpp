@@ -1,0 +1,40 @@
+#include "srtctl/bench/limits.hpp"
+
+namespace srtctl::bench {
+namespace {
+
+constexpr std::int64_t kMostRequests = 10'000'000;
+constexpr int kMostTokens = 10'000'000;
+
+Result<> check_range(std::string_view what, std::int64_t value, std::int64_t least, std::int64_t most) {
+  if (value >= least && value <= most) return {};
+  return fail("{} must be from {} to {}, not {}", what, least, most, value);
+}
+
+Result<> check_drawn_prompts(const plan::Workload& workload) {
+  TRY(check_range("the input length", workload.isl, 1, kMostTokens));
+  TRY(check_range("the output length", workload.osl, 1, kMostTokens));
+  if (!(workload.random_range_ratio >= 0 && workload.random_range_ratio <= 1)) {
+    return fail("the range ratio must be from 0 to 1, not {}", workload.random_range_ratio);
+  }
+  if (workload.prompt_mode == plan::PromptMode::ids)
+    TRY(check_range("the vocabulary size", workload.vocab_size, 1, kMostTokens));
+  return {};
+}
+
+}  // namespace
+
+Result<> check_benchmark(const plan::Benchmark& benchmark) {
+  const plan::Workload& workload = benchmark.load;
+  if (benchmark.concurrencies.empty()) return fail("no concurrency is given");
+  for (const std::int64_t concurrency : benchmark.concurrencies) {
+    TRY(check_range("a concurrency", concurrency, 1, kMostRequests));
+    TRY(check_range("the number of measured requests", concurrency * workload.num_prompts_mult, 1, kMostRequests));
+    TRY(check_range("the number of warm-up requests", concurrency * workload.num_warmup_mult, 0, kMostRequests));
+  }
+  if (!(workload.request_rate >= 0)) return fail("the request rate must not be negative");
+  if (!(workload.stall_timeout_seconds > Seconds(0))) return fail("the stall timeout must be above 0");
+  return workload.dataset_file.empty() ? check_drawn_prompts(workload) : Result<>();
+}
+
+}  // namespace srtctl::bench

@@ -1,0 +1,103 @@
+#include "srtctl/ci/rendering.hpp"
+
+#include "srtctl/matrix/table.hpp"
+
+namespace srtctl::ci {
+namespace {
+
+std::string_view status_of(const KeyImpact& key) {
+  if (key.presence != Presence::kept) return name_of(key.presence);
+  if (key.to_run.empty()) return "changed, needs no run";
+  return key.rows.is_empty() ? "same rows, other launch" : "changed";
+}
+
+std::string verdict_of(const Review& review, bool passed) {
+  const auto to_run = std::ranges::count_if(review.keys, [](const KeyImpact& key) { return !key.to_run.empty(); });
+  return fmt::format("{}: {}, {}; {} changed, {} affected", passed ? "passed" : "failed",
+                     count_of(review.findings.count(Severity::error), "error"),
+                     count_of(review.findings.count(Severity::warning), "warning"),
+                     count_of(review.changed_recipes, "recipe"), count_of(to_run, "config key"));
+}
+
+std::string describe_sweep(const Review& review) {
+  const auto evals = std::ranges::count_if(review.sweep, [](const matrix::Row& row) { return row.is_on("eval-only"); });
+  return fmt::format("The sweep will take {}{}.", describe_size(review.sweep),
+                     evals > 0 ? fmt::format("; evals are {} of the jobs", evals) : "");
+}
+
+constexpr std::string_view kPasteAdvice =
+    "Append this to the changelog, after an empty line, or run `srtctl changelog add --from-diff BASE`:";
+
+/// The fence is longer than any run of backticks inside, so a file's text stays text.
+std::string fenced(const std::string& text, std::string_view language) {
+  std::string fence = "```";
+  while (contains(text, fence)) fence += '`';
+  return fmt::format("{0}{1}\n{2}{0}\n\n", fence, language, text);
+}
+
+}  // namespace
+
+std::string render_keys(const std::vector<KeyImpact>& keys) {
+  constexpr std::size_t kMostLines = 20;
+  OrderedMap<std::string> headings;
+  for (const KeyImpact& key : keys) {
+    const Words changes = key.presence == Presence::removed ? Words() : key.changes();
+    std::string body;
+    for (std::size_t i = 0; i < std::min(changes.size(), kMostLines); ++i)
+      body += "    " + printable(changes[i]) + "\n";
+    if (changes.size() > kMostLines) body += fmt::format("    and {} more\n", changes.size() - kMostLines);
+    headings[body] += fmt::format("{} ({})\n", printable(key.key), status_of(key));
+  }
+  std::string text;
+  for (const auto& [body, heading] : headings) text += heading + body + "\n";
+  return text;
+}
+
+Json to_json(const KeyImpact& key) {
+  return Json::Object{{"key", key.key},
+                      {"status", key.presence == Presence::kept ? "changed" : name_of(key.presence)},
+                      {"needs_run", !key.to_run.empty()},
+                      {"rows_added", key.rows.added},
+                      {"rows_removed", key.rows.removed},
+                      {"changes", key.changes()}};
+}
+
+std::string render_summary(const Review& review, bool passed) {
+  std::string text = render_keys(review.keys);
+  if (review.missing_entry) text += fmt::format("{}\n\n{}\n", kPasteAdvice, format_entry(*review.missing_entry));
+  return fmt::format("{}{}\n{}\n", text, describe_sweep(review), verdict_of(review, passed));
+}
+
+std::string render_markdown(const Review& review, bool passed) {
+  std::string text = fmt::format("## srtctl ci {}\n\n", verdict_of(review, passed));
+  if (!review.findings.items().empty()) text += "### Findings\n\n" + fenced(render_text(review.findings), "text");
+  if (!review.keys.empty()) text += "### What changes\n\n" + fenced(render_keys(review.keys), "text");
+  if (review.missing_entry)
+    text += fmt::format("### Changelog\n\n{}\n\n{}", kPasteAdvice, fenced(format_entry(*review.missing_entry), "yaml"));
+  text += "### Sweep\n\n" + describe_sweep(review) + "\n\n";
+  if (!review.sweep.empty())
+    text += "<details><summary>Jobs</summary>\n\n" + fenced(rows_table(review.sweep), "text") + "</details>\n\n";
+  if (!review.old_findings.items().empty())
+    text += "### Findings that the base has too\n\n" + fenced(render_text(review.old_findings), "text");
+  return text;
+}
+
+Json to_json(const Review& review, bool passed) {
+  Words affected;
+  Json::Array keys;
+  for (const KeyImpact& key : review.keys) {
+    if (!key.to_run.empty()) affected.push_back(key.key);
+    keys.push_back(to_json(key));
+  }
+  return Json::Object{{"passed", passed},
+                      {"errors", review.findings.count(Severity::error)},
+                      {"warnings", review.findings.count(Severity::warning)},
+                      {"diagnostics", to_json(review.findings)},
+                      {"old_diagnostics", to_json(review.old_findings)},
+                      {"affected", affected},
+                      {"keys", std::move(keys)},
+                      {"missing_entry", review.missing_entry ? Json(format_entry(*review.missing_entry)) : Json()},
+                      {"sweep", Json::Object{{"jobs", review.sweep.size()}, {"gpus", total_gpus(review.sweep)}}}};
+}
+
+}  // namespace srtctl::ci

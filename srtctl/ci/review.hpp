@@ -1,0 +1,29 @@
+#pragma once
+
+// The whole check of a pull request.
+
+#include "srtctl/changelog/entry.hpp"
+#include "srtctl/ci/impact.hpp"
+#include "srtctl/matrix/row.hpp"
+
+namespace srtctl::ci {
+
+struct ReviewOptions {
+  std::string repo;
+  std::optional<std::int64_t> pr_number;
+  bool shows_old_findings = false;
+};
+
+/// It refers to the Sides that it was made from.
+struct Review {
+  Diagnostics findings;  // Those that the change introduces.
+  Diagnostics old_findings;
+  std::size_t changed_recipes = 0;
+  std::vector<KeyImpact> keys;
+  std::optional<changelog::Entry> missing_entry;  // For the keys that need a run and that no new entry names.
+  matrix::Rows sweep;                             // What the new entries ask to run.
+};
+
+Review review_change(const Sides& sides, const ReviewOptions& options);
+
+}  // namespace srtctl::ci

@@ -1,0 +1,43 @@
+#include "srtctl/ci/wording.hpp"
+
+namespace srtctl::ci {
+namespace {
+
+std::string shown(const std::optional<std::string>& value) {
+  constexpr std::size_t kLongest = 200;
+  if (!value) return "(none)";
+  if (value->empty()) return "(set)";
+  return printable(value->size() > kLongest ? value->substr(0, kLongest) + "..." : *value);
+}
+
+std::optional<std::string> text_of(const Json& value) {
+  if (value.is_null()) return std::nullopt;
+  return text_or_json(value);
+}
+
+}  // namespace
+
+std::string describe_change(std::string_view what, const std::optional<std::string>& before,
+                            const std::optional<std::string>& after) {
+  return fmt::format("{} {} -> {}", printable(what), shown(before), shown(after));
+}
+
+Words describe_changes(const Json& before, const Json& after, const std::string& path) {
+  if (before == after) return {};
+  const auto below = [&](const std::string& name) { return path.empty() ? name : path + "." + name; };
+  Words lines;
+  if (before.is_object() && after.is_object()) {
+    for (const auto& [name, value] : after.members()) append(lines, describe_changes(before[name], value, below(name)));
+    for (const auto& [name, value] : before.members()) {
+      if (!after.contains(name)) append(lines, describe_changes(value, {}, below(name)));
+    }
+  } else if (before.is_array() && before.items().size() == after.items().size() && after.is_array()) {
+    for (std::size_t i = 0; i < after.items().size(); ++i)
+      append(lines, describe_changes(before.items()[i], after.items()[i], path));
+  } else {
+    lines.push_back(describe_change(path, text_of(before), text_of(after)));
+  }
+  return lines;
+}
+
+}  // namespace srtctl::ci

@@ -1,0 +1,125 @@
+#include "srtctl/inferencex/power_artifact.hpp"
+
+#include "srtctl/base/tree_copy.hpp"
+#include "srtctl/inferencex/aggregate.hpp"
+#include "srtctl/inferencex/power_package.hpp"
+#include "srtctl/power/audit/outputs.hpp"
+
+namespace srtctl::inferencex {
+namespace {
+
+/// The files of one point, beside the package that has been cut for them.
+struct ArtifactWriter {
+  const Listing& listing;
+  const Path& folder;
+  const power::PackageAudit& package;
+  power::Claim claim;
+  std::optional<power::CpuLeg> cpu = power::read_cpu_leg(package.package);
+
+  /// Writes the result, its aggregate and its sidecar. Fails too if the point's power is not valid.
+  Result<> add(const results::Point& point, const Path& original, const std::string& stem) {
+    claim.result = folder / listing.name_of(stem + ".json");
+    TRY(copy_tree(original, claim.result));
+    const Path aggregate = folder / listing.name_of("agg_" + stem + ".json");
+    TRY(write_json_file(aggregate, TRY(aggregate_of(point, listing))));
+
+    power::PointAudit audit = power::audit_point(package, cpu, claim);
+    power::patch_aggregate(aggregate, package, audit);
+    Json sidecar = power::sidecar_of(package, claim, audit);
+    sidecar.set("telemetry_source", "LOGS/power");
+    sidecar.set("benchmark_result", claim.result.filename().native());
+    TRY(power::write_sidecar(folder / listing.name_of(power::sidecar_path_for(stem + ".json").native()), sidecar));
+    if (!point.gpu_watts) return fail("it has no power figures: {}", join(point.notes, "; "));
+    if (listing.simulated) return {};  // Its power is never valid, and a rehearsal has gone well all the same.
+    if (!audit.valid()) return fail("{}", audit.reasons[0].text);
+    if (!claim.demands.cpu_source.empty() && !audit.cpu_valid()) return fail("{}", audit.cpu->findings[0].text);
+    return {};
+  }
+};
+
+/// The points that a package's own windows show, by the name of their benchmark's folder.
+OrderedMap<std::vector<results::Point>> points_of_windows(const power::Package& package, const power::JobAudit& audit) {
+  OrderedMap<std::vector<results::Point>> points;
+  for (const power::PointPower& power : audit.points) {
+    const record::PointId id = power.window.point();
+    results::Point point = power.result.empty()
+                               ? results::point_without_result(id, power.reasons.at(0))
+                               : results::point_of(id, power.result, package.read_result(package.logs / power.result));
+    point.gpu_watts = power.gpu_figure("avg_total_gpu_power_w");
+    append(point.notes, power.reasons);
+    points[power.window.benchmark].push_back(std::move(point));
+  }
+  return points;
+}
+
+plan::GpuCounts gpus_of_package(const power::Evidence& evidence) {
+  power::Topology roles = power::topology_of(evidence);
+  return {.prefill = static_cast<int>(roles[power::Role::prefill]),
+          .decode = static_cast<int>(roles[power::Role::decode]),
+          .working = static_cast<int>(evidence.roles.size())};
+}
+
+}  // namespace
+
+Result<PowerArtifact> write_power_artifact(const power::PackageAudit& source, const std::vector<results::Point>& points,
+                                           const Listing& listing, const power::Demands& demands, const Path& parent) {
+  PowerArtifact artifact{parent / listing.name_of("power_audit_" + listing.labels.result_name)};
+  if (path_exists(artifact.folder)) return fail("{} exists", artifact.folder).help("remove it, or name another folder");
+  const std::vector<results::Point> published = points_to_publish(points);
+  const Path logs = artifact.folder / listing.name_of("LOGS");
+  const power::Package cut{logs / "power", logs, source.package.read_result};
+  TRY(cut_package(source, published, cut));
+
+  const power::PackageAudit audit = power::audit_package(cut, demands.gap_policy);
+  ArtifactWriter writer{
+      listing, artifact.folder, audit, {.topology = power::topology_of(*source.evidence), .demands = demands}};
+  if (demands.producer_commit.empty()) writer.claim.demands.producer_commit = power::own_commit().text();
+  const auto note = [&](const results::Point& point, const std::string& problem) {
+    artifact.problems.push_back(fmt::format("{}: {}", point.id().describe(), problem));
+  };
+  for (const results::Point& point : published) {
+    const Result<> added =
+        writer.add(point, source.package.logs / point.result, listing.stem_of(point, published.size() == 1));
+    if (!added) note(point, added.error().message);
+  }
+  for (const results::Point& point : points) {
+    if (std::ranges::count(published, point.concurrency, &results::Point::concurrency) > 0) continue;
+    note(point, join(point.valid ? point.notes : point.reasons, ", "));
+  }
+  return artifact;
+}
+
+Result<std::vector<PowerArtifact>> write_power_artifacts(const plan::Plan& plan, const power::Package& package,
+                                                         const power::JobAudit& audit, const plan::Labels& labels,
+                                                         const power::Demands& demands, const Path& parent) {
+  const power::PackageAudit source = power::audit_package(package, demands.gap_policy, true);
+  if (!source.evidence) return fail("{}", source.unreadable->text);
+  std::vector<PowerArtifact> artifacts;
+  for (const auto& [folder, points] : points_of_windows(package, audit)) {
+    const plan::Benchmark* planned = plan.find_benchmark(points.front().benchmark);
+    Listing listing = TRY(listing_of(plan, planned ? *planned : plan::Benchmark(), labels));
+    listing.simulated = source.simulated();
+    if (!planned) listing.gpus = gpus_of_package(*source.evidence);
+    artifacts.push_back(TRY(write_power_artifact(source, points, listing, demands, parent / folder)));
+  }
+  return artifacts;
+}
+
+Result<> write_planned_power_artifacts(const plan::Plan& plan, const record::JobDirectory& job,
+                                       const results::Results& results) {
+  if (!plan.telemetry || !plan.telemetry->inferencex_artifact) return {};
+  results::ResultFiles files;
+  const power::PackageAudit source =
+      power::audit_package(results::package_of(plan, job, files), power::GapPolicy::strict, true);
+  for (const plan::Benchmark& benchmark : plan.benchmarks) {
+    const std::vector<results::Point> points = results.points_of(benchmark);
+    if (points.empty()) continue;
+    const Listing listing = TRY(listing_of(plan, benchmark, benchmark.labels.value_or(plan::Labels())));
+    const PowerArtifact artifact = TRY(write_power_artifact(
+        source, points, listing, {.producer_commit = listing.labels.power_producer}, job.root / benchmark.folder()));
+    if (!artifact.problems.empty()) return fail("{} is not whole: {}", artifact.folder, join(artifact.problems, "; "));
+  }
+  return {};
+}
+
+}  // namespace srtctl::inferencex

@@ -1,0 +1,27 @@
+#pragma once
+
+// This folder holds all that exists only for InferenceX's GitHub workflows. They describe a job to its launcher in some
+// forty environment variables, and expect its results under names of their own. The variables are turned into typed
+// values here, once, and nothing else in srtctl interprets them.
+
+#include "srtctl/plan/labels.hpp"
+
+namespace srtctl::inferencex {
+
+/// What a workflow's variables ask of a job.
+struct Workflow {
+  bool run_eval = false;               // An eval follows the benchmark.
+  bool eval_only = false;              // An eval runs in its place.
+  std::string workspace;               // The project's checkout, which containers get as /infmax-workspace.
+  std::optional<plan::Labels> labels;  // Absent outside a workflow, which shows by RESULT_FILENAME not being set.
+};
+
+Workflow read_workflow(const TextMap& variables);
+
+/// Those of `variables` that InferenceX's eval scripts read.
+TextMap variables_for_eval(const TextMap& variables);
+
+/// The variable from which InferenceX's benchmark scripts take their concurrencies.
+constexpr std::string_view kConcurrencyList = "CONC_LIST";
+
+}  // namespace srtctl::inferencex

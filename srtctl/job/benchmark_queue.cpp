@@ -1,0 +1,119 @@
+#include "srtctl/job/benchmark_queue.hpp"
+
+#include "srtctl/base/json_record.hpp"
+#include "srtctl/job/diagnosis.hpp"
+
+namespace srtctl::job {
+namespace {
+
+constexpr Seconds kDrainPoll{0.25};
+/// Engines drop a request when its connection closes, but SGLang refreshes its gauges only every 30 s when idle.
+constexpr Seconds kDrainLimit{120};
+constexpr int kLooksForAHang = 20;
+
+}  // namespace
+
+BenchmarkQueue::BenchmarkQueue(const Context& context, StepGraph& steps, Callback on_done)
+    : context_(context), steps_(steps), on_done_(std::move(on_done)), activity_(context), deadline_(context.loop) {}
+
+bool BenchmarkQueue::handle_fault(const plan::Step& step, const record::Cause& cause) {
+  const std::vector<plan::Benchmark>& benchmarks = context_.plan.benchmarks;
+  const auto owner = std::ranges::find_if(benchmarks, [&](const plan::Benchmark& benchmark) {
+    return benchmark.step == step.name || benchmark.setup_step == step.name;
+  });
+  if (owner == benchmarks.end()) return false;
+  blame(*owner, diagnose(cause, context_.plan, context_.directory));
+  steps_.run_of(step.name).stop();
+  // No model need be loaded for a list of which nothing can run.
+  if (context_.journal.phase() == record::Phase::startup && faults_.size() == benchmarks.size()) context_.fail(cause);
+  return true;
+}
+
+void BenchmarkQueue::blame(const plan::Benchmark& benchmark, record::Cause cause) {
+  if (faults_.contains(benchmark.name)) return;
+  cause.phase = context_.journal.phase();
+  context_.journal.warn(cause.summary + "; the job goes on", cause.step, cause.node);
+  faults_.emplace(benchmark.name, std::move(cause));
+}
+
+void BenchmarkQueue::record_end(const plan::Benchmark& benchmark) {
+  const auto fault = faults_.find(benchmark.name);
+  const Json cause = fault == faults_.end() ? Json() : record_to_json(fault->second);
+  context_.journal.record({.type = record::EventType::benchmark_ended,
+                           .step = benchmark.step,
+                           .data = context_.journal.mask().apply_to_json(cause)});
+}
+
+void BenchmarkQueue::start_next() {
+  const std::vector<plan::Benchmark>& benchmarks = context_.plan.benchmarks;
+  // These failed as they were set up.
+  while (next_ < benchmarks.size() && faults_.contains(benchmarks[next_].name)) record_end(benchmarks[next_++]);
+  if (next_ == benchmarks.size()) return on_done_();
+  running_ = &benchmarks[next_++];
+  steps_.give_turn(running_->step);
+  active_at_ = now();
+  // The native client notices a stall by itself, and saves what it has.
+  if (running_->is_listed && running_->client != plan::Client::native) watch_for_hang();
+}
+
+void BenchmarkQueue::update() {
+  if (!running_ || !steps_.run_of(running_->step).has_been_ready()) return;
+  const plan::Benchmark& ended = *std::exchange(running_, nullptr);
+  activity_.forget();
+  record_end(ended);
+  // After a failure it must be known whether the server is dying, since that would be the real cause.
+  const bool server_is_needed = next_ < context_.plan.benchmarks.size() || faults_.contains(ended.name);
+  if (!ended.is_listed || !server_is_needed) return start_next();
+  deadline_.after(kDrainLimit, [this, &ended] {
+    give_up_on_server(fmt::format("{} after the benchmark {} had ended, the server {}", format_duration(kDrainLimit),
+                                  ended.name, prober_ ? "did not answer a request" : "still held requests"));
+  });
+  next_ < context_.plan.benchmarks.size() ? drain() : prove_server();
+}
+
+/// A client may rightly be silent for hours, so it hangs only if the server is known to be idle too.
+void BenchmarkQueue::watch_for_hang() {
+  activity_.ask(running_->idle_limit_s / kLooksForAHang, [this](std::optional<double> requests) {
+    StepRun& run = steps_.run_of(running_->step);
+    const bool is_yet_to_run = run.state() == StepRun::State::waiting || run.awaits_container();
+    const std::string log_end = read_tail(run.logs().front(), 1024);
+    if (std::exchange(log_end_, log_end) != log_end || requests != 0 || is_yet_to_run) active_at_ = now();
+    if (since(active_at_) < running_->idle_limit_s) return watch_for_hang();
+    blame(*running_, {.step = running_->step,
+                      .kind = record::Fault::benchmark_hung,
+                      .summary = fmt::format("{} printed nothing and sent no request for {}", running_->step,
+                                             format_duration(running_->idle_limit_s)),
+                      .log = run.step().log,
+                      .help = "if it needs that long, raise its `stall_timeout_seconds`"});
+    run.stop();
+  });
+}
+
+void BenchmarkQueue::drain() {
+  activity_.ask(kDrainPoll, [this](std::optional<double> requests) { requests > 0 ? drain() : prove_server(); });
+}
+
+void BenchmarkQueue::prove_server() {
+  const std::vector<plan::Probe>& probes = context_.plan.health.probes;
+  std::vector<plan::Probe> requests;
+  std::ranges::copy_if(probes, std::back_inserter(requests),
+                       [](const plan::Probe& probe) { return !probe.body.empty(); });
+  prober_ = std::make_unique<Prober>(context_.loop, context_.http, std::move(requests), nullptr, [this] {
+    deadline_.cancel();
+    start_next();
+    prober_.reset();
+  });
+}
+
+void BenchmarkQueue::stop() {
+  activity_.forget();
+  deadline_.cancel();
+  prober_.reset();
+}
+
+void BenchmarkQueue::give_up_on_server(std::string summary) {
+  stop();
+  context_.fail({.kind = record::Fault::server_stuck, .summary = std::move(summary), .retry = record::Retry::as_is});
+}
+
+}  // namespace srtctl::job

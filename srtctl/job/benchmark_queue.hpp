@@ -1,0 +1,48 @@
+#pragma once
+
+#include <map>
+
+#include "srtctl/job/activity_watch.hpp"
+#include "srtctl/job/step_graph.hpp"
+
+namespace srtctl::job {
+
+/// Runs a job's benchmarks one after another on its one loaded server. A listed benchmark that fails or hangs costs
+/// the others nothing, for as long as the server answers.
+class BenchmarkQueue {
+ public:
+  /// `on_done` is called once every benchmark has had its turn.
+  BenchmarkQueue(const Context& context, StepGraph& steps, Callback on_done);
+
+  /// The server is healthy.
+  void begin() { start_next(); }
+  /// The job is ending, so no further benchmark is started.
+  void stop();
+  /// To be called whenever a step's state has changed.
+  void update();
+  /// True if `step` belongs to a listed benchmark, whose fault it then is.
+  bool handle_fault(const plan::Step& step, const record::Cause& cause);
+
+ private:
+  void start_next();
+  void blame(const plan::Benchmark& benchmark, record::Cause cause);
+  void record_end(const plan::Benchmark& benchmark);
+  void watch_for_hang();
+  void drain();
+  void prove_server();
+  void give_up_on_server(std::string summary);
+
+  const Context& context_;
+  StepGraph& steps_;
+  Callback on_done_;
+  std::size_t next_ = 0;
+  const plan::Benchmark* running_ = nullptr;
+  std::map<std::string, record::Cause> faults_;  // By benchmark.
+  Instant active_at_;                            // When the running client, or the server, last did anything.
+  std::string log_end_;
+  ActivityWatch activity_;
+  Timer deadline_;
+  std::unique_ptr<Prober> prober_;
+};
+
+}  // namespace srtctl::job

@@ -1,0 +1,22 @@
+#include "srtctl/plan/benchmark.hpp"
+
+#include <map>
+
+namespace srtctl::plan {
+
+Client client_of(std::string_view type) {
+  if (type == kNativeType) return Client::native;
+  if (is_one_of(type, {"custom", "manual"})) return Client::command;
+  if (is_one_of(type, {"mooncake-router", "trace-replay"})) return Client::aiperf;
+  return is_one_of(type, {"eval", "lm-eval", "gsm8k", "mmlu", "gpqa", "longbenchv2"}) ? Client::eval : Client::tool;
+}
+
+std::vector<record::PointId> Benchmark::points() const {
+  std::map<int, int> times_seen;
+  std::vector<record::PointId> ids;
+  ids.reserve(concurrencies.size());
+  for (const int concurrency : concurrencies) ids.push_back({name, concurrency, ++times_seen[concurrency]});
+  return ids;
+}
+
+}  // namespace srtctl::plan

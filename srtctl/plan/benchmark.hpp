@@ -1,0 +1,117 @@
+#pragma once
+
+// What a job measures. A plan lists its benchmarks in the order in which they run on its one loaded server. The client
+// reads its settings from here, and so does everything that later makes sense of the results.
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "srtctl/base/clock.hpp"
+#include "srtctl/plan/labels.hpp"
+#include "srtctl/record/job_directory.hpp"
+#include "srtctl/record/point.hpp"
+
+namespace srtctl::plan {
+
+/// The kind of program that measures, which decides how its results are read.
+///  - `native`: srtctl's own load generator.
+///  - `command`: the user's command, or the user by hand. Its points are the windows that it marks.
+///  - `aiperf`: AIPerf, started by a built-in type.
+///  - `eval`: a program that scores the model's answers.
+///  - `tool`: another program, whose output is kept but not read.
+BOOST_DEFINE_ENUM_CLASS(Client, native, command, aiperf, eval, tool)
+
+/// The benchmark type that the native client runs.
+constexpr std::string_view kNativeType = "sa-bench";
+
+/// The client of a recipe's benchmark type.
+Client client_of(std::string_view type);
+inline bool marks_windows(Client client) { return client == Client::native || client == Client::command; }
+
+/// The name of the eval that InferenceX's workflows can ask for after a recipe's own benchmarks.
+constexpr std::string_view kPostEval = "post_eval";
+
+BOOST_DEFINE_ENUM_CLASS(PromptMode, text, ids)
+
+struct Profiler {
+  /// What `/start_profile` and `/stop_profile` follow. The next is tried where one answers 404.
+  Words base_urls;
+  Json start_body;
+};
+BOOST_DESCRIBE_STRUCT(Profiler, (), (base_urls, start_body))
+
+/// The requests of a benchmark. Of a client other than the native one, only the model and the lengths are known.
+struct Workload {
+  std::string model;
+  int isl = 0;  // 0: not known.
+  int osl = 0;
+  double random_range_ratio = 0.8;
+  int num_prompts_mult = 10;
+  int num_warmup_mult = 2;
+  double request_rate = 0;  // Requests a second; 0 releases them all at once.
+  bool reuse_http_connections = false;
+
+  PromptMode prompt_mode = PromptMode::text;
+  int vocab_size = 0;  // For ids.
+  std::string tokenizer;
+  std::string custom_tokenizer;
+  bool use_chat_template = true;
+  Path prompt_folder;  // Where the prompt script has put the texts.
+
+  Path dataset_path;  // As the recipe has it. If it is set, it names the results.
+  Path dataset_file;  // Where the client finds it. If it is set, no prompts are drawn.
+
+  std::vector<Profiler> profilers;
+  Words slow_down_urls;
+  double slow_down_sleep_time = 0;
+  Seconds slow_down_wait_time{0};
+  Seconds stall_timeout_seconds{600};
+
+  bool draws_text() const { return dataset_file.empty() && prompt_mode == PromptMode::text; }
+};
+BOOST_DESCRIBE_STRUCT(Workload, (),
+                      (model, isl, osl, random_range_ratio, num_prompts_mult, num_warmup_mult, request_rate,
+                       reuse_http_connections, prompt_mode, vocab_size, tokenizer, custom_tokenizer, use_chat_template,
+                       prompt_folder, dataset_path, dataset_file, profilers, slow_down_urls, slow_down_sleep_time,
+                       slow_down_wait_time, stall_timeout_seconds))
+
+struct Benchmark {
+  std::string name = std::string(record::kSoleBenchmark);
+  std::string type;  // As the recipe has it.
+  Client client = Client::command;
+  std::string step;        // Empty for a `manual` benchmark, which serves until it is stopped.
+  std::string setup_step;  // Prepares prompts or software while the weights load. May be empty.
+  /// Whether it is one of a recipe's `benchmarks`. It then has a folder of its own, which its client sees as `/logs`.
+  bool is_listed = false;
+  /// Whether the job succeeds even if this benchmark fails, as for the eval that follows a benchmark.
+  bool is_optional = false;
+  /// A listed benchmark is stopped once its client and the server have both been idle for this long.
+  Seconds idle_limit_s{600};
+  std::vector<int> concurrencies;  // One that stands twice is measured twice.
+  Workload load;
+  std::optional<Labels> labels;
+
+  /// Where its files go, below the job's logs.
+  Path folder() const { return is_listed ? Path(record::kBenchmarksFolder) / name : Path(); }
+  bool marks_windows() const { return plan::marks_windows(client); }
+  /// In the order in which they are measured.
+  std::vector<record::PointId> points() const;
+};
+BOOST_DESCRIBE_STRUCT(Benchmark, (),
+                      (name, type, client, step, setup_step, is_listed, is_optional, idle_limit_s, concurrencies, load,
+                       labels))
+
+/// The GPUs of a job. Figures per GPU divide by those that work, not by those that are allocated.
+struct GpuCounts {
+  int prefill = 0;
+  int decode = 0;
+  int working = 0;  // Held by any worker.
+  int on_worker_nodes = 0;
+  int on_decode_nodes = 0;
+  int allocated = 0;
+
+  bool disaggregated() const { return prefill > 0 || decode > 0; }
+};
+
+}  // namespace srtctl::plan

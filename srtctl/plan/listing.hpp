@@ -1,0 +1,17 @@
+#pragma once
+
+#include "srtctl/plan/plan.hpp"
+
+namespace srtctl::plan {
+
+/// Where a listed benchmark's containers see the logs of the whole job.
+constexpr std::string_view kJobLogsMount = "/job_logs";
+
+/// Where containers see the job's scratch folder.
+std::string scratch_in_container();
+
+/// Gives `benchmark`, which is one of the plan's, a name, steps and folders of its own, so that it can stand beside
+/// others. Its client sees that folder as `/logs`, so it leaves the same files there as it would in a job of its own.
+void list_benchmark(Plan& plan, Benchmark& benchmark, const std::string& name);
+
+}  // namespace srtctl::plan

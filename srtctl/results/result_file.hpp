@@ -1,0 +1,60 @@
+#pragma once
+
+// The result file of one point. Its top-level keys are sa-bench's; what srtctl's client adds is nested under one more.
+
+#include <map>
+#include <optional>
+#include <string>
+
+#include "srtctl/base/enums.hpp"
+#include "srtctl/base/json.hpp"
+#include "srtctl/base/text.hpp"
+
+namespace srtctl::results {
+
+constexpr std::string_view kMeasurementKey = "srtctl";
+
+/// How a point was measured, and what the client makes of it.
+struct Measurement {
+  int format = 1;
+  std::string client;  // Name and version.
+  bool simulated = false;
+  std::string prompt_mode;  // "text", "ids" or "dataset".
+  bool chat_template = false;
+  int working_gpus = 0;  // What per-GPU figures divide by; 0 if unknown.
+
+  bool valid = false;
+  Words reasons;
+  Words notes;
+  OrderedMap<int> failures;  // Requests, by cause.
+
+  std::int64_t server_prompt_tokens = 0;
+  std::optional<std::int64_t> cached_prompt_tokens;
+  std::optional<double> steady_output_throughput;  // Without the opening burst and the thinning tail.
+  double client_cpu_seconds = 0;
+  double client_mean_lag_seconds = 0;  // How long an arriving chunk waited for the client.
+  double client_max_lag_seconds = 0;
+};
+BOOST_DESCRIBE_STRUCT(Measurement, (),
+                      (format, client, simulated, prompt_mode, chat_template, working_gpus, valid, reasons, notes,
+                       failures, server_prompt_tokens, cached_prompt_tokens, steady_output_throughput,
+                       client_cpu_seconds, client_mean_lag_seconds, client_max_lag_seconds))
+
+Json to_json(const Measurement& measurement);
+/// Nothing for the result of another client.
+std::optional<Measurement> measurement_of(const Json& result);
+
+/// A result without its per-request arrays, which can take hundreds of megabytes.
+Result<Json> parse_result_summary(std::string_view text);
+Result<Json> read_result_summary(const Path& file);
+
+/// Reads each result file once, however many of a job's judges ask for it.
+class ResultFiles {
+ public:
+  const Result<Json>& summary_of(const Path& file);
+
+ private:
+  std::map<Path, Result<Json>> read_;
+};
+
+}  // namespace srtctl::results

@@ -1,0 +1,129 @@
+#include "srtctl/sweep/items.hpp"
+
+#include <unistd.h>
+
+#include <set>
+
+#include "srtctl/base/json_record.hpp"
+#include "srtctl/base/parallel.hpp"
+#include "srtctl/base/sha256.hpp"
+#include "srtctl/base/version.hpp"
+#include "srtctl/launch/compute_program.hpp"
+
+namespace srtctl::sweep {
+namespace {
+
+std::string this_release() { return fmt::format("{} {}", version(), build_commit()); }
+
+std::vector<Wanted> wanted_of(const plan::Plan& plan) {
+  std::vector<Wanted> wanted;
+  for (const plan::Benchmark& benchmark : plan.benchmarks) {
+    if (!benchmark.is_optional) wanted.push_back({benchmark.name, benchmark.concurrencies});
+  }
+  return wanted;
+}
+
+Item item_for(const plan::Plan& plan, std::string id, std::string digest) {
+  return {.id = std::move(id),
+          .digest = std::move(digest),
+          .release = this_release(),
+          .name = plan.name,
+          .nodes = plan.nodes,
+          .gpus = plan.gpus().allocated,
+          .time_limit_s = plan.time_limit_s,
+          .wanted = wanted_of(plan),
+          .own_exclusions = plan.sbatch.at(0).get("exclude")};
+}
+
+/// Labels only name the results, and a workflow that is run again changes them.
+std::string digest_of(Json plan) {
+  for (Json& benchmark : plan.edit_members()["benchmarks"].edit_items()) benchmark.edit_members().erase("labels");
+  return sha256(dump_json(plan, {.compact = true})).substr(0, 16);
+}
+
+/// What the user asked for, and where the cluster file and the environment led it: all that two releases agree on.
+Json essentials_of(const job::Frozen& frozen) {
+  const plan::Plan& plan = frozen.plan;
+  std::set<std::string> inputs;
+  for (const plan::Step& step : plan.steps) {
+    if (step.kind != plan::StepKind::worker) continue;
+    inputs.insert(step.image);
+    for (const plan::Mount& mount : step.mounts) {
+      if (mount.target == "/model") inputs.insert(mount.source);
+    }
+  }
+  Words types;
+  for (const plan::Benchmark& benchmark : plan.benchmarks) types.push_back(benchmark.type);
+  return Json::Array{frozen.resolved_yaml,
+                     plan.variant,
+                     plan.nodes,
+                     plan.gpus_per_node,
+                     plan.sbatch.at(0).get("partition"),
+                     types,
+                     Words(inputs.begin(), inputs.end())};
+}
+
+/// Another release compiles the same recipe to another plan. That is no reason to measure its points again.
+bool is_same_work(const Folder& folder, const Item& item, const job::Frozen& frozen) {
+  if (item.release == this_release() || item.name != frozen.plan.name) return false;
+  const auto old = read_json_file(folder.frozen(item)).and_then(job::frozen_from_json);
+  const auto is_kept = [&](const auto& variable) {
+    return frozen.plan.environment.get(variable.first) == variable.second;
+  };
+  return old && essentials_of(*old) == essentials_of(frozen) && std::ranges::all_of(old->plan.environment, is_kept);
+}
+
+}  // namespace
+
+Result<> ProgramCopies::provide(const Folder& folder, Item& item, const plan::Site& site) {
+  const Path program = TRY(launch::compute_program(site));
+  const Path target = folder.program(item);
+  // Earlier jobs run from links to an earlier copy, so that must not be written over.
+  ::unlink(target.c_str());
+  const auto [first, is_first] = first_copies_.emplace(program, target);
+  if (is_first || ::link(first->second.c_str(), target.c_str()) != 0) TRY(job::copy_program(program, target));
+  item.program_format = plan::kPlanFormat;
+  return {};
+}
+
+Result<> set_items(const Folder& folder, State& state, const std::vector<job::Frozen>& jobs) {
+  std::vector<std::string> texts(jobs.size());
+  std::vector<std::string> digests(jobs.size());
+  parallel_for(jobs.size(), [&](std::size_t i) {
+    Json json = to_json(jobs[i]);
+    texts[i] = dump_json(json, {.compact = true});
+    digests[i] = digest_of(std::move(json.edit_members()["plan"]));
+  });
+
+  const std::size_t known = state.items.size();
+  std::set<std::string> ids;
+  for (Item& item : state.items) {
+    item.superseded = true;
+    ids.insert(item.id);
+  }
+  const auto find_unclaimed = [&](const auto& matches) -> Item* {
+    for (std::size_t index = 0; index < known; ++index) {
+      if (state.items[index].superseded && matches(state.items[index])) return &state.items[index];
+    }
+    return nullptr;
+  };
+  ProgramCopies programs;
+  for (std::size_t i = 0; i < jobs.size(); ++i) {
+    Item* item = find_unclaimed([&](const Item& old) { return old.digest == digests[i]; });
+    if (!item) item = find_unclaimed([&](const Item& old) { return is_same_work(folder, old, jobs[i]); });
+    if (!item) {
+      std::string id = digests[i];
+      for (int twin = 1; !ids.insert(id).second; ++twin) id = fmt::format("{}.{}", digests[i], twin);
+      item = &state.items.emplace_back(item_for(jobs[i].plan, id, ""));
+    }
+    item->superseded = false;
+    TRY(write_file(folder.frozen(*item), texts[i], 0600));
+    if (std::exchange(item->digest, digests[i]) == digests[i] && item->release == this_release()) continue;
+    item->release = this_release();
+    item->wanted = wanted_of(jobs[i].plan);
+    TRY(programs.provide(folder, *item, jobs[i].plan.site));
+  }
+  return {};
+}
+
+}  // namespace srtctl::sweep

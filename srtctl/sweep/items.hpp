@@ -1,0 +1,24 @@
+#pragma once
+
+// From frozen jobs to a sweep's items, with the files that each is submitted from.
+
+#include <map>
+
+#include "srtctl/sweep/state.hpp"
+
+namespace srtctl::sweep {
+
+/// Gives items their copies of srtctl. Copies of one program are links to each other.
+class ProgramCopies {
+ public:
+  Result<> provide(const Folder& folder, Item& item, const plan::Site& site);
+
+ private:
+  std::map<Path, Path> first_copies_;
+};
+
+/// Makes `jobs` the sweep's current items. Those that it has already keep their attempts, and the others are marked as
+/// superseded.
+Result<> set_items(const Folder& folder, State& state, const std::vector<job::Frozen>& jobs);
+
+}  // namespace srtctl::sweep
