@@ -3,6 +3,7 @@
 #include <set>
 
 #include "srtctl/compile/allocation.hpp"
+#include "srtctl/compile/bare_nodes.hpp"
 #include "srtctl/compile/benchmarks/benchmark.hpp"
 #include "srtctl/compile/engine_metrics.hpp"
 #include "srtctl/compile/facts.hpp"
@@ -77,6 +78,7 @@ std::optional<plan::Plan> plan_recipe(const recipe::Recipe& recipe, const Settin
   lint_resources(job, lints);
   lint_serving(job, lints);
   lint_durations(job, lints);
+  settle_on_bare_nodes(job);
   return std::move(job.plan);
 }
 

@@ -2,8 +2,10 @@
 
 #include "srtctl/base/expansion.hpp"
 #include "srtctl/cluster/image_name.hpp"
+#include "srtctl/compile/bare_nodes.hpp"
 #include "srtctl/compile/lints/lints.hpp"
 #include "srtctl/compile/mounts.hpp"
+#include "srtctl/plan/host_paths.hpp"
 #include "srtctl/plan/references.hpp"
 #include "srtctl/yaml/write.hpp"
 
@@ -26,7 +28,7 @@ ModelLocation locate_model(Job& job) {
   ModelLocation model{.is_remote = path.starts_with("hf:")};
   model.source = model.is_remote ? path.substr(3) : path_from(job.plan.site.root, expand_home(path, job.variables));
   model.basename = model.source.substr(model.source.rfind('/') + 1);
-  model.path = model.is_remote ? model.source : "/model";
+  model.path = model.is_remote ? model.source : job.path("/model");
   if (model.is_remote) return model;
   job.require_path(model.source, "the model",
                    "correct `model.path`, or give it an alias in the cluster file's `model_paths`");
@@ -67,6 +69,12 @@ Job::Job(const recipe::Recipe& read, Layout placed, const Settings& given, Diagn
   mounts = job_mounts(*this);
 }
 
+std::string Job::path(std::string container_path) const {
+  return has_containers() ? std::move(container_path) : std::string(plan::kMountReference) + container_path;
+}
+
+std::string Job::script(std::string_view name) const { return path(runtime_file(name)); }
+
 std::string Job::expand(std::string_view text, Span place) {
   Words unset;
   std::string expanded = expand_variables(text, variables, &unset);
@@ -81,6 +89,7 @@ std::string Job::expand(std::string_view text, Span place) {
 }
 
 std::string Job::use_image(const std::string& given, Span place) {
+  if (!has_containers()) return "";
   std::string name = expand(given, place);
   if (cluster::is_registry_image(name)) lint_image_name(*this, name, place);
   if (!name.starts_with('/') && !name.starts_with("./")) return name;
@@ -89,11 +98,11 @@ std::string Job::use_image(const std::string& given, Span place) {
   return name;
 }
 
-void Job::require_path(const std::string& path, std::string purpose, std::string help) {
-  const auto is_known = [&](const plan::RequiredPath& known) { return known.path == path; };
-  if (contains(path, plan.job_id) || std::ranges::any_of(plan.required_paths, is_known)) return;
-  const bool compute_only = is_compute_only(settings.cluster, variables, path);
-  plan.required_paths.push_back({path, std::move(purpose), std::move(help), compute_only});
+void Job::require_path(const std::string& host_path, std::string purpose, std::string help) {
+  const auto is_known = [&](const plan::RequiredPath& known) { return known.path == host_path; };
+  if (contains(host_path, plan.job_id) || std::ranges::any_of(plan.required_paths, is_known)) return;
+  const bool compute_only = is_compute_only(settings.cluster, variables, host_path);
+  plan.required_paths.push_back({host_path, std::move(purpose), std::move(help), compute_only});
 }
 
 plan::Step Job::container_step(std::string name, plan::StepKind kind, std::string role, int node) const {
@@ -128,16 +137,17 @@ Words Job::add_on_each(plan::Step step, const std::vector<int>& nodes) {
   return names;
 }
 
-std::string Job::add_file(const std::string& name, const yaml::Node& content) {
+std::string Job::add_file(const std::string& name, yaml::Node content) {
+  use_host_paths(*this, content);
   const Json& data = plan.files[name] = to_json(content);
   plan.file_texts[name] = name.ends_with(".json") ? dump_json(data, {.indent = 2}) + "\n" : yaml::write(content);
-  return "/logs/" + name;
+  return path("/logs/" + name);
 }
 
 plan::Probe Job::tcp_probe(int node, int port) const { return {.address = address_of(node), .port = port}; }
 
-plan::Probe Job::http_probe(int node, int port, std::string path) const {
-  return {.kind = plan::ProbeKind::http, .address = address_of(node), .port = port, .path = std::move(path)};
+plan::Probe Job::http_probe(int node, int port, std::string route) const {
+  return {.kind = plan::ProbeKind::http, .address = address_of(node), .port = port, .path = std::move(route)};
 }
 
 std::string runtime_file(std::string_view name) { return fmt::format("{}/{}", plan::kRuntimeMount, name); }

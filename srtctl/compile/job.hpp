@@ -11,7 +11,7 @@ struct ModelLocation {
   std::string source;  // A folder on the host, or a Hugging Face id.
   bool is_remote = false;
   std::string basename;
-  std::string path;    // In a container: `/model`, or the id.
+  std::string path;    // For steps: the `path` of `/model`, or the id.
   std::string staged;  // The copy on each worker node, if there is one.
 
   const std::string& for_workers() const { return staged.empty() ? path : staged; }
@@ -46,22 +46,29 @@ struct Job {
     return settings.setup_script.empty() ? recipe.setup_script : settings.setup_script;
   }
 
+  bool has_containers() const { return settings.cluster.runtime() != plan::ContainerRuntime::none; }
+  /// What steps call a file in one of the job's mounts. Without containers that is a reference, which becomes the
+  /// host's path once the steps' mounts are known.
+  std::string path(std::string container_path) const;
+  /// The same for a script from `launchers/container/`.
+  std::string script(std::string_view name) const;
+
   /// `text` with its variables expanded. One that is not set is reported at `place`.
   std::string expand(std::string_view text, Span place);
-  /// The image as pyxis takes it; a file is noted as a required path.
+  /// The image as pyxis takes it; a file is noted as a required path. Empty without containers.
   std::string use_image(const std::string& given, Span place);
-  void require_path(const std::string& path, std::string purpose, std::string help);
+  void require_path(const std::string& host_path, std::string purpose, std::string help);
 
   /// A step of one task in the job's image, with its mounts, preamble and environment.
   plan::Step container_step(std::string name, plan::StepKind kind, std::string role, int node) const;
   /// Adds `step` with one task on each of `nodes`, split in two if they lie in two groups. Gives the names.
   Words add_on_each(plan::Step step, const std::vector<int>& nodes);
   plan::Step& add(plan::Step step) { return plan.steps.emplace_back(std::move(step)); }
-  /// Writes `content` below the logs as JSON or YAML, by its name. Gives its path in a container.
-  std::string add_file(const std::string& name, const yaml::Node& content);
+  /// Writes `content` below the logs as JSON or YAML, by its name. Gives its `path`.
+  std::string add_file(const std::string& name, yaml::Node content);
 
   plan::Probe tcp_probe(int node, int port) const;
-  plan::Probe http_probe(int node, int port, std::string path = "/health") const;
+  plan::Probe http_probe(int node, int port, std::string route = "/health") const;
 };
 
 /// The path in a container of a script from `launchers/container/`.

@@ -1,6 +1,7 @@
 #include "srtctl/compile/mounts.hpp"
 
 #include "srtctl/base/expansion.hpp"
+#include "srtctl/plan/host_paths.hpp"
 
 namespace srtctl::compile {
 namespace {
@@ -13,7 +14,7 @@ class MountList {
 
   void add(plan::Mount mount, Span place) {
     const std::string text = mount.to_text();
-    if (has_containers() && (contains(mount.source, ":") || contains(text, ","))) {
+    if (job_.has_containers() && (contains(mount.source, ":") || contains(text, ","))) {
       refuse(place, fmt::format("{} cannot mount `{}`: a path cannot hold `,` or `:`", runtime_name(), text))
           .help("mount a link or a parent folder instead; flags are joined by `+`");
     } else if (!mount.target.starts_with('/') && !mount.target.starts_with('$') && !mount.target.starts_with('.')) {
@@ -77,11 +78,10 @@ class MountList {
  private:
   plan::ContainerRuntime runtime() const { return job_.settings.cluster.runtime(); }
   std::string_view runtime_name() const { return name_of(runtime()); }
-  bool has_containers() const { return runtime() != plan::ContainerRuntime::none; }
 
   /// pyxis passes each mount through a double-quoted string of a shell. Apptainer splits its list of mounts as CSV.
   std::string_view unmountable_characters() const {
-    if (runtime() != plan::ContainerRuntime::pyxis) return has_containers() ? "\"\\\n" : "";
+    if (runtime() != plan::ContainerRuntime::pyxis) return job_.has_containers() ? "\"\\\n" : "";
     // Else `$` may begin a variable that will have a value at the launch, or that has been reported as unset.
     const bool is_expanded = job_.settings.purpose == Purpose::launch && !job_.diagnostics.has_errors();
     return is_expanded ? "$`\"'\\\n" : "`\"'\\\n";
@@ -130,12 +130,7 @@ std::vector<plan::Mount> job_mounts(Job& job) {
 }
 
 std::optional<std::string> host_path_of(const Job& job, std::string_view container_path) {
-  for (auto mount = job.mounts.rbegin(); mount != job.mounts.rend(); ++mount) {
-    if (!is_within(container_path, mount->target)) continue;
-    if (is_special_source(mount->source)) break;
-    return mount->source + std::string(container_path.substr(mount->target.size()));
-  }
-  return std::nullopt;
+  return plan::host_path_of(container_path, job.mounts);
 }
 
 }  // namespace srtctl::compile

@@ -45,7 +45,7 @@ void add_download(Job& job, const Words& after) {
   if (variables.get("HF_HOME").empty()) return;
   plan::Step step = model_task(job, "model-download", after);
   for (const auto& [name, value] : variables) step.env.set_default(name, value);
-  step.argv = {"bash", runtime_file("download-model.sh"), job.model.source};
+  step.argv = {"bash", job.script("download-model.sh"), job.model.source};
   step.log = "model_download.out";
   step.on_failure = plan::OnFailure::warn;
   step.params = Json::Object{{"model", job.model.source}, {"hf_home", variables.get("HF_HOME")}};
@@ -54,7 +54,7 @@ void add_download(Job& job, const Words& after) {
 
 void add_staging(Job& job, const Words& after) {
   plan::Step step = model_task(job, "model-stage", after);
-  step.argv = {"bash", runtime_file("stage-model.sh"), job.model.path, job.model.staged};
+  step.argv = {"bash", job.script("stage-model.sh"), job.model.path, job.model.staged};
   step.log = "model_stage_%N.out";
   step.timeout_s.reset();
   step.params.set("destination", job.model.staged);

@@ -21,7 +21,7 @@ TextMap profiling_environment(const Job& job, const recipe::Role& role) {
   env.update(profiled_steps(job, role));
   const auto& phase = profiling.phase(role.name);
   if (profiling.type == "torch") {
-    env["SGLANG_TORCH_PROFILER_DIR"] = "/logs/profiles/" + role.name;
+    env["SGLANG_TORCH_PROFILER_DIR"] = job.path("/logs/profiles/" + role.name);
   } else if (profiling.type == "nsys-time") {
     env["PROFILE_BENCHMARK_DURATION_SECS"] = std::to_string(profiling.benchmark_duration_secs);
   } else if (phase && phase->start_step && phase->stop_step) {
@@ -44,8 +44,8 @@ Words nsys_prefix(const Job& job, const Worker& worker, const Process& process) 
                                : Words{"--delay", std::to_string(profiling.delay_secs.value_or(0)), "--duration",
                                        std::to_string(profiling.duration_secs.value_or(0))};
   const Words overwrite{"--force-overwrite", "true"};
-  const std::string output = fmt::format("/logs/profiles/{0}/{1}_{0}_w{2}_profile_", worker.role->name,
-                                         job.name_of(process.node), worker.index);
+  const std::string output = job.path(fmt::format("/logs/profiles/{0}/{1}_{0}_w{2}_profile_", worker.role->name,
+                                                  job.name_of(process.node), worker.index));
 
   Words words{job.variables.get("SRTCTL_NSYS_BIN", "nsys"), "profile", "-t", profiling.nsys_trace};
   if (engine_of(job.recipe, *worker.role).one_mpi_step) {

@@ -8,7 +8,6 @@ namespace {
 
 using recipe::Service;
 
-// They start behind the import of their image.
 constexpr Seconds kDiscoveryTimeout{300};
 
 void listen_on(const Job& job, plan::Step& step, int node, std::string_view purpose, int port) {
@@ -17,15 +16,15 @@ void listen_on(const Job& job, plan::Step& step, int node, std::string_view purp
 }
 
 /// The program from `/configs` if it is there, with a data folder of its own as the value of its first flag.
-Words with_fresh_data(const std::string& program, Words words) {
-  words.insert(words.begin(), {"bash", runtime_file("start-with-fresh-data.sh"), "/configs", program});
+Words with_fresh_data(const Job& job, const std::string& program, Words words) {
+  words.insert(words.begin(), {"bash", job.script("start-with-fresh-data.sh"), job.path("/configs"), program});
   return words;
 }
 
 void describe_etcd(Job& job, const Service& /*service*/, plan::Step& step, int node) {
   step.role = "etcd";
-  step.argv =
-      with_fresh_data("etcd", {"--data-dir", "--listen-client-urls", fmt::format("http://0.0.0.0:{}", kEtcdPort),
+  step.argv = with_fresh_data(job, "etcd",
+                              {"--data-dir", "--listen-client-urls", fmt::format("http://0.0.0.0:{}", kEtcdPort),
                                "--advertise-client-urls", "http://" + job.endpoint(node, kEtcdPort)});
   listen_on(job, step, node, "client", kEtcdPort);
   step.ports["peer"] = kEtcdPort + 1;
@@ -42,9 +41,9 @@ void describe_nats(Job& job, const Service& service, plan::Step& step, int node)
     // NATS refuses to start with a payload above its limit on pending bytes, 64 MiB.
     job.plan.file_texts["nats.conf"] =
         fmt::format("max_payload: {}\nmax_pending: {}\n", *mebibytes * kMebibyte, std::max(*mebibytes, 64) * kMebibyte);
-    append(words, {"--config", "/logs/nats.conf"});
+    append(words, {"--config", job.path("/logs/nats.conf")});
   }
-  step.argv = with_fresh_data("nats-server", words);
+  step.argv = with_fresh_data(job, "nats-server", words);
   listen_on(job, step, node, "client", kNatsPort);
   step.timeout_s = kDiscoveryTimeout;
 }

@@ -108,11 +108,11 @@ plan::Step preparing_task(plan::Step step, const recipe::Service& service, std::
 void add_source_steps(Job& job, const recipe::Service& service, plan::Step& step) {
   const recipe::ServiceSource& source = *service.source;
   const std::string folder = fmt::format("/logs/services/{}/src", service.name);
-  add_to_preamble(step, "cd " + shell_quote(path_from(folder, source.path)));
+  add_to_preamble(step, "cd " + shell_quote(job.path(path_from(folder, source.path))));
   if (step.index > 0) return;
-  plan::Step fetch = preparing_task(
-      step, service, "fetch",
-      {"bash", runtime_file("fetch-source.sh"), source.git, source.sha.empty() ? source.rev : source.sha, folder});
+  plan::Step fetch = preparing_task(step, service, "fetch",
+                                    {"bash", job.script("fetch-source.sh"), source.git,
+                                     source.sha.empty() ? source.rev : source.sha, job.path(folder)});
   fetch.preamble.clear();
   plan::move_to_bare_host(fetch);
   const std::string fetched = job.add(std::move(fetch)).name;

@@ -20,7 +20,7 @@ plan::Step exporter_step(const Job& job, const std::string& role, int port) {
 
 plan::Leg add_built_in_exporter(Job& job, const std::string& role, int port, const Words& options = {}) {
   plan::Step step = exporter_step(job, role, port);
-  step.argv = {std::string(plan::kProgramInContainer), "exporter", role, "--port", std::to_string(port)};
+  step.argv = {job.path(std::string(plan::kProgramInContainer)), "exporter", role, "--port", std::to_string(port)};
   append(step.argv, options);
   plan::move_to_bare_host(step);
   return {job.add_on_each(std::move(step), job.layout.occupied_nodes()), port};

@@ -44,7 +44,7 @@ void set_mooncake_variables(const Launch& launch, const recipe::Service& master)
   env.set_default("MOONCAKE_LOCAL_HOSTNAME", job.address_of(launch.process.node));
   env.update(mooncake_environment(job, master));
   if (engine_of(launch.knobs).reads_mooncake_store_file)
-    env["MOONCAKE_CONFIG_PATH"] = fmt::format("/logs/{}", kMooncakeStoreFile);
+    env["MOONCAKE_CONFIG_PATH"] = job.path(fmt::format("/logs/{}", kMooncakeStoreFile));
 }
 
 void set_kvbm_variables(const Launch& launch) {

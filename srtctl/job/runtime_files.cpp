@@ -2,16 +2,25 @@
 
 #include "srtctl/base/embedded.hpp"
 #include "srtctl/job/secret_mask.hpp"
+#include "srtctl/plan/host_paths.hpp"
 
 namespace srtctl::job {
 namespace {
 
 constexpr std::string_view kConfigsMount = "/configs";
 
+void supply_counter_file_on_bare_node(plan::Step& exporter, const std::string& wanted, const Path& own) {
+  const auto named = plan::host_path_of(wanted, exporter.mounts);
+  if (!named || path_exists(*named)) return;
+  for (std::string& word : exporter.argv) word = replace_all(word, *named, own.native());
+  for (auto& [name, value] : exporter.env) value = replace_all(value, *named, own.native());
+}
+
 /// Mounting the one file would leave an empty mount point in the user's folder, which the next job would take for
 /// theirs. So the exporter, which needs nothing else from there, gets `runtime/` in place of the whole folder.
 void supply_counter_file(plan::Step& exporter, const std::string& name, const record::JobDirectory& job) {
   const std::string wanted = fmt::format("{}/{}", kConfigsMount, name);
+  if (exporter.image.empty()) return supply_counter_file_on_bare_node(exporter, wanted, job.runtime() / name);
   const auto names_it = [&](const std::string& word) { return word.ends_with(wanted); };
   const bool in_environment =
       std::ranges::any_of(exporter.env, [&](const auto& entry) { return names_it(entry.second); });

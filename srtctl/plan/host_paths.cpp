@@ -12,15 +12,29 @@ constexpr std::string_view kBetweenShellWords = " \t\n;<>()|&`";
 
 bool is_among(std::string_view characters, char c) { return characters.find(c) != std::string_view::npos; }
 
+std::string_view take_front(std::string_view& text, std::size_t length) {
+  const std::string_view front = text.substr(0, length);
+  text.remove_prefix(front.size());
+  return front;
+}
+
 /// The innermost mount whose target begins `text`, and is followed by nothing or by a character that `ends_name` takes.
 const Mount* mount_at(std::string_view text, const std::vector<Mount>& mounts, const auto& ends_name) {
   const Mount* found = nullptr;
   for (const Mount& mount : mounts) {
     const std::size_t length = mount.target.size();
-    const bool holds = text.starts_with(mount.target) && (text.size() == length || ends_name(text[length]));
+    const bool holds =
+        length > 0 && text.starts_with(mount.target) && (text.size() == length || ends_name(text[length]));
     if (holds && (!found || length >= found->target.size())) found = &mount;
   }
   return found && found->source.starts_with('/') ? found : nullptr;  // Else it is a tmpfs, which the host lacks.
+}
+
+/// If `text` starts with a reference, takes that off and gives the mount that it leads into.
+const Mount* take_reference(std::string_view& text, const std::vector<Mount>& mounts) {
+  if (!text.starts_with(kMountReference)) return nullptr;
+  text.remove_prefix(kMountReference.size());
+  return mount_at(text, mounts, [](char c) { return is_among(kAfterAPath, c) || is_among(kBetweenShellWords, c); });
 }
 
 std::string with_backslashes(std::string_view text, std::string_view before_these) {
@@ -68,7 +82,28 @@ class ShellReader {
   bool is_in_comment_ = false;
 };
 
+std::string translate_value(std::string_view rest, const std::vector<Mount>& mounts, bool finds_paths) {
+  const auto ends_name = [](char c) { return is_among(kAfterAPath, c); };
+  std::string out;
+  while (!rest.empty()) {
+    const Mount* mount = take_reference(rest, mounts);
+    if (!mount && finds_paths && (out.empty() || is_among(kBeforeAPath, out.back())))
+      mount = mount_at(rest, mounts, ends_name);
+    if (!mount) {
+      out += take_front(rest, 1);
+      continue;
+    }
+    out += out.ends_with('"') ? with_backslashes(mount->source, "\"\\") : mount->source;
+    take_front(rest, mount->target.size());
+  }
+  return out;
+}
+
 }  // namespace
+
+std::string resolve_mount_references(std::string_view text, const std::vector<Mount>& mounts) {
+  return translate_value(text, mounts, false);
+}
 
 std::optional<std::string> host_path_of(std::string_view container_path, const std::vector<Mount>& mounts) {
   const Mount* mount = mount_at(container_path, mounts, [](char c) { return c == '/'; });
@@ -77,18 +112,7 @@ std::optional<std::string> host_path_of(std::string_view container_path, const s
 }
 
 std::string value_with_host_paths(std::string_view value, const std::vector<Mount>& mounts) {
-  const auto ends_name = [](char c) { return is_among(kAfterAPath, c); };
-  std::string out;
-  for (std::size_t i = 0; i < value.size(); ++i) {
-    const bool starts_path = value[i] == '/' && (i == 0 || is_among(kBeforeAPath, value[i - 1]));
-    if (const Mount* mount = starts_path ? mount_at(value.substr(i), mounts, ends_name) : nullptr) {
-      out += out.ends_with('"') ? with_backslashes(mount->source, "\"\\") : mount->source;
-      i += mount->target.size() - 1;
-    } else {
-      out += value[i];
-    }
-  }
-  return out;
+  return translate_value(value, mounts, true);
 }
 
 std::string script_with_host_paths(std::string_view script, const std::vector<Mount>& mounts) {
@@ -96,18 +120,19 @@ std::string script_with_host_paths(std::string_view script, const std::vector<Mo
   const auto parts_words = [&](char c) { return shell.splits_words() && is_among(kBetweenShellWords, c); };
   const auto ends_name = [&](char c) { return is_among(kAfterAPath, c) || c == '}' || parts_words(c); };
   std::string out;
-  for (std::size_t i = 0; i < script.size(); ++i) {
-    const std::string_view before = script.substr(0, i);
+  for (std::string_view rest = script; !rest.empty();) {
+    const std::string_view before = script.substr(0, script.size() - rest.size());
     // ":-" leads to a variable's default.
-    const bool starts_path =
-        script[i] == '/' && !shell.is_in_comment() &&
-        (i == 0 || is_among(kBeforeAPath, before.back()) || parts_words(before.back()) || before.ends_with(":-"));
-    if (const Mount* mount = starts_path ? mount_at(script.substr(i), mounts, ends_name) : nullptr) {
+    const bool may_start_path = !shell.is_in_comment() && (before.empty() || is_among(kBeforeAPath, before.back()) ||
+                                                           parts_words(before.back()) || before.ends_with(":-"));
+    const Mount* mount = take_reference(rest, mounts);
+    if (!mount && may_start_path) mount = mount_at(rest, mounts, ends_name);
+    if (mount) {
       out += shell.quoted(mount->source);
-      i += mount->target.size() - 1;
-    } else {
-      shell.read(before, script[i]);
-      out += script[i];
+      take_front(rest, mount->target.size());
+    } else if (!rest.empty()) {
+      shell.read(before, rest.front());
+      out += take_front(rest, 1);
     }
   }
   return out;

@@ -26,7 +26,8 @@ struct ContainerIdentity {
 
 void Model::fields(yaml::Fields& table) {
   table.add("path", path, "A folder or a file, `hf:ID`, or an alias from the cluster file.", {.required = true});
-  table.add("container", container, "An image file, a registry name, or an alias.", {.required = true});
+  table.add("container", container, "An image file, a registry name, or an alias. Not needed without containers.",
+            {.required = true});
   table.add("precision", precision, "A label, such as `fp8`.", {.required = true});
   table.add("stage_dir", stage_dir, "Copy the weights into this folder on each worker node first.");
 }
@@ -147,6 +148,7 @@ std::string Recipe::path_of(const Service& service, std::string_view key) const 
 Recipe read_recipe(yaml::Node tree, const cluster::Cluster& cluster, Diagnostics& diagnostics) {
   const Conventions conventions = upgrade(tree, diagnostics);
   yaml::Reader reader(diagnostics, "the recipe");
+  if (cluster.runtime() == plan::ContainerRuntime::none) reader.excused_keys = {"container", "container_image"};
   Recipe recipe = yaml::read<Recipe>(tree, reader);
   recipe.conventions = conventions;
   if (recipe.benchmarks.empty()) recipe.benchmarks.emplace_back();

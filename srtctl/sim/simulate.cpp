@@ -70,6 +70,8 @@ plan::Plan simulate(const plan::Plan& plan) {
   int spare_port = kFirstSparePort;
   for (plan::Step& step : simulated.steps) {
     if (step.kind == plan::StepKind::agent) continue;
+    // Its paths are the host's already.
+    if (plan.site.container_runtime == plan::ContainerRuntime::none) step.mounts.clear();
     simulate_step(step, plan.benchmark_of_step(step.name), {plan.job_directory});
     // The other simulated programs must be able to reach each worker.
     if (step.leads_a_worker() && step.ports.empty()) step.ports["sys"] = spare_port++;

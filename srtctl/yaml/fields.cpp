@@ -5,7 +5,7 @@ namespace srtctl::yaml {
 const Node* Fields::look_up(std::string_view key, const Rules& rules) {
   keys_.push_back(key);
   const Node* node = map_->find(key);
-  if (!node && rules.required) missing_.push_back(key);
+  if (!node && rules.required && !has(reader_->excused_keys, key)) missing_.push_back(key);
   if (!node) return nullptr;
   ++found_;
   // Switching off what is not done anyway is no surprise.

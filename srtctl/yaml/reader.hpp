@@ -45,6 +45,9 @@ class Reader {
   Diagnostic& error(Span span, std::string_view name, std::string message, std::string_view key = "");
   Diagnostics& diagnostics() { return diagnostics_; }
 
+  /// Keys that may be left out, although their tables require them.
+  std::vector<std::string_view> excused_keys;
+
   /// The top-level keys below which something could not be read.
   const Words& damaged() const { return damaged_; }
 

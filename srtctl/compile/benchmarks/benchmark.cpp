@@ -73,7 +73,8 @@ plan::Step client_step(Job& job, const recipe::Benchmark& given, plan::Benchmark
   step.env = client_environment(job, given);
   step.env.update(job.environment);
   if (job.plan.telemetry)
-    step.env[record::kWindowFolderVariable] = fmt::format("/logs/{}/windows", job.plan.telemetry->storage_subdir);
+    step.env[record::kWindowFolderVariable] =
+        job.path(fmt::format("/logs/{}/windows", job.plan.telemetry->storage_subdir));
   if (given.type == "custom") {
     describe_custom(job, given, step);
   } else {

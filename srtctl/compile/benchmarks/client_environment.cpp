@@ -13,7 +13,7 @@ TextMap profiling_variables(const Job& job) {
   const recipe::Profiling& profiling = job.recipe.profiling;
   TextMap env{{"PROFILE_TYPE", profiling.type}};
   for (const recipe::Role* role : job.recipe.roles.all()) env.update(profiled_steps(job, *role));
-  if (profiling.type == "torch") env["SGLANG_TORCH_PROFILER_DIR"] = "/logs/profiles";
+  if (profiling.type == "torch") env["SGLANG_TORCH_PROFILER_DIR"] = job.path("/logs/profiles");
   if (engine_of(job.recipe.engine).profiles_itself) env["PROFILING_BACKEND"] = job.recipe.engine.type;
   return env;
 }
@@ -55,8 +55,8 @@ TextMap client_environment(const Job& job, const recipe::Benchmark& given) {
               {"SRT_FRONTEND_PORT", std::to_string(kPublicPort)},
               {"SRT_GPUS_PER_NODE", std::to_string(job.recipe.gpus_per_node())},
               {"SRT_BENCHMARK_TYPE", given.type},
-              {"SRT_LOG_DIR", "/logs"},
-              {"SRTCTL_BIN", std::string(plan::kProgramInContainer)}});
+              {"SRT_LOG_DIR", job.path("/logs")},
+              {"SRTCTL_BIN", job.path(std::string(plan::kProgramInContainer))}});
   for (const int node : job.layout.worker_nodes) add_to_list(env["SRT_WORKER_NODES"], job.name_of(node));
   add_service_variables(job, env);
   return env;

@@ -38,6 +38,8 @@ Words kvbm_metrics_urls(const Job& job);
 /// The workers that a load generator tells when to profile.
 std::vector<plan::Profiler> profilers_of(const Job& job);
 
-inline std::string scratch_file(std::string_view name) { return Path(plan::scratch_in_container()) / name; }
+inline std::string scratch_file(const Job& job, std::string_view name) {
+  return job.path(Path(plan::scratch_in_container()) / name);
+}
 
 }  // namespace srtctl::compile

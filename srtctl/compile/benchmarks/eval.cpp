@@ -18,9 +18,9 @@ plan::Step eval_step(const Job& job, const recipe::Benchmark& given) {
     step.env.set_default("EVAL_CONC", std::to_string(std::ranges::max(points)));
   }
   const TextMap values{{"endpoint", fmt::format("http://localhost:{}", kPublicPort)},
-                       {"infmax_workspace", "/infmax-workspace"}};
-  const Words built_in{"bash", runtime_file("run-lm-eval.sh"), "{infmax_workspace}", std::to_string(kPublicPort),
-                       "/logs/eval_results"};
+                       {"infmax_workspace", job.path("/infmax-workspace")}};
+  const Words built_in{"bash", job.script("run-lm-eval.sh"), "{infmax_workspace}", std::to_string(kPublicPort),
+                       job.path("/logs/eval_results")};
   for (const std::string& word : recipe.post_eval.command.empty() ? built_in : recipe.post_eval.command) {
     step.argv.push_back(fill_placeholders(word, values));
   }

@@ -56,11 +56,11 @@ void describe_load(const Job& job, const recipe::Benchmark& given, plan::Workloa
   load.stall_timeout_seconds = Seconds(given.stall_timeout_seconds);
 }
 
-Words prompt_script_command(const recipe::Benchmark& given, plan::Benchmark benchmark) {
+Words prompt_script_command(const Job& job, const recipe::Benchmark& given, plan::Benchmark benchmark) {
   std::string& tokenizer_class = benchmark.load.custom_tokenizer;
   if (tokenizer_class.empty() && given.tokenizer_mode == "deepseek_v4") tokenizer_class = given.tokenizer_mode;
-  Words command = {"python3", runtime_file(bench::kPromptScript)};
-  append(command, bench::prompt_script_arguments(benchmark, scratch_file("prompts")));
+  Words command = {"python3", job.script(bench::kPromptScript)};
+  append(command, bench::prompt_script_arguments(benchmark, scratch_file(job, "prompts")));
   return command;
 }
 
@@ -71,14 +71,14 @@ BenchmarkCommands native_commands(Job& job, const recipe::Benchmark& given, plan
   plan::Workload& load = benchmark.load;
   describe_load(job, given, load);
   const Path scratch = record::JobDirectory{job.plan.job_directory}.scratch();
-  BenchmarkCommands commands{.measure = {{std::string(plan::kProgramInContainer), "bench"}}};
+  BenchmarkCommands commands{.measure = {{job.path(std::string(plan::kProgramInContainer)), "bench"}}};
   if (given.dataset_name == "custom") {
     // The client runs on the bare host, and the file may lie in the image.
-    commands.setup = {{"install", "-D", "--mode=644", "--", given.dataset_path, scratch_file("dataset.jsonl")}};
+    commands.setup = {{"install", "-D", "--mode=644", "--", given.dataset_path, scratch_file(job, "dataset.jsonl")}};
     load.dataset_path = given.dataset_path;
     load.dataset_file = scratch / "dataset.jsonl";
   } else if (load.draws_text()) {
-    commands.setup = {prompt_script_command(given, benchmark)};
+    commands.setup = {prompt_script_command(job, given, benchmark)};
     load.prompt_folder = scratch / "prompts";
   }
   return commands;

@@ -18,7 +18,7 @@ std::vector<plan::Profiler> profilers_of(const Job& job) {
     // Dynamo moved these routes in June 2026, and the image's version is not known.
     const Words bases = job.recipe.uses_dynamo() ? Words{url + "/engine/control", url + "/engine"} : Words{url};
     const int start = phase.start_step.value_or(0);
-    profilers.push_back({bases, Json::Object{{"output_dir", "/logs/profiles/" + worker.role->name},
+    profilers.push_back({bases, Json::Object{{"output_dir", job.path("/logs/profiles/" + worker.role->name)},
                                              {"start_step", start},
                                              {"num_steps", phase.stop_step.value_or(start + kDefaultSteps) - start},
                                              {"activities", profiling.type == "torch" ? Words{"CPU", "GPU", "MEM"}

@@ -22,39 +22,20 @@ Words joined(std::initializer_list<Words> parts) {
   return words;
 }
 
-Words download(std::string url, std::string file) {
-  return {"python3", runtime_file("http_call.py"), "download", std::move(url), std::move(file)};
-}
-
-Words tell_profiler(const plan::Profiler& profiler, std::string path, std::string body) {
-  return joined(
-      {{"python3", runtime_file("http_call.py"), "post", std::move(path), std::move(body)}, profiler.base_urls});
-}
-
-/// An environment over the image's packages. Many images have pip but lack `ensurepip`.
-std::vector<Words> install_commands(const Words& packages) {
-  return {{"python3", "-m", "venv", "--without-pip", "--system-site-packages", scratch_file("venv")},
-          joined({{scratch_file("venv/bin/python"), "-m", "pip", "install", "--quiet"}, packages})};
-}
-
-Words in_private_environment(const Words& command) {
-  return joined({{"bash", "-c", R"(PATH=$0:$PATH exec "$@")", scratch_file("venv/bin")}, command});
-}
-
 class Tools {
  public:
   Tools(const Job& job, const recipe::Benchmark& given, const Json& params)
       : job_(job), given_(given), params_(params), url_("http://" + job.endpoint(job.api_node, kPublicPort)) {}
 
   BenchmarkCommands sglang_eval(const std::string& name) const {
-    Words command = joined({{"bash", runtime_file("keep-eval-results.sh"), name, kAccuracyFolder},
+    Words command = joined({{"bash", job_.script("keep-eval-results.sh"), name, job_.path(kAccuracyFolder)},
                             {"python3", "-m", "sglang.test.run_eval", "--eval-name", name},
                             {"--base-url", url_, "--model", job_.served_model},
                             flags_for({"num_examples", "max_tokens", "num_threads", "repeat", "num_shots",
                                        "temperature", "top_p", "top_k", "max_context_length"})});
     if (params_.contains("categories"))
       append(command, {"--categories", join(param_words(params_["categories"]), ",")});
-    Words check{"bash", runtime_file("check-eval.sh")};
+    Words check{"bash", job_.script("check-eval.sh")};
     std::ranges::copy_if(command, std::back_inserter(check),
                          [](const std::string& word) { return word.starts_with("--"); });
     return {.setup = {check}, .measure = {command}};
@@ -63,11 +44,11 @@ class Tools {
   BenchmarkCommands own_gsm8k() const {
     BenchmarkCommands commands;
     for (const std::string file : {"train.jsonl", "test.jsonl"}) {
-      commands.setup.push_back(download(fmt::format("{}/{}", kGsm8kData, file), scratch_file("gsm8k/" + file)));
+      commands.setup.push_back(download(fmt::format("{}/{}", kGsm8kData, file), scratch_file(job_, "gsm8k/" + file)));
     }
     commands.measure = {
-        joined({{"python3", runtime_file("gsm8k.py"), "--url", url_},
-                {"--data", scratch_file("gsm8k"), "--output", kAccuracyFolder},
+        joined({{"python3", job_.script("gsm8k.py"), "--url", url_},
+                {"--data", scratch_file(job_, "gsm8k"), "--output", job_.path(kAccuracyFolder)},
                 flags_for({"model", "num_examples", "max_tokens", "num_shots", "temperature", "repeat"})})};
     return commands;
   }
@@ -94,19 +75,19 @@ class Tools {
 
   BenchmarkCommands router() const {
     BenchmarkCommands commands{.setup = install_commands({aiperf_package(), "matplotlib"})};
-    commands.setup.push_back({"git", "clone", "--depth=1", kRouterBenchmarkSource, scratch_file("dynamo")});
-    commands.measure = {in_private_environment(
-        joined({{"python3", scratch_file("dynamo/benchmarks/router/prefix_ratio_benchmark.py"), "--url", url_},
-                model_flags(),
-                flags_for({"isl", "osl", "concurrency"}),
-                {"--requests", param("num_requests"), "--output-dir", "/logs/router-bench", "--prefix-ratios"},
-                param_words(params_["prefix_ratios"])}))};
+    commands.setup.push_back({"git", "clone", "--depth=1", kRouterBenchmarkSource, scratch_file(job_, "dynamo")});
+    commands.measure = {in_private_environment(joined(
+        {{"python3", scratch_file(job_, "dynamo/benchmarks/router/prefix_ratio_benchmark.py"), "--url", url_},
+         model_flags(),
+         flags_for({"isl", "osl", "concurrency"}),
+         {"--requests", param("num_requests"), "--output-dir", job_.path("/logs/router-bench"), "--prefix-ratios"},
+         param_words(params_["prefix_ratios"])}))};
     return commands;
   }
 
   BenchmarkCommands mooncake_router() const {
     const std::string workload = param("workload");
-    const std::string trace = scratch_file(workload + "_trace.jsonl");
+    const std::string trace = scratch_file(job_, workload + "_trace.jsonl");
     const char* folder = workload == "mooncake" ? "arxiv-trace" : "traces";
     BenchmarkCommands commands = aiperf_with_warmup(10, 20);
     commands.setup.push_back(download(fmt::format("{}/{}/{}_trace.jsonl", kMooncakeData, folder, workload), trace));
@@ -126,6 +107,25 @@ class Tools {
   }
 
  private:
+  Words download(std::string url, std::string file) const {
+    return {"python3", job_.script("http_call.py"), "download", std::move(url), std::move(file)};
+  }
+
+  Words tell_profiler(const plan::Profiler& profiler, std::string path, std::string body) const {
+    return joined(
+        {{"python3", job_.script("http_call.py"), "post", std::move(path), std::move(body)}, profiler.base_urls});
+  }
+
+  /// An environment over the image's packages. Many images have pip but lack `ensurepip`.
+  std::vector<Words> install_commands(const Words& packages) const {
+    return {{"python3", "-m", "venv", "--without-pip", "--system-site-packages", scratch_file(job_, "venv")},
+            joined({{scratch_file(job_, "venv/bin/python"), "-m", "pip", "install", "--quiet"}, packages})};
+  }
+
+  Words in_private_environment(const Words& command) const {
+    return joined({{"bash", "-c", R"(PATH=$0:$PATH exec "$@")", scratch_file(job_, "venv/bin")}, command});
+  }
+
   std::string param(std::string_view name) const { return text_or_json(params_[name]); }
   Words model_flags() const { return {"--model", job_.served_model, "--tokenizer", job_.model.path}; }
 
@@ -149,20 +149,21 @@ class Tools {
 
   BenchmarkCommands aiperf_with_warmup(int concurrency, int requests) const {
     return {.setup = install_commands({aiperf_package(), "tiktoken"}),
-            .measure = {aiperf(scratch_file("warm-up"), {"--concurrency", std::to_string(concurrency),
-                                                         "--request-count", std::to_string(requests)})}};
+            .measure = {aiperf(scratch_file(job_, "warm-up"), {"--concurrency", std::to_string(concurrency),
+                                                               "--request-count", std::to_string(requests)})}};
   }
 
   Words aiperf_replay(const std::string& trace, const std::string& label, const Words& flags) const {
     const std::string goodput = fmt::format("time_to_first_token:{} inter_token_latency:{}", param("ttft_threshold_ms"),
                                             param("itl_threshold_ms"));
     const Words metrics = param_words(params_["metrics_urls"]);
-    return aiperf(fmt::format("/logs/artifacts/{}_{}_{}", Path(job_.served_model).filename(), label, job_.plan.job_id),
-                  joined({{"--input-file", trace, "--custom-dataset-type", "mooncake_trace", "--random-seed", "42"},
-                          {"--goodput", goodput},
-                          metrics.empty() ? Words{} : joined({{"--server-metrics"}, metrics}),
-                          flags,
-                          param_words(params_["aiperf_args"])}));
+    return aiperf(
+        job_.path(fmt::format("/logs/artifacts/{}_{}_{}", Path(job_.served_model).filename(), label, job_.plan.job_id)),
+        joined({{"--input-file", trace, "--custom-dataset-type", "mooncake_trace", "--random-seed", "42"},
+                {"--goodput", goodput},
+                metrics.empty() ? Words{} : joined({{"--server-metrics"}, metrics}),
+                flags,
+                param_words(params_["aiperf_args"])}));
   }
 
   const Job& job_;

@@ -11,7 +11,7 @@ void add_numa_binding(const Launch& launch) {
   const auto& asked = launch.knobs.numa_memory_bind;
   const bool local = asked && asked->local;
   if (launch.knobs.numa_cpu_bind)
-    launch.add({"bash", runtime_file("bind-to-gpu-numa.sh"), local ? "cpu+memory" : "cpu"});
+    launch.add({"bash", launch.job.script("bind-to-gpu-numa.sh"), local ? "cpu+memory" : "cpu"});
   const bool on_grace = has(split(recipe.conventions.grace_gpu_types, ' '), recipe.resources.gpu_type);
   const bool disaggregated = !launch.worker.is("agg");
   const bool bound = asked ? asked->enabled && (disaggregated || recipe.conventions.trtllm_binds_agg_memory)
@@ -69,7 +69,7 @@ void mask_each_node(const Launch& launch) {
     step.node_gpus.push_back(slot.gpus);
     masks.push_back(job.name_of(slot.node) + "=" + join_numbers(slot.gpus));
   }
-  launch.add({"bash", runtime_file("mask-gpus.sh"), job.settings.cluster.visible_devices_env, join(masks, " ")});
+  launch.add({"bash", launch.job.script("mask-gpus.sh"), job.settings.cluster.visible_devices_env, join(masks, " ")});
 }
 
 void describe_mpi_step(const Launch& launch) {
@@ -99,14 +99,14 @@ void launch_trtllm(const Launch& launch) {
   launch.add({"trtllm-llmapi-launch"});
   if (job.recipe.uses_sidecar()) {
     launch.add({"python3", "-m", "tensorrt_llm.commands.serve"});
-    start_trtllm_server(launch, "/logs/" + name);
+    start_trtllm_server(launch, launch.job.path("/logs/" + name));
     launch.add({"--grpc", "--grpc-protocol", "openengine"});
     add_trtllm_sidecar(launch);
   } else if (job.recipe.uses_dynamo()) {
-    start_trtllm_under_dynamo(launch, "/logs/" + name);
+    start_trtllm_under_dynamo(launch, launch.job.path("/logs/" + name));
   } else {
     launch.add({"trtllm-serve"});
-    start_trtllm_server(launch, "/logs/" + name);
+    start_trtllm_server(launch, launch.job.path("/logs/" + name));
   }
 
   if (!job.environment.contains("TRTLLM_EPLB_SHM_NAME")) {

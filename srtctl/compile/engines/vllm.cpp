@@ -81,9 +81,9 @@ void flag_profiler(const Launch& launch) {
   const recipe::Profiling& profiling = launch.job.recipe.profiling;
   const auto& phase = profiling.phase(launch.role.name);
   if (profiling.type == "torch" && !mentions_flag(launch.role.args, "profiler-config")) {
-    launch.flag(
-        "--profiler-config",
-        dump_json(Json::Object{{"profiler", "torch"}, {"torch_profiler_dir", "/logs/profiles/" + launch.role.name}}));
+    launch.flag("--profiler-config",
+                dump_json(Json::Object{{"profiler", "torch"},
+                                       {"torch_profiler_dir", launch.job.path("/logs/profiles/" + launch.role.name)}}));
   }
   if (profiling.type != "nsys" || !phase || !phase->start_step || !phase->stop_step) return;
   launch.flag("--profiler-config",

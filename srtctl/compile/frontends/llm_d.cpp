@@ -96,7 +96,7 @@ void launch_llmd(Job& job, plan::Step& step, int node) {
                                                                    {"admin_port", std::to_string(kEnvoyAdminPort)},
                                                                    {"picker_port", std::to_string(kPickerPort)}});
   step.ports["admin"] = kEnvoyAdminPort;
-  append(step.argv, {"envoy", "--config-path", "/logs/llm-d-envoy.yaml", "--disable-hot-restart"});
+  append(step.argv, {"envoy", "--config-path", job.path("/logs/llm-d-envoy.yaml"), "--disable-hot-restart"});
 }
 
 void await_llmd(Job& job) {

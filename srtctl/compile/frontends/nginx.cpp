@@ -95,7 +95,7 @@ plan::Step nginx_step(Job& job, const std::vector<int>& frontend_nodes) {
   if (job.plan.site.container_runtime == plan::ContainerRuntime::pyxis) step.srun_options["container-remap-root"] = "";
   step.shell = given.nginx_raise_ulimit.value_or(false);
   step.preamble = step.shell ? fmt::format("ulimit -n {}", kRaisedOpenFiles) : "";
-  step.argv = {"nginx", "-c", "/logs/nginx.conf", "-g", "daemon off;"};
+  step.argv = {"nginx", "-c", job.path("/logs/nginx.conf"), "-g", "daemon off;"};
   step.log = job.name_of(job.layout.head) + "_nginx.out";
   return step;
 }
