@@ -56,6 +56,7 @@ struct Cluster {
   std::string default_bash_preamble;
   std::optional<bool> nginx_raise_ulimit;
   std::string git_http_version;
+  std::optional<std::string> dynamo_index_url;
 
   std::optional<HealthCheck> default_health_check;
   std::optional<HostSetup> default_host_setup;

@@ -23,6 +23,8 @@ void choose_package_index(const Job& job, plan::Step& step) {
   if (job.variables.contains(kVariable)) return;
   if (job.variables.contains("PIP_EXTRA_INDEX_URL")) {
     step.env.set_default(kVariable, "");
+  } else if (const auto& index = job.settings.cluster.dynamo_index_url) {
+    step.env.set_default(kVariable, *index);
   }
 }
 

@@ -51,4 +51,18 @@ TEST(Versions, AFlagThatTheRecipesVersionLacksIsWarnedOf) {
   }
 }
 
+TEST(Versions, TheEnvironmentOrTheClusterFileReplacesTheIndexOfPreReleases) {
+  const auto index_with = [](const TextMap& environment, const std::optional<std::string>& of_cluster) {
+    compile::Settings settings{.environment = environment};
+    settings.cluster.dynamo_index_url = of_cluster;
+    const plan::Plan plan = planned(compiled(example("sglang-dynamo-disagg"), {}, settings));
+    return step_of(plan, "frontend-0").env.get("DYNAMO_INDEX_URL", "inherited");
+  };
+  EXPECT_EQ(index_with({}, std::nullopt), "inherited");
+  EXPECT_EQ(index_with({}, "https://site.example"), "https://site.example");
+  EXPECT_EQ(index_with({}, ""), "");
+  EXPECT_EQ(index_with({{"DYNAMO_INDEX_URL", "https://mine.example"}}, "https://site.example"), "inherited");
+  EXPECT_EQ(index_with({{"PIP_EXTRA_INDEX_URL", "https://mine.example"}}, "https://site.example"), "");
+}
+
 }  // namespace srtctl::test
