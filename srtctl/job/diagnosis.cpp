@@ -1,8 +1,10 @@
 #include "srtctl/job/diagnosis.hpp"
 
-#include <span>
+#include <map>
+#include <ranges>
+#include <set>
 
-#include "srtctl/job/signatures.hpp"
+#include "srtctl/job/root_cause.hpp"
 #include "srtctl/launch/containers.hpp"
 #include "srtctl/launch/launcher.hpp"
 #include "srtctl/launch/step_script.hpp"
@@ -10,126 +12,137 @@
 namespace srtctl::job {
 namespace {
 
-/// Engines print harmless errors as they load, so only the end of a log is searched.
-constexpr std::size_t kLinesSearched = 300;
+constexpr std::size_t kShortLogEnd = kMebibyte / 4;
+/// After its engine's error, a server prints a traceback for each request that it held.
+constexpr std::size_t kLongLogEnd = 16 * kMebibyte;
 constexpr std::size_t kLinesQuoted = 15;
 constexpr std::size_t kLongestQuote = 500;
 
 struct LogEnd {
   std::string name;
   std::string node;
-  Words lines;
+  std::vector<LogLine> lines;
 };
 
+/// Reads back to where the step still did its work.
 LogEnd read_log_end(const record::JobDirectory& job, const std::string& name, const std::string& node) {
-  LogEnd log{name, node};
-  // Progress bars redraw their line with carriage returns.
-  const std::string text = replace_all(read_tail(job.logs() / name, kMebibyte / 4), "\r", "\n");
-  for (const std::string_view line : split_lines(text)) {
-    if (!trim(line).empty()) log.lines.push_back(printable(line.substr(0, 8 * kLongestQuote)));
+  const Path file = job.logs() / name;
+  for (std::size_t length = kShortLogEnd;; length *= 8) {
+    LogEnd log{name, node, read_log_lines(read_tail(file, length))};
+    const bool is_enough = length >= std::min<std::size_t>(size_of_file(file), kLongLogEnd) ||
+                           std::ranges::any_of(log.lines, [](const LogLine& line) {
+                             return line.voice == Voice::progress && line.was_survived;
+                           });
+    if (is_enough) return log;
   }
-  log.lines.erase(log.lines.begin(),
-                  log.lines.end() - static_cast<std::ptrdiff_t>(std::min(log.lines.size(), kLinesSearched)));
-  return log;
 }
 
 std::string shortened(const std::string& line) {
   return line.size() <= kLongestQuote ? line : printable(line.substr(0, kLongestQuote)) + "...";
 }
 
-/// An exception's own line, else one that speaks of an error, else the last words of the program, else Slurm's.
-std::string most_telling_line(const Words& lines) {
-  const auto rank = [](const std::string& line) {
-    const std::string lower = to_lower(line);
-    const auto says = [&](std::string_view word) { return contains(lower, word); };
-    if (launch::is_launchers_line(line))
-      return contains(line, "error") && !contains(line, ": task") && !contains(line, "***") ? 2 : 0;
-    if (contains(line, "Error: ") || contains(line, "Exception: ") || says("fatal") || says("panic")) return 4;
-    return says("error") || says("fail") || says("cannot") || says("invalid") || says("no such") ? 3 : 1;
-  };
-  const auto best =
-      std::max_element(lines.rbegin(), lines.rend(), [&](const auto& a, const auto& b) { return rank(a) < rank(b); });
-  return best == lines.rend() ? "" : *best;
-}
-
-/// Explains `cause` by the earliest line of `log` that has a signature. The site's own are tried first.
-bool explain_by(const LogEnd& log, std::span<const plan::Signature> of_site, std::span<const KnownSignature> known,
-                record::Cause& cause) {
-  for (const std::string& line : log.lines) {
-    const auto is_in_line = [&](const auto& signature) { return contains(line, signature.text); };
-    if (const auto own = std::ranges::find_if(of_site, is_in_line); own != of_site.end()) {
-      cause.kind = record::FaultKind::from_text(own->kind);
-      cause.retry = enum_named<record::Retry>(own->retry).value_or(record::Retry::never);
-      cause.help = own->help;
-    } else if (const auto match = std::ranges::find_if(known, is_in_line); match != known.end()) {
-      cause.kind = match->kind;
-      cause.retry = match->retry;
-      cause.help = match->help;
-    } else {
-      continue;
-    }
-    cause.evidence = line;
-    return true;
-  }
-  return false;
-}
-
-/// The logs of the workers, frontends and services, the one that stopped growing first at the front.
-std::vector<LogEnd> server_logs(const plan::Plan& plan, const record::JobDirectory& job) {
-  std::vector<std::pair<std::filesystem::file_time_type, LogEnd>> timed;
+/// The logs of the workers, frontends and services, with their nodes. The one that stopped growing first is at the front.
+std::vector<std::pair<std::string, std::string>> server_logs(const plan::Plan& plan, const record::JobDirectory& job) {
+  std::multimap<std::filesystem::file_time_type, std::pair<std::string, std::string>> timed;
+  std::set<std::string> names;
   for (const plan::Step& step : plan.steps) {
     if (step.stage != plan::Stage::serve || step.on_failure == plan::OnFailure::warn || step.log.empty()) continue;
-    const std::string name = launch::log_name(step, step.nodes.front());
-    std::error_code absent;
-    const auto time = std::filesystem::last_write_time(job.logs() / name, absent);
-    if (!absent) timed.emplace_back(time, read_log_end(job, name, step.nodes.front()));
+    for (const std::string& node : step.nodes) {
+      const std::string name = launch::log_name(step, node);
+      std::error_code absent;
+      const auto time = std::filesystem::last_write_time(job.logs() / name, absent);
+      if (!absent && names.insert(name).second) timed.emplace(time, std::pair(name, node));
+    }
   }
-  std::ranges::stable_sort(timed, {}, [](const auto& entry) { return entry.first; });
-  std::vector<LogEnd> logs;
-  for (auto& [time, log] : timed) logs.push_back(std::move(log));
-  return logs;
+  const auto logs = std::views::values(timed);
+  return {logs.begin(), logs.end()};
 }
 
 void quote_end_of(const LogEnd& log, record::Cause& cause) {
   cause.log = log.name;
+  cause.node = log.node;
   cause.log_tail.clear();
   for (std::size_t i = log.lines.size() - std::min(log.lines.size(), kLinesQuoted); i < log.lines.size(); ++i) {
-    cause.log_tail.push_back(shortened(log.lines[i]));
+    cause.log_tail.push_back(shortened(log.lines[i].text));
   }
 }
 
-bool shows_a_consequence(const LogEnd& log) {
-  const std::string line = most_telling_line(log.lines);
-  return std::ranges::any_of(signatures::kConsequences, [&](std::string_view text) { return contains(line, text); });
-}
-
-void name_unknown_fault(record::Cause& cause, const plan::Step* step) {
-  if (step && step->stage == plan::Stage::measure) {
-    cause.kind = record::Fault::benchmark_failed;
-    return;
-  }
-  cause.kind = cause.evidence.empty() ? record::Fault::step_exited : record::Fault::fatal_log_line;
-  // What has served requests can do so again, and what was ended from outside did not fail by itself.
-  const bool was_ended = contains(cause.summary, "by SIGKILL") || contains(cause.summary, "by SIGTERM");
-  if (step && (was_ended || cause.phase > record::Phase::startup)) cause.retry = record::Retry::as_is;
+void explain_by(const plan::Signature& signature, const std::string& line, record::Cause& cause) {
+  cause.kind = record::FaultKind::from_text(signature.kind);
+  cause.retry = enum_named<record::Retry>(signature.retry).value_or(record::Retry::never);
+  cause.help = signature.help;
+  cause.evidence = shortened(line);
 }
 
 void explain_container_failure(const LogEnd& log, const plan::Plan& plan, record::Cause& cause) {
-  if (explain_by(log, plan.site.signatures, signatures::kContainerFailures, cause) ||
-      explain_by(log, {}, signatures::kCauses, cause)) {
-    return;
+  for (const auto signature_of : {container_signature, program_signature}) {
+    for (const LogLine& line : log.lines) {
+      if (const auto* own = site_signature(line.text, plan.site.signatures)) return explain_by(*own, line.text, cause);
+      if (const auto* known = signature_of(line.text)) return explain_by(as_signature(*known), line.text, cause);
+    }
   }
   cause.help = "check the image, the mounts and `srun_options`";
-  explain_by(log, {}, signatures::kImportFailures, cause);
-  cause.evidence = launch::container_failure_reason(log.lines);
-  if (cause.evidence.empty()) cause.evidence = most_telling_line(log.lines);
+  Words texts;
+  for (const LogLine& line : log.lines) {
+    if (const auto* known = import_signature(line.text)) explain_by(as_signature(*known), line.text, cause);
+    texts.push_back(line.text);
+  }
+  const std::string reason = launch::container_failure_reason(texts);
+  cause.evidence = shortened(reason.empty() ? find_root_cause(log.lines, {}).evidence : reason);
+}
+
+/// Whether the fault is that requests or probes got no good answer, so that any server may be behind it.
+bool is_seen_from_outside(const record::FaultKind& kind) {
+  using enum record::Fault;
+  return has(std::array<record::FaultKind, 5>{health_timeout, no_progress, no_generation, benchmark_failed, server_stuck}, kind);
+}
+
+struct Suspect {
+  LogEnd log;
+  Finding finding;
+};
+
+/// The server whose log explains the failure better than `own` does.
+std::optional<Suspect> search_other_logs(const record::Cause& cause, const Finding& own, const plan::Plan& plan,
+                                         const record::JobDirectory& job) {
+  const bool requests_failed = cause.kind == record::Fault::benchmark_failed || cause.kind == record::Fault::no_generation;
+  const auto rank = [](const Finding& finding) { return std::pair(!finding.may_be_an_echo, finding.strength); };
+  std::optional<Suspect> best;
+  for (const auto& [name, node] : server_logs(plan, job)) {
+    if (name == cause.log) continue;
+    LogEnd log = read_log_end(job, name, node);
+    Finding finding = find_root_cause(log.lines, plan.site.signatures);
+    // An exception that nothing knows may be one that a healthy server has caught.
+    const bool is_suspect = finding.signature || (finding.strength == Strength::raised &&
+                                                  (own.strength == Strength::consequence || shows_a_crash(log.lines)));
+    if (!is_suspect) {
+      if (!requests_failed || !own.may_be_an_echo) continue;
+      finding = find_request_failure(log.lines, plan.site.signatures);
+      if (!finding.signature) continue;
+    }
+    const bool is_better = best ? rank(finding) > rank(best->finding) : !own.signature || !finding.may_be_an_echo;
+    if (is_better) best = Suspect{std::move(log), std::move(finding)};
+  }
+  return best;
+}
+
+/// Whether another attempt can help a step that has ended for no known reason.
+record::Retry retry_after_exit(const record::Cause& cause, const Finding& finding) {
+  // What has served requests can do so again, and a peer that did not answer may do so next time.
+  if (cause.phase > record::Phase::startup || finding.strength == Strength::consequence) return record::Retry::as_is;
+  // What was ended from outside did not fail by itself. SGLang, though, kills itself after an exception.
+  const bool was_killed = contains(cause.summary, "by SIGKILL") || contains(cause.summary, "by SIGTERM");
+  return was_killed && finding.strength < Strength::raised ? record::Retry::as_is : cause.retry;
 }
 
 }  // namespace
 
 bool has_signature(const record::Cause& cause) {
-  return std::ranges::any_of(signatures::kCauses,
-                             [&](const KnownSignature& known) { return cause.kind == known.kind; });
+  return std::ranges::any_of(program_signatures(), [&](const KnownSignature& known) { return cause.kind == known.kind; });
+}
+
+bool has_logged_a_crash(const plan::Step& step, const record::JobDirectory& job) {
+  return !step.log.empty() && shows_a_crash(read_log_end(job, launch::log_name(step, step.nodes.front()), "").lines);
 }
 
 record::Cause diagnose(record::Cause cause, const plan::Plan& plan, const record::JobDirectory& job) {
@@ -139,28 +152,49 @@ record::Cause diagnose(record::Cause cause, const plan::Plan& plan, const record
   }
   if (cause.log.empty() && cause.phase != record::Phase::startup) return cause;
 
-  const bool has_ended = cause.kind.empty();
-  const LogEnd own = cause.log.empty() ? LogEnd{} : read_log_end(job, cause.log, cause.node);
+  const LogEnd own = cause.log.empty() ? LogEnd{.node = cause.node} : read_log_end(job, cause.log, cause.node);
   quote_end_of(own, cause);
-  if (has_ended) name_unknown_fault(cause, step);
   if (cause.kind == record::Fault::container_start) {
     explain_container_failure(own, plan, cause);
-  } else if (!explain_by(own, plan.site.signatures, signatures::kCauses, cause)) {
-    if (cause.evidence.empty()) cause.evidence = most_telling_line(own.lines);
-    const bool is_a_wait =
-        has(std::vector<record::FaultKind>{record::Fault::health_timeout, record::Fault::no_progress,
-                                           record::Fault::no_generation, record::Fault::benchmark_failed},
-            cause.kind);
-    for (const LogEnd& other :
-         is_a_wait || (has_ended && shows_a_consequence(own)) ? server_logs(plan, job) : std::vector<LogEnd>{}) {
-      if (!explain_by(other, plan.site.signatures, signatures::kCauses, cause)) continue;
-      cause.node = other.node;
-      quote_end_of(other, cause);
-      break;
+    return cause;
+  }
+  if (cause.kind.empty() && step && step->stage == plan::Stage::measure) cause.kind = record::Fault::benchmark_failed;
+  const bool has_ended = cause.kind.empty();
+  if (has_ended) cause.kind = cause.evidence.empty() ? record::Fault::step_exited : record::Fault::fatal_log_line;
+
+  Finding finding = find_root_cause(own.lines, plan.site.signatures);
+  const bool points_elsewhere = has_ended && finding.may_be_an_echo && finding.strength >= Strength::vague;
+  if (points_elsewhere || (is_seen_from_outside(cause.kind) && (finding.may_be_an_echo || !finding.signature))) {
+    if (auto suspect = search_other_logs(cause, finding, plan, job)) {
+      quote_end_of(suspect->log, cause);
+      finding = std::move(suspect->finding);
     }
   }
+  if (finding.signature) {
+    explain_by(*finding.signature, finding.evidence, cause);
+    return cause;
+  }
+  if (has_ended && step) cause.retry = retry_after_exit(cause, finding);
+  if (cause.evidence.empty() || finding.strength >= Strength::raised) cause.evidence = finding.evidence;
   cause.evidence = shortened(cause.evidence);
   return cause;
+}
+
+void add_slurms_last_words(record::Cause& cause, const plan::Plan& plan, const record::JobDirectory& job) {
+  constexpr std::size_t kLengthRead = 4096;
+  const bool is_explained = has_signature(cause) && cause.kind != record::Fault::kv_transfer && cause.kind != record::Fault::network_fault;
+  if (cause.log.empty() || is_explained) return;
+  auto logs = server_logs(plan, job);
+  logs.emplace(logs.begin(), cause.log, cause.node);
+  for (const auto& [name, node] : logs) {
+    const LogEnd log{name, node, read_log_lines(read_tail(job.logs() / name, kLengthRead))};
+    for (const LogLine& line : log.lines) {
+      const KnownSignature* known = contains(line.text, "StepId=") ? program_signature(line.text) : nullptr;
+      if (!known || known->kind != record::Fault::host_out_of_memory) continue;
+      quote_end_of(log, cause);
+      return explain_by(as_signature(*known), line.text, cause);
+    }
+  }
 }
 
 }  // namespace srtctl::job

@@ -10,6 +10,12 @@ namespace srtctl::job {
 /// the end of the log. Logs explain a failure; they never make one.
 record::Cause diagnose(record::Cause cause, const plan::Plan& plan, const record::JobDirectory& job);
 
+/// Slurm tells of a kill for lack of memory only when the whole step has ended, which may be after the diagnosis.
+void add_slurms_last_words(record::Cause& cause, const plan::Plan& plan, const record::JobDirectory& job);
+
+/// Whether the step's log shows that one of its processes has crashed.
+bool has_logged_a_crash(const plan::Step& step, const record::JobDirectory& job);
+
 /// Whether its kind is one that a built-in signature gives.
 bool has_signature(const record::Cause& cause);
 

@@ -12,8 +12,6 @@
 namespace srtctl::job {
 namespace {
 
-/// A crash reaches the benchmark, as failed requests, about as soon as it reaches us. The crash is the cause.
-constexpr Seconds kWaitForTheRealCause{0.3};
 /// After Slurm's SIGTERM its SIGKILL is on the way, so the records are written by then whatever still runs.
 constexpr Seconds kHurriedShutdown{2.5};
 /// A cancel reaches the steps and us at once, and a step's end may be the first that we hear of it.
@@ -58,7 +56,12 @@ void Ending::fail(record::Cause cause) {
       {.type = record::EventType::failure, .step = cause.step, .node = cause.node, .message = cause.summary},
       log::Level::error);
   if (verdict_.cause && !is_benchmarks(*verdict_.cause)) return;
-  decision_.after(is_benchmarks(cause) ? kWaitForTheRealCause : Seconds(0), [this] { decide(record::Status::failed); });
+  if (is_benchmarks(cause)) {
+    inquest_.emplace(context_, [this] { decide(record::Status::failed); });
+  } else {
+    inquest_.reset();
+    decision_.after({}, [this] { decide(record::Status::failed); });
+  }
   verdict_.cause = std::move(cause);
   cause_is_an_exit_ = is_an_exit;
   failed_at_ = now();
@@ -72,6 +75,7 @@ void Ending::on_signal(int signal) {
   const std::string state = slurm_state_in_log(context_.directory, context_.plan.job_id);
   if (!is_near() || (cause_is_an_exit_ && since(failed_at_) < kSameMoment))
     interrupt(state.empty() ? "CANCELLED" : state);
+  if (inquest_) decide(record::Status::failed);
   if (!is_local) hurry_.after(kHurriedShutdown, callbacks_.on_out_of_time);
 }
 
@@ -90,12 +94,15 @@ void Ending::interrupt(std::string_view slurm_state) {
   verdict_.cause = std::move(interruption.cause);
   verdict_.status = interruption.status;
   cause_is_an_exit_ = false;
+  inquest_.reset();
   decide(interruption.status);
 }
 
 void Ending::decide(record::Status status) {
   if (std::exchange(decided_, true)) return;
   verdict_.status = status;
+  if (inquest_ && inquest_->finding()) verdict_.cause = inquest_->finding();
+  inquest_.reset();
   // Now, since what the other steps log as they are stopped would bury the cause.
   if (status == record::Status::failed) verdict_.cause = diagnose(*verdict_.cause, context_.plan, context_.directory);
   callbacks_.on_decided();
@@ -132,8 +139,8 @@ void Ending::warn_of_old_image() {
   for (const plan::Step& step : context_.plan.steps) {
     if (step.stage != plan::Stage::measure || step.image.empty()) continue;
     const Path log = context_.directory.logs() / launch::log_name(step, step.nodes.front());
-    if (contains(read_part(log, 0, kMebibyte) + read_tail(log, kMebibyte), signatures::kProgramNeedsNewerGlibc))
-      context_.journal.warn(std::string(signatures::kOldGlibcHelp), step.name);
+    if (contains(read_part(log, 0, kMebibyte) + read_tail(log, kMebibyte), kProgramNeedsNewerGlibc))
+      context_.journal.warn(std::string(kOldGlibcHelp), step.name);
   }
 }
 
@@ -143,6 +150,7 @@ void Ending::write_records(const Provenance& provenance, const NodeWatch::Nodes&
   if (!std::exchange(concluded_, true)) {
     for (const std::string& mismatch : provenance.mismatches()) context_.journal.warn(mismatch);
     warn_of_old_image();
+    if (verdict_.status == record::Status::failed && verdict_.cause) add_slurms_last_words(*verdict_.cause, context_.plan, job);
     conclude_verdict(power);
   }
   std::ignore = provenance.write_lockfile(nodes, &verdict_);

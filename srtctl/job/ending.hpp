@@ -1,6 +1,7 @@
 #pragma once
 
 #include "srtctl/job/context.hpp"
+#include "srtctl/job/inquest.hpp"
 #include "srtctl/job/provenance.hpp"
 #include "srtctl/power/collector.hpp"
 #include "srtctl/results/read.hpp"
@@ -51,6 +52,7 @@ class Ending {
   bool signalled_ = false;
   bool concluded_ = false;
   SignalWatch signals_;
+  std::optional<Inquest> inquest_;
   Timer decision_;
   Timer hurry_;
   Timer time_limit_;

@@ -10,9 +10,6 @@ constexpr Seconds kDefaultNoProgress{20 * 60};
 constexpr Seconds kLongestFirstGeneration{30 * 60};
 constexpr Seconds kProgressLinePeriod{60};
 
-/// The port on which a worker answers for itself, or 0.
-int own_health_port(const plan::Step& step) { return step.ports.get("sys", step.ports.get("http")); }
-
 }  // namespace
 
 HealthGate::HealthGate(const Context& context, const StepGraph& steps, const NodeWatch& nodes, Callback on_healthy)
@@ -56,7 +53,7 @@ void HealthGate::run_budget() {
 }
 
 void HealthGate::update() {
-  if (has_given_up_) return;
+  if (roll_call_) return;
   run_budget();
   if (!prober_ && steps_.all_ready(plan::Stage::serve)) {
     prober_ = std::make_unique<Prober>(context_.loop, context_.http, context_.plan.health.probes, nullptr, on_healthy_);
@@ -106,45 +103,22 @@ void HealthGate::check_progress() {
 }
 
 void HealthGate::give_up(record::Cause cause) {
-  has_given_up_ = true;
   cause.evidence = waiting_for();
   progress_timer_.cancel();
   budget_.cancel();
   prober_.reset();
 
   // A frontend only counts its workers. To name those that are missing, each is asked itself.
-  struct Inquiry {
-    record::Cause cause;
-    std::vector<const plan::Step*> missing;
-    std::size_t open = 1;
-  };
-  const auto inquiry = std::make_shared<Inquiry>(Inquiry{std::move(cause)});
-  const auto close_one = [this, inquiry, alive = std::weak_ptr(alive_)] {
-    if (--inquiry->open > 0 || alive.expired()) return;
-    std::ranges::sort(inquiry->missing, {}, &plan::Step::name);
+  roll_call_.emplace(context_, [this, cause = std::move(cause)](const std::vector<RollCall::Absence>& absent) mutable {
     Words names;
-    for (const plan::Step* step : inquiry->missing)
+    for (const auto& [step, response] : absent) {
+      if (!step->leads_a_worker()) continue;
+      if (names.empty()) std::tie(cause.step, cause.node) = std::tie(step->name, step->nodes[0]);
       names.push_back(fmt::format("{} on {}", step->name, step->nodes[0]));
-    if (!names.empty()) {
-      inquiry->cause.summary += "; missing: " + join(names, ", ");
-      inquiry->cause.step = inquiry->missing[0]->name;
-      inquiry->cause.node = inquiry->missing[0]->nodes[0];
     }
-    context_.fail(std::move(inquiry->cause));
-  };
-  for (const StepRun& run : steps_.runs()) {
-    const plan::Step& step = run.step();
-    if (!step.leads_a_worker() || own_health_port(step) == 0) continue;
-    ++inquiry->open;
-    const std::string url =
-        net::http_url(context_.plan.find_host(step.nodes[0])->address, own_health_port(step), "/health");
-    context_.http.send({.url = url, .timeout = Seconds(1)},
-                       [inquiry, close_one, &step](const net::HttpResponse& answer) {
-                         if (!answer.ok()) inquiry->missing.push_back(&step);
-                         close_one();
-                       });
-  }
-  close_one();
+    if (!names.empty()) cause.summary += "; missing: " + join(names, ", ");
+    context_.fail(std::move(cause));
+  });
 }
 
 }  // namespace srtctl::job

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "srtctl/job/node_watch.hpp"
+#include "srtctl/job/roll_call.hpp"
 #include "srtctl/job/step_graph.hpp"
 
 namespace srtctl::job {
@@ -29,12 +30,11 @@ class HealthGate {
   Timer progress_timer_;
   Seconds budget_left_;
   std::optional<Instant> budget_runs_since_;
-  bool has_given_up_ = false;
   Instant started_ = now();
   Instant last_progress_ = now();
   Instant last_told_ = now();
   std::string last_state_;
-  std::shared_ptr<bool> alive_ = std::make_shared<bool>();
+  std::optional<RollCall> roll_call_;  // Once it has given up.
 };
 
 }  // namespace srtctl::job

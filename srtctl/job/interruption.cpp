@@ -1,5 +1,7 @@
 #include "srtctl/job/interruption.hpp"
 
+#include "srtctl/job/signatures.hpp"
+
 namespace srtctl::job {
 
 Interruption interruption_for(std::string_view slurm_state) {
@@ -18,6 +20,12 @@ Interruption interruption_for(std::string_view slurm_state) {
   if (slurm_state == "NODE_FAIL" || slurm_state == "BOOT_FAIL") {
     return {failed, {.kind = record::Fault::node_lost, .summary = "one of the job's nodes failed", .retry = elsewhere}};
   }
+  if (slurm_state == "OUT_OF_MEMORY") {
+    return {failed,
+            {.kind = record::Fault::host_out_of_memory,
+             .summary = "the job was killed for lack of host memory",
+             .help = std::string(kMoreHostMemory)}};
+  }
   const std::string state = slurm_state.empty() ? "" : fmt::format("; Slurm says {}", slurm_state);
   return {failed,
           {.kind = record::Fault::supervisor_lost,
@@ -28,6 +36,8 @@ Interruption interruption_for(std::string_view slurm_state) {
 std::string slurm_state_in_log(const record::JobDirectory& job, const std::string& job_id) {
   const std::string text = read_tail(job.job_log(job_id), kMebibyte / 16);
   for (const std::string_view line : split_lines(text)) {
+    const bool supervisor_was_killed = contains(line, "kill event") && contains(line, fmt::format("={}.batch", job_id));
+    if (supervisor_was_killed || contains(line, fmt::format("Job {} exceeded memory limit", job_id))) return "OUT_OF_MEMORY";
     if (!contains(line, "*** JOB " + job_id + " ")) continue;
     if (contains(line, "TIME LIMIT")) return "TIMEOUT";
     if (contains(line, "PREEMPTION")) return "PREEMPTED";

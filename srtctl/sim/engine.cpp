@@ -127,7 +127,7 @@ class Engine : public Actor {
     net::HttpExchange& exchange = *sequence->exchange;
     const bool is_midway = sequence->sent > 0;
     if (is_midway && scene_.is_stalled) return;
-    if (is_midway && sequence->fails && completion.stream) {
+    if (is_midway && (sequence->fails || scene_.has_crashed) && completion.stream) {
       exchange.write("data: {\"error\":{\"message\":\"simulated failure\"}}\n\n");
       exchange.end_stream();
       return retire(sequence);

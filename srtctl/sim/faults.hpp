@@ -10,7 +10,7 @@ namespace srtctl::sim {
 /// Holds faults to rehearse: `TARGET[@NODE]:FAULT[=VALUE][@WHEN]`, with commas between.
 constexpr const char* kFaultVariable = "SRTCTL_SIM";
 
-BOOST_DEFINE_ENUM_CLASS(FaultKind, exit, exit_once, say, hang, stall, error, load, slow, throttle, ignore_term)
+BOOST_DEFINE_ENUM_CLASS(FaultKind, exit, exit_once, crash, say, hang, stall, error, load, slow, throttle, ignore_term)
 
 /// `load`: before the step is ready. `serving`: once the job has passed its health gate.
 enum class Moment { load, serving, request };

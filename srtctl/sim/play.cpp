@@ -108,6 +108,7 @@ class Performance {
     if (scene_.step.kind == plan::StepKind::exporter || asks_for_completion(exchange))
       strike(Moment::request, ++requests_);
     if (is_hung_ || outcome_) return unanswered_.push_back(exchange);
+    if (scene_.has_crashed) return respond_error(exchange, 500, "the simulated engine is dead");
     if (!actor_->answer(exchange)) answer_probe(scene_, *actor_, exchange);
   }
 
@@ -133,6 +134,8 @@ class Performance {
       case FaultKind::exit:
         say_last_words();
         return finish(static_cast<int>(fault.value));
+      case FaultKind::crash:
+        return die_slowly(Seconds(fault.value));
       case FaultKind::hang:
         is_hung_ = true;
         [[fallthrough]];
@@ -159,6 +162,16 @@ class Performance {
     }
   }
 
+  /// As vLLM does when its engine has died: it answers 500, closes its ports, and only later exits, with status 0.
+  void die_slowly(Seconds duration) {
+    scene_.has_crashed = true;
+    say_last_words();
+    death_timer_.after(duration / 2, [this, duration] {
+      servers_.clear();
+      death_timer_.after(duration / 2, [this] { finish(0); });
+    });
+  }
+
   void say_last_words() const {
     for (const Fault& fault : faults_) {
       if (fault.kind == FaultKind::say) say(fault.line);
@@ -174,6 +187,7 @@ class Performance {
   std::vector<Fault> faults_;
   Timer life_timer_{loop_};
   Timer gate_timer_{loop_};
+  Timer death_timer_{loop_};
   std::unique_ptr<Actor> actor_;
   std::vector<std::unique_ptr<net::HttpServer>> servers_;
   std::vector<Exchange> unanswered_;

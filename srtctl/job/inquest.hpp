@@ -1,0 +1,28 @@
+#pragma once
+
+#include "srtctl/job/roll_call.hpp"
+
+namespace srtctl::job {
+
+/// Finds out, after a benchmark has failed, whether a server is dying. Such a server fails requests for seconds before
+/// its step ends, and that end is the better cause: whoever hears of it destroys the Inquest.
+class Inquest {
+ public:
+  /// `on_end` may destroy the Inquest.
+  Inquest(const Context& context, Callback on_end);
+
+  /// The fault of a server that has stopped serving but has not ended. Nothing if all of them serve.
+  const std::optional<record::Cause>& finding() const { return finding_; }
+
+ private:
+  void judge(const std::vector<RollCall::Absence>& absent);
+
+  const Context& context_;
+  Callback on_end_;
+  std::optional<record::Cause> finding_;
+  Instant started_ = now();
+  std::optional<RollCall> roll_call_;
+  Timer timer_;
+};
+
+}  // namespace srtctl::job

@@ -1,0 +1,278 @@
+#include "srtctl/job/log_lines.hpp"
+
+#include <cctype>
+#include <map>
+#include <ranges>
+#include <set>
+#include <span>
+
+namespace srtctl::job {
+namespace {
+
+using Cues = std::span<const std::string_view>;
+
+constexpr std::string_view kFailureCues[] = {"error",   "fail",     "exception", "fatal",     "panic",    "cannot",
+                                             "can't",   "invalid",  "no such",   "not found", "unable",   "denied",
+                                             "refused", "mismatch", "timed out", "exceed",    "of memory"};
+/// A program that says one of these has dealt with the error, whatever level it logs it at.
+constexpr std::string_view kHandledCues[] = {
+    "warning: ",    "ucx  warn", "nccl info", "\"level\":\"warn",  "\"level\":\"info", "ignor",
+    "falling back", "fall back", "retrying",  "will retry",        "skipping",         "failed to import",
+    "abortreq",     "disabling", "optional",  "could not import"};
+/// NCCL has no graver level than WARN.
+constexpr std::string_view kErrorCues[] = {"nccl warn", "ucx  error", "\"level\":\"error", "\"level\":\"fatal"};
+/// A server logs these while it dies or hangs as well, so they show no work.
+constexpr std::string_view kIdleCues[] = {
+    "http/1.", "request",  "generation throughput: 0.0", "shut", "abort", "terminat", "exit", "stop", "clos", "clean",
+    "kill",    "destroy",  "finished server", "waiting", "signal", "sigquit", "sigterm", "cancel", "dead", "died",
+    "crash",   "dump",     "remov",           "revok",   "no available", "watchdog"};
+constexpr std::string_view kReadyCues[] = {"application startup complete", "ready to roll", "server is listening"};
+constexpr std::string_view kCrashCues[] = {"hit an exception", "encountered a fatal error", "core failed to start", "workerproc failed",
+                                           "died unexpectedly", "failed to initialize executor", "scheduler is dead"};
+/// Native code says these just before it aborts.
+constexpr std::string_view kAbortCues[] = {"what():", "fatal python error", "hw exception by gpu",
+                                           "memory access fault by gpu", "aborting with error", "caught signal 11"};
+constexpr std::string_view kFatalCues[] = {"panicked at", ": error: argument", "unrecognized argument", ": error: the following"};
+/// Programs raise these to find something out, and handle them.
+constexpr std::string_view kLookups[] = {"keyerror", "attributeerror", "indexerror", "stopiteration"};
+
+constexpr std::size_t kLongestLine = 4000;
+constexpr int kLongestMessageInLines = 10;
+
+bool has_cue(std::string_view text, Cues cues) {
+  return std::ranges::any_of(cues, [&](std::string_view cue) { return contains(text, cue); });
+}
+
+bool consists_of(std::string_view text, std::string_view characters) {
+  return text.find_first_not_of(characters) == std::string_view::npos;
+}
+
+bool starts_with_digit(std::string_view text) { return !text.empty() && text[0] >= '0' && text[0] <= '9'; }
+
+/// What loggers put before a message: `(Worker_TP1 pid=7) ERROR 09-02 10:11:12 [core.py:70] `, `[2026-09-02 10:11:12 TP1] `.
+struct Prefix {
+  std::string process;
+  std::optional<Voice> level;
+  bool has_time = false;
+  std::string_view rest;
+
+  bool is_empty() const { return process.empty() && !level && !has_time; }
+};
+
+std::optional<Voice> level_named(std::string_view word) {
+  if (word.ends_with(':')) word.remove_suffix(1);
+  if (is_one_of(word, {"INFO", "DEBUG", "TRACE", "info", "notice"})) return Voice::progress;
+  if (is_one_of(word, {"WARNING", "WARN", "Warning", "warning", "warn"})) return Voice::remark;
+  if (is_one_of(word, {"ERROR", "CRITICAL", "FATAL", "error", "crit", "emerg"})) return Voice::error;
+  return std::nullopt;
+}
+
+/// glog, PyTorch and TRT-LLM write a level as one letter, which a date may follow: `W`, `E0414`.
+std::optional<Voice> level_of_letter(std::string_view word) {
+  if (word.empty() || !consists_of(word.substr(1), "0123456789")) return std::nullopt;
+  if (word[0] == 'I') return Voice::progress;
+  if (word[0] == 'W') return Voice::remark;
+  return word[0] == 'E' || word[0] == 'F' ? std::optional(Voice::error) : std::nullopt;
+}
+
+void read_bracket(std::string_view inside, Prefix& prefix) {
+  const std::string_view first = inside.substr(0, inside.find(' '));
+  if (const auto level = level_named(first) ? level_named(first) : level_of_letter(first)) {
+    prefix.level = level;
+  } else if (to_lower(first).starts_with("rank")) {
+    prefix.process = inside;
+  } else if (starts_with_digit(inside) && contains(inside, ":")) {
+    prefix.has_time = true;
+    const std::size_t tags = inside.find(' ', inside.rfind(':'));
+    if (tags != std::string_view::npos) prefix.process = inside.substr(tags + 1);
+  }
+}
+
+/// Takes one tag, time or level off the front. Gives false at the message.
+bool take_field(Prefix& prefix) {
+  std::string_view& rest = prefix.rest;
+  if (rest.starts_with('(') || rest.starts_with('[')) {
+    const std::size_t end = rest.find(rest[0] == '(' ? ')' : ']');
+    if (end == std::string_view::npos) return false;
+    const std::string_view inside = rest.substr(1, end - 1);
+    if (rest[0] == '(' && !contains(inside, "pid=")) return false;
+    if (rest[0] == '(') prefix.process = inside;
+    if (rest[0] == '[') read_bracket(inside, prefix);
+    rest.remove_prefix(end + 1);
+    if (rest.starts_with(':')) rest.remove_prefix(1);
+    if (rest.starts_with(' ')) rest.remove_prefix(1);
+    return true;
+  }
+  const std::string_view word = rest.substr(0, rest.find(' '));
+  const bool is_time = starts_with_digit(word) && consists_of(word, "0123456789-:.,/+TZ") && !consists_of(word, "0123456789.");
+  const auto level = word.size() == 5 && level_of_letter(word) ? level_of_letter(word) : level_named(word);
+  // Dynamo names the function that logs: `core.run_engine_core:`.
+  const bool is_source = prefix.level && prefix.has_time && word.ends_with(':') && word.find_first_of(".:") + 1 < word.size() &&
+                         consists_of(word, "abcdefghijklmnopqrstuvwxyz0123456789_.:");
+  if (!is_time && !level && !is_source && word != "-") return false;
+  prefix.has_time = prefix.has_time || is_time;
+  if (!prefix.level) prefix.level = level;
+  rest = trim(rest.substr(word.size()));
+  return true;
+}
+
+Prefix prefix_of(std::string_view line) {
+  Prefix prefix{.rest = line};
+  while (take_field(prefix)) {
+  }
+  // A group of exceptions is drawn inside a border.
+  if (trim(prefix.rest).starts_with("| ")) prefix.rest = trim(prefix.rest).substr(2);
+  return prefix;
+}
+
+bool is_frame(std::string_view rest) {
+  return rest.starts_with("    ") || rest.starts_with("  File \"") || rest.starts_with("frame #") ||
+         (starts_with_digit(trim(rest)) && contains(rest.substr(0, 24), " 0x")) || contains(rest, "(+0x");
+}
+
+/// `ValueError: ...` anywhere, and after a traceback's frames the name of any class.
+bool names_an_exception(std::string_view rest, bool after_frames) {
+  const std::string_view name = rest.substr(0, rest.find(':'));
+  const auto is_of_a_name = [](unsigned char letter) { return std::isalnum(letter) || letter == '_' || letter == '.'; };
+  if (name.empty() || !std::ranges::all_of(name, is_of_a_name)) return false;
+  const std::string_view own_name = name.substr(name.rfind('.') + 1);
+  if (own_name.ends_with("Warning")) return false;
+  return contains(own_name, "Error") || own_name.ends_with("Exception") ||
+         (after_frames && !own_name.empty() && std::isupper(static_cast<unsigned char>(own_name[0])));
+}
+
+/// Reads lines in their order, since a traceback's lines belong to the one that began it.
+class LineReader {
+ public:
+  void read(std::string text) {
+    Prefix prefix = prefix_of(text);
+    LogLine line{.message = to_lower(trim(prefix.rest))};
+    if (line.message.empty()) prefix.level = Voice::frame;
+    follow_traceback(line.message, prefix);
+    line.process = prefix.process;
+    line.voice = voice_of(line, prefix);
+
+    if (has_cue(line.message, kReadyCues)) crashed_.clear();
+    if (line.voice >= Voice::plain && has_cue(line.message, kCrashCues)) crashed_.insert(line.process);
+    const bool has_crashed = crashed_.contains(line.process);
+    if (has_crashed && line.voice == Voice::progress) line.voice = Voice::remark;
+    line.is_final = line.voice >= Voice::plain && (has_crashed || has_cue(line.message, kAbortCues));
+    follow_exception(line, prefix.level);
+    line.text = std::move(text);
+    lines.push_back(std::move(line));
+  }
+
+  std::vector<LogLine> lines;
+
+ private:
+  /// Most loggers tag only the first line of a traceback.
+  void follow_traceback(const std::string& message, Prefix& prefix) {
+    const bool was_handled = message.starts_with("during handling of the above");
+    if (was_handled || message.starts_with("the above exception was the direct cause")) {
+      if (was_handled && last_exception_ && has_cue(split(lines[*last_exception_].message, ':')[0], kLookups))
+        lines[*last_exception_].voice = Voice::remark;
+      in_traceback_ = true;
+      prefix.level = Voice::frame;
+    } else if (message.starts_with("exception ignored") || contains(message, "traceback (most recent call last)")) {
+      if (!in_traceback_ || !prefix.is_empty()) {
+        traceback_process_ = prefix.process;
+        traceback_is_handled_ = prefix.level == Voice::remark || has_cue(message, kHandledCues) || (in_traceback_ && follows_ignored_);
+      }
+      follows_ignored_ = message.starts_with("exception ignored");
+      in_traceback_ = true;
+      if (message.starts_with("traceback")) prefix.level = Voice::frame;
+    }
+    if (in_traceback_ && prefix.process.empty() && !prefix.has_time) prefix.process = traceback_process_;
+  }
+
+  Voice voice_of(const LogLine& line, const Prefix& prefix) {
+    if (has_cue(line.message, kErrorCues)) return Voice::error;
+    if (prefix.level == Voice::frame || is_frame(prefix.rest)) return Voice::frame;
+    const bool is_of_traceback = in_traceback_ && line.process == traceback_process_;
+    const bool is_mild = prefix.level && prefix.level < Voice::error;
+    if (names_an_exception(prefix.rest, is_of_traceback)) {
+      in_traceback_ = in_traceback_ && !is_of_traceback;
+      return is_mild || (is_of_traceback && traceback_is_handled_) ? Voice::remark : Voice::exception;
+    }
+    if (!is_mild && (has_cue(line.message, kAbortCues) || has_cue(line.message, kFatalCues))) return Voice::exception;
+    if (prefix.level == Voice::remark || has_cue(line.message, kHandledCues)) return Voice::remark;
+    if (prefix.level == Voice::error) return Voice::error;
+    if (speaks_of_failure(line)) return is_mild ? Voice::remark : Voice::plain;
+    // SGLang's lines have a time and no level.
+    if (!prefix.level && !prefix.has_time) return Voice::plain;
+    if (!has_cue(line.message, kIdleCues)) return Voice::progress;
+    return prefix.level ? Voice::remark : Voice::plain;
+  }
+
+  void follow_exception(LogLine& line, std::optional<Voice> level) {
+    if (line.voice == Voice::exception) {
+      last_exception_ = lines.size();
+      exception_level_ = level;
+    } else if (last_exception_ && (line.voice == Voice::plain || line.voice == Voice::error)) {
+      const LogLine& above = lines.back();
+      line.continues = (above.voice == Voice::exception || above.continues) && level == exception_level_ &&
+                       (line.process.empty() || line.process == above.process) &&
+                       lines.size() - *last_exception_ <= kLongestMessageInLines;
+      if (!line.continues) return;
+      line.process = above.process;
+      line.is_final = line.is_final || above.is_final;
+    }
+  }
+
+  bool in_traceback_ = false;
+  bool traceback_is_handled_ = false;
+  bool follows_ignored_ = false;
+  std::string traceback_process_;
+  std::optional<std::size_t> last_exception_;
+  std::optional<Voice> exception_level_;
+  std::set<std::string> crashed_;
+};
+
+/// One line of its own shows that a process lived on. Other processes go on for a while after one has died, and most
+/// ranks log nothing of their own, so it takes many lines of theirs.
+void mark_survived(std::vector<LogLine>& lines) {
+  constexpr int kProgressAfterAnUntaggedLine = 3;
+  constexpr int kProgressOfOthers = 50;
+  constexpr int kPlainLinesAfterAPlainOne = 30;
+  std::set<std::string_view> working;
+  std::set<std::string_view> harmless;
+  int progress = 0;
+  int plain = 0;
+  bool becomes_ready = false;
+  for (LogLine& line : lines | std::views::reverse) {
+    const bool went_on = working.contains(line.process) ||
+                         progress >= (line.process.empty() ? kProgressAfterAnUntaggedLine : kProgressOfOthers) ||
+                         (line.voice <= Voice::plain && !line.continues && plain >= kPlainLinesAfterAPlainOne);
+    line.is_of_startup = becomes_ready;
+    line.was_survived = becomes_ready || (went_on && !line.is_final);
+    if (line.was_survived && line.voice == Voice::error) harmless.insert(line.message);
+    if (line.voice == Voice::progress) {
+      working.insert(line.process);
+      ++progress;
+    }
+    if (line.voice == Voice::plain && !line.continues && !speaks_of_failure(line)) ++plain;
+    becomes_ready = becomes_ready || (line.voice != Voice::frame && has_cue(line.message, kReadyCues));
+  }
+  // What one rank logged and lived through does not end another.
+  for (LogLine& line : lines) {
+    if (line.voice == Voice::error && !line.is_final && harmless.contains(line.message)) line.was_survived = true;
+  }
+}
+
+}  // namespace
+
+bool speaks_of_failure(const LogLine& line) { return has_cue(line.message, kFailureCues); }
+
+std::vector<LogLine> read_log_lines(std::string_view text) {
+  LineReader reader;
+  for (const std::string_view line : split_lines(text)) {
+    // Progress bars redraw their line with carriage returns.
+    for (const std::string_view drawn : split(line, '\r')) {
+      if (!trim(drawn).empty()) reader.read(printable(drawn.substr(0, kLongestLine)));
+    }
+  }
+  mark_survived(reader.lines);
+  return std::move(reader.lines);
+}
+
+}  // namespace srtctl::job
