@@ -46,7 +46,8 @@ void Cluster::fields(yaml::Fields& table) {
   table.add("default_bash_preamble", default_bash_preamble, "Shell text that runs before each container's command.");
   table.add("nginx_raise_ulimit", nginx_raise_ulimit, "Fills `frontend.nginx_raise_ulimit`.");
   table.add("git_http_version", git_http_version, "git's `http.version` for the clones that jobs make.");
-  table.add("dynamo_index_url", dynamo_index_url, "The pip index that has Dynamo's pre-releases, in place of NVIDIA's. Empty: none.");
+  table.add("dynamo_index_url", dynamo_index_url,
+            "The pip index that has Dynamo's pre-releases, in place of NVIDIA's. Empty: none.");
 
   table.add("default_health_check", default_health_check, "For recipes without `health_check`.");
   table.add("default_host_setup", default_host_setup, "For recipes without `host_setup`.");

@@ -41,7 +41,8 @@ std::string shortened(const std::string& line) {
   return line.size() <= kLongestQuote ? line : printable(line.substr(0, kLongestQuote)) + "...";
 }
 
-/// The logs of the workers, frontends and services, with their nodes. The one that stopped growing first is at the front.
+/// The logs of the workers, frontends and services, with their nodes. The one that stopped growing first is at the
+/// front.
 std::vector<std::pair<std::string, std::string>> server_logs(const plan::Plan& plan, const record::JobDirectory& job) {
   std::multimap<std::filesystem::file_time_type, std::pair<std::string, std::string>> timed;
   std::set<std::string> names;
@@ -94,7 +95,9 @@ void explain_container_failure(const LogEnd& log, const plan::Plan& plan, record
 /// Whether the fault is that requests or probes got no good answer, so that any server may be behind it.
 bool is_seen_from_outside(const record::FaultKind& kind) {
   using enum record::Fault;
-  return has(std::array<record::FaultKind, 5>{health_timeout, no_progress, no_generation, benchmark_failed, server_stuck}, kind);
+  return has(
+      std::array<record::FaultKind, 5>{health_timeout, no_progress, no_generation, benchmark_failed, server_stuck},
+      kind);
 }
 
 struct Suspect {
@@ -105,7 +108,8 @@ struct Suspect {
 /// The server whose log explains the failure better than `own` does.
 std::optional<Suspect> search_other_logs(const record::Cause& cause, const Finding& own, const plan::Plan& plan,
                                          const record::JobDirectory& job) {
-  const bool requests_failed = cause.kind == record::Fault::benchmark_failed || cause.kind == record::Fault::no_generation;
+  const bool requests_failed =
+      cause.kind == record::Fault::benchmark_failed || cause.kind == record::Fault::no_generation;
   const auto rank = [](const Finding& finding) { return std::pair(!finding.may_be_an_echo, finding.strength); };
   std::optional<Suspect> best;
   for (const auto& [name, node] : server_logs(plan, job)) {
@@ -138,7 +142,8 @@ record::Retry retry_after_exit(const record::Cause& cause, const Finding& findin
 }  // namespace
 
 bool has_signature(const record::Cause& cause) {
-  return std::ranges::any_of(program_signatures(), [&](const KnownSignature& known) { return cause.kind == known.kind; });
+  return std::ranges::any_of(program_signatures(),
+                             [&](const KnownSignature& known) { return cause.kind == known.kind; });
 }
 
 bool has_logged_a_crash(const plan::Step& step, const record::JobDirectory& job) {
@@ -182,7 +187,8 @@ record::Cause diagnose(record::Cause cause, const plan::Plan& plan, const record
 
 void add_slurms_last_words(record::Cause& cause, const plan::Plan& plan, const record::JobDirectory& job) {
   constexpr std::size_t kLengthRead = 4096;
-  const bool is_explained = has_signature(cause) && cause.kind != record::Fault::kv_transfer && cause.kind != record::Fault::network_fault;
+  const bool is_explained =
+      has_signature(cause) && cause.kind != record::Fault::kv_transfer && cause.kind != record::Fault::network_fault;
   if (cause.log.empty() || is_explained) return;
   auto logs = server_logs(plan, job);
   logs.emplace(logs.begin(), cause.log, cause.node);

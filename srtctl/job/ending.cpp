@@ -150,7 +150,8 @@ void Ending::write_records(const Provenance& provenance, const NodeWatch::Nodes&
   if (!std::exchange(concluded_, true)) {
     for (const std::string& mismatch : provenance.mismatches()) context_.journal.warn(mismatch);
     warn_of_old_image();
-    if (verdict_.status == record::Status::failed && verdict_.cause) add_slurms_last_words(*verdict_.cause, context_.plan, job);
+    if (verdict_.status == record::Status::failed && verdict_.cause)
+      add_slurms_last_words(*verdict_.cause, context_.plan, job);
     conclude_verdict(power);
   }
   std::ignore = provenance.write_lockfile(nodes, &verdict_);

@@ -27,11 +27,12 @@ void Inquest::judge(const std::vector<RollCall::Absence>& absent) {
   const auto suspect = [&](const plan::Step& step, const std::string& sign) {
     // The recipe lets such a step end, so its silence says nothing.
     if (finding_ || step.on_failure != plan::OnFailure::fail_job) return;
-    finding_ = record::Cause{.phase = context_.journal.phase(), .step = step.name,
-                          .node = step.nodes[0],
-                          .kind = record::Fault::server_stuck,
-                          .summary = fmt::format("{} on {} stopped serving: {}", step.name, step.nodes[0], sign),
-                          .retry = record::Retry::as_is};
+    finding_ = record::Cause{.phase = context_.journal.phase(),
+                             .step = step.name,
+                             .node = step.nodes[0],
+                             .kind = record::Fault::server_stuck,
+                             .summary = fmt::format("{} on {} stopped serving: {}", step.name, step.nodes[0], sign),
+                             .retry = record::Retry::as_is};
   };
   for (const auto& [step, response] : absent) {
     if (shows_a_dead_server(response)) suspect(*step, "/health gave " + response.describe());

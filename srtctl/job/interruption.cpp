@@ -37,7 +37,8 @@ std::string slurm_state_in_log(const record::JobDirectory& job, const std::strin
   const std::string text = read_tail(job.job_log(job_id), kMebibyte / 16);
   for (const std::string_view line : split_lines(text)) {
     const bool supervisor_was_killed = contains(line, "kill event") && contains(line, fmt::format("={}.batch", job_id));
-    if (supervisor_was_killed || contains(line, fmt::format("Job {} exceeded memory limit", job_id))) return "OUT_OF_MEMORY";
+    if (supervisor_was_killed || contains(line, fmt::format("Job {} exceeded memory limit", job_id)))
+      return "OUT_OF_MEMORY";
     if (!contains(line, "*** JOB " + job_id + " ")) continue;
     if (contains(line, "TIME LIMIT")) return "TIMEOUT";
     if (contains(line, "PREEMPTION")) return "PREEMPTED";

@@ -11,7 +11,8 @@ struct Interruption {
   record::Cause cause;
 };
 
-/// For one of Slurm's job states: CANCELLED, TIMEOUT, PREEMPTED, NODE_FAIL, OUT_OF_MEMORY. Any other means that the supervisor died.
+/// For one of Slurm's job states: CANCELLED, TIMEOUT, PREEMPTED, NODE_FAIL, OUT_OF_MEMORY. Any other means that the
+/// supervisor died.
 Interruption interruption_for(std::string_view slurm_state);
 
 /// The state that Slurm's last words in the job's log stand for; empty if it has written none.

@@ -15,24 +15,49 @@ constexpr std::string_view kFailureCues[] = {"error",   "fail",     "exception",
                                              "can't",   "invalid",  "no such",   "not found", "unable",   "denied",
                                              "refused", "mismatch", "timed out", "exceed",    "of memory"};
 /// A program that says one of these has dealt with the error, whatever level it logs it at.
-constexpr std::string_view kHandledCues[] = {
-    "warning: ",    "ucx  warn", "nccl info", "\"level\":\"warn",  "\"level\":\"info", "ignor",
-    "falling back", "fall back", "retrying",  "will retry",        "skipping",         "failed to import",
-    "abortreq",     "disabling", "optional",  "could not import"};
+constexpr std::string_view kHandledCues[] = {"warning: ",        "ucx  warn",  "nccl info",    "\"level\":\"warn",
+                                             "\"level\":\"info", "ignor",      "falling back", "fall back",
+                                             "retrying",         "will retry", "skipping",     "failed to import",
+                                             "abortreq",         "disabling",  "optional",     "could not import"};
 /// NCCL has no graver level than WARN.
 constexpr std::string_view kErrorCues[] = {"nccl warn", "ucx  error", "\"level\":\"error", "\"level\":\"fatal"};
 /// A server logs these while it dies or hangs as well, so they show no work.
-constexpr std::string_view kIdleCues[] = {
-    "http/1.", "request",  "generation throughput: 0.0", "shut", "abort", "terminat", "exit", "stop", "clos", "clean",
-    "kill",    "destroy",  "finished server", "waiting", "signal", "sigquit", "sigterm", "cancel", "dead", "died",
-    "crash",   "dump",     "remov",           "revok",   "no available", "watchdog"};
+constexpr std::string_view kIdleCues[] = {"http/1.",
+                                          "request",
+                                          "generation throughput: 0.0",
+                                          "shut",
+                                          "abort",
+                                          "terminat",
+                                          "exit",
+                                          "stop",
+                                          "clos",
+                                          "clean",
+                                          "kill",
+                                          "destroy",
+                                          "finished server",
+                                          "waiting",
+                                          "signal",
+                                          "sigquit",
+                                          "sigterm",
+                                          "cancel",
+                                          "dead",
+                                          "died",
+                                          "crash",
+                                          "dump",
+                                          "remov",
+                                          "revok",
+                                          "no available",
+                                          "watchdog"};
 constexpr std::string_view kReadyCues[] = {"application startup complete", "ready to roll", "server is listening"};
-constexpr std::string_view kCrashCues[] = {"hit an exception", "encountered a fatal error", "core failed to start", "workerproc failed",
-                                           "died unexpectedly", "failed to initialize executor", "scheduler is dead"};
+constexpr std::string_view kCrashCues[] = {
+    "hit an exception",  "encountered a fatal error",     "core failed to start", "workerproc failed",
+    "died unexpectedly", "failed to initialize executor", "scheduler is dead"};
 /// Native code says these just before it aborts.
-constexpr std::string_view kAbortCues[] = {"what():", "fatal python error", "hw exception by gpu",
-                                           "memory access fault by gpu", "aborting with error", "caught signal 11"};
-constexpr std::string_view kFatalCues[] = {"panicked at", ": error: argument", "unrecognized argument", ": error: the following"};
+constexpr std::string_view kAbortCues[] = {
+    "what():",         "fatal python error", "hw exception by gpu", "memory access fault by gpu", "aborting with error",
+    "caught signal 11"};
+constexpr std::string_view kFatalCues[] = {"panicked at", ": error: argument", "unrecognized argument",
+                                           ": error: the following"};
 /// Programs raise these to find something out, and handle them.
 constexpr std::string_view kLookups[] = {"keyerror", "attributeerror", "indexerror", "stopiteration"};
 
@@ -49,7 +74,8 @@ bool consists_of(std::string_view text, std::string_view characters) {
 
 bool starts_with_digit(std::string_view text) { return !text.empty() && text[0] >= '0' && text[0] <= '9'; }
 
-/// What loggers put before a message: `(Worker_TP1 pid=7) ERROR 09-02 10:11:12 [core.py:70] `, `[2026-09-02 10:11:12 TP1] `.
+/// What loggers put before a message: `(Worker_TP1 pid=7) ERROR 09-02 10:11:12 [core.py:70] `, `[2026-09-02 10:11:12
+/// TP1] `.
 struct Prefix {
   std::string process;
   std::optional<Voice> level;
@@ -104,10 +130,12 @@ bool take_field(Prefix& prefix) {
     return true;
   }
   const std::string_view word = rest.substr(0, rest.find(' '));
-  const bool is_time = starts_with_digit(word) && consists_of(word, "0123456789-:.,/+TZ") && !consists_of(word, "0123456789.");
+  const bool is_time =
+      starts_with_digit(word) && consists_of(word, "0123456789-:.,/+TZ") && !consists_of(word, "0123456789.");
   const auto level = word.size() == 5 && level_of_letter(word) ? level_of_letter(word) : level_named(word);
   // Dynamo names the function that logs: `core.run_engine_core:`.
-  const bool is_source = prefix.level && prefix.has_time && word.ends_with(':') && word.find_first_of(".:") + 1 < word.size() &&
+  const bool is_source = prefix.level && prefix.has_time && word.ends_with(':') &&
+                         word.find_first_of(".:") + 1 < word.size() &&
                          consists_of(word, "abcdefghijklmnopqrstuvwxyz0123456789_.:");
   if (!is_time && !level && !is_source && word != "-") return false;
   prefix.has_time = prefix.has_time || is_time;
@@ -176,7 +204,8 @@ class LineReader {
     } else if (message.starts_with("exception ignored") || contains(message, "traceback (most recent call last)")) {
       if (!in_traceback_ || !prefix.is_empty()) {
         traceback_process_ = prefix.process;
-        traceback_is_handled_ = prefix.level == Voice::remark || has_cue(message, kHandledCues) || (in_traceback_ && follows_ignored_);
+        traceback_is_handled_ =
+            prefix.level == Voice::remark || has_cue(message, kHandledCues) || (in_traceback_ && follows_ignored_);
       }
       follows_ignored_ = message.starts_with("exception ignored");
       in_traceback_ = true;

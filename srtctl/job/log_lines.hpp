@@ -1,7 +1,7 @@
 #pragma once
 
-// Reads the end of a log as a person would: which process wrote each line, how gravely, and whether that process went on
-// with its work afterwards. It knows the formats of loggers and tracebacks, and no fault.
+// Reads the end of a log as a person would: which process wrote each line, how gravely, and whether that process went
+// on with its work afterwards. It knows the formats of loggers and tracebacks, and no fault.
 
 #include "srtctl/base/text.hpp"
 

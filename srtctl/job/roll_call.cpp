@@ -31,7 +31,8 @@ RollCall::RollCall(const Context& context, Handler on_end)
   for (const plan::Step& step : context.plan.steps) {
     if (own_health_port(step) == 0) continue;
     ++round_->open;
-    const std::string url = net::http_url(context.plan.find_host(step.nodes[0])->address, own_health_port(step), "/health");
+    const std::string url =
+        net::http_url(context.plan.find_host(step.nodes[0])->address, own_health_port(step), "/health");
     context.http.send({.url = url, .timeout = kRollCallPatience},
                       [weak = std::weak_ptr(round_), &step](const net::HttpResponse& response) {
                         const auto round = weak.lock();

@@ -13,7 +13,8 @@ class RollCall {
   };
   using Handler = std::function<void(const std::vector<Absence>&)>;
 
-  /// `on_end` gets the servers that did not answer well, workers first. It is not called once the RollCall is destroyed.
+  /// `on_end` gets the servers that did not answer well, workers first. It is not called once the RollCall is
+  /// destroyed.
   RollCall(const Context& context, Handler on_end);
 
  private:

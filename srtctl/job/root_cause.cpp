@@ -14,7 +14,8 @@ bool blames_hardware(const KnownSignature& known) {
 
 Strength strength_of_known(const LogLine& line, const KnownSignature& known) {
   // PyTorch only warns of a GPU that it cannot use. Other warnings tell what might go wrong, and not what did.
-  if (line.voice < Voice::plain) return blames_hardware(known) && known.weight != Weight::echo ? Strength::hint : Strength::none;
+  if (line.voice < Voice::plain)
+    return blames_hardware(known) && known.weight != Weight::echo ? Strength::hint : Strength::none;
   if (known.weight == Weight::decisive) return Strength::decisive;
   if (line.voice != Voice::exception && !line.continues)
     return known.weight == Weight::echo ? Strength::hint : Strength::logged_known;
@@ -59,7 +60,8 @@ bool is_a_heading(const LogLine& line) {
 }  // namespace
 
 const plan::Signature* site_signature(std::string_view line, std::span<const plan::Signature> of_site) {
-  const auto match = std::ranges::find_if(of_site, [&](const plan::Signature& own) { return contains(line, own.text); });
+  const auto match =
+      std::ranges::find_if(of_site, [&](const plan::Signature& own) { return contains(line, own.text); });
   return match == of_site.end() ? nullptr : &*match;
 }
 
@@ -84,7 +86,8 @@ Finding find_root_cause(const std::vector<LogLine>& lines, std::span<const plan:
     const bool is_later_words = finding.strength == Strength::last_words && best.strength == Strength::last_words;
     if (finding.strength <= best.strength && !is_later_words) continue;
     best = std::move(finding);
-    for (auto next = line + 1; is_a_heading(*line) && next != lines.end() && next->continues && next - line <= 2; ++next)
+    for (auto next = line + 1; is_a_heading(*line) && next != lines.end() && next->continues && next - line <= 2;
+         ++next)
       best.evidence += fmt::format(" {}", trim(next->text.substr(to_lower(next->text).rfind(next->message))));
   }
   return best;

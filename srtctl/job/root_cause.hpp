@@ -8,18 +8,19 @@
 
 namespace srtctl::job {
 
-/// How well a line explains a failure, from the least. Among equals the first is the cause, and the rest follow from it.
+/// How well a line explains a failure, from the least. Among equals the first is the cause, and the rest follow from
+/// it.
 enum class Strength {
   none,
-  last_words,       // Of these the last counts.
-  launcher_error,   // Slurm's own complaint.
-  complaint,        // It has no level, but speaks of a failure.
-  vague,            // An error that is only logged, or one that wraps another.
-  consequence,      // Another process has failed.
-  hint,             // A warning of a node's fault, or a logged echo of one.
-  logged_known,     // It has a signature, but was not raised.
-  raised,           // An exception that says something of its own.
-  raised_probe,     // The same, with a signature of that weight.
+  last_words,      // Of these the last counts.
+  launcher_error,  // Slurm's own complaint.
+  complaint,       // It has no level, but speaks of a failure.
+  vague,           // An error that is only logged, or one that wraps another.
+  consequence,     // Another process has failed.
+  hint,            // A warning of a node's fault, or a logged echo of one.
+  logged_known,    // It has a signature, but was not raised.
+  raised,          // An exception that says something of its own.
+  raised_probe,    // The same, with a signature of that weight.
   raised_known,
   decisive,
 };

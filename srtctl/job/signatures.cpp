@@ -19,8 +19,8 @@ constexpr std::string_view kReportNode = "report the node to the cluster's admin
 constexpr std::string_view kNodeOrImage = "if only one host fails so, suspect the node; else the image";
 constexpr std::string_view kCheckFabric = "have the node's NVLinks, Fabric Manager and IMEX checked";
 
-/// The first row that matches a line is its signature. The faults of nodes come from the error lists of CUDA, NVML, HIP,
-/// ROCr and libibverbs, each by its text and by its name, and from NVIDIA's Xid catalogue.
+/// The first row that matches a line is its signature. The faults of nodes come from the error lists of CUDA, NVML,
+/// HIP, ROCr and libibverbs, each by its text and by its name, and from NVIDIA's Xid catalogue.
 constexpr KnownSignature kOfPrograms[] = {
     // The node's GPUs.
     {R"(uncorrectable ecc|ecc_?(uncorrectable|notcorrectable)|double.bit ecc|uncorrectable (hardware|sram|dram))"
@@ -76,7 +76,8 @@ constexpr KnownSignature kOfPrograms[] = {
      R"(|unable to mmap.*cannot allocate memory)",
      host_out_of_memory, never, kMoreHostMemory},
     {R"(exit ?code\W+-9\b)", host_out_of_memory, never,
-     "a process was killed, as the kernel does when memory runs out; `sbatch_directives.mem: \"0\"` asks for all of it", echo},
+     "a process was killed, as the kernel does when memory runs out; `sbatch_directives.mem: \"0\"` asks for all of it",
+     echo},
     {R"((cuda|hip|nccl).*out of memory|outofmemory|error_out_of_memory|cudaerrormemoryallocation|status_alloc_failed)"
      R"(|hsa_status_error_out_of_resources|less than desired gpu memory utilization)",
      out_of_memory, never, kLessMemory},
@@ -96,10 +97,13 @@ constexpr KnownSignature kOfPrograms[] = {
     {R"(command not found|(sh|exec): .*: not found$|execve\(\): )", missing_software, never,
      "the image lacks the program, or it is not in its PATH", probe},
     {"requires superuser privilege", needs_root, never, "add `container-remap-root: \"\"` to `srun_options`"},
-    {"exec format error", wrong_architecture, never, "set `compute_arch` in the cluster file, and use images built for it"},
+    {"exec format error", wrong_architecture, never,
+     "set `compute_arch` in the cluster file, and use images built for it"},
     {"returned error code: 40[14]", bad_image, never, kCheckImageName},
-    {"invalid image reference", bad_image, never, "enroot may not take TAG@DIGEST; with `image_cache`, srtctl imports it"},
-    {"srun: unrecognized option", bad_srun_option, never, "check `srun_options`; container options need the pyxis plugin"},
+    {"invalid image reference", bad_image, never,
+     "enroot may not take TAG@DIGEST; with `image_cache`, srtctl imports it"},
+    {"srun: unrecognized option", bad_srun_option, never,
+     "check `srun_options`; container options need the pyxis plugin"},
     {"unrecognized --cpu-bind argument", bad_srun_option, never, "check `srun_options`"},
     {R"(no kernel image is available|no_?binary_?for_?gpu|invalid device function)", kernel_fault, never,
      "the image was not built for this GPU"},
@@ -115,8 +119,10 @@ constexpr KnownSignature kOfPrograms[] = {
     {"no space left on device|disk quota exceeded", disk_full, as_is, "free some space first"},
     {"stale file handle|input/output error|transport endpoint shutdown", file_system, as_is, ""},
     {"too many open files", descriptor_limit, never, "raise the limit on open files"},
-    {"^(?!.*(bind|c10d)).*cannot assign requested address", out_of_ports, never, "set `benchmark.reuse_http_connections`"},
-    {"profilemetriccoverageerror", grace_too_short, never, "raise `benchmark.grace_period_seconds`, unless a server crashed"},
+    {"^(?!.*(bind|c10d)).*cannot assign requested address", out_of_ports, never,
+     "set `benchmark.reuse_http_connections`"},
+    {"profilemetriccoverageerror", grace_too_short, never,
+     "raise `benchmark.grace_period_seconds`, unless a server crashed"},
 };
 
 constexpr KnownSignature kOfContainers[] = {
@@ -124,14 +130,16 @@ constexpr KnownSignature kOfContainers[] = {
      "the image file is damaged; copy or import it again"},
     {"couldn't chdir to|failed to set working directory", container_start, never,
      "the image lacks that folder; correct `container-workdir`"},
-    {"failed to execute: /bin/sh|stat /bin/sh: no such file", container_start, never, "the image needs a shell at /bin/sh"},
-    {R"("bash": executable file not found|execve\(\): bash: no such file)", container_start, never, "the image needs bash in its PATH"},
+    {"failed to execute: /bin/sh|stat /bin/sh: no such file", container_start, never,
+     "the image needs a shell at /bin/sh"},
+    {R"("bash": executable file not found|execve\(\): bash: no such file)", container_start, never,
+     "the image needs bash in its PATH"},
     {"unbound variable", container_start, never, "pyxis expands `$` in a mount's path; mount a link instead"},
     {"invalid mpi type", bad_srun_option, never, "ask the administrators for Slurm's PMIx plugin"},
     {"apptainer is not in the job's path", container_start, never, "load Apptainer's module before you submit"},
     {"manifest.unknown|unauthorized:|access to the resource is denied", bad_image, never, kCheckImageName},
-    {"nvidia-container-cli: (initialization|detection) error|mkdir: cannot create directory", container_start, elsewhere,
-     kReportNode},
+    {"nvidia-container-cli: (initialization|detection) error|mkdir: cannot create directory", container_start,
+     elsewhere, kReportNode},
 };
 
 constexpr KnownSignature kOfImports[] = {
@@ -167,7 +175,9 @@ const KnownSignature* first_match(std::string_view line) {
 }  // namespace
 
 const KnownSignature* program_signature(std::string_view line) { return first_match<signatures::kOfPrograms>(line); }
-const KnownSignature* container_signature(std::string_view line) { return first_match<signatures::kOfContainers>(line); }
+const KnownSignature* container_signature(std::string_view line) {
+  return first_match<signatures::kOfContainers>(line);
+}
 const KnownSignature* import_signature(std::string_view line) { return first_match<signatures::kOfImports>(line); }
 
 std::span<const KnownSignature> program_signatures() { return signatures::kOfPrograms; }

@@ -62,7 +62,8 @@ constexpr FaultEntry kFaults[] = {
     {Fault::benchmark_hung, "benchmark-hung", "never",
      "One of `benchmarks` printed nothing while the server was idle, and was stopped. Raise `stall_timeout_seconds`"},
     {Fault::server_stuck, "server-stuck", "as is",
-     "After a benchmark, a server did not drain, did not answer or had logged a crash, yet did not end. A retry runs only the rest"},
+     "After a benchmark, a server did not drain, did not answer or had logged a crash, yet did not end. A retry runs "
+     "only the rest"},
     {Fault::no_result, "no-result", "never", "A client ended well, but left none of the result files that it should"},
     {Fault::health_timeout, "health-timeout", "as is",
      "The server was not ready in time. The missing workers are named; read the end of their logs"},
@@ -79,7 +80,8 @@ constexpr FaultEntry kFaults[] = {
      "Power is required, but a sensor gives no reading. See [telemetry.md](telemetry.md)"},
     {Fault::power_invalid, "power-invalid", "never",
      "The power package cannot be published. `srtctl power audit JOB` explains each point"},
-    {Fault::benchmark_failed, "benchmark-failed", "never", "A benchmark's client failed while the servers stayed healthy; read its log"},
+    {Fault::benchmark_failed, "benchmark-failed", "never",
+     "A benchmark's client failed while the servers stayed healthy; read its log"},
     {Fault::invalid_points, "invalid-points", "never; as is if only power was at fault",
      "The table gives each point's reasons. A custom benchmark [marks its "
      "windows](telemetry.md#marking-windows-in-a-custom-benchmark)"},

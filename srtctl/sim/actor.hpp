@@ -20,7 +20,7 @@ struct Scene {
   double slowness = 1;
   bool is_stalled = false;
   bool has_crashed = false;  // Its streams end in an error event.
-  int failing_every = 0;  // Each such request ends in an error event.
+  int failing_every = 0;     // Each such request ends in an error event.
   std::set<int> throttled_gpus;
 };
 

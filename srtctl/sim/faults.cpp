@@ -51,7 +51,8 @@ Result<std::vector<Fault>> parse_faults(std::string_view text, const plan::Plan&
     if (!fault) {
       return fail("{}: in `{}`, {}", kFaultVariable, item, fault.error().message)
           .help(
-              "write TARGET[@NODE]:FAULT[=VALUE][@WHEN], with exit, exit-once, crash, say, hang, stall, error, load, slow, "
+              "write TARGET[@NODE]:FAULT[=VALUE][@WHEN], with exit, exit-once, crash, say, hang, stall, error, load, "
+              "slow, "
               "throttle or ignore-term");
     }
     // Any node passes: a retry may well run without the one that is named.

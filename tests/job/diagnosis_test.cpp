@@ -25,7 +25,8 @@ struct LoggedJob {
 };
 
 /// The diagnosis of decode-0's exit, given its log and that of another worker.
-record::Cause diagnosis_of(const std::string& own_log, const std::string& other_log = "loading\n", const record::FaultKind& kind = {}) {
+record::Cause diagnosis_of(const std::string& own_log, const std::string& other_log = "loading\n",
+                           const record::FaultKind& kind = {}) {
   return LoggedJob(own_log, other_log).diagnose({.step = "decode-0", .node = "b", .kind = kind});
 }
 
@@ -66,11 +67,12 @@ TEST(Diagnosis, EachFailureLogGetsItsKindRetryAndEvidence) {
     FailureLog log(file);
     const std::string start = healthy_log(log.header["after"]);
     const bool has_served = contains(start + log.own, "Application startup complete");
-    const record::Cause cause = LoggedJob(start + log.own, start + log.peer).diagnose(
-        {.phase = has_served ? record::Phase::benchmark : record::Phase::startup,
-         .step = "decode-0",
-         .node = "b",
-         .summary = "decode-0 " + log.header.get("ends", "exited with status 1")});
+    const record::Cause cause =
+        LoggedJob(start + log.own, start + log.peer)
+            .diagnose({.phase = has_served ? record::Phase::benchmark : record::Phase::startup,
+                       .step = "decode-0",
+                       .node = "b",
+                       .summary = "decode-0 " + log.header.get("ends", "exited with status 1")});
     EXPECT_EQ(cause.kind.to_text(), log.header["kind"]) << cause.evidence;
     EXPECT_EQ(name_of(cause.retry), log.header["retry"]);
     EXPECT_THAT(cause.evidence, HasSubstr(log.header["evidence"]));
@@ -86,7 +88,8 @@ TEST(Diagnosis, NoHealthyLogExplainsAFailureWhereverItIsCutOff) {
     for (const std::string_view line : split_lines(whole)) {
       log += fmt::format("{}\n", line);
       EXPECT_EQ(diagnosis_of(log).kind.to_text(), "step-exited") << line;
-      EXPECT_EQ(LoggedJob(log, log).diagnose_benchmark("error: requests failed\n").kind.to_text(), "benchmark-failed") << line;
+      EXPECT_EQ(LoggedJob(log, log).diagnose_benchmark("error: requests failed\n").kind.to_text(), "benchmark-failed")
+          << line;
     }
   }
 }
@@ -95,17 +98,19 @@ TEST(Diagnosis, TheCauseIsFoundAboveATracebackForEachOfManyRequests) {
   std::string log = healthy_log("vllm vllm-ready") + "RuntimeError: CUDA error: uncorrectable ECC error encountered\n";
   for (int request = 0; request < 1000; ++request) {
     log += "(APIServer pid=310) Traceback (most recent call last):\n";
-    for (int frame = 0; frame < 10; ++frame) log += "(APIServer pid=310)   File \"/opt/vllm/serving.py\", line 1, in f\n";
+    for (int frame = 0; frame < 10; ++frame)
+      log += "(APIServer pid=310)   File \"/opt/vllm/serving.py\", line 1, in f\n";
     log += "(APIServer pid=310) EngineDeadError: See stack trace (above) for the root cause.\n";
   }
   EXPECT_EQ(diagnosis_of(log).kind.to_text(), "gpu-fault");
 }
 
 TEST(Diagnosis, FailedRequestsAreExplainedByAServerThatLivesOn) {
-  const LoggedJob job(healthy_log("sglang sglang-ready") +
-                          "[2026-09-02 10:06:00 TP0] Decode transfer failed for request with KVTransferError: session is not alive\n"
-                          "[2026-09-02 10:06:01 TP0] Decode batch. #running-req: 1\n",
-                      "");
+  const LoggedJob job(
+      healthy_log("sglang sglang-ready") +
+          "[2026-09-02 10:06:00 TP0] Decode transfer failed for request with KVTransferError: session is not alive\n"
+          "[2026-09-02 10:06:01 TP0] Decode batch. #running-req: 1\n",
+      "");
   const record::Cause cause = job.diagnose_benchmark("error: 12 of 20 requests failed\n");
   EXPECT_EQ(std::tuple(cause.kind.to_text(), cause.node), std::tuple("kv-transfer", "b"));
   EXPECT_EQ(job.diagnose_benchmark("ZeroDivisionError: division by zero\n").kind.to_text(), "benchmark-failed");
@@ -116,14 +121,17 @@ TEST(Diagnosis, SlurmMayTellOfAKillForMemoryAfterTheDiagnosis) {
   record::Cause cause = job.diagnose({.step = "decode-0", .node = "b", .summary = "decode-0 was killed by SIGKILL"});
   job.space.write("logs/p.out", "[2026-09-02T10:06:00.000] error: Detected 1 oom_kill event in StepId=7.2.\n");
   job::add_slurms_last_words(cause, job.plan, {job.space.root()});
-  EXPECT_EQ(std::tuple(cause.kind.to_text(), cause.node, cause.retry), std::tuple("host-out-of-memory", "a", record::Retry::never));
+  EXPECT_EQ(std::tuple(cause.kind.to_text(), cause.node, cause.retry),
+            std::tuple("host-out-of-memory", "a", record::Retry::never));
 }
 
 TEST(Diagnosis, AJobThatSlurmEndedForMemoryIsNotRetried) {
   const Workspace space;
   const record::JobDirectory directory{space.root()};
-  for (const char* line : {"slurmstepd: error: Detected 1 oom_kill event in StepId=7.batch. Some of the step tasks have been OOM Killed.\n",
-                           "slurmstepd: error: Job 7 exceeded memory limit (9 > 8), being killed\n*** JOB 7 ON a CANCELLED ***\n"}) {
+  for (const char* line :
+       {"slurmstepd: error: Detected 1 oom_kill event in StepId=7.batch. Some of the step tasks have been OOM "
+        "Killed.\n",
+        "slurmstepd: error: Job 7 exceeded memory limit (9 > 8), being killed\n*** JOB 7 ON a CANCELLED ***\n"}) {
     space.write(directory.job_log("7").lexically_relative(space.root()), line);
     const record::Cause cause = job::interruption_for(job::slurm_state_in_log(directory, "7")).cause;
     EXPECT_EQ(std::tuple(cause.kind.to_text(), cause.retry), std::tuple("host-out-of-memory", record::Retry::never));

@@ -12,10 +12,10 @@ class DyingServer : public Test {
   std::unique_ptr<Background> start(const std::string& faults) {
     space_.write("recipe.yaml", replace_all(short_recipe(), "  isl: 1024\n  osl: 64\n  num_prompts_mult: 3\n", ""));
     space_.environment["SRTCTL_SIM"] = faults;
-    return space_.start_srtctl(
-        with_edits({"run", "-f", "recipe.yaml", "--simulate", "-o", "outputs"},
-                   {"telemetry.enabled=false", "benchmark.type=custom",
-                    R"(benchmark.command=curl -s -m 1 -d '{"prompt":"a"}' $SRT_FRONTEND_HOST:$SRT_FRONTEND_PORT/v1/completions; exit 1)"}));
+    return space_.start_srtctl(with_edits(
+        {"run", "-f", "recipe.yaml", "--simulate", "-o", "outputs"},
+        {"telemetry.enabled=false", "benchmark.type=custom",
+         R"(benchmark.command=curl -s -m 1 -d '{"prompt":"a"}' $SRT_FRONTEND_HOST:$SRT_FRONTEND_PORT/v1/completions; exit 1)"}));
   }
   JobFiles job() const { return only_job(space_.path("outputs")); }
   auto blame() const { return std::tuple(job().cause().step, job().cause().kind.to_text(), job().cause().retry); }
@@ -64,10 +64,10 @@ class Handler(http.server.BaseHTTPRequestHandler):
 http.server.ThreadingHTTPServer((sys.argv[1], int(sys.argv[2])), Handler).serve_forever()
 )");
   space_.write("recipe.yaml", space_.srtctl({"example", "llamacpp-cpu"}).out);
-  const Outcome done = space_.srtctl(with_edits(
-      {"run", "-f", "recipe.yaml", "-o", "outputs"},
-      {fmt::format("model.path={}", server), "engine.command=python3 {model} {host} {port}", "health_check.max_attempts=4",
-       "health_check.interval_seconds=1"}));
+  const Outcome done =
+      space_.srtctl(with_edits({"run", "-f", "recipe.yaml", "-o", "outputs"},
+                               {fmt::format("model.path={}", server), "engine.command=python3 {model} {host} {port}",
+                                "health_check.max_attempts=4", "health_check.interval_seconds=1"}));
   EXPECT_EQ(job().cause().kind.to_text(), "health-timeout") << done;
   EXPECT_THAT(job().cause().summary, Not(HasSubstr("missing")));
 }
