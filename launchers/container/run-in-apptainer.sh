@@ -17,14 +17,18 @@ fi
 # An unprivileged user mounts an image through FUSE. Where the node does not allow that, the image is unpacked.
 [[ -w /dev/fuse ]] || options+=(--unsquash)
 
+# Apptainer leaves a half-unpacked image behind if it is stopped. So all that it writes goes into a folder of ours.
+APPTAINER_TMPDIR=$(mktemp -d "${APPTAINER_TMPDIR:-/tmp}/srtctl-container.XXXXXX") || exit
+export APPTAINER_TMPDIR
+trap 'trap "" TERM; chmod -R u+rwX "$APPTAINER_TMPDIR"; rm -rf "$APPTAINER_TMPDIR"' EXIT
+
 if [[ $root == writable ]]; then
   # Apptainer's --writable-tmpfs holds 64 MiB unless the site says otherwise, which is too little for pip.
-  changes=$(mktemp -d "${APPTAINER_TMPDIR:-/tmp}/srtctl-overlay.XXXXXX") || exit
-  trap 'chmod -R u+rwX "$changes"; rm -rf "$changes"' EXIT
+  mkdir "$APPTAINER_TMPDIR/overlay" || exit
   # A setuid installation takes a folder as an overlay only in a user namespace.
-  options+=(--userns --overlay "$changes")
+  options+=(--userns --overlay "$APPTAINER_TMPDIR/overlay")
 fi
 
-# Slurm signals Apptainer too. This shell outlives it, to remove the overlay.
+# Slurm signals Apptainer too. This shell outlives it, to remove that folder.
 trap : TERM
 apptainer --quiet "${options[@]}" "$@"

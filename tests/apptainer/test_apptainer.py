@@ -6,6 +6,7 @@ import shutil
 import subprocess
 import sys
 import tempfile
+import time
 import unittest
 from pathlib import Path
 
@@ -99,6 +100,21 @@ class ApptainerCluster(unittest.TestCase):
                 cause = json.loads(self.read(f"{job}/verdict.json"))["cause"]
                 self.assertEqual(cause["retry"], "never", cause)
                 self.assertIn(reason, cause["evidence"], cause)
+        self.assertEqual(list(self.scratch.iterdir()), [])
+
+    def test_a_job_that_is_cancelled_while_its_image_is_unpacked_leaves_nothing(self):
+        self.succeed(*(word for word in self.apply() if word != "--wait"))
+        deadline = time.monotonic() + 60
+        # Where the user may use FUSE, nothing is unpacked and the overlay is all there is.
+        written = (
+            "*/overlay" if Path("/dev/fuse").exists() and Path("/dev/fuse").stat().st_mode & 2 else "*/rootfs-*/*/usr"
+        )
+        while not any(self.scratch.glob(written)):
+            self.assertLess(time.monotonic(), deadline)
+            time.sleep(0.05)
+        self.succeed("cancel", 1)
+        self.assertIn("cancelled", self.srtctl("wait", 1).stdout)
+        subprocess.run([LAB, "run", self.lab, "--", "srun", "--nodes=2", "--exclusive", "true"], check=True)
         self.assertEqual(list(self.scratch.iterdir()), [])
 
     def test_the_image_cache_pulls_an_image_before_the_job(self):

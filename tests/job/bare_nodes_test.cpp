@@ -56,4 +56,16 @@ TEST_F(BareNodes, AJobNeedsNoImageAndFindsItsFilesOnTheHost) {
   EXPECT_THAT(lab.srtctl({"doctor"}).out, HasSubstr("none are used"));
 }
 
+TEST_F(BareNodes, InitFindsTheRuntimeThatTheClusterHas) {
+  Lab lab(1);
+  const auto proposal = [&] { return lab.srtctl({"init", "-o", "-"}).out; };
+  EXPECT_THAT(proposal(), HasSubstr("container_runtime: pyxis"));
+  lab.shadow_program("srun", "#!/bin/sh\n/usr/bin/srun \"$@\" 2>&1 | grep -v container\n");
+  if (!process::find_program("apptainer")) {
+    EXPECT_THAT(proposal(), HasSubstr("container_runtime: none"));
+  }
+  lab.shadow_program("apptainer", "#!/bin/sh\n");
+  EXPECT_THAT(proposal(), HasSubstr("container_runtime: apptainer"));
+}
+
 }  // namespace srtctl::test
