@@ -11,14 +11,17 @@ namespace {
 
 using Cues = std::span<const std::string_view>;
 
-constexpr std::string_view kFailureCues[] = {"error",   "fail",     "exception", "fatal",     "panic",    "cannot",
-                                             "can't",   "invalid",  "no such",   "not found", "unable",   "denied",
-                                             "refused", "mismatch", "timed out", "exceed",    "of memory"};
+/// SGLang raises an error for each request that its client gives up.
+constexpr std::string_view kAbortedRequest = "abortreq";
+constexpr std::string_view kFailureCues[] = {"error",  "fail",      "exception",         "fatal",    "panic",
+                                             "cannot", "can't",     "invalid",           "no such",  "not found",
+                                             "unable", "denied",    "refused",           "mismatch", "timed out",
+                                             "exceed", "of memory", "segmentation fault"};
 /// A program that says one of these has dealt with the error, whatever level it logs it at.
 constexpr std::string_view kHandledCues[] = {"warning: ",        "ucx  warn",  "nccl info",    "\"level\":\"warn",
                                              "\"level\":\"info", "ignor",      "falling back", "fall back",
                                              "retrying",         "will retry", "skipping",     "failed to import",
-                                             "abortreq",         "disabling",  "optional",     "could not import"};
+                                             kAbortedRequest,    "disabling",  "optional",     "could not import"};
 /// NCCL has no graver level than WARN.
 constexpr std::string_view kErrorCues[] = {"nccl warn", "ucx  error", "\"level\":\"error", "\"level\":\"fatal"};
 /// A server logs these while it dies or hangs as well, so they show no work.
@@ -48,6 +51,8 @@ constexpr std::string_view kIdleCues[] = {"http/1.",
                                           "revok",
                                           "no available",
                                           "watchdog"};
+constexpr std::string_view kDebrisCues[] = {"---",     "===",  "%",     "0x",   "thread",
+                                            "process", "rank", "debug", "cuda", "timeout"};
 constexpr std::string_view kReadyCues[] = {"application startup complete", "ready to roll", "server is listening"};
 constexpr std::string_view kCrashCues[] = {
     "hit an exception",  "encountered a fatal error",     "core failed to start", "workerproc failed",
@@ -148,9 +153,21 @@ Prefix prefix_of(std::string_view line) {
   Prefix prefix{.rest = line};
   while (take_field(prefix)) {
   }
+  // UCX pads its lines, which would pass for the indented source of a traceback.
+  if (contains(prefix.rest, " UCX  ")) prefix.rest = trim(prefix.rest);
   // A group of exceptions is drawn inside a border.
   if (trim(prefix.rest).starts_with("| ")) prefix.rest = trim(prefix.rest).substr(2);
   return prefix;
+}
+
+/// For a line that no logger wrote, which could as well be part of an error's message. Other ranks redraw their
+/// progress bars after one has died.
+bool tells_of_work(std::string_view message) {
+  const auto words = split_blanks(message.substr(0, message.find_last_not_of(".!") + 1));
+  if (words.empty() || contains(message, "%")) return false;
+  return is_one_of(words.front(),
+                   {"loading", "loaded", "starting", "started", "initializing", "listening", "serving"}) ||
+         is_one_of(words.back(), {"loaded", "started", "ready", "done", "complete", "completed"});
 }
 
 bool is_frame(std::string_view rest) {
@@ -221,14 +238,16 @@ class LineReader {
     const bool is_mild = prefix.level && prefix.level < Voice::error;
     if (names_an_exception(prefix.rest, is_of_traceback)) {
       in_traceback_ = in_traceback_ && !is_of_traceback;
-      return is_mild || (is_of_traceback && traceback_is_handled_) ? Voice::remark : Voice::exception;
+      const bool is_handled =
+          is_mild || (is_of_traceback && traceback_is_handled_) || contains(line.message, kAbortedRequest);
+      return is_handled ? Voice::remark : Voice::exception;
     }
     if (!is_mild && (has_cue(line.message, kAbortCues) || has_cue(line.message, kFatalCues))) return Voice::exception;
     if (prefix.level == Voice::remark || has_cue(line.message, kHandledCues)) return Voice::remark;
     if (prefix.level == Voice::error) return Voice::error;
     if (speaks_of_failure(line)) return is_mild ? Voice::remark : Voice::plain;
     // SGLang's lines have a time and no level.
-    if (!prefix.level && !prefix.has_time) return Voice::plain;
+    if (!prefix.level && !prefix.has_time && !tells_of_work(line.message)) return Voice::plain;
     if (!has_cue(line.message, kIdleCues)) return Voice::progress;
     return prefix.level ? Voice::remark : Voice::plain;
   }
@@ -257,12 +276,18 @@ class LineReader {
   std::set<std::string> crashed_;
 };
 
+/// What a failure leaves behind is not routine: the rest of its message, banners, and dumps of threads.
+bool is_routine(const LogLine& line) {
+  return !line.continues && !line.is_final && !speaks_of_failure(line) && !has_cue(line.message, kIdleCues) &&
+         !has_cue(line.message, kDebrisCues);
+}
+
 /// One line of its own shows that a process lived on. Other processes go on for a while after one has died, and most
 /// ranks log nothing of their own, so it takes many lines of theirs.
 void mark_survived(std::vector<LogLine>& lines) {
   constexpr int kProgressAfterAnUntaggedLine = 3;
   constexpr int kProgressOfOthers = 50;
-  constexpr int kPlainLinesAfterAPlainOne = 30;
+  constexpr int kPlainLinesAfterAnUntaggedLine = 30;
   std::set<std::string_view> working;
   std::set<std::string_view> harmless;
   int progress = 0;
@@ -271,7 +296,7 @@ void mark_survived(std::vector<LogLine>& lines) {
   for (LogLine& line : lines | std::views::reverse) {
     const bool went_on = working.contains(line.process) ||
                          progress >= (line.process.empty() ? kProgressAfterAnUntaggedLine : kProgressOfOthers) ||
-                         (line.voice <= Voice::plain && !line.continues && plain >= kPlainLinesAfterAPlainOne);
+                         (line.process.empty() && plain >= kPlainLinesAfterAnUntaggedLine);
     line.is_of_startup = becomes_ready;
     line.was_survived = becomes_ready || (went_on && !line.is_final);
     if (line.was_survived && line.voice == Voice::error) harmless.insert(line.message);
@@ -279,7 +304,7 @@ void mark_survived(std::vector<LogLine>& lines) {
       working.insert(line.process);
       ++progress;
     }
-    if (line.voice == Voice::plain && !line.continues && !speaks_of_failure(line)) ++plain;
+    if (line.voice == Voice::plain && is_routine(line)) ++plain;
     becomes_ready = becomes_ready || (line.voice != Voice::frame && has_cue(line.message, kReadyCues));
   }
   // What one rank logged and lived through does not end another.

@@ -58,7 +58,8 @@ constexpr KnownSignature kOfPrograms[] = {
     // Its network adapters. A peer that has died makes a transfer time out as well.
     {R"(async (fatal )?event.*(port error|catastrophic|device fatal)|ibv_event_(port_err|device_fatal))"
      R"(|ibv_(open_device|query_port|modify_qp|create_qp|create_cq).*fail|\bport\b.* (is )?not active|no active ib devices)"
-     R"(|mlx5_\d+.*(link down|is down)|no available rnic)",
+     R"(|mlx5_\d+.*(link down|is down)|no available rnic)"
+     R"(|warn.*(net/ib ?: no device found|network devices? .*not available))",
      network_fault, elsewhere, kCheckAdapters},
     {R"(got completion (from peer|with error)|retry (counter |count )?exceeded.*(mlx|local_nic)|transport retry count)"
      R"(|ibv_wc_retry_exc_err|nvshmem setup connections failed)",
@@ -151,7 +152,7 @@ constexpr std::string_view kWrappers =
     R"(|engine ?(core)? ?dead|enginegenerateerror|died unexpectedly|initialization failed|failed to start|hit an exception)"
     R"(|executor worker returned error|failed to be inspected|error raised in subprocess|calledprocesserror|childfailederror)"
     R"(|\b(eoferror|cancellederror|systemexit|keyboardinterrupt|exceptiongroup)\b|error: cancelled$|event loop is closed)"
-    R"(|terminate called|fatal python error: aborted|sigquit|task exit code|failed to infer device type|nixl_err_backend)";
+    R"(|terminate called|fatal python error: aborted|sigquit|task exit code|failed to infer device type|nixl_err_backend|nccl error.*invalid (usage|argument))";
 
 constexpr std::string_view kConsequences =
     R"(connection ?(was )?(reset|refused|closed|aborted)|broken ?pipe|disconnected|timed out|timeout(error|\b(?!=))|remote process exit)"
