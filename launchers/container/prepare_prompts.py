@@ -1,7 +1,8 @@
 """Turns sa-bench's runs of token ids into text prompts, with the model's own tokenizer.
 
 For each SEED_COUNT it writes SEED_COUNT.jsonl, a prompt a line, and the index SEED_COUNT.json. The client makes the
-same draws, and checks them against the index.
+same draws, and checks them against the index. So that no server gets a prompt twice, the client may replace the first
+tokens of a prompt with words of one token each. The index has such words, and the place of those tokens in each line.
 """
 
 from __future__ import annotations
@@ -11,6 +12,7 @@ import importlib
 import json
 import multiprocessing
 import os
+import string
 import sys
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
@@ -18,6 +20,9 @@ from typing import Any, Callable
 
 MOST_PROCESSES = 32
 PROMPTS_PER_ROUND = 2048
+OPENING_TOKENS = 4
+MOST_WORDS = 4096
+FEWEST_WORDS = 64
 Template = Callable[[str], str]
 
 
@@ -72,25 +77,48 @@ class PromptMaker:
         self.vocab_size = int(self.tokenizer.vocab_size)
         self.template = load_template(self.tokenizer, options.custom_tokenizer) if options.chat_template else None
         self.template_tokens = len(self.encode(self.template("a"))) - 1 if self.template else 0
+        self.lead = len(os.path.commonprefix([self.template("a"), self.template("b")])) if self.template else 0
 
     def encode(self, text: str) -> list[int]:
         return list(self.tokenizer.encode(text, add_special_tokens=False))
 
-    def make(self, first_id: int, length: int) -> str:
+    def one_token_words(self) -> list[str]:
+        words: dict[str, None] = {}
+        alone = len(self.encode("a"))
+        for token in range(self.vocab_size):
+            word = " " + str(self.tokenizer.decode([token])).strip()
+            if word.isascii() and word[1:].isalpha() and len(self.encode("a" + word)) == alone + 1:
+                words[word] = None
+            if len(words) == MOST_WORDS:
+                break
+        # In a vocabulary without words, each letter is a token.
+        return list(words) if len(words) >= FEWEST_WORDS else list(string.ascii_letters + string.digits)
+
+    def make(self, first_id: int, length: int) -> tuple[str, int]:
+        """The prompt, and the characters that its first tokens take after the template's lead."""
         # Tokens merge when their text is encoded again, so the templated form starts from a longer run.
         run = int(1.5 * length) if self.template else length
         ids = [(first_id + step) % self.vocab_size for step in range(run)]
-        text = str(self.tokenizer.decode(self.encode(self.tokenizer.decode(ids))[:length]))
-        return self.template(text) if self.template else text
+        tokens = self.encode(self.tokenizer.decode(ids))[:length]
+        text = str(self.tokenizer.decode(tokens))
+        opening = min(len(self.tokenizer.decode(tokens[:OPENING_TOKENS])), len(text.strip()))
+        return self.template(text) if self.template else text, opening
 
 
 # The pool's processes inherit it; a tokenizer cannot always be pickled.
 maker: PromptMaker
 
 
-def line_and_tokens(first_id: int, length: int) -> tuple[bytes, int]:
-    text = maker.make(first_id, length)
-    return json.dumps(text).encode() + b"\n", len(maker.encode(text))
+def line_and_row(first_id: int, length: int) -> tuple[bytes, dict[str, int]]:
+    text, opening = maker.make(first_id, length)
+    line = json.dumps(text).encode() + b"\n"
+    return line, {
+        "first_id": first_id,
+        "tokens": len(maker.encode(text)),
+        "bytes": len(line),
+        "opening_start": len(json.dumps(text[: maker.lead])) - 1,
+        "opening_bytes": len(json.dumps(text[maker.lead : maker.lead + opening])) - 2,
+    }
 
 
 def draw(options: argparse.Namespace, seed: int, count: int) -> tuple[list[int], list[int]]:
@@ -107,17 +135,18 @@ def draw(options: argparse.Namespace, seed: int, count: int) -> tuple[list[int],
     return [(int(offset) + index) % maker.vocab_size for index, offset in enumerate(offsets)], inputs
 
 
-def write_selection(options: argparse.Namespace, selection: str, pool: ProcessPoolExecutor) -> None:
+def write_selection(options: argparse.Namespace, selection: str, words: list[str], pool: ProcessPoolExecutor) -> None:
     seed, count = map(int, selection.split("_"))
     first_ids, lengths = draw(options, seed, count)
     rows: list[dict[str, int]] = []
     with open(options.output / f"{selection}.jsonl", "wb") as texts:
         for start in range(0, count, PROMPTS_PER_ROUND):
             part = slice(start, start + PROMPTS_PER_ROUND)
-            for line, tokens in pool.map(line_and_tokens, first_ids[part], lengths[part], chunksize=8):
-                rows.append({"first_id": first_ids[len(rows)], "tokens": tokens, "bytes": texts.write(line)})
+            for line, row in pool.map(line_and_row, first_ids[part], lengths[part], chunksize=8):
+                texts.write(line)
+                rows.append(row)
             print(f"prompts {selection}: {len(rows)} of {count}", flush=True)
-    index = {"vocab_size": maker.vocab_size, "template_tokens": maker.template_tokens, "prompts": rows}
+    index = {"vocab_size": maker.vocab_size, "template_tokens": maker.template_tokens, "words": words, "prompts": rows}
     (options.output / f"{selection}.json").write_text(json.dumps(index))
 
 
@@ -142,10 +171,11 @@ def main() -> None:
     if options.isl <= maker.template_tokens:
         sys.exit(f"error: the chat template takes {maker.template_tokens} tokens, which leaves none of {options.isl}")
     options.output.mkdir(parents=True, exist_ok=True)
+    words = maker.one_token_words()
     processes = min(len(os.sched_getaffinity(0)), MOST_PROCESSES)
     with ProcessPoolExecutor(processes, multiprocessing.get_context("fork")) as pool:
         for selection in options.selections:
-            write_selection(options, selection, pool)
+            write_selection(options, selection, words, pool)
 
 
 if __name__ == "__main__":

@@ -23,6 +23,16 @@ Result<> create_as(const Path& path, const Path& shown, std::string_view bytes, 
   return {};
 }
 
+Path draft_beside(const Path& path) { return path.parent_path() / fmt::format(".srtctl-{}.tmp", random_hex(12)); }
+
+Result<> put_in_place(const Path& draft, const Path& path, Result<> written) {
+  if (written && ::rename(draft.c_str(), path.c_str()) != 0) {
+    written = tl::unexpected<Error>(fail_errno("write", path.native()).error);
+  }
+  if (!written) ::unlink(draft.c_str());
+  return written;
+}
+
 }  // namespace
 
 Descriptor::~Descriptor() {
@@ -95,13 +105,30 @@ Result<> create_file(const Path& path, std::string_view bytes, unsigned mode) {
 }
 
 Result<> write_file(const Path& path, std::string_view bytes, unsigned mode) {
-  const Path draft = path.parent_path() / fmt::format(".srtctl-{}.tmp", random_hex(12));
-  Result<> written = create_as(draft, path, bytes, mode);
-  if (written && ::rename(draft.c_str(), path.c_str()) != 0) {
+  const Path draft = draft_beside(path);
+  return put_in_place(draft, path, create_as(draft, path, bytes, mode));
+}
+
+Result<> write_file_with(const Path& path, const std::function<Result<>(const Descriptor&)>& fill) {
+  const Path draft = draft_beside(path);
+  const Descriptor file(::open(draft.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666));
+  if (!file) return fail_errno("write", path.native());
+  Result<> written = fill(file);
+  // A network file system may report a full disk only now.
+  if (written && ::fdatasync(file.get()) != 0)
     written = tl::unexpected<Error>(fail_errno("write", path.native()).error);
+  return put_in_place(draft, path, written);
+}
+
+Result<> read_in_pieces(const Path& path, const std::function<Result<>(std::string_view)>& use) {
+  const Descriptor file(::open(path.c_str(), O_RDONLY | O_CLOEXEC));
+  if (!file) return fail_errno("read", path.native());
+  std::string piece(kMebibyte, '\0');
+  while (const ssize_t size = ::read(file.get(), piece.data(), piece.size())) {
+    if (size < 0 && errno != EINTR) return fail_errno("read", path.native());
+    if (size > 0) TRY(use(std::string_view(piece).substr(0, size)));
   }
-  if (!written) ::unlink(draft.c_str());
-  return written;
+  return {};
 }
 
 Result<> replace_content(const Path& file, std::string_view text) {

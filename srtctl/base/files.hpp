@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <filesystem>
+#include <functional>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -41,6 +42,9 @@ Result<> write_all(const Descriptor& file, std::string_view bytes, std::string_v
 
 /// The whole file, or an error if it is longer than `limit` bytes.
 Result<std::string> read_file(const Path& path, std::size_t limit = 1024 * kMebibyte);
+/// Hands the file on in pieces, for one that may be too large to hold. Stops at the first failure of `use`.
+Result<> read_in_pieces(const Path& path, const std::function<Result<>(std::string_view)>& use);
+
 /// At most `length` bytes from `offset` on; nothing if the file cannot be read.
 std::string read_part(const Path& path, std::size_t offset, std::size_t length);
 /// The end of a file: at most `length` bytes, from the start of a line where there is one.
@@ -48,6 +52,9 @@ std::string read_tail(const Path& path, std::size_t length);
 
 /// Replaces the file in one step, so that no reader sees half of it. The umask applies to `mode`.
 Result<> write_file(const Path& path, std::string_view bytes, unsigned mode = 0666);
+
+/// The same for a file that is too large to hold, which `fill` writes.
+Result<> write_file_with(const Path& path, const std::function<Result<>(const Descriptor&)>& fill);
 
 /// The same for a user's file: its permissions, and a link to it, stay.
 Result<> replace_content(const Path& file, std::string_view text);

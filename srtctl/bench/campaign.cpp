@@ -1,17 +1,23 @@
 #include "srtctl/bench/campaign.hpp"
 
+#include <climits>
 #include <csignal>
 #include <future>
+#include <map>
+#include <random>
 
 #include "srtctl/base/environment.hpp"
 #include "srtctl/base/figures.hpp"
+#include "srtctl/base/random.hpp"
 #include "srtctl/bench/controls.hpp"
 #include "srtctl/bench/limits.hpp"
+#include "srtctl/bench/openings.hpp"
 #include "srtctl/bench/progress.hpp"
 #include "srtctl/bench/result_file.hpp"
 #include "srtctl/record/window.hpp"
 #include "srtctl/results/layout.hpp"
 #include "srtctl/results/point.hpp"
+#include "srtctl/results/search.hpp"
 
 namespace srtctl::bench {
 namespace {
@@ -35,6 +41,9 @@ std::string headline(const record::Point& point, bool simulated) {
     line += fmt::format("{:.1f} output tok/s, median TTFT {} ms, TPOT {} ms, ", *point.output_tokens_per_second,
                         figure_cell(point.median_ttft_ms, 1), figure_cell(point.median_tpot_ms, 2));
   }
+  if (point.attainment)
+    line +=
+        fmt::format("goodput {} req/s, attainment {:.1f} %, ", figure_cell(point.goodput, 2), 100 * *point.attainment);
   line += point.valid ? "valid" : "invalid: " + join(point.reasons, ", ");
   for (const std::string& note : point.notes) line += "\n  " + note;
   return line;
@@ -46,22 +55,60 @@ class Session {
       : campaign_(campaign), workload_(campaign.benchmark.load), prompts_(prompts), printer_(campaign.progress) {}
 
   Result<std::vector<record::Point>> run() {
-    const std::vector<record::PointId> wanted = campaign_.benchmark.points();
     TRY(send_trial());
     {
       const Profiling profiling(workload_);
-      for (const record::PointId& point : wanted) {
-        if (!TRY(measure(point))) break;
-      }
+      TRY(campaign_.benchmark.search ? search(*campaign_.benchmark.search) : measure_all());
     }
     TRY(finish_saving());
+    const std::vector<record::PointId> wanted = campaign_.benchmark.points();
     for (std::size_t i = points_.size(); i < wanted.size(); ++i) {
       points_.push_back(results::point_without_result(wanted[i]));
     }
+    if (const std::string means = table_of_repeats(points_); !means.empty()) printer_.say(std::string(trim(means)));
     return points_;
   }
 
  private:
+  Result<> measure_all() {
+    for (const record::PointId& point : campaign_.benchmark.points()) {
+      if (!TRY(measure(point))) break;
+    }
+    return {};
+  }
+
+  Result<> search(plan::Search state) {
+    std::map<int, int> times_probed;
+    TRY(results::write_search(campaign_.logs, state, circumstances_.simulated));
+    while (const auto concurrency = results::next_probe(state)) {
+      TRY(measure({campaign_.benchmark.name, *concurrency, ++times_probed[*concurrency]}));
+      TRY(finish_saving());
+      const record::Point& probe = points_.back();
+      if (!probe.valid) break;
+      state.probes.push_back({*concurrency, probe.attainment.value_or(0), last_request_count_});
+      TRY(results::write_search(campaign_.logs, state, circumstances_.simulated));
+    }
+    printer_.say("search: " + results::describe(state));
+    return {};
+  }
+
+  /// `run_name` tells this run's prompts from those of the others.
+  Result<Batch> batch_of(Selection selection, const std::string& run_name, double rate) const {
+    selection.openings =
+        stream_of(circumstances_.seed, fmt::format("{} {} {}", run_name, workload_.isl, workload_.osl));
+    return prompts_.batch(selection, rate);
+  }
+
+  Result<Batch> measured_batch(const record::PointId& id) {
+    const Selection selection = measured_requests(campaign_.benchmark, id.concurrency);
+    const bool is_first = std::exchange(last_request_count_, 1) == 0 && !campaign_.benchmark.search;
+    const bool is_sa_benchs_own = is_first && (workload_.seed ? workload_.seed == 0 : campaign_.server_is_fresh);
+    Batch batch = TRY(is_sa_benchs_own ? prompts_.batch(selection, workload_.request_rate)
+                                       : batch_of(selection, id.describe(), workload_.request_rate));
+    last_request_count_ = std::ssize(batch.requests);
+    return batch;
+  }
+
   Run send(Batch batch, int concurrency, const std::string& label) {
     Load load(loop_, campaign_.server, workload_, std::move(batch), concurrency);
     current_ = &load;
@@ -73,11 +120,15 @@ class Session {
 
   /// Finds a wrong model name, tokenizer or prompt mode before anything is measured.
   Result<> send_trial() {
-    Batch batch = TRY(prompts_.batch(kTrialRequest, 0));
+    // Its prompt is new even with a seed, so it shows what the server reports for one that it has never seen.
+    Batch batch = TRY(batch_of(kTrialRequest, random_hex(16), 0));
     batch.requests[0].output_tokens = std::min(batch.requests[0].output_tokens, kTrialTokens);
     const Run run = send(std::move(batch), 1, "trial request");
     const Reply& reply = run.replies[0];
-    if (reply.is_simulated) simulated_ = true;
+    if (reply.is_simulated) circumstances_.simulated = true;
+    const Request& request = run.requests[0];
+    circumstances_.overstates_cache =
+        workload_.dataset_file.empty() && reply.cached_tokens > (request.prompt_tokens + request.shared_tokens) / 2;
     if (!reply.fault) return {};
     if (run.ending != Ending::finished) return fail("the trial request failed: {}", run.problem);
     return fail("the trial request failed ({}): {}", name_of(*reply.fault), printable(reply.error))
@@ -88,12 +139,13 @@ class Session {
   Result<bool> measure(const record::PointId& id) {
     const int concurrency = id.concurrency;
     const std::string label = id.describe();
-    Batch batch = TRY(prompts_.batch(measured_requests(workload_, concurrency), workload_.request_rate));
+    Batch batch = TRY(measured_batch(id));
     record::Window window{.benchmark_type = campaign_.benchmark.type,
                           .result_path = results::result_path(workload_, campaign_.gpus, id),
                           .concurrency = concurrency};
-    if (const Selection selection = warmup_requests(workload_, concurrency); selection.count > 0) {
-      const Run warmup = send(TRY(prompts_.batch(selection, kWarmupRate)), concurrency, label + ", warm-up");
+    if (const Selection selection = warmup_requests(campaign_.benchmark, concurrency); selection.count > 0) {
+      const Run warmup =
+          send(TRY(batch_of(selection, label + ", warm-up", kWarmupRate)), concurrency, label + ", warm-up");
       if (!reason_to_stop(warmup).empty()) {
         TRY(finish_saving());
         points_.push_back(TRY(save(id, window, in_place_of_measuring(warmup, std::move(batch)))));
@@ -125,7 +177,9 @@ class Session {
   }
 
   Result<record::Point> save(const record::PointId& id, record::Window window, const Run& run) {
-    const auto result = write_result(campaign_.logs / window.result_path, campaign_, simulated_, id.concurrency, run);
+    TRY(make_directories((campaign_.logs / window.result_path).parent_path()));
+    const auto result =
+        write_result(campaign_.logs / window.result_path, campaign_, circumstances_, id.concurrency, run);
     const record::Point point = result ? results::point_of(id, window.result_path, result)
                                        : results::point_without_result(id, "result_not_saved");
 
@@ -140,7 +194,7 @@ class Session {
     }
     TRY(mark(window));
     if (!result) return fail(result.error());
-    printer_.say(headline(point, simulated_));
+    printer_.say(headline(point, circumstances_.simulated));
     return point;
   }
 
@@ -158,7 +212,10 @@ class Session {
   const Campaign& campaign_;
   const plan::Workload& workload_;
   const PromptSource& prompts_;
-  bool simulated_ = campaign_.simulated;
+  Circumstances circumstances_{
+      .simulated = campaign_.simulated,
+      .seed = workload_.seed ? static_cast<std::uint32_t>(*workload_.seed) : std::random_device()() % INT_MAX + 1};
+  std::int64_t last_request_count_ = 0;  // Of the latest measured run.
   ProgressPrinter printer_;
   EventLoop loop_;
   Load* current_ = nullptr;
@@ -173,11 +230,10 @@ class Session {
 Result<std::vector<record::Point>> run_campaign(const Campaign& campaign) {
   const plan::Benchmark& benchmark = campaign.benchmark;
   TRY(check_benchmark(benchmark));
-  TRY(check_connection_limits(std::ranges::max(benchmark.concurrencies)));
+  TRY(check_connection_limits(benchmark.highest_concurrency()));
+  TRY(check_memory(benchmark));
   const auto prompts = TRY(open_prompts(benchmark));
-  for (const record::PointId& point : benchmark.points()) {
-    TRY(make_directories(campaign.logs / results::result_path(benchmark.load, campaign.gpus, point).parent_path()));
-  }
+  TRY(make_directories(campaign.logs / results::result_path(benchmark.load, campaign.gpus, {}).parent_path()));
   return Session(campaign, *prompts).run();
 }
 
@@ -190,12 +246,16 @@ Result<Campaign> campaign_of_job(const record::JobDirectory& job, std::string_vi
     return fail("the job in {} has no such {} benchmark", job.root, plan::kNativeType);
   const std::string url = net::http_url(plan.health.address, plan.health.port);
   const Server server = TRY(find_server(url, environment_variable("OPENAI_API_KEY")));
+  const Path results =
+      job.logs() / benchmark->folder() / results::result_path(benchmark->load, plan.gpus(), {}).parent_path();
+  const bool is_fresh = benchmark == plan.benchmarks.begin() && !path_exists(results);
   return Campaign{.benchmark = *benchmark,
                   .gpus = plan.gpus(),
                   .server = server,
                   .logs = job.logs() / benchmark->folder(),
                   .windows = plan.measures_power() ? results::windows_of(plan, *benchmark, job) : Path(),
-                  .simulated = plan.simulated};
+                  .simulated = plan.simulated,
+                  .server_is_fresh = is_fresh};
 }
 
 }  // namespace srtctl::bench

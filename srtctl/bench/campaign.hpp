@@ -21,6 +21,7 @@ struct Campaign {
   Path windows;        // Empty: none are marked.
   Path window_prefix;  // From the folder that windows' paths start from to `logs`, where the two differ.
   bool simulated = false;
+  bool server_is_fresh = false;  // Nothing has measured it yet, so the first point gets sa-bench's own prompts.
   std::FILE* progress = stdout;
 };
 

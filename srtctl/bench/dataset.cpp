@@ -1,6 +1,9 @@
 #include "srtctl/bench/dataset.hpp"
 
+#include <fcntl.h>
+
 #include <cmath>
+#include <deque>
 
 #include "srtctl/bench/draws.hpp"
 
@@ -8,6 +11,8 @@ namespace srtctl::bench {
 namespace {
 
 constexpr std::size_t kLargestDataset = 16384 * kMebibyte;
+constexpr std::size_t kLongestRow = 64 * kMebibyte;
+constexpr std::size_t kMostRows = 10'000'000;
 constexpr int kDefaultOutputTokens = 128;
 constexpr std::size_t kCharactersPerToken = 4;
 
@@ -42,60 +47,100 @@ Result<DatasetRow> parse_dataset_row(std::string_view line) {
   if (prompt.text().empty()) return DatasetRow{};
   const std::size_t estimate = count_characters(prompt.text()) / kCharactersPerToken;
   const Json& holder = is_chat ? row["input"] : row;
+  const std::string_view length_key = is_chat ? "num_tokens" : "prompt_len";
   const Request request{
-      .prompt_tokens = TRY(length_in(holder, {is_chat ? "num_tokens" : "prompt_len"}, estimate)),
-      .output_tokens = TRY(length_in(holder, {"expected_output_len", "max_tokens"}, kDefaultOutputTokens))};
+      .prompt_tokens = TRY(length_in(holder, {length_key}, estimate)),
+      .output_tokens = TRY(length_in(holder, {"expected_output_len", "max_tokens"}, kDefaultOutputTokens)),
+      .is_estimate = holder[length_key].is_null()};
   return DatasetRow{dump_json(prompt), request};
 }
 
+/// The prompts wait in a temporary file, since a data set can be larger than memory.
 class Dataset : public PromptSource {
  public:
-  explicit Dataset(std::vector<DatasetRow> rows) : rows_(std::move(rows)) {}
+  Result<> read(const plan::Workload& workload) {
+    const TemporaryFolder folder = TRY(TemporaryFolder::create());
+    prompts_ = TRY(open_file(folder.path() / "prompts", O_RDWR | O_CREAT));
+    std::string line;
+    std::size_t bytes = 0;
+    TRY(read_in_pieces(workload.dataset_file, [&](std::string_view piece) -> Result<> {
+      if ((bytes += piece.size()) > kLargestDataset)
+        return fail("{} is larger than {} MiB", workload.dataset_path, kLargestDataset / kMebibyte);
+      for (std::size_t end = 0; (end = piece.find('\n')) != std::string_view::npos; piece.remove_prefix(end + 1)) {
+        TRY(add_line(workload, line.append(piece.substr(0, end))));
+        line.clear();
+      }
+      if (line.append(piece).size() <= kLongestRow) return {};
+      return fail("{}:{}: a row may have at most {} MiB", workload.dataset_path, lines_ + 1, kLongestRow / kMebibyte);
+    }));
+    TRY(add_line(workload, line));
+    for (const std::size_t index : python_shuffle(rows_.size())) {
+      if (rows_[index].size > 0) usable_.push_back(index);
+    }
+    return {};
+  }
+
+  std::size_t size() const { return usable_.size(); }
 
   Result<Batch> batch(Selection selection, double request_rate) const override {
-    const std::size_t count = std::min(selection.count, rows_.size());
+    const std::size_t count = std::min(selection.count, usable_.size());
     // Only the measured run takes the first rows; the others keep clear of them as far as the file allows.
-    const std::span rows = selection.seed == 0 ? std::span(rows_).first(count) : std::span(rows_).last(count);
+    const std::span chosen = selection.seed == 0 ? std::span(usable_).first(count) : std::span(usable_).last(count);
     Batch batch{.release_times = Draws(selection.seed).arrivals(count, request_rate),
-                .append_prompt = [rows](std::size_t index, std::string& body) {
-                  body += rows[index].prompt;
-                  return Result<>();
+                .append_prompt = [this, chosen](std::size_t index, std::string& body) {
+                  return append_from_file(prompts_, rows_[chosen[index]].offset, rows_[chosen[index]].size, body);
                 }};
-    for (const DatasetRow& row : rows) batch.requests.push_back(row.request);
+    for (const std::size_t index : chosen) batch.requests.push_back(rows_[index].request);
+    if (count < selection.count)
+      batch.notes.push_back(fmt::format("the data set has only {} of {} requests", count, selection.count));
+    if (usable_.size() < rows_.size()) {
+      batch.notes.push_back(
+          fmt::format("{} of {} rows of the data set were left out, since they have no prompt in a known form; the "
+                      "first is on line {}",
+                      rows_.size() - usable_.size(), rows_.size(), first_unusable_line_));
+    }
     return batch;
   }
 
  private:
-  std::vector<DatasetRow> rows_;
+  struct StoredRow {
+    std::size_t offset = 0;
+    std::size_t size = 0;  // 0 for a row without a prompt.
+    Request request;
+  };
+
+  Result<> add_line(const plan::Workload& workload, std::string_view line) {
+    if (++lines_ == 1) line = without_bom(line);
+    if (trim(line).empty()) return {};
+    if (rows_.size() == kMostRows) return fail("{} has more than {} rows", workload.dataset_path, kMostRows);
+    const auto row = parse_dataset_row(line);
+    if (!row) {
+      return fail("{}:{}: {}", workload.dataset_path, lines_, printable(row.error().message))
+          .help("a data set is UTF-8 text with one JSON object a line");
+    }
+    if (row->prompt.empty() && first_unusable_line_ == 0) first_unusable_line_ = lines_;
+    rows_.push_back({rows_.empty() ? 0 : rows_.back().offset + rows_.back().size, row->prompt.size(), row->request});
+    return write_all(prompts_, row->prompt, "the temporary copy of the data set");
+  }
+
+  Descriptor prompts_;
+  std::deque<StoredRow> rows_;
+  std::vector<std::size_t> usable_;  // Shuffled.
+  std::size_t lines_ = 0;
+  std::size_t first_unusable_line_ = 0;
 };
 
 }  // namespace
 
 Result<std::unique_ptr<PromptSource>> open_dataset(const plan::Benchmark& benchmark) {
-  const plan::Workload& workload = benchmark.load;
-  const std::string text = TRY(read_file(workload.dataset_file, kLargestDataset));
-  std::vector<DatasetRow> rows;
-  int number = 0;
-  for (const std::string_view line : split_lines(without_bom(text))) {
-    ++number;
-    if (trim(line).empty()) continue;
-    auto row = parse_dataset_row(line);
-    if (!row) {
-      return fail("{}:{}: {}", workload.dataset_path, number, printable(row.error().message))
-          .help("a data set is UTF-8 text with one JSON object a line");
-    }
-    rows.push_back(*std::move(row));
-  }
-  std::vector<DatasetRow> usable;
-  for (const std::size_t index : python_shuffle(rows.size())) {
-    if (!rows[index].prompt.empty()) usable.push_back(std::move(rows[index]));
-  }
-  if (const int most = std::ranges::max(benchmark.concurrencies); std::cmp_less(usable.size(), most)) {
-    return fail("{} has {}, too few for a concurrency of {}", workload.dataset_path,
-                count_of(std::ssize(usable), "usable row"), most)
+  auto dataset = std::make_unique<Dataset>();
+  TRY(dataset->read(benchmark.load));
+  if (const int most = benchmark.highest_concurrency(); std::cmp_less(dataset->size(), most)) {
+    return fail("{} has {}, too few for a concurrency of {}", benchmark.load.dataset_path,
+                count_of(dataset->size(), "usable row"), most)
         .help("a row needs a `prompt`, or `messages` under `input`");
   }
-  return std::make_unique<Dataset>(std::move(usable));
+  return dataset;
 }
 
 }  // namespace srtctl::bench

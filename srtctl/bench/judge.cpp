@@ -1,5 +1,6 @@
 #include "srtctl/bench/judge.hpp"
 
+#include "srtctl/base/statistics.hpp"
 #include "srtctl/base/version.hpp"
 
 namespace srtctl::bench {
@@ -10,8 +11,10 @@ constexpr double kToleratedLagShare = 0.05;  // Of the median TTFT.
 constexpr double kNotableLag = 0.005;
 constexpr double kSpoilingLag = 0.025;
 constexpr double kNotableCacheShare = 0.05;
+constexpr double kSpoilingCacheShare = 0.1;
+constexpr double kReachedRateShare = 0.9;
 
-void judge_failures(const Run& run, results::Measurement& verdict) {
+void judge_failures(bool is_probe, const Run& run, results::Measurement& verdict) {
   TextMap examples;
   int failed = 0;
   for (const Reply& reply : run.replies) {
@@ -22,7 +25,9 @@ void judge_failures(const Run& run, results::Measurement& verdict) {
     examples.set_default(name_of(*reply.fault), reply.error);
   }
   if (failed > kToleratedFailures * static_cast<double>(run.replies.size())) {
-    verdict.reasons.emplace_back("failed_requests");
+    // In a search, the requests that an overloaded server refuses are what is being measured.
+    verdict.withheld = is_probe;
+    if (!is_probe) verdict.reasons.emplace_back("failed_requests");
   }
   for (const auto& [cause, example] : examples) {
     verdict.notes.push_back(fmt::format("{} of {} requests failed ({}): {}", verdict.failures[cause],
@@ -30,12 +35,12 @@ void judge_failures(const Run& run, results::Measurement& verdict) {
   }
 }
 
-void judge_prompts(const plan::Workload& workload, const Run& run, results::Measurement& verdict) {
+void judge_prompts(const Run& run, results::Measurement& verdict) {
   std::int64_t nominal = 0;
   std::int64_t prompts = 0;
   for (std::size_t i = 0; i < run.replies.size(); ++i) {
     const Reply& reply = run.replies[i];
-    if (reply.fault || !reply.prompt_tokens) continue;
+    if (reply.fault || reply.prompt_tokens.value_or(0) == 0) continue;
     ++prompts;
     nominal += run.requests[i].prompt_tokens;
     verdict.server_prompt_tokens += *reply.prompt_tokens;
@@ -43,20 +48,73 @@ void judge_prompts(const plan::Workload& workload, const Run& run, results::Meas
       verdict.cached_prompt_tokens = verdict.cached_prompt_tokens.value_or(0) + *reply.cached_tokens;
   }
   if (is_length_off(verdict.server_prompt_tokens, nominal, prompts)) {
-    // A data set's lengths are its author's figures, or estimates.
-    if (workload.dataset_file.empty()) verdict.reasons.emplace_back("prompt_length");
+    verdict.reasons.emplace_back("prompt_length");
     verdict.notes.push_back(fmt::format("the server counted {} prompt tokens where the result counts {}",
                                         verdict.server_prompt_tokens, nominal));
   }
-  const double cached = static_cast<double>(verdict.cached_prompt_tokens.value_or(0)) /
-                        static_cast<double>(std::max<std::int64_t>(verdict.server_prompt_tokens, 1));
-  if (cached > kNotableCacheShare) {
-    verdict.notes.push_back(fmt::format("{:.0f}% of the prompt tokens came from the prefix cache", 100 * cached));
+  if (const auto guessed = std::ranges::count(run.requests, true, &Request::is_estimate); guessed > 0 && prompts == 0) {
+    verdict.notes.push_back(
+        fmt::format("neither the data set nor the server counts the tokens of {}, so the input tokens are an estimate",
+                    count_of(guessed, "prompt")));
   }
 }
 
+void judge_cache(const Campaign& campaign, const Circumstances& circumstances, const Run& run,
+                 results::Measurement& verdict) {
+  std::int64_t unexplained = 0;
+  for (std::size_t i = 0; i < run.replies.size(); ++i) {
+    if (run.replies[i].fault) continue;
+    unexplained += std::max<std::int64_t>(run.replies[i].cached_tokens.value_or(0) - run.requests[i].shared_tokens, 0);
+  }
+  const auto share_of = [&](std::int64_t tokens) {
+    return static_cast<double>(tokens) / static_cast<double>(std::max<std::int64_t>(verdict.server_prompt_tokens, 1));
+  };
+  const double cached = share_of(verdict.cached_prompt_tokens.value_or(0));
+  if (cached <= kNotableCacheShare) return;
+  // Only a seed that the user gave can repeat a prompt. Without one, a split server is counting what it has
+  // transferred.
+  const plan::Workload& workload = campaign.benchmark.load;
+  if (circumstances.overstates_cache ||
+      (campaign.gpus.disaggregated() && !workload.seed && workload.dataset_file.empty())) {
+    return verdict.notes.push_back(fmt::format(
+        "the server calls {:.0f}% of the prompt tokens cached; it says so of new prompts too, as a decode worker may",
+        100 * cached));
+  }
+  verdict.notes.push_back(fmt::format("{:.0f}% of the prompt tokens came from the prefix cache", 100 * cached));
+  if (workload.dataset_file.empty() && share_of(unexplained) > kSpoilingCacheShare)
+    verdict.reasons.emplace_back("prefix_cache");
+}
+
+void judge_streaming(const Run& run, results::Measurement& verdict) {
+  const auto untimed = std::ranges::count_if(
+      run.replies, [](const Reply& reply) { return !reply.fault && reply.output_tokens > 1 && reply.came_at_once; });
+  if (untimed == 0) return;
+  verdict.notes.push_back(fmt::format("{} of {} answers came in one piece, so their TPOT and ITL are unknown", untimed,
+                                      run.replies.size()));
+}
+
+void judge_rate(double offered, const Run& run, const Statistics& statistics, results::Measurement& verdict) {
+  std::vector<double> waits;
+  for (std::size_t i = 0; i < run.release_times.size() && run.replies[i].started > 0; ++i) {
+    waits.push_back(std::max(run.replies[i].started - run.release_times[i], 0.0));
+  }
+  if (waits.empty()) return;
+  verdict.offered_request_rate = offered;
+  verdict.achieved_request_rate = static_cast<double>(statistics.completed) / run.duration;
+  verdict.mean_slot_wait_seconds = sample_of(waits).mean;
+  verdict.max_slot_wait_seconds = std::ranges::max(waits);
+  // By the time of the last start, since a short run's own draws and its tail both move the achieved rate.
+  const double last_start = run.replies[waits.size() - 1].started;
+  if (waits.back() < kSpoilingLag || last_start - waits.back() >= kReachedRateShare * last_start) return;
+  verdict.notes.push_back(
+      fmt::format("the request rate was not reached: {:g} a second were offered, and {:.3g} achieved. Requests waited "
+                  "{:.3g} s on average for a slot, which TTFT and E2EL leave out",
+                  offered, *verdict.achieved_request_rate, *verdict.mean_slot_wait_seconds));
+}
+
 void judge_lag(const Run& run, const Statistics& statistics, results::Measurement& verdict) {
-  if (run.mean_lag < std::max(kNotableLag, kToleratedLagShare * statistics.ttft.median)) return;
+  if (run.mean_lag < std::max(kNotableLag, kToleratedLagShare * statistics.ttft.value_or(Distribution()).median))
+    return;
   if (run.mean_lag >= kSpoilingLag) verdict.reasons.emplace_back("client_lag");
   verdict.notes.push_back(fmt::format("chunks waited {:.0f} ms on average for the client, which used {:.0f}% of a core",
                                       1000 * run.mean_lag, 100 * run.cpu_time / run.duration));
@@ -64,15 +122,17 @@ void judge_lag(const Run& run, const Statistics& statistics, results::Measuremen
 
 }  // namespace
 
-results::Measurement judge_run(const Campaign& campaign, bool simulated, int concurrency, const Run& run,
+results::Measurement judge_run(const Campaign& campaign, const Circumstances& circumstances, const Run& run,
                                const Statistics& statistics) {
   const plan::Workload& workload = campaign.benchmark.load;
   results::Measurement verdict{
       .client = fmt::format("srtctl {}", version()),
-      .simulated = simulated,
+      .simulated = circumstances.simulated,
       .prompt_mode = std::string(workload.dataset_file.empty() ? name_of(workload.prompt_mode) : "dataset"),
       .chat_template = workload.draws_text() && workload.use_chat_template,
       .working_gpus = campaign.gpus.working,
+      .goodput_limits_ms = workload.goodput,
+      .seed = circumstances.seed,
       .steady_output_throughput = statistics.steady_output_throughput,
       .client_cpu_seconds = run.cpu_time,
       .client_mean_lag_seconds = run.mean_lag,
@@ -81,13 +141,16 @@ results::Measurement judge_run(const Campaign& campaign, bool simulated, int con
     verdict.reasons.emplace_back(name_of(run.ending));
     verdict.notes.push_back(run.problem);
   }
-  if (const std::size_t wanted = measured_requests(workload, concurrency).count; run.requests.size() < wanted) {
-    verdict.notes.push_back(fmt::format("the data set has only {} of {} requests", run.requests.size(), wanted));
-  }
-  judge_failures(run, verdict);
-  judge_prompts(workload, run, verdict);
+  append(verdict.notes, run.notes);
+  judge_failures(campaign.benchmark.search && statistics.completed > 0, run, verdict);
+  judge_prompts(run, verdict);
+  judge_cache(campaign, circumstances, run, verdict);
+  judge_streaming(run, verdict);
+  if (workload.request_rate > 0) judge_rate(workload.request_rate, run, statistics, verdict);
+  if (workload.goodput)
+    verdict.attainment = static_cast<double>(statistics.good) / static_cast<double>(run.replies.size());
   // Simulated servers share the client's cores, and their timings mean nothing anyway.
-  if (!simulated) judge_lag(run, statistics, verdict);
+  if (!circumstances.simulated) judge_lag(run, statistics, verdict);
   verdict.valid = verdict.reasons.empty();
   return verdict;
 }

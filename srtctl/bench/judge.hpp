@@ -6,8 +6,17 @@
 
 namespace srtctl::bench {
 
+/// What the client has found out or chosen since its campaign began.
+struct Circumstances {
+  bool simulated = false;
+  /// The server reports tokens as cached that it cannot have seen before. A decode worker may count those that came
+  /// from prefill.
+  bool overstates_cache = false;
+  std::uint32_t seed = 0;
+};
+
 /// The client's verdict on a measured run, with how it was measured.
-results::Measurement judge_run(const Campaign& campaign, bool simulated, int concurrency, const Run& run,
+results::Measurement judge_run(const Campaign& campaign, const Circumstances& circumstances, const Run& run,
                                const Statistics& statistics);
 
 }  // namespace srtctl::bench

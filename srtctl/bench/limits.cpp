@@ -1,5 +1,7 @@
 #include "srtctl/bench/limits.hpp"
 
+#include "srtctl/base/limits.hpp"
+
 namespace srtctl::bench {
 namespace {
 
@@ -26,8 +28,9 @@ Result<> check_drawn_prompts(const plan::Workload& workload) {
 
 Result<> check_benchmark(const plan::Benchmark& benchmark) {
   const plan::Workload& workload = benchmark.load;
-  if (benchmark.concurrencies.empty()) return fail("no concurrency is given");
-  for (const std::int64_t concurrency : benchmark.concurrencies) {
+  if (benchmark.highest_concurrency() == 0) return fail("no concurrency is given");
+  for (const std::int64_t concurrency :
+       benchmark.search ? std::vector{benchmark.search->low, benchmark.search->high} : benchmark.concurrencies) {
     TRY(check_range("a concurrency", concurrency, 1, kMostRequests));
     TRY(check_range("the number of measured requests", concurrency * workload.num_prompts_mult, 1, kMostRequests));
     TRY(check_range("the number of warm-up requests", concurrency * workload.num_warmup_mult, 0, kMostRequests));
@@ -35,6 +38,24 @@ Result<> check_benchmark(const plan::Benchmark& benchmark) {
   if (!(workload.request_rate >= 0)) return fail("the request rate must not be negative");
   if (!(workload.stall_timeout_seconds > Seconds(0))) return fail("the stall timeout must be above 0");
   return workload.dataset_file.empty() ? check_drawn_prompts(workload) : Result<>();
+}
+
+Result<> check_memory(const plan::Benchmark& benchmark) {
+  // The time and the text of every chunk are kept until a point's result is written.
+  constexpr double kBytesPerRequest = 300;
+  constexpr double kBytesPerToken = 20;
+  const plan::Workload& workload = benchmark.load;
+  const double requests = static_cast<double>(benchmark.highest_concurrency()) *
+                          std::max(workload.num_prompts_mult, workload.num_warmup_mult);
+  const double tokens = workload.osl * (1 + workload.random_range_ratio) / 2;
+  const double needed = requests * (kBytesPerRequest + kBytesPerToken * tokens);
+  const auto limit = static_cast<double>(memory_limit());
+  if (needed <= limit) return {};
+  return fail(
+             "a point of {:.0f} requests with up to {} output tokens each needs about {:.1f} GB of memory, and this "
+             "process may use {:.1f} GB",
+             requests, workload.osl, needed / 1e9, limit / 1e9)
+      .help("send fewer requests in a point, with a lower `num_prompts_mult`, and repeat it");
 }
 
 }  // namespace srtctl::bench

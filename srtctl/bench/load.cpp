@@ -10,10 +10,25 @@ constexpr double kTick = 0.005;
 // their TTFT. So each turn of the loop starts one, and one more for every so many that wait.
 constexpr std::size_t kBacklogPerExtraStart = 128;
 
+/// After `[DONE]`, a server normally ends its response at once, and the connection can then be used again.
+constexpr double kWaitForTheEnd = 0.02;
+
 double thread_cpu_time() {
   timespec time{};
   ::clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);
   return static_cast<double>(time.tv_sec) + 1e-9 * static_cast<double>(time.tv_nsec);
+}
+
+/// A data set's lengths are its author's figures, or estimates.
+void count_prompts_as_the_server_does(Run& run) {
+  for (std::size_t i = 0; i < run.requests.size(); ++i) {
+    Request& request = run.requests[i];
+    const std::int64_t counted = run.replies[i].prompt_tokens.value_or(0);
+    if (request.exact_prompt_tokens || counted == 0 || !std::in_range<int>(counted)) continue;
+    if (request.is_estimate || is_length_off(counted, request.prompt_tokens))
+      request.prompt_tokens = static_cast<int>(counted);
+    request.is_estimate = false;
+  }
 }
 
 }  // namespace
@@ -34,11 +49,24 @@ class Load::Slot : public net::StreamListener {
   void on_body(std::string_view bytes) override {
     const double time = load_.elapsed();
     if (reader_->read(bytes, time - started_)) load_.last_activity_ = time;
+    if (!reader_->has_heard_enough() || heard_enough_at_) return;
+    heard_enough_at_ = time;
+    load_.lingering_.push_back(this);
   }
 
   void on_end(std::string_view error) override {
+    heard_enough_at_.reset();
     reader_->finish(error, load_.elapsed() - started_);
     load_.on_reply(*this);
+  }
+
+  /// Ends a request whose server keeps the stream open for too long. False while that is still to be seen.
+  bool stop_lingering(double time) {
+    if (!heard_enough_at_) return true;
+    if (time - *heard_enough_at_ < kWaitForTheEnd) return false;
+    stream_.hang_up();
+    on_end("");
+    return true;
   }
 
  private:
@@ -46,6 +74,7 @@ class Load::Slot : public net::StreamListener {
   net::HttpStream stream_;
   std::optional<ReplyReader> reader_;
   double started_ = 0;
+  std::optional<double> heard_enough_at_;
 };
 
 Load::Load(EventLoop& loop, const Server& server, const plan::Workload& workload, Batch batch, int concurrency)
@@ -75,6 +104,9 @@ Run Load::run(Progress on_progress) {
   schedule_starts();
   loop_.run();
   slots_.clear();
+  run_.release_times = std::move(batch_.release_times);
+  run_.notes = std::move(batch_.notes);
+  count_prompts_as_the_server_does(run_);
   run_.cpu_time = thread_cpu_time() - cpu_before;
   // A single hiccup says little about a run that is over within a second.
   run_.mean_lag = squared_lags_ / 2 / std::max(run_.duration, 1.0);
@@ -129,6 +161,8 @@ void Load::tick(double due) {
   const double lag = time - due;
   squared_lags_ += lag * lag;
   run_.max_lag = std::max(run_.max_lag, lag);
+  std::erase_if(lingering_, [time](Slot* slot) { return slot->stop_lingering(time); });
+  if (has_ended_) return;
   // While the client itself was held up, tokens may have come that it has yet to read.
   if (started_ > done_ && Seconds(due - last_activity_) > workload_.stall_timeout_seconds) {
     return end(Ending::stalled,

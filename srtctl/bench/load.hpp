@@ -21,6 +21,8 @@ struct Run {
   double cpu_time = 0;
   double mean_lag = 0;  // How long a chunk that came at a random moment waited for the client.
   double max_lag = 0;
+  std::vector<double> release_times;
+  Words notes;
 };
 
 /// Sends a batch over a fixed number of slots, first come first served.
@@ -56,6 +58,7 @@ class Load {
   EventParser parser_;
   std::vector<std::unique_ptr<Slot>> slots_;
   std::vector<Slot*> free_slots_;
+  std::vector<Slot*> lingering_;  // Their streams have said all that counts.
   Timer release_timer_;
   Timer tick_timer_;
   std::shared_ptr<bool> is_start_scheduled_ = std::make_shared<bool>(false);

@@ -5,6 +5,7 @@
 
 #include "srtctl/bench/dataset.hpp"
 #include "srtctl/bench/draws.hpp"
+#include "srtctl/bench/openings.hpp"
 
 namespace srtctl::bench {
 namespace {
@@ -21,11 +22,17 @@ DrawnBatch draw_batch(const plan::Workload& workload, Selection selection, doubl
   const auto outputs = draws.lengths(selection.count, workload.osl, workload.random_range_ratio);
   DrawnBatch drawn{.first_ids = draws.integers(selection.count, 0, vocabulary - 1)};
   drawn.batch.release_times = draws.arrivals(selection.count, rate);
+  std::vector<bool> is_taken(vocabulary);
   for (std::size_t i = 0; i < selection.count; ++i) {
     drawn.first_ids[i] = static_cast<int>((drawn.first_ids[i] + i) % vocabulary);
     // A ratio near 0 draws empty prompts and outputs, which servers refuse.
     drawn.batch.requests.push_back(
         {.prompt_tokens = std::max(inputs[i], 1) + template_tokens, .output_tokens = std::max(outputs[i], 1)});
+    // Two of sa-bench's own prompts may start at the same id by chance.
+    Request& request = drawn.batch.requests.back();
+    request.shared_tokens =
+        !selection.openings && is_taken[drawn.first_ids[i]] ? request.prompt_tokens : template_tokens + kOpeningTokens;
+    is_taken[drawn.first_ids[i]] = true;
   }
   return drawn;
 }
@@ -45,9 +52,16 @@ class IdPrompts : public PromptSource {
   Result<Batch> batch(Selection selection, double request_rate) const override {
     DrawnBatch drawn = draw_batch(workload_, selection, request_rate, workload_.vocab_size, 0);
     for (Request& request : drawn.batch.requests) request.exact_prompt_tokens = request.prompt_tokens;
-    drawn.batch.append_prompt = [this, requests = drawn.batch.requests, first_ids = std::move(drawn.first_ids)](
-                                    std::size_t index, std::string& body) {
-      append_ids(first_ids[index], requests[index].prompt_tokens, body);
+    drawn.batch.append_prompt = [this, selection, requests = drawn.batch.requests,
+                                 first_ids = std::move(drawn.first_ids)](std::size_t index, std::string& body) {
+      std::vector<int> opening =
+          selection.openings ? opening_of(*selection.openings, index, workload_.vocab_size) : std::vector<int>();
+      const int length = requests[index].prompt_tokens;
+      const int replaced = std::min(length, static_cast<int>(opening.size()));
+      body += '[';
+      for (int place = 0; place < replaced; ++place) append_ids(opening[place], 1, body);
+      append_ids((first_ids[index] + replaced) % workload_.vocab_size, length - replaced, body);
+      body.back() = ']';
       return Result<>();
     };
     return std::move(drawn.batch);
@@ -55,18 +69,24 @@ class IdPrompts : public PromptSource {
 
  private:
   void append_ids(int first, int count, std::string& body) const {
-    body += '[';
     for (; count > 0; first = 0) {
       const int taken = std::min(count, workload_.vocab_size - first);
       body.append(all_ids_, starts_[first], starts_[first + taken] - starts_[first]);
       count -= taken;
     }
-    body.back() = ']';
   }
 
   plan::Workload workload_;
   std::string all_ids_;
   std::vector<std::size_t> starts_;
+};
+
+/// A line of a file of texts, and where in it the first tokens after the chat template stand.
+struct PreparedText {
+  std::size_t offset = 0;
+  int bytes = 0;
+  int opening_start = 0;
+  int opening_bytes = 0;
 };
 
 /// What the prompt script wrote for each selection: a JSON string a line, and an index of those lines.
@@ -75,32 +95,40 @@ class TextPrompts : public PromptSource {
   explicit TextPrompts(plan::Workload workload) : workload_(std::move(workload)) {}
 
   Result<Batch> batch(Selection selection, double request_rate) const override {
-    const Path texts = workload_.prompt_folder / fmt::format("{}_{}.jsonl", selection.seed, selection.count);
+    const Path texts = workload_.prompt_folder / fmt::format("{}_{}.jsonl", selection.seed, selection.prepared);
     const auto index = read_json_file(Path(texts).replace_extension(".json"));
     if (!index) return fail("the prompts were not prepared: {}", index.error().message);
     const auto number = [](const Json& value) { return static_cast<int>(value.integer().value_or(0)); };
     const int vocabulary = number((*index)["vocab_size"]);
     const int template_tokens = number((*index)["template_tokens"]);
     const Json::Array& rows = (*index)["prompts"].items();
-    if (vocabulary < 1 || template_tokens >= workload_.isl || rows.size() != selection.count) return mismatch(texts);
+    if (vocabulary < 1 || template_tokens >= workload_.isl || rows.size() != selection.prepared) return mismatch(texts);
 
     DrawnBatch drawn = draw_batch(workload_, selection, request_rate, vocabulary, template_tokens);
-    std::vector<std::size_t> starts = {0};
+    std::vector<PreparedText> places;
+    std::size_t end = 0;
     for (std::size_t i = 0; i < rows.size(); ++i) {
-      if (number(rows[i]["first_id"]) != drawn.first_ids[i]) return mismatch(texts);
-      drawn.batch.requests[i].exact_prompt_tokens = number(rows[i]["tokens"]);
-      starts.push_back(starts.back() + number(rows[i]["bytes"]));
+      const Json& row = rows[i];
+      if (selection.count == selection.prepared && number(row["first_id"]) != drawn.first_ids[i])
+        return mismatch(texts);
+      if (i < selection.count) drawn.batch.requests[i].exact_prompt_tokens = number(row["tokens"]);
+      places.push_back({end, number(row["bytes"]), number(row["opening_start"]), number(row["opening_bytes"])});
+      end += places.back().bytes;
     }
-    if (starts.back() != size_of_file(texts)) return mismatch(texts);
+    Words words;
+    for (const Json& word : (*index)["words"].items()) words.push_back(word.text());
+    if (end != size_of_file(texts) || words.empty()) return mismatch(texts);
 
     const auto file = std::make_shared<Descriptor>(TRY(open_file(texts, O_RDONLY)));
     ::posix_fadvise(file->get(), 0, 0, POSIX_FADV_WILLNEED);
-    drawn.batch.append_prompt = [file, texts, starts = std::move(starts)](std::size_t at,
-                                                                          std::string& body) -> Result<> {
-      const std::size_t size = starts[at + 1] - starts[at];
-      body.resize(body.size() + size);
-      const auto read = ::pread(file->get(), &body[body.size() - size], size, static_cast<off_t>(starts[at]));
-      if (std::cmp_not_equal(read, size)) return fail_errno("read", texts.native());
+    drawn.batch.append_prompt = [file, selection, words, places = std::move(places)](std::size_t at,
+                                                                                     std::string& body) -> Result<> {
+      const std::size_t start = body.size();
+      TRY(append_from_file(*file, places[at].offset, places[at].bytes, body));
+      if (!selection.openings) return {};
+      std::string opening;
+      for (const int word : opening_of(*selection.openings, at, static_cast<int>(words.size()))) opening += words[word];
+      body.replace(start + places[at].opening_start, places[at].opening_bytes, opening);
       return {};
     };
     return std::move(drawn.batch);
@@ -112,14 +140,25 @@ class TextPrompts : public PromptSource {
   plan::Workload workload_;
 };
 
-}  // namespace
-
-Selection measured_requests(const plan::Workload& workload, int concurrency) {
-  return {.seed = 0, .count = static_cast<std::size_t>(concurrency) * workload.num_prompts_mult};
+Selection selection_for(const plan::Benchmark& benchmark, std::uint32_t seed, std::size_t per_slot, int concurrency) {
+  return {seed, per_slot * concurrency, per_slot * (benchmark.search ? benchmark.search->high : concurrency)};
 }
 
-Selection warmup_requests(const plan::Workload& workload, int concurrency) {
-  return {.seed = 1, .count = static_cast<std::size_t>(concurrency) * workload.num_warmup_mult};
+}  // namespace
+
+Selection measured_requests(const plan::Benchmark& benchmark, int concurrency) {
+  return selection_for(benchmark, 0, benchmark.load.num_prompts_mult, concurrency);
+}
+
+Selection warmup_requests(const plan::Benchmark& benchmark, int concurrency) {
+  return selection_for(benchmark, 1, benchmark.load.num_warmup_mult, concurrency);
+}
+
+Result<> append_from_file(const Descriptor& file, std::size_t offset, std::size_t size, std::string& body) {
+  body.resize(body.size() + size);
+  const auto read = ::pread(file.get(), &body[body.size() - size], size, static_cast<off_t>(offset));
+  if (std::cmp_not_equal(read, size)) return fail_errno("read", "the prepared prompts");
+  return {};
 }
 
 Result<std::unique_ptr<PromptSource>> open_prompts(const plan::Benchmark& benchmark) {
@@ -137,12 +176,12 @@ Words prompt_script_arguments(const plan::Benchmark& benchmark, const Path& fold
   if (!workload.custom_tokenizer.empty()) arguments.push_back("--custom-tokenizer=" + workload.custom_tokenizer);
   if (workload.use_chat_template) arguments.emplace_back("--chat-template");
   const auto add = [&](Selection selection) {
-    if (selection.count > 0) add_once(arguments, fmt::format("{}_{}", selection.seed, selection.count));
+    if (selection.count > 0) add_once(arguments, fmt::format("{}_{}", selection.seed, selection.prepared));
   };
   add(kTrialRequest);
-  for (const int concurrency : benchmark.concurrencies) {
-    add(warmup_requests(workload, concurrency));
-    add(measured_requests(workload, concurrency));
+  for (const int concurrency : benchmark.search ? std::vector{benchmark.search->high} : benchmark.concurrencies) {
+    add(warmup_requests(benchmark, concurrency));
+    add(measured_requests(benchmark, concurrency));
   }
   return arguments;
 }

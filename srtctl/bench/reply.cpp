@@ -6,6 +6,11 @@ namespace {
 constexpr std::size_t kLongestQuote = 400;
 constexpr std::size_t kLongestLine = 16 * kMebibyte;
 constexpr std::int64_t kSpecialTokens = 4;  // What a server may add to a prompt.
+/// Speculative decoding may accept a whole draft past `max_tokens`.
+constexpr int kLongestDraft = 16;
+/// Beside its one chunk of text, a stream may have an empty one at each end.
+constexpr std::size_t kChunksOfOnePiece = 3;
+constexpr std::int64_t kMostEmptyChunks = 1000;
 constexpr double kLengthTolerance = 0.05;
 
 }  // namespace
@@ -13,6 +18,15 @@ constexpr double kLengthTolerance = 0.05;
 bool is_length_off(std::int64_t counted, std::int64_t expected, std::int64_t prompts) {
   const std::int64_t gap = std::abs(counted - expected);
   return gap > kSpecialTokens * prompts && static_cast<double>(gap) > kLengthTolerance * static_cast<double>(expected);
+}
+
+std::optional<double> Reply::time_per_token() const {
+  if (output_tokens < 2 || came_at_once) return std::nullopt;
+  return (last_chunk - first_chunk) / static_cast<double>(output_tokens - 1);
+}
+
+std::int64_t ReplyReader::most_tokens() const {
+  return std::int64_t{request_.output_tokens} + std::min(request_.output_tokens, kLongestDraft);
 }
 
 ReplyReader::ReplyReader(EventParser& parser, const Request& request, Reply& reply)
@@ -23,7 +37,7 @@ bool ReplyReader::read(std::string_view bytes, double elapsed) {
     if (unfinished_line_.size() < kLongestQuote) unfinished_line_ += bytes;
     return false;
   }
-  const std::size_t chunks_before = chunks_;
+  const auto before = std::pair(chunks_with_text_, reply_.output_tokens);
   for (auto end = bytes.find('\n'); end != std::string_view::npos; end = bytes.find('\n')) {
     const std::string_view line = bytes.substr(0, end);
     read_line(unfinished_line_.empty() ? line : unfinished_line_ += line, elapsed);
@@ -31,12 +45,12 @@ bool ReplyReader::read(std::string_view bytes, double elapsed) {
     bytes.remove_prefix(end + 1);
   }
   if (unfinished_line_.size() < kLongestLine) unfinished_line_ += bytes;
-  return chunks_ > chunks_before;
+  return std::pair(chunks_with_text_, reply_.output_tokens) != before;
 }
 
 void ReplyReader::read_line(std::string_view line, double elapsed) {
   line = trim(line);
-  if (line.empty()) return;
+  if (line.empty() || has_heard_enough_) return;
   if (in_error_event_ || line.starts_with("error:")) return blame(Fault::error_event, line);
   if (!line.starts_with("data:")) {
     if (line.starts_with("event:")) in_error_event_ = trim(line.substr(6)) == "error";
@@ -44,7 +58,7 @@ void ReplyReader::read_line(std::string_view line, double elapsed) {
   } else {
     line = trim(line.substr(5));
   }
-  has_end_ = has_end_ || line == "[DONE]";
+  if (line == "[DONE]") has_end_ = has_heard_enough_ = true;
   if (line.empty() || line == "[DONE]") return;
   const StreamEvent* event = parser_.parse(line);
   if (!event) return blame(Fault::malformed, line);
@@ -53,7 +67,13 @@ void ReplyReader::read_line(std::string_view line, double elapsed) {
 }
 
 void ReplyReader::read_event(const StreamEvent& event, double elapsed) {
-  if (event.has_choices) {
+  if (!event.text.empty() && ++chunks_with_text_ > most_tokens() + 1) {
+    has_heard_enough_ = true;
+    return blame(Fault::long_output,
+                 fmt::format("the stream went on past the {} tokens that were asked for", request_.output_tokens));
+  }
+  // A special token has no text, but endless empty chunks are no tokens.
+  if (event.has_choices && (!event.text.empty() || std::cmp_less(chunks_, most_tokens() + kMostEmptyChunks))) {
     if (chunks_++ == 0) {
       reply_.first_chunk = elapsed;
     } else {
@@ -72,7 +92,10 @@ void ReplyReader::read_event(const StreamEvent& event, double elapsed) {
 
 void ReplyReader::finish(std::string_view transport_error, double elapsed) {
   if (status_ == 200 && transport_error.empty()) read_line(unfinished_line_, elapsed);
-  judge(transport_error);
+  judge(has_heard_enough_ ? "" : transport_error);
+  const bool is_one_piece =
+      chunks_with_text_ <= 1 && chunks_ <= kChunksOfOnePiece && std::cmp_greater(reply_.output_tokens, chunks_);
+  reply_.came_at_once = is_one_piece || reply_.last_chunk == reply_.first_chunk;
   reply_.gaps.shrink_to_fit();
   reply_.text.shrink_to_fit();
   if (is_blamed_) return;
@@ -91,6 +114,10 @@ void ReplyReader::judge(std::string_view transport_error) {
   if (reply_.output_tokens < request_.output_tokens) {
     return blame(Fault::short_output,
                  fmt::format("{} of {} tokens came", reply_.output_tokens, request_.output_tokens));
+  }
+  if (reply_.output_tokens > most_tokens()) {
+    return blame(Fault::long_output, fmt::format("the server reports {} tokens where {} were asked for",
+                                                 reply_.output_tokens, request_.output_tokens));
   }
   const auto expected = request_.exact_prompt_tokens;
   if (expected && reply_.prompt_tokens && is_length_off(*reply_.prompt_tokens, *expected)) {

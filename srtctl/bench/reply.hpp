@@ -11,12 +11,12 @@ namespace srtctl::bench {
 
 /// Why a request does not count. `unfinished`: the run was ended first.
 BOOST_DEFINE_ENUM_CLASS(Fault, unfinished, connection, http_status, error_event, malformed, no_end, no_usage,
-                        short_output, prompt_length)
+                        short_output, long_output, prompt_length)
 
 /// What came back for one request. Times are in seconds.
 struct Reply {
   std::optional<Fault> fault = Fault::unfinished;
-  std::string error = "the run ended first";
+  std::string error;
   double started = 0;      // Into the run.
   double first_chunk = 0;  // After `started`.
   double last_chunk = 0;
@@ -26,6 +26,13 @@ struct Reply {
   std::optional<std::int64_t> prompt_tokens;
   std::optional<std::int64_t> cached_tokens;
   bool is_simulated = false;  // The server says that it is.
+  bool came_at_once = false;  // Its tokens came together, so the time between them is not known.
+
+  std::string_view error_text() const {
+    return fault == Fault::unfinished ? std::string_view("the run ended first") : error;
+  }
+  /// Nothing for an answer of one token, or one that came at once.
+  std::optional<double> time_per_token() const;
 };
 
 /// Whether a server's count of the tokens in `prompts` prompts is further from ours than start tokens explain.
@@ -37,14 +44,17 @@ class ReplyReader {
   ReplyReader(EventParser& parser, const Request& request, Reply& reply);
 
   void set_status(int status) { status_ = status; }
-  /// `elapsed` counts from the start of the request. True if a chunk came.
+  /// `elapsed` counts from the start of the request. True if a token came.
   bool read(std::string_view bytes, double elapsed);
+  /// Whether the stream has said all that counts: its `[DONE]`, or more tokens than it may have.
+  bool has_heard_enough() const { return has_heard_enough_; }
   void finish(std::string_view transport_error, double elapsed);
 
  private:
   void read_line(std::string_view line, double elapsed);
   void read_event(const StreamEvent& event, double elapsed);
   void judge(std::string_view transport_error);
+  std::int64_t most_tokens() const;
   /// The first fault counts.
   void blame(Fault fault, std::string_view detail);
 
@@ -54,6 +64,8 @@ class ReplyReader {
   int status_ = 0;
   std::string unfinished_line_;
   std::size_t chunks_ = 0;
+  std::int64_t chunks_with_text_ = 0;
+  bool has_heard_enough_ = false;
   bool has_usage_ = false;
   bool has_end_ = false;
   bool in_error_event_ = false;

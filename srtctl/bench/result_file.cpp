@@ -3,8 +3,6 @@
 #include <fmt/chrono.h>
 #include <fmt/compile.h>
 
-#include "srtctl/bench/judge.hpp"
-
 namespace srtctl::bench {
 namespace {
 
@@ -32,7 +30,7 @@ Json::Object keys_before_arrays(const plan::Workload& workload, int concurrency,
           {"total_input_tokens", statistics.input_tokens},
           {"total_output_tokens", statistics.output_tokens},
           {"request_throughput", per_second(statistics.completed)},
-          {"request_goodput", nullptr},
+          {"request_goodput", workload.goodput ? Json(per_second(statistics.good)) : Json()},
           {"output_throughput", per_second(statistics.output_tokens)},
           {"peak_output_tokens_per_s", statistics.peak_output_throughput},
           {"total_token_throughput", per_second(statistics.input_tokens + statistics.output_tokens)}};
@@ -41,10 +39,13 @@ Json::Object keys_before_arrays(const plan::Workload& workload, int concurrency,
 Json::Object keys_after_arrays(const plan::Workload& workload, const Run& run, const Statistics& statistics,
                                const results::Measurement& measurement) {
   Json::Object keys;
-  for (const auto& [name, of] : {std::pair{"ttft", statistics.ttft},
-                                 {"tpot", statistics.tpot},
-                                 {"itl", statistics.itl},
-                                 {"e2el", statistics.e2el}}) {
+  for (const auto& [name, known] : {std::pair{"ttft", statistics.ttft},
+                                    {"tpot", statistics.tpot},
+                                    {"itl", statistics.itl},
+                                    {"e2el", statistics.e2el}}) {
+    // InferenceX divides by whatever has such a key, so a figure that is not known has none.
+    if (!known) continue;
+    const Distribution& of = *known;
     for (const auto& [figure, seconds] : {std::pair{"mean", of.mean},
                                           {"median", of.median},
                                           {"std", of.deviation},
@@ -65,6 +66,8 @@ Json::Object keys_after_arrays(const plan::Workload& workload, const Run& run, c
 /// A member a line. The arrays can hold tens of millions of numbers, so they become text directly.
 class ResultText {
  public:
+  ResultText(const Descriptor& file, const Path& name) : file_(file), name_(name) {}
+
   void add(const Json::Object& members) {
     for (const auto& [key, value] : members) text_ += fmt::format("  \"{}\": {},\n", key, dump_json(value));
   }
@@ -72,7 +75,10 @@ class ResultText {
   template <class Items, class Write>
   void add_array(std::string_view key, const Items& items, Write write) {
     text_ += fmt::format("  \"{}\": ", key);
-    write_list(items, write);
+    write_list(items, [&](const auto& item) {
+      if (text_.size() > kMebibyte) flush();
+      write(item);
+    });
     text_ += ",\n";
   }
 
@@ -93,9 +99,21 @@ class ResultText {
     text_.append(digits, fmt::format_to(digits, FMT_COMPILE("{}"), seconds));
   }
 
-  std::string finish() { return std::move(text_.replace(text_.size() - 2, 2, "\n}\n")); }
+  Result<> finish() {
+    text_.replace(text_.size() - 2, 2, "\n}\n");
+    flush();
+    return written_;
+  }
 
  private:
+  void flush() {
+    if (written_) written_ = write_all(file_, text_, name_.native());
+    text_.clear();
+  }
+
+  const Descriptor& file_;
+  const Path& name_;
+  Result<> written_;
   std::string text_ = "{\n";
 };
 
@@ -107,23 +125,26 @@ void add_request_arrays(const Run& run, ResultText& out) {
   out.add_array("itls", run.replies,
                 [&](const Reply& reply) { out.write_list(reply.gaps, [&](float gap) { out.write_gap(gap); }); });
   out.add_array("generated_texts", run.replies, [&](const Reply& reply) { out.write(reply.text); });
-  out.add_array("errors", run.replies, [&](const Reply& reply) { out.write(reply.error); });
+  out.add_array("errors", run.replies, [&](const Reply& reply) { out.write(reply.error_text()); });
 }
 
 }  // namespace
 
-Result<Json> write_result(const Path& file, const Campaign& campaign, bool simulated, int concurrency, const Run& run) {
+Result<Json> write_result(const Path& file, const Campaign& campaign, const Circumstances& circumstances,
+                          int concurrency, const Run& run) {
   const plan::Workload& workload = campaign.benchmark.load;
-  const Statistics statistics = statistics_of(run);
-  const results::Measurement measurement = judge_run(campaign, simulated, concurrency, run, statistics);
+  const Statistics statistics = statistics_of(run, workload.goodput.value_or(plan::Slo()));
+  const results::Measurement measurement = judge_run(campaign, circumstances, run, statistics);
   Json::Object summary = keys_before_arrays(workload, concurrency, run, statistics);
   const Json::Object rest = keys_after_arrays(workload, run, statistics, measurement);
 
-  ResultText out;
-  out.add(summary);
-  add_request_arrays(run, out);
-  out.add(rest);
-  TRY(write_file(file, out.finish()));
+  TRY(write_file_with(file, [&](const Descriptor& draft) {
+    ResultText out(draft, file);
+    out.add(summary);
+    add_request_arrays(run, out);
+    out.add(rest);
+    return out.finish();
+  }));
   summary.update(rest);
   return Json(std::move(summary));
 }

@@ -1,11 +1,11 @@
 #pragma once
 
-#include "srtctl/bench/campaign.hpp"
-#include "srtctl/bench/load.hpp"
+#include "srtctl/bench/judge.hpp"
 
 namespace srtctl::bench {
 
 /// Judges a measured run and writes it to `file` with sa-bench's keys. Gives the result without its arrays.
-Result<Json> write_result(const Path& file, const Campaign& campaign, bool simulated, int concurrency, const Run& run);
+Result<Json> write_result(const Path& file, const Campaign& campaign, const Circumstances& circumstances,
+                          int concurrency, const Run& run);
 
 }  // namespace srtctl::bench

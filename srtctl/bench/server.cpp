@@ -14,8 +14,12 @@ namespace {
 constexpr Seconds kConnectTimeout{10};
 constexpr std::size_t kOtherDescriptors = 32;
 
+std::string without_brackets(const std::string& host) {
+  return host.starts_with('[') ? host.substr(1, host.size() - 2) : host;
+}
+
 Result<Words> addresses_of(const std::string& host) {
-  if (host.starts_with('[')) return Words{host.substr(1, host.size() - 2)};
+  if (host.starts_with('[')) return Words{without_brackets(host)};
   addrinfo hints{};
   hints.ai_socktype = SOCK_STREAM;
   addrinfo* found = nullptr;
@@ -52,13 +56,13 @@ std::string completions_path_under(std::string_view base) {
 
 Result<Server> find_server(std::string_view url, std::string_view api_key) {
   const net::Url parts = TRY(net::parse_url(url));
-  if (parts.scheme != "http") {
-    return fail("the client speaks plain HTTP, not {}", parts.scheme).help("give the server's own http:// address");
-  }
+  if (!is_one_of(parts.scheme, {"http", "https"}))
+    return fail("the client speaks HTTP and HTTPS, not {}", parts.scheme);
+  const auto tls = parts.scheme == "https" ? net::tls_for(without_brackets(parts.host)) : nullptr;
   api_key = trim(api_key);
   if (api_key != printable(api_key)) return fail("the API key holds a control character");
   for (const std::string& address : TRY(addresses_of(parts.host))) {
-    const net::Endpoint endpoint{address, static_cast<int>(parse_integer(parts.port).value_or(0))};
+    const net::Endpoint endpoint{address, static_cast<int>(parse_integer(parts.port).value_or(0)), tls};
     if (!accepts_connections(endpoint)) continue;
     return Server{endpoint, parts.host + ":" + parts.port, completions_path_under(parts.path), std::string(api_key)};
   }

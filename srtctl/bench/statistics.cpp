@@ -20,7 +20,8 @@ void for_each_chunk(const Run& run, Use use) {
   }
 }
 
-double peak_throughput(const Run& run) {
+std::optional<double> peak_throughput(const Run& run) {
+  if (run.duration < kPeakSeconds) return std::nullopt;
   std::vector<double> buckets(std::max(static_cast<std::size_t>(run.duration) + 2, kPeakSeconds));
   for_each_chunk(run, [&](double time, double tokens) { buckets[static_cast<std::size_t>(time)] += tokens; });
   double peak = 0;
@@ -44,10 +45,19 @@ std::optional<double> steady_throughput(const Run& run) {
   return sum / (to - from);
 }
 
+/// An answer that came at once cannot be shown to have kept a limit on TPOT.
+bool keeps_limits(const Reply& reply, const plan::Slo& limits) {
+  const auto keeps = [](std::optional<double> limit_ms, std::optional<double> seconds) {
+    return !limit_ms || (seconds && 1000 * *seconds <= *limit_ms);
+  };
+  return keeps(limits.ttft, reply.first_chunk) && keeps(limits.e2el, reply.last_chunk) &&
+         (reply.output_tokens < 2 || keeps(limits.tpot, reply.time_per_token()));
+}
+
 }  // namespace
 
-Distribution distribution_of(std::vector<double> values) {
-  if (values.empty()) return {};
+std::optional<Distribution> distribution_of(std::vector<double> values) {
+  if (values.empty()) return std::nullopt;
   const auto count = static_cast<double>(values.size());
   Distribution result{.mean = std::accumulate(values.begin(), values.end(), 0.0) / count};
   for (const double value : values) result.deviation += (value - result.mean) * (value - result.mean);
@@ -69,7 +79,7 @@ Distribution distribution_of(std::vector<double> values) {
   return result;
 }
 
-Statistics statistics_of(const Run& run) {
+Statistics statistics_of(const Run& run, const plan::Slo& limits) {
   Statistics statistics;
   std::vector<double> ttfts;
   std::vector<double> tpots;
@@ -83,9 +93,10 @@ Statistics statistics_of(const Run& run) {
     statistics.output_tokens += reply.output_tokens;
     ttfts.push_back(reply.first_chunk);
     latencies.push_back(reply.last_chunk);
-    itls.insert(itls.end(), reply.gaps.begin(), reply.gaps.end());
-    if (reply.output_tokens > 1) {
-      tpots.push_back((reply.last_chunk - reply.first_chunk) / static_cast<double>(reply.output_tokens - 1));
+    statistics.good += keeps_limits(reply, limits) ? 1 : 0;
+    if (const auto time_per_token = reply.time_per_token()) {
+      tpots.push_back(*time_per_token);
+      itls.insert(itls.end(), reply.gaps.begin(), reply.gaps.end());
     }
   }
   statistics.ttft = distribution_of(std::move(ttfts));

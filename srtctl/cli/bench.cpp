@@ -5,6 +5,7 @@
 #include "srtctl/bench/limits.hpp"
 #include "srtctl/bench/standalone.hpp"
 #include "srtctl/cli/command.hpp"
+#include "srtctl/plan/slo.hpp"
 
 namespace srtctl::cli {
 namespace {
@@ -22,7 +23,10 @@ Result<> bench_require(const Arguments& arguments, std::initializer_list<std::st
 }
 
 Result<> bench_check_flags(const Arguments& arguments) {
-  TRY(bench_require(arguments, {"--url", "--model", "--concurrencies", "--output"}));
+  TRY(bench_require(arguments,
+                    {"--url", "--model", arguments.has("--search") ? "--goodput" : "--concurrencies", "--output"}));
+  if (arguments.has("--search") && (arguments.has("--concurrencies") || arguments.has("--repeats")))
+    return fail("--search chooses its own points, so it cannot have --concurrencies or --repeats").as_usage();
   if (arguments.has("--dataset")) {
     if (arguments.has("--isl") || arguments.has("--osl"))
       print_warning("a data set has its own lengths, so --isl and --osl are ignored");
@@ -33,6 +37,26 @@ Result<> bench_check_flags(const Arguments& arguments) {
   return bench_require(arguments, {"--tokenizer"}, "or send token ids: --prompt-mode ids --vocab-size V");
 }
 
+Result<> choose_points(const Arguments& arguments, plan::Benchmark& benchmark) {
+  if (arguments.has("--goodput")) benchmark.load.goodput = TRY(plan::parse_slo(join(arguments.list("--goodput"), " ")));
+  if (const auto seed = arguments.integer("--seed")) {
+    if (*seed < 0 || *seed > INT_MAX) return fail("--seed must be from 0 to {}", INT_MAX);
+    benchmark.load.seed = static_cast<int>(*seed);
+  }
+  if (arguments.has("--search")) {
+    const auto percent = parse_number(replace_all(arguments.text("--attainment"), "%", ""));
+    if (!(percent >= 1 && percent <= 100)) return fail("--attainment takes a percentage from 1 to 100, such as 99%");
+    benchmark.search = TRY(plan::parse_search(arguments.text("--search")));
+    benchmark.search->target = *percent / 100;
+    return {};
+  }
+  const std::int64_t repeats = arguments.integer("--repeats").value_or(1);
+  if (repeats < 1 || repeats > plan::kMostRepeats) return fail("--repeats must be from 1 to {}", plan::kMostRepeats);
+  benchmark.concurrencies =
+      plan::repeated(TRY(bench::parse_concurrencies(arguments.text("--concurrencies"))), static_cast<int>(repeats));
+  return {};
+}
+
 Result<plan::Benchmark> benchmark_of_flags(const Arguments& arguments) {
   const auto whole = [&](std::string_view flag) {
     return static_cast<int>(std::clamp<std::int64_t>(arguments.integer(flag).value_or(0), INT_MIN, INT_MAX));
@@ -40,7 +64,6 @@ Result<plan::Benchmark> benchmark_of_flags(const Arguments& arguments) {
   const std::string dataset = arguments.text("--dataset");
   const bool is_paced = arguments.text("--request-rate") != "inf";
   if (is_paced && !arguments.number("--request-rate")) return fail("--request-rate takes a number or `inf`").as_usage();
-  const auto concurrencies = TRY(bench::parse_concurrencies(arguments.text("--concurrencies")));
   const plan::Workload load{
       .model = arguments.text("--model"),
       .isl = dataset.empty() ? whole("--isl") : 0,
@@ -58,10 +81,8 @@ Result<plan::Benchmark> benchmark_of_flags(const Arguments& arguments) {
       .dataset_path = dataset,
       .dataset_file = dataset,
       .stall_timeout_seconds = Seconds(arguments.number("--stall-timeout").value_or(0))};
-  plan::Benchmark benchmark{.type = std::string(plan::kNativeType),
-                            .client = plan::Client::native,
-                            .concurrencies = concurrencies,
-                            .load = load};
+  plan::Benchmark benchmark{.type = std::string(plan::kNativeType), .client = plan::Client::native, .load = load};
+  if (const auto chosen = choose_points(arguments, benchmark); !chosen) return fail(chosen.error()).as_usage();
   if (const auto checked = bench::check_benchmark(benchmark); !checked) return fail(checked.error()).as_usage();
   return benchmark;
 }
@@ -102,42 +123,54 @@ Command bench_command() {
           "OPENAI_API_KEY is sent as the bearer token.",
       .examples = {"srtctl bench --url http://node01:8000 --model qwen --tokenizer /models/qwen --isl 1024 --osl 1024 "
                    "--concurrencies 4x8x16 -o results"},
-      .options = {{.names = "--url", .value = "URL", .help = "The server"},
-                  {.names = "--model", .value = "NAME", .help = "The served model's name"},
-                  {.names = "--concurrencies", .value = "LIST", .help = "The points to measure, such as 4x8x16"},
-                  {.names = "-o,--output", .value = "DIR", .help = "Where the results go"},
-                  integer_option("--isl", "The longest prompt, in tokens"),
-                  integer_option("--osl", "The longest output, in tokens"),
-                  {.names = "--range-ratio",
-                   .value = "R",
-                   .help = "The shortest length, as a fraction of the longest",
-                   .type = ValueType::number,
-                   .fallback = "0.8"},
-                  {.names = "--prompt-mode",
-                   .value = "MODE",
-                   .help = "Send text, or token ids",
-                   .choices = {"text", "ids"},
-                   .fallback = "text"},
-                  {.names = "--tokenizer", .value = "PATH", .help = "The model's tokenizer, for text"},
-                  {.names = "--custom-tokenizer", .value = "CLASS", .help = "The Python class that loads it"},
-                  {.names = "--no-chat-template", .help = "Do not wrap text in the chat template"},
-                  integer_option("--vocab-size", "The size of the vocabulary, for ids"),
-                  {.names = "--dataset", .value = "FILE", .help = "Take the prompts from a JSON Lines file"},
-                  {.names = "--request-rate", .value = "RATE", .help = "Requests per second", .fallback = "inf"},
-                  integer_option("--num-prompts-mult", "Measured requests per unit of concurrency", "10"),
-                  integer_option("--num-warmup-mult", "Warm-up requests per unit of concurrency", "2"),
-                  {.names = "--reuse-connections", .help = "Keep connections open between requests"},
-                  {.names = "--stall-timeout",
-                   .value = "SECONDS",
-                   .help = "Give up when no token comes for this long",
-                   .type = ValueType::number,
-                   .fallback = "600"},
-                  integer_option("--gpus", "The GPUs that serve, for file names and per-GPU figures"),
-                  {.names = "--job",
-                   .value = "DIR",
-                   .help = "Take everything from a running job's plan, as its benchmark step does"},
-                  {.names = "--benchmark", .value = "NAME", .help = "With --job: which of its benchmarks"},
-                  json_option()},
+      .options =
+          {{.names = "--url", .value = "URL", .help = "The server"},
+           {.names = "--model", .value = "NAME", .help = "The served model's name"},
+           {.names = "--concurrencies", .value = "LIST", .help = "The points to measure, such as 4x8x16"},
+           {.names = "-o,--output", .value = "DIR", .help = "Where the results go"},
+           integer_option("--isl", "The longest prompt, in tokens"),
+           integer_option("--osl", "The longest output, in tokens"),
+           {.names = "--range-ratio",
+            .value = "R",
+            .help = "The shortest length, as a fraction of the longest",
+            .type = ValueType::number,
+            .fallback = "0.8"},
+           {.names = "--prompt-mode",
+            .value = "MODE",
+            .help = "Send text, or token ids",
+            .choices = {"text", "ids"},
+            .fallback = "text"},
+           {.names = "--tokenizer", .value = "PATH", .help = "The model's tokenizer, for text"},
+           {.names = "--custom-tokenizer", .value = "CLASS", .help = "The Python class that loads it"},
+           {.names = "--no-chat-template", .help = "Do not wrap text in the chat template"},
+           integer_option("--vocab-size", "The size of the vocabulary, for ids"),
+           {.names = "--dataset", .value = "FILE", .help = "Take the prompts from a JSON Lines file"},
+           {.names = "--request-rate", .value = "RATE", .help = "Requests per second", .fallback = "inf"},
+           {.names = "--goodput",
+            .value = "LIMIT",
+            .help = "What a good request keeps: ttft:MS tpot:MS e2el:MS",
+            .arity = Arity::many},
+           {.names = "--search", .value = "LOW-HIGH", .help = "Find the highest concurrency that keeps --goodput"},
+           {.names = "--attainment",
+            .value = "PERCENT",
+            .help = "The share of good requests that --search asks for",
+            .fallback = "99%"},
+           integer_option("--repeats", "Measure each point N times, with fresh prompts"),
+           integer_option("--seed", "Send the same prompts in every run; with 0 the first point has sa-bench's own"),
+           integer_option("--num-prompts-mult", "Measured requests per unit of concurrency", "10"),
+           integer_option("--num-warmup-mult", "Warm-up requests per unit of concurrency", "2"),
+           {.names = "--reuse-connections", .help = "Keep connections open between requests"},
+           {.names = "--stall-timeout",
+            .value = "SECONDS",
+            .help = "Give up when no token comes for this long",
+            .type = ValueType::number,
+            .fallback = "600"},
+           integer_option("--gpus", "The GPUs that serve, for file names and per-GPU figures"),
+           {.names = "--job",
+            .value = "DIR",
+            .help = "Take everything from a running job's plan, as its benchmark step does"},
+           {.names = "--benchmark", .value = "NAME", .help = "With --job: which of its benchmarks"},
+           json_option()},
       .run = run_bench};
 }
 

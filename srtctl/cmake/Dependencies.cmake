@@ -18,7 +18,7 @@ if(Boost_VERSION VERSION_GREATER_EQUAL 1.86)
   target_link_libraries(srtctl_dependencies INTERFACE Boost::process)
 endif()
 
-foreach(name IN ITEMS yaml-cpp archive zstd z crypto)
+foreach(name IN ITEMS yaml-cpp archive zstd z ssl crypto)
   set(static_name "")
   if(SRTCTL_STATIC)
     set(static_name lib${name}.a)

@@ -56,6 +56,10 @@ std::string step_heading(const plan::Step& step) {
 }
 
 std::string benchmark_line(const plan::Benchmark& benchmark) {
+  if (const auto& search = benchmark.search) {
+    return fmt::format("Benchmark{}: {}, searching concurrency {} to {}\n",
+                       benchmark.is_listed ? " " + benchmark.name : "", benchmark.type, search->low, search->high);
+  }
   return fmt::format("Benchmark{}: {}{}{}\n", benchmark.is_listed ? " " + benchmark.name : "", benchmark.type,
                      benchmark.concurrencies.empty() ? "" : " at concurrency ",
                      join_numbers(benchmark.concurrencies, ", "));

@@ -85,7 +85,7 @@ void check_gpu_leg(Job& job, const cluster::Exporter& exporter) {
   for (const recipe::Benchmark& given : job.recipe.benchmarks) {
     if (!plan::marks_windows(plan::client_of(given.type))) continue;
     any_marks_windows = true;
-    if (given.concurrencies.values.empty())
+    if (given.concurrencies.values.empty() && !given.search)
       refuse_telemetry(job, given.path("concurrencies"), "GPU power needs the benchmark's `concurrencies`");
   }
   if (!any_marks_windows) {

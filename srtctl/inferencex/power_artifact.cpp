@@ -24,6 +24,10 @@ struct ArtifactWriter {
     TRY(write_json_file(aggregate, TRY(aggregate_of(point, listing))));
 
     power::PointAudit audit = power::audit_point(package, cpu, claim);
+    if (audit.cpu_valid() && !point.cpu_watts) {
+      audit.cpu->findings.push_back({"cpu_reading_implausible", join(point.notes, "; ")});
+      audit.cpu->figures = {};
+    }
     power::patch_aggregate(aggregate, package, audit);
     Json sidecar = power::sidecar_of(package, claim, audit);
     sidecar.set("telemetry_source", "LOGS/power");
@@ -46,6 +50,7 @@ OrderedMap<std::vector<results::Point>> points_of_windows(const power::Package& 
                                ? results::point_without_result(id, power.reasons.at(0))
                                : results::point_of(id, power.result, package.read_result(package.logs / power.result));
     point.gpu_watts = power.gpu_figure("avg_total_gpu_power_w");
+    point.cpu_watts = power.cpu_watts;
     append(point.notes, power.reasons);
     points[power.window.benchmark].push_back(std::move(point));
   }

@@ -34,6 +34,9 @@ Result<> keep_only(const power::PackageAudit& source, const std::vector<results:
     TRY(copy_tree(source.package.logs / marked.result_path, target.logs / window.result_path));
     kept.push_back({key.benchmark_type, key.concurrency});
   }
+  // InferenceX's validator would believe readings that srtctl does not.
+  if (std::ranges::none_of(points, [](const results::Point& point) { return point.cpu_watts.has_value(); }))
+    TRY(remove_tree(target.cpu_samples().parent_path()));
   TRY(power::close_cut_package(target, source.manifest, kept));
   return {};
 }

@@ -7,6 +7,7 @@
 
 #include <boost/asio/io_context.hpp>
 #include <boost/asio/ip/tcp.hpp>
+#include <boost/asio/ssl.hpp>
 #include <boost/asio/write.hpp>
 #include <boost/beast/core/flat_buffer.hpp>
 #include <boost/beast/http/parser.hpp>
@@ -14,6 +15,24 @@
 namespace srtctl::net {
 
 using ErrorCode = boost::system::error_code;
+
+class TlsContext {
+ public:
+  explicit TlsContext(std::string host_name) : host(std::move(host_name)) {
+    ErrorCode ignored;
+    context.set_default_verify_paths(ignored);
+    context.set_verify_mode(boost::asio::ssl::verify_peer);
+    X509_VERIFY_PARAM* wanted = SSL_CTX_get0_param(context.native_handle());
+    is_address = X509_VERIFY_PARAM_set1_ip_asc(wanted, host.c_str()) == 1;
+    if (!is_address) X509_VERIFY_PARAM_set1_host(wanted, host.c_str(), host.size());
+  }
+
+  std::string host;
+  bool is_address = false;
+  boost::asio::ssl::context context{boost::asio::ssl::context::tls_client};
+};
+
+std::shared_ptr<TlsContext> tls_for(std::string host) { return std::make_shared<TlsContext>(std::move(host)); }
 
 /// A Beast body that keeps nothing.
 struct HandedOnBody {
@@ -44,20 +63,15 @@ class HttpStream::Connection : public std::enable_shared_from_this<Connection> {
     keep_alive_ = keep_alive;
     is_reused_ = socket_.is_open();
     received_.clear();
-    parser_.emplace().body_limit(std::numeric_limits<std::uint64_t>::max());
-    parser_->get().body() = &listener;
+    await_response();
     if (const ErrorCode error = is_reused_ ? ErrorCode() : begin_connecting()) {
       return loop_.post([self = shared_from_this(), error] { self->end(error); });
     }
     message_ = std::move(message);
-    boost::asio::async_write(socket_, boost::asio::buffer(message_),
-                             [self = shared_from_this()](const ErrorCode& error, std::size_t) {
-                               if (!self->is_reused_) std::string().swap(self->message_);
-                               // A server that refuses a request may answer before it has read it all.
-                               self->write_error_ = error;
-                               self->read();
-                             });
+    server_.tls && !is_reused_ ? shake_hands() : write();
   }
+
+  std::shared_ptr<Connection> another() const { return std::make_shared<Connection>(loop_, server_); }
 
   void close() {
     listener_ = nullptr;
@@ -67,6 +81,7 @@ class HttpStream::Connection : public std::enable_shared_from_this<Connection> {
 
  private:
   using Tcp = boost::asio::ip::tcp;
+  using Socket = boost::asio::basic_stream_socket<Tcp, boost::asio::io_context::executor_type>;
   static constexpr std::size_t kReadSize = 4096;
 
   // The write that follows waits for the handshake and reports its failure, which saves a turn of the loop.
@@ -93,12 +108,41 @@ class HttpStream::Connection : public std::enable_shared_from_this<Connection> {
     ::setsockopt(socket_.native_handle(), IPPROTO_IP, kLocalPortRange, &kFromOneUp, sizeof kFromOneUp);
   }
 
+  void await_response() {
+    parser_.emplace().body_limit(std::numeric_limits<std::uint64_t>::max());
+    parser_->get().body() = listener_;
+  }
+
+  void shake_hands() {
+    tls_.emplace(socket_, server_.tls->context);
+    if (!server_.tls->is_address) SSL_set_tlsext_host_name(tls_->native_handle(), server_.tls->host.c_str());
+    tls_->async_handshake(boost::asio::ssl::stream_base::client, [self = shared_from_this()](const ErrorCode& error) {
+      if (!error) return self->write();
+      const long verdict = SSL_get_verify_result(self->tls_->native_handle());
+      self->end(error, verdict == X509_V_OK ? "" : fmt::format(": {}", X509_verify_cert_error_string(verdict)));
+    });
+  }
+
+  void write() {
+    auto on_written = [self = shared_from_this()](const ErrorCode& error, std::size_t) {
+      if (!self->is_reused_) std::string().swap(self->message_);
+      // A server that refuses a request may answer before it has read it all.
+      self->write_error_ = error;
+      self->read();
+    };
+    if (tls_) return boost::asio::async_write(*tls_, boost::asio::buffer(message_), std::move(on_written));
+    boost::asio::async_write(socket_, boost::asio::buffer(message_), std::move(on_written));
+  }
+
   void read() {
     if (!listener_) return;
-    socket_.async_read_some(received_.prepare(kReadSize),
-                            [self = shared_from_this()](const ErrorCode& error, std::size_t size) {
-                              if (self->listener_) self->on_read(error, size);
-                            });
+    auto on_some = [self = shared_from_this()](const ErrorCode& error, std::size_t size) {
+      // Many servers close a connection without ending TLS first. HTTP's own framing shows if anything is missing.
+      const bool is_closed = error == boost::asio::ssl::error::stream_truncated;
+      if (self->listener_) self->on_read(is_closed ? boost::asio::error::eof : error, size);
+    };
+    if (tls_) return tls_->async_read_some(received_.prepare(kReadSize), std::move(on_some));
+    socket_.async_read_some(received_.prepare(kReadSize), std::move(on_some));
   }
 
   void on_read(ErrorCode error, std::size_t size) {
@@ -118,6 +162,11 @@ class HttpStream::Connection : public std::enable_shared_from_this<Connection> {
       const bool had_head = parser_->is_header_done();
       received_.consume(parser_->put(received_.data(), error));
       if (had_head || !parser_->is_header_done()) continue;
+      // An interim response, such as `100 Continue`, comes before the real one.
+      if (parser_->get().result_int() / 100 == 1) {
+        await_response();
+        continue;
+      }
       listener_->on_head(static_cast<int>(parser_->get().result_int()),
                          parser_->get()[boost::beast::http::field::content_type]);
       parser_->eager(true);
@@ -127,15 +176,16 @@ class HttpStream::Connection : public std::enable_shared_from_this<Connection> {
     read();
   }
 
-  void end(const ErrorCode& error) {
+  void end(const ErrorCode& error, const std::string& detail = "") {
     StreamListener* listener = std::exchange(listener_, nullptr);
     if (error || !keep_alive_ || !parser_->keep_alive() || received_.size() > 0) close();
-    if (listener) listener->on_end(error ? error.message() : "");
+    if (listener) listener->on_end(error ? error.message() + detail : "");
   }
 
   EventLoop& loop_;
   Endpoint server_;
-  boost::asio::basic_stream_socket<Tcp, boost::asio::io_context::executor_type> socket_;
+  Socket socket_;
+  std::optional<boost::asio::ssl::stream<Socket&>> tls_;
   std::string message_;
   boost::beast::flat_buffer received_;
   std::optional<boost::beast::http::response_parser<HandedOnBody>> parser_;
@@ -152,6 +202,12 @@ HttpStream::~HttpStream() { connection_->close(); }
 
 void HttpStream::send(std::string message, bool keep_alive, StreamListener& listener) {
   connection_->send(std::move(message), keep_alive, listener);
+}
+
+void HttpStream::hang_up() {
+  connection_->close();
+  // Its cancelled read has yet to come back, and must not reach the next request.
+  connection_ = connection_->another();
 }
 
 std::string request_head(std::string_view method, std::string_view host, std::string_view path, bool keep_alive) {

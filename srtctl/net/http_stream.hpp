@@ -9,9 +9,15 @@
 
 namespace srtctl::net {
 
+class TlsContext;
+
+/// Settings that verify a server's certificate for `host`, against the system's authorities or SSL_CERT_FILE.
+std::shared_ptr<TlsContext> tls_for(std::string host);
+
 struct Endpoint {
   std::string address;  // A numeric one.
   int port = 0;
+  std::shared_ptr<TlsContext> tls;  // Null for plain HTTP.
 };
 
 class StreamListener {
@@ -35,6 +41,8 @@ class HttpStream {
 
   /// `message` is the whole request. The last connection is used again if both sides kept it open.
   void send(std::string message, bool keep_alive, StreamListener& listener);
+  /// Drops an open request without a call, and its connection.
+  void hang_up();
 
  private:
   class Connection;

@@ -11,6 +11,17 @@ Client client_of(std::string_view type) {
   return is_one_of(type, {"eval", "lm-eval", "gsm8k", "mmlu", "gpqa", "longbenchv2"}) ? Client::eval : Client::tool;
 }
 
+int Benchmark::highest_concurrency() const {
+  if (search) return search->high;
+  return concurrencies.empty() ? 0 : std::ranges::max(concurrencies);
+}
+
+std::vector<int> repeated(const std::vector<int>& concurrencies, int times) {
+  std::vector<int> all;
+  for (int pass = 0; pass < times; ++pass) all.insert(all.end(), concurrencies.begin(), concurrencies.end());
+  return all;
+}
+
 std::vector<record::PointId> Benchmark::points() const {
   std::map<int, int> times_seen;
   std::vector<record::PointId> ids;

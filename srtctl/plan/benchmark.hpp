@@ -41,6 +41,32 @@ struct Profiler {
 };
 BOOST_DESCRIBE_STRUCT(Profiler, (), (base_urls, start_body))
 
+/// The limits that a request must keep to be good, in milliseconds. One that is absent does not count.
+struct Slo {
+  std::optional<double> ttft;
+  std::optional<double> tpot;
+  std::optional<double> e2el;
+};
+BOOST_DESCRIBE_STRUCT(Slo, (), (ttft, tpot, e2el))
+
+/// What one point of a search showed.
+struct SearchProbe {
+  int concurrency = 0;
+  double attainment = 0;
+  std::int64_t requests = 0;
+  std::string job_id;  // Of an earlier job that measured it; empty for this one.
+};
+BOOST_DESCRIBE_STRUCT(SearchProbe, (), (concurrency, attainment, requests, job_id))
+
+/// Looks for the highest concurrency at which the share of good requests reaches `target`.
+struct Search {
+  int low = 1;
+  int high = 1;
+  double target = 0.99;
+  std::vector<SearchProbe> probes;  // Those that are done. A retry starts with the earlier jobs'.
+};
+BOOST_DESCRIBE_STRUCT(Search, (), (low, high, target, probes))
+
 /// The requests of a benchmark. Of a client other than the native one, only the model and the lengths are known.
 struct Workload {
   std::string model;
@@ -51,6 +77,8 @@ struct Workload {
   int num_warmup_mult = 2;
   double request_rate = 0;  // Requests a second; 0 releases them all at once.
   bool reuse_http_connections = false;
+  std::optional<Slo> goodput;
+  std::optional<int> seed;  // Makes the prompts the same in every run.
 
   PromptMode prompt_mode = PromptMode::text;
   int vocab_size = 0;  // For ids.
@@ -72,9 +100,9 @@ struct Workload {
 };
 BOOST_DESCRIBE_STRUCT(Workload, (),
                       (model, isl, osl, random_range_ratio, num_prompts_mult, num_warmup_mult, request_rate,
-                       reuse_http_connections, prompt_mode, vocab_size, tokenizer, custom_tokenizer, use_chat_template,
-                       prompt_folder, dataset_path, dataset_file, profilers, slow_down_urls, slow_down_sleep_time,
-                       slow_down_wait_time, stall_timeout_seconds))
+                       reuse_http_connections, goodput, seed, prompt_mode, vocab_size, tokenizer, custom_tokenizer,
+                       use_chat_template, prompt_folder, dataset_path, dataset_file, profilers, slow_down_urls,
+                       slow_down_sleep_time, slow_down_wait_time, stall_timeout_seconds))
 
 struct Benchmark {
   std::string name = std::string(record::kSoleBenchmark);
@@ -89,18 +117,25 @@ struct Benchmark {
   /// A listed benchmark is stopped once its client and the server have both been idle for this long.
   Seconds idle_limit_s{600};
   std::vector<int> concurrencies;  // One that stands twice is measured twice.
+  std::optional<Search> search;    // In place of `concurrencies`.
   Workload load;
   std::optional<Labels> labels;
 
   /// Where its files go, below the job's logs.
   Path folder() const { return is_listed ? Path(record::kBenchmarksFolder) / name : Path(); }
   bool marks_windows() const { return plan::marks_windows(client); }
-  /// In the order in which they are measured.
+  int highest_concurrency() const;
+  /// In the order in which they are measured. A search has none in advance.
   std::vector<record::PointId> points() const;
 };
 BOOST_DESCRIBE_STRUCT(Benchmark, (),
-                      (name, type, client, step, setup_step, is_listed, is_optional, idle_limit_s, concurrencies, load,
-                       labels))
+                      (name, type, client, step, setup_step, is_listed, is_optional, idle_limit_s, concurrencies,
+                       search, load, labels))
+
+constexpr int kMostRepeats = 1000;
+
+/// The whole list so many `times` over. Going through it in passes spreads a slow drift over all points alike.
+std::vector<int> repeated(const std::vector<int>& concurrencies, int times);
 
 /// The GPUs of a job. Figures per GPU divide by those that work, not by those that are allocated.
 struct GpuCounts {

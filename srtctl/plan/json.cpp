@@ -11,7 +11,8 @@ Json native_params(const Benchmark& benchmark, const GpuCounts& gpus) {
   const Workload& load = benchmark.load;
   Json::Object params = record_to_json(load).members();
   params.erase("request_rate");
-  params.erase_values([](const Json& value) { return value == Json("") || value == Json(Json::Array{}); });
+  params.erase_values(
+      [](const Json& value) { return value.is_null() || value == Json("") || value == Json(Json::Array{}); });
   params.update({{"concurrencies", benchmark.concurrencies},
                  {"req_rate", load.request_rate > 0 ? Json(load.request_rate) : Json("inf")},
                  {"dataset_name", load.dataset_path.empty() ? "random" : "custom"},

@@ -37,12 +37,13 @@ void store_evidence(Json& manifest, const Package& package, const Evidence& evid
   }
 }
 
-/// A command may measure a concurrency more often than its recipe lists it.
-void expect_repeats(const Package& package, Expectations& expected) {
+/// A command may measure a concurrency more often than its recipe lists it, and a search chooses its own.
+void expect_unplanned_windows(const Package& package, const Json& manifest, Expectations& expected) {
   for (const MarkedWindow& window : marked_windows(package)) {
     WindowKey first = window.key;
     first.repeat = 1;
-    if (has(expected.windows, first)) add_once(expected.windows, window.key);
+    if (has(expected.windows, first) || has(manifest["searches"].items(), Json(first.benchmark)))
+      add_once(expected.windows, window.key);
   }
 }
 
@@ -70,7 +71,7 @@ Descriptor claim_package(const Package& package) {
 Result<JobAudit> close_package(const Package& package, Json manifest, bool benchmark_reaped) {
   if (!interrupt_running_windows(package, manifest, benchmark_reaped)) add_reason_code(manifest, "collector_exception");
   Expectations expected = TRY(read_expectations(manifest));
-  expect_repeats(package, expected);
+  expect_unplanned_windows(package, manifest, expected);
   manifest.set("stopped_at_unix", unix_now());
   JobAudit audit = audit_job(TRY(write_final_manifest(package, std::move(manifest), std::move(expected))));
   TRY(write_json_file(package.health_summary(), to_json(audit.health, audit.simulated)));
@@ -80,6 +81,7 @@ Result<JobAudit> close_package(const Package& package, Json manifest, bool bench
 Result<PackageAudit> close_cut_package(const Package& package, Json manifest, const std::vector<WindowKey>& windows) {
   Expectations expected = TRY(read_expectations(manifest));
   expected.windows = windows;
+  manifest.edit_members().erase("searches");
   // The faults of the windows that were left behind are not this package's. Those of its own are found again.
   Words codes = reason_codes_of(manifest);
   std::erase_if(codes, [](const std::string& code) {

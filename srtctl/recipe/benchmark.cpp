@@ -9,7 +9,7 @@ constexpr std::pair<std::string_view, std::string_view> kKeysOfBenchmarks[] = {
     {"sa-bench",
      "isl osl req_rate random_range_ratio num_prompts_mult num_warmup_mult dataset_name dataset_path custom_tokenizer "
      "tokenizer_mode use_chat_template reuse_http_connections slow_down_sleep_time slow_down_wait_time "
-     "prompt_mode vocab_size"},
+     "prompt_mode vocab_size goodput search attainment_percent repeats seed"},
     {"sglang-bench", "isl osl req_rate"},
     {"mmlu", "num_examples max_tokens num_threads repeat"},
     {"gpqa", "num_examples max_tokens num_threads repeat"},
@@ -52,6 +52,33 @@ Json RequestRate::schema() {
   return yaml::any_of({yaml::scalar_schema("number"), yaml::scalar_schema("string", {.choices = "inf"})});
 }
 
+bool Goodput::read(const yaml::Node& node, yaml::Reader& reader) {
+  Words words{node.text};
+  for (const yaml::Node& child : node.children)
+    words.push_back(node.is_map() ? child.key + ":" + child.text : child.text);
+  const auto parsed = plan::parse_slo(join(words, " "));
+  if (!parsed) return reader.refuse(node, "limits in milliseconds for `ttft`, `tpot` or `e2el`, such as `{ttft: 500}`");
+  limits = *parsed;
+  return true;
+}
+
+Json Goodput::schema() {
+  return yaml::any_of({yaml::schema_of<OrderedMap<double>>(), yaml::schema_of<Words>(), yaml::scalar_schema("string")});
+}
+
+bool SearchRange::read(const yaml::Node& node, yaml::Reader& reader) {
+  Words bounds;
+  for (const yaml::Node& child : node.children) bounds.push_back(child.text);
+  const auto parsed = plan::parse_search(node.is_list() ? join(bounds, "-") : node.text);
+  if (!parsed) return reader.refuse(node, "a range of concurrencies from low to high, such as `1-1000`");
+  search = *parsed;
+  return true;
+}
+
+Json SearchRange::schema() {
+  return yaml::any_of({yaml::scalar_schema("string"), yaml::schema_of<std::vector<int>>()});
+}
+
 bool Ratios::read(const yaml::Node& node, yaml::Reader& reader) {
   return yaml::read_value(as_list(node, " "), values, reader, {.min = 0, .max = 1});
 }
@@ -81,6 +108,15 @@ void Benchmark::fields(yaml::Fields& table) {
   table.add("isl", isl, "Tokens in a prompt.", kCount);
   table.add("osl", osl, "Tokens to generate.", kCount);
   table.add("req_rate", req_rate, "Requests a second. Default: `inf`.");
+  table.add("goodput", goodput,
+            "sa-bench: the limits of a good request in milliseconds, for `ttft`, `tpot` or `e2el`.");
+  table.add("search", search,
+            "sa-bench: in place of `concurrencies`, find the highest in `LOW-HIGH` that keeps `goodput`.");
+  table.add("attainment_percent", attainment_percent, "sa-bench: the share of good requests that `search` asks for.",
+            {.min = 1, .max = 100});
+  table.add("repeats", repeats, "sa-bench: measure each point so many times, with fresh prompts.",
+            {.min = 1, .max = plan::kMostRepeats});
+  table.add("seed", seed, "sa-bench: makes all prompts the same in every run.", kCount);
   table.add("random_range_ratio", random_range_ratio, "sa-bench: the shortest length as a share of the longest (0.8).",
             {.min = 0, .max = 1});
   table.add("num_prompts_mult", num_prompts_mult, "sa-bench: measured requests for each concurrent one (10).",

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "srtctl/plan/slo.hpp"
 #include "srtctl/recipe/frontend.hpp"
 
 namespace srtctl::recipe {
@@ -28,6 +29,22 @@ struct Ratios {
   static Json schema();
 };
 
+/// Limits on latency: a block, or words like `ttft:500` in a list or in one text.
+struct Goodput {
+  plan::Slo limits;
+
+  bool read(const yaml::Node& node, yaml::Reader& reader);
+  static Json schema();
+};
+
+/// `LOW-HIGH`, or a list of the two.
+struct SearchRange {
+  plan::Search search;
+
+  bool read(const yaml::Node& node, yaml::Reader& reader);
+  static Json schema();
+};
+
 struct Benchmark {
   std::string name;
   std::optional<int> timeout_seconds;
@@ -47,6 +64,11 @@ struct Benchmark {
   std::optional<int> isl;
   std::optional<int> osl;
   RequestRate req_rate;
+  std::optional<Goodput> goodput;
+  std::optional<SearchRange> search;
+  double attainment_percent = 99;
+  int repeats = 1;
+  std::optional<int> seed;
   std::optional<double> random_range_ratio;
   std::optional<int> num_prompts_mult;
   std::optional<int> num_warmup_mult;

@@ -30,7 +30,8 @@ struct Point {
   int concurrency = 0;
   int repeat = 1;
   bool valid = false;
-  /// Power is required, and a fault of the whole power package keeps this point's sound figures from being published.
+  /// Its figures are sound but may not be published: the required power package has a fault elsewhere, or it is a
+  /// probe of a search in which too many requests failed.
   bool withheld = false;
   Words reasons;       // Why it is not valid.
   Words notes;         // What a reader should know even so.
@@ -41,7 +42,9 @@ struct Point {
   std::optional<double> total_tokens_per_second;
   std::optional<double> median_ttft_ms;
   std::optional<double> median_tpot_ms;
-  std::optional<double> gpu_watts;  // All working GPUs together, averaged over the window.
+  std::optional<double> goodput;     // Requests a second that kept the limits on latency.
+  std::optional<double> attainment;  // Their share of all requests, failed ones included.
+  std::optional<double> gpu_watts;   // All working GPUs together, averaged over the window.
   std::optional<double> cpu_watts;
   std::optional<double> joules_per_output_token;  // GPU energy only.
 
@@ -55,7 +58,10 @@ struct Point {
 };
 BOOST_DESCRIBE_STRUCT(Point, (),
                       (benchmark, concurrency, repeat, valid, withheld, reasons, notes, result, failed_requests,
-                       output_tokens_per_second, total_tokens_per_second, median_ttft_ms, median_tpot_ms, gpu_watts,
-                       cpu_watts, joules_per_output_token))
+                       output_tokens_per_second, total_tokens_per_second, median_ttft_ms, median_tpot_ms, goodput,
+                       attainment, gpu_watts, cpu_watts, joules_per_output_token))
+
+/// For people: the mean and 95 % interval of each point that was measured validly more than once. Empty if none was.
+std::string table_of_repeats(const std::vector<Point>& points);
 
 }  // namespace srtctl::record

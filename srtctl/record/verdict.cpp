@@ -22,9 +22,15 @@ std::string table_of(const std::vector<Point>& points) {
       notes += fmt::format("{}: {}\n", point.id().describe(), printable(note));
     }
   }
-  return format_table({"concurrency", "output tok/s", "TTFT ms", "TPOT ms", "GPU W", "CPU W", "J/token", "verdict"},
-                      rows) +
-         notes;
+  Words heading{"concurrency", "output tok/s", "TTFT ms", "TPOT ms", "GPU W", "CPU W", "J/token", "verdict"};
+  if (std::ranges::any_of(points, [](const Point& point) { return point.attainment.has_value(); })) {
+    heading.insert(heading.end() - 1, {"goodput req/s", "attainment %"});
+    for (std::size_t i = 0; i < rows.size(); ++i) {
+      rows[i].insert(rows[i].end() - 1,
+                     {figure_cell(points[i].goodput, 2), figure_cell(quotient(points[i].attainment, 0.01), 1)});
+    }
+  }
+  return format_table(heading, rows) + notes + table_of_repeats(points);
 }
 
 std::string describe_cause(const Cause& cause) {
@@ -84,6 +90,7 @@ std::string describe(const Verdict& verdict) {
   if (verdict.started_at > 0) out += " after " + format_duration(Seconds(verdict.ended_at - verdict.started_at));
   out += "\n";
   for (const BenchmarkOutcome& benchmark : verdict.benchmarks) {
+    if (!benchmark.finding.empty()) out += fmt::format("  search:   {}\n", benchmark.finding);
     if (benchmark.name == kSoleBenchmark) continue;
     out += fmt::format("  benchmark {}: {}{}\n", printable(benchmark.name),
                        replace_all(name_of(benchmark.status), "_", " "),

@@ -50,8 +50,9 @@ struct BenchmarkOutcome {
   std::string type;
   BenchmarkStatus status = BenchmarkStatus::not_run;
   std::optional<Cause> cause;  // Why its client failed, where the job went on afterwards.
+  std::string finding;         // What its search has found, in a sentence.
 };
-BOOST_DESCRIBE_STRUCT(BenchmarkOutcome, (), (name, type, status, cause))
+BOOST_DESCRIBE_STRUCT(BenchmarkOutcome, (), (name, type, status, cause, finding))
 
 /// `verdict.json`: how a job ended.
 struct Verdict {

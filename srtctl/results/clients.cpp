@@ -1,6 +1,7 @@
 #include "srtctl/results/clients.hpp"
 
 #include "srtctl/record/window.hpp"
+#include "srtctl/results/search.hpp"
 
 namespace srtctl::results {
 namespace {
@@ -22,10 +23,21 @@ struct Reading {
   }
 };
 
+/// The probes that this job has done, and the one at which its search has stopped, if any.
+std::vector<record::PointId> probes_of(const Reading& reading) {
+  plan::Benchmark done = reading.benchmark;
+  const plan::Search search = read_search(reading.job.logs() / done.folder()).value_or(*done.search);
+  for (const plan::SearchProbe& probe : search.probes) {
+    if (probe.job_id.empty()) done.concurrencies.push_back(probe.concurrency);
+  }
+  if (const auto next = next_probe(search)) done.concurrencies.push_back(*next);
+  return done.points();
+}
+
 std::vector<Point> native_points(const Reading& reading) {
   const plan::GpuCounts gpus = reading.plan.gpus();
   std::vector<Point> points;
-  for (const record::PointId& id : reading.benchmark.points()) {
+  for (const record::PointId& id : reading.benchmark.search ? probes_of(reading) : reading.benchmark.points()) {
     points.push_back(reading.point_in(id, result_path(reading.benchmark.load, gpus, id), "not_measured"));
   }
   return points;

@@ -41,6 +41,10 @@ constexpr MetricEntry kMetrics[] = {
     {Metric::p99_e2el, "p99_e2el_ms", "P99 E2EL ms", Listed::latency, Better::neither, ""},
     {Metric::tokens_per_joule, "output_tokens_per_joule", "tok/J", Listed::figure, Better::more, "",
      [](const Point& p) { return quotient(1, p.joules_per_output_token); }},
+    {Metric::goodput, "request_goodput", "goodput req/s", Listed::slo, Better::more, "request_goodput",
+     [](const Point& p) { return p.goodput; }},
+    {Metric::attainment, "attainment", "attainment", Listed::slo, Better::neither, "attainment",
+     [](const Point& p) { return p.attainment; }},
 };
 
 }  // namespace

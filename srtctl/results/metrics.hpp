@@ -33,11 +33,13 @@ enum class Metric {
   median_e2el,
   p90_e2el,
   p99_e2el,
-  tokens_per_joule
+  tokens_per_joule,
+  goodput,
+  attainment
 };
 
-/// Where a report lists a metric: among a point's own keys, under its `latencies`, or not at all.
-enum class Listed { figure, latency, no };
+/// Where a report lists a metric: among a point's own keys, under its `latencies`, after those, or not at all.
+enum class Listed { figure, latency, slo, no };
 /// Which way a change is an improvement. `compare` judges only the metrics that have a direction.
 enum class Better { neither, more, less };
 

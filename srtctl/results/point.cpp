@@ -18,6 +18,8 @@ Point point_of(const record::PointId& id, const Path& file, const Result<Json>& 
   if (const auto measurement = measurement_of(result)) {
     point.reasons = measurement->reasons;
     point.notes = measurement->notes;
+    point.withheld = measurement->withheld;
+    point.attainment = measurement->attainment;
     point.client = measurement->client;
     point.prompt_mode = measurement->prompt_mode + (measurement->chat_template ? " with chat template" : "");
   } else if (result["completed"].number() == 0) {
@@ -30,6 +32,7 @@ Point point_of(const record::PointId& id, const Path& file, const Result<Json>& 
   if (result["completed"].number() == 0) return point;  // Its figures are zeros that stand for "unknown".
   point.output_tokens_per_second = result["output_throughput"].number();
   point.total_tokens_per_second = result["total_token_throughput"].number();
+  point.goodput = result["request_goodput"].number();
   point.median_ttft_ms = result["median_ttft_ms"].number();
   // Other clients write 0 where no request had a second chunk to time.
   if (result["median_tpot_ms"].number() > 0) point.median_tpot_ms = result["median_tpot_ms"].number();

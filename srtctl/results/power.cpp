@@ -30,7 +30,7 @@ Words add_power(const plan::Plan& plan, const Result<power::JobAudit>& audit, st
     }
     append(point.notes, power.notes);
     if (point.gpu_watts && !audit->samples_can_be_published) {
-      point.withheld = required;
+      point.withheld = point.withheld || required;
       point.notes.emplace_back("its power is sound, but a fault elsewhere in the package blocks publication");
     }
   }

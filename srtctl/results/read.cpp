@@ -3,6 +3,7 @@
 #include "srtctl/base/json_record.hpp"
 #include "srtctl/results/clients.hpp"
 #include "srtctl/results/power.hpp"
+#include "srtctl/results/search.hpp"
 
 namespace srtctl::results {
 namespace {
@@ -30,15 +31,20 @@ std::vector<Point> all_points(const plan::Plan& plan, const record::JobDirectory
   return points;
 }
 
-record::BenchmarkOutcome outcome_of(const plan::Benchmark& benchmark, const std::vector<record::Event>& events,
-                                    const std::vector<Point>& points) {
+record::BenchmarkOutcome outcome_of(const plan::Benchmark& benchmark, const record::JobDirectory& job,
+                                    const std::vector<record::Event>& events, const std::vector<Point>& points) {
   using enum record::BenchmarkStatus;
   record::BenchmarkOutcome outcome{benchmark.name, benchmark.type, not_run};
+  // A search is after its answer, for which a probe need not be fit to publish.
+  const bool are_sound = std::ranges::all_of(
+      points, [&](const Point& point) { return benchmark.search ? point.valid : point.can_be_published(); });
+  if (benchmark.search)
+    outcome.finding = describe(read_search(job.logs() / benchmark.folder()).value_or(*benchmark.search));
   for (const record::Event& event : events) {
     if (event.type == record::EventType::step_started && event.step == benchmark.step) outcome.status = failed;
     if (event.type != record::EventType::benchmark_ended || event.step != benchmark.step) continue;
     outcome.cause = record_from_json<std::optional<record::Cause>>(event.data).value_or(record::Cause{});
-    outcome.status = !outcome.cause && std::ranges::all_of(points, &Point::can_be_published) ? completed : failed;
+    outcome.status = !outcome.cause && are_sound ? completed : failed;
   }
   return outcome;
 }
@@ -74,7 +80,7 @@ Results read_results(const plan::Plan& plan, const record::JobDirectory& job, Re
   const std::vector<record::Event> events = record::read_events(job);
   for (const plan::Benchmark& benchmark : plan.benchmarks) {
     if (!benchmark.step.empty())
-      results.benchmarks.push_back(outcome_of(benchmark, events, results.points_of(benchmark)));
+      results.benchmarks.push_back(outcome_of(benchmark, job, events, results.points_of(benchmark)));
   }
   return results;
 }

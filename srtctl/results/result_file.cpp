@@ -20,6 +20,30 @@ std::optional<Json> parse_around_arrays(std::string_view head, std::string_view 
   return *std::move(summary);
 }
 
+constexpr std::size_t kLargestSummary = 8 * kMebibyte;
+
+/// The text of a JSON object, with each of its own arrays emptied.
+Result<std::string> read_without_arrays(const Path& file) {
+  std::string kept;
+  int depth = 0;
+  bool is_skipping = false;
+  bool in_string = false;
+  bool is_escaped = false;
+  TRY(read_in_pieces(file, [&](std::string_view piece) -> Result<> {
+    for (const char letter : piece) {
+      const bool is_syntax = !in_string;
+      if (!std::exchange(is_escaped, in_string && !is_escaped && letter == '\\') && letter == '"')
+        in_string = !in_string;
+      if (is_syntax && (letter == ']' || letter == '}') && --depth == 1) is_skipping = false;
+      if (!is_skipping) kept += letter;
+      if (is_syntax && (letter == '[' || letter == '{') && ++depth == 2) is_skipping = letter == '[';
+    }
+    if (kept.size() <= kLargestSummary) return {};
+    return fail("{}: apart from its arrays, a result may have at most {} MiB", file, kLargestSummary / kMebibyte);
+  }));
+  return kept;
+}
+
 }  // namespace
 
 Json to_json(const Measurement& measurement) { return record_to_json(measurement); }
@@ -42,7 +66,8 @@ Result<Json> read_result_summary(const Path& file) {
     auto summary = parse_around_arrays(read_part(file, 0, kEnd), read_part(file, size - kEnd, kEnd));
     if (summary) return *std::move(summary);
   }
-  auto summary = parse_result_summary(TRY(read_file(file)));
+  auto summary = parse_result_summary(
+      TRY(size_of_file(file) > kLargestSummary ? read_without_arrays(file) : read_file(file, kLargestSummary)));
   if (!summary) return fail("{}: {}", file, summary.error().message);
   return summary;
 }

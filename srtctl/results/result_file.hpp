@@ -8,7 +8,7 @@
 
 #include "srtctl/base/enums.hpp"
 #include "srtctl/base/json.hpp"
-#include "srtctl/base/text.hpp"
+#include "srtctl/plan/benchmark.hpp"
 
 namespace srtctl::results {
 
@@ -24,10 +24,21 @@ struct Measurement {
   int working_gpus = 0;  // What per-GPU figures divide by; 0 if unknown.
 
   bool valid = false;
+  bool withheld = false;  // A valid probe of a search, in which too many requests failed for it to be published.
   Words reasons;
   Words notes;
   OrderedMap<int> failures;  // Requests, by cause.
 
+  std::optional<plan::Slo> goodput_limits_ms;
+  std::optional<double> attainment;
+
+  // With a request rate. A request's timer starts only when it gets a slot.
+  std::optional<double> offered_request_rate;
+  std::optional<double> achieved_request_rate;
+  std::optional<double> mean_slot_wait_seconds;
+  std::optional<double> max_slot_wait_seconds;
+
+  std::optional<std::int64_t> seed;  // Gives the same prompts again.
   std::int64_t server_prompt_tokens = 0;
   std::optional<std::int64_t> cached_prompt_tokens;
   std::optional<double> steady_output_throughput;  // Without the opening burst and the thinning tail.
@@ -36,9 +47,10 @@ struct Measurement {
   double client_max_lag_seconds = 0;
 };
 BOOST_DESCRIBE_STRUCT(Measurement, (),
-                      (format, client, simulated, prompt_mode, chat_template, working_gpus, valid, reasons, notes,
-                       failures, server_prompt_tokens, cached_prompt_tokens, steady_output_throughput,
-                       client_cpu_seconds, client_mean_lag_seconds, client_max_lag_seconds))
+                      (format, client, simulated, prompt_mode, chat_template, working_gpus, valid, withheld, reasons,
+                       notes, failures, goodput_limits_ms, attainment, offered_request_rate, achieved_request_rate,
+                       mean_slot_wait_seconds, max_slot_wait_seconds, seed, server_prompt_tokens, cached_prompt_tokens,
+                       steady_output_throughput, client_cpu_seconds, client_mean_lag_seconds, client_max_lag_seconds))
 
 Json to_json(const Measurement& measurement);
 /// Nothing for the result of another client.

@@ -1,34 +1,15 @@
 #include "srtctl/base/json_record.hpp"
 #include "srtctl/plan/plan.hpp"
 #include "srtctl/results/result_file.hpp"
-#include "tests/bench/scripted_server.hpp"
+#include "tests/bench/bench_command.hpp"
 
 namespace srtctl::test {
-
-class BenchCommand : public Test {
- protected:
-  Words arguments(const std::string& url, const Words& more) const {
-    Words words = {"bench", "--url",        url,   "--model",         "m \"1\"", "-o",
-                   "out",   "--isl",        "64",  "--osl",           "16",      "--prompt-mode",
-                   "ids",   "--vocab-size", "100", "--concurrencies", "2"};
-    append(words, more);
-    return words;
-  }
-  Outcome bench(const ScriptedServer& server, const Words& more = {}) {
-    return workspace_.srtctl(arguments(server.url(), more));
-  }
-  Json result(int concurrency = 2, std::string_view folder = "isl_64_osl_16") const {
-    return workspace_.read_json(fmt::format("out/sa-bench_{}/results_concurrency_{}_gpus_0.json", folder, concurrency));
-  }
-
-  Workspace workspace_;
-};
 
 TEST_F(BenchCommand, SendsSaBenchsRequestsAndWritesItsKeys) {
   const ScriptedServer server;
   workspace_.environment["OPENAI_API_KEY"] = "key";
   const Outcome outcome = bench(server, {"--isl", "1024", "--osl", "1024", "--vocab-size", "128000", "--concurrencies",
-                                         "1", "--num-prompts-mult", "4", "--json"});
+                                         "1", "--num-prompts-mult", "4", "--json", "--seed", "0"});
   ASSERT_EQ(outcome.status, 0) << outcome;
   EXPECT_EQ(outcome.json()["points"].items().at(0)["valid"], Json(true));
 
@@ -64,7 +45,7 @@ TEST_F(BenchCommand, IdsWrapAroundTheVocabularyAndConnectionsCanBeKept) {
   EXPECT_EQ(last.connection, "");
   const Json::Array& ids = last.body["prompt"].items();
   ASSERT_GE(ids.size(), 200);
-  for (std::size_t i = 1; i < ids.size(); ++i) ASSERT_EQ(ids[i].integer(), (*ids[i - 1].integer() + 1) % 100);
+  for (std::size_t i = 5; i < ids.size(); ++i) ASSERT_EQ(ids[i].integer(), (*ids[i - 1].integer() + 1) % 100);
 }
 
 TEST_F(BenchCommand, AKeptConnectionThatTheServerClosesIsNoFailure) {
@@ -147,7 +128,8 @@ TEST_F(BenchCommand, ADataSetIsShuffledAndReadInBothForms) {
       "\r\n{\"prompt\": \"last\", \"max_tokens\": 5, \"prompt_len\": 2}");
   const Outcome outcome = bench(server, {"--dataset", "chats.jsonl", "--concurrencies", "1", "--num-warmup-mult", "0"});
   ASSERT_EQ(outcome.status, 0) << outcome;
-  EXPECT_THAT(outcome.out, HasSubstr("only 3 of 10 requests"));
+  EXPECT_THAT(outcome.out,
+              AllOf(HasSubstr("only 3 of 10 requests"), ContainsRegex("1 of 4 rows .* left out.* line 3")));
   EXPECT_EQ(server.received().at(1).body["prompt"], Json("asked"));
   EXPECT_EQ(result(1, "custom_chats")["input_lens"], Json(std::vector{9, 3, 2}));
   EXPECT_EQ(result(1, "custom_chats")["output_lens"], Json(std::vector{128, 3, 5}));
@@ -162,7 +144,7 @@ TEST_F(BenchCommand, BadInputIsRefusedWithItsCause) {
       {{"--range-ratio", "80"}, 2, "from 0 to 1"},
       {{"--isl", "0"}, 2, "the input length"},
       {{"--prompt-mode", "text"}, 2, "--tokenizer is required"},
-      {{"--url", "https://127.0.0.1:1"}, 1, "plain HTTP"},
+      {{"--url", "ftp://127.0.0.1:1"}, 1, "HTTP and HTTPS"},
       {{"--url", fmt::format("127.0.0.1:{}", free_port())}, 1, "nothing accepts connections"},
       {{"--dataset", "bad.jsonl"}, 1, "bad.jsonl:2: `max_tokens`"},
       {{"--dataset", "few.jsonl"}, 1, "too few for a concurrency of 2"}};
@@ -189,9 +171,8 @@ TEST_F(BenchCommand, TheSummaryOfALargeResultHasAllButItsArrays) {
   const ScriptedServer server([](const auto& exchange, const Json& request, std::size_t number) {
     const Json text = Json::Object{{"text", std::string(9000, 'x') + R"("mean_ttft_ms": "input_lens":)"},
                                    {"finish_reason", "length"}};
-    ScriptedServer::stream(
-        exchange, {dump_json(Json::Object{{"choices", Json::Array{text}}}) + "\n",
-                   ScriptedServer::usage(std::ssize(request["prompt"].items()), 16 + static_cast<int>(number))});
+    ScriptedServer::stream(exchange, {dump_json(Json::Object{{"choices", Json::Array{text}}}) + "\n",
+                                      ScriptedServer::usage(std::ssize(request["prompt"].items()), 16 + number % 2)});
   });
   ASSERT_EQ(bench(server).status, 0);
   Json whole = result();

@@ -29,6 +29,12 @@ std::vector<Received> ScriptedServer::received() const {
   return received_;
 }
 
+void ScriptedServer::keep_sending(const Exchange& exchange, const std::string& piece) {
+  if (!exchange->connected()) return;
+  exchange->write(piece);
+  timers_.emplace_back(loop_).after(Seconds(0.01), [this, exchange, piece] { keep_sending(exchange, piece); });
+}
+
 void ScriptedServer::answer_well(const Exchange& exchange, const Json& request, std::size_t) {
   const auto prompt_tokens = std::ssize(request["prompt"].items());
   stream(exchange,

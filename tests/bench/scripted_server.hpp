@@ -1,5 +1,6 @@
 #pragma once
 
+#include <list>
 #include <mutex>
 #include <thread>
 
@@ -29,6 +30,9 @@ class ScriptedServer {
   std::string url() const { return fmt::format("http://127.0.0.1:{}", port_); }
   std::vector<Received> received() const;
 
+  /// For a script: sends `piece` a hundred times a second, for as long as the client listens.
+  void keep_sending(const Exchange& exchange, const std::string& piece);
+
   static void answer_well(const Exchange& exchange, const Json& request, std::size_t number);
   /// Each piece is an HTTP chunk.
   static void stream(const Exchange& exchange, const Words& pieces);
@@ -38,6 +42,7 @@ class ScriptedServer {
  private:
   EventLoop loop_;
   std::unique_ptr<net::HttpServer> server_;
+  std::list<Timer> timers_;
   int port_ = 0;
   std::size_t completions_ = 0;
   mutable std::mutex mutex_;

@@ -91,6 +91,7 @@ TEST(Repeats, AConcurrencyThatIsListedTwiceIsKeptTwiceWithItsPower) {
   ASSERT_THAT(points, AllOf(SizeIs(2), Each(Field(&record::Point::gpu_watts, Optional(Gt(0))))));
   EXPECT_THAT(points[0].result, StartsWith("sa-bench_isl_1024_osl_64/"));
   EXPECT_EQ(points[1].result, "repeat_2/" + points[0].result);
+  EXPECT_THAT(done.out, ContainsRegex("95 % intervals:\n.*\n +2 +2 +[0-9.]+ ± "));
 }
 
 }  // namespace srtctl::test

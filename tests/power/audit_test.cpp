@@ -1,3 +1,4 @@
+#include "srtctl/power/audit/plausibility.hpp"
 #include "srtctl/power/closing.hpp"
 #include "srtctl/power/collect/first_manifest.hpp"
 #include "srtctl/power/package/cpu_samples.hpp"
@@ -29,7 +30,10 @@ class Auditing : public Test {
     std::string cpu = std::string(power::cpu_samples_header()) + "\r\n";
     for (int second = 0; second <= 100; ++second) {
       for (const std::string host : {"n0", "n1"}) {
-        power::append_cpu_rows(cpu, kEpoch + second, host, {power::kAcpiSource, {{0, {90, 40}}, {1, {100, 50}}}});
+        power::append_cpu_rows(
+            cpu, kEpoch + second, host,
+            {power::kAcpiSource,
+             {{0, {90 + cpu_swing * (second % 2 - 0.5), 40}}, {1, {100 + cpu_swing * (second % 2 - 0.5), 50}}}});
         for (int gpu = 0; gpu < 2; ++gpu) {
           const double watts = host == "n0" ? 100 : 200;
           power::GpuReading reading{
@@ -106,6 +110,7 @@ class Auditing : public Test {
   power::Package package{space.path("job/logs/power"), space.path("job/logs"), results::read_result_summary};
   plan::Plan plan = sample_plan(2, 9401, {0, 1});
   bool has_cpu_leg = false;
+  double cpu_swing = 2;
   /// Changes a reading, or drops it by giving false.
   std::function<bool(const std::string&, int, power::GpuReading&)> alter = [](auto&&...) { return true; };
 };
@@ -218,6 +223,7 @@ TEST_F(Auditing, FlagsACappedGpuAndACounterThatDisagrees) {
     if (host == "n1" && reading.index == 1 && second > 50)
       reading.health = {1575, 3996, 700, 60, 4, reading.health.energy_mj};
     if (host == "n0" && reading.index == 0 && second >= 50) *reading.health.energy_mj *= 1.2;
+    if (host == "n0" && reading.index == 0) reading.watts += second % 2 == 0 ? 1 : -1;
     return true;
   };
   write_job();
@@ -235,6 +241,52 @@ TEST_F(Auditing, FlagsACappedGpuAndACounterThatDisagrees) {
   EXPECT_EQ(health["points"].items()[1]["gpus"].items()[3]["throttled_seconds"]["power cap"], Json(30.0));
   EXPECT_THAT(power::read_timeline(package).throttling,
               ElementsAre(FieldsAre("n1", 1, "power cap", FieldsAre(kEpoch + 50, kEpoch + 100))));
+}
+
+TEST_F(Auditing, ReadingsThatNoWorkingGpuGivesAreNoMeasurement) {
+  using Change = std::function<void(int second, power::GpuReading&)>;
+  const auto updates_every = [](int period) {
+    return [period](int second, power::GpuReading& gpu) {
+      const int updates = second / period;
+      gpu.watts += updates % 2;
+      gpu.health.energy_mj = 1 + 100'000.0 * updates * period;
+    };
+  };
+  const std::tuple<const char*, Change, std::string> cases[] = {
+      {"a dead sensor", [](int, auto& gpu) { gpu.watts = 0; }, "read 0 W"},
+      {"one that dies", [](int second, auto& gpu) { gpu.watts *= second < 70; }, "read 0 W"},
+      {"milliwatts", [](int, auto& gpu) { gpu.watts *= 1000; }, "read 100000 W"},
+      {"kilowatts", [](int second, auto& gpu) { gpu.watts = 1.2 + second % 2; }, "on average"},
+      {"a frozen page", [](int, auto& gpu) { gpu.health.energy_mj = 5; }, "energy counter that stood still"},
+      {"one that freezes", [](int second, auto& gpu) { gpu.health.energy_mj = 1e5 * std::min(second, 60); },
+       "stood still for 40 s"},
+      {"frozen, without a counter", [](int, auto& gpu) { gpu.health = {}; }, "the same reading for 100 s"},
+      {"a steady GPU whose counter agrees", [](int, auto&) {}, ""},
+      {"no counter on this GPU", [](int second, auto& gpu) { gpu.watts += second % 2, gpu.health.energy_mj = 0; }, ""},
+      {"a slow sensor", updates_every(10), ""},
+      {"one slower than the window", updates_every(45), ""},
+  };
+  for (const auto& [what, change, doubt] : cases) {
+    alter = [&, &change = change](const std::string& host, int second, power::GpuReading& reading) {
+      if (host == "n0" && reading.index == 1) change(second, reading);
+      return true;
+    };
+    write_job();
+    const Json job = audit_job();
+    const Json& point = job["points"].items().at(1);
+    EXPECT_EQ(job["publishable"], Json(doubt.empty())) << what;
+    EXPECT_EQ(point["power_valid"], Json(doubt.empty())) << what;
+    EXPECT_THAT(dump_json(point["reasons"]), HasSubstr(doubt)) << what;
+  }
+}
+
+TEST_F(Auditing, ACpuSocketThatReadsNothingOrNeverMovesGivesNoCpuPower) {
+  has_cpu_leg = true;
+  cpu_swing = 0;
+  write_job();
+  EXPECT_THAT(dump_json(audit_job()["points"].items().at(0)["notes"]),
+              HasSubstr("no CPU power: n0 socket 0 gave the same reading"));
+  EXPECT_THAT(power::doubt_about_socket({{0, 1}, {90, 0}}, {0, 1}), Optional(HasSubstr("read 0 W")));
 }
 
 TEST_F(Auditing, EveryOutputOfASimulatedPackageSaysSo) {

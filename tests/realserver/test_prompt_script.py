@@ -47,6 +47,15 @@ class PromptScript(unittest.TestCase):
             self.assertAlmostEqual(row["tokens"], length, delta=5)
             self.assertTrue(prompt.startswith(self.tokenizer.decode(range(row["first_id"], row["first_id"] + 3))))
 
+    def test_an_opening_replaces_the_first_tokens_inside_the_template_and_keeps_the_length(self):
+        _, index = self.prepare("--chat-template")
+        opening = "".join(index["words"][-4:])
+        for line, row in zip((self.folder / "out/0_4.jsonl").read_text().splitlines(), index["prompts"]):
+            start = row["opening_start"]
+            prompt = json.loads(line[:start] + opening + line[start + row["opening_bytes"] :])
+            self.assertTrue(prompt.startswith("[USER] " + opening))
+            self.assertAlmostEqual(self.count(prompt), row["tokens"], delta=3)
+
     def test_the_template_wraps_each_prompt_within_the_input_length(self):
         prompts, index = self.prepare("--chat-template", "--range-ratio=1")
         self.assertEqual(index["template_tokens"], self.count("[USER] a [BOT]") - 1)

@@ -133,7 +133,7 @@ class RealVllm(unittest.TestCase):
         outcome = subprocess.run(command, cwd=self.folder, env=environment, capture_output=True, timeout=240)
         self.assertEqual(outcome.returncode, 0, outcome)
 
-        keys = ("completed", "total_output_tokens")
+        keys = ("completed", "total_input_tokens", "total_output_tokens")
         ours, theirs = json.loads(self.read("ours/**/results_*.json")), json.loads(self.read("theirs.json"))
         self.assertEqual([ours[key] for key in keys], [theirs[key] for key in keys])
         self.assertEqual(ours["srtctl"]["server_prompt_tokens"], theirs["total_input_tokens"])

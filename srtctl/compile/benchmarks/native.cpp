@@ -17,8 +17,17 @@ void check_id_prompts(Job& job, const recipe::Benchmark& given) {
   if (given.dataset_name == "custom") refuse("dataset_name", "a data set");
 }
 
+void check_search(Job& job, const recipe::Benchmark& given) {
+  const Span search = job.recipe.at(given.path("search"));
+  if (!given.goodput) job.diagnostics.error(search, "missing-field", "`search` needs the limits of `goodput`");
+  if (given.concurrencies.values.empty() && given.repeats == 1) return;
+  job.diagnostics.error(search, "conflicting-keys",
+                        "`search` chooses its own points, so it cannot have `concurrencies` or `repeats`");
+}
+
 void check_native_keys(Job& job, const recipe::Benchmark& given) {
-  require_benchmark_key(job, given, !given.concurrencies.values.empty(), "concurrencies");
+  if (given.search) check_search(job, given);
+  require_benchmark_key(job, given, given.search || !given.concurrencies.values.empty(), "concurrencies");
   if (given.dataset_name == "custom") {
     require_benchmark_key(job, given, !given.dataset_path.empty(), "dataset_path");
   } else {
@@ -44,6 +53,8 @@ void describe_load(const Job& job, const recipe::Benchmark& given, plan::Workloa
   load.num_warmup_mult = given.num_warmup_mult.value_or(load.num_warmup_mult);
   load.request_rate = given.req_rate.value.number().value_or(0);
   load.reuse_http_connections = given.reuse_http_connections;
+  if (given.goodput) load.goodput = given.goodput->limits;
+  load.seed = given.seed;
   load.prompt_mode = enum_named<plan::PromptMode>(given.prompt_mode).value_or(load.prompt_mode);
   load.vocab_size = given.vocab_size.value_or(0);
   load.tokenizer = job.model.path;
@@ -70,6 +81,11 @@ BenchmarkCommands native_commands(Job& job, const recipe::Benchmark& given, plan
   check_native_keys(job, given);
   plan::Workload& load = benchmark.load;
   describe_load(job, given, load);
+  benchmark.concurrencies = plan::repeated(benchmark.concurrencies, given.repeats);
+  if (given.search) {
+    benchmark.search = given.search->search;
+    benchmark.search->target = given.attainment_percent / 100;
+  }
   const Path scratch = record::JobDirectory{job.plan.job_directory}.scratch();
   BenchmarkCommands commands{.measure = {{job.path(std::string(plan::kProgramInContainer)), "bench"}}};
   if (given.dataset_name == "custom") {

@@ -1,5 +1,7 @@
 #include "srtctl/power/audit/cpu_audit.hpp"
 
+#include "srtctl/power/audit/plausibility.hpp"
+
 namespace srtctl::power {
 namespace {
 
@@ -162,6 +164,8 @@ Result<double> average_cpu_watts(const CpuSamples& samples, const std::set<std::
     if (const auto coverage = socket_coverage(key, *curve, window, policy); !coverage) {
       return fail("{}", coverage.error().text);
     }
+    if (const auto doubt = doubt_about_socket(*curve, window))
+      return fail("{} socket {} {}", key.host, key.socket, *doubt);
     joules += joules_in(*curve, window);
     unheard.erase(key.host);
   }

@@ -1,10 +1,13 @@
 #include "srtctl/power/audit/health.hpp"
 
 #include "srtctl/base/json_record.hpp"
+#include "srtctl/power/audit/plausibility.hpp"
 #include "srtctl/power/package/health_samples.hpp"
 
 namespace srtctl::power {
 namespace {
+
+constexpr std::size_t kMostFaultsNamed = 3;
 
 class TimeAverage {
  public:
@@ -93,6 +96,12 @@ std::vector<PointHealth> assess_health(const Package& package, const Evidence& e
       gpu.mean_memory_clock_mhz = tally.memory_clock.value();
       gpu.integrated_energy_j = integrated_joules(evidence.samples.find(key), windows[i]);
       gpu.counter_energy_j = counted_joules(history.counter, windows[i]);
+      if (!gpu.integrated_energy_j) continue;
+      const GpuSensors sensors{evidence.samples.find(key)->curve, history.counter, gpu.power_limit_w,
+                               gpu.counter_energy_j};
+      const auto doubt =
+          points[i].faults.size() < kMostFaultsNamed ? doubt_about_gpu(sensors, windows[i]) : std::nullopt;
+      if (doubt) points[i].faults.push_back(fmt::format("{} {}", gpu.describe(), *doubt));
     }
     points[i].notes = health_notes(points[i]);
   }

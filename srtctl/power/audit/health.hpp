@@ -33,10 +33,11 @@ struct PointHealth {
   double seconds = 0;
   std::vector<GpuCondition> gpus;
   Words notes;
+  Words faults;  // Why its GPU power is not a measurement.
 
   record::PointId id() const { return {benchmark, concurrency, repeat}; }
 };
-BOOST_DESCRIBE_STRUCT(PointHealth, (), (benchmark, concurrency, repeat, seconds, gpus, notes))
+BOOST_DESCRIBE_STRUCT(PointHealth, (), (benchmark, concurrency, repeat, seconds, gpus, notes, faults))
 
 /// One for each expected window that was completed.
 std::vector<PointHealth> assess_health(const Package& package, const Evidence& evidence);

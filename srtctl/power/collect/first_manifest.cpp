@@ -93,6 +93,9 @@ Json first_manifest(const plan::Plan& plan) {
       {"clock_sync_failures", none},
       {"reason_codes", none}};
   store_expectations(manifest, expectations_of(plan));
+  for (const plan::Benchmark& benchmark : plan.benchmarks) {
+    if (benchmark.search) manifest.edit_members()["searches"].push_back(benchmark.is_listed ? benchmark.name : "");
+  }
   sign_manifest(manifest, plan.simulated);
   return manifest;
 }

@@ -107,6 +107,7 @@ benchmarks:
     is_optional: false
     idle_limit_s: 600.0
     concurrencies: [1, 4]
+    search: null
     load:
       model: model.gguf
       isl: 128
@@ -116,6 +117,8 @@ benchmarks:
       num_warmup_mult: 2
       request_rate: 0.0
       reuse_http_connections: false
+      goodput: null
+      seed: null
       prompt_mode: ids
       vocab_size: 1000
       tokenizer: /model

@@ -114,6 +114,7 @@ benchmarks:
     is_optional: false
     idle_limit_s: 600.0
     concurrencies: []
+    search: null
     load:
       model: model
       isl: 0
@@ -123,6 +124,8 @@ benchmarks:
       num_warmup_mult: 2
       request_rate: 0.0
       reuse_http_connections: false
+      goodput: null
+      seed: null
       prompt_mode: text
       vocab_size: 0
       tokenizer: ""

@@ -126,6 +126,7 @@ benchmarks:
     is_optional: false
     idle_limit_s: 600.0
     concurrencies: [4, 16]
+    search: null
     load:
       model: Qwen3-8B
       isl: 1024
@@ -135,6 +136,8 @@ benchmarks:
       num_warmup_mult: 2
       request_rate: 0.0
       reuse_http_connections: false
+      goodput: null
+      seed: null
       prompt_mode: text
       vocab_size: 0
       tokenizer: Qwen/Qwen3-8B
