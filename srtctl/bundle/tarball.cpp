@@ -2,38 +2,67 @@
 
 #include <archive.h>
 #include <archive_entry.h>
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <unistd.h>
 
 #include <memory>
 
 namespace srtctl::bundle {
+namespace {
 
-Result<> write_tarball(const Path& folder, const Path& file) {
-  const std::unique_ptr<archive, decltype(&archive_read_free)> disk(archive_read_disk_new(), archive_read_free);
-  const std::unique_ptr<archive, decltype(&archive_write_free)> tar(archive_write_new(), archive_write_free);
-  const auto check = [&](archive* source, la_ssize_t status) -> Result<la_ssize_t> {
-    if (status >= ARCHIVE_WARN) return status;
-    return fail("cannot write {}: {}", file, std::generic_category().message(archive_errno(source)));
-  };
-  archive_write_set_format_gnutar(tar.get());
-  archive_write_add_filter_gzip(tar.get());
-  archive_read_disk_set_behavior(disk.get(),
-                                 ARCHIVE_READDISK_NO_XATTR | ARCHIVE_READDISK_NO_ACL | ARCHIVE_READDISK_NO_FFLAGS);
-  TRY(check(tar.get(), archive_write_open_filename(tar.get(), file.c_str())));
-  TRY(check(disk.get(), archive_read_disk_open(disk.get(), folder.c_str())));
+/// libarchive's own reader of folders needs libacl, of which Debian has no static archive.
+class TarballWriter {
+ public:
+  explicit TarballWriter(Path file) : file_(std::move(file)) {}
 
-  std::string block(kMebibyte / 4, '\0');
-  for (archive_entry* entry = nullptr;
-       TRY(check(disk.get(), archive_read_next_header(disk.get(), &entry))) != ARCHIVE_EOF;) {
-    archive_read_disk_descend(disk.get());
-    const Path name = Path(archive_entry_pathname(entry)).lexically_relative(folder);
-    archive_entry_set_pathname(entry, (name == "." ? name : "." / name).c_str());
-    TRY(check(tar.get(), archive_write_header(tar.get(), entry)));
-    while (const la_ssize_t count = TRY(check(disk.get(), archive_read_data(disk.get(), block.data(), block.size())))) {
-      TRY(check(tar.get(), archive_write_data(tar.get(), block.data(), count)));
-    }
+  Result<> pack(const Path& folder) {
+    archive_write_set_format_gnutar(tar_.get());
+    archive_write_add_filter_gzip(tar_.get());
+    TRY(check(archive_write_open_filename(tar_.get(), file_.c_str())));
+    TRY(add(folder / ".", "."));
+    return check(archive_write_close(tar_.get()));
   }
-  TRY(check(tar.get(), archive_write_close(tar.get())));
-  return {};
-}
+
+ private:
+  Result<> check(la_ssize_t status) const {
+    if (status >= ARCHIVE_WARN) return {};
+    return fail("cannot write {}: {}", file_, std::generic_category().message(archive_errno(tar_.get())));
+  }
+
+  Result<> add(const Path& path, const Path& name) {
+    struct stat status{};
+    if (::lstat(path.c_str(), &status) != 0) return fail_errno("read", path.native());
+    if (S_ISSOCK(status.st_mode)) return {};  // tar has no place for one.
+    const std::unique_ptr<archive_entry, decltype(&archive_entry_free)> entry(archive_entry_new(), archive_entry_free);
+    archive_entry_copy_stat(entry.get(), &status);
+    archive_entry_set_pathname(entry.get(), name.c_str());
+    std::error_code ignored;
+    if (S_ISLNK(status.st_mode)) archive_entry_set_symlink(entry.get(), read_symlink(path, ignored).c_str());
+    TRY(check(archive_write_header(tar_.get(), entry.get())));
+    if (S_ISREG(status.st_mode)) return add_content(path);
+    if (!S_ISDIR(status.st_mode)) return {};
+    if (::access(path.c_str(), R_OK | X_OK) != 0) return fail_errno("read", path.native());
+    for (const Path& member : list_folder(path)) TRY(add(member, name / member.filename()));
+    return {};
+  }
+
+  Result<> add_content(const Path& path) {
+    const Descriptor source = TRY(open_file(path, O_RDONLY));
+    while (const ssize_t count = ::read(source.get(), block_.data(), block_.size())) {
+      if (count < 0) return fail_errno("read", path.native());
+      TRY(check(archive_write_data(tar_.get(), block_.data(), count)));
+    }
+    return {};
+  }
+
+  Path file_;
+  std::unique_ptr<archive, decltype(&archive_write_free)> tar_{archive_write_new(), archive_write_free};
+  std::string block_ = std::string(kMebibyte / 4, '\0');
+};
+
+}  // namespace
+
+Result<> write_tarball(const Path& folder, const Path& file) { return TarballWriter(file).pack(folder); }
 
 }  // namespace srtctl::bundle
