@@ -56,14 +56,14 @@ TextMap dynamo_environment(const Job& job, std::string_view component) {
 void add_setup_script(const Job& job, plan::Step& step) {
   step.setup_script = job.setup_script();
   if (!step.setup_script.empty())
-    step.before.push_back({"bash", runtime_file("run-setup-script.sh"), "/configs", step.setup_script});
+    step.before.push_back({"bash", job.script("run-setup-script.sh"), job.path("/configs"), step.setup_script});
 }
 
 void add_dynamo_install(const Job& job, plan::Step& step) {
   const recipe::Dynamo& dynamo = job.recipe.dynamo;
   if (!job.recipe.uses_dynamo() || !dynamo.install) return;
   const recipe::DynamoSource& source = dynamo.source;
-  Words command{"bash", runtime_file("install-dynamo.sh"), "/configs/dynamo-wheels"};
+  Words command{"bash", job.script("install-dynamo.sh"), job.path("/configs/dynamo-wheels")};
   const std::string repository = source.git.empty() ? std::string(kDynamoRepository) : source.git;
   if (!source.wheel.empty()) {
     step.dynamo.set("wheel", source.wheel);

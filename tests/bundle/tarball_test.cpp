@@ -13,7 +13,8 @@ TEST(Tarball, TarUnpacksTheSameFolder) {
   must(bundle::write_tarball(space.path("logs"), space.path("logs.tar.gz")));
 
   EXPECT_THAT(space.run({"tar", "-tzf", "logs.tar.gz"}).out, AllOf(StartsWith("./\n"), HasSubstr("\n./empty/\n")));
-  const Outcome compared = space.run({"sh", "-c", "mkdir c && tar -xzf logs.tar.gz -C c && diff -r --no-dereference logs c"});
+  const Outcome compared =
+      space.run({"sh", "-c", "mkdir c && tar -xzf logs.tar.gz -C c && diff -r --no-dereference logs c"});
   EXPECT_EQ(compared.status, 0) << compared;
 }
 
