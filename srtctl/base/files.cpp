@@ -147,6 +147,12 @@ unsigned mode_of_copy(const Path& source) {
   return is_file ? (status.st_mode & 0666U) | 0600U : 0666U;
 }
 
+bool is_out_of_space(const Error& error) {
+  return std::ranges::any_of(std::array{ENOSPC, EDQUOT}, [&](int code) {
+    return error.message.find(std::generic_category().message(code)) != std::string::npos;
+  });
+}
+
 Result<> make_directories(const Path& path) {
   std::error_code error;
   if (!path.empty()) std::filesystem::create_directories(path, error);

@@ -63,6 +63,9 @@ unsigned mode_of_copy(const Path& source);
 /// Writes a file that must not exist yet.
 Result<> create_file(const Path& path, std::string_view bytes, unsigned mode = 0666);
 
+/// Whether a write has failed for a full disk or a spent quota.
+bool is_out_of_space(const Error& error);
+
 Result<> make_directories(const Path& path);
 
 // These answer false or 0 where std::filesystem would throw.

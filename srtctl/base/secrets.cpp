@@ -180,4 +180,16 @@ Result<> Secrets::overwrite_in(const Path& file) const {
   return {};
 }
 
+Result<> Secrets::overwrite_below(const Path& folder) const {
+  if (is_empty()) return {};
+  std::error_code error;
+  for (std::filesystem::recursive_directory_iterator entry(folder, error), end; !error && entry != end;
+       entry.increment(error)) {
+    std::error_code vanished;
+    if (std::filesystem::is_regular_file(entry->symlink_status(vanished))) TRY(overwrite_in(entry->path()));
+  }
+  if (error) return fail("cannot mask the secrets in {}: {}", folder, error.message());
+  return {};
+}
+
 }  // namespace srtctl

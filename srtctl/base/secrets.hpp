@@ -46,6 +46,8 @@ class Secrets {
   bool overwrite(std::string& bytes, const Path& file, std::size_t offset) const;
   /// The same for a whole file on disk, which keeps its size.
   Result<> overwrite_in(const Path& file) const;
+  /// The same for every file in a folder, at any depth. No link is followed.
+  Result<> overwrite_below(const Path& folder) const;
 
  private:
   void add(std::string_view value);

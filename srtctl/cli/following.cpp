@@ -56,8 +56,11 @@ Result<std::optional<int>> wait_for_job(const record::JobDirectory& directory, b
 Result<std::optional<int>> wait_for_sweep(const sweep::Folder& folder, bool as_json, Interrupts& interrupts) {
   const sweep::State state = TRY(folder.load());
   const bool is_one_job = state.items.size() == 1 && state.policy.retries == 0 && state.items[0].attempts.size() == 1;
-  if (is_one_job && state.items[0].attempts[0].released)
-    return wait_for_job(folder.job(state.items[0].attempts[0].job_id), as_json, interrupts);
+  if (is_one_job && state.items[0].attempts[0].released) {
+    const record::JobDirectory job = folder.job(state.items[0].attempts[0].job_id);
+    if (const auto sweep = sweep::sweep_of(job); sweep && sweep->id() == folder.id())
+      return wait_for_job(job, as_json, interrupts);
+  }
 
   StageTeller teller;
   const auto progress = TRY(

@@ -5,6 +5,7 @@
 #include "srtctl/job/secret_mask.hpp"
 #include "srtctl/rows/batch.hpp"
 #include "srtctl/sweep/begin.hpp"
+#include "srtctl/sweep/relocation.hpp"
 
 namespace srtctl::cli {
 namespace {
@@ -76,7 +77,7 @@ Result<int> apply_rows(const Arguments& arguments) {
   if (arguments.has("--dry-run")) {
     show_row_jobs(arguments, applied.jobs, frozen);
   } else {
-    const std::string source = fmt::format("matrix {} {}{}", matrix.project.absolute_root,
+    const std::string source = fmt::format("matrix {} {}{}", sweep::real_path(matrix.project.absolute_root),
                                            join(arguments.list("KEY"), " "), arguments.text("--rows"));
     status = TRY(submit_jobs(arguments, recipes.settings, std::move(frozen), source));
   }

@@ -1,6 +1,7 @@
 #include "srtctl/base/random.hpp"
 #include "srtctl/cli/following.hpp"
 #include "srtctl/cli/launch_input.hpp"
+#include "srtctl/compile/loopback.hpp"
 #include "srtctl/job/supervisor.hpp"
 
 namespace srtctl::cli {
@@ -11,6 +12,7 @@ Result<int> run_run(const Arguments& arguments) {
       TRY(compile_recipes(arguments, {.launching = true, .simulated = arguments.has("--simulate")}));
   std::vector<job::Frozen> jobs = TRY(freeze_jobs(arguments, recipes));
   for (job::Frozen& frozen : jobs) {
+    if (!frozen.plan.simulated) compile::keep_on_loopback(frozen.plan);
     // Here everything runs on the bare host.
     std::erase_if(frozen.plan.required_paths, [&](const plan::RequiredPath& required) {
       return std::ranges::find(frozen.plan.steps, required.path, &plan::Step::image) != frozen.plan.steps.end();

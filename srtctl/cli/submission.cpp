@@ -77,9 +77,12 @@ Result<int> drive_sweep(const Arguments& arguments, const sweep::Folder& folder,
           },
       .interrupts = &interrupts,
       .frozen = frozen};
-  const sweep::Progress progress = TRY(sweep::advance(folder, observer));
+  const auto advanced = sweep::advance(folder, observer);
+  if (!advanced && waits && launch::is_controller_trouble(advanced.error().message))
+    return wait_and_report(folder, arguments, interrupts);
+  const sweep::Progress progress = TRY(Result<sweep::Progress>(advanced));
 
-  bool all_submitted = !refusal && progress.state.halted.empty();
+  bool all_submitted = !refusal && progress.state.halted.empty() && progress.held.empty();
   for (const sweep::Item& item : progress.state.items) {
     if (!item.skipped || item.superseded) continue;
     print(fmt::format("{} is not run again, since its recipe was at fault; --retry-failed runs it\n",
@@ -140,9 +143,9 @@ Result<int> resume_sweep(const Arguments& arguments) {
   TRY(launch::require_sbatch());
   const sweep::Target target = TRY(read_target(arguments));
   const auto* job = std::get_if<record::JobDirectory>(&target);
-  const sweep::Folder folder = job ? sweep::Folder{job::read_origin(*job).sweep} : std::get<sweep::Folder>(target);
+  const sweep::Folder folder = job ? sweep::sweep_of(*job).value_or(sweep::Folder{}) : std::get<sweep::Folder>(target);
   if (folder.root.empty()) return fail("{} was not submitted by `apply`, and cannot be resumed", job->root);
-  TRY(sweep::resume(folder, {}, choice));
+  TRY(sweep::resume(folder, choice));
   return drive_sweep(arguments, folder, nullptr);
 }
 

@@ -2,6 +2,8 @@
 #include "srtctl/cli/command.hpp"
 #include "srtctl/job/freeze.hpp"
 #include "srtctl/job/supervisor.hpp"
+#include "srtctl/sweep/advance.hpp"
+#include "srtctl/sweep/target.hpp"
 
 namespace srtctl::cli {
 namespace {
@@ -12,8 +14,16 @@ Result<int> run_supervise(const Arguments& arguments) {
     const job::Frozen frozen = TRY(read_json_file(directory.root).and_then(job::frozen_from_json));
     directory = TRY(job::create_job_directory(frozen, environment_variable("SLURM_JOB_ID"), own_executable()));
   }
-  const record::Verdict verdict = TRY(job::supervise(directory, job::Venue::slurm));
-  return verdict.status == record::Status::completed ? kSuccess : kFailure;
+  const auto verdict = job::supervise(directory, job::Venue::slurm);
+  const bool lacked_space =
+      verdict ? verdict->cause && verdict->cause->kind == record::Fault::disk_full : is_out_of_space(verdict.error());
+  if (lacked_space && !path_exists(directory.verdict())) {
+    std::ignore = open_for_append(directory.disk_full_mark());
+    // While this job still holds its nodes, so that the next one is held before it can start.
+    if (const auto sweep = sweep::sweep_of(directory)) std::ignore = sweep::advance(*sweep);
+  }
+  if (!verdict) return fail(verdict.error());
+  return verdict->status == record::Status::completed ? kSuccess : kFailure;
 }
 
 Command supervise_command() {

@@ -25,7 +25,8 @@ void describe_etcd(Job& job, const Service& /*service*/, plan::Step& step, int n
   step.role = "etcd";
   step.argv = with_fresh_data(job, "etcd",
                               {"--data-dir", "--listen-client-urls", fmt::format("http://0.0.0.0:{}", kEtcdPort),
-                               "--advertise-client-urls", "http://" + job.endpoint(node, kEtcdPort)});
+                               "--advertise-client-urls", "http://" + job.endpoint(node, kEtcdPort),
+                               "--listen-peer-urls", fmt::format("http://127.0.0.1:{}", kEtcdPort + 1)});
   listen_on(job, step, node, "client", kEtcdPort);
   step.ports["peer"] = kEtcdPort + 1;
   step.timeout_s = kDiscoveryTimeout;

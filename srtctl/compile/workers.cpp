@@ -99,6 +99,25 @@ void set_supervision(const Launch& launch) {
   if (job.recipe.profiling.enabled()) step.stop_grace_s = Seconds(180);
 }
 
+void note_other_ports(plan::Step& step) {
+  const auto note = [&](std::string_view text) {
+    const auto port = parse_integer(text.substr(0, text.find('"')));
+    const auto is_it = [&](const auto& entry) { return entry.second == port; };
+    if (port > 0 && std::in_range<std::uint16_t>(*port) && std::ranges::none_of(step.ports, is_it))
+      add_once(step.other_ports, static_cast<int>(*port));
+  };
+  for (const char* name : {"DYN_KVBM_LEADER_ZMQ_ACK_PORT", "DYN_KVBM_LEADER_ZMQ_PUB_PORT", "DYN_VLLM_KV_EVENT_PORT",
+                           "MASTER_PORT", "VLLM_NIXL_SIDE_CHANNEL_PORT", "VLLM_PORT"})
+    note(step.env.get(name));
+  constexpr std::string_view kBind = "tcp://*:";
+  for (std::size_t i = 1; i < step.argv.size(); ++i) {
+    const std::string_view word = step.argv[i];
+    if (is_one_of(step.argv[i - 1], {"--port", "--nccl-port", "--master-port", "--disaggregation-bootstrap-port"}))
+      note(word);
+    if (contains(word, kBind)) note(word.substr(word.find(kBind) + kBind.size()));
+  }
+}
+
 plan::Step worker_step(Job& job, const Worker& worker, const Process& process) {
   const recipe::Role& role = *worker.role;
   const std::string name = fmt::format("{}-{}", role.name, worker.index);
@@ -124,6 +143,7 @@ plan::Step worker_step(Job& job, const Worker& worker, const Process& process) {
     step.ports["sys"] = process.sys;
   step.argv = nsys_prefix(job, worker, process);
   engine_of(job.recipe, role).launch(launch);
+  note_other_ports(step);
   return step;
 }
 

@@ -14,6 +14,7 @@ struct EndedJob {
   const plan::Plan& plan;
   const record::JobDirectory& directory;
   const record::Verdict& verdict;
+  const Secrets& secrets;
   results::Results results;
   std::optional<power::PackageAudit> power;
 };
@@ -32,6 +33,7 @@ class BenchmarkExport {
 
   Result<> write() {
     TRY(copy_logs());
+    TRY(job_.secrets.overwrite_below(logs_));
     for (const Path& file : list_folder(logs_ / "eval_results")) {
       if (!is_folder(file)) TRY(copy_tree(file, place_of(file.filename())));
     }
@@ -65,6 +67,7 @@ class BenchmarkExport {
   Result<> add_result(const results::Point& point) const {
     const std::string stem = listing_.stem_of(point, published_.size() == 1);
     TRY(copy_tree(job_.directory.logs() / point.result, place_of(stem + ".json")));
+    TRY(job_.secrets.overwrite_in(place_of(stem + ".json")));
     if (!has_labels_) return {};
     const Path aggregate = place_of("agg_" + stem + ".json");
     // The power artifact's copy has the power figures too.
@@ -105,8 +108,8 @@ class BenchmarkExport {
 }  // namespace
 
 Result<Remarks> export_job(const plan::Plan& plan, const record::JobDirectory& job, const record::Verdict& verdict,
-                           const std::optional<plan::Labels>& labels, const Path& folder) {
-  EndedJob ended{plan, job, verdict, results::recall_results(plan, job, &verdict)};
+                           const std::optional<plan::Labels>& labels, const Secrets& secrets, const Path& folder) {
+  EndedJob ended{plan, job, verdict, secrets, results::recall_results(plan, job, &verdict)};
   results::ResultFiles files;
   if (const power::Package package = results::package_of(plan, job, files);
       plan.telemetry && plan.telemetry->gpu && is_folder(package.root)) {

@@ -2,8 +2,9 @@
 
 #include "srtctl/bundle/create.hpp"
 #include "srtctl/inferencex/power_artifact.hpp"
+#include "srtctl/job/freeze.hpp"
 #include "srtctl/job/interruption.hpp"
-#include "srtctl/job/secret_mask.hpp"
+#include "srtctl/job/surroundings.hpp"
 #include "srtctl/launch/step_script.hpp"
 #include "srtctl/node/agent_protocol.hpp"
 #include "srtctl/node/head_watch.hpp"
@@ -13,13 +14,6 @@
 
 namespace srtctl::job {
 namespace {
-
-SecretMask mask_of(const plan::Plan& plan, const record::JobDirectory& job) {
-  SecretMask mask(plan);
-  // The recipe has secrets that the plan does not: those of its other variants, and of keys that nothing acts on.
-  mask.learn_from(read_file(job.config()).value_or(""));
-  return mask;
-}
 
 /// Each node's report, and the log of each step that was started there.
 std::vector<bundle::HostFile> expected_files(const plan::Plan& plan, const record::JobDirectory& job) {
@@ -97,16 +91,33 @@ Result<> write_report(const record::Verdict& verdict, const plan::Plan& plan, co
                     report::to_html({report::report_on(masked, job, &verdict, results, report::kMostPowerSamples)}));
 }
 
+void add_facts_of_job(record::Verdict& verdict, const plan::Plan& plan, const record::JobDirectory& job) {
+  verdict.simulated = plan.simulated;
+  verdict.job_id = plan.job_id;
+  verdict.attempt = attempt_of(read_origin(job).script);
+  verdict.name = plan.name;
+  verdict.gpus = plan.gpus().allocated;
+  verdict.nodes.clear();
+  if (verdict.started_at == 0) return;
+  for (const plan::Host& host : plan.hosts) verdict.nodes.push_back(host.name);
+}
+
 }  // namespace
 
 record::Verdict conclude(record::Verdict verdict, const plan::Plan& plan, const record::JobDirectory& job,
-                         const results::Results& results) {
-  verdict.simulated = plan.simulated;
-  verdict.job_id = plan.job_id;
-  verdict.name = plan.name;
-  verdict.gpus = plan.gpus().allocated;
-  if (verdict.started_at > 0) {
-    for (const plan::Host& host : plan.hosts) verdict.nodes.push_back(host.name);
+                         results::Results& results) {
+  add_facts_of_job(verdict, plan, job);
+  const std::vector<record::Event> events = record::read_events(job);
+  append(verdict.warnings, unfinished_teardowns(plan, events, job));
+  note_other_jobs(plan, events, results.points);
+  if (auto cause = reject_foreign_figures(events, results); cause && verdict.status == record::Status::completed) {
+    verdict.status = record::Status::failed;
+    verdict.cause = std::move(cause);
+  }
+  const SecretMask mask(plan, job);
+  for (results::Point& point : results.points) {
+    for (std::string& note : point.notes) note = mask.apply(note);
+    for (std::string& reason : point.reasons) reason = mask.apply(reason);
   }
 
   verdict.benchmarks = results.benchmarks;
@@ -119,7 +130,6 @@ record::Verdict conclude(record::Verdict verdict, const plan::Plan& plan, const 
   if (verdict.status == record::Status::timeout && std::ranges::any_of(verdict.points, &record::Point::valid)) {
     cause.retry = record::Retry::as_is;
   }
-  const SecretMask mask = mask_of(plan, job);
   cause.summary = mask.apply(cause.summary);
   cause.evidence = mask.apply(cause.evidence);
   for (std::string& line : cause.log_tail) line = mask.apply(line);
@@ -136,7 +146,7 @@ Result<> write_results(const record::Verdict& verdict, const plan::Plan& plan, c
   also(write_report(verdict, plan, job, results));
   if (verdict.status == record::Status::completed) also(inferencex::write_planned_power_artifacts(plan, job, results));
   // Scripts that take only `logs/` expect these there.
-  const SecretMask mask = mask_of(plan, job);
+  const SecretMask mask(plan, job);
   for (const Path& file : list_folder(job.root)) {
     if (!job.is_recipe_copy(file) && file != job.batch_script() && file != job.metadata(plan.job_id)) continue;
     also(write_file(job.logs() / file.filename(), mask.apply(read_file(file).value_or(""))));
@@ -149,14 +159,12 @@ Result<bundle::Manifest> write_bundle(const plan::Plan& plan, const record::JobD
   if (path_exists(job.events())) {
     for (const plan::Host& host : plan.hosts) contents.manifest.hosts.push_back(host.name);
   }
-  const SecretMask mask = mask_of(plan, job);
+  const SecretMask mask(plan, job);
+  contents.secrets = mask;
+  // An earlier release stored these with their secrets.
   for (const Path& entry : list_folder(job.root)) {
     if (job.is_recipe_copy(entry))
-      contents.replacements[entry.filename().native()] = mask.apply(read_file(entry).value_or(""));
-  }
-  for (const auto& [name, text] : plan.file_texts) {
-    if (std::string masked = mask.apply(text); masked != text)
-      contents.replacements["logs/" + name] = std::move(masked);
+      contents.replacements[entry.filename().native()] = mask.apply_to_recipe(read_file(entry).value_or(""));
   }
   return bundle::create(job, contents, file);
 }
@@ -167,10 +175,8 @@ Result<plan::Plan> read_job_plan(const record::JobDirectory& job) {
   return plan ? plan : plan::read_plan(job.plan());
 }
 
-Result<record::Verdict> recover(const record::JobDirectory& job, std::string_view slurm_state) {
-  // Listing the folder makes a network file system look again for a file that it remembers as absent.
-  if (has(list_folder(job.root), job.verdict())) return record::read_verdict(job.verdict());
-  const plan::Plan plan = TRY(read_job_plan(job));
+record::Verdict presumed_verdict(const plan::Plan& plan, const record::JobDirectory& job,
+                                 std::string_view slurm_state) {
   const std::string logged = node::head_was_lost(job) ? "NODE_FAIL" : slurm_state_in_log(job, plan.job_id);
   Interruption end = interruption_for(logged.empty() ? slurm_state : logged);
   record::Verdict verdict{.status = end.status, .ended_at = unix_now()};
@@ -190,10 +196,27 @@ Result<record::Verdict> recover(const record::JobDirectory& job, std::string_vie
       end.cause.summary = fmt::format("{}, on which the job was supervised, was lost", end.cause.node);
     }
   }
+  if (path_exists(job.disk_full_mark())) {
+    end.cause = {.phase = end.cause.phase,
+                 .kind = record::Fault::disk_full,
+                 .summary = fmt::format("the disk of {} was full", job.root),
+                 .retry = record::Retry::as_is};
+  }
+  end.cause.evidence = SecretMask(plan, job).apply(end.cause.evidence);
   verdict.cause = std::move(end.cause);
+  add_facts_of_job(verdict, plan, job);
+  return verdict;
+}
+
+Result<record::Verdict> recover(const record::JobDirectory& job, std::string_view slurm_state) {
+  // Listing the folder makes a network file system look again for a file that it remembers as absent.
+  if (has(list_folder(job.root), job.verdict())) return record::read_verdict(job.verdict());
+  const plan::Plan plan = TRY(read_job_plan(job));
+  record::Verdict verdict = presumed_verdict(plan, job, slurm_state);
+  TRY(SecretMask(plan, job).mask_and_open_logs(job));
   results::ResultFiles files;
   const auto audit = TRY(power::close_abandoned_package(results::package_of(plan, job, files)));
-  const results::Results results = results::read_results(plan, job, files, audit ? &*audit : nullptr);
+  results::Results results = results::read_results(plan, job, files, audit ? &*audit : nullptr);
   verdict = conclude(std::move(verdict), plan, job, results);
   TRY(write_results(verdict, plan, job, results));
   return verdict;

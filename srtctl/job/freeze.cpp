@@ -90,6 +90,10 @@ TextMap recipe_files(const Frozen& job, const SecretMask& mask) {
   return files;
 }
 
+std::string attempt_of(const Path& script) {
+  return script.empty() ? "" : script.parent_path().parent_path().filename() / script.stem();
+}
+
 Origin read_origin(const record::JobDirectory& job) {
   return read_json_file(origin_file(job)).and_then(record_from_json<Origin>).value_or(Origin{});
 }

@@ -33,14 +33,25 @@ SecretMask mask_of(const Frozen& job);
 /// `config.yaml` and, for a variant, its own file, with their masked texts.
 TextMap recipe_files(const Frozen& job, const SecretMask& mask);
 
+/// The cluster whose queue has a job. Several may share a file system, and each counts its job ids for itself.
+struct Home {
+  std::string cluster;     // Set if the job was sent to another cluster than the submitter's.
+  std::string controller;  // The identity of the submitter's.
+};
+BOOST_DESCRIBE_STRUCT(Home, (), (cluster, controller))
+
 /// How a job came to be submitted.
 struct Origin {
   std::string script;           // The path that sbatch was given, by which the job is known in the queue.
   std::string sweep;            // The folder of its sweep.
   bool advances_sweep = false;  // Other jobs wait for what becomes of it.
   bool is_canary = false;       // They wait for it to serve.
+  Home home;
 };
-BOOST_DESCRIBE_STRUCT(Origin, (), (script, sweep, advances_sweep, is_canary))
+BOOST_DESCRIBE_STRUCT(Origin, (), (script, sweep, advances_sweep, is_canary, home))
+
+/// What names one attempt of one sweep, wherever the folders lie: the end of the path of its script.
+std::string attempt_of(const Path& script);
 
 /// An empty one if the job was not submitted by `apply`.
 Origin read_origin(const record::JobDirectory& job);

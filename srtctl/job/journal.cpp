@@ -4,6 +4,7 @@ namespace srtctl::job {
 
 void Journal::record(record::Event event) {
   event.message = mask_.apply(event.message);
+  event.data = mask_.apply_to_json(std::move(event.data));
   const Result<> written = append_event(events_, std::move(event));
   if (!written && on_write_failure) std::exchange(on_write_failure, nullptr)(written.error());
 }

@@ -2,6 +2,10 @@
 
 #include <cmath>
 
+#include "srtctl/base/random.hpp"
+#include "srtctl/plan/endpoints.hpp"
+#include "srtctl/plan/references.hpp"
+
 namespace srtctl::job {
 namespace {
 
@@ -17,13 +21,52 @@ bool uses_path(const plan::Step& step, const std::string& path) {
   return step.image == path || std::ranges::any_of(step.mounts, [&](const plan::Mount& m) { return m.source == path; });
 }
 
+bool may_share_nodes(const plan::Plan& plan) {
+  return !std::ranges::all_of(plan.sbatch, [](const TextMap& directives) {
+    return is_one_of(directives.get("exclusive", "no"), {"", "topo"});
+  });
+}
+
+/// None comes first, so that a job that is alone has the ports that `dry-run` shows. Each job tries the others in an
+/// order of its own. They keep the usual ports below those that the kernel hands out.
+std::vector<int> port_shifts(const std::vector<int>& movable) {
+  constexpr int kTries = 64;
+  constexpr int kLeast = 100;
+  constexpr int kRange = 3000;
+  constexpr int kStride = 97;
+  const int start = std::stoi(random_hex(4), nullptr, 16);
+  std::vector<int> shifts{0};
+  for (int attempt = 0; attempt < kTries && !movable.empty(); ++attempt) {
+    const int shift = kLeast + (start + attempt * kStride) % kRange;
+    if (std::in_range<std::uint16_t>(movable.back() + shift)) shifts.push_back(shift);
+  }
+  return shifts;
+}
+
+void request_ports(node::AgentRequest& request, const plan::Plan& plan) {
+  // An engine takes a port for each of its ranks, counting from the one that it is given.
+  constexpr int kPortsOfAnEngine = 8;
+  request.port_span = plan.simulated ? 1 : kPortsOfAnEngine;
+  // On a node of its own, whatever holds a port was left behind, and may hold more than that.
+  if (request.may_share_nodes || (request.is_local && !plan.simulated))
+    request.movable_ports = plan::movable_ports(plan);
+  request.port_shifts = port_shifts(request.movable_ports);
+  const auto has_foreign_client = [](const plan::Step& step) {
+    return step.stage == plan::Stage::measure && step.role == "custom";
+  };
+  if (has(request.movable_ports, plan.health.port) && std::ranges::any_of(plan.steps, has_foreign_client)) {
+    request.api_port = plan.health.port;
+    request.api_node = plan.health.node;
+  }
+}
+
 class NodeJudge {
  public:
   NodeJudge(const plan::Plan& plan, const NodeWatch::Nodes& nodes) : plan_(plan), nodes_(nodes) {}
 
   Fitness judge(bool is_local) {
     for (const auto& [name, node] : nodes_) {
-      judge_ports(name, *node.report);
+      judge_ports(name, node);
       judge_gpus(name, *node.report);
       if (!is_local) judge_allocation(name, *node.report);
       if (checks_clocks(plan_, is_local)) judge_clock(name, node);
@@ -43,8 +86,10 @@ class NodeJudge {
     fitness_.faults.push_back(std::move(cause));
   }
 
-  void judge_ports(const std::string& name, const node::NodeReport& report) {
-    for (const node::Held& port : report.taken_ports) {
+  void judge_ports(const std::string& name, const NodeWatch::Node& node) {
+    for (const node::Held& port : node.report->ports.taken) {
+      // A neighbour will leave, and says nothing against the node.
+      const bool is_a_neighbours = port.holder == node::kAnotherJob || !node.other_jobs.empty();
       const plan::Step* step = step_on(plan_, name, [&](const plan::Step& s) {
         return std::ranges::any_of(s.ports, [&](const auto& entry) { return entry.second == port.number; });
       });
@@ -52,7 +97,7 @@ class NodeJudge {
              {.kind = record::Fault::port_taken,
               .summary = fmt::format("port {} on {} is held by {}", port.number, name, port.holder),
               .evidence = fmt::format("port {}: {}", port.number, port.holder),
-              .retry = Retry::elsewhere,
+              .retry = is_a_neighbours ? Retry::as_is : Retry::elsewhere,
               .help = "end that process, or give the step another port if a service of the site holds this one"});
     }
   }
@@ -135,10 +180,16 @@ bool follows_gpus(const plan::Plan& plan) {
 }
 
 node::AgentRequest agent_request(const plan::Plan& plan, bool is_local) {
-  node::AgentRequest request{.network_interface = plan.site.network_interface,
+  node::AgentRequest request{.password = random_hex(32),
+                             .is_local = is_local,
+                             .network_interface = plan.site.network_interface,
                              .check_clock = checks_clocks(plan, is_local),
                              .list_gpus = !plan.simulated,
-                             .follow_gpus = follows_gpus(plan)};
+                             .follow_gpus = follows_gpus(plan),
+                             .may_share_nodes = !is_local && may_share_nodes(plan)};
+  request_ports(request, plan);
+  if (!is_local) request.names = plan::names_connected_to(plan);
+  for (const plan::Host& host : plan.hosts) request.nodes[host.name];
   if (!is_local && plan.hosts.size() > 1) {
     request.head = plan.hosts[0].name;
     request.head_watcher = plan.hosts[1].name;
@@ -148,6 +199,9 @@ node::AgentRequest agent_request(const plan::Plan& plan, bool is_local) {
       node::NodeNeeds& needs = request.nodes[name];
       for (const auto& [purpose, port] : step.ports) {
         if (port > 0) add_once(needs.ports, port);
+      }
+      for (const int port : step.other_ports) {
+        if (has(request.movable_ports, port)) add_once(needs.ports, port);
       }
       for (const plan::RequiredPath& required : plan.required_paths) {
         if (is_local || uses_path(step, required.path)) add_once(needs.paths, required.path);
@@ -174,6 +228,26 @@ std::vector<record::Cause> judge_paths(const plan::Plan& plan, const NodeWatch::
                       .help = required.help});
   }
   return faults;
+}
+
+plan::Plan fit_to_nodes(const Context& context, const NodeWatch& watch) {
+  std::vector<plan::Host> hosts = context.launcher.hosts();
+  for (plan::Host& host : hosts) host.address = watch.nodes().at(host.name).report->address;
+
+  TextMap misleading;
+  for (const auto& [asker, node] : watch.nodes()) {
+    for (const auto& [name, found] : node.report->names) {
+      const std::string& address = watch.nodes().at(name).report->address;
+      if (found == address || misleading.contains(name)) continue;
+      misleading[name] = address;
+      context.journal.say(fmt::format("on {}, the name {} leads {}, so {} is used in its place", asker, name,
+                                      found.empty() ? "nowhere" : "to " + found, address));
+    }
+  }
+  if (watch.port_shift() != 0)
+    context.journal.say(fmt::format("the usual ports are in use, so this job's are {} higher", watch.port_shift()));
+  const plan::Plan fitted = with_addresses_for_names(with_ports_shifted(context.plan, watch.port_shift()), misleading);
+  return plan::resolve(fitted, fitted.job_id, hosts);
 }
 
 Fitness judge_nodes(const plan::Plan& plan, const NodeWatch::Nodes& nodes, bool is_local) {

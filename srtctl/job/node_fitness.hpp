@@ -23,6 +23,9 @@ struct Fitness {
 /// Paths are judged apart from the rest, since a host set-up command may be there to create one.
 std::vector<record::Cause> judge_paths(const plan::Plan& plan, const NodeWatch::Nodes& nodes);
 
+/// The job's plan with the nodes' addresses, and the ports that they have claimed.
+plan::Plan fit_to_nodes(const Context& context, const NodeWatch& watch);
+
 Fitness judge_nodes(const plan::Plan& plan, const NodeWatch::Nodes& nodes, bool is_local);
 
 }  // namespace srtctl::job

@@ -17,7 +17,11 @@ constexpr int kSilentTicksBeforeKnocking = 3;
 }  // namespace
 
 NodeWatch::NodeWatch(const Context& context, Callback on_reported)
-    : context_(context), on_reported_(std::move(on_reported)), ticker_(context.loop), grace_(context.loop) {
+    : context_(context),
+      on_reported_(std::move(on_reported)),
+      request_(agent_request(context.plan, context.launcher.is_local())),
+      ticker_(context.loop),
+      grace_(context.loop) {
   for (const plan::Host& host : context.launcher.hosts()) nodes_[host.name];
   if (const Result<> started = start_agents(); !started) {
     context_.fail(
@@ -28,7 +32,7 @@ NodeWatch::NodeWatch(const Context& context, Callback on_reported)
 
 Result<> NodeWatch::start_agents() {
   TRY(make_directories((context_.directory.logs() / node::node_report_name("")).parent_path()));
-  TRY(node::write_agent_request(context_.directory, agent_request(context_.plan, context_.launcher.is_local())));
+  TRY(node::write_agent_request(context_.directory, request_));
   std::map<std::optional<int>, Words> groups;
   for (const plan::Host& host : context_.launcher.hosts()) groups[host.het_group].push_back(host.name);
   for (const auto& [group, names] : groups) {
@@ -59,6 +63,7 @@ void NodeWatch::on_message(std::string_view line) {
   const double offset = message->time - unix_now();
   if (node.messages++ == 0 || std::abs(offset) < std::abs(node.clock_offset_s)) node.clock_offset_s = offset;
   node.silent_ticks = 0;
+  note_company(*message, node);
   if (message->busy) last_busy_ = now();
   if (!message->gpus.empty()) node.gpus = std::move(message->gpus);
   if (node.report) node.report->missing_paths = std::move(message->missing_paths);
@@ -75,8 +80,48 @@ void NodeWatch::on_message(std::string_view line) {
                                  other.messages >= kMessagesToTrustAnOffset;
     return other.report && offset_is_known;
   };
-  if (on_reported_ && !stopping_ && std::ranges::all_of(nodes_, has_reported)) std::exchange(on_reported_, nullptr)();
+  if (!have_reported_ && !stopping_ && std::ranges::all_of(nodes_, has_reported)) introduce();
 }
+
+void NodeWatch::note_company(const node::AgentMessage& message, Node& node) {
+  if (std::exchange(node.other_jobs, message.other_jobs) != message.other_jobs) {
+    context_.journal.record({.type = record::EventType::node_shared, .node = message.node, .data = message.other_jobs});
+  }
+  // A job that is refused for a taken port has talked to nobody.
+  if (!node.report || !node.report->ports.taken.empty()) return;
+  const auto spoil = [&](const std::string& summary, const std::string& help) {
+    // The last look comes when the job may have been called completed, so the verdict is made from this event.
+    context_.journal.record({.type = record::EventType::foreign_server, .node = message.node, .message = summary});
+    context_.fail({.node = message.node,
+                   .kind = record::Fault::foreign_server,
+                   .summary = summary,
+                   .retry = record::Retry::as_is,
+                   .help = help});
+  };
+  for (const node::Held& port : message.foreign_listeners) {
+    spoil(fmt::format("port {} on {} is answered by {}, which this job did not start", port.number, message.node,
+                      port.holder),
+          "");
+  }
+  if (const auto& client = message.stray_client) {
+    spoil(fmt::format("{} on {} connected to port {}, but this job serves on {}", client->holder, message.node,
+                      client->number, context_.plan.health.port),
+          "have the benchmark use $SRT_FRONTEND_PORT, or ask for whole nodes");
+  }
+}
+
+void NodeWatch::introduce() {
+  have_reported_ = true;
+  OrderedMap<node::NodeReport*> reports;
+  for (const plan::Host& host : context_.launcher.hosts()) reports.append(host.name, &*nodes_.at(host.name).report);
+  const auto lacks_address = [](const auto& entry) { return entry.second->address.empty(); };
+  if (reports.size() == 1 || std::ranges::any_of(reports, lacks_address)) return on_reported_();
+  introductions_.emplace(context_, request_.password, std::move(reports), [this] {
+    if (!stopping_) on_reported_();
+  });
+}
+
+int NodeWatch::port_shift() const { return request_.port_shifts.at(nodes_.begin()->second.report->ports.shift_index); }
 
 void NodeWatch::on_agent_lost(const launch::TaskEnd& end) {
   if (stopping_) return;

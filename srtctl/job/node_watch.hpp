@@ -2,8 +2,7 @@
 
 #include <map>
 
-#include "srtctl/job/context.hpp"
-#include "srtctl/node/agent_protocol.hpp"
+#include "srtctl/job/introductions.hpp"
 
 namespace srtctl::job {
 
@@ -19,13 +18,14 @@ class NodeWatch {
 
     bool knocking = false;
     std::vector<node::Gpu> gpus;  // As last seen.
+    Words other_jobs;             // The same.
   };
   using Nodes = std::map<std::string, Node, std::less<>>;
 
   /// Two clocks further apart than this cannot time one window.
   static constexpr double kClockTolerance = 0.5;
 
-  /// `on_reported` is called once, when every node has reported.
+  /// `on_reported` is called once, when every node has reported and they have reached each other.
   NodeWatch(const Context& context, Callback on_reported);
 
   void stop();
@@ -35,6 +35,8 @@ class NodeWatch {
   Callback on_ended;
 
   const Nodes& nodes() const { return nodes_; }
+  /// What the nodes have agreed to add to the movable ports.
+  int port_shift() const;
   const Words& lost_nodes() const { return lost_; }
   /// When some node last did real work.
   Instant last_busy() const { return last_busy_; }
@@ -42,6 +44,8 @@ class NodeWatch {
  private:
   Result<> start_agents();
   void on_message(std::string_view line);
+  void note_company(const node::AgentMessage& message, Node& node);
+  void introduce();
   void on_agent_lost(const launch::TaskEnd& end);
   void tick();
   void knock(const std::string& name);
@@ -49,7 +53,10 @@ class NodeWatch {
 
   const Context& context_;
   Callback on_reported_;
+  node::AgentRequest request_;
   Nodes nodes_;
+  bool have_reported_ = false;
+  std::optional<Introductions> introductions_;
   node::AgentMessageReader messages_;
   Words lost_;
   Instant started_ = now();

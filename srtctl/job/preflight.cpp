@@ -52,6 +52,10 @@ Result<> check_output_folder(const plan::Plan& plan) {
   // With one in its name, Slurm fills in none of the name's patterns.
   if (contains(folder.native(), "\\"))
     return fail("Slurm cannot write logs to {}, which has a backslash in its name", folder).help(help);
+  if (printable(folder.native()) != folder.native())
+    return fail("Slurm cannot write logs to {}, which has a line break or another control character in its name",
+                printable(folder.native()))
+        .help(help);
   const Path existing = nearest_existing(folder);
   if (!is_folder(existing)) return fail("{} is no folder", existing).help(help);
   if (::access(existing.c_str(), W_OK) != 0) return fail_errno("write to", existing.native()).help(help);

@@ -1,6 +1,7 @@
 #include "srtctl/job/secret_mask.hpp"
 
 #include "srtctl/base/environment.hpp"
+#include "srtctl/base/json_record.hpp"
 #include "srtctl/yaml/write.hpp"
 
 namespace srtctl::job {
@@ -52,6 +53,7 @@ SecretMask::SecretMask(const plan::Plan& plan) {
 
 SecretMask::SecretMask(const plan::Plan& plan, const record::JobDirectory& job) : SecretMask(plan) {
   learn_from_recipe(read_file(job.unmasked_config()).value_or(read_file(job.config()).value_or("")));
+  learn_from(read_json_file(job.inherited_secrets()).and_then(record_from_json<TextMap>).value_or(TextMap{}));
 }
 
 void SecretMask::learn_from_recipe(const std::string& yaml) {
@@ -84,6 +86,12 @@ Json SecretMask::apply_to_json(Json value) const {
 
 Result<> SecretMask::close_logs(const record::JobDirectory& job) const {
   if (is_empty()) return {};
+  // If the supervisor dies, the logs are masked by a command that may not have its variables.
+  TextMap inherited;
+  for (const auto& [name, value] : current_environment()) {
+    if (holds_secret(name, value)) inherited.append(name, value);
+  }
+  TRY(write_file(job.inherited_secrets(), dump_json(record_to_json(inherited)), 0600));
   using std::filesystem::perms;
   std::error_code error;
   std::filesystem::permissions(job.logs(), perms::group_all | perms::others_all, std::filesystem::perm_options::remove,
@@ -93,16 +101,13 @@ Result<> SecretMask::close_logs(const record::JobDirectory& job) const {
 }
 
 Result<> SecretMask::mask_and_open_logs(const record::JobDirectory& job) const {
-  if (is_empty()) return {};
-  std::error_code error;
-  for (std::filesystem::recursive_directory_iterator entry(job.logs(), error), end; !error && entry != end;
-       entry.increment(error)) {
-    std::error_code vanished;
-    if (std::filesystem::is_regular_file(entry->symlink_status(vanished))) TRY(overwrite_in(entry->path()));
-  }
+  if (!path_exists(job.inherited_secrets())) return {};
+  TRY(overwrite_below(job.logs()));
   // The job's own folder has the permissions that `logs/` was made with.
-  if (!error) std::filesystem::permissions(job.logs(), std::filesystem::status(job.root, error).permissions(), error);
-  if (error) return fail("cannot mask the secrets in {}: {}", job.logs(), error.message());
+  std::error_code error;
+  std::filesystem::permissions(job.logs(), std::filesystem::status(job.root, error).permissions(), error);
+  if (!error) std::filesystem::remove(job.inherited_secrets(), error);
+  if (error) return fail("cannot open {} to other users: {}", job.logs(), error.message());
   return {};
 }
 

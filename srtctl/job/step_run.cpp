@@ -184,6 +184,7 @@ void StepRun::become_ready() {
   prober_.reset();
   state_ = State::ready;
   has_been_ready_ = true;
+  if (step_.stage == plan::Stage::teardown) launched_->outlive_supervisor();
   record::Event event{.type = record::EventType::step_ready, .step = step_.name};
   if (step_.ready.empty() || step_.stage == plan::Stage::teardown) {
     context_.journal.record(std::move(event));

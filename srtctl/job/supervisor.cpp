@@ -32,7 +32,7 @@ class Supervisor {
              Descriptor events)
       : loop_(loop),
         plan_(std::move(plan)),
-        journal_(std::move(events), SecretMask(plan_)),
+        journal_(std::move(events), SecretMask(plan_, job)),
         context_{loop,          launcher, http_, journal_,
                  result_files_, plan_,    job,   [this](record::Cause cause) { ending_.fail(std::move(cause)); }},
         provenance_(plan_, job),
@@ -65,11 +65,7 @@ class Supervisor {
       refuse(judge_paths(plan_, nodes_->nodes()));
     if (ending_.is_near()) return {};
 
-    std::vector<plan::Host> hosts = context_.launcher.hosts();
-    for (plan::Host& host : hosts) {
-      if (host.address.empty()) host.address = nodes_->nodes().at(host.name).report->address;
-    }
-    plan_ = plan::resolve(plan_, plan_.job_id, hosts);
+    plan_ = fit_to_nodes(context_, *nodes_);
     TRY(store_plan(plan_, context_.directory));
     TRY(write_generated_files(plan_, context_.directory));
 
@@ -198,6 +194,9 @@ class Supervisor {
   void write_records() { ending_.write_records(provenance_, nodes_->nodes(), shutdown_->power_outcome()); }
 
   void finish() {
+    // The steps have ended, so nothing more is written that has not been masked.
+    if (const Result<> opened = journal_.mask().mask_and_open_logs(context_.directory); !opened)
+      log::warning("{}", opened.error().message);
     write_records();
     const record::Verdict& verdict = ending_.verdict();
     const Status told = verdict.status == Status::cancelled ? Status::failed : verdict.status;
@@ -264,6 +263,7 @@ Result<record::Verdict> supervise(const record::JobDirectory& job, Venue venue) 
     return fail("job {} has run before, and its results are not overwritten", frozen.job_id);
   // Where the file system has no locks, the job runs all the same.
   const Result<Descriptor> lock = lock_file(job.supervisor_lock());
+  TRY(SecretMask(frozen, job).close_logs(job));
   EventLoop loop;
   const auto launcher =
       TRY(venue == Venue::slurm ? launch::slurm_launcher(loop) : launch::local_launcher(loop, frozen));

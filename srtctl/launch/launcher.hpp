@@ -37,6 +37,8 @@ class Launched {
   virtual void terminate() = 0;
   /// SIGKILL to the same. A container runtime is left to clean up after them.
   virtual void kill_programs() { kill(); }
+  /// Has it get SIGTERM and its grace, and not SIGKILL, if this process dies. To be called once its tasks run.
+  virtual void outlive_supervisor() {}
   /// Ends it without grace. `on_end` follows soon, even if a node no longer answers.
   virtual void kill() = 0;
 };

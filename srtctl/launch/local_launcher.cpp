@@ -92,7 +92,9 @@ class LocalLauncher : public Launcher {
   LocalLauncher(EventLoop& loop, LoopbackBlock block, const plan::Plan& plan) : loop_(loop), block_(std::move(block)) {
     ::prctl(PR_SET_CHILD_SUBREAPER, 1);
     for (int position = 0; position < plan.nodes; ++position) {
-      const std::string address = block_.address(position);
+      // Real clients call `localhost`, and must find the server there.
+      const bool is_localhost = !plan.simulated && plan.hosts.at(position).name == plan.health.node;
+      const std::string address = is_localhost ? "127.0.0.1" : block_.address(position);
       // Real programs look a node's name up, and only its address is sure to resolve.
       hosts_.push_back({plan.simulated ? fmt::format("node{:02}", position + 1) : address, address,
                         plan.hosts.at(position).het_group});
@@ -107,6 +109,7 @@ class LocalLauncher : public Launcher {
                                           StepHandlers handlers) override {
     TRY(write_step_script(plan, step));
     auto launched = std::make_unique<LocalStep>(step.lifetime == plan::Lifetime::daemon, std::move(handlers));
+    const int if_orphaned = step.stage == plan::Stage::teardown ? SIGTERM : SIGKILL;
     for (int task = 0; task < step.ntasks; ++task) {
       const std::string& node =
           step.task_nodes.empty() ? step.nodes.at(task * step.nodes.size() / step.ntasks) : step.task_nodes.at(task);
@@ -115,7 +118,8 @@ class LocalLauncher : public Launcher {
                           {plan::kNodeAddressVariable, std::ranges::find(hosts_, node, &plan::Host::name)->address},
                           {"SLURM_PROCID", std::to_string(task)}});
       const Path log = step.log.empty() ? "" : record::JobDirectory{plan.job_directory}.logs() / log_name(step, node);
-      TRY(launched->add_task(loop_, {task_command(plan, step), environment, plan.site.root}, node, log));
+      TRY(launched->add_task(loop_, {task_command(plan, step), environment, plan.site.root, "", if_orphaned}, node,
+                             log));
     }
     return launched;
   }

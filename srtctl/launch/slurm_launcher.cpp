@@ -7,6 +7,7 @@
 #include "srtctl/launch/containers.hpp"
 #include "srtctl/launch/host_list.hpp"
 #include "srtctl/launch/launcher.hpp"
+#include "srtctl/launch/refusals.hpp"
 #include "srtctl/launch/slurm_commands.hpp"
 #include "srtctl/launch/step_script.hpp"
 #include "srtctl/process/run.hpp"
@@ -17,6 +18,8 @@ namespace {
 
 constexpr Seconds kControllerPatience{10};
 constexpr Seconds kSrunPatience{1};
+constexpr Seconds kPauseBeforeAnotherSrun{2};
+constexpr Seconds kLongestControllerStall{600};
 /// A task's last output reaches its log by another way than the report of its end reaches us.
 constexpr Seconds kLastOutputDelay{0.2};
 constexpr std::size_t kMostRuntimeLines = 100;
@@ -54,6 +57,30 @@ std::vector<TaskEnd> lost_tasks(std::string_view line) {
   for (const std::string& node : expand_host_list(trim(parts[2])).value_or(Words{}))
     tasks.push_back({node, exit.code, how});
   return tasks;
+}
+
+/// Whether srun gives up with this line for want of an answer, before it has started any task.
+bool says_no_step_was_made(std::string_view line) {
+  constexpr std::string_view kEarlyStages[] = {"Unable to confirm allocation", "Unable to create step",
+                                               "Unable to allocate resources"};
+  return line.starts_with("srun: ") && is_controller_trouble(line) &&
+         std::ranges::any_of(kEarlyStages, [&](std::string_view stage) { return contains(line, stage); });
+}
+
+/// `pid` may be a site's wrapper around srun. The helper is the srun that is a child of another and has none itself.
+void kill_helpers_of(int pid) {
+  const auto about = [](int of, std::string_view file) {
+    return read_file(fmt::format("/proc/{0}/task/{0}/{1}", of, file)).value_or("");
+  };
+  const std::string children = about(pid, "children");
+  for (const std::string_view word : split_blanks(children)) {
+    const auto child = static_cast<int>(parse_integer(word).value());
+    if (!about(child, "children").empty()) {
+      kill_helpers_of(child);
+    } else if (about(child, "cmdline") == about(pid, "cmdline") && about(child, "comm") == "srun\n") {
+      ::kill(child, SIGKILL);
+    }
+  }
 }
 
 class SlurmStep;
@@ -100,6 +127,8 @@ class SlurmStep : public Launched {
   ~SlurmStep() override { terminator_.forget(this); }
 
   Result<> start(const process::Command& srun) {
+    command_ = srun;
+    controller_was_silent_ = false;
     process::Streams streams{.err = process::by_lines([this](std::string_view line) { on_error_line(line); })};
     if (handlers_.on_line) streams.out = process::by_lines(handlers_.on_line);
     srun_ = TRY(process::Child::start(loop_, srun, std::move(streams), [this](process::Exit exit) { on_exit(exit); }));
@@ -116,6 +145,7 @@ class SlurmStep : public Launched {
   bool is_cleaning_up() const { return programs_have_started_ && running_.empty(); }
 
   void terminate() override {
+    if (!srun_) return kill();
     stopping_ = true;
     if (!is_cleaning_up()) terminator_.request(this);
   }
@@ -126,8 +156,13 @@ class SlurmStep : public Launched {
     terminate();
   }
 
+  /// srun forks a helper that kills the step's tasks if srun dies. Without it they are left to Slurm, which gives them
+  /// SIGTERM and `KillWait` when the job ends.
+  void outlive_supervisor() override { kill_helpers_of(srun_->pid()); }
+
   void kill() override {
     stopping_ = true;
+    if (!srun_) return last_resort_.after({}, [this] { on_exit({.code = 1}); });
     srun_->signal(SIGTERM);
     last_resort_.after(kSrunPatience, [this] { srun_->signal(SIGKILL); });
   }
@@ -137,6 +172,7 @@ class SlurmStep : public Launched {
     // Its answer to our own --cpu-bind=none, where there is no binding to turn off.
     if (line.ends_with("lacks support for cpu binding")) return;
     if (const auto report = step_.image.empty() ? std::nullopt : parse_task_report(line)) return on_report(*report);
+    controller_was_silent_ = controller_was_silent_ || says_no_step_was_made(line);
     const std::vector<TaskEnd> lost = lost_tasks(line);
     // What Slurm says about an end that we asked for is no error.
     if (!stopping_ || !is_launchers_line(line)) keep(line, lost.empty() ? step_.nodes.front() : lost.front().node);
@@ -193,12 +229,23 @@ class SlurmStep : public Launched {
     if (const auto log = open_for_append(file)) std::ignore = write_all(*log, std::string(line) + "\n", file.native());
   }
 
+  void try_again() {
+    keep("srtctl: Slurm's controller did not answer; trying again", step_.nodes.front());
+    srun_.reset();
+    runtime_lines_.clear();
+    last_resort_.after(kPauseBeforeAnotherSrun, [this] {
+      if (!start(process::Command(command_))) on_exit({.code = 127});
+    });
+  }
+
   void on_exit(process::Exit exit) {
+    if (controller_was_silent_ && !exit.ok() && !stopping_ && since(first_try_) < kLongestControllerStall)
+      return try_again();
     last_resort_.cancel();
     terminator_.forget(this);
     loss_timer_.cancel();
     const TaskEnd whole{step_.nodes.size() == 1 ? step_.nodes.front() : "", exit.code, exit.describe(),
-                        !step_.image.empty() && tasks_started_ == 0};
+                        !step_.image.empty() && tasks_started_ == 0 && !controller_was_silent_};
     const auto on_end = std::move(handlers_.on_end);
     on_end(first_lost_.value_or(whole));
   }
@@ -212,6 +259,9 @@ class SlurmStep : public Launched {
   std::optional<TaskEnd> first_lost_;
   std::set<std::string> nodes_with_losses_;
   bool stopping_ = false;
+  process::Command command_;
+  Instant first_try_ = now();
+  bool controller_was_silent_ = false;
 
   // What keep-task.sh has reported. A step without a container reports nothing.
   int tasks_started_ = 0;
@@ -223,7 +273,7 @@ class SlurmStep : public Launched {
   Timer loss_timer_;
   Words runtime_lines_;  // What was printed before the programs had started.
 
-  std::unique_ptr<process::Child> srun_;
+  std::unique_ptr<process::Child> srun_;  // Null between two tries.
 };
 
 void Terminator::find_steps() {

@@ -4,70 +4,63 @@
 #include <unistd.h>
 
 #include "srtctl/base/environment.hpp"
+#include "srtctl/launch/host_list.hpp"
 #include "srtctl/launch/slurm_commands.hpp"
-#include "srtctl/process/run.hpp"
 
 namespace srtctl::launch {
 namespace {
 
 constexpr Seconds kCallLimit{120};
 
-Result<> act_on(const Words& ids, Words argv) {
-  if (!ids.empty()) TRY(ask_slurm(std::move(argv)));
-  return {};
+Result<> change_pending_jobs(const Controller& controller, const Words& ids, Words argv) {
+  if (ids.empty()) return {};
+  const auto done = controller.ask(std::move(argv));
+  constexpr std::string_view kTooLate[] = {"already finished", "no longer pending", "Invalid job id",
+                                           "already completing"};
+  const auto says = [&](std::string_view sign) { return contains(done.error().message, sign); };
+  if (done || (std::ranges::any_of(kTooLate, says) && !is_controller_trouble(done.error().message))) return {};
+  return fail(done.error());
 }
 
-std::string help_for_refusal(const std::string& message) {
-  constexpr std::pair<std::string_view, std::string_view> kAdvice[] = {
-      {"--segment", "this Slurm is older than 24.05; set `use_segment_sbatch_directive: false` in the cluster file"},
-      {"invalid account", "set `default_account` in the cluster file, or `slurm.account` in the recipe"},
-      {"invalid partition",
-       "set `default_partition` in the cluster file; `srtctl init` writes one from what sinfo shows"},
-      {"generic resource", "if this cluster does not schedule GPUs, set `use_gpus_per_node_directive: false`"},
-      {"node configuration", "no nodes have what the job asks for; compare `srtctl dry-run` with `sinfo`"},
-      {"qos", "the job is larger than this account may run, or too many of its jobs are queued"},
-  };
-  const std::string lower = to_lower(message);
-  for (const auto& [sign, advice] : kAdvice) {
-    if (contains(lower, sign)) return std::string(advice);
-  }
-  return "";
-}
-
-Failure refusal_in(const process::Output& sbatch) {
-  Words said;
-  for (const std::string_view line : split_lines(trim(sbatch.err))) {
-    if (!line.starts_with("Try \"sbatch"))
-      said.push_back(replace_all(replace_all(line, "sbatch: ", ""), "error: ", ""));
-  }
-  return fail("sbatch refused the job: {}", said.empty() ? "it " + sbatch.exit.describe() : printable(join(said, "; ")))
-      .help(help_for_refusal(sbatch.err));
-}
+TextMap directives_of(const plan::Plan& plan) { return plan.sbatch.empty() ? TextMap{} : plan.sbatch.front(); }
 
 }  // namespace
-
-Result<std::string> ask_slurm(Words argv) {
-  // A user's settings for these commands are filters and formats, which would hide what we ask for.
-  TextMap environment;
-  for (auto& [name, value] : current_environment()) {
-    if (!is_one_of(split(name, '_').front(), {"SQUEUE", "SCANCEL", "SINFO", "SACCT"}))
-      environment.append(name, std::move(value));
-  }
-  return process::output_of({std::move(argv), std::move(environment)}, kCallLimit);
-}
 
 bool QueuedJob::is_active() const {
   return !is_one_of(state, {"COMPLETED", "FAILED", "CANCELLED", "TIMEOUT", "NODE_FAIL", "PREEMPTED", "BOOT_FAIL",
                             "DEADLINE", "OUT_OF_MEMORY", "REVOKED"});
 }
 
-Result<Queue> read_queue(const Path& folder) {
+Result<std::string> Controller::ask(Words argv) const {
+  // A user's settings for these commands are filters and formats, which would hide what we ask for.
+  TextMap environment;
+  for (auto& [name, value] : current_environment()) {
+    if (!is_one_of(split(name, '_').front(), {"SQUEUE", "SCANCEL", "SINFO", "SACCT"}) && name != "SLURM_CLUSTERS")
+      environment.append(name, std::move(value));
+  }
+  // A job's own cluster needs no look-up in the accounting database, which compute nodes may not reach.
+  if (!cluster.empty() && cluster != environment.get("SLURM_CLUSTER_NAME"))
+    argv.insert(argv.begin() + 1, "--clusters=" + cluster);
+  return process::output_of({std::move(argv), std::move(environment)}, kCallLimit);
+}
+
+Result<std::string> Controller::identity() const {
+  const std::string config = TRY(ask({"scontrol", "show", "config"}));
+  TextMap values;
+  for (const std::string_view line : split_lines(config)) {
+    if (const auto words = split_blanks(line); words.size() == 3)
+      values.append(std::string(words[0]), std::string(words[2]));
+  }
+  return fmt::format("{} on {}", values.get("ClusterName"), values.get("SlurmctldHost[0]"));
+}
+
+Result<Queue> Controller::read_queue(const Path& folder) const {
   // A colleague who waits for a job must not take it for gone.
   struct stat status{};
   const uid_t owner = ::stat(folder.c_str(), &status) == 0 ? status.st_uid : ::getuid();
   constexpr std::size_t kFieldsBeforeScript = 5;
-  const std::string listing = TRY(ask_slurm({"squeue", "--noheader", "--all", "--states=all",
-                                             fmt::format("--user={}", owner), "--format=%i|%T|%r|%M|%N|%o"}));
+  const std::string listing = TRY(ask({"squeue", "--noheader", "--all", "--states=all", fmt::format("--user={}", owner),
+                                       "--format=%i|%T|%r|%M|%N|%o"}));
   Queue queue;
   for (const std::string_view line : split_lines(listing)) {
     const auto fields = split(line, '|');
@@ -82,23 +75,62 @@ Result<Queue> read_queue(const Path& folder) {
   return queue;
 }
 
-int size_of_partition(const std::string& name) {
-  const std::string listing =
-      ask_slurm({"sinfo", "--noheader", name.empty() ? "--all" : "--partition=" + name, "--format=%P %D"}).value_or("");
-  const auto words = split_blanks(listing);
-  std::int64_t nodes = 0;
-  for (std::size_t at = 0; at + 1 < words.size(); at += 2) {
-    if (!name.empty() || words[at].ends_with('*')) nodes += parse_integer(words[at + 1]).value_or(0);
+std::vector<Partition> Controller::partitions() const {
+  const std::string listing = ask({"sinfo", "--noheader", "--all", "--format=%P|%l|%s|%T|%N"}).value_or("");
+  std::vector<Partition> found;
+  for (const std::string_view line : split_lines(listing)) {
+    const auto fields = split(line, '|');
+    if (fields.size() != 5) continue;
+    const std::string name = replace_all(fields[0], "*", "");
+    auto partition = std::ranges::find(found, name, &Partition::name);
+    if (partition == found.end()) {
+      partition = found.insert(partition, {name, fields[0].ends_with('*'), std::string(fields[1])});
+      if (const auto most = parse_integer(split(fields[2], '-').back()))
+        partition->most_nodes = static_cast<int>(*most);
+    }
+    const Words nodes = expand_host_list(fields[4]).value_or(Words{});
+    append(partition->nodes, nodes);
+    if (is_one_of(fields[3].substr(0, 4), {"down", "drai", "fail", "futu", "inva"}))
+      append(partition->nodes_out_of_service, nodes);
   }
-  return static_cast<int>(nodes);
+  return found;
 }
 
-std::string accounted_state(const std::string& job_id) {
+std::string Controller::accounted_state(const std::string& job_id) const {
   const std::string listing =
-      ask_slurm({"sacct", "--noheader", "--allocations", "--parsable2", "--format=State", "--jobs=" + job_id})
-          .value_or("");
+      ask({"sacct", "--noheader", "--allocations", "--parsable2", "--format=State", "--jobs=" + job_id}).value_or("");
   const auto words = split_blanks(listing);
   return words.empty() ? "" : std::string(words.front());
+}
+
+Answer Controller::submit_held(const plan::Plan& plan, const Path& script, Words options, const Path& directory,
+                               const TextMap& environment) const {
+  Words argv{"sbatch", "--parsable", "--hold"};
+  if (!cluster.empty()) options.push_back("--clusters=" + cluster);
+  append(argv, options);
+  argv.push_back(script);
+  const TextMap variables = sbatch_environment(environment, plan);
+  const auto output = process::run({argv, variables, directory}, kCallLimit);
+  if (!output) return tl::unexpected(Refusal{.said = output.error().message, .error = output.error()});
+  return read_answer(*output, directives_of(plan), variables);
+}
+
+Result<> Controller::hold(const Words& ids) const {
+  return change_pending_jobs(*this, ids, {"scontrol", "uhold", join(ids, ",")});
+}
+
+Result<> Controller::release(const Words& ids) const {
+  return change_pending_jobs(*this, ids, {"scontrol", "release", join(ids, ",")});
+}
+
+Result<> Controller::cancel(const Words& ids) const {
+  Words argv{"scancel"};
+  append(argv, ids);
+  return change_pending_jobs(*this, ids, argv);
+}
+
+Result<> Controller::update(const Words& ids, const std::string& assignment) const {
+  return change_pending_jobs(*this, ids, {"scontrol", "update", "JobId=" + join(ids, ","), assignment});
 }
 
 Result<> require_sbatch() {
@@ -109,49 +141,12 @@ Result<> require_sbatch() {
           "--simulate`");
 }
 
-Result<std::string> submit_held(const Path& script, const std::string& after, const Path& directory,
-                                const TextMap& environment) {
-  Words argv{"sbatch", "--parsable", "--hold"};
-  if (!after.empty()) argv.push_back("--dependency=afterany:" + after);
-  argv.push_back(script);
-  const process::Output output = TRY(process::run({argv, sbatch_environment(environment), directory}, kCallLimit));
-  // A site's wrapper or submit filter may print before the id.
-  const auto lines = split_lines(trim(output.out));
-  const std::string_view id = lines.empty() ? "" : split(lines.back(), ';').front();
-  if (output.exit.ok() && parse_integer(id)) return std::string(id);
-  if (output.timed_out) return fail("sbatch timed out");
-  if (output.exit.ok()) return fail("sbatch gave no job id, but `{}`", printable(trim(output.out)));
-  return refusal_in(output);
-}
-
 Result<> test_submission(const plan::Plan& plan, const TextMap& environment) {
-  const process::Output output = TRY(process::run(
-      {{"sbatch", "--test-only"}, sbatch_environment(environment), {}, batch_script(plan, "true")}, kCallLimit));
+  const TextMap variables = sbatch_environment(environment, plan);
+  const process::Output output =
+      TRY(process::run({{"sbatch", "--test-only"}, variables, {}, batch_script(plan, "true")}, kCallLimit));
   if (output.exit.ok()) return {};
-  return refusal_in(output);
-}
-
-bool is_controller_trouble(const Error& error) {
-  constexpr std::string_view kSigns[] = {"timed out",       "Unable to contact slurm controller",
-                                         "temporarily una", "Zero Bytes were",
-                                         "Connection re",   "gave no job id"};
-  return std::ranges::any_of(kSigns, [&](std::string_view sign) { return contains(error.message, sign); });
-}
-
-Result<> release_jobs(const Words& ids) { return act_on(ids, {"scontrol", "release", join(ids, ",")}); }
-
-Result<> cancel_jobs(const Words& ids) {
-  Words argv{"scancel"};
-  append(argv, ids);
-  return act_on(ids, argv);
-}
-
-Result<> update_jobs(const Words& ids, const std::string& assignment) {
-  return act_on(ids, {"scontrol", "update", "JobId=" + join(ids, ","), assignment});
-}
-
-Result<> make_wait_for(const std::string& id, const std::string& after) {
-  return update_jobs({id}, "Dependency=" + (after.empty() ? "" : "afterany:" + after));
+  return fail(read_answer(output, directives_of(plan), variables).error().error);
 }
 
 }  // namespace srtctl::launch

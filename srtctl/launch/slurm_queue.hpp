@@ -4,6 +4,7 @@
 
 #include <map>
 
+#include "srtctl/launch/refusals.hpp"
 #include "srtctl/plan/plan.hpp"
 
 namespace srtctl::launch {
@@ -24,35 +25,48 @@ struct QueuedJob {
 /// By id.
 using Queue = std::map<std::string, QueuedJob, std::less<>>;
 
-/// The jobs of the user who owns `folder`, with those that have ended lately, from one squeue call.
-Result<Queue> read_queue(const Path& folder);
+struct Partition {
+  std::string name;
+  bool is_default = false;
+  std::string time_limit;         // As sinfo writes it.
+  std::optional<int> most_nodes;  // Of one job.
+  Words nodes;
+  Words nodes_out_of_service;
+};
 
-/// How many nodes a partition has, in any state; 0 if Slurm does not say. No name means the default partition.
-int size_of_partition(const std::string& name);
+/// Job ids mean something only together with their cluster.
+struct Controller {
+  std::string cluster;  // Empty: the one that this machine belongs to.
 
-/// The final state of a job that the queue has forgotten; empty where the site keeps no accounts.
-std::string accounted_state(const std::string& job_id);
+  /// The output of one of Slurm's commands.
+  Result<std::string> ask(Words argv) const;
 
-/// The output of one of Slurm's commands.
-Result<std::string> ask_slurm(Words argv);
+  /// The cluster's name and its controller's host, by which it is told from another that shares a file system.
+  Result<std::string> identity() const;
+  /// The jobs of the user who owns `folder`, with those that have ended lately, from one squeue call.
+  Result<Queue> read_queue(const Path& folder) const;
+  /// None if Slurm does not say.
+  std::vector<Partition> partitions() const;
+  /// The final state of a job that the queue has forgotten; empty where the site keeps no accounts.
+  std::string accounted_state(const std::string& job_id) const;
+
+  /// Submits `script`, the batch script of `plan`, held. `options` are further ones for sbatch.
+  Answer submit_held(const plan::Plan& plan, const Path& script, Words options, const Path& directory,
+                     const TextMap& environment) const;
+
+  // None of these fails for a job that has started or ended meanwhile.
+  Result<> hold(const Words& ids) const;
+  Result<> release(const Words& ids) const;
+  Result<> cancel(const Words& ids) const;
+  /// Changes a field of pending jobs: "ExcNodeList=node7".
+  Result<> update(const Words& ids, const std::string& assignment) const;
+};
+
+/// The output of one of Slurm's commands on this machine's cluster.
+inline Result<std::string> ask_slurm(Words argv) { return Controller{}.ask(std::move(argv)); }
 
 Result<> require_sbatch();
-
-/// Submits `script`, held, and gives the job's id. It will start only after the job `after`, if that is set, has ended.
-Result<std::string> submit_held(const Path& script, const std::string& after, const Path& directory,
-                                const TextMap& environment);
-
 /// Whether sbatch would take the plan's directives.
 Result<> test_submission(const plan::Plan& plan, const TextMap& environment);
-
-/// Whether a failure of sbatch leaves it open whether the job was queued, and is worth another try.
-bool is_controller_trouble(const Error& error);
-
-Result<> release_jobs(const Words& ids);
-Result<> cancel_jobs(const Words& ids);
-/// Changes a field of pending jobs: "ExcNodeList=node7".
-Result<> update_jobs(const Words& ids, const std::string& assignment);
-/// Makes a pending job wait for the end of the job `after`, or for none if that is empty.
-Result<> make_wait_for(const std::string& id, const std::string& after);
 
 }  // namespace srtctl::launch

@@ -43,6 +43,16 @@ std::string gpu_mask_lines(const plan::Plan& plan, const plan::Step& step) {
                      join(all, ","));
 }
 
+/// None for the agents, which are there to find them out.
+std::string addresses_of(const plan::Plan& plan, const plan::Step& step) {
+  Words entries;
+  for (const plan::Host& host : plan.hosts) {
+    if (step.kind != plan::StepKind::agent && has(step.nodes, host.name))
+      entries.push_back(host.name + "=" + host.address);
+  }
+  return join(entries, " ");
+}
+
 std::string command_lines(const plan::Step& step) {
   Words argv;
   // A shell cannot export every name that a program can read.
@@ -54,6 +64,8 @@ std::string command_lines(const plan::Step& step) {
   append(argv, step.argv);
   if (starts_login_shell(step)) argv[argv.size() - step.argv.size() + 2].insert(0, path_restorer(step));
   const std::string exec = "exec -- " + shell_join(argv);
+  if (step.stage == plan::Stage::teardown)
+    return fmt::format("({})\nstatus=$?\necho {}$status\nexit $status\n", exec, shell_quote(kTornDownLine));
   if (!reports_own_end(step)) return exec + "\n";
   // The local launcher sees each task end by itself.
   return fmt::format(
@@ -109,6 +121,7 @@ Result<> write_step_script(const plan::Plan& plan, const plan::Step& step) {
 
 TextMap task_environment(TextMap inherited, const plan::Plan& plan, const plan::Step& step) {
   inherited.update(plan.environment);
+  inherited[plan::kStepAddressesVariable] = addresses_of(plan, step);
   if (!step.image.empty()) inherited.update(runtime_variables(plan, step));
   if (has_script(step)) return inherited;
   inherited.update(step.env);

@@ -13,6 +13,9 @@ namespace srtctl::launch {
 /// after a cancel, and runs its commands when it gets SIGTERM.
 constexpr std::string_view kArmedLine = "srtctl: waiting for the end of the job";
 
+/// What it prints, followed by their status, once its commands have ended.
+constexpr std::string_view kTornDownLine = "srtctl: the teardown ended with status ";
+
 /// The bash script that runs `step`.
 std::string step_script(const plan::Plan& plan, const plan::Step& step);
 

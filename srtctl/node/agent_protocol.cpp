@@ -14,7 +14,7 @@ Path agent_request_file(const record::JobDirectory& job) { return job.runtime() 
 }  // namespace
 
 Result<> write_agent_request(const record::JobDirectory& job, const AgentRequest& request) {
-  return write_file(agent_request_file(job), dump_json(record_to_json(request)));
+  return write_file(agent_request_file(job), dump_json(record_to_json(request)), 0600);
 }
 
 Result<AgentRequest> read_agent_request(const record::JobDirectory& job) {

@@ -25,16 +25,27 @@ struct NodeNeeds {
 BOOST_DESCRIBE_STRUCT(NodeNeeds, (), (ports, paths))
 
 struct AgentRequest {
+  std::string password;  // Of the agents' listeners.
+  bool is_local = false;
   std::string network_interface;
   bool check_clock = false;
   bool list_gpus = false;
   bool follow_gpus = false;  // List them in each heartbeat too, until the servers are ready.
+  bool may_share_nodes = false;
+  std::vector<int> movable_ports;
+  std::vector<int> port_shifts;  // What may be added to those, in the order of preference.
+  int port_span = 1;             // So many ports are claimed from each one on.
+  /// If set, a client may have this port of `api_node` written into it, and so miss the job's own server after a shift.
+  int api_port = 0;
+  std::string api_node;
+  Words names;               // Those that programs connect to.
   std::string head;          // The supervisor's node,
   std::string head_watcher;  // and the one whose agent watches it.
   OrderedMap<NodeNeeds> nodes;
 };
 BOOST_DESCRIBE_STRUCT(AgentRequest, (),
-                      (network_interface, check_clock, list_gpus, follow_gpus, head, head_watcher, nodes))
+                      (password, is_local, network_interface, check_clock, list_gpus, follow_gpus, may_share_nodes,
+                       movable_ports, port_shifts, port_span, api_port, api_node, names, head, head_watcher, nodes))
 
 /// A port or a GPU that is in use.
 struct Held {
@@ -43,22 +54,34 @@ struct Held {
 };
 BOOST_DESCRIBE_STRUCT(Held, (), (number, holder))
 
+/// The holder of a port that has been claimed.
+constexpr const char* kAnotherJob = "another srtctl job";
+
+/// The ports that an agent has claimed, and those that it could not.
+struct PortOffer {
+  int shift_index = 0;  // Into the request's `port_shifts`.
+  std::vector<Held> taken;
+};
+BOOST_DESCRIBE_STRUCT(PortOffer, (), (shift_index, taken))
+
 struct NodeReport {
   std::string address;  // Empty if it has none that other nodes could use.
   bool has_interface = false;
+  int agent_port = 0;  // In a job of several nodes, the agent takes introductions here.
+  TextMap names;       // Where each of the request's leads.
   std::string architecture;
   std::string kernel;
   int cpus = 0;  // That the job's steps may use.
   std::string visible_devices;
-  std::vector<Held> taken_ports;
+  PortOffer ports;
   Words missing_paths;
   std::vector<Gpu> gpus;
   std::vector<Held> held_gpus;
   std::string clock_fault;  // What the node's time service says, if that is "not synchronised".
 };
 BOOST_DESCRIBE_STRUCT(NodeReport, (),
-                      (address, has_interface, architecture, kernel, cpus, visible_devices, taken_ports, missing_paths,
-                       gpus, held_gpus, clock_fault))
+                      (address, has_interface, agent_port, names, architecture, kernel, cpus, visible_devices, ports,
+                       missing_paths, gpus, held_gpus, clock_fault))
 
 struct AgentMessage {
   std::string node;
@@ -67,8 +90,34 @@ struct AgentMessage {
   std::optional<NodeReport> report;
   Words missing_paths;  // Those of the report that are still missing.
   std::vector<Gpu> gpus;
+  Words other_jobs;                     // Those that have a step on the node.
+  std::vector<Held> foreign_listeners;  // On ports of the job.
+  std::optional<Held> stray_client;     // A process of the job that is connected to the request's `api_port`.
 };
-BOOST_DESCRIBE_STRUCT(AgentMessage, (), (node, time, busy, report, missing_paths, gpus))
+BOOST_DESCRIBE_STRUCT(AgentMessage, (),
+                      (node, time, busy, report, missing_paths, gpus, other_jobs, foreign_listeners, stray_client))
+
+struct Peer {
+  std::string name;
+  std::string address;
+  int port = 0;
+};
+BOOST_DESCRIBE_STRUCT(Peer, (), (name, address, port))
+
+/// What the supervisor posts to each agent once all have reported.
+struct Introduction {
+  std::string password;
+  int shift_index = 0;  // The first that all nodes may yet be able to claim.
+  std::vector<Peer> peers;
+};
+BOOST_DESCRIBE_STRUCT(Introduction, (), (password, shift_index, peers))
+
+struct IntroductionReply {
+  std::string node;
+  PortOffer ports;
+  Words unreached;  // Of the peers.
+};
+BOOST_DESCRIBE_STRUCT(IntroductionReply, (), (node, ports, unreached))
 
 Result<> write_agent_request(const record::JobDirectory& job, const AgentRequest& request);
 Result<AgentRequest> read_agent_request(const record::JobDirectory& job);

@@ -9,6 +9,8 @@ constexpr std::string_view kClose = "⟧";
 std::optional<std::string_view> referent(std::string_view name, std::string_view job_id,
                                          const std::vector<Host>& hosts) {
   if (name == "job") return job_id;
+  // Ports are settled together with the addresses.
+  if (name.starts_with("port") && !hosts.empty() && !hosts[0].address.starts_with(kOpen)) return name.substr(4);
   const bool is_name = name.starts_with("node");
   if (!is_name && !name.starts_with("ip")) return std::nullopt;
   const auto position = parse_integer(name.substr(is_name ? 4 : 2));

@@ -90,6 +90,8 @@ struct Step {
   /// The TCP ports that it listens on, on each of its nodes, by purpose: "http" (an OpenAI-style API or a router's),
   /// "sys", "bootstrap", "metrics" and so on. They must be free when the job starts.
   OrderedMap<int> ports;
+  /// Those that it is given too, and opens only in some modes. They matter only where another job may want them.
+  std::vector<int> other_ports;
   int ntasks = 1;
   Words task_nodes;  // The node of each task, where they are not spread evenly over `nodes`.
   std::string mpi;
@@ -132,10 +134,10 @@ struct Step {
   const std::vector<int>& gpus_on(std::size_t node) const { return node_gpus.empty() ? gpus : node_gpus[node]; }
 };
 BOOST_DESCRIBE_STRUCT(Step, (),
-                      (name, kind, role, index, rank, nodes, het_group, gpus, node_gpus, ports, ntasks, task_nodes, mpi,
-                       image, mounts, srun_options, shell, preamble, env, env_unset, before, argv, log, echo_log, stage,
-                       after, lifetime, ready, timeout_s, fatal_patterns, on_failure, restart, stop_grace_s, params,
-                       setup_script, dynamo))
+                      (name, kind, role, index, rank, nodes, het_group, gpus, node_gpus, ports, other_ports, ntasks,
+                       task_nodes, mpi, image, mounts, srun_options, shell, preamble, env, env_unset, before, argv, log,
+                       echo_log, stage, after, lifetime, ready, timeout_s, fatal_patterns, on_failure, restart,
+                       stop_grace_s, params, setup_script, dynamo))
 
 /// The step's mounts, followed by those of its `container-mounts` option.
 std::vector<Mount> all_mounts(const Step& step);

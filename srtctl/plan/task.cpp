@@ -1,6 +1,7 @@
 #include "srtctl/plan/task.hpp"
 
 #include "srtctl/base/environment.hpp"
+#include "srtctl/base/text.hpp"
 
 namespace srtctl::plan {
 
@@ -11,7 +12,13 @@ std::string own_node_name() {
 
 std::string own_listen_address() {
   const std::string address = environment_variable(kNodeAddressVariable);
-  return address.empty() ? "0.0.0.0" : address;
+  if (!address.empty()) return address;
+  const std::string list = environment_variable(kStepAddressesVariable);
+  const std::string start = own_node_name() + "=";
+  for (const std::string_view entry : split_blanks(list)) {
+    if (entry.starts_with(start)) return std::string(entry.substr(start.size()));
+  }
+  return "0.0.0.0";
 }
 
 }  // namespace srtctl::plan

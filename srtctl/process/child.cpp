@@ -31,11 +31,12 @@ namespace bp = boost::process::v2;
 struct ChildSetup {
   std::array<int, 3> stdio;  // -1: inherited.
   const char* directory;
+  int signal_if_orphaned;
   pid_t parent = ::getpid();
 
   boost::system::error_code on_exec_setup(auto&&...) const {
     ::setpgid(0, 0);
-    ::prctl(PR_SET_PDEATHSIG, SIGKILL);
+    ::prctl(PR_SET_PDEATHSIG, signal_if_orphaned);
     if (::getppid() != parent) ::_exit(1);
     // Ignored and blocked signals would survive the exec.
     for (int number = 1; number < NSIG; ++number) std::signal(number, SIG_DFL);
@@ -179,8 +180,9 @@ Result<std::unique_ptr<Child>> Child::start(EventLoop& loop, const Command& comm
   const Descriptor in = TRY(input_from(command.input));
   const Descriptor out = TRY(state->connect(loop, streams.out));
   const Descriptor err = TRY(state->connect(loop, streams.err));
-  state->process.emplace(TRY(launch(loop, *program, command.argv, command.environment ? environment.data() : environ,
-                                    {{in.get(), out.get(), err.get()}, command.directory.c_str()})));
+  state->process.emplace(
+      TRY(launch(loop, *program, command.argv, command.environment ? environment.data() : environ,
+                 {{in.get(), out.get(), err.get()}, command.directory.c_str(), command.signal_if_orphaned})));
   state->pid = state->process->id();
   for (State::Pipe& pipe : state->pipes) state->read(pipe);
   state->wait();

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <csignal>
 #include <functional>
 #include <memory>
 #include <optional>
@@ -18,6 +19,7 @@ struct Command {
   std::optional<TextMap> environment;  // All of it. Absent: this process's.
   Path directory;                      // Empty: this process's.
   std::string input;                   // Standard input.
+  int signal_if_orphaned = SIGKILL;    // What it gets when the thread that started it dies.
 };
 
 struct Exit {
@@ -41,8 +43,8 @@ struct Streams {
 /// A handler that passes on whole lines, without their ends.
 BytesHandler by_lines(BytesHandler on_line);
 
-/// A running program in a process group of its own. The group is killed when the program ends, when this object is
-/// destroyed, and (the program alone) when the thread that started it dies.
+/// A running program in a process group of its own. The group is killed when the program ends, and when this object is
+/// destroyed.
 class Child {
  public:
   /// `on_exit` is called once, after the last output has been handed over. It may destroy the Child.

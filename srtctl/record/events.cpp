@@ -13,6 +13,10 @@ std::string_view meaning_of(EventType type) {
       return "The job entered the phase that `message` names";
     case EventType::node_checked:
       return "The agent of `node` has reported";
+    case EventType::node_shared:
+      return "`data` lists the other Slurm jobs that are on `node` from now on";
+    case EventType::foreign_server:
+      return "A process that the job did not start could answer one of its clients";
     case EventType::step_started:
       return "`step` was launched on the nodes that `node` lists. `data.image` names its image, if it has one";
     case EventType::container_started:

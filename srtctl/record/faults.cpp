@@ -6,7 +6,7 @@ namespace srtctl::record {
 namespace {
 
 constexpr FaultEntry kFaults[] = {
-    {Fault::port_taken, "port-taken", "elsewhere",
+    {Fault::port_taken, "port-taken", "elsewhere; as is on a shared node",
      "Another program on the node holds a port of the job, and is named. If the site's own exporter holds 9401, use "
      "another `port`"},
     {Fault::gpu_held, "gpu-held", "elsewhere", "Another program on the node uses one of the job's GPUs"},
@@ -17,6 +17,10 @@ constexpr FaultEntry kFaults[] = {
     {Fault::gpu_numbering, "gpu-numbering", "never",
      "The job's GPUs are not numbered as the plan expects. Ask for whole nodes"},
     {Fault::no_address, "no-address", "elsewhere", "The node has no IPv4 address; check `network_interface`"},
+    {Fault::unreachable, "unreachable", "elsewhere; never if two nodes have one address",
+     "The nodes do not reach each other; check `network_interface`"},
+    {Fault::foreign_server, "foreign-server", "as is",
+     "A program that the job did not start could answer its requests, so no figure of the job is valid"},
     {Fault::node_lost, "node-lost", "elsewhere", "A node failed, or stopped answering"},
     {Fault::container_start, "container-start", "never; elsewhere if the node's driver or folders are at fault",
      "A container did not start. The evidence is the runtime's reason. Check the image, the mounts and `srun_options`"},
@@ -90,6 +94,8 @@ constexpr FaultEntry kFaults[] = {
     {Fault::file_system, "file-system", "as is",
      "The job's files could not be written. `srtctl bundle create JOB` recovers the finished points"},
     {Fault::launch_failed, "launch-failed", "as is", "srun could not be started"},
+    {Fault::never_starts, "never-starts", "never",
+     "Slurm queued the job, but a limit of the partition or the account would keep it waiting for ever"},
     {Fault::cancelled, "cancelled", "never", "`srtctl apply --resume` runs what is missing"},
     {Fault::preempted, "preempted", "as is", "Slurm gave the nodes to another job"},
     {Fault::time_limit, "time-limit", "as is after a valid point",

@@ -39,6 +39,10 @@ struct JobDirectory {
   Path frozen_plan() const { return runtime() / "plan.json"; }
   /// The recipe with its secrets. It exists only if `config()` had to be masked.
   Path unmasked_config() const { return runtime() / "config.yaml"; }
+  /// The secrets of the supervisor's environment. It exists until the logs have been masked.
+  Path inherited_secrets() const { return runtime() / "secrets.json"; }
+  /// An empty file, left by a supervisor that had no room for its verdict.
+  Path disk_full_mark() const { return runtime() / "disk-full"; }
   /// Locked for as long as the supervisor lives.
   Path supervisor_lock() const { return runtime() / "supervisor.lock"; }
 };

@@ -60,6 +60,7 @@ struct Verdict {
   Status status = Status::failed;
   bool simulated = false;
   std::string job_id;
+  std::string attempt;  // Which try of which sweep it was. Slurm may give an id twice.
   std::string name;
   double started_at = 0;  // Unix time.
   double ended_at = 0;
@@ -72,8 +73,8 @@ struct Verdict {
   std::optional<ContainerTime> containers;
 };
 BOOST_DESCRIBE_STRUCT(Verdict, (),
-                      (format, status, simulated, job_id, name, started_at, ended_at, nodes, gpus, benchmarks, points,
-                       cause, warnings, containers))
+                      (format, status, simulated, job_id, attempt, name, started_at, ended_at, nodes, gpus, benchmarks,
+                       points, cause, warnings, containers))
 
 Json to_json(const Verdict& verdict);
 Result<Verdict> verdict_from_json(const Json& json);

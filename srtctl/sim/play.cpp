@@ -93,10 +93,20 @@ class Performance {
     for (const plan::Probe& probe : scene_.step.ready) {
       if (probe.kind != plan::ProbeKind::log && !belongs_to_a_step(probe.port)) ports.insert(probe.port);
     }
-    for (const int port : ports) {
-      servers_.push_back(TRY(net::HttpServer::listen(loop_, plan::own_listen_address(), port,
-                                                     [this](const Exchange& exchange) { serve(exchange); })));
-    }
+    for (const int port : ports) TRY(listen_on(plan::own_listen_address(), port));
+    // On a cluster, a custom benchmark reaches the real server as `localhost` too.
+    const bool shares_machine = !environment_variable(plan::kNodeAddressVariable).empty();
+    const bool has_custom_client = std::ranges::any_of(scene_.plan.steps, [](const plan::Step& step) {
+      return step.kind == plan::StepKind::benchmark && step.role == "custom";
+    });
+    if (has_custom_client && !shares_machine && ports.contains(scene_.plan.health.port))
+      TRY(listen_on("127.0.0.1", scene_.plan.health.port));
+    return {};
+  }
+
+  Result<> listen_on(const std::string& address, int port) {
+    servers_.push_back(
+        TRY(net::HttpServer::listen(loop_, address, port, [this](const Exchange& exchange) { serve(exchange); })));
     return {};
   }
 

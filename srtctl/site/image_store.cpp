@@ -163,7 +163,7 @@ Result<> ImageStore::import(const std::string& image, const Path& file, const pl
   for (std::size_t tries = 0;; std::this_thread::sleep_for(kImportPauses[tries++])) {
     remove_drafts();
     log::info("importing {} to {}", image, file);
-    const process::Output output = TRY(process::run({argv, launch::sbatch_environment(current_environment())}));
+    const process::Output output = TRY(process::run({argv, launch::sbatch_environment(current_environment(), plan)}));
     if (output.exit.ok() && is_whole_image(draft)) break;
     remove_drafts();
     const std::string why = why_import_failed(importer, output);

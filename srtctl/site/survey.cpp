@@ -1,6 +1,7 @@
 #include "srtctl/site/survey.hpp"
 
 #include "srtctl/base/environment.hpp"
+#include "srtctl/base/regex.hpp"
 #include "srtctl/launch/host_list.hpp"
 #include "srtctl/launch/slurm_queue.hpp"
 #include "srtctl/site/slurm_plugins.hpp"
@@ -9,14 +10,30 @@
 namespace srtctl::site {
 namespace {
 
-/// From `gpu:h100:8(S:0-1),nic:4`.
-void read_gpus(std::string_view resources, Partition& partition) {
-  for (const std::string_view resource : split(resources, ',')) {
-    const auto parts = split(resource.substr(0, resource.find('(')), ':');
-    if (parts.front() != "gpu" || parts.size() < 2) continue;
-    partition.gpus_per_node += static_cast<int>(parse_integer(parts.back()).value_or(0));
-    if (parts.size() > 2) partition.gpu_type = replace_all(to_lower(parts[1]), "nvidia_", "");
+/// `gpu:h100:8(S:0,2),nic:4` as `gpu:h100:8,nic:4`.
+std::string without_brackets(std::string_view text) {
+  std::string out;
+  int depth = 0;
+  for (const char c : text) {
+    if (c == '(') ++depth;
+    if (depth == 0) out += c;
+    if (c == ')') depth = std::max(depth - 1, 0);
   }
+  return out;
+}
+
+/// NVIDIA names a slice like `a100_3g.20gb`, and AMD's modes that divide a GPU end in `px`.
+bool is_part_of_a_gpu(const std::string& type) {
+  static const Regex kSlice = Regex::compile(R"([0-9]g[._-]?[0-9]+gb|(^|[_-])(mig|[cdqt]px)($|[_.-]))").value();
+  return kSlice.found_in(type);
+}
+
+/// Keeps what holds for the nodes of both.
+void merge_gpus(GpuInventory& known, const GpuInventory& more) {
+  if (!known.has_gpus) known = more;
+  if (!more.has_gpus) return;
+  if (known.per_node != more.per_node) known.per_node.reset();
+  if (known.type != more.type) known.type.clear();
 }
 
 /// The value of `Name=value` or `Name = value` in what scontrol shows.
@@ -55,13 +72,16 @@ std::string describe_partition(const Partition& partition) {
   // sinfo writes a limit of under an hour as minutes:seconds, and the default of one hour would be refused.
   if (std::ranges::count(partition.time_limit, ':') == 1)
     text += setting("default_time_limit", yaml::make_text("00:" + partition.time_limit));
-  if (partition.gpus_per_node > 0) {
-    text += setting("gpus_per_node", yaml::make_plain(std::to_string(partition.gpus_per_node)));
+  const GpuInventory& gpus = partition.gpus;
+  if (gpus.per_node) {
+    text += setting("gpus_per_node", yaml::make_plain(std::to_string(*gpus.per_node)));
+  } else if (gpus.has_gpus) {
+    text += "# The GPUs here are of several kinds, or partitioned. Each recipe must say how many a node has.\n";
   } else {
     text += setting("use_gpus_per_node_directive", truth(false),
                     "Slurm lists no GPUs here. If the nodes have some, set gpus_per_node.");
   }
-  if (!partition.gpu_type.empty()) text += setting("default_gpu_type", yaml::make_text(partition.gpu_type));
+  if (!gpus.type.empty()) text += setting("default_gpu_type", yaml::make_text(gpus.type));
   text += setting("use_exclusive_sbatch_directive", truth(true),
                   "Whole nodes, so that no other job disturbs a measurement.");
   const bool has_blocks = shown_value({"scontrol", "show", "config"}, "TopologyPlugin") == "topology/block";
@@ -83,6 +103,23 @@ std::string describe_container_runtime() {
 
 }  // namespace
 
+GpuInventory read_gpu_inventory(std::string_view resources) {
+  OrderedMap<int> counts;
+  const std::string plain = to_lower(without_brackets(resources));
+  for (const std::string_view resource : split(plain, ',')) {
+    auto parts = split(trim(resource), ':');
+    if (parts.front() != "gpu") continue;
+    std::erase(parts, "no_consume");
+    const auto count = parse_integer(parts.back());
+    if (count) parts.pop_back();
+    if (count != 0)
+      counts[parts.size() > 1 ? replace_all(parts[1], "nvidia_", "") : ""] += static_cast<int>(count.value_or(1));
+  }
+  // A job that asks for so many GPUs could be given any mixture.
+  if (counts.size() != 1 || is_part_of_a_gpu(counts.begin()->first)) return {.has_gpus = !counts.empty()};
+  return {true, counts.begin()->second, counts.begin()->first};
+}
+
 Result<std::vector<Partition>> list_partitions() {
   const auto listing = launch::ask_slurm({"sinfo", "--noheader", "--format=%P|%l|%D|%G|%N"});
   if (!listing) return fail(listing.error()).help("run this on a login node of a Slurm cluster");
@@ -94,15 +131,16 @@ Result<std::vector<Partition>> list_partitions() {
                     .is_default = fields[0].ends_with('*'),
                     .time_limit = std::string(fields[1]),
                     .nodes = static_cast<int>(parse_integer(fields[2]).value_or(0)),
+                    .gpus = read_gpu_inventory(fields[3]),
                     .node_list = std::string(fields[4])};
-    read_gpus(fields[3], found);
     const auto known = std::ranges::find(partitions, found.name, &Partition::name);
-    const auto worth = [](const Partition& kind) { return std::pair(kind.gpus_per_node > 0, kind.nodes); };
     if (known == partitions.end()) {
       partitions.push_back(std::move(found));
-    } else if (worth(found) > worth(*known)) {
-      *known = std::move(found);
+      continue;
     }
+    if (found.gpus.has_gpus && !known->gpus.has_gpus) known->node_list = found.node_list;
+    known->nodes += found.nodes;
+    merge_gpus(known->gpus, found.gpus);
   }
   return partitions;
 }
@@ -118,7 +156,7 @@ Result<std::string> propose_cluster_file(const std::string& wanted) {
   const auto chosen = !wanted.empty()
                           ? std::ranges::find(partitions, wanted, &Partition::name)
                           : std::ranges::max_element(partitions, {}, [](const Partition& p) {
-                              return std::tuple(p.gpus_per_node > 0, p.is_default, p.nodes * p.gpus_per_node);
+                              return std::tuple(p.gpus.has_gpus, p.is_default, p.nodes * p.gpus.per_node.value_or(1));
                             });
   Words others;
   for (const Partition& partition : partitions) {

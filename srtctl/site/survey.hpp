@@ -11,14 +11,22 @@
 
 namespace srtctl::site {
 
-/// Of a partition with several kinds of node, the kind that it has most of among those with GPUs.
+/// What cannot be told is left empty.
+struct GpuInventory {
+  bool has_gpus = false;
+  std::optional<int> per_node;
+  std::string type;
+};
+
+/// From a node's generic resources as sinfo shows them: `gpu:h100:8(S:0-1),nic:4`.
+GpuInventory read_gpu_inventory(std::string_view resources);
+
 struct Partition {
   std::string name;
   bool is_default = false;
   std::string time_limit;
   int nodes = 0;
-  int gpus_per_node = 0;
-  std::string gpu_type;
+  GpuInventory gpus;  // What holds for all its nodes that have some.
   std::string node_list;
 };
 

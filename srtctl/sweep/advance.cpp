@@ -2,9 +2,11 @@
 
 #include <list>
 #include <map>
+#include <set>
 
 #include "srtctl/job/status_api.hpp"
-#include "srtctl/sweep/attempt.hpp"
+#include "srtctl/sweep/exclusions.hpp"
+#include "srtctl/sweep/feasibility.hpp"
 
 namespace srtctl::sweep {
 namespace {
@@ -12,6 +14,8 @@ namespace {
 constexpr Seconds kAnnouncingPatience{5};
 
 bool is_waiting(const ItemProgress& item) { return item.is_under_way() && item.jobs.back().queued->is_pending(); }
+
+launch::Controller controller_of_sweep(const Progress& progress) { return {progress.state.home.cluster}; }
 
 /// Cancels the waiting jobs of the chosen items.
 Result<> cancel_waiting(Progress& progress, const std::function<bool(std::size_t)>& chosen) {
@@ -24,38 +28,103 @@ Result<> cancel_waiting(Progress& progress, const std::function<bool(std::size_t
   }
   // The last first, or the end of one would let the next in its lane start.
   std::ranges::reverse(ids);
-  TRY(launch::cancel_jobs(ids));
+  TRY(controller_of_sweep(progress).cancel(ids));
   for (JobView* job : jobs) {
     job->active = false;
     job->queued->state = "CANCELLED";
-    TRY(settle(*job));
+    TRY(settle(*job, controller_of_sweep(progress)));
   }
   return {};
 }
 
-void exclude_faulty_nodes(Progress& progress) {
-  const Words faulty = faulty_nodes(progress);
-  if (faulty == progress.state.excluded_nodes) return;
-  progress.state.excluded_nodes = faulty;
+void exclude_suspect_nodes(Progress& progress, Partitions& partitions) {
+  const Words suspects = suspect_nodes(progress);
+  std::set<std::string> excluded;
   std::map<std::string, Words> by_list;
   for (std::size_t index = 0; index < progress.items.size(); ++index) {
+    const Item& item = progress.state.items[index];
+    const Words nodes =
+        suspects.empty() || item.superseded ? Words{} : nodes_to_exclude(item, suspects, partitions.all());
+    excluded.insert(nodes.begin(), nodes.end());
     if (is_waiting(progress.items[index]))
-      by_list[exclusions(progress.state.items[index], faulty)].push_back(progress.items[index].jobs.back().id);
+      by_list[exclusion_list(item, nodes)].push_back(progress.items[index].jobs.back().id);
   }
-  // It fails for a job that has started meanwhile, which is then judged by its own verdict.
-  for (const auto& [list, ids] : by_list) std::ignore = launch::update_jobs(ids, "ExcNodeList=" + list);
+  if (std::ranges::equal(excluded, progress.state.excluded_nodes)) return;
+  progress.state.excluded_nodes = {excluded.begin(), excluded.end()};
+  // A job that starts on such a node all the same is judged by its own verdict.
+  for (const auto& [list, ids] : by_list)
+    std::ignore = controller_of_sweep(progress).update(ids, "ExcNodeList=" + list);
 }
 
 /// A job that can never start would keep the sweep waiting for ever.
-Result<> give_up_on_impossible_jobs(Progress& progress) {
-  return cancel_waiting(progress, [&](std::size_t index) {
+Result<> give_up_on_impossible_jobs(Progress& progress, Partitions& partitions) {
+  std::vector<std::size_t> hopeless;
+  TRY(cancel_waiting(progress, [&](std::size_t index) {
     Item& item = progress.state.items[index];
     const std::string& reason = progress.items[index].jobs.back().queued->reason;
-    if (is_one_of(reason, {"BadConstraints", "PartitionConfig", "PartitionNodeLimit"})) {
-      item.refusal = fmt::format("Slurm can never start it ({})", reason);
-    }
+    if (may_never_pass(reason)) item.refusal = why_it_never_starts(item, reason, partitions.all());
+    if (!item.refusal.empty()) hopeless.push_back(index);
     return item.superseded || !item.refusal.empty();
-  });
+  }));
+  for (const std::size_t index : hopeless) {
+    JobView& job = progress.items[index].jobs.back();
+    job.verdict->status = record::Status::failed;
+    job.verdict->cause = {.phase = record::Phase::queued,
+                          .kind = record::Fault::never_starts,
+                          .summary = progress.state.items[index].refusal};
+    TRY(write_json_file(job.directory.verdict(), to_json(*job.verdict)));
+  }
+  return {};
+}
+
+/// Slurm cancels the jobs that wait for a canary when that ends badly. If the sweep goes on, they have had no try.
+void forget_jobs_that_fell_with_the_canary(Progress& progress) {
+  for (std::size_t index = 0; index < progress.items.size() && !progress.state.canary.empty(); ++index) {
+    Item& item = progress.state.items[index];
+    if (item.attempts.empty() || item.attempts.back().released || item.id == progress.state.canary) continue;
+    const JobView& job = progress.items[index].jobs.back();
+    if (!job.active && (!job.queued || job.queued->reason.starts_with("Dependency"))) item.attempts.back().round = -1;
+  }
+}
+
+bool is_disk_full(const Folder& folder, const Progress& progress) {
+  const auto is_ending_for_it = [](const ItemProgress& item) {
+    return item.is_under_way() && !is_waiting(item) && path_exists(item.jobs.back().directory.disk_full_mark());
+  };
+  if (has_met_a_full_disk(progress) || std::ranges::any_of(progress.items, is_ending_for_it)) return true;
+  const Path file = folder.root / "room";
+  const Result<> written = write_file(file, std::string(kMebibyte / 16, 'x'));
+  std::error_code absent;
+  std::filesystem::remove(file, absent);
+  return !written && is_out_of_space(written.error());
+}
+
+/// Every job would fail in turn. This writes nothing that needs room.
+Result<> hold_for_space(const Folder& folder, Progress& progress) {
+  progress.held = why_held_for_space(folder);
+  std::ignore = open_for_append(folder.disk_full_mark());
+  Words ids;
+  for (const ItemProgress& item : progress.items) {
+    if (is_waiting(item) && !item.jobs.back().queued->reason.starts_with("JobHeld")) ids.push_back(item.jobs.back().id);
+  }
+  return controller_of_sweep(progress).hold(ids);
+}
+
+/// A link that leads to another sweep's job would put that job into this one's reports.
+Result<> settle_jobs(const Folder& folder, Progress& progress) {
+  std::set<std::string> gone;
+  std::set<std::string> present;
+  for (ItemProgress& item : progress.items) {
+    for (JobView& job : item.jobs) {
+      TRY(settle(job, controller_of_sweep(progress)));
+      (job.directory.root == folder.job(job.id).root ? present : gone).insert(job.id);
+    }
+  }
+  std::error_code absent;
+  for (const std::string& id : gone) {
+    if (!present.contains(id)) std::filesystem::remove(folder.job_link(id), absent);
+  }
+  return {};
 }
 
 void note_canary(Progress& progress) {
@@ -96,19 +165,32 @@ void announce(const std::vector<Submitted>& jobs) {
 
 }  // namespace
 
+Result<Descriptor> lock_as_owner(const Folder& folder) {
+  if (is_ours(folder.root)) return folder.lock();
+  return fail("{} is another user's, or cannot be written", folder.root)
+      .help("`status`, `logs` and `wait` only read it");
+}
+
 Result<Progress> advance(const Folder& folder, const Observer& observer) {
-  Descriptor lock = TRY(folder.lock());
+  Descriptor lock = TRY(lock_as_owner(folder));
   State state = TRY(folder.load());
   // With no script there can be no job, and a controller that is slow to answer need not be asked.
-  launch::Queue queue =
-      list_folder(folder.root / "scripts").empty() ? launch::Queue{} : TRY(launch::read_queue(folder.root));
+  launch::Queue queue = list_folder(folder.root / "scripts").empty()
+                            ? launch::Queue{}
+                            : TRY(launch::Controller{state.home.cluster}.read_queue(folder.root));
   Progress progress = view_sweep(folder, std::move(state), queue);
-  for (ItemProgress& item : progress.items) {
-    for (JobView& job : item.jobs) TRY(settle(job));
+  TRY(check_cluster(progress));
+  TRY(settle_jobs(folder, progress));
+  if (!progress.held.empty() || (!progress.succeeded() && is_disk_full(folder, progress))) {
+    TRY(hold_for_space(folder, progress));
+    return progress;
   }
+
+  Partitions partitions(progress.state.home);
+  forget_jobs_that_fell_with_the_canary(progress);
   note_canary(progress);
-  TRY(give_up_on_impossible_jobs(progress));
-  exclude_faulty_nodes(progress);
+  TRY(give_up_on_impossible_jobs(progress, partitions));
+  exclude_suspect_nodes(progress, partitions);
   TRY(halt_if_called_for(progress));
 
   std::vector<Submitted> to_announce;
@@ -117,7 +199,7 @@ Result<Progress> advance(const Folder& folder, const Observer& observer) {
     if (!submitted.job.plan.site.status_endpoints.empty()) to_announce.push_back(submitted);
     if (observer.on_submitted) observer.on_submitted(submitted);
   };
-  const Result<> submitted = Submitter(folder, progress, std::move(queue), noting).submit_wanted();
+  const Result<> submitted = Submitter(folder, progress, std::move(queue), partitions, noting).submit_wanted();
   TRY(halt_if_called_for(progress));
   TRY(folder.save(progress.state));
   lock = Descriptor();
@@ -127,19 +209,24 @@ Result<Progress> advance(const Folder& folder, const Observer& observer) {
 }
 
 Result<Words> cancel(const Folder& folder) {
-  const Descriptor lock = TRY(folder.lock());
+  const Descriptor lock = TRY(lock_as_owner(folder));
   State state = TRY(folder.load());
+  const launch::Controller controller{state.home.cluster};
+  const auto queue = controller.read_queue(folder.root);
+  if (queue) TRY(check_cluster(view_sweep(folder, state, *queue)));
   state.halted = "it was cancelled";
-  TRY(folder.save(state));
+  // On a full disk the sweep is held, and submits nothing either.
+  if (const Result<> saved = folder.save(state); !saved && !is_out_of_space(saved.error())) return fail(saved.error());
+  if (!queue) return fail(queue.error());
   // By script, not by recorded id: that takes in the jobs of a command that was killed, and never a stranger's.
   Words waiting;
   Words running;
-  for (const auto& [id, job] : TRY(launch::read_queue(folder.root))) {
+  for (const auto& [id, job] : *queue) {
     if (job.is_active() && folder.owns_script(job.script)) (job.is_pending() ? waiting : running).push_back(id);
   }
   std::ranges::sort(waiting, std::greater{}, [](const std::string& id) { return parse_integer(id); });
-  TRY(launch::cancel_jobs(waiting));
-  TRY(launch::cancel_jobs(running));
+  TRY(controller.cancel(waiting));
+  TRY(controller.cancel(running));
   append(running, waiting);
   return running;
 }

@@ -1,6 +1,7 @@
 #include "srtctl/sweep/attempt.hpp"
 
 #include "srtctl/inferencex/workflow.hpp"
+#include "srtctl/sweep/exclusions.hpp"
 
 namespace srtctl::sweep {
 namespace {
@@ -34,30 +35,12 @@ void narrow_to_missing(plan::Plan& plan, const std::vector<Wanted>& missing) {
 
 }  // namespace
 
-std::string exclusions(const Item& item, const Words& faulty_nodes) {
-  Words all = faulty_nodes;
-  if (!item.own_exclusions.empty()) all.push_back(replace_all(replace_all(item.own_exclusions, "\"", ""), "'", ""));
-  return join(all, ",");
-}
-
 void prepare_attempt(plan::Plan& plan, const Item& item, const std::vector<Wanted>& missing,
                      const Words& faulty_nodes) {
   narrow_to_missing(plan, missing);
   for (TextMap& component : plan.sbatch) {
-    if (!faulty_nodes.empty()) component["exclude"] = exclusions(item, faulty_nodes);
+    if (!faulty_nodes.empty()) component["exclude"] = exclusion_list(item, faulty_nodes);
   }
-}
-
-bool would_be_refused_alike(const std::string& message, const TextMap& refused, const TextMap& other) {
-  const std::string lower = to_lower(message);
-  for (const auto& [name, value] : refused) {
-    if (contains(message, "unrecognized option '--" + name)) return other.contains(name);
-    const bool is_blamed =
-        is_one_of(name, {"account", "partition", "qos", "reservation"}) && contains(lower, "invalid " + name);
-    if (is_blamed) return other.get(name) == value;
-  }
-  return std::ranges::all_of(
-      refused, [&](const auto& entry) { return entry.first == "job-name" || other.get(entry.first) == entry.second; });
 }
 
 }  // namespace srtctl::sweep

@@ -4,8 +4,10 @@
 
 #include "srtctl/base/random.hpp"
 #include "srtctl/job/diagnosis.hpp"
+#include "srtctl/sweep/advance.hpp"
 #include "srtctl/sweep/environment.hpp"
 #include "srtctl/sweep/items.hpp"
+#include "srtctl/sweep/relocation.hpp"
 
 namespace srtctl::sweep {
 namespace {
@@ -13,6 +15,17 @@ namespace {
 constexpr int kDefaultRetries = 2;
 
 Path output_root_of(const std::vector<job::Frozen>& jobs) { return Path(jobs.at(0).plan.job_directory).parent_path(); }
+
+/// Dependencies, holds and job ids reach no further than a cluster.
+Result<> check_one_cluster(const std::vector<job::Frozen>& jobs) {
+  const auto clusters_of = [](const job::Frozen& frozen) { return frozen.plan.sbatch.at(0).get("clusters"); };
+  const auto odd = std::ranges::find_if(
+      jobs, [&](const job::Frozen& frozen) { return clusters_of(frozen) != clusters_of(jobs[0]); });
+  if (odd == jobs.end()) return {};
+  return fail("{} and {} differ in `sbatch_directives.clusters`, and a sweep runs on one cluster",
+              printable(jobs[0].plan.name), printable(odd->plan.name))
+      .help("submit them apart, to different output folders");
+}
 
 void apply_choice(Policy& policy, const PolicyChoice& choice) {
   policy.max_in_flight = choice.max_in_flight.value_or(policy.max_in_flight);
@@ -57,6 +70,7 @@ std::string describe_cost(const std::vector<job::Frozen>& jobs) {
 }
 
 Result<Folder> create(const std::vector<job::Frozen>& jobs, const std::string& source, const PolicyChoice& choice) {
+  TRY(check_one_cluster(jobs));
   // The name sorts by time, to the millisecond.
   const double time = unix_now();
   Folder folder{sweeps_folder(output_root_of(jobs)) /
@@ -75,30 +89,44 @@ Result<Folder> create(const std::vector<job::Frozen>& jobs, const std::string& s
   return folder;
 }
 
-Result<> resume(const Folder& folder, const std::vector<job::Frozen>& jobs, const PolicyChoice& choice) {
-  const Descriptor lock = TRY(folder.lock());
+Result<> resume(const Folder& folder, const PolicyChoice& choice, const std::vector<job::Frozen>& jobs,
+                const std::string& source) {
+  const Descriptor lock = TRY(lock_as_owner(folder));
   State state = TRY(folder.load());
+  const launch::Controller controller{state.home.cluster};
+  const launch::Queue queue = TRY(controller.read_queue(folder.root));
+  TRY(check_cluster(view_sweep(folder, state, queue)));
   if (!jobs.empty()) {
+    TRY(check_one_cluster(jobs));
+    state.source = source;
     TRY(set_items(folder, state, jobs));
     TRY(keep_environment(folder));
   }
   apply_choice(state.policy, choice);
   ++state.round;
   state.halted.clear();
-  Progress progress = view_sweep(folder, std::move(state), TRY(launch::read_queue(folder.root)));
+  state.refusals_told.clear();
+  std::error_code absent;
+  std::filesystem::remove(folder.disk_full_mark(), absent);
+  Progress progress = view_sweep(folder, std::move(state), queue);
+  Words held;
   for (std::size_t index = 0; index < progress.items.size(); ++index) {
     Item& item = progress.state.items[index];
     // A job that is under way belongs to the new round, so that its failure is judged like any other's.
     if (progress.items[index].is_under_way()) item.attempts.back().round = progress.state.round;
     item.skipped = is_known_to_fail_again(progress.items[index].last_cause()) && !choice.retry_failed;
     item.refusal.clear();
+    if (progress.items[index].is_under_way() && item.attempts.back().released && !item.superseded &&
+        progress.items[index].jobs.back().queued->reason == "JobHeldUser")
+      held.push_back(item.attempts.back().job_id);
   }
   const auto canary = std::ranges::find(progress.state.items, progress.state.canary, &Item::id);
   const bool canary_runs = canary != progress.state.items.end() && !canary->superseded &&
                            progress.items[canary - progress.state.items.begin()].is_under_way();
   if (!canary_runs && (!progress.state.canary.empty() || !progress.any_active()))
     progress.state.canary = choose_canary(progress);
-  return folder.save(progress.state);
+  TRY(folder.save(progress.state));
+  return controller.release(held);
 }
 
 Result<Folder> resume_or_create(const std::vector<job::Frozen>& jobs, const std::string& source,
@@ -109,8 +137,8 @@ Result<Folder> resume_or_create(const std::vector<job::Frozen>& jobs, const std:
   const std::vector<Folder> sweeps = list_sweeps(root);
   for (auto folder = sweeps.rbegin(); folder != sweeps.rend(); ++folder) {
     const auto state = folder->load();
-    if (!state || state->source != source || state->simulated != jobs[0].plan.simulated) continue;
-    TRY(resume(*folder, jobs, choice));
+    if (!state || state->simulated != jobs[0].plan.simulated || !has_source(*folder, *state, source)) continue;
+    TRY(resume(*folder, choice, jobs, source));
     return *folder;
   }
   return create(jobs, source, choice);

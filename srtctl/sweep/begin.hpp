@@ -21,7 +21,8 @@ Result<Folder> create(const std::vector<job::Frozen>& jobs, const std::string& s
 
 /// Opens a new round of a sweep. If `jobs` is not empty it is the sweep's recipes as they are now: those that have
 /// changed replace their items.
-Result<> resume(const Folder& folder, const std::vector<job::Frozen>& jobs, const PolicyChoice& choice);
+Result<> resume(const Folder& folder, const PolicyChoice& choice, const std::vector<job::Frozen>& jobs = {},
+                const std::string& source = "");
 
 /// Resumes the latest sweep of `source`, or creates one if there is none.
 Result<Folder> resume_or_create(const std::vector<job::Frozen>& jobs, const std::string& source,

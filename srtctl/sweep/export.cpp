@@ -32,8 +32,8 @@ Result<std::vector<JobView>> jobs_to_export(const Target& target) {
 
 /// For a job that was compiled outside a workflow, or before plans held labels.
 std::optional<plan::Labels> labels_from_variables(const record::JobDirectory& job, const plan::Plan& plan) {
-  const std::string sweep = job::read_origin(job).sweep;
-  TextMap variables = sweep.empty() ? current_environment() : submission_environment({sweep});
+  const std::optional<Folder> sweep = sweep_of(job);
+  TextMap variables = sweep ? submission_environment(*sweep) : current_environment();
   variables.update(plan.environment);
   return inferencex::read_workflow(variables).labels;
 }
@@ -45,7 +45,7 @@ Result<inferencex::Remarks> write_draft(const std::vector<JobView>& jobs, const 
     const plan::Plan plan = TRY(job::read_job_plan(job.directory));
     const inferencex::Remarks own =
         TRY(inferencex::export_job(plan, job.directory, *job.verdict, labels_from_variables(job.directory, plan),
-                                   jobs.size() == 1 ? draft : draft / job.id));
+                                   job::SecretMask(plan, job.directory), jobs.size() == 1 ? draft : draft / job.id));
     for (const std::string& text : own.problems) all.problems.push_back(fmt::format("job {}: {}", job.id, text));
     for (const std::string& text : own.warnings) all.warnings.push_back(fmt::format("job {}: {}", job.id, text));
   }

@@ -1,5 +1,7 @@
 #include "srtctl/sweep/follow.hpp"
 
+#include "srtctl/sweep/feasibility.hpp"
+
 #include "srtctl/base/log.hpp"
 #include "srtctl/sweep/target.hpp"
 
@@ -40,7 +42,7 @@ class Outage {
       told_ = false;
       return true;
     }
-    if (!look.error().message.starts_with("squeue") && !launch::is_controller_trouble(look.error()))
+    if (!look.error().message.starts_with("squeue") && !launch::is_controller_trouble(look.error().message))
       return fail(look.error());
     if (!std::exchange(told_, true)) log::warning("{}; still waiting", look.error().message);
     return false;
@@ -62,6 +64,15 @@ std::string shape_of(const Progress& progress) {
   return shape;
 }
 
+/// A second look, since a last job may have submitted its retry and left during the first.
+Result<Progress> look_on_at_the_end(const Folder& sweep) {
+  Progress progress = TRY(look_at(sweep));
+  for (ItemProgress& item : progress.items) {
+    for (JobView& job : item.jobs) TRY(settle(job, {progress.state.home.cluster}));
+  }
+  return progress;
+}
+
 }  // namespace
 
 Result<std::optional<JobView>> wait_for(const record::JobDirectory& job, Interrupts& interrupts,
@@ -75,10 +86,13 @@ Result<std::optional<JobView>> wait_for(const record::JobDirectory& job, Interru
   };
   for (std::string stage;;) {
     auto view = look_at(job);
+    if (view && view->active && view->queued && may_never_pass(view->queued->reason)) {
+      if (const auto sweep = sweep_of(job); sweep && is_ours(sweep->root) && advance(*sweep)) view = look_at(job);
+    }
     if (TRY(outage.check(view))) {
       on_look(last = std::move(*view));
       if (!last.active) {
-        TRY(settle(last));
+        TRY(settle(last, controller_of(job)));
         return last;
       }
     }
@@ -98,7 +112,10 @@ Result<std::optional<Progress>> wait_for(const Folder& sweep, const Observer& ob
     auto progress = look_at(sweep);
     const bool changed = progress && advanced_shape != shape_of(*progress);
     const bool is_settled = progress && progress->is_over() && progress->succeeded();
-    if (progress && !is_settled && (changed || !progress->any_active() || since(advanced_at) > kAdvancePeriod)) {
+    if (progress && progress->looks_on) {
+      advanced_shape = shape_of(*progress);
+      if (progress->is_over()) progress = look_on_at_the_end(sweep);
+    } else if (progress && !is_settled && (changed || !progress->any_active() || since(advanced_at) > kAdvancePeriod)) {
       progress = advance(sweep, observer);
       advanced_at = now();
       if (progress) advanced_shape = shape_of(*progress);

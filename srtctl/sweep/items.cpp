@@ -9,6 +9,7 @@
 #include "srtctl/base/sha256.hpp"
 #include "srtctl/base/version.hpp"
 #include "srtctl/launch/compute_program.hpp"
+#include "srtctl/sweep/relocation.hpp"
 
 namespace srtctl::sweep {
 namespace {
@@ -24,6 +25,9 @@ std::vector<Wanted> wanted_of(const plan::Plan& plan) {
 }
 
 Item item_for(const plan::Plan& plan, std::string id, std::string digest) {
+  const auto stated = [&](std::string_view option) {
+    return replace_all(replace_all(plan.sbatch.at(0).get(option), "\"", ""), "'", "");
+  };
   return {.id = std::move(id),
           .digest = std::move(digest),
           .release = this_release(),
@@ -32,7 +36,11 @@ Item item_for(const plan::Plan& plan, std::string id, std::string digest) {
           .gpus = plan.gpus().allocated,
           .time_limit_s = plan.time_limit_s,
           .wanted = wanted_of(plan),
-          .own_exclusions = plan.sbatch.at(0).get("exclude")};
+          .partition = stated("partition"),
+          .charged_to = stated("account") + " " + stated("qos"),
+          .own_exclusions = stated("exclude"),
+          .required_nodes = stated("nodelist"),
+          .own_dependency = stated("dependency")};
 }
 
 /// Labels only name the results, and a workflow that is run again changes them.
@@ -66,7 +74,7 @@ Json essentials_of(const job::Frozen& frozen) {
 /// Another release compiles the same recipe to another plan. That is no reason to measure its points again.
 bool is_same_work(const Folder& folder, const Item& item, const job::Frozen& frozen) {
   if (item.release == this_release() || item.name != frozen.plan.name) return false;
-  const auto old = read_json_file(folder.frozen(item)).and_then(job::frozen_from_json);
+  const auto old = load_frozen(folder, item);
   const auto is_kept = [&](const auto& variable) {
     return frozen.plan.environment.get(variable.first) == variable.second;
   };
@@ -107,9 +115,21 @@ Result<> set_items(const Folder& folder, State& state, const std::vector<job::Fr
     }
     return nullptr;
   };
+  std::map<std::string, std::string> real_digests;
+  const auto real_digest_of = [&](const Item& item) -> const std::string& {
+    const auto [entry, is_new] = real_digests.try_emplace(item.id);
+    if (!is_new) return entry->second;
+    if (const auto old = load_frozen(folder, item)) entry->second = digest_of(to_json(with_real_paths(old->plan)));
+    return entry->second;
+  };
   ProgramCopies programs;
   for (std::size_t i = 0; i < jobs.size(); ++i) {
     Item* item = find_unclaimed([&](const Item& old) { return old.digest == digests[i]; });
+    if (!item && known > 0) {
+      const std::string real_digest = digest_of(to_json(with_real_paths(jobs[i].plan)));
+      item = find_unclaimed(
+          [&](const Item& old) { return old.name == jobs[i].plan.name && real_digest_of(old) == real_digest; });
+    }
     if (!item) item = find_unclaimed([&](const Item& old) { return is_same_work(folder, old, jobs[i]); });
     if (!item) {
       std::string id = digests[i];

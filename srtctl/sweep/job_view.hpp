@@ -2,6 +2,7 @@
 
 #include <optional>
 
+#include "srtctl/job/freeze.hpp"
 #include "srtctl/launch/slurm_queue.hpp"
 #include "srtctl/record/job_directory.hpp"
 #include "srtctl/record/verdict.hpp"
@@ -23,11 +24,21 @@ struct JobView {
 };
 
 /// `script` is the one that the job was submitted with, or empty if that is not known. With it, a later job that has
-/// been given the same id is not taken for this one.
+/// been given the same id is not taken for this one, in the queue or on the disk.
 JobView view_job(const std::string& id, const record::JobDirectory& directory, const Path& script,
                  const launch::Queue& queue);
 
-/// Gives a job that has ended without a verdict its verdict and its bundle.
-Result<> settle(JobView& job);
+/// Fails if the queue that a job was missing from is not that of its `home`, so that the job may be running still.
+/// Slurm is asked only if `home` does not tell.
+Result<> check_home(const job::Home& home);
+/// Fails if the job runs, though the queue does not have it.
+Result<> check_not_running_elsewhere(const JobView& job);
+
+/// Whether `folder` is this user's, and can be written. Anybody else only looks on.
+bool is_ours(const Path& folder);
+
+/// Gives a job that has ended without a verdict its verdict and its bundle. They are not stored where the job is
+/// another user's, or the disk is full.
+Result<> settle(JobView& job, const launch::Controller& controller);
 
 }  // namespace srtctl::sweep

@@ -1,7 +1,7 @@
 #pragma once
 
 // A cap on jobs in flight that Slurm keeps by itself: there are as many lanes as the cap allows, and each job depends
-// on the one before it in its lane.
+// on all before it in its lane. With only the one before it, cancelling that would let the job start too soon.
 
 #include "srtctl/sweep/progress.hpp"
 
@@ -9,25 +9,29 @@ namespace srtctl::sweep {
 
 class Lanes {
  public:
-  /// `progress` must outlive this.
-  explicit Lanes(Progress& progress);
+  /// Slurm tests every dependency in every pass of its scheduler, so the jobs beyond this wait held.
+  static constexpr std::size_t kLongest = 64;
+
+  /// The lanes hold the jobs that have been released.
+  explicit Lanes(const Progress& progress);
 
   struct Place {
     int lane = 0;
     int position = 0;
-    std::string after;  // The job to depend on, or empty.
+    Words after;  // The jobs to depend on.
   };
 
-  /// The end of the shortest lane.
-  Place next_place() const;
+  /// The end of the shortest lane. Nothing if all are full.
+  std::optional<Place> next_place() const;
   void occupy(const Place& place, const std::string& job_id);
 
-  /// Puts a job ahead of all that wait, as a canary's second attempt must be.
-  Place first_place() const { return {.position = -1}; }
-  void put_first(const std::string& job_id);
+  struct Move {
+    std::size_t item = 0;
+    Place place;
+  };
 
   /// Moves waiting jobs from long lanes to those that have run dry.
-  void rebalance();
+  std::vector<Move> rebalance();
 
  private:
   struct Entry {
@@ -37,9 +41,9 @@ class Lanes {
     std::optional<std::size_t> waiting_item;  // Set if the job is pending, and may be moved.
   };
   using Lane = std::vector<Entry>;
+
   static std::ptrdiff_t length_of(const Lane& lane);
 
-  Progress& progress_;
   std::vector<Lane> lanes_;
 };
 

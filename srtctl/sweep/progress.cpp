@@ -27,7 +27,8 @@ std::string repeated_failure(const Progress& progress) {
     if (latest && latest->kind != cause.kind) break;
     latest = latest ? latest : &cause;
     // One bad node is excluded; it says nothing about the jobs.
-    if (cause.retry == record::Retry::elsewhere && !cause.node.empty() && !blamed_nodes.insert(cause.node).second)
+    if (cause.retry == record::Retry::elsewhere && has(state.excluded_nodes, cause.node) &&
+        !blamed_nodes.insert(cause.node).second)
       continue;
     items.insert(index);
   }
@@ -77,14 +78,14 @@ bool ItemProgress::is_done(const Item& item) const {
 }
 
 bool Progress::any_active() const {
-  return std::ranges::any_of(items,
-                             [](const ItemProgress& item) { return std::ranges::any_of(item.jobs, &JobView::active); });
+  const auto counts = [this](const JobView& job) { return job.active && (held.empty() || !job.queued->is_pending()); };
+  return std::ranges::any_of(items, [&](const ItemProgress& item) { return std::ranges::any_of(item.jobs, counts); });
 }
 
 bool Progress::wants_job(std::size_t index) const {
   const Item& item = state.items[index];
   const ItemProgress& progress = items[index];
-  if (!state.halted.empty() || item.superseded || item.skipped || !item.refusal.empty()) return false;
+  if (!state.halted.empty() || !held.empty() || item.superseded || item.skipped || !item.refusal.empty()) return false;
   if (progress.is_under_way() || progress.is_done(item)) return false;
   const auto tries = std::ranges::count(item.attempts, state.round, &Attempt::round);
   if (tries == 0) return true;
@@ -93,7 +94,7 @@ bool Progress::wants_job(std::size_t index) const {
 }
 
 bool Progress::is_over() const {
-  for (std::size_t index = 0; index < items.size(); ++index) {
+  for (std::size_t index = 0; index < items.size() && !looks_on; ++index) {
     if (wants_job(index)) return false;
   }
   return !any_active();
@@ -108,6 +109,7 @@ bool Progress::succeeded() const {
 
 Progress view_sweep(const Folder& folder, State state, const launch::Queue& queue) {
   Progress progress{std::move(state)};
+  if (path_exists(folder.disk_full_mark())) progress.held = why_held_for_space(folder);
   for (const Item& item : progress.state.items) {
     std::vector<JobView>& jobs = progress.items.emplace_back().jobs;
     for (const Attempt& attempt : item.attempts) {
@@ -117,15 +119,32 @@ Progress view_sweep(const Folder& folder, State state, const launch::Queue& queu
   return progress;
 }
 
-Words faulty_nodes(const Progress& progress) {
-  std::set<std::string> nodes;
-  for (const ItemProgress& item : progress.items) {
-    for (const JobView& job : item.jobs) {
-      if (!job.verdict || !job.verdict->cause || job.verdict->cause->retry != record::Retry::elsewhere) continue;
-      if (!job.verdict->cause->node.empty()) nodes.insert(job.verdict->cause->node);
+Result<> check_cluster(const Progress& progress) {
+  bool needs_the_queue = false;
+  for (std::size_t index = 0; index < progress.items.size(); ++index) {
+    needs_the_queue = needs_the_queue || progress.wants_job(index);
+    for (const JobView& job : progress.items[index].jobs) {
+      if (job.queued) return {};
+      TRY(check_not_running_elsewhere(job));
+      needs_the_queue = needs_the_queue || !job.verdict;
     }
   }
-  return {nodes.begin(), nodes.end()};
+  return needs_the_queue ? check_home(progress.state.home) : Result<>();
+}
+
+bool has_met_a_full_disk(const Progress& progress) {
+  for (std::size_t index = 0; index < progress.items.size(); ++index) {
+    const record::Cause* cause = progress.items[index].last_cause();
+    // A step may have filled a disk of its node's own.
+    if (cause && cause->kind == record::Fault::disk_full && cause->step.empty() &&
+        progress.state.items[index].attempts.back().round == progress.state.round)
+      return true;
+  }
+  return false;
+}
+
+std::string why_held_for_space(const Folder& folder) {
+  return fmt::format("the disk of {} is full, or its quota is spent [disk-full]", folder.output_root());
 }
 
 std::string reason_to_halt(const Progress& progress) {

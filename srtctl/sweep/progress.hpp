@@ -22,7 +22,10 @@ struct ItemProgress {
 struct Progress {
   State state;
   std::vector<ItemProgress> items;  // One for each of the state's.
+  std::string held;                 // Why no job may start for now. The waiting ones keep their places.
+  bool looks_on = false;            // This process may not move the sweep on.
 
+  /// Those that wait while the sweep is held do not count.
   bool any_active() const;
   /// Whether the item needs a job, or another one, in this round.
   bool wants_job(std::size_t index) const;
@@ -32,8 +35,12 @@ struct Progress {
 
 Progress view_sweep(const Folder& folder, State state, const launch::Queue& queue);
 
-/// The nodes that failures have been laid on.
-Words faulty_nodes(const Progress& progress);
+/// Fails if the queue that `progress` was made from is another cluster's, which cannot tell what has become of a job.
+Result<> check_cluster(const Progress& progress);
+
+/// Whether a job of this round could not write its own files.
+bool has_met_a_full_disk(const Progress& progress);
+std::string why_held_for_space(const Folder& folder);
 
 /// Why the sweep should stop: its canary has failed for good, or its jobs keep failing alike. Empty if it should not.
 std::string reason_to_halt(const Progress& progress);

@@ -21,7 +21,7 @@ BOOST_DESCRIBE_STRUCT(Policy, (), (max_in_flight, canary, retries, stop_after))
 /// One submission of an item.
 struct Attempt {
   std::string job_id;
-  int round = 0;
+  int round = 0;     // -1 if it does not count as a try.
   int lane = 0;      // Under a cap, the jobs of a lane depend on one another.
   int position = 0;  // The order within the lane.
   bool released = false;
@@ -46,15 +46,20 @@ struct Item {
   int gpus = 0;
   Seconds time_limit_s{0};
   std::vector<Wanted> wanted;
-  std::string own_exclusions;  // The nodes that its recipe excludes.
+  std::string partition;       // Several are joined by commas. Empty: the default one.
+  std::string charged_to;      // Its account and QOS.
+  std::string own_exclusions;  // The nodes that its recipe excludes,
+  std::string required_nodes;  // those that it names,
+  std::string own_dependency;  // and what it waits for.
   bool superseded = false;     // It is no longer among the recipes.
   bool skipped = false;        // It would only fail again, so this round leaves it.
   std::string refusal;         // Why sbatch did not take it in this round.
   std::vector<Attempt> attempts;
 };
 BOOST_DESCRIBE_STRUCT(Item, (),
-                      (id, digest, release, program_format, name, nodes, gpus, time_limit_s, wanted, own_exclusions,
-                       superseded, skipped, refusal, attempts))
+                      (id, digest, release, program_format, name, nodes, gpus, time_limit_s, wanted, partition,
+                       charged_to, own_exclusions, required_nodes, own_dependency, superseded, skipped, refusal,
+                       attempts))
 
 /// `sweep.json`.
 struct State {
@@ -66,9 +71,13 @@ struct State {
   std::string canary;  // The item that must serve before any other is released; empty once it has.
   std::string halted;  // Why nothing more is submitted in this round.
   Words excluded_nodes;
+  Words refusals_told;  // What sbatch has said in this round.
+  job::Home home;
   std::vector<Item> items;
 };
-BOOST_DESCRIBE_STRUCT(State, (), (format, source, simulated, policy, round, canary, halted, excluded_nodes, items))
+BOOST_DESCRIBE_STRUCT(State, (),
+                      (format, source, simulated, policy, round, canary, halted, excluded_nodes, refusals_told, home,
+                       items))
 
 /// `<output root>/.sweeps/<id>`.
 struct Folder {
@@ -76,6 +85,9 @@ struct Folder {
 
   std::string id() const { return root.filename(); }
   Path state_file() const { return root / "sweep.json"; }
+  Path output_root() const { return root.parent_path().parent_path(); }
+  /// An empty file, which even a full disk has room for. While it exists, the sweep is held.
+  Path disk_full_mark() const { return root / "disk-full"; }
   Path environment_file() const { return root / "environment.json"; }
   Path frozen(const Item& item) const { return root / "items" / (item.id + ".json"); }
   Path program(const Item& item) const { return root / "items" / (item.id + ".program"); }
@@ -85,7 +97,7 @@ struct Folder {
   }
   bool owns_script(std::string_view path) const { return contains(path, "/" + id() + "/scripts/"); }
   Path job_link(const std::string& job_id) const { return root / "jobs" / job_id; }
-  record::JobDirectory job(const std::string& job_id) const { return {root.parent_path().parent_path() / job_id}; }
+  record::JobDirectory job(const std::string& job_id) const { return {output_root() / job_id}; }
 
   Result<Descriptor> lock() const { return lock_file(root / "lock"); }
   Result<State> load() const;

@@ -8,24 +8,48 @@
 #include "srtctl/launch/slurm_commands.hpp"
 #include "srtctl/sweep/attempt.hpp"
 #include "srtctl/sweep/environment.hpp"
+#include "srtctl/sweep/exclusions.hpp"
+#include "srtctl/sweep/feasibility.hpp"
+#include "srtctl/sweep/relocation.hpp"
 
 namespace srtctl::sweep {
 namespace {
 
 /// Jobs are recorded and released together, since each such round costs a write and a call.
 constexpr Seconds kBatchTime{0.25};
-constexpr int kSbatchTries = 5;
+constexpr int kControllerTries = 5;
+constexpr const char* kGoOnLater = "when Slurm answers again, `srtctl wait` goes on without submitting anything twice";
 
-bool is_queue_full(const Error& error) {
-  return contains(error.message, "accounting/QOS policy") || contains(error.message, "MaxSubmit");
+void pause_before_try(int tries) { std::this_thread::sleep_for(Seconds(0.25) * (1 << tries)); }
+
+Result<> with_patience(const std::function<Result<>()>& call) {
+  Result<> done = call();
+  for (int tries = 1; !done && launch::is_controller_trouble(done.error().message) && tries < kControllerTries;
+       ++tries) {
+    pause_before_try(tries);
+    done = call();
+  }
+  return done ? done : fail(done.error()).help(kGoOnLater);
 }
+
+launch::Refusal own_refusal(std::string message) { return {.said = message, .error = {std::move(message)}}; }
+
+std::string own_cluster_of(const job::Home& home) { return home.controller.substr(0, home.controller.find(' ')); }
 
 }  // namespace
 
-Submitter::Submitter(const Folder& folder, Progress& progress, launch::Queue queue, const Observer& observer)
+const std::vector<launch::Partition>& Partitions::all() {
+  const auto [entry, is_new] = by_cluster_.try_emplace(home_.cluster);
+  if (is_new) entry->second = launch::Controller{home_.cluster}.partitions();
+  return entry->second;
+}
+
+Submitter::Submitter(const Folder& folder, Progress& progress, launch::Queue queue, Partitions& partitions,
+                     const Observer& observer)
     : folder_(folder),
       progress_(progress),
       queue_(std::move(queue)),
+      partitions_(partitions),
       observer_(observer),
       environment_(submission_environment(folder)),
       lanes_(progress) {}
@@ -34,17 +58,29 @@ Result<> Submitter::submit_wanted() {
   State& state = progress_.state;
   std::vector<std::size_t> order(state.items.size());
   std::iota(order.begin(), order.end(), 0);
-  std::ranges::stable_partition(order, [&](std::size_t index) { return state.items[index].id == state.canary; });
-
+  const auto canary = std::ranges::find(state.items, state.canary, &Item::id);
   Result<bool> go_on = true;
+  if (canary != state.items.end()) {
+    const auto index = static_cast<std::size_t>(canary - state.items.begin());
+    std::erase(order, index);
+    if (progress_.items[index].is_under_way()) canary_job_ = canary->attempts.back().job_id;
+    if (progress_.wants_job(index)) go_on = submit(index);
+  }
+  TRY(place_held_jobs());
+
   for (const std::size_t index : order) {
+    if (!go_on || !*go_on) break;
     if (observer_.interrupts && observer_.interrupts->wait() && progress_.wants_job(index))
       state.halted = "submitting was interrupted";
     if (progress_.wants_job(index)) go_on = submit(index);
-    if (!go_on || !*go_on) break;
     if (!batch_.empty() && since(batch_started_) > kBatchTime) TRY(commit_batch());
   }
-  if (state.canary.empty()) lanes_.rebalance();
+  for (const Lanes::Move& move : lanes_.rebalance()) {
+    Item& item = state.items[move.item];
+    if (!controller().update({item.attempts.back().job_id}, "Dependency=" + dependency_of(item, move.place))) continue;
+    item.attempts.back().lane = move.place.lane;
+    item.attempts.back().position = move.place.position;
+  }
   TRY(commit_batch());
   if (go_on.value_or(false)) cancel_strays();
   return go_on.map([](bool) {});
@@ -52,93 +88,179 @@ Result<> Submitter::submit_wanted() {
 
 Result<job::Frozen> Submitter::load(std::size_t index) const {
   if (observer_.frozen) return observer_.frozen->at(index);
-  return read_json_file(folder_.frozen(progress_.state.items[index])).and_then(job::frozen_from_json);
+  return load_frozen(folder_, progress_.state.items[index]);
+}
+
+bool Submitter::awaits_canary(const Item& item) const {
+  return !progress_.state.canary.empty() && item.id != progress_.state.canary;
+}
+
+/// A job that is held for the canary depends on it too, so that Slurm cancels it if the canary is cancelled.
+std::string Submitter::dependency_of(const Item& item, const std::optional<Lanes::Place>& place) const {
+  Words parts;
+  if (awaits_canary(item) && !canary_job_.empty()) parts.push_back("afterok:" + canary_job_);
+  if (place && !place->after.empty()) parts.push_back("afterany:" + join(place->after, ":"));
+  if (!item.own_dependency.empty()) parts.push_back(item.own_dependency);
+  return join(parts, ",");
+}
+
+/// Gives the jobs that are still held their places, as far as the canary and the lanes allow.
+Result<> Submitter::place_held_jobs() {
+  State& state = progress_.state;
+  std::map<std::string, Words> by_dependency;
+  for (std::size_t index = 0; index < state.items.size(); ++index) {
+    Item& item = state.items[index];
+    if (!progress_.items[index].is_under_way() || item.attempts.back().released) continue;
+    Attempt& attempt = item.attempts.back();
+    // A release whose answer was lost has taken effect.
+    attempt.released = !progress_.items[index].jobs.back().queued->is_pending();
+    if (attempt.released) continue;
+    const auto place = awaits_canary(item) ? std::nullopt : lanes_.next_place();
+    const bool has_new_canary = awaits_canary(item) && !batch_.empty();
+    if (has_new_canary || (place && (state.policy.canary || state.policy.max_in_flight > 0)))
+      by_dependency[dependency_of(item, place)].push_back(attempt.job_id);
+    if (!place) continue;
+    lanes_.occupy(*place, attempt.job_id);
+    attempt.lane = place->lane;
+    attempt.position = place->position;
+    placed_.push_back(index);
+  }
+  for (const auto& entry : by_dependency)
+    TRY(with_patience([&] { return controller().update(entry.second, "Dependency=" + entry.first); }));
+  return {};
+}
+
+/// The first job settles where the sweep runs. With several clusters to choose from, sbatch's answer does.
+Result<> Submitter::choose_cluster(const TextMap& directives) {
+  job::Home& home = progress_.state.home;
+  const std::string named =
+      directives.get("clusters", environment_.get("SBATCH_CLUSTERS", environment_.get("SLURM_CLUSTERS")));
+  const bool is_first = batch_.empty() && std::ranges::all_of(progress_.items, [](const ItemProgress& item) {
+                          return item.jobs.empty();
+                        });
+  if (is_first) {
+    if (home.controller.empty()) home.controller = launch::Controller{}.identity().value_or("");
+    const bool is_one_other =
+        !named.empty() && !contains(named, ",") && named != "all" && named != own_cluster_of(home);
+    home.cluster = is_one_other ? named : "";
+    // Whoever takes over from a command that is killed must know where to look for its job.
+    return is_one_other ? folder_.save(progress_.state) : Result<>();
+  }
+  const std::string chosen = home.cluster.empty() ? own_cluster_of(home) : home.cluster;
+  if (named.empty() || named == "all" || has(split(named, ','), chosen)) return {};
+  return fail("this sweep runs on the cluster {}, and cannot send a job to {}", chosen, named)
+      .help("submit without --resume");
+}
+
+std::optional<launch::Refusal> Submitter::foreseen_refusal(const Item& item, const TextMap& directives) {
+  for (const auto& [refusal, refused] : refusals_) {
+    if (launch::would_be_refused_alike(refusal, refused, directives)) return refusal;
+  }
+  // Where the environment chooses the partition or the cluster, only Slurm can tell.
+  const bool is_unknown = (item.partition.empty() && environment_.contains("SBATCH_PARTITION")) ||
+                          contains(directives.get("clusters", environment_.get("SBATCH_CLUSTERS")), ",");
+  const std::string too_large = is_unknown ? "" : misfit(item, partitions_.all());
+  return too_large.empty() ? std::nullopt : std::optional(own_refusal(too_large));
 }
 
 Result<bool> Submitter::submit(std::size_t index) {
-  const State& state = progress_.state;
-  const Item& item = state.items[index];
+  State& state = progress_.state;
+  Item& item = state.items[index];
   job::Frozen frozen = TRY(load(index));
-  if (item.program_format != plan::kPlanFormat)
-    TRY(programs_.provide(folder_, progress_.state.items[index], frozen.plan.site));
-  prepare_attempt(frozen.plan, item, progress_.items[index].missing(item), state.excluded_nodes);
-  const TextMap directives = frozen.plan.sbatch.front();
-  for (const auto& [message, refused] : refusals_) {
-    if (would_be_refused_alike(message, refused, directives)) return on_refusal(index, {message}, directives);
-  }
+  if (item.program_format != plan::kPlanFormat) TRY(programs_.provide(folder_, item, frozen.plan.site));
+  const std::vector<TextMap> stated = frozen.plan.sbatch;
+  TRY(choose_cluster(stated.front()));
+  if (const auto refusal = foreseen_refusal(item, stated.front())) return on_refusal(index, *refusal, stated.front());
+  const Words excluded =
+      state.excluded_nodes.empty() ? Words{} : nodes_to_exclude(item, suspect_nodes(progress_), partitions_.all());
+  prepare_attempt(frozen.plan, item, progress_.items[index].missing(item), excluded);
 
-  if (const Result<> fits = check_fits(item, directives.get("partition")); !fits)
-    return on_refusal(index, fits.error(), directives);
+  const auto place = awaits_canary(item) ? std::nullopt : lanes_.next_place();
+  const std::string dependency = dependency_of(item, place);
+  Words options;
+  if (dependency != item.own_dependency) options.push_back("--dependency=" + dependency);
+  if (awaits_canary(item)) options.emplace_back("--kill-on-invalid-dep=yes");
+  const bool has_a_choice = contains(stated.front().get("clusters", environment_.get("SBATCH_CLUSTERS")), ",");
+  if (has_a_choice && state.home.cluster.empty() && !queued_items().empty())
+    options.push_back("--clusters=" + own_cluster_of(state.home));
 
-  const bool is_canary = item.id == state.canary;
-  const Lanes::Place place = is_canary ? lanes_.first_place() : lanes_.next_place();
   const Path script = folder_.script(item, item.attempts.size());
   const std::optional<std::string> left_behind = held_job_of(script);
-  if (left_behind && state.policy.max_in_flight > 0) {
-    std::ignore = launch::make_wait_for(*left_behind, place.after);
+  if (left_behind && (state.policy.max_in_flight > 0 || state.policy.canary))
+    TRY(with_patience([&] { return controller().update({*left_behind}, "Dependency=" + dependency); }));
+  launch::Answer answer = left_behind ? launch::Accepted{*left_behind} : TRY(queue_job(script, frozen.plan, options));
+  if (!answer && !excluded.empty() && has(answer.error().blamed, "exclude")) {
+    // The nodes that are left lack what the job needs, or one that was excluded has left the cluster.
+    frozen.plan.sbatch = stated;
+    answer = TRY(queue_job(script, frozen.plan, options));
   }
-  const Result<std::string> id = left_behind ? *left_behind : queue_job(script, frozen.plan, place.after);
-  if (!id) return on_refusal(index, id.error(), directives);
+  if (!answer) return on_refusal(index, answer.error(), stated.front());
 
-  is_canary ? lanes_.put_first(*id) : lanes_.occupy(place, *id);
+  if (!answer->cluster.empty() && answer->cluster != own_cluster_of(state.home)) state.home.cluster = answer->cluster;
+  if (item.id == state.canary) canary_job_ = answer->id;
+  if (place) lanes_.occupy(*place, answer->id);
   if (batch_.empty()) batch_started_ = now();
   batch_.push_back({index,
-                    {*id, state.round, place.lane, place.position},
-                    {std::move(frozen), *id, folder_.job(*id)},
-                    left_behind.has_value()});
+                    {answer->id, state.round, place ? place->lane : 0, place ? place->position : 0},
+                    {std::move(frozen), answer->id, folder_.job(answer->id)},
+                    left_behind.has_value(),
+                    place.has_value()});
   return true;
 }
 
 std::optional<std::string> Submitter::held_job_of(const Path& script) const {
-  const std::string ending = "/" + (Path(folder_.id()) / script.lexically_relative(folder_.root)).native();
   for (const auto& [id, job] : queue_) {
-    if (job.is_pending() && job.script.ends_with(ending)) return id;
+    if (job.is_pending() && job.script.ends_with(script.filename().native()) && folder_.owns_script(job.script))
+      return id;
   }
   return std::nullopt;
 }
 
-/// sbatch takes a job that is larger than its partition, which then waits for ever.
-Result<> Submitter::check_fits(const Item& item, const std::string& partition) {
-  if (!partition_sizes_.contains(partition)) partition_sizes_[partition] = launch::size_of_partition(partition);
-  const int size = partition_sizes_.at(partition);
-  const auto excluded = std::ssize(progress_.state.excluded_nodes);
-  if (size == 0 || item.nodes <= size - excluded) return {};
-  return fail("a job needs {}, but the {} has {}{}", count_of(item.nodes, "node"),
-              partition.empty() ? "default partition" : "partition " + partition, size,
-              excluded == 0 ? "" : fmt::format(", and {} excluded as faulty", excluded));
-}
-
-Result<std::string> Submitter::queue_job(const Path& script, const plan::Plan& plan, const std::string& after) {
+/// Fails if the controller does not answer.
+Result<launch::Answer> Submitter::queue_job(const Path& script, const plan::Plan& plan, const Words& options) {
   TRY(write_file(script, launch::batch_script(plan), 0600));
   const Path directory = is_folder(plan.site.root) ? Path(plan.site.root) : folder_.root;
-  Result<std::string> id = launch::submit_held(script, after, directory, environment_);
-  for (int tries = 1; !id && launch::is_controller_trouble(id.error()) && tries < kSbatchTries; ++tries) {
-    std::this_thread::sleep_for(Seconds(0.25) * (1 << tries));
-    // The job may have been queued all the same, and only the queue can tell.
-    auto queue = launch::read_queue(folder_.root);
-    if (!queue) continue;
-    queue_ = std::move(*queue);
-    if (const auto found = held_job_of(script)) return *found;
-    id = launch::submit_held(script, after, directory, environment_);
+  launch::Answer answer = controller().submit_held(plan, script, options, directory, environment_);
+  const auto is_open = [&] { return !answer && answer.error().kind == launch::Refusal::Kind::no_answer; };
+  for (int tries = 1; !answer && tries < kControllerTries; ++tries) {
+    if (is_open()) pause_before_try(tries);
+    // The job may have been queued all the same, also by a wrapper that failed afterwards. Only the queue can tell.
+    auto queue = controller().read_queue(folder_.root);
+    if (queue) queue_ = std::move(*queue);
+    if (const auto found = held_job_of(script)) return launch::Answer(launch::Accepted{*found});
+    if (!is_open()) break;
+    if (queue) answer = controller().submit_held(plan, script, options, directory, environment_);
   }
-  return id;
+  if (is_open()) return fail("sbatch got no answer: {}", answer.error().said).help(kGoOnLater);
+  return answer;
 }
 
-bool Submitter::on_refusal(std::size_t index, const Error& error, const TextMap& directives) {
-  const bool is_new =
-      std::ranges::none_of(refusals_, [&](const auto& refusal) { return refusal.first == error.message; });
-  refusals_.emplace_back(error.message, directives);
-  const bool room_will_come = is_queue_full(error) && (progress_.any_active() || !batch_.empty());
-  Error told = error;
-  if (room_will_come) told.help = "the rest are submitted as this sweep's jobs end";
-  if (launch::is_controller_trouble(error)) {
-    progress_.state.halted = error.message;
-    told.help = "when Slurm answers again, `srtctl apply --resume` goes on without submitting anything twice";
-  } else if (!room_will_come) {
-    progress_.state.items[index].refusal = error.message;
+std::vector<const Item*> Submitter::queued_items() const {
+  std::vector<const Item*> queued;
+  for (std::size_t index = 0; index < progress_.items.size(); ++index) {
+    if (std::ranges::any_of(progress_.items[index].jobs, &JobView::active))
+      queued.push_back(&progress_.state.items[index]);
   }
-  if (is_new && observer_.on_refusal) observer_.on_refusal(told);
-  return !room_will_come && progress_.state.halted.empty();
+  for (const Pending& pending : batch_) queued.push_back(&progress_.state.items[pending.index]);
+  return queued;
+}
+
+bool Submitter::on_refusal(std::size_t index, const launch::Refusal& refusal, const TextMap& directives) {
+  State& state = progress_.state;
+  const bool will_be_taken = room_will_come(refusal, state.items[index], queued_items());
+  Error told = refusal.error;
+  if (will_be_taken) {
+    told = {"sbatch refused the job: " + refusal.said, "the rest are submitted as this sweep's jobs end"};
+  } else {
+    state.items[index].refusal = refusal.error.message;
+  }
+  if (!has(state.refusals_told, refusal.said) && observer_.on_refusal) observer_.on_refusal(told);
+  add_once(state.refusals_told, refusal.said);
+  const auto is_known = [&](const auto& known) {
+    return launch::would_be_refused_alike(known.first, known.second, directives);
+  };
+  if (std::ranges::none_of(refusals_, is_known)) refusals_.emplace_back(refusal, directives);
+  return !will_be_taken;
 }
 
 Result<> Submitter::give_directory(const Pending& pending) const {
@@ -146,8 +268,9 @@ Result<> Submitter::give_directory(const Pending& pending) const {
   const Item& item = state.items[pending.index];
   const Submitted& submitted = pending.submitted;
   const job::Origin origin{folder_.script(item, item.attempts.size()), folder_.root,
-                           state.items.size() > 1 || state.policy.retries > 0, item.id == state.canary};
-  if (!pending.taken_over || job::read_origin(submitted.directory).script != origin.script) {
+                           state.items.size() > 1 || state.policy.retries > 0, item.id == state.canary, state.home};
+  if (!pending.taken_over ||
+      job::attempt_of(job::read_origin(submitted.directory).script) != job::attempt_of(origin.script)) {
     TRY(job::create_job_directory(submitted.job, submitted.id, folder_.program(item), origin));
   }
   std::error_code there_already;
@@ -169,43 +292,28 @@ Result<> Submitter::commit_batch() {
       progress_.items[pending.index].jobs.push_back({pending.submitted.id, pending.submitted.directory,
                                                      launch::QueuedJob{pending.submitted.id, "PENDING", "None"},
                                                      std::nullopt, true});
+      if (pending.has_its_place) placed_.push_back(pending.index);
       continue;
     }
     if (homeless.empty() && observer_.on_refusal) observer_.on_refusal(made[i].error());
     homeless.push_back(pending.submitted.id);
     progress_.state.halted = made[i].error().message;
   }
-  TRY(launch::cancel_jobs(homeless));
-  if (!batch.empty()) TRY(folder_.save(progress_.state));
-  const Result<> released = release_held();
+  TRY(controller().cancel(homeless));
+  if (!batch.empty() || !placed_.empty()) TRY(folder_.save(progress_.state));
+  const Result<> released = release_placed();
   for (std::size_t i = 0; i < batch.size(); ++i) {
     if (made[i] && observer_.on_submitted) observer_.on_submitted(batch[i].submitted);
   }
   return released;
 }
 
-Result<> Submitter::release_held() {
-  State& state = progress_.state;
+Result<> Submitter::release_placed() {
+  const std::vector<std::size_t> placed = std::exchange(placed_, {});
   Words ids;
-  std::vector<Attempt*> attempts;
-  for (std::size_t index = 0; index < state.items.size(); ++index) {
-    Item& item = state.items[index];
-    if (!progress_.items[index].is_under_way() || item.attempts.back().released) continue;
-    if (!state.canary.empty() && item.id != state.canary) continue;
-    attempts.push_back(&item.attempts.back());
-    if (progress_.items[index].jobs.back().queued->is_pending()) ids.push_back(attempts.back()->job_id);
-  }
-  Result<> released = launch::release_jobs(ids);
-  for (int tries = 1; !released && launch::is_controller_trouble(released.error()) && tries < kSbatchTries; ++tries) {
-    std::this_thread::sleep_for(Seconds(0.25) * (1 << tries));
-    released = launch::release_jobs(ids);
-  }
-  // A job that has been cancelled meanwhile needs no release.
-  if (!released && !contains(released.error().message, "already finished") &&
-      !contains(released.error().message, "no longer pending")) {
-    return fail(released.error()).help("the jobs are held; `srtctl apply --resume` releases them");
-  }
-  for (Attempt* attempt : attempts) attempt->released = true;
+  for (const std::size_t index : placed) ids.push_back(progress_.state.items[index].attempts.back().job_id);
+  TRY(with_patience([&] { return controller().release(ids); }));
+  for (const std::size_t index : placed) progress_.state.items[index].attempts.back().released = true;
   return {};
 }
 
@@ -219,7 +327,7 @@ void Submitter::cancel_strays() {
   for (const auto& [id, job] : queue_) {
     if (job.is_pending() && folder_.owns_script(job.script) && !recorded.contains(id)) strays.push_back(id);
   }
-  std::ignore = launch::cancel_jobs(strays);
+  std::ignore = controller().cancel(strays);
 }
 
 }  // namespace srtctl::sweep

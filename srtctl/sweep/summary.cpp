@@ -132,6 +132,7 @@ std::string status_line(const Folder& folder, const Progress& progress) {
       fmt::format("{}{}: {}\n", progress.state.simulated ? "simulated " : "", folder.id(), join(parts, ", "));
   if (!progress.state.excluded_nodes.empty())
     text += fmt::format("excluded nodes: {}\n", join(progress.state.excluded_nodes, ", "));
+  if (!progress.held.empty()) text += fmt::format("held: {}\n", printable(progress.held));
   if (!progress.state.halted.empty()) text += fmt::format("stopped: {}\n", printable(progress.state.halted));
   return text;
 }
@@ -202,6 +203,7 @@ Json to_json(const Folder& folder, const Progress& progress) {
                     {"status", progress.is_over() ? outcome : "running"},
                     {"simulated", progress.state.simulated},
                     {"stopped", progress.state.halted.empty() ? Json() : Json(progress.state.halted)},
+                    {"held", progress.held.empty() ? Json() : Json(progress.held)},
                     {"excluded_nodes", progress.state.excluded_nodes},
                     {"items", std::move(items)}};
   if (!progress.is_over()) return json;

@@ -1,5 +1,7 @@
 #include "srtctl/sweep/target.hpp"
 
+#include "srtctl/sweep/advance.hpp"
+
 namespace srtctl::sweep {
 
 Result<Target> find_target(const std::string& name, const Path& output_root) {
@@ -24,22 +26,39 @@ Result<Target> find_target(const std::string& name, const Path& output_root) {
   return fail("`{}` is no job or sweep, here or in {}", printable(name), output_root).help(help);
 }
 
+std::optional<Folder> sweep_of(const record::JobDirectory& job) {
+  const Path submitted_from = job::read_origin(job).sweep;
+  if (submitted_from.empty()) return std::nullopt;
+  const Folder beside{sweeps_folder(job.root.parent_path()) / submitted_from.filename()};
+  return path_exists(beside.state_file()) ? beside : Folder{submitted_from};
+}
+
+launch::Controller controller_of(const record::JobDirectory& job) { return {job::read_origin(job).home.cluster}; }
+
 Result<JobView> look_at(const record::JobDirectory& job) {
   const std::string id = job.root.filename();
-  auto queue = parse_integer(id) ? launch::read_queue(job.root) : launch::Queue{};
+  const job::Origin origin = job::read_origin(job);
+  auto queue = parse_integer(id) ? launch::Controller{origin.home.cluster}.read_queue(job.root) : launch::Queue{};
   if (!queue && !(path_exists(job.verdict()) && path_exists(job.bundle()))) return fail(queue.error());
-  return view_job(id, job, job::read_origin(job).script, queue.value_or(launch::Queue{}));
+  JobView view = view_job(id, job, origin.script, queue.value_or(launch::Queue{}));
+  TRY(check_not_running_elsewhere(view));
+  if (!view.queued && !view.verdict) TRY(check_home(origin.home));
+  return view;
 }
 
 Result<Progress> look_at(const Folder& sweep) {
   // The state first: a job that is submitted in between is then not yet known, where it would otherwise seem gone.
   State state = TRY(sweep.load());
-  const auto queue = launch::read_queue(sweep.root);
+  const auto queue = launch::Controller{state.home.cluster}.read_queue(sweep.root);
   Progress progress = view_sweep(sweep, std::move(state), queue.value_or(launch::Queue{}));
   const auto has_verdicts = [](const ItemProgress& item) {
     return std::ranges::all_of(item.jobs, [](const JobView& job) { return job.verdict.has_value(); });
   };
-  if (!queue && !std::ranges::all_of(progress.items, has_verdicts)) return fail(queue.error());
+  if (!std::ranges::all_of(progress.items, has_verdicts)) {
+    if (!queue) return fail(queue.error());
+    TRY(check_cluster(progress));
+  }
+  progress.looks_on = !is_ours(sweep.root);
   return progress;
 }
 
@@ -48,7 +67,10 @@ Result<bool> cancel(const record::JobDirectory& job) {
   if (!view.active || view.verdict) return false;
   if (!view.queued)
     return fail("job {} runs on this machine, without Slurm", view.id).help("press Ctrl-C where it was started");
-  TRY(launch::cancel_jobs({view.id}));
+  TRY(controller_of(job).cancel({view.id}));
+  // A job that never ran cannot move its sweep on, and others may be waiting for it.
+  const std::optional<Folder> sweep = sweep_of(job);
+  if (view.queued->is_pending() && sweep && is_ours(sweep->root)) TRY(advance(*sweep));
   return true;
 }
 

@@ -18,6 +18,10 @@ inline Path folder_of(const Target& target) {
 /// latest `run`.
 Result<Target> find_target(const std::string& name, const Path& output_root);
 
+/// Nothing if the job was not submitted by `apply`.
+std::optional<Folder> sweep_of(const record::JobDirectory& job);
+launch::Controller controller_of(const record::JobDirectory& job);
+
 /// A job on its own. The queue is asked only where the directory does not tell.
 Result<JobView> look_at(const record::JobDirectory& job);
 Result<Progress> look_at(const Folder& sweep);

@@ -55,7 +55,8 @@ TEST_F(ContainerJob, RunsWithRealServices) {
   EXPECT_EQ(decode["host"], Json("node02"));
   EXPECT_EQ(decode["model"], Json(Words{"config.json"}));
   EXPECT_EQ(decode["env"]["AWKWARD"], Json("a,b \"c\" 'd' $HOME `id`\n\\"));
-  EXPECT_EQ(decode["env"]["HF_TOKEN"], Json("hf_0123456789secret"));
+  // Only the token itself is masked so.
+  EXPECT_EQ(decode["env"]["HF_TOKEN"], Json("*******************"));
   EXPECT_EQ(decode["env"]["HEAD_NODE_IP"], Json("10.77.0.1"));
   EXPECT_THAT(must(parse_json(job_.log("seen_prefill.json")))["env"]["CUDA_VISIBLE_DEVICES"].text(),
               AnyOf("0,1", "2,3"));
@@ -134,6 +135,30 @@ TEST_F(ContainerJob, TeardownRunsOnEveryNodeEvenAfterACancel) {
   EXPECT_EQ(lab_->srtctl({"wait", "1", "--json"}).json()["status"], Json("cancelled"));
   EXPECT_THAT(job_.log("host_teardown_node01.out"), HasSubstr("undone on node01"));
   EXPECT_THAT(job_.log("host_teardown_node02.out"), HasSubstr("undone on node02"));
+}
+
+TEST_F(ContainerJob, TeardownRunsWithoutTheSupervisorAndTheVerdictSaysWhereItDidNot) {
+  for (const std::string id : {"1", "2", "3", "4"}) {
+    // The last time, the hook on one node dies before it has done its work.
+    const std::string hook =
+        id == "4" ? "[ $(hostname) = node01 ] || kill -KILL 0; echo undone" : "sleep 0.2; echo undone";
+    const JobFiles job{{lab_->path("outputs") / id}};
+    const Words edits{"host_setup.commands=['true']", "host_setup.teardown=['" + hook + "']",
+                      "benchmark.num_prompts_mult=100000"};
+    ASSERT_EQ(lab_->srtctl(with_edits({"apply", "-f", "recipe.yaml"}, edits)).status, 0);
+    ASSERT_TRUE(job.eventually_has_event("step_ended", "host-setup")) << job.own_log();
+    const std::string supervisor(trim(lab_->on_node("node01", {"pgrep", "-f", "^[^ ]*srtctl supervise"}).out));
+    ASSERT_EQ(lab_->on_node("node01", {"kill", "-KILL", supervisor}).status, 0);
+    EXPECT_EQ(lab_->srtctl({"wait", id}).status, 1);
+    EXPECT_THAT(job.log("host_teardown_node01.out"), HasSubstr("undone"));
+    if (id == "4") {
+      EXPECT_THAT(job.read_verdict().warnings,
+                  ElementsAre(HasSubstr("host-teardown is not known to have run on node02")));
+    } else {
+      EXPECT_THAT(job.log("host_teardown_node02.out"), HasSubstr("undone"));
+      EXPECT_THAT(job.read_verdict().warnings, IsEmpty());
+    }
+  }
 }
 
 TEST_F(ContainerJob, WhatIsMissingIsNamedAndNothingIsSubmitted) {

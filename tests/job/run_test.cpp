@@ -134,6 +134,19 @@ TEST_F(LocalJob, ASupervisorThatIsKilledTakesItsStepsAlong) {
   EXPECT_THAT(space_.srtctl({"wait", job().root}).out, HasSubstr("[supervisor-lost]"));
 }
 
+TEST_F(LocalJob, ASupervisorThatIsKilledLeavesItsTeardownToRun) {
+  space_.write(
+      "recipe.yaml",
+      "{schema: 2, name: a, model: {path: 'hf:a/b', container: image, precision: fp8}, resources: {gpus_per_node: 0},\n"
+      " engine: {type: custom, command: 'sh -c \"exec sleep 600\" {port}'}, roles: {agg: {nodes: 1, workers: 1}},\n"
+      " host_setup: {teardown: ['touch undone']}}\n");
+  const auto running = space_.start_srtctl({"run", "-f", "recipe.yaml"});
+  ASSERT_TRUE(job().eventually_has_event("step_started", "agg-0")) << running->err();
+  running->signal(SIGKILL);
+  EXPECT_TRUE(eventually(
+      [&] { return path_exists(space_.path("undone")) && processes_mentioning(space_.path("outputs")).empty(); }));
+}
+
 TEST_F(LocalJob, ARestartPolicyBringsAWorkerBack) {
   const Outcome done =
       run("decode-0:exit-once=3", {"roles.decode.restart.policy=on-failure", "roles.decode.restart.backoff_seconds=0"});

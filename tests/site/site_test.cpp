@@ -1,4 +1,5 @@
 #include "srtctl/cluster/image_name.hpp"
+#include "srtctl/site/survey.hpp"
 #include "tests/support/jobs.hpp"
 #include "tests/support/lab.hpp"
 
@@ -91,6 +92,37 @@ TEST_F(Site, AnImageThatDoesNotExistSubmitsNothing) {
   lab.write("srtslurm.yaml", "image_cache: {dir: images, import: pre-staged}\n");
   EXPECT_THAT(lab.srtctl(apply_).err, HasSubstr("is missing or damaged"));
   EXPECT_EQ(lab.login({"squeue", "--noheader", "--states=all"}).out, "");
+}
+
+TEST(GpuInventory, HasOnlyWhatCanBeTold) {
+  const std::tuple<std::string, bool, std::optional<int>, std::string> cases[] = {
+      {"(null)", false, std::nullopt, ""},
+      {"gpu:4", true, 4, ""},
+      {"gpu:NVIDIA_H100:8(S:0-1),nic:4", true, 8, "h100"},
+      {"gpu:a100:4(S:0,2,4),shard:a100:64(S:0,2),mps:400,gpumem:no_consume:80G", true, 4, "a100"},
+      {"gpu:a100:2(S:0),gpu:a100:2(S:1)", true, 4, "a100"},
+      {"gpu:(null):8(IDX:0-7)", true, 8, ""},
+      {"gpu:mi300x:no_consume:8", true, 8, "mi300x"},
+      {"gpu:t4", true, 1, "t4"},
+      {"gpu:a100:4,gpu:t4:2", true, std::nullopt, ""},
+      {"gpu:a100:2(S:0),gpu:1g.5gb:14(S:1)", true, std::nullopt, ""},
+      {"gpu:nvidia_a100_3g.40gb:8", true, std::nullopt, ""},
+      {"gpu:mi300x_cpx:64", true, std::nullopt, ""}};
+  for (const auto& [resources, has_gpus, count, type] : cases) {
+    const site::GpuInventory found = site::read_gpu_inventory(resources);
+    EXPECT_EQ(std::tuple(found.has_gpus, found.per_node, found.type), std::tuple(has_gpus, count, type)) << resources;
+  }
+}
+
+TEST_F(Site, InitLeavesOutWhatTheNodesOfAPartitionDisagreeOn) {
+  Lab lab(1);
+  lab.shadow_program("sinfo",
+                     "#!/bin/sh\necho 'all*|infinite|9|gpu:a100:4|a[1-9]'; echo 'all*|infinite|2|gpu:h100:4|node01'\n");
+  EXPECT_THAT(lab.srtctl({"init", "-o", "-"}).out,
+              AllOf(HasSubstr("gpus_per_node: 4"), Not(HasSubstr("default_gpu_type"))));
+  lab.shadow_program("sinfo", "#!/bin/sh\necho 'all*|infinite|1|gpu:a100:2,gpu:1g.5gb:14|node01'\n");
+  EXPECT_THAT(lab.srtctl({"init", "-o", "-"}).out,
+              Not(AnyOf(HasSubstr("gpus_per_node"), HasSubstr("default_gpu_type"))));
 }
 
 TEST_F(Site, InitWritesAFileThatDoctorPassesAndJobsRunWith) {

@@ -1,5 +1,6 @@
 #include "srtctl/base/expansion.hpp"
 #include "srtctl/compile/benchmarks/commands.hpp"
+#include "srtctl/plan/endpoints.hpp"
 
 namespace srtctl::compile {
 
@@ -19,7 +20,7 @@ plan::Step eval_step(const Job& job, const recipe::Benchmark& given) {
   }
   const TextMap values{{"endpoint", fmt::format("http://localhost:{}", kPublicPort)},
                        {"infmax_workspace", job.path("/infmax-workspace")}};
-  const Words built_in{"bash", job.script("run-lm-eval.sh"), "{infmax_workspace}", std::to_string(kPublicPort),
+  const Words built_in{"bash", job.script("run-lm-eval.sh"), "{infmax_workspace}", plan::port_reference(kPublicPort),
                        job.path("/logs/eval_results")};
   for (const std::string& word : recipe.post_eval.command.empty() ? built_in : recipe.post_eval.command) {
     step.argv.push_back(fill_placeholders(word, values));

@@ -3,6 +3,7 @@
 #include "srtctl/base/expansion.hpp"
 #include "srtctl/base/shell.hpp"
 #include "srtctl/compile/engines/engine.hpp"
+#include "srtctl/plan/endpoints.hpp"
 
 namespace srtctl::compile {
 namespace {
@@ -12,7 +13,7 @@ TextMap custom_placeholders(const Launch& launch) {
   return {{"model", job.model.for_workers()},
           {"served_name", job.served_model},
           {"host", job.address_of(process.node)},
-          {"port", std::to_string(worker.leader().http)},
+          {"port", plan::port_reference(worker.leader().http)},
           {"gpu_count", std::to_string(worker.gpu_count())},
           {"node_count", std::to_string(worker.slots.size())},
           {"node_rank", std::to_string(process.rank)},

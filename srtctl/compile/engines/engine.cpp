@@ -1,4 +1,5 @@
 #include "srtctl/compile/engines/engine.hpp"
+#include "srtctl/plan/endpoints.hpp"
 
 namespace srtctl::compile {
 namespace {
@@ -96,7 +97,7 @@ void add_sidecar(const Launch& launch, const Words& flags) {
   append(sidecar, flags);
   append(sidecar, dynamo.sidecar_args);
 
-  Words argv{"bash", launch.job.script("run-with-sidecar.sh"), std::to_string(port),
+  Words argv{"bash", launch.job.script("run-with-sidecar.sh"), plan::port_reference(port),
              std::to_string(dynamo.sidecar_startup_timeout), std::to_string(sidecar.size())};
   append(argv, sidecar);
   append(argv, launch.step.argv);

@@ -1,6 +1,7 @@
 #include "srtctl/compile/dynamo.hpp"
 #include "srtctl/compile/frontends/frontend.hpp"
 #include "srtctl/compile/workers.hpp"
+#include "srtctl/plan/endpoints.hpp"
 
 namespace srtctl::compile {
 namespace {
@@ -12,7 +13,8 @@ void launch_tilert_router(Job& job, plan::Step& step, int /*node*/) {
   append(step.argv, {"python", "-m", "tilert.pd_vllm.pd_router", "--vllm-url",
                      "http://" + job.endpoint(prefill.node, prefill.http), "--decode"});
   for (const Process* decode : serving_processes(job, "decode")) {
-    step.argv.push_back(fmt::format("{}:{}", job.endpoint(decode->node, decode->nixl), decode->http));
+    step.argv.push_back(
+        fmt::format("{}:{}", job.endpoint(decode->node, decode->nixl), plan::port_reference(decode->http)));
   }
   append(step.argv, {"--host", "0.0.0.0", "--port", std::to_string(step.ports["http"])});
   append_flags(step.argv, job.recipe.frontend.args, kRouterFlags);

@@ -25,6 +25,7 @@ steps:
     gpus: [0, 1, 2, 3, 4, 5, 6, 7]
     ports:
       http: 8000
+    other_ports: [5200, 5400, 20000]
     image: "vllm/vllm-openai:latest"
     mounts: ["/site/outputs/7/logs:/logs", "/site/outputs/7/runtime:/srtctl", "/site/configs:/configs"]
     env:

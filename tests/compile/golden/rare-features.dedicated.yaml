@@ -40,7 +40,7 @@ steps:
       client: 2379
       peer: 2380
     image: engine.sqsh
-    argv: "bash /srtctl/start-with-fresh-data.sh /configs etcd --data-dir --listen-client-urls http://0.0.0.0:2379 --advertise-client-urls http://10.0.0.0:2379"
+    argv: "bash /srtctl/start-with-fresh-data.sh /configs etcd --data-dir --listen-client-urls http://0.0.0.0:2379 --advertise-client-urls http://10.0.0.0:2379 --listen-peer-urls http://127.0.0.1:2380"
     log: service_etcd.out
     ready:
       - address: "10.0.0.0"
@@ -58,6 +58,7 @@ steps:
     ports:
       sys: 7500
       nccl: 17500
+    other_ports: [6100]
     image: engine.sqsh
     env:
       ETCD_ENDPOINTS: "http://n0:2379"
@@ -82,6 +83,7 @@ steps:
     ports:
       sys: 7501
       nccl: 17501
+    other_ports: [6100]
     image: engine.sqsh
     env:
       ETCD_ENDPOINTS: "http://n0:2379"

@@ -26,6 +26,7 @@ steps:
     ports:
       http: 6100
       nixl: 5400
+    other_ports: [5200, 20000]
     image: engine.sqsh
     mounts: ["/site/outputs/7/logs:/logs", "/site/outputs/7/runtime:/srtctl", "/site/configs:/configs"]
     env:
@@ -55,6 +56,7 @@ steps:
     ports:
       http: 6132
       nixl: 5401
+    other_ports: [5201, 20050]
     image: engine.sqsh
     env:
       ETCD_ENDPOINTS: "http://n0:2379"

@@ -28,6 +28,7 @@ steps:
       moriio-handshake: 26000
       moriio-notify: 27000
       nixl: 5400
+    other_ports: [5200, 20000]
     image: engine.sqsh
     mounts: ["/site/outputs/7/logs:/logs", "/site/outputs/7/runtime:/srtctl", "/site/configs:/configs"]
     env:
@@ -54,6 +55,7 @@ steps:
       moriio-handshake: 26001
       moriio-notify: 27001
       nixl: 5401
+    other_ports: [5201, 20050]
     image: engine.sqsh
     env:
       ETCD_ENDPOINTS: "http://n0:2379"

@@ -25,7 +25,7 @@ steps:
       peer: 2380
     image: engine.sqsh
     mounts: ["/site/outputs/7/logs:/logs", "/site/outputs/7/runtime:/srtctl", "/site/configs:/configs"]
-    argv: "bash /srtctl/start-with-fresh-data.sh /configs etcd --data-dir --listen-client-urls http://0.0.0.0:2379 --advertise-client-urls http://10.0.0.0:2379"
+    argv: "bash /srtctl/start-with-fresh-data.sh /configs etcd --data-dir --listen-client-urls http://0.0.0.0:2379 --advertise-client-urls http://10.0.0.0:2379 --listen-peer-urls http://127.0.0.1:2380"
     log: service_etcd.out
     ready:
       - address: "10.0.0.0"
@@ -43,6 +43,7 @@ steps:
     node_gpus: [[0, 1, 2, 3], [0, 1]]
     ports:
       sys: 7500
+    other_ports: [29500]
     ntasks: 6
     task_nodes: [n0, n0, n0, n0, n1, n1]
     mpi: pmix
@@ -73,6 +74,7 @@ steps:
     node_gpus: [[0, 1, 2, 3], [2, 3]]
     ports:
       sys: 7502
+    other_ports: [29502]
     ntasks: 6
     task_nodes: [n2, n2, n2, n2, n1, n1]
     mpi: pmix

@@ -26,6 +26,7 @@ steps:
     ports:
       http: 6100
       rpc: 8400
+    other_ports: [5200, 5400]
     image: engine.sqsh
     mounts: ["/site/outputs/7/logs:/logs", "/site/outputs/7/runtime:/srtctl", "/site/configs:/configs"]
     env:
@@ -49,6 +50,7 @@ steps:
     gpus: [0, 1, 2, 3]
     ports:
       http: 6100
+    other_ports: [5202, 5400]
     image: engine.sqsh
     env:
       ETCD_ENDPOINTS: "http://n0:2379"

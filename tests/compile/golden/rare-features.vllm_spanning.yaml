@@ -25,7 +25,7 @@ steps:
       peer: 2380
     image: engine.sqsh
     mounts: ["/site/outputs/7/logs:/logs", "/site/outputs/7/runtime:/srtctl", "/site/configs:/configs"]
-    argv: "bash /srtctl/start-with-fresh-data.sh /configs etcd --data-dir --listen-client-urls http://0.0.0.0:2379 --advertise-client-urls http://10.0.0.0:2379"
+    argv: "bash /srtctl/start-with-fresh-data.sh /configs etcd --data-dir --listen-client-urls http://0.0.0.0:2379 --advertise-client-urls http://10.0.0.0:2379 --listen-peer-urls http://127.0.0.1:2380"
     log: service_etcd.out
     ready:
       - address: "10.0.0.0"
@@ -82,6 +82,7 @@ steps:
     ports:
       sys: 7500
       rpc: 8400
+    other_ports: [5200, 5400]
     image: engine.sqsh
     env:
       ETCD_ENDPOINTS: "http://n0:2379"
@@ -105,6 +106,7 @@ steps:
     gpus: [0, 1, 2, 3]
     ports:
       sys: 7501
+    other_ports: [5201, 5401]
     image: engine.sqsh
     env:
       ETCD_ENDPOINTS: "http://n0:2379"

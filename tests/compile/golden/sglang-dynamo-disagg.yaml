@@ -24,7 +24,7 @@ steps:
       peer: 2380
     image: "lmsysorg/sglang:latest"
     mounts: ["/site/outputs/7/logs:/logs", "/site/outputs/7/runtime:/srtctl", "/site/configs:/configs"]
-    argv: "bash /srtctl/start-with-fresh-data.sh /configs etcd --data-dir --listen-client-urls http://0.0.0.0:2379 --advertise-client-urls http://10.0.0.0:2379"
+    argv: "bash /srtctl/start-with-fresh-data.sh /configs etcd --data-dir --listen-client-urls http://0.0.0.0:2379 --advertise-client-urls http://10.0.0.0:2379 --listen-peer-urls http://127.0.0.1:2380"
     log: service_etcd.out
     ready:
       - address: "10.0.0.0"
@@ -43,6 +43,7 @@ steps:
       sys: 7500
       nccl: 17500
       bootstrap: 7200
+    other_ports: [6100]
     image: "lmsysorg/sglang:latest"
     srun_options:
       export: "ALL,ENROOT_REMAP_ROOT=yes"
@@ -68,6 +69,7 @@ steps:
     ports:
       sys: 7501
       nccl: 17501
+    other_ports: [6100]
     image: "lmsysorg/sglang:latest"
     srun_options:
       export: "ALL,ENROOT_REMAP_ROOT=yes"

@@ -60,7 +60,7 @@ steps:
       client: 2379
       peer: 2380
     image: "lmsysorg/sglang:latest"
-    argv: "bash /srtctl/start-with-fresh-data.sh /configs etcd --data-dir --listen-client-urls http://0.0.0.0:2379 --advertise-client-urls http://10.0.0.0:2379"
+    argv: "bash /srtctl/start-with-fresh-data.sh /configs etcd --data-dir --listen-client-urls http://0.0.0.0:2379 --advertise-client-urls http://10.0.0.0:2379 --listen-peer-urls http://127.0.0.1:2380"
     log: service_etcd.out
     ready:
       - address: "10.0.0.0"
@@ -101,6 +101,7 @@ steps:
       sys: 7500
       nccl: 17500
       bootstrap: 7200
+    other_ports: [6100]
     image: "lmsysorg/sglang:latest"
     env:
       ETCD_ENDPOINTS: "http://n0:2379"
@@ -126,6 +127,7 @@ steps:
       sys: 7501
       nccl: 17501
       rendezvous: 8300
+    other_ports: [6100]
     image: "lmsysorg/sglang:latest"
     env:
       ETCD_ENDPOINTS: "http://n0:2379"
@@ -149,6 +151,7 @@ steps:
     gpus: [0, 1, 2, 3]
     ports:
       sys: 7502
+    other_ports: [17502]
     image: "lmsysorg/sglang:latest"
     env:
       ETCD_ENDPOINTS: "http://n0:2379"

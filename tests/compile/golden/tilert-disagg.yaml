@@ -38,6 +38,7 @@ steps:
     ports:
       http: 6100
       nixl: 5400
+    other_ports: [5200, 20000]
     image: /shared/images/vllm-tilert.sqsh
     mounts: ["/site/outputs/7/logs:/logs", "/site/outputs/7/runtime:/srtctl", "/shared/models/GLM-5:/model", "/site/configs:/configs"]
     env:

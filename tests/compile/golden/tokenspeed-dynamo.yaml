@@ -29,7 +29,7 @@ steps:
       peer: 2380
     image: /shared/images/tokenspeed.sqsh
     mounts: ["/site/outputs/7/logs:/logs", "/site/outputs/7/runtime:/srtctl", "/site/configs:/configs"]
-    argv: "bash /srtctl/start-with-fresh-data.sh /configs etcd --data-dir --listen-client-urls http://0.0.0.0:2379 --advertise-client-urls http://10.0.0.0:2379"
+    argv: "bash /srtctl/start-with-fresh-data.sh /configs etcd --data-dir --listen-client-urls http://0.0.0.0:2379 --advertise-client-urls http://10.0.0.0:2379 --listen-peer-urls http://127.0.0.1:2380"
     log: service_etcd.out
     ready:
       - address: "10.0.0.0"
@@ -47,6 +47,7 @@ steps:
     ports:
       sys: 7500
       rendezvous: 8300
+    other_ports: [10000]
     image: /shared/images/tokenspeed.sqsh
     env:
       ETCD_ENDPOINTS: "http://n0:2379"
@@ -69,6 +70,7 @@ steps:
     ports:
       sys: 7501
       rendezvous: 8332
+    other_ports: [14096]
     image: /shared/images/tokenspeed.sqsh
     env:
       ETCD_ENDPOINTS: "http://n0:2379"

@@ -24,7 +24,7 @@ steps:
       peer: 2380
     image: "nvcr.io#nvidia/tensorrt-llm/release:latest"
     mounts: ["/site/outputs/7/logs:/logs", "/site/outputs/7/runtime:/srtctl", "/site/configs:/configs"]
-    argv: "bash /srtctl/start-with-fresh-data.sh /configs etcd --data-dir --listen-client-urls http://0.0.0.0:2379 --advertise-client-urls http://10.0.0.0:2379"
+    argv: "bash /srtctl/start-with-fresh-data.sh /configs etcd --data-dir --listen-client-urls http://0.0.0.0:2379 --advertise-client-urls http://10.0.0.0:2379 --listen-peer-urls http://127.0.0.1:2380"
     log: service_etcd.out
     ready:
       - address: "10.0.0.0"
@@ -41,6 +41,7 @@ steps:
     gpus: [0, 1]
     ports:
       sys: 7500
+    other_ports: [29500]
     ntasks: 2
     mpi: pmix
     image: "nvcr.io#nvidia/tensorrt-llm/release:latest"
@@ -75,6 +76,7 @@ steps:
     gpus: [2, 3]
     ports:
       sys: 7501
+    other_ports: [29501]
     ntasks: 2
     mpi: pmix
     image: "nvcr.io#nvidia/tensorrt-llm/release:latest"
@@ -103,6 +105,7 @@ steps:
     gpus: [0, 1, 2, 3]
     ports:
       sys: 7502
+    other_ports: [29502]
     ntasks: 8
     task_nodes: [n1, n1, n1, n1, n2, n2, n2, n2]
     mpi: pmix

@@ -24,6 +24,7 @@ steps:
     gpus: [0, 1, 2, 3]
     ports:
       http: 6100
+    other_ports: [29500]
     ntasks: 4
     mpi: pmix
     image: "nvcr.io#nvidia/tensorrt-llm/release:latest"
@@ -57,6 +58,7 @@ steps:
     gpus: [4, 5, 6, 7]
     ports:
       http: 6132
+    other_ports: [29501]
     ntasks: 4
     mpi: pmix
     image: "nvcr.io#nvidia/tensorrt-llm/release:latest"

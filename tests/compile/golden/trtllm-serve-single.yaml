@@ -24,6 +24,7 @@ steps:
     gpus: [0, 1, 2, 3, 4, 5, 6, 7]
     ports:
       http: 8000
+    other_ports: [29500]
     ntasks: 8
     mpi: pmix
     image: "nvcr.io#nvidia/tensorrt-llm/release:latest"

@@ -24,7 +24,7 @@ steps:
       peer: 2380
     image: "vllm/vllm-openai:latest"
     mounts: ["/site/outputs/7/logs:/logs", "/site/outputs/7/runtime:/srtctl", "/site/configs:/configs"]
-    argv: "bash /srtctl/start-with-fresh-data.sh /configs etcd --data-dir --listen-client-urls http://0.0.0.0:2379 --advertise-client-urls http://10.0.0.0:2379"
+    argv: "bash /srtctl/start-with-fresh-data.sh /configs etcd --data-dir --listen-client-urls http://0.0.0.0:2379 --advertise-client-urls http://10.0.0.0:2379 --listen-peer-urls http://127.0.0.1:2380"
     log: service_etcd.out
     ready:
       - address: "10.0.0.0"
@@ -43,6 +43,7 @@ steps:
       sys: 7500
       kv-events: 5200
       nixl: 5400
+    other_ports: [20000]
     image: "vllm/vllm-openai:latest"
     srun_options:
       export: "ALL,ENROOT_REMAP_ROOT=yes"
@@ -74,6 +75,7 @@ steps:
       sys: 7501
       kv-events: 5201
       nixl: 5401
+    other_ports: [20050]
     image: "vllm/vllm-openai:latest"
     srun_options:
       export: "ALL,ENROOT_REMAP_ROOT=yes"
@@ -104,6 +106,7 @@ steps:
       sys: 7502
       rpc: 8400
       nixl: 5402
+    other_ports: [5202]
     image: "vllm/vllm-openai:latest"
     srun_options:
       export: "ALL,ENROOT_REMAP_ROOT=yes"
@@ -132,6 +135,7 @@ steps:
     gpus: [0, 1, 2, 3]
     ports:
       sys: 7503
+    other_ports: [5206, 5402]
     image: "vllm/vllm-openai:latest"
     srun_options:
       export: "ALL,ENROOT_REMAP_ROOT=yes"

@@ -29,6 +29,7 @@ steps:
     gpus: [0, 1, 2, 3]
     ports:
       http: 6100
+    other_ports: [5200, 5400, 20000]
     image: "vllm/vllm-openai:latest"
     mounts: ["/site/outputs/7/logs:/logs", "/site/outputs/7/runtime:/srtctl", "/site/configs:/configs"]
     env:
@@ -58,6 +59,7 @@ steps:
     gpus: [4, 5, 6, 7]
     ports:
       http: 6132
+    other_ports: [5201, 5401, 20050]
     image: "vllm/vllm-openai:latest"
     env:
       ETCD_ENDPOINTS: "http://n0:2379"

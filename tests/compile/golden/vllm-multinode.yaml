@@ -24,6 +24,7 @@ steps:
     gpus: [0, 1, 2, 3, 4, 5, 6, 7]
     ports:
       http: 8000
+    other_ports: [5200, 5400]
     image: "vllm/vllm-openai:latest"
     mounts: ["/site/outputs/7/logs:/logs", "/site/outputs/7/runtime:/srtctl", "/site/configs:/configs"]
     env:
@@ -45,6 +46,7 @@ steps:
     rank: 1
     nodes: [n1]
     gpus: [0, 1, 2, 3, 4, 5, 6, 7]
+    other_ports: [5201, 5401]
     image: "vllm/vllm-openai:latest"
     env:
       ETCD_ENDPOINTS: "http://n0:2379"

@@ -25,6 +25,7 @@ steps:
     ports:
       http: 6100
       nixl: 5400
+    other_ports: [5200, 20000]
     image: "vllm/vllm-openai:latest"
     mounts: ["/site/outputs/7/logs:/logs", "/site/outputs/7/runtime:/srtctl", "/site/configs:/configs"]
     env:
@@ -49,6 +50,7 @@ steps:
     ports:
       http: 6132
       nixl: 5401
+    other_ports: [5201, 20050]
     image: "vllm/vllm-openai:latest"
     env:
       ETCD_ENDPOINTS: "http://n0:2379"

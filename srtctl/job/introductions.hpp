@@ -1,0 +1,37 @@
+#pragma once
+
+#include "srtctl/job/context.hpp"
+#include "srtctl/node/agent_protocol.hpp"
+
+namespace srtctl::job {
+
+/// Introduces the agents of a job to one another. That proves that the nodes reach each other at their addresses, and
+/// finds ports that all of them can claim.
+class Introductions {
+ public:
+  /// The reports, in the order of the allocation, must outlive this. Their `ports` are brought up to date. Either
+  /// `on_agreed` is called, or the job is failed.
+  Introductions(const Context& context, std::string password, OrderedMap<node::NodeReport*> reports,
+                Callback on_agreed);
+
+ private:
+  bool refuse_shared_address() const;
+  void begin_round();
+  std::vector<node::Peer> peers_of(std::size_t position) const;
+  void end_round();
+  int latest_shift_index() const;
+
+  const Context& context_;
+  std::string password_;
+  OrderedMap<node::NodeReport*> reports_;
+  Callback on_agreed_;
+  int rounds_ = 0;
+  std::size_t open_ = 0;
+  std::vector<std::pair<std::string, std::string>> broken_links_;  // From a node, to a node.
+  std::shared_ptr<bool> alive_ = std::make_shared<bool>();
+};
+
+/// The node that every broken link has at one end. Empty if that singles out none.
+std::string node_to_blame(const std::vector<std::pair<std::string, std::string>>& broken_links);
+
+}  // namespace srtctl::job

@@ -1,0 +1,22 @@
+#pragma once
+
+// What a job's events and logs say about the nodes around it: who else was there, and how they were left.
+
+#include "srtctl/record/events.hpp"
+#include "srtctl/results/read.hpp"
+
+namespace srtctl::job {
+
+/// Tells each point of the other jobs that were on its nodes while it was measured.
+void note_other_jobs(const plan::Plan& plan, const std::vector<record::Event>& events,
+                     std::vector<results::Point>& points);
+
+/// If a process of others could have answered, no figure of the job is valid. Gives the cause then.
+std::optional<record::Cause> reject_foreign_figures(const std::vector<record::Event>& events,
+                                                    results::Results& results);
+
+/// A warning for each teardown step that is not known to have run to its end on all its nodes.
+Words unfinished_teardowns(const plan::Plan& plan, const std::vector<record::Event>& events,
+                           const record::JobDirectory& job);
+
+}  // namespace srtctl::job

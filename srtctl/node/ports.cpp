@@ -1,0 +1,170 @@
+#include "srtctl/node/ports.hpp"
+
+#include <arpa/inet.h>
+#include <linux/inet_diag.h>
+#include <linux/netlink.h>
+#include <linux/sock_diag.h>
+#include <netinet/tcp.h>
+#include <sys/un.h>
+#include <unistd.h>
+
+namespace srtctl::node {
+namespace {
+
+struct TcpSocket {
+  std::string address;  // A listener's own, or that of a connection's other end.
+  unsigned uid = 0;
+  unsigned inode = 0;
+};
+
+TcpSocket socket_in(const inet_diag_msg& found) {
+  char text[INET6_ADDRSTRLEN] = {};
+  ::inet_ntop(found.idiag_family, found.idiag_state == TCP_LISTEN ? found.id.idiag_src : found.id.idiag_dst, text,
+              sizeof text);
+  return {replace_all(text, "::ffff:", ""), found.idiag_uid, found.idiag_inode};
+}
+
+void read_sockets(const Descriptor& kernel, std::vector<TcpSocket>& sockets) {
+  alignas(nlmsghdr) char block[16384];
+  for (ssize_t size = 0; (size = TEMP_FAILURE_RETRY(::recv(kernel.get(), block, sizeof block, 0))) > 0;) {
+    for (ssize_t at = 0; at < size;) {
+      const auto* header = reinterpret_cast<const nlmsghdr*>(block + at);
+      if (header->nlmsg_type != SOCK_DIAG_BY_FAMILY) return;
+      sockets.push_back(socket_in(*static_cast<const inet_diag_msg*>(NLMSG_DATA(header))));
+      at += NLMSG_ALIGN(header->nlmsg_len);
+    }
+  }
+}
+
+/// Those that listen on `port`, or those that are connected to it. Reading /proc/net/tcp would format every connection
+/// of a running benchmark.
+std::vector<TcpSocket> tcp_sockets(int state, int port) {
+  std::vector<TcpSocket> sockets;
+  for (const int family : {AF_INET, AF_INET6}) {
+    struct {
+      nlmsghdr header;
+      inet_diag_req_v2 query;
+    } request{
+        {.nlmsg_len = sizeof request, .nlmsg_type = SOCK_DIAG_BY_FAMILY, .nlmsg_flags = NLM_F_REQUEST | NLM_F_DUMP},
+        {.sdiag_family = static_cast<std::uint8_t>(family),
+         .sdiag_protocol = IPPROTO_TCP,
+         .idiag_states = 1U << state}};
+    (state == TCP_LISTEN ? request.query.id.idiag_sport : request.query.id.idiag_dport) =
+        htons(static_cast<std::uint16_t>(port));
+    const Descriptor kernel(::socket(AF_NETLINK, SOCK_DGRAM | SOCK_CLOEXEC, NETLINK_SOCK_DIAG));
+    if (::send(kernel.get(), &request, sizeof request, 0) > 0) read_sockets(kernel, sockets);
+  }
+  return sockets;
+}
+
+bool is_bound(const std::string& address, int port) {
+  const Descriptor socket(::socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0));
+  const int on = 1;
+  ::setsockopt(socket.get(), SOL_SOCKET, SO_REUSEADDR, &on, sizeof on);
+  const sockaddr_in endpoint{AF_INET, htons(static_cast<std::uint16_t>(port)), {::inet_addr(address.c_str())}, {}};
+  return ::bind(socket.get(), reinterpret_cast<const sockaddr*>(&endpoint), sizeof endpoint) != 0 &&
+         errno == EADDRINUSE;
+}
+
+/// An abstract socket's name is unique on a node, across users, and is freed however its owner ends.
+std::optional<Descriptor> claim_port(const std::string& address, int port) {
+  Descriptor socket(::socket(AF_UNIX, SOCK_DGRAM | SOCK_CLOEXEC, 0));
+  sockaddr_un name{.sun_family = AF_UNIX};
+  fmt::format_to(&name.sun_path[1], "srtctl-port-{}:{}", address, port);
+  if (::bind(socket.get(), reinterpret_cast<const sockaddr*>(&name), sizeof name) != 0 && errno == EADDRINUSE)
+    return std::nullopt;
+  return socket;
+}
+
+std::string describe_listener(int port) {
+  const std::vector<TcpSocket> listeners = tcp_sockets(TCP_LISTEN, port);
+  if (listeners.empty()) return "an unknown process";
+  const auto holders = holders_of_sockets({listeners[0].inode});
+  return holders.empty() ? fmt::format("a process of uid {}", listeners[0].uid)
+                         : describe_process(holders.begin()->second);
+}
+
+}  // namespace
+
+PortClaim::PortClaim(const AgentRequest& request, NodeNeeds needs, std::string address)
+    : request_(request), needs_(std::move(needs)), address_(std::move(address)) {}
+
+std::vector<int> PortClaim::ports_with(int shift) const {
+  std::vector<int> shifted = needs_.ports;
+  for (int& port : shifted) port += has(request_.movable_ports, port) ? shift : 0;
+  return shifted;
+}
+
+std::vector<Held> PortClaim::try_to_claim(const std::vector<int>& wanted) {
+  claims_.clear();
+  std::vector<Held> taken;
+  std::set<int> claimed;
+  for (const int first : wanted) {
+    bool is_claimed = true;
+    for (int port = first; port < first + request_.port_span && is_claimed; ++port) {
+      if (!claimed.insert(port).second) continue;
+      auto claim = claim_port(address_, port);
+      is_claimed = claim.has_value();
+      if (claim) claims_.push_back(*std::move(claim));
+    }
+    if (!is_claimed || is_bound(address_, first)) taken.push_back({first, is_claimed ? "" : kAnotherJob});
+  }
+  return taken;
+}
+
+PortOffer PortClaim::claim(int first) {
+  PortOffer offer{.shift_index = first};
+  for (int index = first; index < std::ssize(request_.port_shifts); ++index) {
+    shift_ = request_.port_shifts[index];
+    offer = {index, try_to_claim(ports())};
+    // No shift helps with a port that stays where it is.
+    const auto stays = [&](const Held& port) {
+      return has(needs_.ports, port.number) && !has(request_.movable_ports, port.number);
+    };
+    if (std::ranges::any_of(offer.taken, stays)) std::erase_if(offer.taken, std::not_fn(stays));
+    if (std::ranges::all_of(offer.taken, stays)) break;
+  }
+  for (Held& port : offer.taken) {
+    if (port.holder.empty()) port.holder = describe_listener(port.number);
+  }
+  return offer;
+}
+
+std::vector<Held> PortWatch::new_foreign_listeners(const std::vector<int>& ports) {
+  std::vector<std::pair<int, TcpSocket>> fresh;
+  std::set<unsigned> inodes;
+  for (const int port : ports) {
+    for (const TcpSocket& listener : tcp_sockets(TCP_LISTEN, port)) {
+      const bool would_answer = has(own_addresses_, listener.address) || is_one_of(listener.address, {"0.0.0.0", "::"});
+      if (!would_answer || !judged_.insert(listener.inode).second) continue;
+      fresh.emplace_back(port, listener);
+      inodes.insert(listener.inode);
+    }
+  }
+  const std::map<unsigned, int> holders = holders_of_sockets(inodes);
+  std::vector<Held> foreign;
+  for (const auto& [port, listener] : fresh) {
+    if (const auto holder = holders.find(listener.inode); holder != holders.end()) {
+      if (processes_.owns(holder->second) == false) foreign.push_back({port, describe_process(holder->second)});
+    } else if (listener.uid != ::getuid() && listener.uid != 0) {
+      // Root's is let pass: on a port that was free when the job began, it is a step's own, run through sudo.
+      foreign.push_back({port, fmt::format("a process of uid {}", listener.uid)});
+    }
+  }
+  return foreign;
+}
+
+std::optional<Held> PortWatch::own_client_of(const std::string& server, int port) {
+  std::set<unsigned> inodes;
+  for (const TcpSocket& client : tcp_sockets(TCP_ESTABLISHED, port)) {
+    const bool reaches_it = client.address == server || has(own_addresses_, client.address);
+    if (reaches_it && client.uid == ::getuid() && !judged_.contains(client.inode)) inodes.insert(client.inode);
+  }
+  judged_.insert(inodes.begin(), inodes.end());
+  for (const auto& [inode, pid] : holders_of_sockets(inodes)) {
+    if (processes_.owns(pid) == true) return Held{port, describe_process(pid)};
+  }
+  return std::nullopt;
+}
+
+}  // namespace srtctl::node

@@ -1,0 +1,54 @@
+#pragma once
+
+// A job must talk only to processes that it started. It claims its ports before anything starts, and then watches who
+// listens on them.
+
+#include "srtctl/node/agent_protocol.hpp"
+#include "srtctl/node/processes.hpp"
+
+namespace srtctl::node {
+
+/// Keeps other srtctl jobs off a job's ports on this node, also while its servers load and do not listen yet.
+class PortClaim {
+ public:
+  /// `request` must outlive this. `address` is the one that the job's servers may listen on.
+  PortClaim(const AgentRequest& request, NodeNeeds needs, std::string address);
+
+  /// Claims the ports with the first of the request's shifts, from the index `first` on, with which all are free.
+  PortOffer claim(int first);
+
+  /// With the shift that was claimed.
+  std::vector<int> ports() const { return ports_with(shift_); }
+  int shift() const { return shift_; }
+
+ private:
+  std::vector<int> ports_with(int shift) const;
+  /// Gives the ports that could not be had, without their holders.
+  std::vector<Held> try_to_claim(const std::vector<int>& wanted);
+
+  const AgentRequest& request_;
+  NodeNeeds needs_;
+  std::string address_;
+  int shift_ = 0;
+  std::vector<Descriptor> claims_;
+};
+
+class PortWatch {
+ public:
+  /// `own_addresses` are those by which this node is reached, and `processes` must outlive this.
+  PortWatch(const JobProcesses& processes, Words own_addresses)
+      : processes_(processes), own_addresses_(std::move(own_addresses)) {}
+
+  /// The processes of others that have begun to listen on one of `ports` since the last call.
+  std::vector<Held> new_foreign_listeners(const std::vector<int>& ports);
+
+  /// A process of the job that has connected to `port`, on this node or on `server`, since the last call.
+  std::optional<Held> own_client_of(const std::string& server, int port);
+
+ private:
+  const JobProcesses& processes_;
+  Words own_addresses_;
+  std::set<unsigned> judged_;
+};
+
+}  // namespace srtctl::node

@@ -1,0 +1,36 @@
+#pragma once
+
+// Whose the processes on this node are.
+
+#include <map>
+#include <optional>
+#include <set>
+
+#include "srtctl/base/text.hpp"
+
+namespace srtctl::node {
+
+/// "nginx (pid 412, uid 0)".
+std::string describe_process(int pid);
+
+/// The process that holds each of some sockets, by inode. Those of other users' processes are left out.
+std::map<unsigned, int> holders_of_sockets(const std::set<unsigned>& inodes);
+
+/// Tells the processes of the job that this one belongs to from all others.
+class JobProcesses {
+ public:
+  JobProcesses();
+
+  /// Nothing if the process has ended meanwhile.
+  std::optional<bool> owns(int pid) const;
+
+  /// The ids of the other Slurm jobs that have a step on this node.
+  Words other_jobs();
+
+ private:
+  std::string own_variable_;  // Every step inherits it.
+  std::string own_job_;       // As Slurm's step daemons name it. Empty outside Slurm.
+  std::set<int> no_step_daemons_;
+};
+
+}  // namespace srtctl::node
