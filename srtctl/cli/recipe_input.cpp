@@ -156,6 +156,7 @@ Result<CompiledRecipes> compile_recipes(const Arguments& arguments, const Recipe
   compile::Settings& settings = compiled.settings;
   if (settings.output_root.empty()) settings.output_root = use.default_output_root;
   if (use.launching && !use.simulated) settings.purpose = compile::Purpose::launch;
+  if (use.is_local && !use.simulated) settings.cluster.container_runtime = name_of(plan::ContainerRuntime::none);
   settings.keep_yaml = use.launching;
   warn_of_dropped_files(arguments.list("--file"));
   compiled.files = compile_all(TRY(find_recipes({arguments.text("--file")})), settings);

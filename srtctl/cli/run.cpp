@@ -9,14 +9,10 @@ namespace {
 
 Result<int> run_run(const Arguments& arguments) {
   const CompiledRecipes recipes =
-      TRY(compile_recipes(arguments, {.launching = true, .simulated = arguments.has("--simulate")}));
+      TRY(compile_recipes(arguments, {.launching = true, .simulated = arguments.has("--simulate"), .is_local = true}));
   std::vector<job::Frozen> jobs = TRY(freeze_jobs(arguments, recipes));
   for (job::Frozen& frozen : jobs) {
     if (!frozen.plan.simulated) compile::keep_on_loopback(frozen.plan);
-    // Here everything runs on the bare host.
-    std::erase_if(frozen.plan.required_paths, [&](const plan::RequiredPath& required) {
-      return std::ranges::find(frozen.plan.steps, required.path, &plan::Step::image) != frozen.plan.steps.end();
-    });
   }
   TRY(check_paths(arguments, jobs));
 

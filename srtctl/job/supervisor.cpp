@@ -249,7 +249,6 @@ Result<plan::Plan> place_plan(const plan::Plan& frozen, const launch::Launcher& 
     hosts[position].address = plan::host_reference(position).address;
   plan::Plan plan = plan::resolve(frozen, frozen.job_id, hosts);
   TRY(provide_runtime_files(plan, job));
-  if (launcher.is_local()) std::ranges::for_each(plan.steps, plan::move_to_bare_host);
   TRY(store_plan(plan, job));
   return plan;
 }

@@ -23,7 +23,7 @@ class WholeJob(unittest.TestCase):
         recipe = {
             "schema": 2,
             "name": "tiny",
-            "model": {"path": str(self.folder / "model"), "container": "registry/unused:1", "precision": "fp32"},
+            "model": {"path": str(self.folder / "model"), "precision": "fp32"},
             "resources": {"gpus_per_node": 0},
             "engine": {"type": "custom", "command": SERVER},
             "roles": {"agg": {"nodes": 1, "workers": 1}},
