@@ -37,7 +37,7 @@ std::vector<compile::Compilation> compile_all(const std::vector<RecipeName>& rec
 struct RecipeUse {
   bool launching = false;    // The jobs are about to start.
   bool simulated = false;    // They will mount nothing, so an unset variable in a path stays a warning.
-  bool is_local = false;  // They run on this machine, without containers.
+  bool is_local = false;     // They run on this machine, without containers.
   Path default_output_root;  // Without `-o`, in place of the cluster's.
 };
 

@@ -18,7 +18,8 @@ if(Boost_VERSION VERSION_GREATER_EQUAL 1.86)
   target_link_libraries(srtctl_dependencies INTERFACE Boost::process)
 endif()
 
-foreach(name IN ITEMS yaml-cpp archive zstd z ssl crypto)
+# Each comes before those that it calls. Debian 13's libcrypto calls zstd and zlib.
+foreach(name IN ITEMS yaml-cpp archive ssl crypto zstd z)
   set(static_name "")
   if(SRTCTL_STATIC)
     set(static_name lib${name}.a)
