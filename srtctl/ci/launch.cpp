@@ -22,7 +22,7 @@ Json orderless(plan::Plan plan) {
 Words plan_changes(const plan::Plan& before, const plan::Plan& after) {
   Words lines;
   if (to_json(before) == to_json(after)) return lines;
-  for (auto [what, old_value, new_value] : report::differences_between({{}, before}, {{}, after})) {
+  for (auto [what, old_value, new_value] : report::differences_between({{}, {}, before}, {{}, {}, after})) {
     if (const std::size_t space = what.find(' '); space != std::string::npos) what.insert(space, ":");
     lines.push_back(describe_change(what, old_value, new_value));
   }

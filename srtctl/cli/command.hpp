@@ -40,6 +40,12 @@ class Arguments {
   explicit Arguments(std::map<std::string, Words, std::less<>> values) : values_(std::move(values)) {}
 
   bool has(std::string_view name) const { return values_.contains(name); }
+  /// A copy in which `name` has this value.
+  Arguments with(const std::string& name, const std::string& value) const {
+    Arguments copy = *this;
+    copy.values_[name] = {value};
+    return copy;
+  }
   /// Empty if it was not given and has no default.
   std::string text(std::string_view name) const;
   Words list(std::string_view name) const;

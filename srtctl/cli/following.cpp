@@ -6,7 +6,9 @@
 #include "srtctl/cli/recipe_input.hpp"
 #include "srtctl/job/ending.hpp"
 #include "srtctl/job/log_follower.hpp"
+#include "srtctl/report/front.hpp"
 #include "srtctl/sweep/export.hpp"
+#include "srtctl/sweep/reporting.hpp"
 #include "srtctl/sweep/summary.hpp"
 
 namespace srtctl::cli {
@@ -36,8 +38,19 @@ class StageTeller {
   std::map<std::string, Told> told_;
 };
 
+struct Showing {
+  bool as_json = false;
+  std::optional<double> max_ttft_ms;
+
+  std::string front_of(const std::vector<sweep::JobView>& jobs) const {
+    const std::vector<report::ReportedJob> reported = sweep::report_on(jobs);
+    return describe(report::fronts_of(reported, max_ttft_ms), max_ttft_ms);
+  }
+};
+
 /// Nothing if the wait was interrupted.
-Result<std::optional<int>> wait_for_job(const record::JobDirectory& directory, bool as_json, Interrupts& interrupts) {
+Result<std::optional<int>> wait_for_job(const record::JobDirectory& directory, const Showing& showing,
+                                        Interrupts& interrupts) {
   StageTeller teller;
   job::LogFollower log(directory.job_log(directory.root.filename()), [](std::string_view line) {
     if (!job::is_closing_line(line)) print(printable(line) + "\n", stderr);
@@ -49,32 +62,28 @@ Result<std::optional<int>> wait_for_job(const record::JobDirectory& directory, b
     }
   }));
   if (!job) return std::nullopt;
-  print_verdict(*job, as_json);
+  if (job->verdict->points.size() > 1) print("\n" + showing.front_of({*job}), showing.as_json ? stderr : stdout);
+  print_verdict(*job, showing.as_json);
   return job->verdict->status == record::Status::completed ? kSuccess : kFailure;
 }
 
-Result<std::optional<int>> wait_for_sweep(const sweep::Folder& folder, bool as_json, Interrupts& interrupts) {
+Result<std::optional<int>> wait_for_sweep(const sweep::Folder& folder, const Showing& showing, Interrupts& interrupts) {
   const sweep::State state = TRY(folder.load());
   const bool is_one_job = state.items.size() == 1 && state.policy.retries == 0 && state.items[0].attempts.size() == 1;
   if (is_one_job && state.items[0].attempts[0].released) {
     const record::JobDirectory job = folder.job(state.items[0].attempts[0].job_id);
     if (const auto sweep = sweep::sweep_of(job); sweep && sweep->id() == folder.id())
-      return wait_for_job(job, as_json, interrupts);
+      return wait_for_job(job, showing, interrupts);
   }
 
-  StageTeller teller;
-  const auto progress = TRY(
-      sweep::wait_for(folder, {.on_refusal = print_error, .interrupts = &interrupts}, [&](const sweep::Progress& now) {
-        for (std::size_t index = 0; index < now.items.size(); ++index) {
-          for (const sweep::JobView& job : now.items[index].jobs) teller.tell(job, now.state.items[index].name);
-        }
-      }));
+  const auto progress =
+      TRY(sweep::wait_for(folder, {.on_refusal = print_error, .interrupts = &interrupts}, stage_teller()));
   if (!progress) return std::nullopt;
-  for (std::size_t index = 0; as_json && index < progress->items.size(); ++index) {
-    if (progress->state.items[index].superseded) continue;
-    for (const sweep::JobView& job : progress->items[index].jobs) print_verdict(job, true);
+  const std::vector<sweep::JobView> jobs = sweep::current_jobs(*progress);
+  for (const sweep::JobView& job : jobs) {
+    if (showing.as_json) print_verdict(job, true);
   }
-  print("\n" + final_account(folder, *progress), as_json ? stderr : stdout);
+  print("\n" + showing.front_of(jobs) + final_account(folder, *progress), showing.as_json ? stderr : stdout);
   return progress->succeeded() ? kSuccess : kFailure;
 }
 
@@ -116,6 +125,27 @@ Option cancel_on_exit_option() {
   return {.names = "--cancel-on-exit", .help = "Cancel the jobs if the wait is ended by a signal"};
 }
 
+Option max_ttft_option() {
+  return {.names = "--max-ttft",
+          .value = "MS",
+          .help = "Leave points with a higher median TTFT out of the Pareto front",
+          .type = ValueType::number};
+}
+
+Result<std::optional<double>> read_max_ttft(const Arguments& arguments) {
+  const auto limit = arguments.number("--max-ttft");
+  if (arguments.has("--max-ttft") && !(limit > 0)) return fail("--max-ttft takes milliseconds above 0").as_usage();
+  return limit;
+}
+
+std::function<void(const sweep::Progress&)> stage_teller() {
+  return [teller = StageTeller()](const sweep::Progress& now) mutable {
+    for (std::size_t index = 0; index < now.items.size(); ++index) {
+      for (const sweep::JobView& job : now.items[index].jobs) teller.tell(job, now.state.items[index].name);
+    }
+  };
+}
+
 Option export_option() {
   return {.names = "--export",
           .value = "DIR",
@@ -130,11 +160,11 @@ Result<Words> cancel_target(const sweep::Target& target) {
 
 Result<int> wait_and_report(const sweep::Target& target, const Arguments& arguments, Interrupts& interrupts) {
   TRY(make_directories(arguments.text("--export")));
-  const bool as_json = arguments.has("--json");
+  const Showing showing{arguments.has("--json"), TRY(read_max_ttft(arguments))};
   const auto* folder = std::get_if<sweep::Folder>(&target);
   const std::optional<int> status =
-      TRY(folder ? wait_for_sweep(*folder, as_json, interrupts)
-                 : wait_for_job(std::get<record::JobDirectory>(target), as_json, interrupts));
+      TRY(folder ? wait_for_sweep(*folder, showing, interrupts)
+                 : wait_for_job(std::get<record::JobDirectory>(target), showing, interrupts));
   if (status && arguments.has("--export")) {
     const auto remarks = TRY(sweep::export_for_inferencex(target, absolute_path(arguments.text("--export"))));
     for (const std::string& warning : remarks.warnings) print_warning("{}", warning);

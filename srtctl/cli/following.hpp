@@ -20,6 +20,10 @@ std::string path_of_results(const std::string& name);
 
 Option cancel_on_exit_option();
 Option export_option();
+Option max_ttft_option();
+Result<std::optional<double>> read_max_ttft(const Arguments& arguments);
+/// Tells of each job of a sweep whenever its stage changes.
+std::function<void(const sweep::Progress&)> stage_teller();
 
 /// Waits with progress on standard error, prints the outcome, exports if that was asked for, and gives the exit status.
 Result<int> wait_and_report(const sweep::Target& target, const Arguments& arguments, Interrupts& interrupts);

@@ -1,8 +1,8 @@
 #include "srtctl/base/terminal.hpp"
 #include "srtctl/cli/command.hpp"
 #include "srtctl/cli/following.hpp"
-#include "srtctl/report/find_jobs.hpp"
 #include "srtctl/report/formats.hpp"
+#include "srtctl/sweep/reporting.hpp"
 
 namespace srtctl::cli {
 namespace {
@@ -21,11 +21,12 @@ Result<int> run_report(const Arguments& arguments) {
   const std::string format = TRY(report_format(arguments));
   Words paths = arguments.list("PATH");
   std::ranges::transform(paths, paths.begin(), path_of_results);
-  const std::vector<report::ReportedJob> jobs = TRY(report::read_jobs(paths));
+  const std::vector<report::ReportedJob> jobs = TRY(sweep::read_reported_jobs(paths));
+  const auto max_ttft = TRY(read_max_ttft(arguments));
   const bool is_page = !is_one_of(format, {".csv", ".json"});
-  const std::string text = is_page            ? report::to_html(jobs)
-                           : format == ".csv" ? report::to_csv(jobs)
-                                              : dump_json(report::to_json(jobs)) + "\n";
+  const std::string text = is_page            ? report::to_html(jobs, max_ttft)
+                           : format == ".csv" ? report::to_csv(jobs, max_ttft)
+                                              : dump_json(report::to_json(jobs, max_ttft)) + "\n";
   if (arguments.text("--output") == "-" || (!is_page && !arguments.has("--output"))) {
     print(text);
     return kSuccess;
@@ -33,6 +34,7 @@ Result<int> run_report(const Arguments& arguments) {
   const Path file = absolute_path(arguments.has("--output") ? arguments.text("--output") : "report.html");
   TRY(make_directories(file.parent_path()));
   TRY(write_file(file, text));
+  print(describe(report::fronts_of(jobs, max_ttft), max_ttft));
   print(fmt::format("{}: {}\n", count_of(std::ssize(jobs), "job"), file));
   return kSuccess;
 }
@@ -51,6 +53,7 @@ Command report_command() {
                        .value = "FILE",
                        .help = "A .html, .csv or .json file, or - to print; the page's default is report.html"},
                       {.names = "--csv", .help = "Print CSV, a row for each point"},
+                      max_ttft_option(),
                       json_option()},
           .run = run_report};
 }

@@ -106,6 +106,7 @@ std::vector<Option> submission_options() {
       {.names = "--wait", .help = "Wait for the end, print the results, and exit 0 only if all succeeded"},
       cancel_on_exit_option(),
       export_option(),
+      max_ttft_option(),
       {.names = "--resume", .help = "Continue the sweep: run only the points that are missing or invalid"},
       {.names = "--retry-failed", .help = "With --resume, also run what failed by its recipe's fault"},
       integer_option("--max-in-flight", "Let at most N jobs run at a time"),
@@ -119,9 +120,8 @@ std::vector<Option> submission_options() {
       json_option()};
 }
 
-Result<int> submit_jobs(const Arguments& arguments, const compile::Settings& settings, std::vector<job::Frozen> jobs,
-                        const std::string& source) {
-  const sweep::PolicyChoice choice = TRY(read_policy(arguments));
+Result<> prepare_to_submit(const Arguments& arguments, const compile::Settings& settings,
+                           std::vector<job::Frozen>& jobs) {
   if (jobs.empty()) return fail("there is no job to submit");
   const Result<> paths = check_paths(arguments, jobs);
   TRY(launch::require_sbatch());
@@ -132,7 +132,14 @@ Result<int> submit_jobs(const Arguments& arguments, const compile::Settings& set
   TRY(make_directories(arguments.text("--export")));
   print(sweep::describe_cost(jobs) + "\n", stderr);
   if (!user_agrees(arguments, jobs.size())) return fail("nothing was submitted");
-  TRY(use_cached_images(settings, jobs));
+  return use_cached_images(settings, jobs);
+}
+
+Result<int> submit_jobs(const Arguments& arguments, const compile::Settings& settings, std::vector<job::Frozen> jobs,
+                        const std::string& source) {
+  const sweep::PolicyChoice choice = TRY(read_policy(arguments));
+  TRY(read_max_ttft(arguments));
+  TRY(prepare_to_submit(arguments, settings, jobs));
   if (arguments.has("--resume"))
     return drive_sweep(arguments, TRY(sweep::resume_or_create(jobs, source, choice)), nullptr);
   return drive_sweep(arguments, TRY(sweep::create(jobs, source, choice)), &jobs);

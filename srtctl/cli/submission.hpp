@@ -10,7 +10,11 @@ namespace srtctl::cli {
 /// Waiting, resuming, the sweep's policy, `--tags`, `--simulate`, `--no-preflight` and `--json`.
 std::vector<Option> submission_options();
 
-/// Checks `jobs`, imports their images, submits them, and waits if that was asked for. `source` names what they were
+/// Checks `jobs`, shows their cost, asks the user where that is called for, and imports their images.
+Result<> prepare_to_submit(const Arguments& arguments, const compile::Settings& settings,
+                           std::vector<job::Frozen>& jobs);
+
+/// Prepares `jobs`, submits them, and waits if that was asked for. `source` names what they were
 /// made from, the same way each time, so that `--resume` finds their sweep. Gives the exit status.
 Result<int> submit_jobs(const Arguments& arguments, const compile::Settings& settings, std::vector<job::Frozen> jobs,
                         const std::string& source);

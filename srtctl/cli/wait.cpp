@@ -17,7 +17,7 @@ Command wait_command() {
               "Status 0 only if everything completed. It needs no accounting, and outlasts a controller that does not "
               "answer.",
           .examples = {"srtctl wait 1234", "srtctl wait --cancel-on-exit --json"},
-          .options = target_options({cancel_on_exit_option(), export_option(), json_option()}),
+          .options = target_options({cancel_on_exit_option(), export_option(), max_ttft_option(), json_option()}),
           .run = run_wait};
 }
 

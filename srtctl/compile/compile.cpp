@@ -119,6 +119,7 @@ Compilation compile_parsed(yaml::Document document, std::string_view selector, c
   for (const recipe::Choice& choice : choices) {
     Variant& variant = result.variants.emplace_back(
         compile_variant(resolve_variant(root, choice), choice, *document.source, settings, slots));
+    if (variant.plan) variant.plan->swept = swept_values(root, choice);
     if (slots > kMaxSlotsInAllVariants) {
       result.diagnostics.error(root.span, "input-too-large",
                                "counted once on each of their nodes, the variants have more than {} workers in all",

@@ -1,5 +1,7 @@
 #include "srtctl/compile/engine_metrics.hpp"
 
+#include <climits>
+
 #include "srtctl/compile/engines/engine.hpp"
 #include "srtctl/compile/telemetry.hpp"
 
@@ -27,8 +29,14 @@ void add_engine_metrics(Job& job) {
     if (auto page = metrics_page_of(job, step)) activity.pages.push_back(*std::move(page));
   }
   for (const recipe::Role* role : job.recipe.roles.active()) {
-    for (const std::string_view gauge : split_blanks(engine_of(job.recipe, *role).request_gauges))
-      add_once(activity.request_gauges, std::string(gauge));
+    const Engine& engine = engine_of(job.recipe, *role);
+    for (const auto& [all, own] : {std::pair{&activity.request_gauges, engine.request_gauges},
+                                   {&activity.waiting_gauges, engine.waiting_gauges},
+                                   {&activity.kv_gauges, engine.kv_gauges}}) {
+      for (const std::string_view gauge : split_blanks(own)) add_once(*all, std::string(gauge));
+    }
+    if (const auto limit = engine.batch_limit ? engine.batch_limit(*role) : std::nullopt)
+      activity.batch_limits[role->name] = static_cast<int>(std::min<std::int64_t>(*limit, INT_MAX));
   }
   if (job.recipe.uses_dynamo()) activity.request_gauges.emplace_back("dynamo_frontend_inflight_requests");
 

@@ -10,11 +10,30 @@ constexpr Seconds kDrainPoll{0.25};
 /// Engines drop a request when its connection closes, but SGLang refreshes its gauges only every 30 s when idle.
 constexpr Seconds kDrainLimit{120};
 constexpr int kLooksForAHang = 20;
+/// Seldom enough not to disturb a worker. Simulated points are a hundred times as short.
+constexpr Seconds kEngineLoadPeriod{2};
+constexpr Seconds kSimulatedEngineLoadPeriod{0.05};
+constexpr int kTriesForEngineLoad = 10;
 
 }  // namespace
 
 BenchmarkQueue::BenchmarkQueue(const Context& context, StepGraph& steps, Callback on_done)
     : context_(context), steps_(steps), on_done_(std::move(on_done)), activity_(context), deadline_(context.loop) {}
+
+void BenchmarkQueue::begin() {
+  if (context_.plan.gpus().disaggregated()) record_engine_load(kTriesForEngineLoad);
+  start_next();
+}
+
+/// Workers that publish no such metrics are soon left alone.
+void BenchmarkQueue::record_engine_load(int tries_left) {
+  if (tries_left == 0) return;
+  engine_load_.ask(context_.plan.simulated ? kSimulatedEngineLoadPeriod : kEngineLoadPeriod,
+                   [this, tries_left](const ActivityWatch::Reading& server) {
+                     std::ignore = record::append_engine_loads(context_.directory, server.roles);
+                     record_engine_load(server.roles.empty() ? tries_left - 1 : kTriesForEngineLoad);
+                   });
+}
 
 bool BenchmarkQueue::handle_fault(const plan::Step& step, const record::Cause& cause) {
   const std::vector<plan::Benchmark>& benchmarks = context_.plan.benchmarks;
@@ -73,11 +92,11 @@ void BenchmarkQueue::update() {
 
 /// A client may rightly be silent for hours, so it hangs only if the server is known to be idle too.
 void BenchmarkQueue::watch_for_hang() {
-  activity_.ask(running_->idle_limit_s / kLooksForAHang, [this](std::optional<double> requests) {
+  activity_.ask(running_->idle_limit_s / kLooksForAHang, [this](const ActivityWatch::Reading& server) {
     StepRun& run = steps_.run_of(running_->step);
     const bool is_yet_to_run = run.state() == StepRun::State::waiting || run.awaits_container();
     const std::string log_end = read_tail(run.logs().front(), 1024);
-    if (std::exchange(log_end_, log_end) != log_end || requests != 0 || is_yet_to_run) active_at_ = now();
+    if (std::exchange(log_end_, log_end) != log_end || server.requests != 0 || is_yet_to_run) active_at_ = now();
     if (since(active_at_) < running_->idle_limit_s) return watch_for_hang();
     blame(*running_, {.step = running_->step,
                       .kind = record::Fault::benchmark_hung,
@@ -90,7 +109,8 @@ void BenchmarkQueue::watch_for_hang() {
 }
 
 void BenchmarkQueue::drain() {
-  activity_.ask(kDrainPoll, [this](std::optional<double> requests) { requests > 0 ? drain() : prove_server(); });
+  activity_.ask(kDrainPoll,
+                [this](const ActivityWatch::Reading& server) { server.requests > 0 ? drain() : prove_server(); });
 }
 
 void BenchmarkQueue::prove_server() {
@@ -106,6 +126,7 @@ void BenchmarkQueue::prove_server() {
 }
 
 void BenchmarkQueue::stop() {
+  engine_load_.forget();
   activity_.forget();
   deadline_.cancel();
   prober_.reset();

@@ -15,7 +15,7 @@ class BenchmarkQueue {
   BenchmarkQueue(const Context& context, StepGraph& steps, Callback on_done);
 
   /// The server is healthy.
-  void begin() { start_next(); }
+  void begin();
   /// The job is ending, so no further benchmark is started.
   void stop();
   /// To be called whenever a step's state has changed.
@@ -28,6 +28,7 @@ class BenchmarkQueue {
   void blame(const plan::Benchmark& benchmark, record::Cause cause);
   void record_end(const plan::Benchmark& benchmark);
   void watch_for_hang();
+  void record_engine_load(int tries_left);
   void drain();
   void prove_server();
   void give_up_on_server(std::string summary);
@@ -41,6 +42,7 @@ class BenchmarkQueue {
   Instant active_at_;                            // When the running client, or the server, last did anything.
   std::string log_end_;
   ActivityWatch activity_;
+  ActivityWatch engine_load_{context_};
   Timer deadline_;
   std::unique_ptr<Prober> prober_;
 };

@@ -47,12 +47,15 @@ BOOST_DESCRIBE_STRUCT(Health, (),
                       (node, address, port, frontend, prefill, decode, interval_s, timeout_s, no_progress_timeout_s,
                        probes))
 
-/// Where the server says how many requests it holds, which tells when it has drained after a benchmark.
+/// Where the server says how many requests it holds, which tells when it has drained, and what limits it.
 struct Activity {
   std::vector<MetricsPage> pages;
-  Words request_gauges;  // Of requests that run or wait.
+  Words request_gauges;          // Of requests that run or wait.
+  Words waiting_gauges;          // Of those that wait for a place in the batch or in the KV cache.
+  Words kv_gauges;               // The share of the KV cache that is in use, from 0 to 1.
+  OrderedMap<int> batch_limits;  // By role, where the recipe says how many requests one worker runs at a time.
 };
-BOOST_DESCRIBE_STRUCT(Activity, (), (pages, request_gauges))
+BOOST_DESCRIBE_STRUCT(Activity, (), (pages, request_gauges, waiting_gauges, kv_gauges, batch_limits))
 
 /// A host path that must exist: checked before submitting, and on the nodes in the job's first seconds.
 struct RequiredPath {
@@ -96,6 +99,7 @@ BOOST_DESCRIBE_STRUCT(Site, (),
 struct Plan {
   int format = kPlanFormat;
   std::string variant;
+  Json swept;  // The values that tell this point of a grid, or this element of a zip group, from the others.
   std::string name;
   bool simulated = false;
   std::string job_id;
@@ -134,8 +138,8 @@ struct Plan {
   const Benchmark* benchmark_of_step(std::string_view step_name) const;
 };
 BOOST_DESCRIBE_STRUCT(Plan, (),
-                      (format, variant, name, simulated, job_id, job_directory, site, nodes, gpus_per_node, hosts,
-                       sbatch, time_limit_s, environment, required_paths, steps, file_texts, files, health,
+                      (format, variant, swept, name, simulated, job_id, job_directory, site, nodes, gpus_per_node,
+                       hosts, sbatch, time_limit_s, environment, required_paths, steps, file_texts, files, health,
                        served_model, benchmarks, activity, telemetry, metadata, identity))
 
 Json to_json(const Plan& plan);

@@ -97,15 +97,34 @@ std::size_t most_values_of_a_point(const yaml::Node& root) {
   return count;
 }
 
+namespace {
+
+/// By parameter, in the recipe's order.
+OrderedMap<const yaml::Node*> chosen_values(const yaml::Node& root, std::size_t index) {
+  OrderedMap<const yaml::Node*> chosen;
+  const auto& parameters = root["sweep"].children;
+  for (const yaml::Node& parameter : parameters) chosen.append(parameter.key, nullptr);
+  for (auto parameter = parameters.rbegin(); parameter != parameters.rend(); ++parameter) {
+    chosen[parameter->key] = &parameter->children[index % parameter->children.size()];
+    index /= parameter->children.size();
+  }
+  return chosen;
+}
+
+}  // namespace
+
+Json grid_values(const yaml::Node& root, std::size_t index) {
+  Json::Object values;
+  for (const auto& [name, value] : chosen_values(root, index)) values.append(name, to_json(*value));
+  return values;
+}
+
 yaml::Node grid_point(const yaml::Node& root, std::size_t index) {
   GridValues values;
   std::string label;
-  const auto& parameters = root["sweep"].children;
-  for (auto parameter = parameters.rbegin(); parameter != parameters.rend(); ++parameter) {
-    const yaml::Node& value = parameter->children[index % parameter->children.size()];
-    index /= parameter->children.size();
-    values.by_placeholder.append("{" + parameter->key + "}", &value);
-    label.insert(0, "_" + parameter->key + values.texts.append(parameter->key, embedded_text(value)));
+  for (const auto& [name, value] : chosen_values(root, index)) {
+    values.by_placeholder.append("{" + name + "}", value);
+    label += "_" + name + values.texts.append(name, embedded_text(*value));
   }
   yaml::Node point{.kind = yaml::Kind::map, .span = root.span};
   for (const yaml::Node& member : root.children) {

@@ -50,6 +50,13 @@ yaml::Node zip_element(const yaml::Node& node, std::size_t index) {
   return element;
 }
 
+void add_zipped_values(const yaml::Node& node, const std::string& path, std::size_t index, Json& values) {
+  if (node.is_list() && node.children.size() > 1 && path != "name") values.set(path, to_json(zip_element(node, index)));
+  if (!node.is_map()) return;
+  for (const yaml::Node& member : node.children)
+    add_zipped_values(member, path + (path.empty() ? "" : ".") + member.key, index, values);
+}
+
 void add_choices(const yaml::Node& variant, std::vector<Choice>& choices, Diagnostics& diagnostics) {
   if (!variant.is_map() && !variant.is_null()) {
     diagnostics.error(variant.place(), "bad-variants", "`{}` must be a mapping, not {}", variant.key,
@@ -199,6 +206,13 @@ void merge_override(yaml::Node& base, const yaml::Node& over) {
       base.set(member.key, member);
     }
   }
+}
+
+Json swept_values(const yaml::Node& root, const Choice& choice) {
+  if (choice.is_grid_point()) return grid_values(root, *choice.index);
+  Json values;
+  if (choice.index) add_zipped_values(root[choice.key], "", *choice.index, values);
+  return values;
 }
 
 yaml::Node resolve_variant(const yaml::Node& root, const Choice& choice) {

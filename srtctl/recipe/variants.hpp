@@ -3,6 +3,7 @@
 // One file can stand for many jobs: `base` with `override_*` and `zip_override_*`, or a `sweep` grid.
 
 #include "srtctl/base/diagnostics.hpp"
+#include "srtctl/base/json.hpp"
 #include "srtctl/yaml/node.hpp"
 
 namespace srtctl::recipe {
@@ -32,6 +33,9 @@ std::vector<Choice> select_variants(const yaml::Node& root, std::string_view sel
 
 /// One of those as a recipe of its own.
 yaml::Node resolve_variant(const yaml::Node& root, const Choice& choice);
+
+/// The grid's parameters, or the keys that a zip group varies, with this variant's values. Null for other variants.
+Json swept_values(const yaml::Node& root, const Choice& choice);
 
 /// Lays `over` on `base`: mappings merge, a null deletes, and anything else replaces.
 void merge_override(yaml::Node& base, const yaml::Node& over);

@@ -33,10 +33,12 @@ struct Point {
   /// Its figures are sound but may not be published: the required power package has a fault elsewhere, or it is a
   /// probe of a search in which too many requests failed.
   bool withheld = false;
-  Words reasons;       // Why it is not valid.
-  Words notes;         // What a reader should know even so.
-  std::string result;  // Its result file, below `logs/`.
+  Words reasons;           // Why it is not valid.
+  Words notes;             // What a reader should know even so.
+  std::string bottleneck;  // Of a disaggregated server: "prefill", "decode" or "neither". Empty if it is not known.
+  std::string result;      // Its result file, below `logs/`.
 
+  std::optional<std::int64_t> requests;
   std::optional<std::int64_t> failed_requests;
   std::optional<double> output_tokens_per_second;
   std::optional<double> total_tokens_per_second;
@@ -57,9 +59,9 @@ struct Point {
   }
 };
 BOOST_DESCRIBE_STRUCT(Point, (),
-                      (benchmark, concurrency, repeat, valid, withheld, reasons, notes, result, failed_requests,
-                       output_tokens_per_second, total_tokens_per_second, median_ttft_ms, median_tpot_ms, goodput,
-                       attainment, gpu_watts, cpu_watts, joules_per_output_token))
+                      (benchmark, concurrency, repeat, valid, withheld, reasons, notes, bottleneck, result, requests,
+                       failed_requests, output_tokens_per_second, total_tokens_per_second, median_ttft_ms,
+                       median_tpot_ms, goodput, attainment, gpu_watts, cpu_watts, joules_per_output_token))
 
 /// For people: the mean and 95 % interval of each point that was measured validly more than once. Empty if none was.
 std::string table_of_repeats(const std::vector<Point>& points);

@@ -4,7 +4,7 @@
 #include <set>
 
 #include "srtctl/base/terminal.hpp"
-#include "srtctl/results/metrics.hpp"
+#include "srtctl/report/front.hpp"
 
 namespace srtctl::report {
 namespace {
@@ -17,34 +17,48 @@ std::vector<results::MetricEntry> compared_metrics() {
   return metrics;
 }
 
+/// What one side has of a point.
 struct Measured {
-  const ReportedJob* job = nullptr;
-  const results::Point* row = nullptr;
-  int valid_ones = 0;  // Of all that have its key.
+  std::vector<Setting> jobs;  // Those that measured it validly.
+  Words reasons;              // Why the other measurements are not valid.
+
+  std::vector<double> runs(results::Metric metric, bool by_job) const {
+    std::vector<double> values;
+    for (const Setting& job : jobs) {
+      if (const Sample own = job.sample(metric); by_job && own.count > 0) values.push_back(own.mean);
+      for (const results::Point* repeat : job.repeats) {
+        if (const auto value = figure_of(*repeat, metric); value && !by_job) values.push_back(*value);
+      }
+    }
+    return values;
+  }
 };
 
 using PointKey = std::pair<std::string, int>;
 using Side = std::map<PointKey, Measured>;
 
-std::string recipe_of(const ReportedJob& job) { return job.variant.empty() ? job.name : job.name + ":" + job.variant; }
-
 bool is_one_recipe(const std::vector<ReportedJob>& jobs) {
-  return std::ranges::all_of(jobs, [&](const ReportedJob& job) { return recipe_of(job) == recipe_of(jobs.front()); });
+  std::set<std::string> names;
+  for (const ReportedJob* job : jobs_that_count(jobs)) {
+    // A folder of bare results is named after its folder, not after a recipe.
+    names.insert(job->plan ? job->full_name() : "");
+  }
+  return names.size() <= 1;
 }
 
 Side side_of(const std::vector<ReportedJob>& jobs, bool by_recipe) {
   Side side;
-  for (const ReportedJob& job : jobs) {
-    for (const results::Point& row : job.points) {
-      const std::string lengths = row.isl && row.osl ? fmt::format("{}/{}", *row.isl, *row.osl) : "";
-      Words label{by_recipe ? recipe_of(job) : "", row.benchmark == record::kSoleBenchmark ? "" : row.benchmark,
+  for (const ReportedJob* counted : jobs_that_count(jobs)) {
+    const ReportedJob& job = *counted;
+    const auto measured_as = [&](const results::Point& point) -> Measured& {
+      const std::string lengths = point.isl && point.osl ? fmt::format("{}/{}", *point.isl, *point.osl) : "";
+      Words label{by_recipe ? job.full_name() : "", point.benchmark == record::kSoleBenchmark ? "" : point.benchmark,
                   lengths};
       std::erase(label, "");
-      Measured& kept = side[{join(label, " "), row.concurrency}];
-      if (!kept.row || std::pair(row.valid, job.started_at) >= std::pair(kept.row->valid, kept.job->started_at))
-        kept = {&job, &row, kept.valid_ones};
-      kept.valid_ones += row.valid ? 1 : 0;
-    }
+      return side[{join(label, " "), point.concurrency}];
+    };
+    for (const Setting& setting : settings_measured_by(job)) measured_as(setting.first()).jobs.push_back(setting);
+    for (const results::Point& point : job.points) add_distinct(measured_as(point).reasons, point.reasons);
   }
   return side;
 }
@@ -53,45 +67,86 @@ std::string name_of_point(const PointKey& key) {
   return fmt::format("{}{}concurrency {}", key.first, key.first.empty() ? "" : " at ", key.second);
 }
 
-void add_warnings(const PointKey& key, const Measured& base, const Measured& next, Words& warnings) {
-  const auto differ = [&](std::string_view what, const std::string& before, const std::string& after) {
-    if (before == after || before.empty() || after.empty()) return;
-    add_once(warnings, fmt::format("the sides used different {}: {}, and {}", what, before, after));
-  };
-  differ("clients", base.row->client, next.row->client);
-  differ("prompt modes", base.row->prompt_mode, next.row->prompt_mode);
-  differ("models", base.job->model, next.job->model);
-  for (const auto& [side, measured] : {std::pair{"base", base}, {"new", next}}) {
-    if (measured.job->simulated) add_once(warnings, fmt::format("the {} side is simulated", side));
-    if (measured.valid_ones > 1) {
-      warnings.push_back(fmt::format("the {} side has {} measurements of {}; the latest, in job {}, counts", side,
-                                     measured.valid_ones, name_of_point(key), measured.job->id));
-    }
-    if (measured.job->was_throttled(*measured.row))
-      warnings.push_back(fmt::format("a GPU of the {} side was throttled: {}", side, name_of_point(key)));
-  }
-}
-
-void add_match(const PointKey& key, const results::Point& base, const results::Point& next,
-               std::optional<double> threshold, Comparison& out) {
-  MatchedPoint& point = out.points.emplace_back(MatchedPoint{.label = key.first, .concurrency = key.second});
-  for (const results::MetricEntry& metric : compared_metrics()) {
-    const auto before = figure_of(base, metric.metric);
-    const auto after = figure_of(next, metric.metric);
-    if (!(before > 0) || !after) continue;
-    const double percent = 100 * (*after - *before) / *before;
-    const bool regressed = threshold && (metric.better == results::Better::more ? -percent : percent) > *threshold;
-    point.changes.push_back({std::string(metric.name), *before, *after, percent, regressed});
-    if (regressed) out.failures.push_back(fmt::format("{}: {} {:+.1f}%", name_of_point(key), metric.heading, percent));
-  }
-}
-
 std::string state_of(const Side& side, const PointKey& key) {
   const auto found = side.find(key);
   if (found == side.end()) return "absent";
-  return found->second.row->valid ? "valid" : fmt::format("invalid ({})", join(found->second.row->reasons, ", "));
+  return found->second.jobs.empty() ? fmt::format("invalid ({})", join(found->second.reasons, ", ")) : "valid";
 }
 
+class Comparer {
+ public:
+  Comparison comparison;
+
+  void add(const PointKey& key, const Measured& base, const Measured& next) {
+    const bool by_job = base.jobs.size() > 1 || next.jobs.size() > 1;
+    MatchedPoint& point = comparison.points.emplace_back(MatchedPoint{.label = key.first, .concurrency = key.second});
+    for (const results::MetricEntry& metric : compared_metrics()) {
+      Change change{std::string(metric.name), metric.better == results::Better::more, base.runs(metric.metric, by_job),
+                    next.runs(metric.metric, by_job)};
+      if (sample_of(change.base).mean > 0 && !change.next.empty()) point.changes.push_back(std::move(change));
+    }
+    if (!by_job) {
+      warn(base.jobs[0].repeats.size() + next.jobs[0].repeats.size() > 2
+               ? "each side is one start of the server, so the intervals leave out the noise between starts, which can "
+                 "be larger"
+               : "there is one run a side, so the noise is unknown; `srtctl ab` measures it");
+    }
+    add_differences(base.jobs[0], next.jobs[0]);
+    add_remarks("base", key, base);
+    add_remarks("new", key, next);
+  }
+
+ private:
+  void warn(std::string warning) { add_once(comparison.warnings, std::move(warning)); }
+
+  void add_differences(const Setting& base, const Setting& next) {
+    const auto differ = [&](std::string_view what, const std::string& before, const std::string& after) {
+      if (before != after && !before.empty() && !after.empty())
+        warn(fmt::format("the sides used different {}: {}, and {}", what, before, after));
+    };
+    differ("clients", base.first().client, next.first().client);
+    differ("prompt modes", base.first().prompt_mode, next.first().prompt_mode);
+    differ("models", base.job->model, next.job->model);
+    if (!compared_jobs_.emplace(base.job, next.job).second) return;
+    for (Difference& difference : differences_between(*base.job, *next.job))
+      add_once(comparison.differences, std::move(difference));
+  }
+
+  void add_remarks(std::string_view side, const PointKey& key, const Measured& measured) {
+    const ReportedJob& first = *measured.jobs[0].job;
+    for (const Setting& setting : measured.jobs) {
+      const ReportedJob& job = *setting.job;
+      if (job.simulated) warn(fmt::format("the {} side is simulated", side));
+      for (const results::Point* point : setting.repeats) {
+        if (job.was_throttled(*point))
+          warn(fmt::format("a GPU of the {} side was throttled: {}", side, name_of_point(key)));
+        for (const std::string& note : point->notes)
+          add_once(comparison.notes, fmt::format("{} side, job {}, {}: {}", side, job.id, name_of_point(key), note));
+      }
+      if (&job == &first || !compared_jobs_.emplace(&first, &job).second) continue;
+      Words unlike;
+      for (const Difference& difference : differences_between(first, job)) {
+        if (!difference.what.ends_with(".concurrencies")) unlike.push_back(difference.what);
+      }
+      if (!unlike.empty())
+        warn(fmt::format("jobs {} and {} of the {} side count as runs of one set-up, but differ in {}", first.id,
+                         job.id, side, join(unlike, ", ")));
+    }
+  }
+
+  std::set<std::pair<const ReportedJob*, const ReportedJob*>> compared_jobs_;
+};
+
+std::string heading_of(const Change& change) {
+  return std::string(std::ranges::find(results::metric_table(), change.metric, &results::MetricEntry::name)->heading);
+}
+
+std::string figure_text(const std::vector<double>& runs) {
+  const double mean = sample_of(runs).mean;
+  return fmt::format("{:.{}f}", mean, mean < 100 ? 2 : 0);
+}
+
+/// Where no noise is known: a row for each point.
 std::string table_of_changes(const std::vector<MatchedPoint>& points) {
   Words heading = {"workload", "concurrency"};
   std::vector<Words> rows;
@@ -100,15 +155,43 @@ std::string table_of_changes(const std::vector<MatchedPoint>& points) {
     Words cells;
     for (const MatchedPoint& point : points) {
       const auto change = std::ranges::find(point.changes, metric.name, &Change::metric);
-      cells.push_back(change == point.changes.end() ? "-"
-                                                    : fmt::format("{:.{}f} ({:+.1f}%)", change->next,
-                                                                  change->next < 100 ? 2 : 0, change->percent));
+      cells.push_back(change == point.changes.end()
+                          ? "-"
+                          : fmt::format("{} ({:+.1f}%)", figure_text(change->next), change->percent));
     }
     if (std::ranges::count(cells, "-") == std::ssize(cells)) continue;
     heading.emplace_back(metric.heading);
     for (std::size_t i = 0; i < rows.size(); ++i) rows[i].push_back(cells[i]);
   }
-  return format_table(heading, rows);
+  return "The new figures, and how they changed:\n" + format_table(heading, rows);
+}
+
+/// A row for each figure of each point.
+std::string table_of_judgements(const std::vector<MatchedPoint>& points) {
+  std::vector<Words> rows;
+  for (const MatchedPoint& point : points) {
+    for (const Change& change : point.changes) {
+      std::string judgement = replace_all(name_of(change.judgement), "_", " ");
+      if (change.more_runs)
+        judgement += fmt::format("; about {} a side would decide", count_of(*change.more_runs, "more run"));
+      rows.push_back(
+          {point.label, std::to_string(point.concurrency), heading_of(change),
+           fmt::format("{}+{}", change.base.size(), change.next.size()), figure_text(change.base),
+           figure_text(change.next), fmt::format("{:+.1f}%", change.percent),
+           change.interval ? fmt::format("{:+.1f}% to {:+.1f}%", change.interval->first, change.interval->second) : "-",
+           judgement});
+    }
+  }
+  return format_table(
+      {"workload", "concurrency", "figure", "runs", "base", "new", "change", "95 % interval", "judgement"}, rows);
+}
+
+std::string table_of(const std::vector<MatchedPoint>& points) {
+  if (points.empty()) return "";
+  const bool knows_noise = std::ranges::any_of(points, [](const MatchedPoint& point) {
+    return std::ranges::any_of(point.changes, [](const Change& change) { return change.interval.has_value(); });
+  });
+  return knows_noise ? table_of_judgements(points) : table_of_changes(points);
 }
 
 std::string section_of(std::string_view title, const Words& lines) {
@@ -127,25 +210,37 @@ Comparison compare(const std::vector<ReportedJob>& base, const std::vector<Repor
   Side either = before;
   either.insert(after.begin(), after.end());
 
-  Comparison comparison;
-  std::set<std::pair<const ReportedJob*, const ReportedJob*>> compared_jobs;
+  Comparer comparer;
+  Comparison& comparison = comparer.comparison;
   for (const auto& [key, measured] : either) {
     const std::string was = state_of(before, key);
     const std::string is = state_of(after, key);
-    if (was != "valid" || is != "valid") {
+    if (was == "valid" && is == "valid") {
+      comparer.add(key, measured, after.at(key));
+    } else {
       (was == "valid" ? comparison.lost : comparison.unmatched)
           .push_back(fmt::format("{}: was {}, is {}", name_of_point(key), was, is));
-      continue;
     }
-    const Measured& match = after.at(key);
-    add_match(key, *measured.row, *match.row, threshold_percent, comparison);
-    add_warnings(key, measured, match, comparison.warnings);
-    if (!compared_jobs.emplace(measured.job, match.job).second) continue;
-    for (Difference& difference : differences_between(*measured.job, *match.job))
-      add_once(comparison.differences, std::move(difference));
+  }
+  std::vector<Change*> changes;
+  for (MatchedPoint& point : comparison.points) {
+    for (Change& change : point.changes) changes.push_back(&change);
+  }
+  for (Change* change : changes) judge_change(*change);
+  if (threshold_percent) mark_regressions(changes, *threshold_percent);
+  for (const MatchedPoint& point : comparison.points) {
+    for (const Change& change : point.changes) {
+      const std::string what = fmt::format("{}: {} {:+.1f}%", name_of_point({point.label, point.concurrency}),
+                                           heading_of(change), change.percent);
+      const bool looks_worse = change.interval && threshold_percent &&
+                               (change.more_is_better ? -1 : 1) * change.percent > *threshold_percent;
+      if (change.regressed) comparison.failures.push_back(what);
+      if (looks_worse && !change.regressed)
+        comparison.warnings.push_back(what + " is past the threshold, but these runs cannot tell it from noise");
+    }
   }
   if (threshold_percent) append(comparison.failures, comparison.lost);
-  return comparison;
+  return std::move(comparison);
 }
 
 Json to_json(const Comparison& comparison) {
@@ -153,8 +248,17 @@ Json to_json(const Comparison& comparison) {
   for (const MatchedPoint& point : comparison.points) {
     Json::Object changes;
     for (const Change& change : point.changes) {
-      changes[change.metric] = Json::Object{
-          {"base", change.base}, {"new", change.next}, {"percent", change.percent}, {"regressed", change.regressed}};
+      changes[change.metric] =
+          Json::Object{{"base", sample_of(change.base).mean},
+                       {"new", sample_of(change.next).mean},
+                       {"percent", change.percent},
+                       {"regressed", change.regressed},
+                       {"base_runs", change.base.size()},
+                       {"new_runs", change.next.size()},
+                       {"interval_percent",
+                        change.interval ? Json(Json::Array{change.interval->first, change.interval->second}) : Json()},
+                       {"judgement", name_of(change.judgement)},
+                       {"more_runs", change.more_runs}};
     }
     points.emplace_back(
         Json::Object{{"workload", point.label}, {"concurrency", point.concurrency}, {"changes", changes}});
@@ -166,7 +270,8 @@ Json to_json(const Comparison& comparison) {
   }
   return Json::Object{
       {"points", points},           {"lost", comparison.lost},         {"unmatched", comparison.unmatched},
-      {"differences", differences}, {"warnings", comparison.warnings}, {"failures", comparison.failures}};
+      {"differences", differences}, {"warnings", comparison.warnings}, {"failures", comparison.failures},
+      {"notes", comparison.notes}};
 }
 
 std::string describe(const Comparison& comparison) {
@@ -179,11 +284,9 @@ std::string describe(const Comparison& comparison) {
   }
   Words left_out = comparison.lost;
   append(left_out, comparison.unmatched);
-  return (comparison.points.empty()
-              ? ""
-              : "The new figures, and how they changed:\n" + table_of_changes(comparison.points)) +
-         section_of("Not compared", left_out) + section_of("What differs", differences) +
-         section_of("Warnings", comparison.warnings) + section_of("Failures", comparison.failures);
+  return table_of(comparison.points) + section_of("Not compared", left_out) + section_of("What differs", differences) +
+         section_of("Notes", comparison.notes) + section_of("Warnings", comparison.warnings) +
+         section_of("Failures", comparison.failures);
 }
 
 }  // namespace srtctl::report

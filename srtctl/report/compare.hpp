@@ -1,16 +1,9 @@
 #pragma once
 
 #include "srtctl/report/differences.hpp"
+#include "srtctl/report/significance.hpp"
 
 namespace srtctl::report {
-
-struct Change {
-  std::string metric;
-  double base = 0;
-  double next = 0;
-  double percent = 0;
-  bool regressed = false;  // Worse by more than the threshold.
-};
 
 struct MatchedPoint {
   std::string label;  // The job's name and the lengths, where those tell points apart.
@@ -24,11 +17,13 @@ struct Comparison {
   Words unmatched;                   // The other points that were not compared.
   std::vector<Difference> differences;
   Words warnings;
+  Words notes;     // Those of the points that were compared.
   Words failures;  // With a threshold: the regressions and the lost points.
 };
 
 /// Points match by their benchmark, lengths and concurrency and, unless each side is one recipe, by its name and
-/// variant. Of a point that was measured more than once, the latest valid one counts.
+/// variant. Every valid measurement counts. A run is a job, that is a start of the server, with the mean of its
+/// repeats. Only where each side has one job are the repeats the runs. Superseded jobs are left out.
 Comparison compare(const std::vector<ReportedJob>& base, const std::vector<ReportedJob>& next,
                    std::optional<double> threshold_percent);
 

@@ -1,13 +1,11 @@
 #include "srtctl/report/differences.hpp"
 
-#include <map>
+#include <set>
 
 #include "srtctl/base/json_record.hpp"
 
 namespace srtctl::report {
 namespace {
-
-using Facts = std::map<std::string, std::string>;
 
 void add_json_facts(const std::string& name, const Json& value, Facts& facts) {
   for (const auto& [key, member] : value.members()) add_json_facts(name + "." + key, member, facts);
@@ -41,6 +39,7 @@ void add_step_facts(const std::string& owner, const plan::Step& step, Facts& fac
 Facts facts_of(const ReportedJob& job) {
   Facts facts;
   for (const auto& [name, value] : job.environment) facts["node " + name] = value;
+  if (!job.plan) return facts;
   const plan::Plan& plan = *job.plan;
   facts["cluster"] = plan.site.name;
   facts["nodes"] = std::to_string(plan.nodes);
@@ -64,32 +63,77 @@ Facts facts_of(const ReportedJob& job) {
   return facts;
 }
 
-/// `text` without what differs between any two runs of one recipe.
-std::string without_allocation(std::string text, const plan::Plan& plan) {
-  std::vector<std::pair<std::string, std::string>> names = {{plan.job_directory, "<job directory>"}};
-  if (text != plan.job_id) names.emplace_back(plan.job_id, "<job>");
-  for (const plan::Host& host : plan.hosts)
-    names.insert(names.end(), {{host.name, "<node>"}, {host.address, "<node>"}});
-  std::ranges::sort(names, std::greater(), [](const auto& name) { return name.first.size(); });
-  for (const auto& [name, stand_in] : names) {
-    if (!name.empty()) text = replace_all(text, name, stand_in);
+/// Replaces `name` where it is not a part of a longer name or number.
+std::string with_whole_name_replaced(std::string text, const std::string& name, std::string_view stand_in) {
+  const auto goes_on = [&](std::size_t at) {
+    return at < text.size() && std::isalnum(static_cast<unsigned char>(text[at])) != 0;
+  };
+  for (std::size_t at = 0; !name.empty() && (at = text.find(name, at)) != std::string::npos; ++at) {
+    const bool is_cut = (goes_on(at) && goes_on(at - 1)) || goes_on(at + name.size());
+    if (!is_cut) text.replace(at, name.size(), stand_in);
   }
   return text;
 }
 
+/// `text` without what differs between any two runs of one recipe.
+std::string without_allocation(std::string text, const plan::Plan& plan) {
+  text = with_whole_name_replaced(std::move(text), plan.job_directory, "<job directory>");
+  for (const plan::Host& host : plan.hosts) {
+    for (const std::string* name : {&host.name, &host.address})
+      text = with_whole_name_replaced(std::move(text), *name, "<node>");
+  }
+  for (const std::string joint : {"_", "/", "-"}) {
+    if (!plan.job_id.empty() && text.find_first_not_of("0123456789-") != std::string::npos)
+      text = with_whole_name_replaced(std::move(text), joint + plan.job_id, joint + "<job>");
+  }
+  return text;
+}
+
+/// Whether the fact is only a port, or a list of nodes or of places on them.
+bool says_only_where(const std::string& name, const std::string& value, const std::set<std::int64_t>& ports) {
+  if (const auto number = parse_integer(value); number && contains(to_lower(name), "port"))
+    return ports.contains(*number);
+  const std::string list = replace_all(value, ",", " ");
+  const auto is_place = [&](std::string_view word) {
+    if (const std::size_t scheme = word.find("://"); scheme != std::string_view::npos) word.remove_prefix(scheme + 3);
+    return word.starts_with("<node>") || ports.contains(parse_integer(word).value_or(0));
+  };
+  return contains(value, "<node>") && std::ranges::all_of(split_blanks(list), is_place);
+}
+
+Facts without_whereabouts(const Facts& facts, const plan::Plan& plan) {
+  std::set<std::int64_t> ports{plan.health.port};
+  for (const plan::Step& step : plan.steps) {
+    for (const auto& [purpose, port] : step.ports) ports.insert(port);
+  }
+  Facts chosen;
+  for (const auto& [name, value] : facts) {
+    std::string plain = without_allocation(value, plan);
+    if (!says_only_where(name, plain, ports)) chosen.emplace(name, std::move(plain));
+  }
+  return chosen;
+}
+
 }  // namespace
+
+Facts chosen_facts_of(const ReportedJob& job) {
+  return job.plan ? without_whereabouts(facts_of(job), *job.plan) : Facts();
+}
 
 std::vector<Difference> differences_between(const ReportedJob& base, const ReportedJob& next) {
   if (!base.plan || !next.plan) return {};
+  Facts before = facts_of(base);
+  Facts after = facts_of(next);
+  std::erase_if(before, [&](const auto& fact) {
+    const auto same = after.find(fact.first);
+    return same != after.end() && same->second == fact.second && after.erase(fact.first) > 0;
+  });
   std::map<std::string, Difference> all;
-  for (const auto& [name, value] : facts_of(base)) all[name].base = value;
-  for (const auto& [name, value] : facts_of(next)) all[name].next = value;
+  for (const auto& [name, value] : without_whereabouts(before, *base.plan)) all[name].base = value;
+  for (const auto& [name, value] : without_whereabouts(after, *next.plan)) all[name].next = value;
   std::vector<Difference> differences;
   for (const auto& [name, sides] : all) {
-    const bool is_same = sides.base && sides.next &&
-                         (sides.base == sides.next ||
-                          without_allocation(*sides.base, *base.plan) == without_allocation(*sides.next, *next.plan));
-    if (!is_same) differences.push_back({name, sides.base, sides.next});
+    if (sides.base != sides.next) differences.push_back({name, sides.base, sides.next});
   }
   return differences;
 }

@@ -1,8 +1,16 @@
 #pragma once
 
+#include <map>
+
 #include "srtctl/report/job.hpp"
 
 namespace srtctl::report {
+
+/// How a job was set up and what it ran on, by name.
+using Facts = std::map<std::string, std::string>;
+
+/// Without what only follows from the allocation and the topology: names of nodes, addresses, ports and the job's id.
+Facts chosen_facts_of(const ReportedJob& job);
 
 struct Difference {
   std::string what;  // "decode --mem-fraction-static", "node GPU driver".

@@ -45,7 +45,8 @@ class JobFinder {
 Result<ReportedJob> read_source(const Path& source, std::size_t most_power_samples) {
   if (is_folder(source)) return read_job(source, most_power_samples);
   const bundle::OpenedJob opened = TRY(bundle::open_job(source, [](std::string_view member) {
-    return member.ends_with(".json") || member.ends_with(".csv") || member == "events.jsonl";
+    return member.ends_with(".json") || member.ends_with(".csv") ||
+           is_one_of(Path(member).filename().native(), {"events.jsonl", record::kEngineLoadFile});
   }));
   return read_job(opened.directory.root, most_power_samples);
 }

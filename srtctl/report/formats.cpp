@@ -1,9 +1,8 @@
 #include "srtctl/report/formats.hpp"
 
-#include <cmath>
+#include <set>
 
 #include "srtctl/base/csv.hpp"
-#include "srtctl/base/embedded.hpp"
 #include "srtctl/base/json_record.hpp"
 #include "srtctl/base/version.hpp"
 #include "srtctl/results/metrics.hpp"
@@ -13,53 +12,11 @@ namespace {
 
 constexpr int kReportFormat = 1;
 
-/// Times count from the job's start, and numbers have no more digits than a chart shows.
-Json power_for_page(const ReportedJob& job) {
-  const auto into_job = [&](double time) { return std::round(10 * (time - job.started_at)) / 10; };
-  const auto span = [&](const power::TimeSpan& of, Json::Object members = {}) {
-    members.update({{"start", into_job(of.start)}, {"end", into_job(of.end)}});
-    return members;
-  };
-  Json::Array traces;
-  Json::Array gaps;
-  for (const power::Trace& trace : job.power.traces) {
-    Json::Array times;
-    Json::Array watts;
-    for (const double time : trace.times) times.emplace_back(into_job(time));
-    for (const double value : trace.watts) watts.emplace_back(std::lround(value));
-    Json& drawn =
-        traces.emplace_back(Json::Object{{"host", trace.host}, {"role", trace.role}, {"devices", trace.devices}});
-    drawn.set("times", std::move(times));
-    drawn.set("watts", std::move(watts));
-    for (const power::TimeSpan& gap : trace.gaps)
-      gaps.emplace_back(span(gap, {{"host", trace.host}, {"role", trace.role}}));
-  }
-  Json::Array throttling;
-  for (const power::Throttling& held : job.power.throttling) {
-    throttling.emplace_back(span(held.span, {{"host", held.host}, {"gpu", held.gpu}, {"reason", held.reason}}));
-  }
-  Json::Array windows;
-  for (const power::MeasuredSpan& window : job.power.windows) {
-    windows.emplace_back(span(window.span, {{"label", window.point.cell()}, {"point", window.point.describe()}}));
-  }
-  Json power = Json::Object{{"gaps", gaps}, {"throttling", throttling}, {"windows", windows}};
-  power.set("traces", std::move(traces));
-  return power;
-}
-
-/// Empty in a build that did not find Chart.js; the page then has its tables only.
-std::string_view chart_library() {
-  const auto files = embedded_files();
-  const auto file =
-      std::ranges::find_if(files, [](const EmbeddedFile& f) { return f.path.ends_with("/chart.min.js"); });
-  return file == files.end() ? "" : file->content;
-}
-
 std::string csv_value(const Json& value) {
-  if (value.is_string()) return spreadsheet_cell(value.text());
+  if (value.is_string() || value.is_object()) return spreadsheet_cell(text_or_json(value));
   if (!value.is_array()) return value.is_null() ? "" : dump_json(value);
   Words words;
-  for (const Json& item : value.items()) words.push_back(item.text());
+  for (const Json& item : value.items()) words.push_back(text_or_json(item));
   return spreadsheet_cell(join(words, "; "));
 }
 
@@ -87,12 +44,30 @@ Json::Object point_for_report(const ReportedJob& job, const results::Point& poin
   return json;
 }
 
-/// In the CSV these come last, so that the other columns keep their places.
-Json::Object identity_and_failures(const results::Point& point) {
-  return {{"benchmark", point.benchmark}, {"repeat", point.repeat}, {"failed_requests", point.failed_requests}};
+using OptimalPoints = std::set<const results::Point*>;
+
+OptimalPoints points_on(const std::vector<Front>& fronts) {
+  OptimalPoints points;
+  for (const Front& front : fronts) {
+    for (const Setting& member : front.members) points.insert(member.repeats.begin(), member.repeats.end());
+  }
+  return points;
 }
 
-Json::Object csv_columns(const ReportedJob& job, const results::Point& point) {
+/// In the CSV these come after the cause, so that the other columns keep their places.
+Json::Object further_keys(const results::Point& point, const OptimalPoints& optimal) {
+  Json::Object keys{{"benchmark", point.benchmark},
+                    {"repeat", point.repeat},
+                    {"failed_requests", point.failed_requests},
+                    {"pareto_optimal", optimal.contains(&point)},
+                    {"request_rate", point.summary["request_rate"]},
+                    {"bottleneck", point.bottleneck.empty() ? Json() : Json(point.bottleneck)}};
+  keys.update(figures_listed_as(results::Listed::slo, point));
+  return keys;
+}
+
+Json::Object csv_columns(const ReportedJob& job, const results::Point& point, const OptimalPoints& optimal,
+                         const Words& parameters) {
   Json::Object columns = {{"job", job.id},           {"name", job.name},           {"variant", job.variant},
                           {"status", job.status},    {"simulated", job.simulated}, {"model", job.model},
                           {"gpu_type", job.gpu_type}};
@@ -100,53 +75,92 @@ Json::Object csv_columns(const ReportedJob& job, const results::Point& point) {
   columns.erase("latencies");
   columns.update(figures_listed_as(results::Listed::latency, point));
   columns.append("cause", job.cause ? job.cause->summary : "");
-  columns.update(identity_and_failures(point));
+  columns.update(further_keys(point, optimal));
+  columns.update({{"superseded", job.superseded}, {"topology", job.topology}, {"image", job.image}});
+  for (const std::string& name : parameters) columns.append("swept." + name, job.swept[name]);
   if (point.concurrency == 0) columns.update({{"concurrency", nullptr}, {"benchmark", nullptr}, {"repeat", nullptr}});
   return columns;
 }
 
+/// Each concurrency of the job, with the mean and the 95 % margin of the figures that `compare` judges.
+Json means_of(const ReportedJob& job) {
+  Json::Array means;
+  for (const Setting& setting : settings_measured_by(job)) {
+    Json& entry = means.emplace_back(Json::Object{{"benchmark", setting.first().benchmark},
+                                                  {"concurrency", setting.first().concurrency},
+                                                  {"workload", workload_of(job, setting.first())},
+                                                  {"runs", setting.repeats.size()}});
+    for (const results::MetricEntry& metric : results::metric_table()) {
+      const Sample sample = metric.better == results::Better::neither ? Sample() : setting.sample(metric.metric);
+      if (sample.count > 0)
+        entry.edit_members()["figures"].set(metric.name,
+                                            Json::Object{{"mean", sample.mean}, {"margin", sample.margin()}});
+    }
+  }
+  return means;
+}
+
 }  // namespace
 
-Json to_json(const std::vector<ReportedJob>& jobs) {
+Json to_json(const std::vector<Front>& fronts) {
+  Json::Array listed;
+  for (const Front& front : fronts) {
+    const std::string_view metric = entry_of(front.metric).name;
+    Json::Array members;
+    for (const Setting& member : front.members) {
+      members
+          .emplace_back(Json::Object{{"job", member.job->id},
+                                     {"benchmark", member.first().benchmark},
+                                     {"concurrency", member.first().concurrency},
+                                     {"tokens_per_second_per_user", member.sample(results::Metric::user_speed).mean}})
+          .set(metric, member.sample(front.metric).mean);
+    }
+    listed.emplace_back(Json::Object{{"workload", front.workload}, {"metric", metric}, {"points", std::move(members)}});
+  }
+  return listed;
+}
+
+Json to_json(const std::vector<ReportedJob>& jobs, std::optional<double> max_ttft_ms) {
+  const std::vector<Front> fronts = fronts_of(jobs, max_ttft_ms);
+  const OptimalPoints optimal = points_on(fronts);
   Json::Array listed;
   for (const ReportedJob& job : jobs) {
     Json::Array points;
     for (const results::Point& point : job.points) {
-      points.emplace_back(point_for_report(job, point)).edit_members().update(identity_and_failures(point));
+      Json::Object keys = point_for_report(job, point);
+      keys.update(further_keys(point, optimal));
+      keys.append("workload", workload_of(job, point));
+      points.emplace_back(std::move(keys));
     }
     listed.push_back(record_to_json<ListedJob>(job));
     listed.back().set("points", std::move(points));
+    listed.back().set("means", means_of(job));
   }
-  return Json::Object{{"format", kReportFormat}, {"srtctl", version()}, {"jobs", std::move(listed)}};
+  return Json::Object{{"format", kReportFormat},
+                      {"srtctl", version()},
+                      {"jobs", std::move(listed)},
+                      {"max_ttft_ms", max_ttft_ms},
+                      {"fronts", to_json(fronts)}};
 }
 
-std::string to_csv(const std::vector<ReportedJob>& jobs) {
+std::string to_csv(const std::vector<ReportedJob>& jobs, std::optional<double> max_ttft_ms) {
+  const OptimalPoints optimal = points_on(fronts_of(jobs, max_ttft_ms));
+  Words parameters;
+  for (const ReportedJob& job : jobs) {
+    for (const auto& [name, value] : job.swept.members()) add_once(parameters, name);
+  }
+  const std::vector<results::Point> no_point(1);
   Words cells;
-  for (const auto& [name, value] : csv_columns({}, {})) cells.push_back(name);
+  for (const auto& [name, value] : csv_columns({}, {}, optimal, parameters)) cells.push_back(spreadsheet_cell(name));
   std::string text = join(cells, ",") + "\r\n";
   for (const ReportedJob& job : jobs) {
-    for (const results::Point& point : job.points.empty() ? std::vector<results::Point>(1) : job.points) {
+    for (const results::Point& point : job.points.empty() ? no_point : job.points) {
       cells.clear();
-      for (const auto& [name, value] : csv_columns(job, point)) cells.push_back(csv_value(value));
+      for (const auto& [name, value] : csv_columns(job, point, optimal, parameters)) cells.push_back(csv_value(value));
       text += join(cells, ",") + "\r\n";
     }
   }
   return text;
-}
-
-std::string to_html(const std::vector<ReportedJob>& jobs) {
-  Json data = to_json(jobs);
-  Json::Array& listed = data.edit_members()["jobs"].edit_items();
-  for (std::size_t i = 0; i < jobs.size(); ++i) listed[i].set("power", power_for_page(jobs[i]));
-  for (const results::MetricEntry& entry : results::metric_table())
-    data.edit_members()["headings"].set(entry.name, entry.heading);
-  const auto part = [](std::string_view name) { return embedded_file(fmt::format("srtctl/report/page/{}", name)); };
-  // Users' text reaches the page only as this JSON, in which no `<` is left to end the element.
-  const std::string json = replace_all(dump_json(data, {.compact = true}), "<", "\\u003c");
-  return fmt::format(fmt::runtime(part("page.html")), fmt::arg("style", part("page.css")), fmt::arg("data", json),
-                     fmt::arg("library", chart_library()), fmt::arg("helpers", part("helpers.js")),
-                     fmt::arg("charts", part("charts.js")), fmt::arg("power", part("power.js")),
-                     fmt::arg("page", part("page.js")));
 }
 
 }  // namespace srtctl::report

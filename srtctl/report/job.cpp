@@ -29,6 +29,19 @@ TextMap environment_in(const record::JobDirectory& directory) {
   return environment;
 }
 
+std::string topology_of(const plan::Plan& plan) {
+  OrderedMap<std::map<int, std::size_t>> gpus;  // By role and worker.
+  for (const plan::Step& step : plan.steps) {
+    if (step.kind != plan::StepKind::worker) continue;
+    for (std::size_t node = 0; node < step.nodes.size(); ++node)
+      gpus[step.role][step.index] += step.gpus_on(node).size();
+  }
+  Words roles;
+  for (const auto& [role, workers] : gpus)
+    roles.push_back(fmt::format("{}x{} {}", workers.size(), workers.begin()->second, role));
+  return join(roles, " + ");
+}
+
 void sort_points(std::vector<results::Point>& points) {
   std::ranges::stable_sort(points, {},
                            [](const results::Point& point) { return std::tuple(point.isl, point.osl, point.id()); });
@@ -55,6 +68,15 @@ bool ReportedJob::was_throttled(const results::Point& point) const {
          });
 }
 
+std::vector<const ReportedJob*> jobs_that_count(const std::vector<ReportedJob>& jobs) {
+  const bool has_no_others = std::ranges::all_of(jobs, &ReportedJob::superseded);
+  std::vector<const ReportedJob*> counted;
+  for (const ReportedJob& job : jobs) {
+    if (!job.superseded || has_no_others) counted.push_back(&job);
+  }
+  return counted;
+}
+
 ReportedJob report_on(plan::Plan plan, const record::JobDirectory& directory, const record::Verdict* verdict,
                       results::Results results, std::size_t most_power_samples) {
   const record::Verdict ending = verdict ? *verdict : record::Verdict{};
@@ -72,9 +94,15 @@ ReportedJob report_on(plan::Plan plan, const record::JobDirectory& directory, co
                    .cause = ending.cause,
                    .warnings = ending.warnings,
                    .benchmarks = ending.benchmarks,
-                   .startup = startup_of(events, plan)}};
+                   .startup = startup_of(events, plan),
+                   .topology = topology_of(plan),
+                   .image = plan.metadata["model"]["container"].text(),
+                   .swept = plan.swept},
+                  directory.root};
   results::ResultFiles unused;
-  job.power = power::read_timeline(results::package_of(plan, directory, unused), most_power_samples);
+  job.engine_load = record::read_engine_loads(directory);
+  if (most_power_samples > 0)
+    job.power = power::read_timeline(results::package_of(plan, directory, unused), most_power_samples);
   job.environment = environment_in(directory);
   job.points = std::move(results.points);
   sort_points(job.points);

@@ -8,6 +8,7 @@
 
 #include "srtctl/plan/plan.hpp"
 #include "srtctl/power/timeline.hpp"
+#include "srtctl/record/engine_load.hpp"
 #include "srtctl/record/verdict.hpp"
 #include "srtctl/results/read.hpp"
 
@@ -42,22 +43,32 @@ struct ListedJob {
   Words warnings;
   std::vector<record::BenchmarkOutcome> benchmarks;
   std::vector<Stretch> startup;
+  bool superseded = false;  // Its recipe has changed since, so its points stand on no front and in no comparison.
+  std::string topology;     // "1x4 prefill + 2x8 decode": workers, and the GPUs of each.
+  std::string image;
+  Json swept;
 };
 BOOST_DESCRIBE_STRUCT(ListedJob, (),
                       (id, name, variant, status, simulated, model, gpu_type, allocated_gpus, started_at, ended_at,
-                       cause, warnings, benchmarks, startup))
+                       cause, warnings, benchmarks, startup, superseded, topology, image, swept))
 
 struct ReportedJob : ListedJob {
+  Path directory;
   std::optional<plan::Plan> plan;
   TextMap environment;  // What its nodes reported: kernel, GPU, driver.
   power::Timeline power;
+  std::vector<record::EngineLoad> engine_load;
   std::vector<results::Point> points;
 
+  std::string full_name() const { return variant.empty() ? name : name + ":" + variant; }
   /// Whether a GPU was held down while the point was measured.
   bool was_throttled(const results::Point& point) const;
 };
 
-/// `folder` is a job directory in any state, or holds only result folders.
+/// Without the superseded ones, unless there are no others: whoever names only those means them.
+std::vector<const ReportedJob*> jobs_that_count(const std::vector<ReportedJob>& jobs);
+
+/// `folder` is a job directory in any state, or holds only result folders. With 0 samples, its power is not read.
 Result<ReportedJob> read_job(const Path& folder, std::size_t most_power_samples);
 
 /// The same for a job whose results are in hand. `verdict` is null for one that has none yet.

@@ -25,7 +25,9 @@ std::vector<Stretch> startup_of(const std::vector<record::Event>& events, const 
     if (!step || step->stage == plan::Stage::teardown) continue;
     const auto known = std::ranges::find(steps, event.step, &Stretch::name);
     if (known != steps.end()) {
-      known->finished = known->finished || event.type == record::EventType::step_ready;
+      const bool has_done_its_task = step->lifetime == plan::Lifetime::task &&
+                                     event.type == record::EventType::step_ended && event.data["code"] == Json(0);
+      known->finished = known->finished || event.type == record::EventType::step_ready || has_done_its_task;
     } else if (event.type == record::EventType::step_started) {
       const bool is_worker = step->kind == plan::StepKind::worker;
       steps.push_back({event.step, is_worker ? step->role : std::string(name_of(step->kind)), time, time});

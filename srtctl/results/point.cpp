@@ -27,6 +27,7 @@ Point point_of(const record::PointId& id, const Path& file, const Result<Json>& 
   }
   point.valid = point.reasons.empty();
   if (const auto sent = result["num_prompts"].integer(); completed >= 0 && sent >= completed) {
+    point.requests = sent;
     point.failed_requests = *sent - *completed;
   }
   if (result["completed"].number() == 0) return point;  // Its figures are zeros that stand for "unknown".

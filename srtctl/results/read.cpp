@@ -1,6 +1,7 @@
 #include "srtctl/results/read.hpp"
 
 #include "srtctl/base/json_record.hpp"
+#include "srtctl/results/bottleneck.hpp"
 #include "srtctl/results/clients.hpp"
 #include "srtctl/results/power.hpp"
 #include "srtctl/results/search.hpp"
@@ -73,6 +74,7 @@ Results read_results(const plan::Plan& plan, const record::JobDirectory& job, Re
                      const power::JobAudit* audit) {
   Results results{.points = all_points(plan, job, files)};
   add_probe_notes(job, results.points);
+  add_bottlenecks(record::read_engine_loads(job), results.points);
   if (plan.measures_power()) {
     results.power_faults =
         add_power(plan, audit ? *audit : power::audit_job(package_of(plan, job, files)), results.points);

@@ -18,6 +18,7 @@ constexpr Seconds kDecodePerToken{100e-6};
 constexpr double kBatchAtHalfPace = 64;
 constexpr Seconds kChunkInterval{0.05};
 constexpr int kFewestChunks = 3;
+constexpr int kUsualBatchLimit = 4096;
 
 /// How hard the GPUs work. It trails the batch size, as a real sensor's average does.
 class LoadMeter {
@@ -68,9 +69,8 @@ class Engine : public Actor {
       WorkerState state = meter_.read();
       state.up = share_up("") == 1;
       respond_json(exchange, record_to_json(state));
-    } else if (const Words& gauges = scene_.plan.activity.request_gauges;
-               exchange->path() == "/metrics" && !gauges.empty()) {
-      exchange->respond(200, "text/plain", fmt::format("srtctl_simulated 1\n{} {}\n", gauges.front(), batch_.size()));
+    } else if (asks_for_metrics(exchange)) {
+      exchange->respond(200, "text/plain", metrics_page());
     } else if (asks_for_completion(exchange) && share_up("") == 1) {
       if (const auto completion = read_completion(exchange, model())) admit(exchange, *completion);
     } else {
@@ -104,7 +104,27 @@ class Engine : public Actor {
                  });
   }
 
+  bool asks_for_metrics(const Exchange& exchange) const {
+    return std::ranges::any_of(scene_.plan.activity.pages, [&](const plan::MetricsPage& page) {
+      return page.step == scene_.step.name && page.path == exchange->path();
+    });
+  }
+
+  /// Under the real engine's names. The KV cache is full when the batch is.
+  std::string metrics_page() const {
+    const plan::Activity& activity = scene_.plan.activity;
+    const auto running = static_cast<double>(batch_.size());
+    std::string page = "srtctl_simulated 1\n";
+    for (const auto& [gauges, value] : {std::pair{&activity.request_gauges, running},
+                                        {&activity.waiting_gauges, static_cast<double>(waiting_.size())},
+                                        {&activity.kv_gauges, running / static_cast<double>(batch_limit_)}}) {
+      if (!gauges->empty()) page += fmt::format("{} {}\n", gauges->front(), value);
+    }
+    return page;
+  }
+
   void admit(const Exchange& exchange, const Completion& completion) {
+    if (batch_.size() >= batch_limit_) return waiting_.push_back({exchange, completion});
     const Running sequence = batch_.emplace(batch_.end(), scene_.loop, exchange, completion);
     meter_.set_batch(batch_.size());
     sequence->fails = scene_.failing_every > 0 && ++admitted_ % scene_.failing_every == 0;
@@ -152,6 +172,11 @@ class Engine : public Actor {
   void retire(Running sequence) {
     batch_.erase(sequence);
     meter_.set_batch(batch_.size());
+    while (!waiting_.empty() && batch_.size() < batch_limit_) {
+      const auto [exchange, completion] = std::move(waiting_.front());
+      waiting_.pop_front();
+      if (exchange->connected()) admit(exchange, completion);
+    }
   }
 
   const Scene& scene_;
@@ -162,6 +187,8 @@ class Engine : public Actor {
   std::size_t tasks_ = 0;
   std::set<std::string> joined_;
   std::list<Sequence> batch_;
+  std::size_t batch_limit_ = scene_.plan.activity.batch_limits.get(scene_.step.role, kUsualBatchLimit);
+  std::list<std::pair<Exchange, Completion>> waiting_;
   LoadMeter meter_;
   std::int64_t admitted_ = 0;
 };

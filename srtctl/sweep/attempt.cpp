@@ -29,7 +29,9 @@ void narrow_to_missing(plan::Plan& plan, const std::vector<Wanted>& missing) {
   });
   for (plan::Benchmark& benchmark : plan.benchmarks) {
     const auto wanted = std::ranges::find(missing, benchmark.name, &Wanted::benchmark);
-    if (wanted != missing.end()) narrow_to_points(plan, benchmark, wanted->concurrencies);
+    if (wanted == missing.end()) continue;
+    narrow_to_points(plan, benchmark, wanted->concurrencies);
+    if (benchmark.search) benchmark.search->probes = wanted->probes;
   }
 }
 

@@ -55,6 +55,8 @@ std::vector<Wanted> ItemProgress::missing(const Item& item) const {
       if (!job.verdict) continue;
       is_complete = is_complete || has_completed(*job.verdict, wanted.benchmark);
       for (const record::Point& point : job.verdict->points) {
+        if (point.benchmark == wanted.benchmark && !has_points && point.valid && point.attainment)
+          wanted.probes.push_back({point.concurrency, *point.attainment, point.requests.value_or(0), job.id});
         const auto delivered = std::ranges::find(wanted.concurrencies, point.concurrency);
         if (point.benchmark == wanted.benchmark && point.can_be_published() && delivered != wanted.concurrencies.end())
           wanted.concurrencies.erase(delivered);

@@ -31,9 +31,10 @@ BOOST_DESCRIBE_STRUCT(Attempt, (), (job_id, round, lane, position, released))
 /// What one benchmark of an item is to deliver.
 struct Wanted {
   std::string benchmark = std::string(record::kSoleBenchmark);
-  std::vector<int> concurrencies;  // One that stands twice is wanted twice.
+  std::vector<int> concurrencies;         // One that stands twice is wanted twice.
+  std::vector<plan::SearchProbe> probes;  // What a search has done so far. Never stored: the verdicts tell.
 };
-BOOST_DESCRIBE_STRUCT(Wanted, (), (benchmark, concurrencies))
+BOOST_DESCRIBE_STRUCT(Wanted, (), (benchmark, concurrencies, probes))
 
 /// One plan that is to be measured.
 struct Item {

@@ -14,7 +14,7 @@ def write_json(path, value):
     path.write_text(json.dumps(value))
 
 
-def make_steps(prefill_nodes, nodes):
+def make_steps(prefill_nodes, nodes, tag):
     workers = [
         {
             "name": f"prefill-{n}" if n < prefill_nodes else f"decode-0.{n - prefill_nodes}",
@@ -22,6 +22,7 @@ def make_steps(prefill_nodes, nodes):
             "role": "prefill" if n < prefill_nodes else "decode",
             "nodes": [f"node{n:02}"],
             "gpus": list(range(GPUS_PER_NODE)),
+            "argv": ["serve", "--tag", tag],
         }
         for n in range(nodes)
     ]
@@ -104,7 +105,7 @@ def make_power(folder, workers, spans, seconds, gap, hot, rng):
 def make_job(folder, name, nodes, seconds, troubled=False):
     """A troubled job has a gap in its power samples, which spoils a point, and a throttled GPU."""
     rng = random.Random(name)
-    steps = make_steps(max(nodes // 3, 1), nodes)
+    steps = make_steps(max(nodes // 3, 1), nodes, name)
     concurrencies = [nodes * 2**n for n in range(8)]
     length = (seconds - STARTUP) // len(concurrencies)
     spans = {c: (STARTUP + n * length + 30, STARTUP + (n + 1) * length - 8) for n, c in enumerate(concurrencies)}
@@ -116,6 +117,7 @@ def make_job(folder, name, nodes, seconds, troubled=False):
     if troubled:
         gap = range(spans[concurrencies[3]][0] + length // 4, spans[concurrencies[3]][0] + length // 2)
         hot = range(spans[concurrencies[7]][0] + length // 4, spans[concurrencies[7]][1])
+        hot = [second for second in hot if second % 40 < 35]
         points[3] |= {"valid": False, "reasons": ["sample_gap_exceeded"], "joules_per_output_token": None}
         summary = f"1 point cannot be published: concurrency {concurrencies[3]} (sample_gap_exceeded)"
         cause = {"phase": "benchmark", "kind": "invalid-points", "summary": summary, "retry": "as_is"}
@@ -125,4 +127,10 @@ def make_job(folder, name, nodes, seconds, troubled=False):
     write_json(folder / "plan.json", plan | {"gpus_per_node": GPUS_PER_NODE, "workload": workload})
     write_json(folder / "verdict.json", verdict)
     (folder / "events.jsonl").write_text(make_events(steps, rng))
+    loads = [
+        {"time": START + second, "role": role, "waiting": rng.randrange(most), "kv_usage": second / seconds * share}
+        for second in range(STARTUP, seconds, 2 if nodes > 2 else 60)
+        for role, most, share in (("prefill", 40, 0.2), ("decode", 5, 0.9))
+    ]
+    (folder / "logs/engine_load.jsonl").write_text("".join(json.dumps(load) + "\n" for load in loads))
     make_power(folder / "logs/power", steps[2:], spans, seconds, gap, hot, rng)

@@ -15,7 +15,7 @@ OFFLINE = (
     "--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking "
     "--disable-component-update --disable-sync --hide-scrollbars"
 ).split()
-CHARTS = ["pareto", "energy", "latency", "power", "startup"]
+CHARTS = ["pareto", "energy", "latency", "power", "engine-load", "startup"]
 
 
 class Page(unittest.TestCase):
@@ -70,7 +70,8 @@ class Page(unittest.TestCase):
         left, top = self.value(f"(({{x, y}}) => [x, y])(byId('{chart}').getBoundingClientRect())")
         left += self.value(f"{found}.scales.x.getPixelForValue({x})")
         top += self.value(f"{found}.scales.y.getPixelForValue({y})")
-        self.devtools("Input.dispatchMouseEvent", type="mouseMoved", x=left, y=top)
+        self.pointer = {"x": left, "y": top}
+        self.devtools("Input.dispatchMouseEvent", type="mouseMoved", **self.pointer)
         lines = "t => t.opacity && [...t.title, ...t.body.flatMap(part => part.lines), ...t.footer].join('|')"
         return eventually(lambda: self.value(f"({lines})({found}.tooltip)"), 20)
 
@@ -93,17 +94,20 @@ class Page(unittest.TestCase):
         self.show()
         self.assertEqual(self.drawn_charts(), CHARTS)
         self.assertIn("simulated", self.value("byId('simulated').innerText"))
-        self.assertIn("invalid: sample_gap_exceeded", self.value("byId('points').innerText"))
+        self.assertIn("invalid: the power samples have a gap", self.value("byId('points').innerText"))
         self.assertRegex(self.hover("power", 3400, 43000), "decode, 48 GPUs.*concurrency 2304.*node17 GPU 2 throttled")
         eventually(lambda: "no samples from node00" in self.hover("power", 1790, 32000), 20)
         self.choose("power-view", "host")
-        self.assertEqual(self.value("Chart.getChart('power').data.datasets.length"), 18)
+        hosts = self.value("Chart.getChart('power').legend.legendItems.map(item => item.text)")
+        self.assertEqual((len(hosts), hosts[17]), (18, "node17 decode"))
+        self.assertIn("8192/1024", self.value("byId('points').innerText"))
+        self.assertEqual(self.value("jobs[0].startup.filter(step => !step.finished)"), [])
         self.take_pictures("hosts")
 
     def test_200_jobs(self):
         for number in range(200):
             make_job(self.folder / str(5000 + number), f"recipe-{number}", 2, 900, troubled=number % 17 == 5)
-        self.assertLess(self.open_report().stat().st_size, 3_000_000)
+        self.assertLess(self.open_report().stat().st_size, 5_000_000)
         self.assertEqual(self.drawn_charts(), CHARTS)
         points = self.value("jobs.flatMap(job => job.points).filter(point => point.valid)")
         places = [(point["tokens_per_second_per_user"], point["total_tokens_per_second_per_gpu"]) for point in points]
@@ -113,10 +117,63 @@ class Page(unittest.TestCase):
         self.take_pictures("sweep")
         self.assertRegex(self.hover("pareto", *front[0]), r"recipe-\d+, concurrency 256.*per working GPU")
 
-        self.value("(byId('filter').value = 'FAILED', byId('filter').dispatchEvent(new Event('input')))")
+        self.value("(byId('filter').value = 'FAILED invalid-points ', byId('filter').dispatchEvent(new Event('input')))")
         self.assertEqual(self.value("document.querySelectorAll('#jobs tbody tr:not([hidden])').length"), 12)
         self.value("document.querySelector('#jobs tbody tr:not([hidden])').click()")
         self.assertIn("cannot be published", self.value("byId('cause').innerText"))
+
+    def open_few_jobs(self, count=3):
+        for number in range(count):
+            name = f"deepseek-r1-fp4-gb300-dynamo-sglang-8k1k-max-throughput-{number + 1}p1d-dep32-mtp3"
+            make_job(self.folder / str(4700 + number), name, 3 + number % 3, 900, troubled=number == 1)
+        return self.open_report()
+
+    def test_two_chosen_jobs_show_their_changes_and_the_settings_that_differ(self):
+        make_job(self.folder / "1", "old", 3, 900)
+        make_job(self.folder / "2", "new", 3, 900, troubled=True)
+        self.open_report()
+        self.value("document.querySelectorAll('#jobs input').forEach(box => box.click())")
+        theirs = json.loads(srtctl("compare", self.folder / "1", self.folder / "2", "--json").stdout)
+        percent = theirs["points"][0]["changes"]["output_tokens_per_second"]["percent"]
+        self.assertRegex(self.value("byId('changes').innerText"), f"concurrency 3.*{abs(percent):.1f} %")
+        self.assertRegex(self.value("byId('differences').innerText"), r"decode --tag\s+old\s+new")
+        self.assertIn("A GPU of job 2 was throttled", self.value("byId('comparison-notes').innerText"))
+        self.take_pictures("comparison")
+
+    def test_choices_survive_a_reload_and_the_back_button(self):
+        self.open_few_jobs()
+        self.value("jobRows()[2].click()")
+        self.choose("latency-metric", "tpot")
+        shown = "[byId('job-title').innerText.slice(0, 8), byId('latency-metric').value, choices.latency]"
+        self.call("refresh")
+        self.assertEqual(self.value(shown), ["Job 4702", "tpot", "tpot"])
+        self.call("back")
+        self.assertEqual(self.value(shown), ["Job 4702", "ttft", "ttft"])
+
+    def test_a_row_swallows_no_key_and_the_table_can_be_downloaded(self):
+        self.open_few_jobs()
+        key = "new KeyboardEvent('keydown', {key: 'c', ctrlKey: true, cancelable: true})"
+        self.assertTrue(self.value(f"jobRows()[0].dispatchEvent({key})"))
+        self.devtools("Browser.setDownloadBehavior", behavior="allow", downloadPath=str(self.folder / "saved"))
+        self.value("byId('csv').click()")
+        saved = self.folder / "saved/report.csv"
+        eventually(saved.exists, 20)
+        self.assertEqual(saved.read_text(), srtctl("report", self.folder, "--csv").stdout)
+
+    def test_eight_long_names_leave_room_and_a_click_on_a_point_shows_its_job(self):
+        self.open_few_jobs(8)
+        self.take_pictures("long-names")
+        self.show()
+        self.assertGreater(self.value("Chart.getChart('pareto').chartArea.height"), 180)
+        self.assertIn("throttled", self.value("jobRows()[1].innerText"))
+        place = self.value("(({x, y}) => [x, y])(Chart.getChart('pareto').data.datasets.at(-1).data[0])")
+        self.hover("pareto", *place)
+        tooltip = self.value("(({x, width}) => [x, x + width])(Chart.getChart('pareto').tooltip)")
+        self.assertTrue(0 <= tooltip[0] < tooltip[1] <= self.value("Chart.getChart('pareto').width"))
+        for action in ("mousePressed", "mouseReleased"):
+            self.devtools("Input.dispatchMouseEvent", type=action, button="left", clickCount=1, **self.pointer)
+        row = "document.querySelector('#points tr.chosen')?.getBoundingClientRect().bottom"
+        self.assertLess(eventually(lambda: self.value(row), 20), 720)
 
     def test_a_few_jobs_follow_the_colour_scheme(self):
         for number, nodes in enumerate((3, 6, 9, 12)):
@@ -136,5 +193,5 @@ class Page(unittest.TestCase):
         self.open_report()
         self.assertEqual(self.value("[document.title, byId('made')]"), [markup, None])
         self.assertEqual(self.value("byId('cause').innerText").count(markup), 3)
-        self.assertEqual(self.drawn_charts(), ["power", "startup"])
+        self.assertEqual(self.drawn_charts(), ["power", "engine-load", "startup"])
         self.take_pictures("failed")

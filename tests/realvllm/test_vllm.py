@@ -103,6 +103,9 @@ class RealVllm(unittest.TestCase):
         url = self.url_once_serving()
         self.wait_until(lambda: self.read("out/*/logs/**/results_concurrency_1_*.json"))
         self.wait_until(lambda: re.search(r"num_requests_running\S* [2-4]", fetch(url + "/metrics")))
+        activity = json.loads(self.read("out/*/plan.json"))["activity"]
+        for kind in ("request_gauges", "waiting_gauges", "kv_gauges"):
+            self.assertRegex(fetch(url + "/metrics"), rf"(?m)^{activity[kind][0]}\{{", "srtctl reads this gauge")
         os.kill(int(re.search(r"EngineCore_DP0 pid=(\d+)", self.read("out/*/logs/*agg*.out"))[1]), signal.SIGKILL)
         verdict = self.verdict(1)
         cause = verdict["cause"]

@@ -13,6 +13,8 @@ struct StoredJob {
   std::string prompt_mode = "text";
   bool simulated = false;
   bool last_is_valid = true;
+  double tpot_ms = 10;
+  double ttft_ms = 100;
 };
 
 class Reports : public Test {
@@ -45,7 +47,8 @@ class Reports : public Test {
                                 .result = "result.json",
                                 .output_tokens_per_second = job.throughput,
                                 .total_tokens_per_second = 9 * job.throughput,
-                                .median_tpot_ms = 10,
+                                .median_ttft_ms = job.ttft_ms,
+                                .median_tpot_ms = job.tpot_ms,
                                 .joules_per_output_token = 0.5});
     }
     workspace_.write(folder / "plan.json", dump_json(plan::to_json(plan)));
@@ -150,8 +153,85 @@ TEST_F(Reports, ALostPointFailsTheGateUnlessARetryMeasuredIt) {
             Json(Words{"a 64/8 at concurrency 8: was valid, is invalid (stalled)"}));
   store("new/4", {.id = "4", .name = "a"});
   EXPECT_EQ(workspace_.srtctl(command).status, 0);
-  EXPECT_THAT(workspace_.srtctl(command).out,
-              HasSubstr("has 2 measurements of a 64/8 at concurrency 4; the latest, in job 5, counts"));
+}
+
+TEST_F(Reports, CompareUsesEveryJobAndSaysWhatItCannotTell) {
+  int id = 0;
+  const auto store_side = [&](const std::string& side, std::vector<double> throughputs) {
+    for (const double throughput : throughputs) {
+      const std::string name = std::to_string(++id);
+      store(Path(side) / name, {.id = name, .throughput = throughput});
+    }
+  };
+  store_side("base", {830, 800, 770});
+  store_side("same", {815, 790, 745});
+  store_side("slow", {705, 680, 655});
+  const auto change = [&](const std::string& side) {
+    return workspace_.srtctl({"compare", "base", side, "--json"})
+        .json()["points"]
+        .items()
+        .at(0)["changes"]["output_tokens_per_second"];
+  };
+  EXPECT_EQ(change("same")["judgement"], Json("cannot_tell"));
+  EXPECT_THAT(change("same")["more_runs"].integer(), Optional(Gt(20)));
+  EXPECT_EQ(change("slow")["judgement"], Json("worse"));
+  // By hand: the logarithms differ by -0.1625 with a standard error of 0.0303, and t is 2.776.
+  EXPECT_NEAR(change("slow")["interval_percent"].items().at(1).number().value(), -7.5, 0.1);
+  EXPECT_EQ(workspace_.srtctl({"compare", "base", "same", "--fail-on", "2%"}).status, 0);
+  EXPECT_EQ(workspace_.srtctl({"compare", "base", "slow", "--fail-on", "2%"}).status, 1);
+  EXPECT_THAT(workspace_.srtctl({"compare", "base/1", "same/4"}).out, HasSubstr("the noise is unknown"));
+}
+
+TEST_F(Reports, TheFrontIsPrintedAndMarkedAndCanBeLimitedByTtft) {
+  store("outputs/1", {.id = "1", .name = "quick", .throughput = 500, .tpot_ms = 5});
+  store("outputs/2", {.id = "2", .name = "beaten", .throughput = 400, .tpot_ms = 8});
+  store("outputs/3", {.id = "3", .name = "thrifty", .throughput = 900, .tpot_ms = 20, .ttft_ms = 4000});
+  EXPECT_THAT(workspace_.srtctl({"report", "outputs"}).out,
+              AllOf(ContainsRegex("thrifty +1x2 agg"), HasSubstr("quick"), Not(HasSubstr("beaten"))));
+  EXPECT_THAT(workspace_.srtctl({"report", "outputs", "--max-ttft", "500"}).out,
+              AllOf(HasSubstr("quick"), Not(HasSubstr("thrifty"))));
+  Words optimal;
+  const Json report = workspace_.srtctl({"report", "outputs", "--json"}).json();
+  for (const Json& job : report["jobs"].items()) {
+    if (job["points"].items().at(0)["pareto_optimal"] == Json(true)) optimal.push_back(job["name"].text());
+  }
+  EXPECT_THAT(optimal, ElementsAre("quick", "thrifty"));
+}
+
+TEST_F(Reports, ASweptBatchLimitShowsWhichRoleHoldsEachJobBack) {
+  workspace_.write("recipe.yaml", short_recipe() + "sweep: {role: [1, 64]}\n");
+  const auto limits = [&](const std::string& role) {
+    const Outcome done = workspace_.srtctl(
+        with_edits({"run", "-f", "recipe.yaml", "--simulate", "-o", role},
+                   {"benchmark.concurrencies=8", "benchmark.num_prompts_mult=20", "telemetry.enabled=false",
+                    "roles." + role + ".args.max-running-requests='{role}'"}));
+    EXPECT_EQ(done.status, 0) << done;
+    EXPECT_EQ(contains(done.err, "batch-limit"), role == "decode");
+    std::map<std::string, std::string> by_value;
+    const Json report = workspace_.srtctl({"report", role, "--json"}).json();
+    for (const Json& job : report["jobs"].items())
+      by_value[dump_json(job["swept"]["role"])] = job["points"].items().at(0)["bottleneck"].text();
+    return by_value;
+  };
+  EXPECT_EQ(limits("prefill").at("1"), "prefill");
+  EXPECT_THAT(limits("decode"), UnorderedElementsAre(Pair("1", "decode"), Pair("64", "neither")));
+  EXPECT_THAT(workspace_.srtctl({"report", "decode", "--csv"}).out,
+              AllOf(HasSubstr(",topology,image,swept.role\r\n"), HasSubstr(",1x4 prefill + 1x4 decode,nvcr")));
+}
+
+TEST_F(Reports, AnotherWorkerIsADifferenceButItsAddressesAreNot) {
+  workspace_.write("recipe.yaml", short_recipe());
+  const Words quick{"telemetry.enabled=false", "benchmark.concurrencies=2"};
+  ASSERT_EQ(workspace_.srtctl(with_edits({"run", "-f", "recipe.yaml", "--simulate", "-o", "base"}, quick)).status, 0);
+  ASSERT_EQ(workspace_
+                .srtctl(with_edits({"run", "-f", "recipe.yaml", "--simulate", "-o", "new", "--set",
+                                    "roles.prefill.workers=2", "--set", "roles.prefill.nodes=2"},
+                                   quick))
+                .status,
+            0);
+  const std::string differences =
+      dump_json(workspace_.srtctl({"compare", "base", "new", "--json"}).json()["differences"]);
+  EXPECT_THAT(differences, AllOf(HasSubstr("prefill_workers"), Not(ContainsRegex("PORT|port|ENDPOINTS|_IPS|<node>"))));
 }
 
 TEST_F(Reports, RealJobsCarryTheirPageAndCompareFromTheirBundles) {

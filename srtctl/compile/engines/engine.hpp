@@ -80,6 +80,10 @@ struct Engine {
   bool (*followers_publish_metrics)(const recipe::Recipe& recipe, const recipe::Role& role) = nullptr;
   /// Its gauges of requests that run and that wait, separated by blanks. Empty if none is known.
   std::string_view request_gauges;
+  std::string_view waiting_gauges;  // Those that count requests which wait for a place in its batch or its KV cache.
+  std::string_view kv_gauges;       // The share of its KV cache that is in use.
+  /// How many requests one worker runs at a time, where the role says so. Null: not known.
+  std::optional<std::int64_t> (*batch_limit)(const recipe::Role& role) = nullptr;
   bool profiles_itself = false;  // It counts its own steps, and takes no request to start a profile.
   bool uses_own_gsm8k = false;   // Its images lack SGLang's script, so srtctl brings one.
 
@@ -105,6 +109,13 @@ void lay_out_by_node(Worker& worker, Ports& ports);
 
 /// An error if the worker spans nodes.
 void require_one_node(Job& job, const Worker& worker);
+
+/// The value of `flag`, which holds for each of so many `ranks`. Nothing unless it is above 0.
+inline std::optional<std::int64_t> limit_over_ranks(const recipe::Role& role, std::string_view flag,
+                                                    std::optional<int> ranks) {
+  const std::int64_t limit = role.integer_arg({flag}).value_or(0);
+  return limit > 0 ? std::optional(limit * std::max(ranks.value_or(1), 1)) : std::nullopt;
+}
 
 /// The sizes that `role` gives, one for each list of synonyms.
 std::vector<ParallelSize> given_sizes(const recipe::Role& role,

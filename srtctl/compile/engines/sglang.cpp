@@ -61,6 +61,13 @@ std::vector<ParallelSize> sglang_sizes(const recipe::Role& role) {
   return sizes;
 }
 
+/// Under data-parallel attention SGLang divides the limit among its ranks.
+std::optional<std::int64_t> sglang_batch_limit(const recipe::Role& role) {
+  const auto replicas =
+      role.has_switch("enable-dp-attention") ? 1 : role.integer_arg({"dp-size", "data-parallel-size", "dp"});
+  return limit_over_ranks(role, "max-running-requests", replicas);
+}
+
 void sglang_fields(recipe::Engine& /*knobs*/, yaml::Fields& table) {
   table.unused("gpu_type", "sglang: see `resources.gpu_type`.");
 }
@@ -75,22 +82,26 @@ bool has_data_parallel_followers(const recipe::Recipe& recipe, const recipe::Rol
 
 }  // namespace
 
-extern constexpr Engine kSglang{.kind = {.type = "sglang",
-                                         .frontends = "dynamo direct sglang sglang-router smg",
-                                         .fields = sglang_fields,
-                                         .sidecar = recipe::Sidecar::plain,
-                                         .runs_without_gpus = true,
-                                         .runs_heterogeneous = true,
-                                         .reads_kv_events = true},
-                                .lay_out = lay_out_sglang,
-                                .launch = launch_sglang,
-                                .ranks_listed_by_router = sglang_dp_ranks,
-                                .router_needs_bootstrap_port = true,
-                                .followers_publish_metrics = has_data_parallel_followers,
-                                .request_gauges = "sglang:num_running_reqs sglang:num_queue_reqs",
-                                .parallel_sizes = sglang_sizes,
-                                .context_length_arg = "context-length",
-                                .spare_context_tokens = 2,
-                                .shared_args = "page-size kv-cache-dtype disaggregation-transfer-backend"};
+extern constexpr Engine kSglang{
+    .kind = {.type = "sglang",
+             .frontends = "dynamo direct sglang sglang-router smg",
+             .fields = sglang_fields,
+             .sidecar = recipe::Sidecar::plain,
+             .runs_without_gpus = true,
+             .runs_heterogeneous = true,
+             .reads_kv_events = true},
+    .lay_out = lay_out_sglang,
+    .launch = launch_sglang,
+    .ranks_listed_by_router = sglang_dp_ranks,
+    .router_needs_bootstrap_port = true,
+    .followers_publish_metrics = has_data_parallel_followers,
+    .request_gauges = "sglang:num_running_reqs sglang:num_queue_reqs sglang:num_decode_prealloc_queue_reqs",
+    .waiting_gauges = "sglang:num_queue_reqs sglang:num_decode_prealloc_queue_reqs",
+    .kv_gauges = "sglang:token_usage",
+    .batch_limit = sglang_batch_limit,
+    .parallel_sizes = sglang_sizes,
+    .context_length_arg = "context-length",
+    .spare_context_tokens = 2,
+    .shared_args = "page-size kv-cache-dtype disaggregation-transfer-backend"};
 
 }  // namespace srtctl::compile

@@ -121,6 +121,11 @@ std::vector<ParallelSize> trtllm_sizes(const recipe::Role& role) {
   return given_sizes(role, {{"tensor_parallel_size"}, {"pipeline_parallel_size"}, {"context_parallel_size"}});
 }
 
+std::optional<std::int64_t> trtllm_batch_limit(const recipe::Role& role) {
+  return limit_over_ranks(role, "max_batch_size",
+                          role.has_switch("enable_attention_dp") ? role.integer_arg({"tensor_parallel_size"}) : 1);
+}
+
 void trtllm_fields(recipe::Engine& knobs, yaml::Fields& table) {
   knobs.add_served_model_name(table);
   table.add("publish_metrics", knobs.publish_metrics, "trtllm: pass `--publish-metrics` under Dynamo.");
@@ -179,6 +184,10 @@ extern constexpr Engine kTrtllm{
     // At /metrics its server hands out its statistics as JSON, and forgets them.
     .server_metrics_path = "/prometheus/metrics",
     .publishes_metrics = trtllm_publishes_metrics,
+    // Its gauges are set only as it iterates, so they are not trusted to show that it has drained.
+    .waiting_gauges = "trtllm_num_requests_waiting",
+    .kv_gauges = "trtllm_kv_cache_utilization",
+    .batch_limit = trtllm_batch_limit,
     .profiles_itself = true,
     .parallel_sizes = trtllm_sizes,
     .context_length_arg = "max_seq_len",

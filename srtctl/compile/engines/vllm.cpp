@@ -235,6 +235,12 @@ extern constexpr Engine kVllm{
     .dynamo_instances = vllm_dynamo_instances,
     .reads_mooncake_store_file = true,
     .request_gauges = "vllm:num_requests_running vllm:num_requests_waiting",
+    .waiting_gauges = "vllm:num_requests_waiting",
+    .kv_gauges = "vllm:kv_cache_usage_perc vllm:gpu_cache_usage_perc",
+    .batch_limit =
+        [](const recipe::Role& role) {
+          return limit_over_ranks(role, "max-num-seqs", role.integer_arg({"data-parallel-size"}));
+        },
     .uses_own_gsm8k = true,
     .parallel_sizes = vllm_sizes,
     .context_length_arg = "max-model-len",

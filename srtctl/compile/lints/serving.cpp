@@ -38,6 +38,21 @@ void lint_context_length(const Job& job, const recipe::Benchmark& given, const r
                               engine.spare_context_tokens, flag, prompt + output + engine.spare_context_tokens));
 }
 
+void lint_batch_limit(const Job& job, const recipe::Benchmark& given, const recipe::Role& role, Diagnostics& findings) {
+  constexpr int kFarAbove = 2;
+  const std::int64_t admitted = std::int64_t{job.plan.activity.batch_limits.get(role.name)} * role.workers;
+  const std::vector<int>& points = given.concurrencies.values;
+  // A prefill worker holds a request only for a moment.
+  if (role.name == "prefill" || admitted == 0 || points.empty() || std::ranges::max(points) <= kFarAbove * admitted)
+    return;
+  findings
+      .warning(job.recipe.at(given.path("concurrencies")), "batch-limit",
+               "the concurrency goes up to {}, but the {} workers run at most {} requests at a time",
+               std::ranges::max(points), role.name, admitted)
+      .also(job.recipe.at(role.path("args")), "their batch limit is set here")
+      .help("the other requests only wait, which adds to TTFT and not to throughput");
+}
+
 const yaml::Node& nested_arg(const recipe::Role& role, std::string_view path) {
   const std::size_t dot = path.find('.');
   return dot == std::string_view::npos ? role.arg(path) : role.arg(path.substr(0, dot))[path.substr(dot + 1)];
@@ -131,7 +146,10 @@ void lint_sglang_router(const Job& job, const recipe::Benchmark& given, Diagnost
 
 void lint_serving(const Job& job, Diagnostics& findings) {
   for (const recipe::Benchmark& given : job.recipe.benchmarks) {
-    for (const recipe::Role* role : job.recipe.roles.active()) lint_context_length(job, given, *role, findings);
+    for (const recipe::Role* role : job.recipe.roles.active()) {
+      lint_context_length(job, given, *role, findings);
+      lint_batch_limit(job, given, *role, findings);
+    }
     lint_speculation(job.recipe, given, findings);
     lint_sglang_router(job, given, findings);
   }

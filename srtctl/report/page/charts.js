@@ -46,35 +46,26 @@ function timeAxis(end) {
   });
 }
 
-/** The places that no other beats on both axes, from left to right. */
-function paretoFront(places) {
-  const front = [];
-  for (const place of [...places].sort((a, b) => b.x - a.x || b.y - a.y)) {
-    if (!front.length || place.y > front[0].y) front.unshift(place);
-  }
-  return front;
-}
-
 /** A line for each job: one of its figures against the speed that a user sees. */
-function drawAgainstSpeed(id, title, key, view) {
+function drawAgainstSpeed(id, title, key, front, view) {
   const tints = seriesColours();
   const isCrowded = view.jobs.length > tints.length;
-  const valid = [];
   const datasets = view.jobs.flatMap((job, index) => {
     const places = view
       .pointsOf(job)
       .map((point) => ({ x: point.tokens_per_second_per_user, y: point[key], job, point }))
       .filter((place) => place.x != null && place.y != null);
-    const isBackground = isCrowded && job !== view.chosen;
+    const isBackground = job.superseded || (isCrowded && job !== view.chosen);
     const tint = isBackground ? colour("faint") : tints[isCrowded ? 0 : index];
     const order = isBackground ? 2 : 0;
     const [good, bad] = [true, false].map((wanted) => places.filter((place) => place.point.valid === wanted));
-    valid.push(...good);
     return [
-      line(nameOf(job), tint, good, {
+      line(`${shortened(job.id, 9)} ${shortened(nameOf(job), 15)}`, tint, good, {
         order,
         showLine: !isBackground,
-        pointRadius: isBackground ? 2 : 3.5,
+        borderWidth: job === view.chosen ? 3 : 1.5,
+        pointStyle: ({ raw }) => (raw?.point.throttled ? "triangle" : "circle"),
+        pointRadius: ({ raw }) => (isBackground ? 2 : 3.5) + (raw?.point.throttled ? 3 : 0),
         listed: !isBackground,
       }),
       line("invalid", colour("bad"), bad, {
@@ -86,8 +77,13 @@ function drawAgainstSpeed(id, title, key, view) {
       }),
     ];
   });
-  const front = { borderDash: [5, 4], borderWidth: 1.5, pointRadius: 6, backgroundColor: "transparent", order: 1 };
-  datasets.push(line("Pareto front", colour("text"), paretoFront(valid), front));
+  const unbeaten = (front?.points ?? []).map((member) => {
+    const isMember = (point) => point.valid && point.concurrency === member.concurrency && point.benchmark === member.benchmark;
+    const job = view.jobs.find((job) => job.id === member.job && view.pointsOf(job).some(isMember));
+    return { x: member.tokens_per_second_per_user, y: member[key], job, point: view.pointsOf(job).find(isMember) };
+  });
+  const dashes = { borderDash: [5, 4], borderWidth: 1.5, pointRadius: 6, backgroundColor: "transparent", order: 1 };
+  datasets.push(line("Pareto front", colour("text"), unbeaten, dashes));
 
   draw(
     id,
@@ -97,9 +93,9 @@ function drawAgainstSpeed(id, title, key, view) {
       interaction: NEAREST,
       scales: { x: axis("tokens/s per user"), y: axis(title, { grace: "5%" }) },
       onClick(event, [hit], chart) {
-        const job = hit && chart.data.datasets[hit.datasetIndex].data[hit.index].job;
+        const place = hit && chart.data.datasets[hit.datasetIndex].data[hit.index];
         // Choosing a job replaces this chart, which must first finish with the event.
-        if (job) setTimeout(() => view.choose(job));
+        if (place) setTimeout(() => view.reveal(place.job, place.point));
       },
       plugins: {
         legend: {
@@ -110,11 +106,11 @@ function drawAgainstSpeed(id, title, key, view) {
           displayColors: false,
           filter: (item, index) => index === 0,
           callbacks: {
-            title: ([item]) => `${nameOf(item.raw.job)}, ${pointName(item.raw.point)}`,
+            title: ([{ raw }]) => wrapped(`${nameOf(raw.job)}, ${pointName(raw.point)}`),
             label: ({ raw }) => [
               `${figure(raw.y)} ${title}`,
               `${figure(raw.x)} tokens/s per user`,
-              verdictOf(raw.point),
+              ...wrapped(verdictOf(raw.point) + (raw.point.throttled ? ", throttled" : "")),
             ],
           },
         },
@@ -150,13 +146,35 @@ function drawLatency(points, metric) {
       plugins: {
         tooltip: {
           callbacks: {
-            title: ([{ raw }]) => `${pointName(raw.point)}, ${verdictOf(raw.point)}`,
+            title: ([{ raw }]) => wrapped(`${pointName(raw.point)}, ${verdictOf(raw.point)}`),
             label: ({ dataset, raw }) => `${dataset.label}: ${figure(raw.y)} ms`,
           },
         },
       },
     },
   );
+}
+
+/** The requests that wait at each role, and how full its KV cache is. */
+function drawEngineLoad(roles, power) {
+  const datasets = Object.entries(roles).flatMap(([role, loads]) => [
+    line(`waiting for ${role}`, roleColour(role), loads.map(([x, y]) => ({ x, y })), { pointRadius: 0, borderWidth: 1.5 }),
+    line(`${role} KV cache`, roleColour(role), loads.map(([x, , y]) => ({ x, y })), {
+      pointRadius: 0,
+      borderWidth: 1,
+      borderDash: [4, 3],
+      yAxisID: "cache",
+    }),
+  ]);
+  const scales = {
+    x: timeAxis(largest(datasets.map(({ data }) => data.at(-1).x))),
+    y: axis("waiting requests", { grace: "15%" }),
+    cache: axis("KV cache in use, %", { position: "right", max: 100, grid: { display: false } }),
+  };
+  const tooltip = { callbacks: { title: ([{ raw }]) => duration(raw.x) } };
+  draw("engine-load", "line", datasets, { parsing: false, interaction: NEAREST, scales, plugins: { tooltip } }, [
+    powerMarks(power),
+  ]);
 }
 
 function drawStartup(stretches) {

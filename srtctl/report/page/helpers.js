@@ -50,7 +50,30 @@ const pointName = ({ benchmark, concurrency, repeat }) =>
   [benchmark !== "main" && benchmark, `concurrency ${concurrency}`, repeat > 1 && `repeat ${repeat}`]
     .filter(Boolean)
     .join(", ");
-const verdictOf = (point) => (point.valid ? "valid" : `invalid: ${point.reasons.join(", ")}`);
+const lengthsOf = (point) => point.isl && point.osl && `${point.isl}/${point.osl}`;
+const bestOf = (points, key) => largest(points.filter((point) => point.valid).map((point) => point[key]));
+const validShare = (points) => points.length && `${points.filter((point) => point.valid).length} of ${points.length}`;
+const secondsOf = (job) => (job.started_at && job.ended_at ? job.ended_at - job.started_at : 0);
+
+const REASONS = {
+  client_lag: "the client could not keep up",
+  failed_requests: "too many requests failed",
+  not_measured: "it was not measured",
+  prefix_cache: "prompts came from the prefix cache",
+  prompt_length: "the server counted other prompt lengths",
+  result_missing: "its result file is missing",
+  result_unreadable: "its result file cannot be read",
+  sample_gap_exceeded: "the power samples have a gap",
+  stalled: "the server stalled",
+  warmup_failed: "the warm-up failed",
+};
+const verdictOf = (point) =>
+  point.valid ? "valid" : `invalid: ${distinct(point.reasons.map((reason) => REASONS[reason] ?? reason)).join("; ")}`;
+
+/** Variants of one recipe differ at the end of their names, so the middle is what goes. */
+const shortened = (text, most) => (text.length <= most ? text : `${text.slice(0, most / 3)}…${text.slice((-2 * most) / 3)}`);
+/** A canvas does not wrap its tooltips. */
+const wrapped = (text) => text.match(/\S.{0,43}(?=\s|$)|\S{1,44}/g) ?? [];
 
 const colour = (name) => getComputedStyle(document.documentElement).getPropertyValue(`--${name}`).trim();
 const seriesColours = () => colour("series").split(" ");

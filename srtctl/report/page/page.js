@@ -1,21 +1,48 @@
 const report = JSON.parse(byId("data").textContent);
 const jobs = report.jobs;
-let chosen = jobs.find((job) => job.points.some((point) => point.valid)) ?? jobs[0];
+const workloads = distinct(jobs.flatMap((job) => job.points.map((point) => point.workload)));
 
-/** Only points of one workload may share a Pareto front. */
-function workloadOf(job, point) {
-  const lengths = point.isl && point.osl && `${point.isl} in, ${point.osl} out`;
-  return [job.model, point.benchmark !== "main" && point.benchmark, lengths, job.simulated && "simulated"].filter(Boolean).join(" · ");
+/** Jobs of different clusters may share an id. */
+const keys = jobs.map((job, index) => (jobs.findIndex(({ id }) => id === job.id) === index ? job.id : `${job.id}~${index}`));
+const keyOf = (job) => keys[jobs.indexOf(job)];
+
+/** All that the reader has chosen stands in the address, so that it survives a reload, a link and the Back button. */
+function readChoices() {
+  const given = new URLSearchParams(location.hash.slice(1));
+  const among = (name, values) => values.find((value) => value === given.get(name)) ?? values[0];
+  const menu = (id) => [...byId(id).options].map((option) => option.value);
+  const job =
+    jobs[keys.indexOf(given.get("job"))] ?? jobs.find((one) => !one.superseded && one.points.some((point) => point.valid)) ?? jobs[0];
+  return {
+    job,
+    workload: among("workload", [...job.points.map((point) => point.workload), ...workloads]),
+    latency: among("latency", menu("latency-metric")),
+    power: among("power", menu("power-view")),
+    compared: ["base", "new"].map((side) => jobs[keys.indexOf(given.get(side))]).filter(Boolean),
+  };
 }
 
-const shownPointsOf = (job) => job.points.filter((point) => workloadOf(job, point) === byId("workload").value);
-const bestOf = (points, key) => largest(points.filter((point) => point.valid).map((point) => point[key]));
-const validShare = (points) => points.length && `${points.filter((point) => point.valid).length} of ${points.length}`;
-const secondsOf = (job) => (job.started_at && job.ended_at ? job.ended_at - job.started_at : 0);
+let choices;
 
-function statusOf(job) {
-  const tone = { completed: "good", results: "quiet", unfinished: "warn", cancelled: "warn" }[job.status] ?? "bad";
-  return element("span", tone, job.status + (job.simulated ? " (simulated)" : ""));
+function choose(changes) {
+  const { job, workload, latency, power, compared } = { ...choices, ...changes };
+  const given = new URLSearchParams({ job: keyOf(job), workload: workload ?? "", latency, power });
+  compared.forEach((one, side) => given.set(["base", "new"][side], keyOf(one)));
+  history.pushState(null, "", `#${given}`);
+  show();
+}
+
+const shownPointsOf = (job) => job.points.filter((point) => point.workload === choices.workload);
+
+function chooseJob(job) {
+  choose({ job, workload: shownPointsOf(job).length ? choices.workload : (job.points[0]?.workload ?? choices.workload) });
+}
+
+/** The job of a point lies below the charts, out of sight on a small screen. */
+function reveal(job, point) {
+  chooseJob(job);
+  byId("points").querySelector("tbody").rows[job.points.indexOf(point)].classList.add("chosen");
+  byId("job").scrollIntoView();
 }
 
 function showHeader() {
@@ -40,12 +67,13 @@ function showHeader() {
   byId("simulated").hidden = !simulated;
   byId("simulated").textContent =
     `${simulated === jobs.length ? "These figures are" : `${simulated} of these jobs were`} simulated; they say nothing about real hardware.`;
+  if (report.max_ttft_ms) byId("front-limit").textContent = ` for a median TTFT of at most ${report.max_ttft_ms} ms`;
   byId("no-charts").hidden = Boolean(window.Chart);
 }
 
 function showOverview() {
-  const view = { jobs: jobs.filter((job) => shownPointsOf(job).length), pointsOf: shownPointsOf, chosen, choose };
-  const points = view.jobs.flatMap(shownPointsOf);
+  const view = { jobs: jobs.filter((job) => shownPointsOf(job).length), pointsOf: shownPointsOf, chosen: choices.job, reveal };
+  const points = view.jobs.filter((job) => !job.superseded).flatMap(shownPointsOf);
   const [throughput, unit] = points.some((point) => point.working_gpus)
     ? ["total_tokens_per_second_per_gpu", "total tokens/s per working GPU"]
     : ["total_tokens_per_second", "total tokens/s"];
@@ -59,102 +87,59 @@ function showOverview() {
   byId("tiles").replaceChildren(
     ...tiles.map(([value, label]) => element("div", "tile", element("b", "", value), element("span", "quiet", label))),
   );
-  drawAgainstSpeed("pareto", unit, throughput, view);
-  drawAgainstSpeed("energy", "output tokens per joule", "output_tokens_per_joule", view);
+  const shownOf = (fronts) => fronts.find((front) => front.workload === choices.workload);
+  drawAgainstSpeed("pareto", unit, throughput, shownOf(report.fronts), view);
+  drawAgainstSpeed("energy", "output tokens per joule", "output_tokens_per_joule", shownOf(report.energy_fronts), view);
 }
 
-function showJobList() {
-  const list = table(
-    [
-      { title: "Job", cell: (job) => job.id },
-      { title: "Name", cell: nameOf },
-      { title: "Status", cell: statusOf },
-      { title: "GPUs", numeric: true, cell: (job) => job.allocated_gpus && String(job.allocated_gpus) },
-      { title: "Valid points", numeric: true, cell: (job) => validShare(job.points) },
-      {
-        title: "Best tok/s/GPU",
-        numeric: true,
-        cell: (job) => figure(bestOf(job.points, "total_tokens_per_second_per_gpu")),
-      },
-      { title: "Took", numeric: true, cell: (job) => secondsOf(job) && duration(secondsOf(job)) },
-      { title: "Cause", cell: (job) => job.cause?.summary },
-    ],
-    jobs,
-  );
-  const rows = [...list.tBodies[0].rows];
-  rows.forEach((row, index) => {
-    row.tabIndex = 0;
-    row.onclick = () => choose(jobs[index]);
-    row.onkeydown = (event) => event.key === "Enter" && row.click();
-  });
-  byId("filter").oninput = ({ target }) => {
-    for (const row of rows) row.hidden = !row.textContent.toLowerCase().includes(target.value.toLowerCase());
+const jobRows = () => [...byId("jobs").querySelectorAll("tbody tr")];
+
+function compareBox(job) {
+  const box = Object.assign(element("input"), { type: "checkbox", ariaLabel: `Compare job ${job.id}` });
+  box.onclick = (event) => {
+    event.stopPropagation();
+    const others = choices.compared.filter((one) => one !== job);
+    choose({ compared: box.checked ? [...others.slice(0, 1), job] : others });
+    if (choices.compared.length === 2) byId("comparison").scrollIntoView({ block: "nearest" });
   };
-  byId("jobs").replaceChildren(list);
+  return box;
+}
+
+function filterJobs() {
+  const words = byId("filter").value.toLowerCase().split(/\s+/);
+  for (const row of jobRows()) {
+    const text = [...row.cells].map((cell) => cell.textContent.toLowerCase()).join(" ");
+    row.hidden = !words.every((word) => text.includes(word));
+  }
+}
+
+let listedWorkload = null;
+
+/** The rows are made anew only for another workload, so that the one in focus stays so. */
+function showJobList() {
+  if (listedWorkload !== choices.workload) byId("jobs").replaceChildren(jobsTable(shownPointsOf, compareBox));
+  listedWorkload = choices.workload;
+  jobRows().forEach((row, index) => {
+    row.tabIndex = 0;
+    row.classList.toggle("chosen", jobs[index] === choices.job);
+    row.querySelector("input").checked = choices.compared.includes(jobs[index]);
+    row.onclick = () => {
+      chooseJob(jobs[index]);
+      jobRows()[index].focus({ preventScroll: true });
+    };
+    row.onkeydown = (event) => {
+      if (event.key === "Enter") row.click();
+    };
+  });
+  filterJobs();
   byId("job-list").hidden = jobs.length === 1;
 }
 
-function causeCard(cause) {
-  const advice = { never: "will not help", elsewhere: "may help on other nodes", as_is: "may help" }[cause.retry];
-  const where = [
-    cause.kind,
-    cause.phase,
-    cause.step,
-    cause.node,
-    cause.log && `logs/${cause.log}`,
-    `a retry ${advice}`,
-  ];
-  return element(
-    "div",
-    "cause",
-    element("b", "", cause.summary),
-    element("p", "quiet", where.filter(Boolean).join(" · ")),
-    cause.help && element("p", "", cause.help),
-    cause.evidence && element("pre", "bad", cause.evidence),
-    cause.log_tail.length && element("pre", "", cause.log_tail.join("\n")),
-  );
-}
-
-function pointsTable(points) {
-  const number = (key) => ({
-    title: report.headings[key][0].toUpperCase() + report.headings[key].slice(1),
-    numeric: true,
-    cell: (point) => figure(point[key] ?? point.latencies[key]),
-  });
-  const verdict = (point) =>
-    element(
-      "span",
-      point.valid ? "good" : "bad",
-      verdictOf(point),
-      point.throttled && element("span", "warn", ", throttled"),
-    );
-  const lengths = (point) => `${point.isl}/${point.osl}`;
-  const hasSeveralLengths = distinct(points.map(lengths)).length > 1;
-  return table(
-    [
-      { title: "Benchmark", cell: (point) => point.benchmark !== "main" && point.benchmark },
-      { title: "In/out", cell: (point) => hasSeveralLengths && point.isl && lengths(point) },
-      { title: "Concurrency", numeric: true, cell: (point) => String(point.concurrency) },
-      { title: "Repeat", numeric: true, cell: (point) => point.repeat > 1 && String(point.repeat) },
-      number("output_tokens_per_second"),
-      number("total_tokens_per_second_per_gpu"),
-      number("tokens_per_second_per_user"),
-      number("median_ttft_ms"),
-      number("p99_ttft_ms"),
-      number("median_tpot_ms"),
-      number("gpu_watts"),
-      number("cpu_watts"),
-      number("output_tokens_per_joule"),
-      { title: "Verdict", cell: verdict },
-    ],
-    points,
-  );
-}
-
-function showJob() {
+function showJob(chosen) {
   const working = chosen.points[0]?.working_gpus;
   const facts = [
     working && `${working} working${chosen.allocated_gpus ? ` of ${chosen.allocated_gpus} allocated` : ""} GPUs`,
+    chosen.topology,
     ...distinct(chosen.points.map((point) => point.prompt_mode && `prompts: ${point.prompt_mode}`)),
     secondsOf(chosen) && duration(secondsOf(chosen)),
   ];
@@ -171,28 +156,37 @@ function showJob() {
   const notes = chosen.points.flatMap((point) =>
     point.notes.map((note) => `At ${pointName(point)}: ${note}`),
   );
-  byId("notes").replaceChildren(...[...chosen.warnings, ...notes].map((note) => element("p", "warn", note)));
-  byId("jobs")
-    .querySelectorAll("tbody tr")
-    .forEach((row, index) => row.classList.toggle("chosen", jobs[index] === chosen));
-  drawLatency(shownPointsOf(chosen), byId("latency-metric").value);
-  drawPower(chosen.power, byId("power-view").value);
+  const findings = chosen.benchmarks.filter(({ finding }) => finding).map(({ finding }) => `Search: ${finding}`);
+  byId("notes").replaceChildren(...[...findings, ...chosen.warnings, ...notes].map((note) => element("p", "warn", note)));
+  const repeated = chosen.means.filter((mean) => mean.runs > 1);
+  byId("means").hidden = !repeated.length;
+  byId("means").replaceChildren(meansTable(repeated));
+  byId("settings").replaceChildren(settingsTable(settingsOf(chosen).keys(), [chosen]));
+  drawLatency(shownPointsOf(chosen), choices.latency);
+  drawPower(chosen.power, choices.power);
+  drawEngineLoad(chosen.engine_load, chosen.power);
   drawStartup(chosen.startup);
 }
 
-function choose(job) {
-  chosen = job;
-  if (job.points.length && !shownPointsOf(job).length) byId("workload").value = workloadOf(job, job.points[0]);
+function show() {
+  choices = readChoices();
+  byId("workload").value = choices.workload;
+  byId("latency-metric").value = choices.latency;
+  byId("power-view").value = choices.power;
   showOverview();
-  showJob();
+  showJobList();
+  showComparison(choices.compared);
+  showJob(choices.job);
 }
 
-const workloads = distinct(jobs.flatMap((job) => job.points.map((point) => workloadOf(job, point))));
 byId("workload").append(...workloads.map((workload) => new Option(workload, workload)));
 byId("workload-choice").hidden = workloads.length < 2;
-byId("workload").onchange = () => choose([chosen, ...jobs].find((job) => shownPointsOf(job).length));
-byId("latency-metric").onchange = byId("power-view").onchange = showJob;
-matchMedia("(prefers-color-scheme: dark)").onchange = () => choose(chosen);
+byId("workload").onchange = ({ target: { value: workload } }) =>
+  choose({ workload, job: [choices.job, ...jobs].find((job) => job.points.some((point) => point.workload === workload)) });
+byId("latency-metric").onchange = ({ target }) => choose({ latency: target.value });
+byId("power-view").onchange = ({ target }) => choose({ power: target.value });
+byId("filter").oninput = filterJobs;
+byId("csv").href = URL.createObjectURL(new Blob([report.csv], { type: "text/csv" }));
+matchMedia("(prefers-color-scheme: dark)").onchange = window.onpopstate = show;
 showHeader();
-showJobList();
-choose(chosen);
+show();

@@ -31,14 +31,14 @@ function powerLines(power, view) {
     : distinct(power.traces.map((trace) => trace.role)).map((role) =>
         power.traces.filter((trace) => trace.role === role),
       );
-  return groups.map((traces) => {
+  return groups.map((traces, index) => {
     const { host, role } = traces[0];
     const devices = traces.reduce((sum, trace) => sum + trace.devices, 0);
-    const label = `${byHost ? `${host} ` : ""}${role}, ${countOf(devices, role === "cpu" ? "socket" : "GPU")}`;
-    return line(label, roleColour(role), summed(power, traces), {
+    const label = byHost ? `${shortened(host, 24)} ${role}` : `${role}, ${countOf(devices, role === "cpu" ? "socket" : "GPU")}`;
+    const tint = byHost ? `hsl(${(index * 137.5) % 360} 60% 48%)` : roleColour(role);
+    return line(label, tint, summed(power, traces), {
       borderWidth: byHost ? 1 : 1.75,
       pointRadius: 0,
-      role,
     });
   });
 }
@@ -83,22 +83,6 @@ function whatHappenedAt(power, time) {
 
 function drawPower(power, view) {
   const end = largest([...power.traces.map((trace) => trace.times.at(-1)), ...power.windows.map((span) => span.end)]);
-  // Hosts share their role's colour, so the legend has one entry for each role, which switches them all.
-  const legendByRole = {
-    labels: {
-      generateLabels: (chart) =>
-        Chart.defaults.plugins.legend.labels
-          .generateLabels(chart)
-          .map((item) => ({ ...item, text: chart.data.datasets[item.datasetIndex].role }))
-          .filter((item, index, items) => items.findIndex((other) => other.text === item.text) === index),
-    },
-    onClick(event, item, { chart }) {
-      chart.data.datasets.forEach(
-        ({ role }, index) => role === item.text && chart.setDatasetVisibility(index, item.hidden),
-      );
-      chart.update();
-    },
-  };
   draw(
     "power",
     "line",
@@ -108,7 +92,7 @@ function drawPower(power, view) {
       interaction: NEAREST,
       scales: { x: timeAxis(end), y: axis("watts", { grace: "25%" }) },
       plugins: {
-        legend: view === "host" ? legendByRole : {},
+        legend: { maxHeight: 140 },
         tooltip: {
           callbacks: {
             title: ([{ raw }]) => duration(raw.x),

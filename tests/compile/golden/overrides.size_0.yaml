@@ -1,4 +1,7 @@
 variant: "zip_override_size[0]"
+swept:
+  roles.agg.gpus: 2
+  roles.agg.args.tensor-parallel-size: 2
 name: overrides_size_0
 job_directory: /site/outputs/7
 nodes: 1
@@ -162,6 +165,8 @@ activity:
       port: 8000
       path: /metrics
   request_gauges: ["vllm:num_requests_running", "vllm:num_requests_waiting"]
+  waiting_gauges: ["vllm:num_requests_waiting"]
+  kv_gauges: ["vllm:kv_cache_usage_perc", "vllm:gpu_cache_usage_perc"]
 metadata:
   model:
     path: "hf:Qwen/Qwen3-8B"

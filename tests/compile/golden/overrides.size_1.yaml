@@ -1,4 +1,7 @@
 variant: "zip_override_size[1]"
+swept:
+  roles.agg.gpus: 4
+  roles.agg.args.tensor-parallel-size: 4
 name: overrides_size_1
 job_directory: /site/outputs/7
 nodes: 1
@@ -162,6 +165,8 @@ activity:
       port: 8000
       path: /metrics
   request_gauges: ["vllm:num_requests_running", "vllm:num_requests_waiting"]
+  waiting_gauges: ["vllm:num_requests_waiting"]
+  kv_gauges: ["vllm:kv_cache_usage_perc", "vllm:gpu_cache_usage_perc"]
 metadata:
   model:
     path: "hf:Qwen/Qwen3-8B"

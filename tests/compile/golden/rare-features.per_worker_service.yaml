@@ -207,7 +207,9 @@ activity:
       node: n0
       port: 8000
       path: /metrics
-  request_gauges: ["sglang:num_running_reqs", "sglang:num_queue_reqs", dynamo_frontend_inflight_requests]
+  request_gauges: ["sglang:num_running_reqs", "sglang:num_queue_reqs", "sglang:num_decode_prealloc_queue_reqs", dynamo_frontend_inflight_requests]
+  waiting_gauges: ["sglang:num_queue_reqs", "sglang:num_decode_prealloc_queue_reqs"]
+  kv_gauges: ["sglang:token_usage"]
 metadata:
   model:
     path: "hf:org/model"

@@ -208,6 +208,8 @@ activity:
       port: 8000
       path: /metrics
   request_gauges: ["vllm:num_requests_running", "vllm:num_requests_waiting", dynamo_frontend_inflight_requests]
+  waiting_gauges: ["vllm:num_requests_waiting"]
+  kv_gauges: ["vllm:kv_cache_usage_perc", "vllm:gpu_cache_usage_perc"]
 metadata:
   model:
     path: "hf:org/model"

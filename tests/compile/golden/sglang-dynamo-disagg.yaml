@@ -323,7 +323,11 @@ activity:
       node: n1
       port: 8180
       path: /metrics
-  request_gauges: ["sglang:num_running_reqs", "sglang:num_queue_reqs", dynamo_frontend_inflight_requests]
+  request_gauges: ["sglang:num_running_reqs", "sglang:num_queue_reqs", "sglang:num_decode_prealloc_queue_reqs", dynamo_frontend_inflight_requests]
+  waiting_gauges: ["sglang:num_queue_reqs", "sglang:num_decode_prealloc_queue_reqs"]
+  kv_gauges: ["sglang:token_usage"]
+  batch_limits:
+    decode: 256
 telemetry:
   required: true
   storage_subdir: power

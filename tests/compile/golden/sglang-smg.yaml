@@ -263,7 +263,9 @@ activity:
       node: n0
       port: 29000
       path: /metrics
-  request_gauges: ["sglang:num_running_reqs", "sglang:num_queue_reqs"]
+  request_gauges: ["sglang:num_running_reqs", "sglang:num_queue_reqs", "sglang:num_decode_prealloc_queue_reqs"]
+  waiting_gauges: ["sglang:num_queue_reqs", "sglang:num_decode_prealloc_queue_reqs"]
+  kv_gauges: ["sglang:token_usage"]
 metadata:
   model:
     path: "hf:Qwen/Qwen3-8B"

@@ -1,4 +1,7 @@
 variant: "sweep[0]"
+swept:
+  tp: 2
+  chunk: 4096
 name: sweep_tp2_chunk4096
 job_directory: /site/outputs/7
 nodes: 1
@@ -158,7 +161,9 @@ activity:
       node: n0
       port: 8000
       path: /metrics
-  request_gauges: ["sglang:num_running_reqs", "sglang:num_queue_reqs"]
+  request_gauges: ["sglang:num_running_reqs", "sglang:num_queue_reqs", "sglang:num_decode_prealloc_queue_reqs"]
+  waiting_gauges: ["sglang:num_queue_reqs", "sglang:num_decode_prealloc_queue_reqs"]
+  kv_gauges: ["sglang:token_usage"]
 metadata:
   model:
     path: "hf:Qwen/Qwen3-8B"

@@ -393,6 +393,8 @@ activity:
       port: 8180
       path: /metrics
   request_gauges: [dynamo_frontend_inflight_requests]
+  waiting_gauges: [trtllm_num_requests_waiting]
+  kv_gauges: [trtllm_kv_cache_utilization]
 metadata:
   model:
     path: "hf:Qwen/Qwen3-8B"

@@ -240,6 +240,8 @@ activity:
       node: n0
       port: 8000
       path: /prometheus/metrics
+  waiting_gauges: [trtllm_num_requests_waiting]
+  kv_gauges: [trtllm_kv_cache_utilization]
 metadata:
   model:
     path: "hf:Qwen/Qwen3-8B"

@@ -151,6 +151,8 @@ activity:
       port: 8000
       path: /metrics
   request_gauges: ["vllm:num_requests_running", "vllm:num_requests_waiting"]
+  waiting_gauges: ["vllm:num_requests_waiting"]
+  kv_gauges: ["vllm:kv_cache_usage_perc", "vllm:gpu_cache_usage_perc"]
 metadata:
   model:
     path: "hf:Qwen/Qwen3-8B"

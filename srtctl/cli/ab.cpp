@@ -1,0 +1,81 @@
+#include "srtctl/base/terminal.hpp"
+#include "srtctl/cli/comparing.hpp"
+#include "srtctl/cli/following.hpp"
+#include "srtctl/cli/launch_input.hpp"
+#include "srtctl/cli/submission.hpp"
+#include "srtctl/sweep/alternation.hpp"
+#include "srtctl/sweep/reporting.hpp"
+
+namespace srtctl::cli {
+namespace {
+
+constexpr int kMostStarts = 100;
+
+Result<job::Frozen> freeze_side(const Arguments& arguments, std::string_view side, compile::Settings& settings) {
+  const Arguments own = arguments.with("--file", arguments.text(side));
+  const CompiledRecipes recipes = TRY(compile_recipes(own, {.launching = true, .simulated = own.has("--simulate")}));
+  settings = recipes.settings;
+  std::vector<job::Frozen> jobs = TRY(freeze_jobs(own, recipes));
+  if (jobs.size() == 1) return std::move(jobs.front());
+  return fail("{} is {}, and a side must be one", arguments.text(side), count_of(std::ssize(jobs), "job"))
+      .help("choose a variant with FILE:SELECTOR");
+}
+
+Result<int> run_ab(const Arguments& arguments) {
+  const auto threshold = TRY(read_fail_on(arguments));
+  const std::int64_t starts = arguments.integer("--starts").value_or(0);
+  if (starts < 1 || starts > kMostStarts) return fail("--starts must be from 1 to {}", kMostStarts).as_usage();
+  compile::Settings settings;
+  const sweep::Sides sides{TRY(freeze_side(arguments, "BASE", settings)), TRY(freeze_side(arguments, "NEW", settings))};
+  std::vector<job::Frozen> jobs = TRY(sweep::alternating_jobs(sides, static_cast<int>(starts)));
+  TRY(prepare_to_submit(arguments, settings, jobs));
+
+  Interrupts interrupts;
+  const auto items =
+      TRY(sweep::run_on_same_nodes(jobs, {.on_refusal = print_error, .interrupts = &interrupts}, stage_teller()));
+  if (!items) return interrupts.exit_status();
+  std::array<std::vector<sweep::JobView>, 2> ended;
+  bool all_ran = items->size() == jobs.size();
+  for (std::size_t i = 0; i < items->size(); ++i) {
+    const sweep::ItemProgress& item = (*items)[i];
+    std::ranges::copy(item.jobs, std::back_inserter(ended[jobs[i].tags.back() == sweep::kSideTags[0] ? 0 : 1]));
+    if (item.last_cause()) print(describe(*item.jobs.back().verdict), stderr);
+    all_ran = all_ran && !item.jobs.empty() && !item.last_cause();
+  }
+  const auto report_on = [](const std::vector<sweep::JobView>& side) {
+    return sweep::report_on(side, report::kMostPowerSamples);
+  };
+  const int status =
+      TRY(print_comparison(arguments, report::compare(report_on(ended[0]), report_on(ended[1]), threshold)));
+  return all_ran ? status : kFailure;
+}
+
+Command ab_command() {
+  std::vector<Option> options{{.names = "BASE",
+                               .value = "BASE",
+                               .help = "A recipe, or FILE:SELECTOR for one of its variants",
+                               .required = true},
+                              {.names = "NEW", .value = "NEW", .help = "The same for the other side", .required = true},
+                              integer_option("--starts", "Server starts on each side", "3"),
+                              fail_on_option(),
+                              {.names = "-o,--output", .value = "DIR", .help = "Where job directories go"},
+                              cluster_option(),
+                              {.names = "-y,--yes", .help = "Do not ask before submitting"},
+                              simulate_option(),
+                              no_preflight_option(),
+                              json_option()};
+  std::ranges::copy(edit_options(), std::back_inserter(options));
+  return {
+      .name = "ab",
+      .group = Group::jobs,
+      .summary = "Run two recipes in turn on the same nodes, and compare them",
+      .details = "Each start of a server is a job of its own, and one run in the comparison. Ctrl-C cancels the jobs.",
+      .examples = {"srtctl ab my-recipe.yaml new-image.yaml --starts 3 --fail-on 2%"},
+      .options = std::move(options),
+      .run = run_ab};
+}
+
+const Registration kAbCommand{ab_command};
+
+}  // namespace
+}  // namespace srtctl::cli

@@ -1,0 +1,32 @@
+#include "srtctl/cli/comparing.hpp"
+
+#include "srtctl/base/terminal.hpp"
+
+namespace srtctl::cli {
+
+Option fail_on_option() {
+  return {.names = "--fail-on",
+          .value = "PERCENT",
+          .help = "Fail if a figure is worse by more than this, beyond noise, or a valid point is lost"};
+}
+
+Result<std::optional<double>> read_fail_on(const Arguments& arguments) {
+  if (!arguments.has("--fail-on")) return std::nullopt;
+  const std::string text = arguments.text("--fail-on");
+  // A bare 0.03 could mean either.
+  const auto percent = text.ends_with('%') ? parse_number(trim(text.substr(0, text.size() - 1))) : std::nullopt;
+  if (!(percent >= 0)) return fail("--fail-on takes a percentage such as 3%, not `{}`", text).as_usage();
+  return percent;
+}
+
+Result<int> print_comparison(const Arguments& arguments, const report::Comparison& comparison) {
+  if (arguments.has("--json")) {
+    print_json(report::to_json(comparison));
+  } else {
+    print(report::describe(comparison));
+  }
+  if (comparison.points.empty()) return fail("the two sides have no valid point in common");
+  return comparison.failures.empty() ? kSuccess : kFailure;
+}
+
+}  // namespace srtctl::cli

@@ -1,0 +1,61 @@
+#include "srtctl/sweep/reporting.hpp"
+
+#include <map>
+#include <set>
+
+#include "srtctl/base/parallel.hpp"
+#include "srtctl/report/find_jobs.hpp"
+#include "srtctl/sweep/target.hpp"
+
+namespace srtctl::sweep {
+namespace {
+
+std::set<std::string> superseded_jobs_of(const Folder& sweep) {
+  std::set<std::string> ids;
+  const State state = sweep.load().value_or(State());
+  for (const Item& item : state.items) {
+    for (const Attempt& attempt : item.attempts) {
+      if (item.superseded) ids.insert(attempt.job_id);
+    }
+  }
+  return ids;
+}
+
+}  // namespace
+
+Result<std::vector<report::ReportedJob>> read_reported_jobs(const Words& paths) {
+  std::vector<report::ReportedJob> jobs = TRY(report::read_jobs(paths));
+  std::map<Path, std::set<std::string>> superseded;
+  for (report::ReportedJob& job : jobs) {
+    std::error_code is_gone;
+    const Path directory = std::filesystem::canonical(job.directory, is_gone);
+    const auto sweep = is_gone ? std::nullopt : sweep_of({directory});
+    if (!sweep) continue;
+    if (!superseded.contains(sweep->root)) superseded[sweep->root] = superseded_jobs_of(*sweep);
+    job.superseded = superseded[sweep->root].contains(job.id);
+  }
+  return jobs;
+}
+
+std::vector<report::ReportedJob> report_on(const std::vector<JobView>& jobs, std::size_t most_power_samples) {
+  std::vector<Result<report::ReportedJob>> read(jobs.size(), fail("it has not ended"));
+  parallel_for(jobs.size(), [&](std::size_t i) {
+    if (jobs[i].verdict) read[i] = report::read_job(jobs[i].directory.root, most_power_samples);
+  });
+  std::vector<report::ReportedJob> reported;
+  for (Result<report::ReportedJob>& job : read) {
+    if (job) reported.push_back(*std::move(job));
+  }
+  return reported;
+}
+
+std::vector<JobView> current_jobs(const Progress& progress) {
+  std::vector<JobView> jobs;
+  for (std::size_t index = 0; index < progress.items.size(); ++index) {
+    if (!progress.state.items[index].superseded)
+      std::ranges::copy(progress.items[index].jobs, std::back_inserter(jobs));
+  }
+  return jobs;
+}
+
+}  // namespace srtctl::sweep
