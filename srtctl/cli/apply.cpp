@@ -15,9 +15,8 @@ Result<int> apply_recipes(const Arguments& arguments) {
   }
   const CompiledRecipes recipes =
       TRY(compile_recipes(arguments, {.launching = true, .simulated = arguments.has("--simulate")}));
-  const std::string file = arguments.text("--file");
   return submit_jobs(arguments, recipes.settings, TRY(freeze_jobs(arguments, recipes)),
-                     file == "-" ? file : absolute_path(file).native());
+                     source_of_recipes(arguments));
 }
 
 Command apply_command() {

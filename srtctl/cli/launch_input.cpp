@@ -1,14 +1,6 @@
 #include "srtctl/cli/launch_input.hpp"
 
-#include <set>
-
-#include "srtctl/base/environment.hpp"
 #include "srtctl/base/parallel.hpp"
-#include "srtctl/job/preflight.hpp"
-#include "srtctl/job/secret_mask.hpp"
-#include "srtctl/sim/faults.hpp"
-#include "srtctl/site/image_store.hpp"
-#include "srtctl/site/slurm_plugins.hpp"
 
 namespace srtctl::cli {
 
@@ -28,54 +20,29 @@ Result<std::vector<job::Frozen>> freeze_jobs(const Arguments& arguments, const C
     return fail("--serve-only takes one job, and this is {}", variants.size())
         .help("choose a variant with FILE:SELECTOR");
   }
-  Words tags;
-  const std::string tag_list = arguments.text("--tags");
-  for (const std::string_view tag : split(tag_list, ',')) {
-    if (!trim(tag).empty()) tags.emplace_back(trim(tag));
+  sweep::LaunchChoice choice{.simulate = arguments.has("--simulate"), .edits = arguments.list("--set")};
+  const std::string tags = arguments.text("--tags");
+  for (const std::string_view tag : split(tags, ',')) {
+    if (!trim(tag).empty()) choice.tags.emplace_back(trim(tag));
   }
-  Words edits = arguments.list("--set");
-  for (const std::string& key : arguments.list("--unset")) edits.push_back("unset " + key);
+  for (const std::string& key : arguments.list("--unset")) choice.edits.push_back("unset " + key);
 
   std::vector<job::Frozen> jobs(variants.size());
-  parallel_for(jobs.size(), [&](std::size_t i) {
-    jobs[i] = job::freeze(variants[i].file, variants[i].variant, arguments.has("--simulate"));
-    jobs[i].tags = tags;
-    if (edits.empty()) return;
-    job::SecretMask mask(jobs[i].plan);
-    mask.learn_from(join(edits, "\n"));
-    for (const std::string& edit : edits) jobs[i].overrides.push_back(mask.apply(edit));
-  });
-  // Each job checks the targets against its own steps.
-  if (jobs.size() == 1 && jobs[0].plan.simulated)
-    TRY(sim::parse_faults(environment_variable(sim::kFaultVariable), jobs[0].plan));
+  parallel_for(jobs.size(), [&](std::size_t i) { jobs[i] = sweep::freeze_job(variants[i].file, variants[i].variant, choice); });
+  TRY(sweep::check_simulated_faults(jobs));
   return jobs;
 }
 
-Result<> use_cached_images(const compile::Settings& settings, std::vector<job::Frozen>& jobs) {
-  if (!settings.cluster.image_cache) return {};
-  site::ImageStore store(*settings.cluster.image_cache, settings.cluster.runtime(), settings.environment);
-  for (job::Frozen& frozen : jobs) TRY(store.provide_for(frozen.plan));
-  return {};
-}
-
 Result<> check_paths(const Arguments& arguments, const std::vector<job::Frozen>& jobs) {
-  std::set<std::string> told;
-  for (const job::Frozen& frozen : jobs) {
-    if (arguments.has("--no-preflight") || !frozen.plan.site.preflight) continue;
-    for (const Error& error : job::missing_paths(frozen.plan)) {
-      if (told.insert(error.message).second) print_error(error);
-    }
-  }
-  if (told.empty()) return {};
-  return fail("{} missing or unusable, so nothing was started", count_of(std::ssize(told), "path"));
+  const std::vector<Error> errors = arguments.has("--no-preflight") ? std::vector<Error>{} : sweep::missing_paths(jobs);
+  if (errors.empty()) return {};
+  std::ranges::for_each(errors, print_error);
+  return fail("{} missing or unusable, so nothing was started", count_of(std::ssize(errors), "path"));
 }
 
-Result<> check_plugins(const Arguments& arguments, const std::vector<job::Frozen>& jobs) {
-  std::vector<const plan::Plan*> plans;
-  for (const job::Frozen& frozen : jobs) {
-    if (!arguments.has("--no-preflight") && frozen.plan.site.preflight) plans.push_back(&frozen.plan);
-  }
-  return site::check_slurm_plugins(plans);
+std::string source_of_recipes(const Arguments& arguments) {
+  const std::string file = arguments.text("--file");
+  return file == "-" ? file : absolute_path(file).native();
 }
 
 }  // namespace srtctl::cli

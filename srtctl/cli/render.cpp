@@ -37,7 +37,7 @@ Result<int> run_render(const Arguments& arguments) {
   if (jobs.size() != 1)
     return fail("`render` takes one job, and this is {}", jobs.size()).help("choose a variant with FILE:SELECTOR");
   TRY(check_paths(arguments, jobs));
-  TRY(use_cached_images(recipes.settings, jobs));
+  TRY(sweep::use_cached_images(recipes.settings, jobs));
   const job::Frozen& frozen = jobs.front();
 
   const record::JobDirectory folder{absolute_path(arguments.text("--to"))};

@@ -5,8 +5,6 @@
 #include "srtctl/base/terminal.hpp"
 #include "srtctl/cli/following.hpp"
 #include "srtctl/cli/launch_input.hpp"
-#include "srtctl/job/preflight.hpp"
-#include "srtctl/launch/compute_program.hpp"
 #include "srtctl/sweep/begin.hpp"
 #include "srtctl/sweep/summary.hpp"
 
@@ -126,13 +124,11 @@ Result<> prepare_to_submit(const Arguments& arguments, const compile::Settings& 
   const Result<> paths = check_paths(arguments, jobs);
   TRY(launch::require_sbatch());
   TRY(Result<>(paths));
-  TRY(check_plugins(arguments, jobs));
-  TRY(launch::compute_program(jobs.front().plan.site));
-  TRY(job::check_output_folder(jobs.front().plan));
+  TRY(sweep::check_submittable(jobs, !arguments.has("--no-preflight")));
   TRY(make_directories(arguments.text("--export")));
   print(sweep::describe_cost(jobs) + "\n", stderr);
   if (!user_agrees(arguments, jobs.size())) return fail("nothing was submitted");
-  return use_cached_images(settings, jobs);
+  return sweep::use_cached_images(settings, jobs);
 }
 
 Result<int> submit_jobs(const Arguments& arguments, const compile::Settings& settings, std::vector<job::Frozen> jobs,

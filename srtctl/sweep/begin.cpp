@@ -5,9 +5,11 @@
 #include "srtctl/base/random.hpp"
 #include "srtctl/job/diagnosis.hpp"
 #include "srtctl/sweep/advance.hpp"
+#include "srtctl/sweep/attempt.hpp"
 #include "srtctl/sweep/environment.hpp"
 #include "srtctl/sweep/items.hpp"
 #include "srtctl/sweep/relocation.hpp"
+#include "srtctl/sweep/target.hpp"
 
 namespace srtctl::sweep {
 namespace {
@@ -25,6 +27,15 @@ Result<> check_one_cluster(const std::vector<job::Frozen>& jobs) {
   return fail("{} and {} differ in `sbatch_directives.clusters`, and a sweep runs on one cluster",
               printable(jobs[0].plan.name), printable(odd->plan.name))
       .help("submit them apart, to different output folders");
+}
+
+std::optional<Folder> latest_sweep_of(const std::vector<job::Frozen>& jobs, const std::string& source) {
+  const std::vector<Folder> sweeps = list_sweeps(output_root_of(jobs));
+  for (auto folder = sweeps.rbegin(); folder != sweeps.rend(); ++folder) {
+    const auto state = folder->load();
+    if (state && state->simulated == jobs[0].plan.simulated && has_source(*folder, *state, source)) return *folder;
+  }
+  return std::nullopt;
 }
 
 void apply_choice(Policy& policy, const PolicyChoice& choice) {
@@ -134,14 +145,37 @@ Result<Folder> resume_or_create(const std::vector<job::Frozen>& jobs, const std:
   const Path root = output_root_of(jobs);
   TRY(make_directories(sweeps_folder(root)));
   const Descriptor lock = TRY(lock_file(sweeps_folder(root) / "lock"));
-  const std::vector<Folder> sweeps = list_sweeps(root);
-  for (auto folder = sweeps.rbegin(); folder != sweeps.rend(); ++folder) {
-    const auto state = folder->load();
-    if (!state || state->simulated != jobs[0].plan.simulated || !has_source(*folder, *state, source)) continue;
-    TRY(resume(*folder, choice, jobs, source));
-    return *folder;
+  const std::optional<Folder> folder = latest_sweep_of(jobs, source);
+  if (!folder) return create(jobs, source, choice);
+  TRY(resume(*folder, choice, jobs, source));
+  return *folder;
+}
+
+Result<Words> narrow_as_a_resume_would(std::vector<job::Frozen>& jobs, const std::string& source) {
+  const std::optional<Folder> folder = jobs.empty() ? std::nullopt : latest_sweep_of(jobs, source);
+  if (!folder) return Words{};
+  const Progress progress = TRY(look_at(*folder));
+  const auto matches = find_items(*folder, progress.state, jobs);
+  std::vector<job::Frozen> to_run;
+  Words left_out;
+  for (std::size_t i = 0; i < jobs.size(); ++i) {
+    std::string_view why;
+    if (matches[i]) {
+      const Item& item = progress.state.items[*matches[i]];
+      const ItemProgress& so_far = progress.items[*matches[i]];
+      if (is_known_to_fail_again(so_far.last_cause())) why = "failed by its recipe's fault";
+      if (so_far.is_under_way()) why = "has a job already";
+      if (so_far.is_done(item)) why = "is done";
+      prepare_attempt(jobs[i].plan, item, so_far.missing(item), {});
+    }
+    if (why.empty()) {
+      to_run.push_back(std::move(jobs[i]));
+    } else {
+      left_out.push_back(fmt::format("{} {}", printable(jobs[i].plan.name), why));
+    }
   }
-  return create(jobs, source, choice);
+  jobs = std::move(to_run);
+  return left_out;
 }
 
 }  // namespace srtctl::sweep

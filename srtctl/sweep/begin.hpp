@@ -28,4 +28,7 @@ Result<> resume(const Folder& folder, const PolicyChoice& choice, const std::vec
 Result<Folder> resume_or_create(const std::vector<job::Frozen>& jobs, const std::string& source,
                                 const PolicyChoice& choice);
 
+/// Leaves in `jobs` what resume_or_create() would submit, and changes no file. Says why each of the others is left out.
+Result<Words> narrow_as_a_resume_would(std::vector<job::Frozen>& jobs, const std::string& source);
+
 }  // namespace srtctl::sweep

@@ -81,7 +81,42 @@ bool is_same_work(const Folder& folder, const Item& item, const job::Frozen& fro
   return old && essentials_of(*old) == essentials_of(frozen) && std::ranges::all_of(old->plan.environment, is_kept);
 }
 
+std::vector<std::optional<std::size_t>> match_items(const Folder& folder, const State& state, const std::vector<job::Frozen>& jobs, const Words& digests) {
+  std::vector<bool> is_claimed(state.items.size());
+  const auto claim = [&](const auto& matches) -> std::optional<std::size_t> {
+    for (std::size_t index = 0; index < state.items.size(); ++index) {
+      if (is_claimed[index] || !matches(state.items[index])) continue;
+      is_claimed[index] = true;
+      return index;
+    }
+    return std::nullopt;
+  };
+  std::map<std::string, std::string> real_digests;
+  const auto real_digest_of = [&](const Item& item) -> const std::string& {
+    const auto [entry, is_new] = real_digests.try_emplace(item.id);
+    if (!is_new) return entry->second;
+    if (const auto old = load_frozen(folder, item)) entry->second = digest_of(to_json(with_real_paths(old->plan)));
+    return entry->second;
+  };
+
+  std::vector<std::optional<std::size_t>> found(jobs.size());
+  for (std::size_t i = 0; i < jobs.size() && !state.items.empty(); ++i) {
+    found[i] = claim([&](const Item& old) { return old.digest == digests[i]; });
+    if (found[i]) continue;
+    const std::string real_digest = digest_of(to_json(with_real_paths(jobs[i].plan)));
+    found[i] = claim([&](const Item& old) { return old.name == jobs[i].plan.name && real_digest_of(old) == real_digest; });
+    if (!found[i]) found[i] = claim([&](const Item& old) { return is_same_work(folder, old, jobs[i]); });
+  }
+  return found;
+}
+
 }  // namespace
+
+std::vector<std::optional<std::size_t>> find_items(const Folder& folder, const State& state, const std::vector<job::Frozen>& jobs) {
+  Words digests;
+  for (const job::Frozen& frozen : jobs) digests.push_back(digest_of(to_json(frozen.plan)));
+  return match_items(folder, state, jobs, digests);
+}
 
 Result<> ProgramCopies::provide(const Folder& folder, Item& item, const plan::Site& site) {
   const Path program = TRY(launch::compute_program(site));
@@ -103,34 +138,15 @@ Result<> set_items(const Folder& folder, State& state, const std::vector<job::Fr
     digests[i] = digest_of(std::move(json.edit_members()["plan"]));
   });
 
-  const std::size_t known = state.items.size();
+  const auto matches = match_items(folder, state, jobs, digests);
   std::set<std::string> ids;
   for (Item& item : state.items) {
     item.superseded = true;
     ids.insert(item.id);
   }
-  const auto find_unclaimed = [&](const auto& matches) -> Item* {
-    for (std::size_t index = 0; index < known; ++index) {
-      if (state.items[index].superseded && matches(state.items[index])) return &state.items[index];
-    }
-    return nullptr;
-  };
-  std::map<std::string, std::string> real_digests;
-  const auto real_digest_of = [&](const Item& item) -> const std::string& {
-    const auto [entry, is_new] = real_digests.try_emplace(item.id);
-    if (!is_new) return entry->second;
-    if (const auto old = load_frozen(folder, item)) entry->second = digest_of(to_json(with_real_paths(old->plan)));
-    return entry->second;
-  };
   ProgramCopies programs;
   for (std::size_t i = 0; i < jobs.size(); ++i) {
-    Item* item = find_unclaimed([&](const Item& old) { return old.digest == digests[i]; });
-    if (!item && known > 0) {
-      const std::string real_digest = digest_of(to_json(with_real_paths(jobs[i].plan)));
-      item = find_unclaimed(
-          [&](const Item& old) { return old.name == jobs[i].plan.name && real_digest_of(old) == real_digest; });
-    }
-    if (!item) item = find_unclaimed([&](const Item& old) { return is_same_work(folder, old, jobs[i]); });
+    Item* item = matches[i] ? &state.items[*matches[i]] : nullptr;
     if (!item) {
       std::string id = digests[i];
       for (int twin = 1; !ids.insert(id).second; ++twin) id = fmt::format("{}.{}", digests[i], twin);

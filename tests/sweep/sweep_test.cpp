@@ -83,7 +83,10 @@ TEST_F(Sweep, ResumeRunsOnlyTheMissingPoints) {
   up(1, 1, {{0, "agg-0:exit=1@7"}});
   EXPECT_EQ(lab_->srtctl(apply({"--wait"})).status, 1);
   ASSERT_THAT(measured(), ElementsAre(Pair("v0@1", 1)));
+  const Words preview{"dry-run", "-f", "recipe.yaml", "--simulate", "--resume"};
+  EXPECT_THAT(lab_->srtctl(preview).out, AllOf(HasSubstr("This job is simulated"), ContainsRegex("concurrenc[a-z]* 2[^,]")));
   const Outcome resumed = lab_->srtctl({"apply", "--resume", "--wait"});
+  EXPECT_THAT(lab_->srtctl(preview).err, HasSubstr("v0 is done, and would not be submitted"));
   EXPECT_EQ(resumed.status, 0) << resumed;
   EXPECT_THAT(measured(), ElementsAre(Pair("v0@1", 1), Pair("v0@2", 1)));
   EXPECT_EQ(lab_->srtctl({"apply", "--resume", "--json"}).json()["status"], Json("no-submissions"));
@@ -250,6 +253,14 @@ TEST_F(Sweep, AResumeRunsOnlyTheBenchmarksThatAreMissing) {
   ASSERT_EQ(resumed.status, 0) << resumed;
   ASSERT_THAT(verdicts(), SizeIs(2));
   EXPECT_THAT(verdicts()[1].benchmarks, ElementsAre(Field(&record::BenchmarkOutcome::name, "flaky")));
+}
+
+TEST(DryRun, ShowsTheCachedImageAndImportsNothing) {
+  const Workspace space;
+  space.write("srtslurm.yaml", "image_cache: {dir: images}\n");
+  const Outcome done = space.srtctl({"dry-run", "-f", space.write("recipe.yaml", short_recipe())});
+  EXPECT_THAT(done.out, HasSubstr("--container-image=" + space.path("images").native())) << done;
+  EXPECT_FALSE(path_exists(space.path("images")));
 }
 
 TEST(Apply, WithoutSlurmSaysWhatToDo) {

@@ -1,0 +1,69 @@
+#include "srtctl/sweep/launching.hpp"
+
+#include <set>
+
+#include "srtctl/base/environment.hpp"
+#include "srtctl/job/preflight.hpp"
+#include "srtctl/launch/compute_program.hpp"
+#include "srtctl/sim/faults.hpp"
+#include "srtctl/site/image_store.hpp"
+#include "srtctl/site/slurm_plugins.hpp"
+
+namespace srtctl::sweep {
+
+job::Frozen freeze_job(const compile::Compilation& file, const compile::Variant& variant, const LaunchChoice& choice) {
+  job::Frozen frozen = job::freeze(file, variant, choice.simulate);
+  frozen.tags = choice.tags;
+  if (choice.edits.empty()) return frozen;
+  job::SecretMask mask(frozen.plan);
+  for (const std::string& edit : choice.edits) {
+    // A later edit may have replaced this one, so the plan need not have its secret.
+    const std::string_view key = split(edit, '=').front();
+    if (key.size() < edit.size()) mask.learn(split(key, '.').back(), edit.substr(key.size() + 1));
+  }
+  for (const std::string& edit : choice.edits) frozen.overrides.push_back(mask.apply(edit));
+  return frozen;
+}
+
+Result<> check_simulated_faults(const std::vector<job::Frozen>& jobs) {
+  // Of several jobs, each checks the targets against its own steps.
+  if (jobs.size() == 1 && jobs[0].plan.simulated)
+    TRY(sim::parse_faults(environment_variable(sim::kFaultVariable), jobs[0].plan));
+  return {};
+}
+
+std::vector<Error> missing_paths(const std::vector<job::Frozen>& jobs) {
+  std::vector<Error> errors;
+  std::set<std::string> known;
+  for (const job::Frozen& frozen : jobs) {
+    if (!frozen.plan.site.preflight) continue;
+    for (Error& error : job::missing_paths(frozen.plan)) {
+      if (known.insert(error.message).second) errors.push_back(std::move(error));
+    }
+  }
+  return errors;
+}
+
+Result<> check_submittable(const std::vector<job::Frozen>& jobs, bool ask_srun) {
+  std::vector<const plan::Plan*> plans;
+  for (const job::Frozen& frozen : jobs) {
+    if (ask_srun && frozen.plan.site.preflight) plans.push_back(&frozen.plan);
+  }
+  TRY(site::check_slurm_plugins(plans));
+  TRY(launch::compute_program(jobs.at(0).plan.site));
+  return job::check_output_folder(jobs.at(0).plan);
+}
+
+Result<> use_cached_images(const compile::Settings& settings, std::vector<job::Frozen>& jobs) {
+  if (!settings.cluster.image_cache) return {};
+  site::ImageStore store(*settings.cluster.image_cache, settings.cluster.runtime(), settings.environment);
+  for (job::Frozen& frozen : jobs) TRY(store.provide_for(frozen.plan));
+  return {};
+}
+
+Result<> name_cached_images(compile::Settings settings, std::vector<job::Frozen>& jobs) {
+  if (settings.cluster.image_cache) settings.cluster.image_cache->import = "unchecked";
+  return use_cached_images(settings, jobs);
+}
+
+}  // namespace srtctl::sweep
