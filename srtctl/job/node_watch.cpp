@@ -127,9 +127,10 @@ void NodeWatch::on_agent_lost(const launch::TaskEnd& end) {
   if (stopping_) return;
   context_.fail({.step = "agent",
                  .node = end.node,
+                 .kind = end.lacked_controller ? record::Fault::launch_failed : record::FaultKind(),
                  .summary = fmt::format("srtctl's agent {}{}", end.how, end.node.empty() ? "" : " on " + end.node),
                  .log = "agent.out",
-                 .retry = record::Retry::elsewhere});
+                 .retry = end.lacked_controller ? record::Retry::as_is : record::Retry::elsewhere});
 }
 
 void NodeWatch::tick() {

@@ -14,6 +14,7 @@ struct TaskEnd {
   int code = 0;
   std::string how;                    // "exited with status 3".
   bool in_container_runtime = false;  // Its container failed, and its program never ran.
+  bool lacked_controller = false;     // It never began, since the scheduler did not answer.
 };
 
 struct StepHandlers {

@@ -93,7 +93,7 @@ constexpr FaultEntry kFaults[] = {
      "Free some space. `srtctl bundle create JOB` recovers the finished points"},
     {Fault::file_system, "file-system", "as is",
      "The job's files could not be written. `srtctl bundle create JOB` recovers the finished points"},
-    {Fault::launch_failed, "launch-failed", "as is", "srun could not be started"},
+    {Fault::launch_failed, "launch-failed", "as is", "srun could not be started, or Slurm's controller did not answer it for ten minutes"},
     {Fault::never_starts, "never-starts", "never",
      "Slurm queued the job, but a limit of the partition or the account would keep it waiting for ever"},
     {Fault::cancelled, "cancelled", "never", "`srtctl apply --resume` runs what is missing"},

@@ -35,6 +35,15 @@ TEST(EditedFiles, AreNotOverwritten) {
   expect_edits_to_last(space, {"render", "-f", "recipe.yaml", "--simulate", "--to", "r"}, "r/sbatch_script.sh");
 }
 
+TEST(EditedFiles, ACopyOfAPrivateRecipeIsPrivate) {
+  const Workspace space;
+  space.write("v.yaml", "base: {name: a}\noverride_b: {name: b}\n", 0600);
+  space.write("old.yaml", must(read_file(source_root() / "recipes/examples/schema-1.yaml")), 0600);
+  space.srtctl({"resolve-override", "-f", "v.yaml"});
+  space.srtctl({"migrate", "-f", "old.yaml", "-o", "new.yaml"});
+  EXPECT_EQ(space.run({"stat", "--format=%a", "v_b.yaml", "new.yaml"}).out, "600\n600\n");
+}
+
 TEST(EditedFiles, AVariantThatNobodyEditedFollowsItsSource) {
   const Workspace space;
   for (const std::string name : {"first", "second"}) {

@@ -118,6 +118,18 @@ TEST_F(ContainerJob, AnMpsServerHoldsAGpuOnlyForAClient) {
   EXPECT_THAT(apply().out, HasSubstr("GPU 1 of node02 is still held by "));
 }
 
+TEST_F(ContainerJob, RealServicesMoveToOtherPortsOnASharedNode) {
+  lab_->write("srtslurm.yaml", replace_all(lab_->read("srtslurm.yaml"), "exclusive_sbatch_directive: true", "exclusive_sbatch_directive: false"));
+  std::vector<std::unique_ptr<Background>> squatters;
+  for (const std::string port : {"2379", "2380", "4222", "8000", "9401"}) {
+    squatters.push_back(lab_->start_on_node("node01", {"python3", "-um", "http.server", port}));
+    ASSERT_TRUE(eventually([&] { return contains(squatters.back()->out(), port); }));
+  }
+  const Outcome done = apply();
+  EXPECT_EQ(done.status, 0) << done;
+  for (const auto& squatter : squatters) EXPECT_EQ(squatter->err(), "") << "it was sent a request";
+}
+
 TEST_F(ContainerJob, HostSetUpMayCreateAPathThatTheJobNeeds) {
   const Outcome done =
       lab_->srtctl(with_edits({"apply", "-f", "recipe.yaml", "--wait", "--no-preflight"},

@@ -157,13 +157,14 @@ TEST_F(MessyCluster, AStallOfTheControllerCostsNoJob) {
 }
 
 TEST_F(MessyCluster, AWaitOutlastsAStallThatHitsTheRelease) {
-  up(1, 1);
-  lab_->shadow_program(
-      "scontrol", fmt::format("#!/bin/bash\n[[ $1 == release ]] && echo >>{0} && (($(wc -l <{0}) < 7)) &&\n"
-                              "{{ echo 'slurm_suspend error: Socket timed out on send/recv operation' >&2; exit 1; }}\n"
-                              "exec /usr/bin/scontrol \"$@\"\n",
-                              lab_->path("releases")));
-  expect_success(apply({"--wait"}));
+  up(1, 1, {}, "MessageTimeout=1");
+  lab_->shadow_program("scontrol", fmt::format("#!/bin/bash\n[[ $1 == release && ! -e {0} ]] && touch {0} && kill -STOP $(cat /run/slurmctld.pid)\n"
+                                               "exec /usr/bin/scontrol \"$@\"\n", lab_->path("stalled")));
+  const auto waiting = lab_->start_srtctl(apply({"--wait"}));
+  EXPECT_TRUE(eventually([&] { return contains(waiting->err(), "still waiting"); })) << waiting->err();
+  signal_controller("CONT");
+  const Outcome done = waiting->wait();
+  EXPECT_EQ(done.status, 0) << done;
   EXPECT_EQ(jobs_ever_queued(), 1U);
 }
 
