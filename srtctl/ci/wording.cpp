@@ -1,5 +1,7 @@
 #include "srtctl/ci/wording.hpp"
 
+#include "srtctl/base/secrets.hpp"
+
 namespace srtctl::ci {
 namespace {
 
@@ -19,7 +21,13 @@ std::optional<std::string> text_of(const Json& value) {
 
 std::string describe_change(std::string_view what, const std::optional<std::string>& before,
                             const std::optional<std::string>& after) {
-  return fmt::format("{} {} -> {}", printable(what), shown(before), shown(after));
+  const std::string_view name = what.substr(what.find_last_of(" .") + 1);
+  Secrets secrets;
+  for (const auto& value : {before, after}) secrets.learn(name, value.value_or(""));
+  const auto masked = [&](const std::optional<std::string>& value) {
+    return shown(value ? std::optional(secrets.apply(*value)) : value);
+  };
+  return fmt::format("{} {} -> {}", printable(what), masked(before), masked(after));
 }
 
 Words describe_changes(const Json& before, const Json& after, const std::string& path) {

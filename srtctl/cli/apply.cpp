@@ -15,8 +15,7 @@ Result<int> apply_recipes(const Arguments& arguments) {
   }
   const CompiledRecipes recipes =
       TRY(compile_recipes(arguments, {.launching = true, .simulated = arguments.has("--simulate")}));
-  return submit_jobs(arguments, recipes.settings, TRY(freeze_jobs(arguments, recipes)),
-                     source_of_recipes(arguments));
+  return submit_jobs(arguments, recipes.settings, TRY(freeze_jobs(arguments, recipes)), source_of_recipes(arguments));
 }
 
 Command apply_command() {

@@ -20,9 +20,11 @@ Json dry_run_summary(const plan::Plan& plan) {
 Result<int> run_dry_run(const Arguments& arguments) {
   // A sweep knows its items by the plans that were made for launching.
   const bool resumes = arguments.has("--resume");
-  const CompiledRecipes compiled = TRY(compile_recipes(arguments, {.launching = resumes, .simulated = arguments.has("--simulate")}));
+  const CompiledRecipes compiled =
+      TRY(compile_recipes(arguments, {.launching = resumes, .simulated = arguments.has("--simulate")}));
   std::vector<job::Frozen> jobs;
-  for (const auto& [file, variant] : compiled.jobs()) jobs.push_back(job::freeze(file, variant, arguments.has("--simulate")));
+  for (const auto& [file, variant] : compiled.jobs())
+    jobs.push_back(job::freeze(file, variant, arguments.has("--simulate")));
   TRY(sweep::name_cached_images(compiled.settings, jobs));
   if (resumes) {
     for (const std::string& why : TRY(sweep::narrow_as_a_resume_would(jobs, source_of_recipes(arguments))))
@@ -53,7 +55,9 @@ Command dry_run_command() {
           "and script. What only Slurm can say stands in brackets: ⟦job⟧, ⟦node0⟧, ⟦ip0⟧. `plan` gives all as JSON.",
       .examples = {"srtctl dry-run -f recipes/examples/sglang-dynamo-disagg.yaml"},
       .options = recipe_options(
-          {simulate_option(), {.names = "--resume", .help = "Show only what `apply --resume` would submit"}, {.names = "--json", .help = "Print only each job's size, cost and batch script, a line each"}}),
+          {simulate_option(),
+           {.names = "--resume", .help = "Show only what `apply --resume` would submit"},
+           {.names = "--json", .help = "Print only each job's size, cost and batch script, a line each"}}),
       .run = run_dry_run};
 }
 

@@ -28,7 +28,8 @@ Result<std::vector<job::Frozen>> freeze_jobs(const Arguments& arguments, const C
   for (const std::string& key : arguments.list("--unset")) choice.edits.push_back("unset " + key);
 
   std::vector<job::Frozen> jobs(variants.size());
-  parallel_for(jobs.size(), [&](std::size_t i) { jobs[i] = sweep::freeze_job(variants[i].file, variants[i].variant, choice); });
+  parallel_for(jobs.size(),
+               [&](std::size_t i) { jobs[i] = sweep::freeze_job(variants[i].file, variants[i].variant, choice); });
   TRY(sweep::check_simulated_faults(jobs));
   return jobs;
 }

@@ -125,7 +125,8 @@ void StepRun::on_task_lost(const launch::TaskEnd& task) {
   if (state_ == State::stopping) return;
   // With one task, the step's end would tell the same again.
   loss_is_told_ = step_.ntasks == 1;
-  if (task.lacked_controller) return fault("", task.how, {.kind = record::Fault::launch_failed, .retry = record::Retry::as_is});
+  if (task.lacked_controller)
+    return fault("", task.how, {.kind = record::Fault::launch_failed, .retry = record::Retry::as_is});
   if (!task.in_container_runtime) return fault(task.node, task.how, {}, task.code == 0);
   const bool was_ended_from_outside = task.code == 128 + SIGKILL || task.code == 128 + SIGTERM;
   fault(task.node, "could not start its container",

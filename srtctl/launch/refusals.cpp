@@ -156,9 +156,14 @@ bool would_be_refused_alike(const Refusal& refusal, const TextMap& refused, cons
 }
 
 bool is_controller_trouble(std::string_view message) {
-  constexpr std::string_view kSigns[] = {"timed out",       "Unable to contact slurm controller",
-                                         "temporarily una", "Zero Bytes were",
-                                         "Connection re",   "in standby mode", "Unexpected message received", "Communication connection failure"};
+  constexpr std::string_view kSigns[] = {"timed out",
+                                         "Unable to contact slurm controller",
+                                         "temporarily una",
+                                         "Zero Bytes were",
+                                         "Connection re",
+                                         "in standby mode",
+                                         "Unexpected message received",
+                                         "Communication connection failure"};
   return std::ranges::any_of(kSigns, [&](std::string_view sign) { return contains(message, sign); });
 }
 

@@ -247,7 +247,9 @@ class SlurmStep : public Launched {
     TaskEnd whole{step_.nodes.size() == 1 ? step_.nodes.front() : "", exit.code, exit.describe(),
                   !step_.image.empty() && tasks_started_ == 0};
     if (controller_was_silent_ && !exit.ok())
-      whole = {.code = exit.code, .how = "could not be started, since Slurm's controller did not answer", .lacked_controller = true};
+      whole = {.code = exit.code,
+               .how = "could not be started, since Slurm's controller did not answer",
+               .lacked_controller = true};
     const auto on_end = std::move(handlers_.on_end);
     on_end(first_lost_.value_or(whole));
   }

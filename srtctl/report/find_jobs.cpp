@@ -14,6 +14,15 @@ constexpr int kDeepestSearch = 4;
 constexpr std::size_t kPowerSamplesInAll = 6000;
 constexpr std::size_t kFewestPowerSamples = 100;
 
+/// A sweep links to its jobs by their ids, which Slurm may since have given to another sweep's.
+bool is_link_to_anothers_job(const record::JobDirectory& job) {
+  const Path sweep = job.root.parent_path().parent_path();
+  if (job.root.parent_path().filename() != "jobs" || !path_exists(sweep / "sweep.json")) return false;
+  const std::string attempt = read_json_file(job.verdict()).value_or(Json())["attempt"].text();
+  std::error_code ignored;
+  return !attempt.empty() && Path(attempt).parent_path() != std::filesystem::canonical(sweep, ignored).filename();
+}
+
 class JobFinder {
  public:
   std::vector<Path> sources;
@@ -22,6 +31,7 @@ class JobFinder {
   bool search(const Path& path, int depth = 0) {
     if (!is_folder(path)) return (depth == 0 || path.native().ends_with(".tar.zst")) && add(path);
     const record::JobDirectory job{path};
+    if (is_link_to_anothers_job(job)) return false;
     if (path_exists(job.plan()) && (path_exists(job.events()) || path_exists(job.verdict()))) return add(path);
     if (results::has_bare_results(path)) return add(path);
     bool found = false;

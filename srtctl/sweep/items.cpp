@@ -81,7 +81,8 @@ bool is_same_work(const Folder& folder, const Item& item, const job::Frozen& fro
   return old && essentials_of(*old) == essentials_of(frozen) && std::ranges::all_of(old->plan.environment, is_kept);
 }
 
-std::vector<std::optional<std::size_t>> match_items(const Folder& folder, const State& state, const std::vector<job::Frozen>& jobs, const Words& digests) {
+std::vector<std::optional<std::size_t>> match_items(const Folder& folder, const State& state,
+                                                    const std::vector<job::Frozen>& jobs, const Words& digests) {
   std::vector<bool> is_claimed(state.items.size());
   const auto claim = [&](const auto& matches) -> std::optional<std::size_t> {
     for (std::size_t index = 0; index < state.items.size(); ++index) {
@@ -104,7 +105,8 @@ std::vector<std::optional<std::size_t>> match_items(const Folder& folder, const 
     found[i] = claim([&](const Item& old) { return old.digest == digests[i]; });
     if (found[i]) continue;
     const std::string real_digest = digest_of(to_json(with_real_paths(jobs[i].plan)));
-    found[i] = claim([&](const Item& old) { return old.name == jobs[i].plan.name && real_digest_of(old) == real_digest; });
+    found[i] =
+        claim([&](const Item& old) { return old.name == jobs[i].plan.name && real_digest_of(old) == real_digest; });
     if (!found[i]) found[i] = claim([&](const Item& old) { return is_same_work(folder, old, jobs[i]); });
   }
   return found;
@@ -112,7 +114,8 @@ std::vector<std::optional<std::size_t>> match_items(const Folder& folder, const 
 
 }  // namespace
 
-std::vector<std::optional<std::size_t>> find_items(const Folder& folder, const State& state, const std::vector<job::Frozen>& jobs) {
+std::vector<std::optional<std::size_t>> find_items(const Folder& folder, const State& state,
+                                                   const std::vector<job::Frozen>& jobs) {
   Words digests;
   for (const job::Frozen& frozen : jobs) digests.push_back(digest_of(to_json(frozen.plan)));
   return match_items(folder, state, jobs, digests);

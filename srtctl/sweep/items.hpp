@@ -18,7 +18,8 @@ class ProgramCopies {
 };
 
 /// For each of `jobs`, the index of the item that the sweep has for it, if any.
-std::vector<std::optional<std::size_t>> find_items(const Folder& folder, const State& state, const std::vector<job::Frozen>& jobs);
+std::vector<std::optional<std::size_t>> find_items(const Folder& folder, const State& state,
+                                                   const std::vector<job::Frozen>& jobs);
 
 /// Makes `jobs` the sweep's current items. Those that it has already keep their attempts, and the others are marked as
 /// superseded.

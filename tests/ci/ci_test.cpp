@@ -42,6 +42,16 @@ TEST_F(Ci, CommentsOrderAndNamesAffectNothing) {
   EXPECT_THAT(done.out, HasSubstr("2 recipes changed, 0 config keys affected"));
 }
 
+TEST_F(Ci, AChangedSecretIsNamedAndNotShown) {
+  repository_.branch_off();
+  repository_.edit(kDisagg, "  engine: sglang",
+                   "  engine: sglang\n  environment: {HF_TOKEN: hf_secret1, INDEX: 'https://me:secret2@pip.example'}");
+  for (const char* format : {"text", "json", "github", "markdown"}) {
+    const Outcome done = ci({"--format", format});
+    EXPECT_THAT(done.out + done.err, AllOf(HasSubstr("REDACTED"), Not(ContainsRegex("secret[12]")))) << format;
+  }
+}
+
 TEST_F(Ci, AChangedLaunchNeedsAnEntryAndAddWritesIt) {
   repository_.branch_off();
   repository_.edit(kDisagg, "max-running-requests: 1024", "max-running-requests: 2048");

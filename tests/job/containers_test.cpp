@@ -119,7 +119,8 @@ TEST_F(ContainerJob, AnMpsServerHoldsAGpuOnlyForAClient) {
 }
 
 TEST_F(ContainerJob, RealServicesMoveToOtherPortsOnASharedNode) {
-  lab_->write("srtslurm.yaml", replace_all(lab_->read("srtslurm.yaml"), "exclusive_sbatch_directive: true", "exclusive_sbatch_directive: false"));
+  lab_->write("srtslurm.yaml", replace_all(lab_->read("srtslurm.yaml"), "exclusive_sbatch_directive: true",
+                                           "exclusive_sbatch_directive: false"));
   std::vector<std::unique_ptr<Background>> squatters;
   for (const std::string port : {"2379", "2380", "4222", "8000", "9401"}) {
     squatters.push_back(lab_->start_on_node("node01", {"python3", "-um", "http.server", port}));

@@ -68,8 +68,8 @@ TEST_F(MessyCluster, AfterTheIdsRestartAnotherSweepsJobsAreNotTakenForItsOwn) {
   write_recipe(2, {});
   expect_success(apply({"--wait"}));
   EXPECT_THAT(lab_->srtctl({"status", first}).out, Not(HasSubstr("completed")));
+  EXPECT_THAT(lab_->srtctl({"report", "outputs/.sweeps/" + first, "--csv"}).err, HasSubstr("holds no job"));
   EXPECT_EQ(lab_->srtctl({"wait", first}).status, 1);
-  EXPECT_THAT(lab_->srtctl({"report", "outputs/.sweeps/" + first, "--json"}).out, Not(HasSubstr(R"("completed")")));
 }
 
 TEST_F(MessyCluster, ASecondClusterThatSharesTheFolderSubmitsNothing) {
@@ -158,8 +158,11 @@ TEST_F(MessyCluster, AStallOfTheControllerCostsNoJob) {
 
 TEST_F(MessyCluster, AWaitOutlastsAStallThatHitsTheRelease) {
   up(1, 1, {}, "MessageTimeout=1");
-  lab_->shadow_program("scontrol", fmt::format("#!/bin/bash\n[[ $1 == release && ! -e {0} ]] && touch {0} && kill -STOP $(cat /run/slurmctld.pid)\n"
-                                               "exec /usr/bin/scontrol \"$@\"\n", lab_->path("stalled")));
+  lab_->shadow_program(
+      "scontrol",
+      fmt::format("#!/bin/bash\n[[ $1 == release && ! -e {0} ]] && touch {0} && kill -STOP $(cat /run/slurmctld.pid)\n"
+                  "exec /usr/bin/scontrol \"$@\"\n",
+                  lab_->path("stalled")));
   const auto waiting = lab_->start_srtctl(apply({"--wait"}));
   EXPECT_TRUE(eventually([&] { return contains(waiting->err(), "still waiting"); })) << waiting->err();
   signal_controller("CONT");

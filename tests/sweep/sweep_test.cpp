@@ -84,7 +84,8 @@ TEST_F(Sweep, ResumeRunsOnlyTheMissingPoints) {
   EXPECT_EQ(lab_->srtctl(apply({"--wait"})).status, 1);
   ASSERT_THAT(measured(), ElementsAre(Pair("v0@1", 1)));
   const Words preview{"dry-run", "-f", "recipe.yaml", "--simulate", "--resume"};
-  EXPECT_THAT(lab_->srtctl(preview).out, AllOf(HasSubstr("This job is simulated"), ContainsRegex("concurrenc[a-z]* 2[^,]")));
+  EXPECT_THAT(lab_->srtctl(preview).out,
+              AllOf(HasSubstr("This job is simulated"), ContainsRegex("concurrenc[a-z]* 2[^,]")));
   const Outcome resumed = lab_->srtctl({"apply", "--resume", "--wait"});
   EXPECT_THAT(lab_->srtctl(preview).err, HasSubstr("v0 is done, and would not be submitted"));
   EXPECT_EQ(resumed.status, 0) << resumed;
