@@ -11,7 +11,7 @@ std::string own_node_name() {
 }
 
 std::string own_listen_address() {
-  const std::string address = environment_variable(kNodeAddressVariable);
+  std::string address = environment_variable(kNodeAddressVariable);
   if (!address.empty()) return address;
   const std::string list = environment_variable(kStepAddressesVariable);
   const std::string start = own_node_name() + "=";
