@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # run-lm-eval.sh WORKSPACE PORT RESULTS: runs InferenceX's accuracy check, and keeps what it writes.
-cd "$1" || exit
+[[ -n ${SRTCTL_OWN_WORKSPACE-} ]] || exec bash "$(dirname "$0")/in-own-workspace.sh" "$1" "$3" "$(realpath "$0")" "$@"
 
 export EVAL_CONCURRENT_REQUESTS=${EVAL_CONC:-${EVAL_CONCURRENT_REQUESTS:-256}}
 export IS_MULTINODE=${IS_MULTINODE:-true} CONC=${CONC:-$EVAL_CONCURRENT_REQUESTS}
@@ -15,6 +15,4 @@ run_eval --framework lm-eval --port "$2"
 status=$?
 append_lm_eval_summary
 
-mkdir -p "$3"
-find . -maxdepth 1 \( -name meta_env.json -o -name 'results*.json' -o -name 'sample*.jsonl' \) -exec cp {} "$3" \;
 exit "$status"

@@ -31,14 +31,20 @@ Words plan_changes(const plan::Plan& before, const plan::Plan& after) {
 }
 
 /// Takes out what only labels a job. A change of the row is reported as such, and a new name changes nothing that runs.
-void drop_labels(plan::Plan& plan, const TextMap& row_variables) {
+void drop_labels(plan::Plan& plan, TextMap row_variables, const TextMap& settings) {
+  row_variables.update(settings);
+  // The versions of components are among the row's fields.
+  for (const char* name : {"ROUTER_VERSION", "KV_OFFLOAD_BACKEND_VERSION"}) plan.environment.erase(name);
   const auto drop_row_variables = [&](TextMap& variables) {
     for (const auto& [name, value] : row_variables) {
       if (variables.get(name) == value) variables.erase(name);
     }
   };
   drop_row_variables(plan.environment);
-  for (plan::Benchmark& benchmark : plan.benchmarks) benchmark.labels.reset();
+  for (plan::Benchmark& benchmark : plan.benchmarks) {
+    benchmark.labels.reset();
+    benchmark.scoring.reset();
+  }
   for (plan::Step& step : plan.steps) {
     const plan::Benchmark* benchmark = plan.benchmark_of_step(step.name);
     if (benchmark && benchmark->client == plan::Client::eval) drop_row_variables(step.env);
@@ -53,7 +59,7 @@ RowLaunch launch_of(const Side& side, matrix::Row row) {
   const yaml::Node& record = rows::first_record(side.matrix.runners, row);
   const std::string runner(matrix::bare_label(row["runner"].text()));
   rows::RowJob job =
-      rows::compile_row(side.project(), std::move(row), record, side.settings, runner, rows::Extent::whole_item);
+      rows::compile_row(side.matrix, std::move(row), record, side.settings, runner, rows::Extent::whole_item);
   const rows::RowRecipe& recipe = job.recipe;
   RowLaunch launch{.side = &side, .row = job.row, .reference = recipe.reference, .findings = job.findings};
   if (!recipe.bound) {
@@ -64,12 +70,14 @@ RowLaunch launch_of(const Side& side, matrix::Row row) {
       launch.recipe = to_json((*file)->root);
     return launch;
   }
+  // Where a checkpoint lies is the cluster's to say, and without its record no cluster is known here.
+  if (!record.is_map()) std::erase_if(launch.findings.items(), [](const Diagnostic& finding) { return finding.name == "no-checkpoint"; });
   launch.recipe = to_json(recipe.bound->root);
   launch.recipe.edit_members().erase("name");
   if (!job.plan()) return launch;
   launch.plan = std::move(job.compiled.variants.front().plan);
   launch.files = files_used_by(*launch.plan, side.project());
-  drop_labels(*launch.plan, recipe.settings.carried_variables);
+  drop_labels(*launch.plan, job.row_variables, job.row.settings());
   return launch;
 }
 

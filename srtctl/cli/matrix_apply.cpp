@@ -30,6 +30,7 @@ Result<rows::Batch> compile_rows(const Arguments& arguments, const matrix::Matri
     print(fmt::format("{} left out, as for other clusters\n", count_of(batch.for_other_clusters, "row")), stderr);
   }
   print_findings(batch.findings);
+  if (arguments.has("--dry-run")) batch.faulty = std::erase_if(batch.jobs, [](const rows::RowJob& job) { return !job.plan(); });
   for (const rows::RowJob& job : batch.jobs) {
     if (!job.plan()) return fail("nothing was started: the recipe of {} has an error", job.row.label());
   }
@@ -59,7 +60,8 @@ void show_row_jobs(const Arguments& arguments, const std::vector<rows::RowJob>& 
 Result<int> apply_rows(const Arguments& arguments) {
   if (arguments.has("KEY") == arguments.has("--rows"))
     return fail("`matrix apply` takes either config keys or --rows FILE").as_usage();
-  const matrix::Selection selection = TRY(read_selection(arguments));
+  matrix::Selection selection = TRY(read_selection(arguments));
+  selection.checks_recipes = !arguments.has("--dry-run");
   for (const Option& filter : row_options({concurrency_option()})) {
     if (arguments.has("--rows") && arguments.has(filter.names) &&
         !is_one_of(filter.names, {"--config-files", "--runner-config"}))
@@ -68,7 +70,7 @@ Result<int> apply_rows(const Arguments& arguments) {
   const matrix::Matrix matrix = TRY(open_matrix(arguments));
   rows::Batch applied = TRY(compile_rows(arguments, matrix, TRY(rows_to_apply(arguments, matrix, selection))));
   if (applied.jobs.empty())
-    return fail(applied.without_recipe > 0 ? Error{"no row has a recipe"} : Error{"there is no row to run"});
+    return fail("{}", applied.faulty + applied.without_recipe > 0 ? applied.describe_losses() : "there is no row to run");
 
   CompiledRecipes recipes{.settings = applied.shared_settings()};
   for (rows::RowJob& job : applied.jobs) recipes.files.push_back(std::move(job.compiled));
@@ -81,8 +83,7 @@ Result<int> apply_rows(const Arguments& arguments) {
                                            join(arguments.list("KEY"), " "), arguments.text("--rows"));
     status = TRY(submit_jobs(arguments, recipes.settings, std::move(frozen), source));
   }
-  if (applied.without_recipe > 0)
-    return fail("{} without a recipe cannot run", count_of(applied.without_recipe, "row"));
+  if (applied.faulty + applied.without_recipe > 0) return fail("{}", applied.describe_losses());
   return status;
 }
 

@@ -10,11 +10,19 @@ struct Validation {
   std::size_t variants = 0;
   std::size_t skipped = 0;  // Points of a grid that cannot run.
 
+  std::size_t fragments = 0;
+
   void add(const compile::Compilation& file) {
     Diagnostics found = file.findings();
     ++files;
+    if (file.is_fragment) {
+      ++fragments;
+      // The rest depends on what its row fills in.
+      std::erase_if(found.items(), [](const Diagnostic& finding) { return !is_one_of(finding.name, {"unknown-field", "duplicate-key"}); });
+      found.merge(file.diagnostics);
+    }
     variants += file.variants.size();
-    if (!found.has_errors()) {
+    if (!found.has_errors() && !file.is_fragment) {
       skipped += std::ranges::count_if(
           file.variants, [](const compile::Variant& variant) { return variant.diagnostics.has_errors(); });
     }
@@ -22,7 +30,9 @@ struct Validation {
   }
 
   std::string summary() const {
-    return fmt::format("{}, {}{}: {}, {}\n", count_of(files, "file"), count_of(variants, "variant"),
+    const std::string note = fmt::format(
+        "Only the keys of {} were checked; `srtctl matrix apply --dry-run` checks a fragment with its rows.\n", count_of(fragments, "fragment"));
+    return fmt::format("{}{}, {}{}: {}, {}\n", fragments > 0 ? note : "", count_of(files, "file"), count_of(variants, "variant"),
                        skipped > 0 ? fmt::format(" ({} skipped)", skipped) : "",
                        count_of(findings.count(Severity::error), "error"),
                        count_of(findings.count(Severity::warning), "warning"));
@@ -44,6 +54,7 @@ Result<int> run_validate(const Arguments& arguments) {
                             {"files", validation.files},
                             {"variants", validation.variants},
                             {"skipped", validation.skipped},
+{"fragments", validation.fragments},
                             {"errors", findings.count(Severity::error)},
                             {"warnings", findings.count(Severity::warning)},
                             {"diagnostics", to_json(findings)}});

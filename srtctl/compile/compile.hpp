@@ -26,6 +26,7 @@ struct Settings {
   TextMap environment;
   /// Variables that the job gets even where it is submitted from another environment, such as those of a matrix row.
   TextMap carried_variables;
+  Words underlying_configs;  // Folders whose files `/configs` has too, where the root's `configs` lacks them.
   Path working_directory = "/";
   Path output_root;  // Empty: the cluster's.
   std::vector<recipe::Edit> edits;
@@ -33,7 +34,7 @@ struct Settings {
   bool serve_only = false;
   Purpose purpose = Purpose::inspect;
   bool keep_yaml = false;  // Fill `source_yaml` and `resolved_yaml`.
-  /// Gives lints the text of a file on the host, such as a counter file. May be empty.
+  /// Gives the text of a file on the host, such as a counter file or a script of the workspace. May be empty.
   std::function<std::optional<std::string>(const std::string& path)> read_host_file;
 };
 
@@ -50,6 +51,7 @@ struct Compilation {
   std::string file;
   Diagnostics diagnostics;        // About the file as a whole. With an error there are no variants.
   std::vector<Variant> variants;  // In the order in which they run.
+  bool is_fragment = false;       // It leaves its model and its image to a row of the matrix.
   std::string source_yaml;        // The file after the edits: `config.yaml`.
 
   /// The file's findings and those of its variants, each once, by position. Where some points of a grid can run, the

@@ -1,5 +1,7 @@
 #include "srtctl/compile/facts.hpp"
 
+#include "srtctl/inferencex/acceptance.hpp"
+
 #include "srtctl/base/expansion.hpp"
 
 namespace srtctl::compile {
@@ -9,6 +11,7 @@ void describe_site(Job& job) {
   const cluster::Cluster& cluster = job.settings.cluster;
   plan::Site& site = job.plan.site;
   site.name = cluster.name;
+  site.underlying_configs = job.settings.underlying_configs;
   site.network_interface = cluster.network_interface;
   site.compute_arch = cluster.compute_arch;
   site.preflight = cluster.preflight;
@@ -49,6 +52,7 @@ void describe_job(Job& job) {
   const recipe::Benchmark& benchmark = recipe.benchmarks.front();
   describe_site(job);
   job.plan.name = recipe.name;
+  job.plan.acceptance_length = inferencex::fixed_acceptance_length(recipe);
   job.plan.identity = to_json(recipe.tree["identity"]);
   Json& metadata = job.plan.metadata = Json::Object{
       {"model",

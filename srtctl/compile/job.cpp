@@ -75,6 +75,13 @@ std::string Job::path(std::string container_path) const {
 
 std::string Job::script(std::string_view name) const { return path(runtime_file(name)); }
 
+inferencex::ReadProjectFile Job::workspace_files() const {
+  return [this](const std::string& name) -> std::optional<std::string> {
+    if (workflow.workspace.empty() || !settings.read_host_file) return std::nullopt;
+    return settings.read_host_file(path_from(path_from(plan.site.root, workflow.workspace), name));
+  };
+}
+
 std::string Job::expand(std::string_view text, Span place) {
   Words unset;
   std::string expanded = expand_variables(text, variables, &unset);

@@ -3,6 +3,7 @@
 #include "srtctl/compile/compile.hpp"
 #include "srtctl/compile/layout.hpp"
 #include "srtctl/compile/ports.hpp"
+#include "srtctl/inferencex/project_files.hpp"
 #include "srtctl/inferencex/workflow.hpp"
 
 namespace srtctl::compile {
@@ -52,6 +53,9 @@ struct Job {
   std::string path(std::string container_path) const;
   /// The same for a script from `launchers/container/`.
   std::string script(std::string_view name) const;
+
+  /// Reads the files of the workflow's workspace.
+  inferencex::ReadProjectFile workspace_files() const;
 
   /// `text` with its variables expanded. One that is not set is reported at `place`.
   std::string expand(std::string_view text, Span place);

@@ -146,6 +146,8 @@ void add_power(Job& job) {
                         .clock_sync_check = given.clock_sync_check,
                         .samples_version = given.samples_version,
                         .inferencex_artifact = given.inferencex_artifact};
+  if (job.workflow.labels && job.recipe.tree["telemetry"]["samples_version"].is_null())
+    job.plan.telemetry->samples_version = inferencex::readable_samples_version(job.workspace_files());
   const bool wants_cpu = given.cpu_power_exporter || given.cpu_power.enabled;
   if (given.dcgm_exporter) {
     add_gpu_leg(job, *given.dcgm_exporter);

@@ -78,8 +78,24 @@ Result<Json> aggregate_of(const results::Point& point, const Listing& listing) {
                {"input_tput_per_gpu", quotient(total - output, input_gpus(gpus))}});
   add_latency_keys(point.summary, keys);
   if (point.failed_requests) keys["failed_requests"] = point.failed_requests;
+  if (listing.acceptance_length) keys["fixed_acceptance_length"] = listing.acceptance_length;
   if (listing.simulated || point.summary["simulated"] == Json(true)) keys["simulated"] = true;
   return Json(std::move(keys));
+}
+
+Json relabel_agentx_aggregate(Json aggregate, const results::Point& point, const Listing& listing) {
+  if (listing.acceptance_length) aggregate.set("fixed_acceptance_length", listing.acceptance_length);
+  const plan::GpuCounts& gpus = listing.gpus;
+  const Json& throughput = aggregate["request_metrics"]["throughput"];
+  const auto claimed = quotient(point.total_tokens_per_second, throughput["per_gpu"]["total_tput_tps"].number());
+  if (!claimed || gpus.working == 0 || std::abs(*claimed - gpus.working) < 0.5) return aggregate;
+  Json per_gpu;
+  for (const std::string kind : {"total", "output", "input"})
+    per_gpu.set(kind + "_tput_tps", quotient(throughput[kind]["tokens_per_second"].number(), gpus.working));
+  aggregate.edit_members()["request_metrics"].edit_members()["throughput"].set("per_gpu", std::move(per_gpu));
+  if (aggregate.contains("num_prefill_gpu"))
+    aggregate.edit_members().update({{"num_prefill_gpu", input_gpus(gpus)}, {"num_decode_gpu", gpus.decode}});
+  return aggregate;
 }
 
 }  // namespace srtctl::inferencex

@@ -5,6 +5,7 @@
 #include "srtctl/inferencex/aggregate.hpp"
 #include "srtctl/inferencex/power_artifact.hpp"
 #include "srtctl/inferencex/power_package.hpp"
+#include "srtctl/results/scores.hpp"
 
 namespace srtctl::inferencex {
 namespace {
@@ -34,17 +35,20 @@ class BenchmarkExport {
   Result<> write() {
     TRY(copy_logs());
     TRY(job_.secrets.overwrite_below(logs_));
-    for (const Path& file : list_folder(logs_ / "eval_results")) {
+    for (const Path& file : list_folder(logs_ / results::kEvalFolder)) {
       if (!is_folder(file)) TRY(copy_tree(file, place_of(file.filename())));
     }
-    // InferenceX's own single-node clients write this.
-    const std::string own_result = listing_.labels.result_name + ".json";
-    if (path_exists(logs_ / own_result)) TRY(copy_tree(logs_ / own_result, place_of(own_result)));
     if (job_.power && !points_.empty()) note(add_power());
     for (const results::Point& point : published_) {
-      if (Path(point.result).filename().native().starts_with("results_")) note(add_result(point));
+      if (benchmark_.client == plan::Client::agentx && benchmark_.owes_results) {
+        note(add_agentx_aggregate(point));
+      } else if (point.summary.contains("max_concurrency")) {
+        note(add_result(point));
+      }
     }
-    return bundle::write_tarball(logs_, place_of("multinode_server_logs.tar.gz"));
+    if (listing_.labels.multinode) return bundle::write_tarball(logs_, place_of("multinode_server_logs.tar.gz"));
+    TRY(add_files_of_one_node());
+    return bundle::write_tarball(logs_, place_of("srt-single-node-logs.tar.gz"));
   }
 
  private:
@@ -62,6 +66,30 @@ class BenchmarkExport {
       if (entry.filename() != record::kBenchmarksFolder) TRY(copy_tree(entry, logs_ / entry.filename()));
     }
     return is_folder(source / benchmark_.folder()) ? copy_tree(source / benchmark_.folder(), logs_) : Result<>();
+  }
+
+  Result<> add_files_of_one_node() const {
+    for (const Path& file : list_folder(logs_)) {
+      if (file.filename().native().starts_with("gpu_metrics")) TRY(copy_tree(file, place_of(file.filename())));
+    }
+    const auto worker = std::ranges::find_if(job_.plan.steps, &plan::Step::leads_a_worker);
+    if (worker != job_.plan.steps.end()) {
+      const Path log = logs_ / replace_all(worker->log, "%N", worker->nodes.front());
+      if (path_exists(log)) TRY(copy_tree(log, place_of("server.log")));
+    }
+    const Path replay = logs_ / benchmark_.replay_folder;
+    if (benchmark_.client != plan::Client::agentx || !is_folder(replay) || benchmark_.replay_folder == ".") return {};
+    return copy_tree(replay, place_of("results"));
+  }
+
+  Result<> add_agentx_aggregate(const results::Point& point) const {
+    const Json aggregate = TRY(read_json_file(logs_ / Path(point.result).filename()));
+    const std::string stem =
+        listing_.labels.result_name + (listing_.labels.multinode ? fmt::format("_conc{}", point.concurrency) : "");
+    TRY(write_json_file(place_of(stem + ".json"), relabel_agentx_aggregate(aggregate, point, listing_)));
+    const bool needs_power = job_.power && job_.plan.telemetry->required && !listing_.simulated;
+    if (!needs_power || aggregate["power_valid"].integer() == 1) return {};
+    return fail("{}: its power is not valid; its power_validation.json says why", point.id().describe());
   }
 
   Result<> add_result(const results::Point& point) const {
@@ -84,7 +112,11 @@ class BenchmarkExport {
     TRY(write_file(cut.root / "native-job-status.txt",
                    fmt::format("{}|{}|{}:0\n", job_.plan.job_id, to_upper(name_of(status)),
                                status == record::Status::completed ? 0 : 1)));
-    if (!has_labels_ || benchmark_.client != plan::Client::native || published_.empty()) return {};
+    // The workflow takes its pin from the root.
+    TRY(copy_tree(cut.root / "power-producer-sha.txt", place_of("power-producer-sha.txt")));
+    const bool has_whole_results =
+        benchmark_.client == plan::Client::native || benchmark_.client == plan::Client::fixed_sequence;
+    if (!has_labels_ || !has_whole_results || published_.empty()) return {};
     const std::string& demanded = listing_.labels.power_producer;
     const power::Demands demands{.producer_commit =
                                      demanded.empty() ? source.manifest["producer_git_commit"].text() : demanded};

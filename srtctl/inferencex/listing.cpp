@@ -1,5 +1,6 @@
 #include "srtctl/inferencex/listing.hpp"
 
+#include "srtctl/inferencex/names.hpp"
 #include "srtctl/results/layout.hpp"
 
 namespace srtctl::inferencex {
@@ -10,15 +11,18 @@ std::string Listing::name_of(std::string_view file) const {
 
 std::string Listing::stem_of(const results::Point& point, bool is_alone) const {
   if (!labels.multinode && is_alone) return labels.result_name;
-  return fmt::format("{}_{}_conc{}", labels.result_name, Path(point.result).parent_path().filename(),
-                     results::concurrency_and_gpus(point.concurrency, gpus));
+  // A file's name has at most 255 bytes, and the workflow puts words of its own around this one.
+  const std::size_t longest = 228 - name_of("").size();
+  const std::string tail = "_conc" + results::concurrency_and_gpus(point.concurrency, gpus);
+  const std::size_t room = longest - std::min(longest, labels.result_name.size() + tail.size());
+  return fmt::format("{}_{}{}", labels.result_name, capped_name(Path(point.result).parent_path().filename(), room), tail);
 }
 
 Result<Listing> listing_of(const plan::Plan& plan, const plan::Benchmark& benchmark, plan::Labels claimed) {
   if (claimed.result_name.empty() || contains(claimed.result_name, "/")) {
     return fail("RESULT_FILENAME must be set to a file name: it names the results");
   }
-  Listing listing{std::move(claimed), plan.gpus(), plan.simulated};
+  Listing listing{std::move(claimed), plan.gpus(), plan.simulated, plan.acceptance_length};
   plan::Labels& labels = listing.labels;
   const auto compare = [&](std::string_view what, std::int64_t stated, std::int64_t ran) {
     if (stated == ran || !labels.mistakes.empty()) return;

@@ -11,6 +11,7 @@ struct Listing {
   plan::Labels labels;
   plan::GpuCounts gpus;
   bool simulated = false;
+  std::optional<double> acceptance_length;
   Words disagreements;  // Each names both values.
 
   /// The name of a file or folder. Workflows drop any mark inside a file, so the name must tell that it is simulated.

@@ -118,7 +118,8 @@ Result<> write_planned_power_artifacts(const plan::Plan& plan, const record::Job
       power::audit_package(results::package_of(plan, job, files), power::GapPolicy::strict, true);
   for (const plan::Benchmark& benchmark : plan.benchmarks) {
     const std::vector<results::Point> points = results.points_of(benchmark);
-    if (points.empty()) continue;
+    // AgentX's power goes into its own aggregates.
+    if (points.empty() || benchmark.client == plan::Client::agentx) continue;
     const Listing listing = TRY(listing_of(plan, benchmark, benchmark.labels.value_or(plan::Labels())));
     const PowerArtifact artifact = TRY(write_power_artifact(
         source, points, listing, {.producer_commit = listing.labels.power_producer}, job.root / benchmark.folder()));

@@ -3,6 +3,7 @@
 #include <span>
 
 #include "srtctl/base/shell.hpp"
+#include "srtctl/inferencex/names.hpp"
 
 namespace srtctl::inferencex {
 namespace {
@@ -60,23 +61,26 @@ void add_multinode_variables(const matrix::Row& row, TextMap& out) {
   for (const std::string_view role : {"prefill", "decode"}) {
     add_variables(kOfSizes, row.fields[role], to_upper(role) + "_", out);
     add_variables(kOfRoles, row.fields[role], to_upper(role) + "_", out);
+    if (const Json& size = row.fields[role]["gpus-per-worker"]; !size.is_null())
+      out[to_upper(role) + "_GPUS_PER_WORKER"] = plain_text(size);
   }
   const std::string for_evals = row.is_on("eval-all-concs") ? out["CONC_LIST"] : plain_text(row["eval-conc"]);
   const bool is_eval_job = row.is_on("eval-only") && !for_evals.empty();
   out["CONC"] = !row.is_agentic() ? "" : is_eval_job ? for_evals : std::to_string(row.concurrencies().front());
-  // An empty one would hide the compiler's default.
-  if (!for_evals.empty()) out["EVAL_CONC"] = for_evals;
+  out["EVAL_CONC"] = for_evals.empty() ? std::to_string(std::ranges::max(row.concurrencies())) : for_evals;
   out["TOTAL_CPU_DRAM_GB"] = std::to_string(row["total-cpu-dram-gb"].integer().value_or(600));
 }
 
 std::string sizes_in_name(const Json& worker) {
   const auto size = [&](std::string_view key) { return worker[key].integer().value_or(1); };
-  return fmt::format("tp{}-pp{}-dcp{}-pcp{}-ep{}", size("tp"), size("pp"), size("dcp-size"), size("pcp-size"),
-                     size("ep"));
+  return fmt::format("tp{}-pp{}-dcp{}-pcp{}{}-ep{}", size("tp"), size("pp"), size("dcp-size"), size("pcp-size"),
+                     size("dwdp-size") > 1 ? fmt::format("-dwdp{}", size("dwdp-size")) : "", size("ep"));
 }
 
-std::string result_filename(const matrix::Row& row, const std::string& runner_name) {
-  constexpr std::size_t kFingerprintDigits = 16;
+std::string result_filename(const matrix::Row& row, const std::string& runner_name, bool is_later_format) {
+  const std::size_t fingerprint_digits = is_later_format ? std::string::npos : 16;
+  // The earlier workflow caps nothing, so its name stays for as long as a point's files can be named after it.
+  const std::size_t longest = is_later_format ? 120 : 190;
   const auto role = [&](std::string_view name) {
     return fmt::format("{}-{}-dp{}-nw{}", name, sizes_in_name(row.fields[name]),
                        plain_text(row.fields[name]["dp-attn"]), plain_text(row.fields[name]["num-worker"]));
@@ -84,18 +88,38 @@ std::string result_filename(const matrix::Row& row, const std::string& runner_na
   const std::string topology = row.is_multinode()
                                    ? role("prefill") + "_" + role("decode")
                                    : fmt::format("{}-dpa{}", sizes_in_name(row.fields), row.is_on("dp-attn"));
-  const std::string fingerprint = row["recipe-fingerprint"].text().substr(0, kFingerprintDigits);
-  return fmt::format("{}_{}_{}_{}_disagg-{}_spec-{}_conc{}_{}{}", row["exp-name"].text(), row["precision"].text(),
+  const std::string fingerprint = row["recipe-fingerprint"].text().substr(0, fingerprint_digits);
+  const std::string name = fmt::format("{}_{}_{}_{}_disagg-{}_spec-{}_conc{}_{}{}", row["exp-name"].text(), row["precision"].text(),
                      row["framework"].text(), topology, row.is_on("disagg"), row["spec-decoding"].text(),
                      join_numbers(row.concurrencies(), "x"), runner_name,
                      fingerprint.empty() ? "" : "_recipe-" + fingerprint);
+  return capped_name(name, longest);
+}
+
+/// Reads the lines `export NAME=VALUE`. The script is never run.
+void add_runtime_settings(const matrix::Project& project, TextMap& out, Diagnostics& findings) {
+  const Path file = project.at("benchmarks/runtime_settings.sh");
+  const Result<std::string>& text = project.files->read(file);
+  if (!text) return;
+  for (const std::string_view line : split_lines(without_bom(*text))) {
+    if (!line.starts_with("export ")) continue;
+    const Words words = shell_split(line.substr(0, line.ends_with('\'') ? line.size() : line.find(" #"))).value_or(Words());
+    const std::size_t equals = words.size() == 2 ? words[1].find('=') : std::string::npos;
+    const bool is_literal = contains(line, "='") || line.find_first_of("$`") == std::string_view::npos;
+    if (equals != std::string::npos && is_literal && is_variable_name(words[1].substr(0, equals))) {
+      out[words[1].substr(0, equals)] = words[1].substr(equals + 1);
+    } else {
+      findings.warning({}, "unused-key", "`{}` is left out: only `export NAME='value'` is read", printable(line))
+          .where.file = file;
+    }
+  }
 }
 
 }  // namespace
 
-Result<TextMap> variables_of_row(const matrix::Row& row, const std::string& runner_name) {
+TextMap variables_of_row(const matrix::Row& row, const std::string& runner_name, bool is_later_format) {
   TextMap out{{"RUNNER_NAME", runner_name},
-              {"RESULT_FILENAME", result_filename(row, runner_name)},
+              {"RESULT_FILENAME", result_filename(row, runner_name, is_later_format)},
               {"CONC_LIST", join_numbers(row.concurrencies(), " ")},
               {"KV_OFFLOAD_BACKEND", row["kv-offload-backend"]["name"].text()},
               {"RANDOM_RANGE_RATIO", "0.8"},
@@ -114,11 +138,16 @@ Result<TextMap> variables_of_row(const matrix::Row& row, const std::string& runn
     add_variables(kOfSizes, row.fields, "", out);
     add_variables(kOfOneNode, row.fields, "", out);
     out["GPU_COUNT"] = std::to_string(row.gpus());
+    // With it, AgentX would give its files the names of a multi-node job.
+    if (row.is_agentic()) out.erase("CONC_LIST");
   }
-  for (const auto& [name, value] : row.settings()) {
-    if (!is_variable_name(name)) return fail("`{}` in `additional-settings` is no variable's name", printable(name));
-    out[name] = value;
-  }
+  return out;
+}
+
+TextMap variables_of_workflow(const matrix::Matrix& matrix, const TextMap& submitter, Diagnostics& findings) {
+  TextMap out{{"AIPERF_EXPERIMENTAL_FAST", submitter.get("AIPERF_EXPERIMENTAL_FAST", "0")}};
+  if (matrix.is_later_format) out.update({{"THINKING_MODE", submitter.get("THINKING_MODE", "thinking_on")}, {"PORT", "8888"}});
+  add_runtime_settings(matrix.project, out, findings);
   return out;
 }
 

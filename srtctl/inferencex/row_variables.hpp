@@ -1,10 +1,16 @@
 #pragma once
 
+#include "srtctl/matrix/matrix.hpp"
 #include "srtctl/matrix/row.hpp"
 
 namespace srtctl::inferencex {
 
-/// The variables from which InferenceX's scripts learn the row. `runner_name` is the machine that takes the job.
-Result<TextMap> variables_of_row(const matrix::Row& row, const std::string& runner_name);
+/// The variables from which InferenceX's scripts learn the row, without its `additional-settings`. `runner_name` is the
+/// machine that takes the job.
+TextMap variables_of_row(const matrix::Row& row, const std::string& runner_name, bool is_later_format);
+
+/// The variables that InferenceX's workflow sets for every row: its constants, unless the `submitter` has chosen
+/// otherwise, and then the project's runtime settings.
+TextMap variables_of_workflow(const matrix::Matrix& matrix, const TextMap& submitter, Diagnostics& findings);
 
 }  // namespace srtctl::inferencex

@@ -1,6 +1,7 @@
 #include "srtctl/job/finish.hpp"
 
 #include "srtctl/bundle/create.hpp"
+#include "srtctl/inferencex/agentx_power.hpp"
 #include "srtctl/inferencex/power_artifact.hpp"
 #include "srtctl/job/freeze.hpp"
 #include "srtctl/job/interruption.hpp"
@@ -75,7 +76,7 @@ void judge_results(record::Verdict& verdict, const plan::Plan& plan, const resul
   }
   if (verdict.cause) verdict.status = record::Status::failed;
   for (const plan::Benchmark& benchmark : plan.benchmarks) {
-    if (benchmark.client != plan::Client::command || benchmark.concurrencies.empty() ||
+    if (!benchmark.marks_windows() || benchmark.owes_results || benchmark.concurrencies.empty() ||
         !results.points_of(benchmark).empty())
       continue;
     verdict.warnings.push_back(fmt::format(
@@ -142,6 +143,7 @@ Result<> write_results(const record::Verdict& verdict, const plan::Plan& plan, c
   std::filesystem::remove_all(job.scratch(), ignored);
   Result<> outcome = write_json_file(job.verdict(), to_json(verdict));
   const auto also = [&](const Result<>& next) { outcome = outcome ? next : outcome; };
+  also(inferencex::join_power_into_aggregates(plan, job, results));
   also(results::write_rollups(plan, job, results));
   also(write_report(verdict, plan, job, results));
   if (verdict.status == record::Status::completed) also(inferencex::write_planned_power_artifacts(plan, job, results));

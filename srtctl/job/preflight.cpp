@@ -15,9 +15,23 @@ std::optional<Error> missing_setup_script(const plan::Plan& plan) {
   plan::Step places{.mounts = step->mounts,
                     .argv = {"/configs/" + step->setup_script, "/configs/patches/" + step->setup_script}};
   move_to_bare_host(places);
+  for (const std::string& folder : plan.site.underlying_configs)
+    append(places.argv, {folder + "/" + step->setup_script, folder + "/patches/" + step->setup_script});
   if (std::ranges::any_of(places.argv, [](const std::string& path) { return path_exists(path); })) return std::nullopt;
   return Error{fmt::format("{} does not exist; it is the setup script", places.argv[0]),
                "put it there or into patches/ beside it, or correct `setup_script`"};
+}
+
+/// A model's alias that the cluster file lacks may well be the name of a folder of recipes.
+bool holds_only_recipes(const Path& folder) {
+  bool has_recipe = false;
+  std::error_code error;
+  for (std::filesystem::recursive_directory_iterator entry(folder, error), end; !error && entry != end; entry.increment(error)) {
+    if (is_folder(entry->path()) || entry->path().extension() == ".md") continue;
+    if (entry->path().extension() != ".yaml") return false;
+    has_recipe = true;
+  }
+  return has_recipe && !error;
 }
 
 std::optional<Error> unusable_image(const plan::Plan& plan, const std::string& path) {
@@ -34,6 +48,8 @@ std::vector<Error> missing_paths(const plan::Plan& plan) {
   for (const plan::RequiredPath& required : plan.required_paths) {
     if (required.compute_only) continue;
     if (path_exists(required.path)) {
+      if (required.purpose == "the model" && holds_only_recipes(required.path))
+        errors.push_back({fmt::format("{} holds recipes, and no model", required.path), required.help});
       if (auto error = unusable_image(plan, required.path)) errors.push_back(std::move(*error));
       continue;
     }

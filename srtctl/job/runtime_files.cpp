@@ -1,6 +1,8 @@
 #include "srtctl/job/runtime_files.hpp"
 
 #include "srtctl/base/embedded.hpp"
+#include "srtctl/base/expansion.hpp"
+#include "srtctl/base/tree_copy.hpp"
 #include "srtctl/job/secret_mask.hpp"
 #include "srtctl/plan/host_paths.hpp"
 
@@ -31,9 +33,34 @@ void supply_counter_file(plan::Step& exporter, const std::string& name, const re
   }
 }
 
+/// Jobs write into `/configs`, so a job that needs several folders there gets a copy of its own.
+Result<> merge_configs(plan::Plan& plan, const record::JobDirectory& job) {
+  const std::string configs = Path(plan.site.root) / "configs";
+  Words layers = plan.site.underlying_configs;
+  std::erase_if(layers, [&](const std::string& folder) { return !is_folder(folder) || folder == configs; });
+  if (layers.empty()) return {};
+  std::ranges::reverse(layers);
+  if (is_folder(configs)) layers.push_back(configs);
+  const std::string merged = job.runtime() / "configs";
+  for (const std::string& layer : layers) TRY(copy_tree(layer, merged));
+  const auto redirect = [&](std::string& path) {
+    if (is_within(path, configs)) path.replace(0, configs.size(), merged);
+  };
+  for (plan::Step& step : plan.steps) {
+    for (plan::Mount& mount : step.mounts) {
+      if (mount.source == configs) mount.source = merged;
+    }
+    if (!step.image.empty()) continue;
+    std::ranges::for_each(step.argv, redirect);
+    for (Words& command : step.before) std::ranges::for_each(command, redirect);
+  }
+  return {};
+}
+
 }  // namespace
 
 Result<> provide_runtime_files(plan::Plan& plan, const record::JobDirectory& job) {
+  TRY(merge_configs(plan, job));
   for (const EmbeddedFile& file : embedded_files()) {
     const bool is_counter_file = file.path.starts_with("recipes/counters/");
     if (!is_counter_file && !file.path.starts_with("launchers/container/")) continue;

@@ -52,7 +52,11 @@ class FragmentBinding {
     const std::string kind = row_.is_agentic() ? "agentic" : "fixed-sequence";
     add_shared_block({kind + (row_.is_multinode() ? "-multi" : "-single"), kind}, default_workload_block(row_));
     if (row_.is_on("power")) add_shared_block({"telemetry-dcgm"}, default_power_block());
+    const bool has_native_power = !row_.is_multinode() && !row_.is_on("eval-only") &&
+                                  project_.files->has(shared_block("telemetry-native"));
+    if (has_native_power) add_shared_block({"telemetry-native"}, {});
     lay_over(tree_, fragment);
+    if (has_native_power) set_key(tree_, "telemetry.required", row_.is_on("require-power"));
     tree_.span = fragment.span;
     offer("schema", 2);
     offer("name", row_["exp-name"]);
@@ -64,9 +68,13 @@ class FragmentBinding {
   }
 
  private:
+  Path shared_block(const std::string& name) const {
+    return project_.at(project_.layout.shared_blocks) / (name + ".yaml");
+  }
+
   void add_shared_block(const Words& names, const Json& fallback) {
     for (const std::string& name : names) {
-      const Path file = project_.at(project_.layout.shared_blocks) / (name + ".yaml");
+      const Path file = shared_block(name);
       if (!project_.files->has(file)) continue;
       const yaml::Node* block = project_.files->tree(file, diagnostics_);
       if (block && block->is_map()) return lay_over(tree_, *block);
@@ -98,12 +106,7 @@ class FragmentBinding {
     if (row_.is_agentic()) {
       offer("benchmark.env.RESULT_DIR", "/logs/agentic");
       offer("benchmark.env.INFMAX_CONTAINER_WORKSPACE", "/infmax-workspace");
-      for (const auto& [volume, variable] :
-           {std::pair{"aiperf-cache", "AIPERF_DATASET_MMAP_CACHE_DIR"}, {"hf-hub-cache", "HF_HUB_CACHE"}}) {
-        const yaml::Node* own = profile_["agentic-volume-mounts"].find(volume);
-        const yaml::Node& mount = own ? *own : profile_["volume-mounts"][volume];
-        if (mount.is_text()) offer(fmt::format("benchmark.env.{}", variable), mount.text);
-      }
+      if (row_.is_multinode()) cache_variables();
     } else {
       require("benchmark.env.ISL", plain_text(row_["isl"]));
       require("benchmark.env.OSL", plain_text(row_["osl"]));
@@ -114,6 +117,20 @@ class FragmentBinding {
     if (row_.is_agentic()) return;
     require("benchmark.env.RANDOM_RANGE_RATIO", "0.8");
     require("benchmark.env.USE_CHAT_TEMPLATE", row_["spec-decoding"].text() == "none" ? "false" : "true");
+  }
+
+  void cache_variables() {
+    const auto place_of = [&](Keys volumes, const std::string& usual) {
+      for (const std::string_view volume : volumes) {
+        for (const std::string_view mounts : {"agentic-volume-mounts", "volume-mounts"}) {
+          if (profile_[mounts][volume].is_text()) return profile_[mounts][volume].text;
+        }
+      }
+      return usual;
+    };
+    offer("benchmark.env.AIPERF_DATASET_MMAP_CACHE_DIR", place_of({"aiperf-cache"}, "/aiperf_mmap_cache"));
+    if (!tree_["benchmark"]["env"].find("HF_HOME"))
+      offer("benchmark.env.HF_HUB_CACHE", place_of({"hf-hub-cache", "shared-hf-hub-cache"}, "/hf_hub_cache"));
   }
 
   void workers() {
@@ -137,14 +154,9 @@ class FragmentBinding {
 
   /// Sets a key unless it is there, and then gives what is. A parent that is no mapping is the compiler's to report.
   const yaml::Node* offer(std::string_view dotted_path, const Json& value) {
-    const std::vector<std::string_view> path = split(dotted_path, '.');
-    yaml::Node* parent = &tree_;
-    for (std::size_t i = 0; i + 1 < path.size(); ++i) {
-      parent = &parent->ensure_map(path[i]);
-      if (!parent->is_map()) return nullptr;
-    }
-    if (const yaml::Node* present = parent->find(path.back()); present && !present->is_null()) return present;
-    parent->set(path.back(), yaml::from_json(value));
+    yaml::Node* key = key_at(tree_, dotted_path);
+    if (!key || !key->is_null()) return key;
+    key->assign(yaml::from_json(value));
     return nullptr;
   }
 
@@ -166,8 +178,11 @@ class FragmentBinding {
 void add_eval_command(yaml::Node& variant, const Project& project, const Row& row) {
   const std::string script = lane_script(row, "srt_eval.sh");
   if (!row.is_on("run-eval") || variant.find("post_eval") || !project.files->has(project.at(script))) return;
-  const Words command = {"bash", "{infmax_workspace}/" + script, "{endpoint}",
-                         row.is_multinode() ? "{infmax_workspace}" : "/logs/infx-eval-exit-code"};
+  // The single-node script leaves its results in the project's root, which all jobs share.
+  const Words command = row.is_multinode()
+                            ? Words{"bash", "{infmax_workspace}/" + script, "{endpoint}", "{infmax_workspace}"}
+                            : Words{"bash", "/srtctl/in-own-workspace.sh", "{infmax_workspace}", "/logs/eval_results",
+                                    script, "{endpoint}", "/logs/infx-eval-exit-code"};
   variant.set("post_eval", yaml::from_json(Json::Object{{"command", command}}));
 }
 

@@ -3,6 +3,7 @@
 #include "srtctl/base/shell.hpp"
 #include "srtctl/cluster/image_name.hpp"
 #include "srtctl/matrix/checker.hpp"
+#include "srtctl/matrix/references.hpp"
 #include "srtctl/yaml/reader.hpp"
 
 namespace srtctl::matrix {
@@ -38,7 +39,6 @@ class RecordTranslation {
   std::string in_project(const std::string& path) const { return project_.absolute_root / path; }
 
   void plain_settings() {
-    constexpr int kHealthAttempts = 720;
     file_.set("cluster", yaml::make_text(record_.key));
     copy(record_["gpus-per-node"], file_, "gpus_per_node");
     copy(record_["arch"], file_, "compute_arch");
@@ -49,7 +49,6 @@ class RecordTranslation {
     copy(profile_["network-interface"], file_, "network_interface");
     copy(profile_["outputs"], file_, "output_dir");
     copy(profile_["preflight"], file_, "preflight");
-    file_.set("default_health_check", yaml::from_json(Json::Object{{"max_attempts", kHealthAttempts}}));
   }
 
   void directives() {
@@ -75,13 +74,11 @@ class RecordTranslation {
   }
 
   void models() {
-    const std::string& model = row_["model"].text();
     yaml::Node& paths = file_.ensure_map("model_paths");
     for (const yaml::Node& entry : record_["models"]["entries"].children) {
       const yaml::Node path =
           yaml::make_text(volume_path(entry["root"].text, entry.place()) + "/" + entry["dir"].text, entry.span);
       paths.set(entry.key, path);
-      if (entry.key == split(model, '/').back()) paths.set("hf:" + model, path);
     }
     std::vector<yaml::Node> local;
     for (const yaml::Node& volume : slurm_["volumes"].children) {
@@ -110,7 +107,8 @@ class RecordTranslation {
   }
 
   void host_setup() {
-    const yaml::Node& given = profile_["host-setup"];
+    yaml::Node given = profile_["host-setup"];
+    replace_references(given, row_, record_, diagnostics_);
     if (!given["script"].is_text()) return;
     Words command = {"env"};
     for (const yaml::Node& variable : given["env"].children) command.push_back(variable.key + "=" + variable.text);
@@ -142,10 +140,8 @@ class RecordTranslation {
   }
 
   void warn_of_unused() {
-    for (const auto& [key, reason] : {std::pair{&slurm_["srun-args"], "give these as the recipe's `srun_options`"},
-                                      {&profile_["env"], "export these before submitting"},
-                                      {&profile_["job-tag"], "pass it with --tags"},
-                                      {&profile_["shared-run-root"], "run from a folder that the nodes see"}}) {
+    for (const auto& [key, reason] : {std::pair{&profile_["job-tag"], "pass it with --tags"},
+{&profile_["shared-run-root"], "run from a folder that the nodes see"}}) {
       if (!key->is_null()) yaml::warn_unused(diagnostics_, *key).help(reason);
     }
   }
@@ -164,6 +160,21 @@ class RecordTranslation {
 cluster::Cluster cluster_from_record(const yaml::Node& record, const Project& project, const Row& row,
                                      Diagnostics& diagnostics) {
   return cluster::read_cluster(RecordTranslation(record, project, row, diagnostics).translate(), diagnostics);
+}
+
+std::string checkpoint_in_record(const yaml::Node& record, const Row& row) {
+  const yaml::Node& slurm = record["slurm"];
+  if (!row.is_multinode() && slurm["srt-slurm"]["single-node-models"].text != "staged") return "";
+  std::string path;
+  for (const yaml::Node& entry : record["models"]["entries"].children) {
+    if (split(entry.key, '@').front() != split(row["model"].text(), '/').back()) continue;
+    const yaml::Node& volume = slurm["volumes"][entry["root"].text];
+    if (!volume["path"].is_text()) continue;
+    const bool is_local = volume["visibility"].text == "node-local";
+    if (path.empty() || is_local) path = volume["path"].text + "/" + entry["dir"].text;
+    if (is_local) break;
+  }
+  return path;
 }
 
 }  // namespace srtctl::matrix

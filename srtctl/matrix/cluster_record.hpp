@@ -10,4 +10,7 @@ namespace srtctl::matrix {
 cluster::Cluster cluster_from_record(const yaml::Node& record, const Project& project, const Row& row,
                                      Diagnostics& diagnostics);
 
+/// The host path at which the record has staged the row's model, by preference on the nodes' own disks. May be empty.
+std::string checkpoint_in_record(const yaml::Node& record, const Row& row);
+
 }  // namespace srtctl::matrix

@@ -111,6 +111,7 @@ class ItemRow {
 
   void sizes() {
     for (const std::string_view size : {"tp", "pp", "dcp-size", "pcp-size"}) copy_or(item_, size, 1);
+    copy(item_, {"gpus-per-worker", "attn-dp-size"});
   }
 
   void attention() {
@@ -139,7 +140,7 @@ class ItemRow {
 
   Result<std::int64_t> dram_of(const Json& worker) const {
     if (item_["kv-offloading"].text != "dram") return 0;
-    return dram_budget_gb(matrix_.runners, entry_["runner"].text, *element_["dram-utilization"].number(),
+    return dram_budget_gb(matrix_.runners, entry_["runner"].text, element_["dram-utilization"].number().value_or(1),
                           gpus_per_worker(worker), multinode_);
   }
 
@@ -221,7 +222,7 @@ void add_rows_of_entry(const Matrix& matrix, const yaml::Node& entry, std::strin
       if (!pattern) {
         diagnostics.error(item.place(), "bad-resources", "`{}`: {}", entry.key, pattern.error().message);
       } else if (!is_fixed || is_multinode || apply_size_limits(*pattern, selection)) {
-        check_named_recipes(matrix.project, *pattern, diagnostics);
+        if (selection.checks_recipes) check_named_recipes(matrix.project, *pattern, diagnostics);
         add_rows_of_item(*pattern, concurrencies_of(item, is_fixed, is_multinode, selection), runners, rows);
       }
     }

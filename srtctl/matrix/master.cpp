@@ -25,7 +25,7 @@ struct MasterTables {
   FieldTable router = {{"name", name, required}, {"version", name, required}};
   FieldTable backend = {{"name", name, required}, {"version", name}};
 
-  FieldTable sizes = {{"pp", count, defaulted}, {"dcp-size", count, defaulted}, {"pcp-size", count, defaulted}};
+  FieldTable sizes = {{"pp", count, defaulted}, {"dcp-size", count, defaulted}, {"pcp-size", count, defaulted}, {"gpus-per-worker", count, defaulted}, {"attn-dp-size", count, defaulted}};
   FieldTable any_worker =
       sizes + FieldTable{{"tp", integer, required}, {"ep", integer, required},       {"dp-attn", boolean, required},
                          {"hardware", name},        {"dwdp-size", count, defaulted}, {"additional-settings", texts}};
@@ -63,6 +63,11 @@ const MasterTables& master_tables() {
 }
 
 bool is_set(const Node& map, std::string_view key) { return !map[key].is_null(); }
+
+bool states_worker_size(const Node& item) {
+  return is_set(item, "gpus-per-worker") || is_set(item["worker"], "gpus-per-worker") ||
+         is_set(item["prefill"], "gpus-per-worker");
+}
 
 bool is_plain_relative(std::string_view path) {
   return std::ranges::none_of(split(path, '/'), [](std::string_view part) { return is_one_of(part, {"", ".", ".."}); });
@@ -122,7 +127,7 @@ class EntryCheck {
       if (!multinode_ && !is_set(given, "kv-offloading")) check_.error(given, "an item needs `kv-offloading`");
       if (uses_dram != is_set(given, "kv-offload-backend"))
         check_.error(given, "`kv-offload-backend` and `kv-offloading: dram` each need the other");
-      if (uses_dram && share.is_null())
+      if (uses_dram && share.is_null() && !states_worker_size(given))
         check_.error(given["kv-offloading"], "`kv-offloading: dram` needs `dram-utilization` on its element");
       component(given["kv-offload-backend"], tables_.backend);
     }
@@ -159,7 +164,7 @@ class EntryCheck {
     if (is_set(given, "worker") || is_set(given, "num-nodes")) {
       if (disagg_ || is_set(given, "prefill") || is_set(given, "decode")) {
         check_.error(given, "`worker` and `num-nodes` replace `prefill` and `decode`, and need `disagg: false`");
-      } else if (!is_set(given, "worker") || !is_set(given, "num-nodes")) {
+      } else if (!is_set(given, "worker") || (!is_set(given, "num-nodes") && !states_worker_size(given))) {
         check_.error(given, "`worker` and `num-nodes` each need the other");
       } else {
         worker(given["worker"], tables_.sole_worker);
@@ -191,6 +196,12 @@ class EntryCheck {
   void context_size(const Node& given) {
     if (given["tp"].integer().value_or(0) % given["dcp-size"].integer().value_or(1) != 0)
       check_.error(given["dcp-size"], "`dcp-size` must divide `tp`");
+    const auto ranks = given["attn-dp-size"].integer();
+    if (!(ranks > 0)) return;
+    if (given["tp"].integer().value_or(0) % *ranks != 0)
+      check_.error(given["attn-dp-size"], "`attn-dp-size` must divide `tp`");
+    if ((*ranks > 1) != (given["dp-attn"].boolean() == true))
+      check_.error(given["attn-dp-size"], "`attn-dp-size` must be above 1 exactly with `dp-attn: true`");
   }
 
   void component(const Node& given, const FieldTable& table) {
@@ -219,7 +230,7 @@ bool check_entry(const Node& entry, Diagnostics& diagnostics) { return EntryChec
 
 bool uses_later_format(const Node& entry) {
   return std::ranges::any_of(entry.children, [](const Node& member) {
-    return is_one_of(member.key, {"srt-recipe-dir", "srt-recipe", "worker", "num-nodes"}) || uses_later_format(member);
+    return is_one_of(member.key, {"srt-recipe-dir", "srt-recipe", "worker", "num-nodes", "gpus-per-worker"}) || uses_later_format(member);
   });
 }
 

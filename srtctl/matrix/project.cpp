@@ -12,7 +12,9 @@ void Layout::fields(yaml::Fields& table) {
   table.add("single_node_recipes", single_node_recipes, "The recipes of single-node rows.");
   table.add("shared_blocks", shared_blocks, "The blocks that lie under fragments.");
   table.add("recipe_roots", recipe_roots, "Further folders in which a row's recipe path is tried.");
+  table.add("srt_slurm", srt_slurm, "A clone of srt-slurm. Its `configs` folder lies under the project's.");
   table.add("repo", repo, "`OWNER/NAME`, for links to pull requests.");
+  table.add("rules", rules, "Settings for the rows that match.");
 }
 
 void Project::add_recipe_roots(const Words& folders) {

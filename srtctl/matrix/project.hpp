@@ -1,6 +1,7 @@
 #pragma once
 
 #include "srtctl/matrix/files.hpp"
+#include "srtctl/matrix/rules.hpp"
 #include "srtctl/yaml/fields.hpp"
 
 namespace srtctl::matrix {
@@ -16,7 +17,9 @@ struct Layout {
   std::string single_node_recipes = "benchmarks/single_node/srt-slurm-recipes";
   std::string shared_blocks = "configs/srt-recipes";
   Words recipe_roots;
+  std::string srt_slurm = "utils/srt-slurm";
   std::string repo;
+  std::vector<Rule> rules;
 
   void fields(yaml::Fields& table);
 };

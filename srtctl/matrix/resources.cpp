@@ -55,7 +55,10 @@ Result<std::int64_t> nodes_of_workers(const Runners& runners, const Row& row) {
         row.fields[role].contains("hardware") ? row.fields[role]["hardware"].text() : row["runner"].text();
     const auto per_node = runners.gpus_per_node(label);
     if (!per_node) return fail("the runner file gives `{}` no single `gpus-per-node`", label);
-    nodes += (gpus_of_role(row.fields[role]) + *per_node - 1) / *per_node;
+    // Workers of a stated size are packed whole.
+    const std::int64_t size = row.fields[role]["gpus-per-worker"].integer().value_or(1);
+    const std::int64_t usable = size > 0 && size < *per_node ? *per_node / size * size : *per_node;
+    nodes += (gpus_of_role(row.fields[role]) + usable - 1) / usable;
   }
   return nodes;
 }

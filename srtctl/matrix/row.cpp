@@ -52,6 +52,7 @@ void Row::set_concurrencies(const Concurrencies& values) {
 }
 
 std::int64_t gpus_per_worker(const Json& worker) {
+  if (worker.contains("gpus-per-worker")) return times_size(1, worker["gpus-per-worker"]);
   std::int64_t gpus = 1;
   for (const std::string_view size : {"tp", "pp", "pcp-size", "dwdp-size"}) gpus = times_size(gpus, worker[size]);
   return gpus;

@@ -18,6 +18,7 @@ struct Selection {
   std::optional<std::int64_t> max_conc;
   std::optional<std::int64_t> max_tp;
   std::optional<std::int64_t> max_ep;
+  bool checks_recipes = true;  // A row whose `srt-recipe` or its variant does not exist is an error.
 };
 
 }  // namespace srtctl::matrix

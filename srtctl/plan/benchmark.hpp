@@ -17,17 +17,18 @@ namespace srtctl::plan {
 /// The kind of program that measures, which decides how its results are read.
 ///  - `native`: srtctl's own load generator.
 ///  - `command`: the user's command, or the user by hand. Its points are the windows that it marks.
+///  - `agentx` and `fixed_sequence`: InferenceX's scripts, started as a command.
 ///  - `aiperf`: AIPerf, started by a built-in type.
 ///  - `eval`: a program that scores the model's answers.
 ///  - `tool`: another program, whose output is kept but not read.
-BOOST_DEFINE_ENUM_CLASS(Client, native, command, aiperf, eval, tool)
+BOOST_DEFINE_ENUM_CLASS(Client, native, command, agentx, fixed_sequence, aiperf, eval, tool)
 
 /// The benchmark type that the native client runs.
 constexpr std::string_view kNativeType = "sa-bench";
 
 /// The client of a recipe's benchmark type.
 Client client_of(std::string_view type);
-inline bool marks_windows(Client client) { return client == Client::native || client == Client::command; }
+inline bool marks_windows(Client client) { return client != Client::aiperf && client != Client::eval && client != Client::tool; }
 
 /// The name of the eval that InferenceX's workflows can ask for after a recipe's own benchmarks.
 constexpr std::string_view kPostEval = "post_eval";
@@ -104,6 +105,14 @@ BOOST_DESCRIBE_STRUCT(Workload, (),
                        use_chat_template, prompt_folder, dataset_path, dataset_file, profilers, slow_down_urls,
                        slow_down_sleep_time, slow_down_wait_time, stall_timeout_seconds))
 
+/// What an eval of InferenceX's must show.
+struct Scoring {
+  OrderedMap<double> thresholds;   // The lowest score that passes, by task.
+  double usual_threshold = 0;      // For any other task.
+  std::vector<int> concurrencies;  // Those at which it must have run. Empty: any.
+};
+BOOST_DESCRIBE_STRUCT(Scoring, (), (thresholds, usual_threshold, concurrencies))
+
 struct Benchmark {
   std::string name = std::string(record::kSoleBenchmark);
   std::string type;  // As the recipe has it.
@@ -120,6 +129,11 @@ struct Benchmark {
   std::optional<Search> search;    // In place of `concurrencies`.
   Workload load;
   std::optional<Labels> labels;
+  /// For a command: it runs a client whose files are known, so to leave none in the logs is a failure.
+  bool owes_results = false;
+  Path replay_folder;               // Where AgentX keeps AIPerf's files, below `folder()`.
+  double most_failed_share = 0.10;  // Of AIPerf's requests.
+  std::optional<Scoring> scoring;
 
   /// Where its files go, below the job's logs.
   Path folder() const { return is_listed ? Path(record::kBenchmarksFolder) / name : Path(); }
@@ -130,7 +144,7 @@ struct Benchmark {
 };
 BOOST_DESCRIBE_STRUCT(Benchmark, (),
                       (name, type, client, step, setup_step, is_listed, is_optional, idle_limit_s, concurrencies,
-                       search, load, labels))
+                       search, load, labels, owes_results, replay_folder, most_failed_share, scoring))
 
 constexpr int kMostRepeats = 1000;
 

@@ -82,6 +82,8 @@ BOOST_DEFINE_ENUM_CLASS(ContainerRuntime, pyxis, apptainer, none)
 struct Site {
   std::string name;
   std::string root;  // The job's working directory; `configs/` lies below it.
+  /// Those of these folders that exist lie under `configs/`. Steps then share a copy of them all that is the job's own.
+  Words underlying_configs;
   std::string network_interface;
   std::string compute_arch;  // As `uname -m` prints it. Empty: that of the login node.
   TextMap compute_binaries;  // srtctl for each architecture.
@@ -93,7 +95,7 @@ struct Site {
   Seconds container_timeout_s{3600};  // For pulling and unpacking a step's image.
 };
 BOOST_DESCRIBE_STRUCT(Site, (),
-                      (name, root, network_interface, compute_arch, compute_binaries, preflight, signatures,
+                      (name, root, underlying_configs, network_interface, compute_arch, compute_binaries, preflight, signatures,
                        status_endpoints, status_token_env, container_runtime, container_timeout_s))
 
 struct Plan {
@@ -119,6 +121,8 @@ struct Plan {
   OrderedMap<Json> files;  // What those files say, as data.
   Health health;
   std::string served_model;
+  /// The tokens that the engine is made to accept in each step of speculative decoding, whatever it has drafted.
+  std::optional<double> acceptance_length;
   std::vector<Benchmark> benchmarks;  // In the order in which they run.
   Activity activity;
   std::optional<Telemetry> telemetry;
@@ -140,7 +144,7 @@ struct Plan {
 BOOST_DESCRIBE_STRUCT(Plan, (),
                       (format, variant, swept, name, simulated, job_id, job_directory, site, nodes, gpus_per_node,
                        hosts, sbatch, time_limit_s, environment, required_paths, steps, file_texts, files, health,
-                       served_model, benchmarks, activity, telemetry, metadata, identity))
+                       served_model, acceptance_length, benchmarks, activity, telemetry, metadata, identity))
 
 Json to_json(const Plan& plan);
 Result<Plan> plan_from_json(Json json);

@@ -69,6 +69,7 @@ constexpr FaultEntry kFaults[] = {
      "After a benchmark, a server did not drain, did not answer or had logged a crash, yet did not end. A retry runs "
      "only the rest"},
     {Fault::no_result, "no-result", "never", "A client ended well, but left none of the result files that it should"},
+    {Fault::eval_failed, "eval-failed", "never", "An eval scored below its threshold, or ran at other concurrencies"},
     {Fault::health_timeout, "health-timeout", "as is",
      "The server was not ready in time. The missing workers are named; read the end of their logs"},
     {Fault::no_progress, "no-progress", "as is",

@@ -46,6 +46,7 @@ enum class Fault {
   benchmark_hung,
   server_stuck,
   no_result,
+  eval_failed,
   health_timeout,
   no_progress,
   step_timeout,

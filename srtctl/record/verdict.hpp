@@ -50,7 +50,7 @@ struct BenchmarkOutcome {
   std::string type;
   BenchmarkStatus status = BenchmarkStatus::not_run;
   std::optional<Cause> cause;  // Why its client failed, where the job went on afterwards.
-  std::string finding;         // What its search has found, in a sentence.
+  std::string finding;         // What its search has found, or what its eval has scored.
 };
 BOOST_DESCRIBE_STRUCT(BenchmarkOutcome, (), (name, type, status, cause, finding))
 

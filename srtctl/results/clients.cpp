@@ -1,6 +1,9 @@
 #include "srtctl/results/clients.hpp"
 
+#include "srtctl/base/figures.hpp"
+#include "srtctl/record/events.hpp"
 #include "srtctl/record/window.hpp"
+#include "srtctl/results/aiperf.hpp"
 #include "srtctl/results/search.hpp"
 
 namespace srtctl::results {
@@ -12,6 +15,9 @@ struct Reading {
   const plan::Benchmark& benchmark;
   const record::JobDirectory& job;
   ResultFiles& files;
+
+  Path folder() const { return job.logs() / benchmark.folder(); }
+  std::vector<record::Window> windows() const { return record::read_windows(windows_of(plan, benchmark, job)); }
 
   /// `result` lies below the benchmark's folder.
   Point point_in(const record::PointId& id, const Path& result, const char* reason_if_absent) const {
@@ -43,28 +49,148 @@ std::vector<Point> native_points(const Reading& reading) {
   return points;
 }
 
-Point point_of_window(const Reading& reading, const record::PointId& id, const record::Window& window) {
-  Point point = reading.point_in(id, (Path(".") / window.result_path).lexically_normal(), "result_missing");
-  if (window.status == record::WindowStatus::completed) return point;
+void judge_window(Point& point, const record::Window& window) {
+  if (window.status == record::WindowStatus::completed) return;
   std::erase(point.reasons, "result_missing");
   point.reject(window.status == record::WindowStatus::failed ? "failed" : "interrupted");
   if (window.reason) point.notes.push_back(*window.reason);
+}
+
+Point point_of_window(const Reading& reading, const record::PointId& id, const record::Window& window) {
+  Point point = reading.point_in(id, (Path(".") / window.result_path).lexically_normal(), "result_missing");
+  judge_window(point, window);
   return point;
 }
 
-/// A command that marks no windows has no points, unless the job's telemetry waits for them.
-std::vector<Point> marked_points(const Reading& reading) {
+/// Adds the points that were to be measured and are not among `points`.
+std::vector<Point> with_missing(const Reading& reading, std::vector<Point> points) {
+  for (const record::PointId& id : reading.benchmark.points()) {
+    if (std::ranges::count(points, id, &Point::id) == 0) points.push_back(point_without_result(id));
+  }
+  std::ranges::stable_sort(points, {}, &Point::id);
+  return points;
+}
+
+/// The files below `folder` that may be sa-bench's results: those under its name, and any JSON in the folder itself.
+void find_result_files(const Path& folder, int depth, std::vector<Path>& found) {
+  constexpr int kDeepest = 4;
+  for (const Path& entry : list_folder(folder)) {
+    const std::string name = entry.filename();
+    if (entry.extension() == ".json" && (depth == 0 || name.starts_with("results_concurrency_"))) {
+      found.push_back(entry);
+    } else if (depth < kDeepest && name != record::kBenchmarksFolder && is_folder(entry)) {
+      find_result_files(entry, depth + 1, found);
+    }
+  }
+}
+
+/// The results of a command that has marked no window, in the order in which they were measured.
+std::vector<Point> unmarked_points(const Reading& reading) {
+  std::vector<Path> files;
+  find_result_files(reading.folder(), 0, files);
+  const auto result_in = [&](const Path& file) { return reading.files.summary_of(file).value_or(Json()); };
+  std::ranges::stable_sort(files, {}, [&](const Path& file) { return result_in(file)["benchmark_start_time_unix"].number(); });
+  std::map<int, int> times_seen;
+  std::vector<Point> points;
+  for (const Path& file : files) {
+    const Json result = result_in(file);
+    auto concurrency = result.contains("output_throughput") ? result["max_concurrency"].integer() : std::nullopt;
+    // One that is cut short must show as a point that cannot be read.
+    if (const std::string stem = file.stem(); result.is_null() && stem.starts_with("results_concurrency_"))
+      concurrency = parse_integer(split(stem, '_')[2]);
+    if (!(concurrency > 0) || !std::in_range<int>(*concurrency)) continue;
+    const int value = static_cast<int>(*concurrency);
+    points.push_back(reading.point_in({reading.benchmark.name, value, ++times_seen[value]},
+                                      file.lexically_relative(reading.folder()), "result_missing"));
+  }
+  return points;
+}
+
+/// The caller of a command may choose among its concurrencies, so one is missed only where something waits for it.
+std::vector<Point> command_points(const Reading& reading) {
   std::map<int, int> times_marked;
   std::vector<Point> points;
-  for (const record::Window& window : record::read_windows(windows_of(reading.plan, reading.benchmark, reading.job))) {
+  for (const record::Window& window : reading.windows()) {
     const record::PointId id{reading.benchmark.name, window.concurrency, ++times_marked[window.concurrency]};
     points.push_back(point_of_window(reading, id, window));
   }
-  if (points.empty() && !reading.plan.measures_power()) return points;
-  for (const record::PointId& id : reading.benchmark.points()) {
-    if (id.repeat > times_marked[id.concurrency]) points.push_back(point_without_result(id));
+  const bool expects_all = !points.empty() || reading.plan.measures_power() ||
+                           (reading.benchmark.owes_results && reading.benchmark.client != plan::Client::command);
+  if (points.empty()) points = unmarked_points(reading);
+  return expects_all ? with_missing(reading, std::move(points)) : points;
+}
+
+bool client_has_failed(const Reading& reading) {
+  return std::ranges::any_of(record::read_events(reading.job), [&](const record::Event& event) {
+    return event.step == reading.benchmark.step &&
+           (event.type == record::EventType::failure ||
+            (event.type == record::EventType::benchmark_ended && !event.data.is_null()));
+  });
+}
+
+/// AgentX divides by the GPUs that its variables claim.
+void note_claimed_gpus(Point& point, const Json& aggregate, int working) {
+  const Json& throughput = aggregate["request_metrics"]["throughput"];
+  const auto claimed = quotient(point.total_tokens_per_second, throughput["per_gpu"]["total_tput_tps"].number());
+  if (!claimed || working == 0 || std::abs(*claimed - working) < 0.5) return;
+  point.notes.push_back(fmt::format("its aggregate counts {:.0f} GPUs, but {} ran", *claimed, working));
+}
+
+Point agentx_point(const Reading& reading, const Path& file, const Json& aggregate, int concurrency) {
+  const plan::Benchmark& benchmark = reading.benchmark;
+  Point point = reading.point_in({benchmark.name, concurrency}, file.filename(), "result_missing");
+  const Path replay = replay_folder_of(reading.folder() / benchmark.replay_folder, concurrency);
+  judge_replay(point, read_replay_summary(replay), benchmark.most_failed_share);
+  note_claimed_gpus(point, aggregate, reading.plan.gpus().working);
+  for (const record::Window& window : reading.windows()) {
+    if (window.concurrency != concurrency) continue;
+    point.marked_result = (benchmark.folder() / window.result_path).lexically_normal();
+    // The script leaves its window open if the replay fails.
+    judge_window(point, window);
   }
-  std::ranges::stable_sort(points, {}, &Point::id);
+  return point;
+}
+
+std::vector<Point> agentx_points(const Reading& reading) {
+  const plan::Benchmark& benchmark = reading.benchmark;
+  if (!benchmark.owes_results) return command_points(reading);
+  std::vector<Point> points;
+  for (const Path& file : list_folder(reading.folder())) {
+    const Json aggregate = file.extension() == ".json" ? reading.files.summary_of(file).value_or(Json()) : Json();
+    const auto concurrency = aggregate["conc"].integer();
+    if (is_agentx_aggregate(aggregate) && concurrency > 0 && std::in_range<int>(*concurrency))
+      points.push_back(agentx_point(reading, file, aggregate, static_cast<int>(*concurrency)));
+  }
+  points = with_missing(reading, std::move(points));
+  if (!client_has_failed(reading)) return points;
+  // The script writes an aggregate even for a replay that it rejects, and then stops.
+  Point* last_begun = points.size() == 1 ? &points.front() : nullptr;
+  for (const int concurrency : benchmark.concurrencies) {
+    const Path all = reading.folder() / benchmark.replay_folder;
+    Point& point = *std::ranges::find(points, concurrency, &Point::concurrency);
+    if (!point.result.empty() || replay_folder_of(all, concurrency) != all) last_begun = &point;
+  }
+  if (last_begun && last_begun->valid) last_begun->reject("failed");
+  return points;
+}
+
+/// Each run has a folder, whose name ends in `_c<concurrency>_<job id>`. A run on a trace's own schedule has none, and
+/// is the point of concurrency 0.
+std::vector<Point> aiperf_points(const Reading& reading) {
+  const plan::Benchmark& benchmark = reading.benchmark;
+  std::set<int> concurrencies(benchmark.concurrencies.begin(), benchmark.concurrencies.end());
+  if (concurrencies.empty()) concurrencies = {0};
+  std::vector<Point> points;
+  for (const int concurrency : concurrencies) {
+    const record::PointId id{benchmark.name, concurrency};
+    const std::string end = concurrency == 0 ? "" : fmt::format("_c{}_{}", concurrency, reading.plan.job_id);
+    Point& point = points.emplace_back(point_without_result(id));
+    for (const Path& folder : list_folder(reading.folder() / "artifacts")) {
+      if (!folder.native().ends_with(end) || !path_exists(folder / kAiperfSummary)) continue;
+      point = reading.point_in(id, "artifacts" / folder.filename() / kAiperfSummary, "result_missing");
+      judge_replay(point, reading.files.summary_of(folder / kAiperfSummary).value_or(Json()), benchmark.most_failed_share);
+    }
+  }
   return points;
 }
 
@@ -77,8 +203,12 @@ std::vector<Point> read_points(const plan::Plan& plan, const plan::Benchmark& be
     case plan::Client::native:
       return native_points(reading);
     case plan::Client::command:
-      return marked_points(reading);
+    case plan::Client::fixed_sequence:
+      return command_points(reading);
+    case plan::Client::agentx:
+      return agentx_points(reading);
     case plan::Client::aiperf:
+      return aiperf_points(reading);
     case plan::Client::eval:
     case plan::Client::tool:
       break;
@@ -89,7 +219,7 @@ std::vector<Point> read_points(const plan::Plan& plan, const plan::Benchmark& be
 Result<Json> read_aiperf_summary(const plan::Benchmark& benchmark, const record::JobDirectory& job) {
   Path summary;
   for (const Path& folder : list_folder(job.logs() / benchmark.folder() / "artifacts")) {
-    if (path_exists(folder / "profile_export_aiperf.json")) summary = folder / "profile_export_aiperf.json";
+    if (path_exists(folder / kAiperfSummary)) summary = folder / kAiperfSummary;
   }
   return summary.empty() ? Json() : read_json_file(summary);
 }

@@ -1,5 +1,6 @@
 #include "srtctl/results/point.hpp"
 
+#include "srtctl/results/aiperf.hpp"
 #include "srtctl/results/result_file.hpp"
 
 namespace srtctl::results {
@@ -11,9 +12,9 @@ Point point_of(const record::PointId& id, const Path& file, const Result<Json>& 
     unreadable.notes = {summary.error().message};
     return unreadable;
   }
-  const Json& result = *summary;
+  const Json result = in_common_keys(*summary);
   Point point{{.benchmark = id.benchmark, .concurrency = id.concurrency, .repeat = id.repeat, .result = file}, result};
-  point.client = "other";
+  point.client = is_agentx_aggregate(*summary) ? "AgentX" : "other";
   const auto completed = result["completed"].integer();
   if (const auto measurement = measurement_of(result)) {
     point.reasons = measurement->reasons;

@@ -9,6 +9,7 @@ namespace srtctl::results {
 struct Point : record::Point {
   /// Its result under sa-bench's keys, whichever client measured it. Null if there is none to read.
   Json summary;
+  std::string marked_result;  // The result that its window names, where the figures come from another.
   std::optional<int> isl;
   std::optional<int> osl;
   std::optional<int> working_gpus;  // What its figures per GPU divide by.

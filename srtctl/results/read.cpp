@@ -4,6 +4,7 @@
 #include "srtctl/results/bottleneck.hpp"
 #include "srtctl/results/clients.hpp"
 #include "srtctl/results/power.hpp"
+#include "srtctl/results/scores.hpp"
 #include "srtctl/results/search.hpp"
 
 namespace srtctl::results {
@@ -29,7 +30,24 @@ std::vector<Point> all_points(const plan::Plan& plan, const record::JobDirectory
     std::ranges::move(read_points(plan, benchmark, job, files), std::back_inserter(points));
   }
   add_facts_of_plan(plan, points);
+  for (Point& point : points) {
+    if (plan.acceptance_length) point.notes.push_back(fmt::format("the acceptance length was fixed at {:g}", *plan.acceptance_length));
+  }
   return points;
+}
+
+/// For a client that has ended well.
+void judge_files(record::BenchmarkOutcome& outcome, const plan::Benchmark& benchmark, const record::JobDirectory& job,
+                 const std::vector<Point>& points) {
+  if (benchmark.scoring) judge_scores(outcome, *benchmark.scoring, job.logs() / benchmark.folder() / kEvalFolder);
+  const bool owes_results = benchmark.owes_results || benchmark.client == plan::Client::aiperf;
+  if (owes_results && std::ranges::all_of(points, [](const Point& point) { return point.result.empty(); })) {
+    outcome.cause = {.phase = record::Phase::benchmark,
+                     .kind = record::Fault::no_result,
+                     .summary = fmt::format("{} ended well, but left no result in the job's logs", benchmark.step),
+                     .help = "a client must write its results below /logs"};
+  }
+  if (outcome.cause) outcome.cause->step = benchmark.step;
 }
 
 record::BenchmarkOutcome outcome_of(const plan::Benchmark& benchmark, const record::JobDirectory& job,
@@ -45,6 +63,7 @@ record::BenchmarkOutcome outcome_of(const plan::Benchmark& benchmark, const reco
     if (event.type == record::EventType::step_started && event.step == benchmark.step) outcome.status = failed;
     if (event.type != record::EventType::benchmark_ended || event.step != benchmark.step) continue;
     outcome.cause = record_from_json<std::optional<record::Cause>>(event.data).value_or(record::Cause{});
+    if (!outcome.cause) judge_files(outcome, benchmark, job, points);
     outcome.status = !outcome.cause && are_sound ? completed : failed;
   }
   return outcome;

@@ -31,18 +31,83 @@ Result<yaml::Node> choose_cluster_record(const std::string& named, const matrix:
   return **records.begin();
 }
 
-void explain_absence(const matrix::Row& row, const matrix::RecipeReference& reference, Diagnostics& findings) {
+constexpr std::size_t kMostOfOneCause = 3;
+
+/// The first few names, and how many more there are.
+std::string first_few(const Words& names) {
+  if (names.size() <= kMostOfOneCause) return join(names, ", ");
+  return fmt::format("{} and {} more", join({names.begin(), names.begin() + kMostOfOneCause}, ", "),
+                     names.size() - kMostOfOneCause);
+}
+
+void explain_absences(const std::vector<RowJob>& jobs, Diagnostics& findings) {
   using enum matrix::RecipeReference::State;
-  if (reference.state == unnamed || reference.state == foreign) {
-    findings.error(row.place, "no-recipe", "{} has no srt-slurm recipe", row.label())
+  std::vector<const RowJob*> nameless;
+  std::vector<const RowJob*> lost;
+  Words keys;
+  Words files;
+  for (const RowJob& job : jobs) {
+    const matrix::RecipeReference& reference = job.recipe.reference;
+    if (reference.state == unnamed || reference.state == foreign) {
+      nameless.push_back(&job);
+      add_once(keys, "`" + job.row.name() + "`");
+    } else if (!reference.is_found()) {
+      lost.push_back(&job);
+      add_once(files, "`" + reference.written + "`");
+    }
+  }
+  if (!nameless.empty()) {
+    const matrix::Row& first = nameless.front()->row;
+    findings
+        .error(first.place, "no-recipe", "{} no srt-slurm recipe",
+               nameless.size() == 1 ? first.label() + " has" : fmt::format("{} rows of {} have", nameless.size(), first_few(keys)))
         .help("name one with `srt-recipe`, or with `CONFIG_FILE=` in `additional-settings`");
-  } else if (!reference.is_found()) {
-    findings.error(row.place, "no-recipe", "{} names `{}`, which does not exist", row.label(), reference.written)
+  }
+  if (!lost.empty()) {
+    findings
+        .error(lost.front()->row.place, "no-recipe", "the recipe of {} does not exist: {}",
+               lost.size() == 1 ? lost.front()->row.label() : count_of(lost.size(), "row"), first_few(files))
         .help("if it is in another folder, name that with --recipe-root");
   }
 }
 
+/// The jobs' findings, with only the first few of each cause in full.
+void sum_up_findings(const std::vector<RowJob>& jobs, Diagnostics& findings) {
+  struct Cause {
+    Diagnostics shown;
+    Words other_keys;
+  };
+  std::map<std::pair<Severity, std::string>, Cause> causes;
+  for (const RowJob& job : jobs) {
+    for (const Diagnostic& finding : job.findings.items()) {
+      Cause& cause = causes[{finding.severity, finding.name}];
+      Diagnostics with_it = cause.shown;
+      Diagnostics alone;
+      alone.add(finding);
+      with_it.merge(alone);
+      if (with_it.items().size() <= kMostOfOneCause) {
+        cause.shown = std::move(with_it);
+      } else {
+        add_once(cause.other_keys, "`" + job.row.name() + "`");
+      }
+    }
+  }
+  for (const auto& [kind, cause] : causes) {
+    findings.merge(cause.shown);
+    if (cause.other_keys.empty()) continue;
+    findings.add(kind.first, {}, kind.second, fmt::format("there are more of these, in {}", first_few(cause.other_keys)))
+        .help("choose fewer rows to see them");
+  }
+}
+
 }  // namespace
+
+std::string Batch::describe_losses() const {
+  Words parts;
+  if (without_recipe > 0) parts.push_back(count_of(without_recipe, "row") + " without a recipe");
+  if (faulty > 0) parts.push_back(count_of(faulty, "row") + " with an error");
+  return join(parts, " and ") + " cannot run";
+}
 
 compile::Settings Batch::shared_settings() const {
   compile::Settings settings = jobs.front().recipe.settings;
@@ -67,12 +132,10 @@ Result<Batch> compile_batch(const matrix::Matrix& matrix, matrix::Rows chosen, c
   Batch batch{.jobs = std::vector<RowJob>(chosen.size()), .for_other_clusters = given - std::ssize(chosen)};
   parallel_for(chosen.size(), [&](std::size_t i) {
     const std::string name(matrix::bare_label(runner_name.empty() ? chosen[i]["runner"].text() : runner_name));
-    batch.jobs[i] = compile_row(matrix.project, std::move(chosen[i]), record, settings, name, Extent::some_points);
+    batch.jobs[i] = compile_row(matrix, std::move(chosen[i]), record, settings, name, chosen.size() == 1 ? Extent::sole_row : Extent::some_points);
   });
-  for (const RowJob& job : batch.jobs) {
-    explain_absence(job.row, job.recipe.reference, batch.findings);
-    batch.findings.merge(job.findings);
-  }
+  sum_up_findings(batch.jobs, batch.findings);
+  explain_absences(batch.jobs, batch.findings);
   batch.without_recipe = std::erase_if(batch.jobs, [](const RowJob& job) { return !job.recipe.reference.is_found(); });
   return batch;
 }

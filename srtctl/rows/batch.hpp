@@ -9,8 +9,12 @@ namespace srtctl::rows {
 struct Batch {
   std::vector<RowJob> jobs;  // Of the rows whose recipe was found.
   std::int64_t without_recipe = 0;
+  std::int64_t faulty = 0;  // Rows that a dry run has left out for their errors.
   std::int64_t for_other_clusters = 0;
   Diagnostics findings;
+
+  /// Which rows cannot run, in a sentence.
+  std::string describe_losses() const;
 
   /// The settings that hold for the whole sweep, which has one image cache. There must be a job.
   compile::Settings shared_settings() const;

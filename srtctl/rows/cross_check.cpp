@@ -3,7 +3,6 @@
 #include <set>
 
 #include "srtctl/compile/layout.hpp"
-#include "srtctl/inferencex/acceptance.hpp"
 #include "srtctl/matrix/binding.hpp"
 
 namespace srtctl::rows {
@@ -72,12 +71,12 @@ struct CrossCheck {
   }
 
   void acceptance() const {
-    if (is_one_of(row["spec-decoding"].text(), {"", "none"}) || inferencex::find_forced_acceptance(recipe.tree)) return;
+    if (is_one_of(row["spec-decoding"].text(), {"", "none"})) return;
     findings
         .warning(row.place ? row.place : recipe.at("name"), "row-acceptance",
                  "`{}` speculates with real acceptance, but InferenceX's agentic figures are at a fixed length",
                  row.name())
-        .help("to compare with those, set the length in the recipe");
+        .help("to compare with those, fix the length; see the matrix's page in the manual");
   }
 
   void image() const {
@@ -91,7 +90,7 @@ struct CrossCheck {
 
 }  // namespace
 
-void cross_check(const matrix::Row& row, const RowRecipe& recipe, bool is_whole_item, Diagnostics& findings) {
+void cross_check(const matrix::Row& row, const RowRecipe& recipe, bool is_whole_item, bool has_fixed_acceptance, Diagnostics& findings) {
   Diagnostics reported_by_the_compiler;
   const recipe::Recipe read =
       recipe::read_recipe(recipe.bound->root, recipe.settings.cluster, reported_by_the_compiler);
@@ -100,7 +99,7 @@ void cross_check(const matrix::Row& row, const RowRecipe& recipe, bool is_whole_
     check.concurrencies(is_whole_item);
     check.lengths();
   }
-  if (row.is_agentic() && !row.is_on("eval-only")) check.acceptance();
+  if (row.is_agentic() && !row.is_on("eval-only") && !has_fixed_acceptance) check.acceptance();
   if (read.is_intact({"roles", "resources"})) check.topology();
   if (!read.model.container.empty()) check.image();
 }

@@ -4,6 +4,7 @@
 #include "srtctl/inferencex/row_variables.hpp"
 #include "srtctl/matrix/binding.hpp"
 #include "srtctl/rows/cross_check.hpp"
+#include "srtctl/rows/row_acceptance.hpp"
 
 namespace srtctl::rows {
 namespace {
@@ -16,35 +17,66 @@ void name_after_row(yaml::Node& recipe, const matrix::Row& row) {
   if (row.is_on("eval-only")) name->text += "-eval";
 }
 
+/// The same server cannot be measured at a fixed acceptance length and scored.
+void leave_out_eval(RowJob& job, TextMap& variables) {
+  variables["RUN_EVAL"] = job.row_variables["RUN_EVAL"] = "false";
+  job.findings
+      .warning(job.row.place, "row-acceptance", "{} runs without its eval, since its acceptance length is fixed",
+               job.row.label())
+      .help("run the eval as a job of its own, with --evals-only");
+}
+
+void carry_variables(compile::Settings& settings, TextMap variables) {
+  TextMap& environment = settings.environment;
+  const bool is_named_by_submitter = environment.contains("RUNNER_NAME");
+  if (const std::string* workspace = environment.find("INFMAX_WORKSPACE"))
+    variables.set_default("INFMAX_WORKSPACE", *workspace);
+  environment.update(variables);
+  // To the compiler it is the name of the job, and a sweep's jobs should each have their own.
+  if (!is_named_by_submitter) environment.erase("RUNNER_NAME");
+  settings.carried_variables = std::move(variables);
+}
+
 }  // namespace
 
 const plan::Plan* RowJob::plan() const {
   return compiled.variants.empty() || !compiled.variants.front().plan ? nullptr : &*compiled.variants.front().plan;
 }
 
-RowJob compile_row(const matrix::Project& project, matrix::Row row, const yaml::Node& record,
+RowJob compile_row(const matrix::Matrix& matrix, matrix::Row row, const yaml::Node& record,
                    const compile::Settings& settings, const std::string& runner_name, Extent extent) {
   RowJob job{.row = std::move(row)};
-  job.recipe = recipe_of_row(project, job.row, record, settings);
+  const Setting setting{matrix, job.row, record, runner_name};
+  job.recipe = recipe_of_row(setting, settings);
   job.findings = job.recipe.findings;
-  Result<TextMap> variables = inferencex::variables_of_row(job.row, runner_name);
-  if (!variables) job.findings.error(job.row.place, "bad-value", "{}: {}", job.row.label(), variables.error().message);
-  if (!job.recipe.bound || !variables) return job;
+  if (!job.recipe.bound) return job;
 
-  TextMap& environment = job.recipe.settings.environment;
-  if (const std::string* workspace = environment.find("INFMAX_WORKSPACE"))
-    variables->set_default("INFMAX_WORKSPACE", *workspace);
-  environment.update(*variables);
-  // To the compiler it is the name of the job, and a sweep's jobs should each have their own.
-  if (!settings.environment.contains("RUNNER_NAME")) environment.erase("RUNNER_NAME");
-  job.recipe.settings.carried_variables = *std::move(variables);
-  cross_check(job.row, job.recipe, extent == Extent::whole_item, job.findings);
+  job.row_variables = inferencex::variables_of_row(job.row, runner_name, matrix.is_later_format);
+  if (const std::string name = settings.environment.get("RESULT_FILENAME"); extent == Extent::sole_row && !name.empty())
+    job.row_variables["RESULT_FILENAME"] = name;
+  TextMap variables = job.row_variables;
+  variables.update(job.recipe.variables);
 
   yaml::Document document = *job.recipe.bound;
   name_after_row(document.root, job.row);
   narrow_to_row(document.root, job.row);
-  if (job.row.is_on("eval-only")) inferencex::drop_forced_acceptance(document.root);
-  job.compiled = compile::compile(std::move(document), "", job.recipe.settings);
+  // Before the acceptance length is worked out, since an edit may change the draft that it depends on.
+  recipe::apply_edits(document.root, settings.edits, job.findings);
+  if (const Result<> settled = settle_acceptance(document.root, setting, job.recipe.settings.cluster, variables); !settled) {
+    job.findings
+        .error(job.row.place, "row-acceptance", "{} must run at a fixed acceptance length, but {}", job.row.label(),
+               settled.error().message)
+        .help(matrix.is_later_format ? "add its golden curve, or a rule with `curve` or `acceptance_length`" : "");
+  }
+  if (job.findings.has_errors()) return job;
+  const bool is_fixed = inferencex::find_forced_acceptance(document.root) != nullptr;
+  if (is_fixed && job.row.is_on("run-eval")) leave_out_eval(job, variables);
+  carry_variables(job.recipe.settings, std::move(variables));
+  cross_check(job.row, job.recipe, extent == Extent::whole_item, is_fixed, job.findings);
+
+  compile::Settings edited = job.recipe.settings;
+  edited.edits.clear();
+  job.compiled = compile::compile(std::move(document), "", edited);
   job.findings.merge(job.compiled.findings());
   return job;
 }

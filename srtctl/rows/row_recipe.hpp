@@ -3,8 +3,8 @@
 // From a row to its recipe, and the settings with which that is compiled.
 
 #include "srtctl/compile/compile.hpp"
-#include "srtctl/matrix/matrix.hpp"
 #include "srtctl/matrix/recipe_lookup.hpp"
+#include "srtctl/rows/setting.hpp"
 
 namespace srtctl::rows {
 
@@ -12,13 +12,13 @@ struct RowRecipe {
   matrix::RecipeReference reference;
   std::optional<yaml::Document> bound;  // Absent if none was found, or after an error.
   compile::Settings settings;
+  TextMap variables;  // What the project, the cluster and the row's settings add to those that describe the row.
   Diagnostics findings;
 };
 
-/// Finds and binds the row's recipe. `record`, that of its cluster or a null, stands in where `settings` has no cluster
-/// file.
-RowRecipe recipe_of_row(const matrix::Project& project, const matrix::Row& row, const yaml::Node& record,
-                        compile::Settings settings);
+/// Finds and binds the row's recipe, and applies the project's rules. The cluster's record stands in where `settings`
+/// has no cluster file.
+RowRecipe recipe_of_row(const Setting& setting, compile::Settings settings);
 
 /// The record of the first cluster that can run the row; a null if the runner file has none.
 const yaml::Node& first_record(const matrix::Runners& runners, const matrix::Row& row);

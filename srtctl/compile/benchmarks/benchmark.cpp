@@ -81,10 +81,14 @@ plan::Step client_step(Job& job, const recipe::Benchmark& given, plan::Benchmark
     describe_built_in(job, given, benchmark, step, node);
   }
   step.env.update(given.env);
+  if (given.type == "custom") recognise_client(job, given, benchmark, step);
+  // It replays a trace on the trace's own schedule.
+  if (given.type == "mooncake-router") benchmark.concurrencies.clear();
   return step;
 }
 
 plan::Step& add_measuring(Job& job, plan::Benchmark& benchmark, plan::Step step, const std::string& name) {
+  if (benchmark.client == plan::Client::eval) add_scoring(job, benchmark, step);
   step.name = benchmark.step = name;
   step.log = name + ".out";
   step.stage = plan::Stage::measure;
@@ -125,7 +129,8 @@ void add_post_eval(Job& job) {
   if (last_client.empty()) return;
   plan::Benchmark& benchmark = add_benchmark(job, "eval");
   benchmark.name = plan::kPostEval;
-  benchmark.is_optional = true;
+  // InferenceX fails a single-node row with its eval.
+  benchmark.is_optional = !job.workflow.labels || job.workflow.labels->multinode;
   plan::Step& eval = add_measuring(job, benchmark, eval_step(job, job.recipe.benchmarks.front()), "eval");
   eval.after = {last_client};
   eval.on_failure = plan::OnFailure::warn;

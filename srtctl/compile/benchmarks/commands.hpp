@@ -23,6 +23,12 @@ BenchmarkCommands tool_commands(const Job& job, const recipe::Benchmark& given, 
 /// The accuracy run, without its name and its place in the order.
 plan::Step eval_step(const Job& job, const recipe::Benchmark& given);
 
+/// Finds out which client a custom command starts, what it will measure, and where its results will be.
+void recognise_client(const Job& job, const recipe::Benchmark& given, plan::Benchmark& benchmark, plan::Step& step);
+
+/// Gives an eval of InferenceX's the thresholds of its project.
+void add_scoring(Job& job, plan::Benchmark& benchmark, const plan::Step& step);
+
 /// Reports `key` as missing unless it `is_there`.
 void require_benchmark_key(Job& job, const recipe::Benchmark& given, bool is_there, std::string_view key);
 

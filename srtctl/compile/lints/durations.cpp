@@ -27,7 +27,9 @@ StatedTime stated_time(const Job& job, const recipe::Benchmark& given, const pla
   }
   // A custom command's caller may pick any of the points for this job, so only one is certain.
   const yaml::Node& duration = recipe.node_of(given)["env"]["DURATION"];
-  return {seconds_in(duration.text), duration.place(), seconds_in(client.env.get("AIPERF_BENCHMARK_GRACE_PERIOD"))};
+  const bool is_agentx = inferencex::client_of_command(given.command) == plan::Client::agentx;
+  const std::string stated = duration.is_null() && is_agentx ? job.variables.get("DURATION") : duration.text;
+  return {seconds_in(stated), duration.is_null() ? recipe.at(given.path("command")) : duration.place(), seconds_in(client.env.get("AIPERF_BENCHMARK_GRACE_PERIOD"))};
 }
 
 void lint_time_limit(const Job& job, const StatedTime& stated, Diagnostics& findings) {
@@ -54,7 +56,14 @@ void lint_grace_period(const Job& job, const recipe::Benchmark& given, const pla
   const bool is_timed = given.uses_aiperf() && given.aiperf_args.find("benchmark-duration");
   const bool has_grace = client.env.contains("AIPERF_BENCHMARK_GRACE_PERIOD") ||
                          has(client.params["aiperf_args"].items(), Json("--benchmark-grace-period"));
-  if ((is_agentx || is_timed) && !has_grace) {
+  if (inferencex::client_of_command(given.command) == plan::Client::agentx &&
+      !inferencex::reads_grace_period(given.command, job.workspace_files())) {
+    findings
+        .warning(job.recipe.at(given.path("command")), "short-grace-period",
+                 "this script hands AIPerf no grace period, so requests still open 30 s after the duration are dropped")
+        .help(fmt::format("{}use a checkout of InferenceX whose script reads AIPERF_BENCHMARK_GRACE_PERIOD",
+                          has_grace ? "the job's grace period cannot take effect; " : ""));
+  } else if ((is_agentx || is_timed) && !has_grace) {
     findings
         .warning(job.recipe.at(given.path(is_agentx ? "command" : "aiperf_args.benchmark-duration")),
                  "short-grace-period", "AIPerf drops the requests that are still open 30 s after its duration")

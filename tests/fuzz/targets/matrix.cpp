@@ -45,7 +45,7 @@ void check_matrix(std::string_view input) {
   }
   if (rows.empty()) return;
   for (const matrix::Row& row : {rows.front(), rows.back()})
-    rows::compile_row(matrix.project, row, matrix.runners.record_of(row["runner"].text()), {}, "runner",
+    rows::compile_row(matrix, row, matrix.runners.record_of(row["runner"].text()), {}, "runner",
                       rows::Extent::whole_item);
 }
 

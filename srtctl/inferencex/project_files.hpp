@@ -1,0 +1,27 @@
+#pragma once
+
+// What the files of an InferenceX checkout say about the jobs that run in it.
+
+#include "srtctl/plan/benchmark.hpp"
+
+namespace srtctl::inferencex {
+
+/// Gives a file's text by its path in the checkout, or nothing.
+using ReadProjectFile = std::function<std::optional<std::string>(const std::string& path)>;
+
+/// The kind of client that a custom command starts.
+plan::Client client_of_command(std::string_view command);
+
+/// Whether the AgentX script that `command` starts hands `AIPERF_BENCHMARK_GRACE_PERIOD` to AIPerf.
+bool reads_grace_period(std::string_view command, const ReadProjectFile& read);
+
+/// The highest version of `samples.csv` that the project's power validator takes.
+int readable_samples_version(const ReadProjectFile& read);
+
+/// The thresholds for a model's evals. Nothing if the project has no such file.
+Result<std::optional<plan::Scoring>> read_thresholds(const ReadProjectFile& read, const std::string& model_prefix);
+
+/// For a task that the project does not name.
+constexpr double kUsualThreshold = 0.85;
+
+}  // namespace srtctl::inferencex

@@ -1,0 +1,62 @@
+#pragma once
+
+// What a launcher would otherwise hard-code for its own clusters and models. The project file states it as rules.
+
+#include "srtctl/yaml/fields.hpp"
+
+namespace srtctl::matrix {
+
+/// What is known of a row, by the names that conditions use. A fact may have several values, or none.
+using Facts = OrderedMap<Words>;
+
+/// Shell patterns for some facts. It holds if each of those facts has a value that matches one of its patterns.
+struct Condition {
+  OrderedMap<Words> patterns;
+  Span place;
+
+  bool read(const yaml::Node& node, yaml::Reader& reader);
+  static Json schema();
+
+  /// The first fact that does not match; empty if the condition holds.
+  std::string first_mismatch(const Facts& facts) const;
+};
+
+struct Rule {
+  Condition when;
+  Condition needs;
+  yaml::Node set;  // By dotted paths, as are the next two.
+  yaml::Node defaults;
+  Words unset;
+  TextMap variables;
+  std::string time_limit;
+  std::string checkpoint;
+  std::string draft_method;
+  std::string curve;
+  std::optional<double> acceptance_length;
+
+  void fields(yaml::Fields& table);
+};
+
+/// Those of `rules` that apply, in order.
+std::vector<const Rule*> matching_rules(const std::vector<Rule>& rules, const Facts& facts);
+
+/// The last value that one of `rules` gives to `member`.
+template <class T>
+T last_given(const std::vector<const Rule*>& rules, T Rule::* member) {
+  T value{};
+  for (const Rule* rule : rules) {
+    if (rule->*member != T{}) value = rule->*member;
+  }
+  return value;
+}
+
+/// Makes the rule's changes to a recipe.
+void edit_recipe(yaml::Node& recipe, const Rule& rule);
+
+/// The key at a dotted path, made a null if it is absent. Nothing if a value on the way is no mapping, which is the
+/// compiler's to report.
+yaml::Node* key_at(yaml::Node& recipe, std::string_view dotted_path);
+void set_key(yaml::Node& recipe, std::string_view dotted_path, const Json& value);
+void set_default_key(yaml::Node& recipe, std::string_view dotted_path, const Json& value);
+
+}  // namespace srtctl::matrix

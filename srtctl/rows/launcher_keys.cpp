@@ -1,0 +1,86 @@
+#include "srtctl/rows/launcher_keys.hpp"
+
+#include "srtctl/inferencex/acceptance.hpp"
+#include "srtctl/matrix/checker.hpp"
+
+namespace srtctl::rows {
+namespace {
+
+using matrix::set_default_key;
+using matrix::set_key;
+
+bool measures_power(const yaml::Node& recipe) { return recipe["telemetry"]["enabled"].boolean() == true; }
+
+void set_step_options(yaml::Node& recipe, const Setting& setting) {
+  set_key(recipe, "srun_options.container-workdir", "/infmax-workspace");
+  if (setting.row.is_multinode()) return;
+  set_key(recipe, "srun_options.gpus-per-node", std::to_string(setting.row.gpus()));
+  for (const std::string& argument : matrix::texts_of(setting.record["slurm"]["srun-args"])) {
+    const std::string_view option = std::string_view(argument).substr(std::min(argument.find_first_not_of('-'), argument.size()));
+    const std::size_t equals = std::min(option.find('='), option.size());
+    set_key(recipe, fmt::format("srun_options.{}", option.substr(0, equals)),
+            option.substr(std::min(equals + 1, option.size())));
+  }
+}
+
+void set_client_variables(yaml::Node& recipe, const matrix::Row& row) {
+  if (recipe["benchmark"]["type"].text != "custom") return;
+  if (row.is_agentic()) {
+    set_default_key(recipe, "benchmark.env.RESULT_DIR", "/logs/agentic");
+    set_key(recipe, "benchmark.env.ENABLE_AGENTX_POWER", measures_power(recipe) ? "1" : "0");
+  }
+  if (!row.is_multinode()) set_key(recipe, "benchmark.env.RESULT_DIR", row.is_agentic() ? "/logs/agentic" : "/logs");
+}
+
+/// A single-node recipe's own budget stands.
+void lengthen_start_up(yaml::Node& recipe) {
+  if (!recipe["health_check"].is_map()) return;
+  if (parse_integer(recipe["health_check"]["max_attempts"].text).value_or(0) < kLaunchersHealthAttempts)
+    set_key(recipe, "health_check.max_attempts", kLaunchersHealthAttempts);
+}
+
+/// The eval is given the row's context length, so the engine must have exactly that.
+void fit_context_to_eval(yaml::Node& recipe, const matrix::Row& row) {
+  const yaml::Node& engine = recipe["engine"].is_map() ? recipe["engine"]["type"] : recipe["engine"];
+  const std::string type = engine.is_null() ? recipe["backend"]["type"].text : engine.text;
+  Words flags{"context-length"};
+  if (type == "trtllm") flags = {"max_seq_len", "max_num_tokens"};
+  if (is_one_of(type, {"vllm", "atom", "tokenspeed"})) flags = {"max-model-len"};
+  if (!is_one_of(type, {"", "sglang", "trtllm", "vllm", "atom", "tokenspeed"}) || !row.fields.contains("max-model-len")) return;
+  for (const std::string& flag : flags) {
+    inferencex::set_argument(inferencex::arguments_in(recipe, type.empty() ? "sglang" : type, "agg"), flag,
+                             yaml::from_json(row.fields["max-model-len"]));
+  }
+}
+
+TextMap mount_hub_cache(yaml::Node& recipe, const yaml::Node& record) {
+  constexpr std::string_view kTarget = "/mnt/hf_hub_cache/";
+  const yaml::Node& volume = record["slurm"]["volumes"]["hf-hub-cache"]["path"];
+  if (!volume.is_text()) return {};
+  if (recipe["extra_mount"].is_null()) recipe.set("extra_mount", yaml::make_list());
+  if (yaml::Node* mounts = recipe.find("extra_mount"); mounts->is_list())
+    mounts->children.push_back(yaml::make_text(fmt::format("{}:{}", volume.text, kTarget), volume.span));
+  return {{"HF_HUB_CACHE", std::string(kTarget)}};
+}
+
+}  // namespace
+
+TextMap set_launcher_keys(yaml::Node& recipe, const Setting& setting) {
+  const matrix::Row& row = setting.row;
+  const bool is_later = setting.matrix.is_later_format;
+  // A custom client takes its concurrencies from the row's variables, and the power package must expect those.
+  const bool follows_row = is_later || recipe["benchmark"]["type"].text == "custom";
+  if (follows_row && measures_power(recipe) && recipe["benchmark"].is_map() && !recipe["benchmark"].find("search"))
+    set_key(recipe, "benchmark.concurrencies", row.concurrencies());
+  if (!is_later) return {};
+  set_step_options(recipe, setting);
+  set_client_variables(recipe, row);
+  if (row.is_multinode()) {
+    lengthen_start_up(recipe);
+    return {};
+  }
+  if (row.is_on("eval-only") && !row.is_agentic()) fit_context_to_eval(recipe, row);
+  return mount_hub_cache(recipe, setting.record);
+}
+
+}  // namespace srtctl::rows

@@ -1,0 +1,14 @@
+#pragma once
+
+#include "srtctl/rows/setting.hpp"
+
+namespace srtctl::rows {
+
+/// How often InferenceX's launcher asks whether a server is up.
+constexpr int kLaunchersHealthAttempts = 720;
+
+/// Sets the keys of a bound recipe that InferenceX's launcher sets on every cluster. Gives the variables that go with
+/// them.
+TextMap set_launcher_keys(yaml::Node& recipe, const Setting& setting);
+
+}  // namespace srtctl::rows
