@@ -8,11 +8,31 @@ namespace {
 
 constexpr const char* kOnlyAppend = "restore the old entries, and put new ones at the end: `srtctl changelog add` does";
 
+constexpr const char* kFixHelp = "`srtctl changelog fix --base REF` mends this, and leaves the old entries alone";
+
+/// False unless new entries among the old ones are all that is wrong.
+bool report_misplaced_entries(const Change& change, Diagnostics& faults) {
+  const std::vector<std::size_t> added = new_blocks(change.base.text(), change.head.text()).value_or(std::vector<std::size_t>());
+  const std::vector<std::size_t> starts = entry_starts(change.head.text());
+  bool is_reported = false;
+  for (std::size_t i = 0; i < added.size(); ++i) {
+    const auto old_ones_below = static_cast<std::int64_t>(starts.size() - added.size() - (added[i] - i));
+    if (old_ones_below == 0) break;
+    faults
+        .error(change.head.line_at(starts[added[i]]), "changelog-history",
+               "this new entry stands above {} old {}, but new entries go at the end", old_ones_below, old_ones_below == 1 ? "one" : "ones")
+        .help(kFixHelp);
+    is_reported = true;
+  }
+  return is_reported;
+}
+
 bool history_is_kept(const Change& change, Diagnostics& faults) {
   const auto& [base, head] = change;
   if (base.document == head.document) return true;
   for (std::size_t i = 0; i < base.entries.size(); ++i) {
     if (i < head.entries.size() && content_of(base.entries[i]) == content_of(head.entries[i])) continue;
+    if (report_misplaced_entries(change, faults)) return false;
     faults
         .error(i < head.entries.size() ? head.entries[i].span : head.line_at(head.text().size() - 1),
                "changelog-history", "entry {} of the base has been changed, moved or removed", i + 1)
@@ -52,6 +72,11 @@ void check_links(const Change& change, const Links& links, Diagnostics& faults) 
 }
 
 void report_changed_bytes(const Change& change, std::size_t offset, Diagnostics& faults) {
+  if (new_blocks(change.base.text(), change.head.text())) {
+    faults.error(change.head.line_at(offset), "changelog-history", "a blank line or a blank has been added to the base's text here, or taken out")
+        .help(kFixHelp);
+    return;
+  }
   faults.error(change.head.line_at(offset), "changelog-history", "the base's text has changed here, if only in spacing")
       .help(kOnlyAppend);
 }
@@ -63,7 +88,7 @@ void check_added_bytes(const Change& change, Diagnostics& faults) {
   if (kept < before.size() || (change.additions().empty() && kept < after.size()))
     return report_changed_bytes(change, kept, faults);
   const auto refuse = [&](std::size_t offset, std::string_view message) {
-    faults.error(change.head.line_at(offset), "changelog-layout", "{}", message);
+    faults.error(change.head.line_at(offset), "changelog-layout", "{}", message).help(kFixHelp);
   };
   constexpr std::string_view kOneEmptyLine = "a new entry must follow exactly one empty line, and nothing else";
   bool is_first = true;
@@ -117,6 +142,8 @@ Diagnostics change_faults(const Change& change, const Links& links) {
   Diagnostics faults;
   if (!change.base.document || !change.head.document || !history_is_kept(change, faults)) return faults;
   check_links(change, links, faults);
+  // Line ends are a fault of the file itself, and would make every line look changed.
+  if (contains(change.head.text(), "\r\n") && !contains(change.base.text(), "\r\n")) return faults;
   if (change.corrections().empty()) {
     check_added_bytes(change, faults);
   } else if (change.additions().empty()) {

@@ -14,7 +14,13 @@ void check_bytes(File& file) {
                                                                         {"\u2028", "the line break U+2028"},
                                                                         {"\u2029", "the line break U+2029"}};
   const std::string& text = file.text();
+  const std::size_t windows_end = text.find("\r\n");
+  if (windows_end != std::string::npos) {
+    file.faults.error(file.line_at(windows_end), "changelog-bytes", "the changelog has CRLF line ends, and cannot hold a carriage return")
+        .help("save it with LF line ends; `srtctl changelog fix --base REF` does");
+  }
   for (const auto& [bytes, name] : kRefused) {
+    if (bytes == "\r" && windows_end != std::string::npos) continue;
     if (const std::size_t at = text.find(bytes); at != std::string::npos) {
       file.faults.error(file.line_at(at), "changelog-bytes", "the changelog cannot hold {}", name)
           .help("use spaces, and save the file with LF line ends");

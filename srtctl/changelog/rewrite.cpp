@@ -2,6 +2,7 @@
 
 #include <set>
 
+#include "srtctl/base/new_findings.hpp"
 #include "srtctl/changelog/text.hpp"
 
 namespace srtctl::changelog {
@@ -87,6 +88,19 @@ Result<std::string> with_own_links(const Change& change, const Links& links, Dia
     if (links.is_placeholder(change.head.entries[i]["pr-link"].text)) text = TRY(with_link_at(text, i, links.own()));
   }
   return text == change.head.text() ? text : checked_successor(change.base, text, links, faults);
+}
+
+Result<std::string> with_additions_tidied(const File& base, std::string_view head, Diagnostics& faults) {
+  const std::string text = replace_all(head, "\r\n", "\n");
+  const auto added = new_blocks(base.text(), text);
+  if (!added) return fail(added.error()).help("restore it by hand: only new entries and spacing are mended");
+  const std::vector<std::string_view> blocks = blocks_of(text);
+  Words entries;
+  for (const std::size_t i : *added) entries.emplace_back(blocks[i]);
+  const Change tidied{base, read_changelog({base.source->name, with_blocks(base.text(), entries)})};
+  TRY(require_none(new_findings(base.faults, tidied.head.faults), faults));
+  TRY(require_none(change_faults(tidied, {.are_checked = false}), faults));
+  return tidied.head.text();
 }
 
 Result<std::string> merge_into(const File& main, Change branch, const Links& links, Strictness strictness,

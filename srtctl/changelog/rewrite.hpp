@@ -14,6 +14,10 @@ Result<std::string> with_entry(const File& file, const Entry& entry, Diagnostics
 /// The head, with the pull request's link in place of the placeholders of its new entries.
 Result<std::string> with_own_links(const Change& change, const Links& links, Diagnostics& faults);
 
+/// The base's own bytes, followed by the head's new entries as the rules lay them out. Fails where that would lose
+/// anything but spacing.
+Result<std::string> with_additions_tidied(const File& base, std::string_view head, Diagnostics& faults);
+
 enum class Strictness {
   exact,
   /// Where nothing can be lost, do without a human: repair empty lines, accept that nothing is left to do, and follow

@@ -22,6 +22,35 @@ std::vector<std::string_view> blocks_of(std::string_view text) {
   return blocks;
 }
 
+std::string without_spacing(std::string_view text) {
+  std::string kept;
+  for (const std::string_view line : split_lines(without_bom(text))) {
+    if (!trim(line).empty()) kept.append(line.substr(0, line.find_last_not_of(" \t\r") + 1)).push_back('\n');
+  }
+  return kept;
+}
+
+Result<std::vector<std::size_t>> new_blocks(std::string_view base, std::string_view head) {
+  const auto opening = [](std::string_view text) {
+    const std::vector<std::size_t> starts = entry_starts(text);
+    return without_spacing(text.substr(0, starts.empty() ? text.size() : starts.front()));
+  };
+  if (opening(base) != opening(head)) return fail("the text above the first entry has changed");
+  const std::vector<std::string_view> old_blocks = blocks_of(base);
+  const std::vector<std::string_view> blocks = blocks_of(head);
+  std::vector<std::size_t> added;
+  std::size_t kept = 0;
+  for (std::size_t i = 0; i < blocks.size(); ++i) {
+    if (kept < old_blocks.size() && without_spacing(blocks[i]) == without_spacing(old_blocks[kept])) {
+      ++kept;
+    } else {
+      added.push_back(i);
+    }
+  }
+  if (kept < old_blocks.size()) return fail("entry {} of the base has been changed, moved or removed", kept + 1);
+  return added;
+}
+
 std::string_view separator_after(std::string_view text) { return text.empty() || text.ends_with("\n\n") ? "" : "\n"; }
 
 std::string with_blocks(std::string text, const Words& blocks) {

@@ -20,6 +20,12 @@ std::vector<std::size_t> entry_starts(std::string_view text);
 /// Each entry's lines, less the blank ones at their end.
 std::vector<std::string_view> blocks_of(std::string_view text);
 
+/// The lines that are not blank, without the white space at their ends.
+std::string without_spacing(std::string_view text);
+
+/// Which of the blocks of `head` are new, wherever they stand. Fails unless all the rest is `base`, apart from spacing.
+Result<std::vector<std::size_t>> new_blocks(std::string_view base, std::string_view head);
+
 /// What must stand between `text` and a further entry.
 std::string_view separator_after(std::string_view text);
 std::string with_blocks(std::string text, const Words& blocks);

@@ -139,6 +139,11 @@ Impact impact_on_key(const Sides& sides, const std::string& key, bool is_reached
   }
   Impact result{.introduced = new_findings(before.findings, after.findings)};
   result.inherited = new_findings(result.introduced, after.findings);
+  for (const KeySide* side : {&before, &after}) {
+    for (const RowLaunch& launch : side->launches) {
+      for (const auto& [name, path] : launch.files) result.used_files.insert(path);
+    }
+  }
   if (differs || !impact.to_run.empty()) result.keys.push_back(std::move(impact));
   return result;
 }
@@ -164,6 +169,7 @@ Impact impact_of(const Sides& sides, bool every_key) {
   for (Impact& part : parts) {
     std::ranges::move(part.keys, std::back_inserter(impact.keys));
     impact.introduced.merge(part.introduced);
+    impact.used_files.merge(part.used_files);
     if (every_key) impact.inherited.merge(part.inherited);
   }
   return impact;

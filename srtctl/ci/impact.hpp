@@ -25,6 +25,7 @@ struct Impact {
   std::vector<KeyImpact> keys;  // Those in which anything differs.
   Diagnostics introduced;       // About their rows and recipes.
   Diagnostics inherited;
+  std::set<Path> used_files;  // Those that the plans of the keys that were looked at name.
 };
 
 /// Only keys that the change can reach are looked at, unless `every_key`.

@@ -13,16 +13,42 @@ std::string_view status_of(const KeyImpact& key) {
 
 std::string verdict_of(const Review& review, bool passed) {
   const auto to_run = std::ranges::count_if(review.keys, [](const KeyImpact& key) { return !key.to_run.empty(); });
-  return fmt::format("{}: {}, {}; {} changed, {} affected", passed ? "passed" : "failed",
+  return fmt::format("{}: {}, {}; {} changed, {} affected{}", passed ? "passed" : "failed",
                      count_of(review.findings.count(Severity::error), "error"),
                      count_of(review.findings.count(Severity::warning), "warning"),
-                     count_of(review.changed_recipes, "recipe"), count_of(to_run, "config key"));
+                     count_of(review.changed_recipes, "recipe"), count_of(to_run, "config key"),
+ review.untraced.empty() ? "" : "; " + count_of(review.untraced.size(), "file") + " not traced");
 }
 
 std::string describe_sweep(const Review& review) {
   const auto evals = std::ranges::count_if(review.sweep, [](const matrix::Row& row) { return row.is_on("eval-only"); });
   return fmt::format("The sweep will take {}{}.", describe_size(review.sweep),
                      evals > 0 ? fmt::format("; evals are {} of the jobs", evals) : "");
+}
+
+std::string first_of(const Words& names, std::size_t most, std::string_view separator) {
+  const std::string shown = join({names.begin(), names.begin() + std::min(most, names.size())}, separator);
+  return names.size() > most ? fmt::format("{}{}and {} more", shown, separator, names.size() - most) : shown;
+}
+
+constexpr std::size_t kMostKeysNamed = 5;
+
+std::string describe_waivers(const Review& review) {
+  std::string text;
+  for (const Waiver& waiver : review.waivers) {
+    text += fmt::format("Waived for {} ({}): {}\n", count_of(waiver.keys.size(), "key"),
+                        printable(first_of(waiver.keys, kMostKeysNamed, ", ")), printable(waiver.reason));
+  }
+  return text;
+}
+
+std::string describe_untraced(const Review& review) {
+  constexpr std::size_t kMostFiles = 20;
+  Words names;
+  for (const std::string& name : review.untraced) names.push_back(printable(name));
+  if (names.empty()) return "";
+  return fmt::format("These changed files could not be traced to config keys. Add an entry if a benchmark uses them:\n    {}\n",
+                     first_of(names, kMostFiles, "\n    "));
 }
 
 constexpr std::string_view kPasteAdvice =
@@ -39,17 +65,17 @@ std::string fenced(const std::string& text, std::string_view language) {
 
 std::string render_keys(const std::vector<KeyImpact>& keys) {
   constexpr std::size_t kMostLines = 20;
-  OrderedMap<std::string> headings;
+  OrderedMap<Words> headings;
   for (const KeyImpact& key : keys) {
     const Words changes = key.presence == Presence::removed ? Words() : key.changes();
     std::string body;
     for (std::size_t i = 0; i < std::min(changes.size(), kMostLines); ++i)
       body += "    " + printable(changes[i]) + "\n";
     if (changes.size() > kMostLines) body += fmt::format("    and {} more\n", changes.size() - kMostLines);
-    headings[body] += fmt::format("{} ({})\n", printable(key.key), status_of(key));
+    headings[body].push_back(fmt::format("{} ({})", printable(key.key), status_of(key)));
   }
   std::string text;
-  for (const auto& [body, heading] : headings) text += heading + body + "\n";
+  for (const auto& [body, heading] : headings) text += first_of(heading, body.empty() ? heading.size() : kMostKeysNamed, "\n") + "\n" + body + "\n";
   return text;
 }
 
@@ -64,6 +90,9 @@ Json to_json(const KeyImpact& key) {
 
 std::string render_summary(const Review& review, bool passed) {
   std::string text = render_keys(review.keys);
+  for (const std::string& paragraph : {describe_waivers(review), describe_untraced(review)}) {
+    if (!paragraph.empty()) text += paragraph + "\n";
+  }
   if (review.missing_entry) text += fmt::format("{}\n\n{}\n", kPasteAdvice, format_entry(*review.missing_entry));
   return fmt::format("{}{}\n{}\n", text, describe_sweep(review), verdict_of(review, passed));
 }
@@ -72,6 +101,8 @@ std::string render_markdown(const Review& review, bool passed) {
   std::string text = fmt::format("## srtctl ci {}\n\n", verdict_of(review, passed));
   if (!review.findings.items().empty()) text += "### Findings\n\n" + fenced(render_text(review.findings), "text");
   if (!review.keys.empty()) text += "### What changes\n\n" + fenced(render_keys(review.keys), "text");
+  if (!review.waivers.empty()) text += "### Waivers\n\n" + fenced(describe_waivers(review), "text");
+  if (!review.untraced.empty()) text += "### Not traced\n\n" + fenced(describe_untraced(review), "text");
   if (review.missing_entry)
     text += fmt::format("### Changelog\n\n{}\n\n{}", kPasteAdvice, fenced(format_entry(*review.missing_entry), "yaml"));
   text += "### Sweep\n\n" + describe_sweep(review) + "\n\n";
@@ -89,6 +120,8 @@ Json to_json(const Review& review, bool passed) {
     if (!key.to_run.empty()) affected.push_back(key.key);
     keys.push_back(to_json(key));
   }
+  Json::Array waivers;
+  for (const Waiver& waiver : review.waivers) waivers.push_back(Json::Object{{"keys", waiver.keys}, {"reason", waiver.reason}});
   return Json::Object{{"passed", passed},
                       {"errors", review.findings.count(Severity::error)},
                       {"warnings", review.findings.count(Severity::warning)},
@@ -96,6 +129,8 @@ Json to_json(const Review& review, bool passed) {
                       {"old_diagnostics", to_json(review.old_findings)},
                       {"affected", affected},
                       {"keys", std::move(keys)},
+{"waivers", std::move(waivers)},
+{"untraced", review.untraced},
                       {"missing_entry", review.missing_entry ? Json(format_entry(*review.missing_entry)) : Json()},
                       {"sweep", Json::Object{{"jobs", review.sweep.size()}, {"gpus", total_gpus(review.sweep)}}}};
 }

@@ -1,5 +1,7 @@
 #include "srtctl/ci/review.hpp"
 
+#include "srtctl/changelog/additions.hpp"
+#include "srtctl/changelog/text.hpp"
 #include "srtctl/base/new_findings.hpp"
 #include "srtctl/base/parallel.hpp"
 #include "srtctl/changelog/change.hpp"
@@ -55,12 +57,35 @@ Source changelog_of(const Side& side) {
   return {path, side.project().files->read(path).value_or("")};
 }
 
+/// The base's entries cannot be told, so the new ones are those that `changelog plan` finds in the added lines.
+std::optional<std::vector<changelog::Entry>> entries_after_repair(const changelog::Change& change, Review& review) {
+  const auto has_more = [&](std::string_view start) {
+    const auto count_in = [&](const changelog::File& file) {
+      return std::ranges::count_if(split_lines(file.text()), [&](std::string_view line) { return trim(line).starts_with(trim(start)); });
+    };
+    return count_in(change.head) > count_in(change.base);
+  };
+  if (!has_more(changelog::kEntryStart) || !has_more(changelog::kLinkStart)) return std::vector<changelog::Entry>();
+  Diagnostics ignored;
+  auto added = changelog::added_entries(change.base.text(), *change.head.source, ignored);
+  if (added) {
+    for (changelog::Entry& entry : added->entries) entry.place = {};
+    return std::move(added->entries);
+  }
+  review.findings
+      .error(change.head.entries.back().span, "changelog-history", "the base's changelog is not valid YAML, and the new entries cannot be planned: {}",
+             added.error().message)
+      .help("repair the file in a pull request of its own, and add the entries after that is merged");
+  return std::nullopt;
+}
+
 /// The valid new entries. Nothing if the file is too broken to tell which they are.
 std::optional<std::vector<changelog::Entry>> review_changelog(const changelog::Change& change,
                                                               const changelog::Links& links, Review& review) {
   sort_out(change.base.faults, change.head.faults, review);
   const Diagnostics faults = change_faults(change, links);
   review.findings.merge(faults);
+  if (!change.base.document && !change.head.entries.empty()) return entries_after_repair(change, review);
   if (!change.head.document || !change.base.document ||
       std::ranges::count(faults.items(), "changelog-history", &Diagnostic::name) > 0)
     return std::nullopt;
@@ -90,19 +115,53 @@ Coverage coverage_of(const std::vector<changelog::Entry>& entries, const matrix:
   return covered;
 }
 
+/// Adds the waived keys to those that are `covered`.
+void apply_waivers(const Sides& sides, Words texts, Coverage& covered, Review& review) {
+  append(texts, waivers_in_commits(sides.base_commit).value_or(Words()));
+  for (Waiver& waiver : read_waivers(texts, sides.head.matrix, review.findings)) {
+    Words spared;
+    for (const KeyImpact& impact : review.keys) {
+      if (!has(waiver.keys, impact.key)) continue;
+      for (const std::string_view scenario : impact.to_run) {
+        if (covered.emplace(impact.key, scenario).second) add_once(spared, impact.key);
+      }
+    }
+    if (!spared.empty()) review.waivers.push_back({std::move(spared), std::move(waiver.reason)});
+  }
+}
+
+/// Keys that have changed in the same way share a finding.
+void report_missing_entries(const std::vector<const KeyImpact*>& uncovered, Diagnostics& findings) {
+  OrderedMap<std::vector<const KeyImpact*>> groups;
+  for (const KeyImpact* impact : uncovered)
+    groups[impact->presence == Presence::added ? impact->key : join(impact->changes(), "\n")].push_back(impact);
+  for (const auto& [changes, group] : groups) {
+    const KeyImpact& first = *group.front();
+    if (group.size() == 1) {
+      findings.error(first.place, "missing-entry", "`{}` {}, and no new changelog entry covers it", first.key,
+                     first.presence == Presence::added ? "is new" : "would run differently");
+      continue;
+    }
+    findings
+        .error(first.place, "missing-entry", "`{}` and {} would run differently in the same way, and no new changelog entry covers them",
+               first.key, count_of(group.size() - 1, "other key"))
+        .help("if their figures cannot change, say so in a commit's message: `No-rerun: KEY...: REASON`");
+  }
+}
+
 /// Reports each key that needs a run and has no entry, and drafts one entry for them all.
 void require_entries(const Coverage& covered, const matrix::Matrix& matrix, Review& review) {
   constexpr std::size_t kMostDescriptions = 5;
   changelog::Entry draft;
   std::set<std::string_view> scenarios;
   bool spares_a_scenario = false;
+  std::vector<const KeyImpact*> uncovered;
   for (const KeyImpact& impact : review.keys) {
     std::set<std::string_view> missing = impact.to_run;
     std::erase_if(missing, [&](std::string_view scenario) { return covered.contains({impact.key, scenario}); });
     if (missing.empty()) continue;
     const bool is_new = impact.presence == Presence::added;
-    review.findings.error(impact.place, "missing-entry", "`{}` {}, and no new changelog entry covers it", impact.key,
-                          is_new ? "is new" : "would run differently");
+    uncovered.push_back(&impact);
     draft.config_keys.push_back(impact.key);
     add_distinct(draft.description, is_new ? Words{"Add " + impact.key} : impact.changes());
     scenarios.insert(missing.begin(), missing.end());
@@ -110,6 +169,7 @@ void require_entries(const Coverage& covered, const matrix::Matrix& matrix, Revi
     spares_a_scenario = spares_a_scenario || missing.size() < lists.children.size();
   }
   if (draft.config_keys.empty()) return;
+  report_missing_entries(uncovered, review.findings);
   if (scenarios.size() == 1 && spares_a_scenario) draft.scenarios = {std::string(*scenarios.begin())};
   draft.description.resize(std::clamp<std::size_t>(draft.description.size(), 1, kMostDescriptions), "Run again");
   review.missing_entry = std::move(draft);
@@ -130,6 +190,10 @@ Review review_change(const Sides& sides, const ReviewOptions& options) {
     review.keys = std::move(impact.keys);
     review.findings.merge(impact.introduced);
     review.old_findings.merge(impact.inherited);
+    for (const Path& path : sides.changed) {
+      if (!impact.used_files.contains(path) && !is_compared_or_prose(sides.head.project(), path))
+        review.untraced.push_back(path);
+    }
   }
 
   const bool needs_run = std::ranges::any_of(review.keys, [](const KeyImpact& key) { return !key.to_run.empty(); });
@@ -139,7 +203,9 @@ Review review_change(const Sides& sides, const ReviewOptions& options) {
     if (const auto entries = review_changelog(change, links, review); entries && has_matrix) {
       const auto planned = plan_rows(*entries, sides.head.matrix, sides.base.matrix, {}, review.findings);
       if (planned) review.sweep = planned->all();
-      require_entries(coverage_of(*entries, sides.head.matrix), sides.head.matrix, review);
+      Coverage covered = coverage_of(*entries, sides.head.matrix);
+      if (needs_run) apply_waivers(sides, options.waivers, covered, review);
+      require_entries(covered, sides.head.matrix, review);
       if (review.missing_entry) review.missing_entry->pr_link = links.own();
     }
   }

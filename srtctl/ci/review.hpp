@@ -4,6 +4,7 @@
 
 #include "srtctl/changelog/entry.hpp"
 #include "srtctl/ci/impact.hpp"
+#include "srtctl/ci/waivers.hpp"
 #include "srtctl/matrix/row.hpp"
 
 namespace srtctl::ci {
@@ -12,6 +13,7 @@ struct ReviewOptions {
   std::string repo;
   std::optional<std::int64_t> pr_number;
   bool shows_old_findings = false;
+  Words waivers;  // Beside those in the commits.
 };
 
 /// It refers to the Sides that it was made from.
@@ -21,6 +23,8 @@ struct Review {
   std::size_t changed_recipes = 0;
   std::vector<KeyImpact> keys;
   std::optional<changelog::Entry> missing_entry;  // For the keys that need a run and that no new entry names.
+  std::vector<Waiver> waivers;                    // Each with the keys that it has spared a run.
+  Words untraced;                                 // Changed files that no plan names, and that may matter even so.
   matrix::Rows sweep;                             // What the new entries ask to run.
 };
 

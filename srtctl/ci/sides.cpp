@@ -3,6 +3,7 @@
 #include "srtctl/base/expansion.hpp"
 #include "srtctl/base/parallel.hpp"
 #include "srtctl/changelog/checkout.hpp"
+#include "srtctl/inferencex/project_files.hpp"
 
 namespace srtctl::ci {
 namespace {
@@ -37,6 +38,7 @@ bool is_matrix_file(const matrix::Project& project, const Path& path) {
 
 Result<Sides> read_sides(const std::string& commit, const cluster::Cluster& cluster, const Words& recipe_roots) {
   Sides sides;
+  sides.base_commit = commit;
   const matrix::Project on_disk = changelog::project_on_disk(sides.head.findings);
   Result<changelog::Baseline> baseline;
   parallel_for(2, [&](std::size_t task) {
@@ -57,6 +59,12 @@ bool is_recipe_file(const matrix::Project& project, const Path& path) {
     return false;
   }
   return holds_it(layout.recipes) || holds_it(layout.single_node_recipes);
+}
+
+bool is_compared_or_prose(const matrix::Project& project, const Path& path) {
+  return path.extension() == ".md" || is_matrix_file(project, path) || is_recipe_file(project, path) ||
+         path == project.at(matrix::kProjectFile) || path == project.at(inferencex::kRuntimeSettings) ||
+         lies_in(path, project.at(project.layout.shared_blocks)) || lies_in(path, project.at(inferencex::kGoldenCurves));
 }
 
 bool may_reach_any_row(const Sides& sides) {

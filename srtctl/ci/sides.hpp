@@ -19,6 +19,7 @@ struct Side {
 struct Sides {
   Side base;
   Side head;
+  std::string base_commit;
   std::set<Path> changed;
 };
 
@@ -27,6 +28,9 @@ Result<Sides> read_sides(const std::string& commit, const cluster::Cluster& clus
 
 /// Whether the path is that of a recipe, by where it lies.
 bool is_recipe_file(const matrix::Project& project, const Path& path);
+
+/// Whether an edit of the file shows in the rows or the plans themselves, or is prose.
+bool is_compared_or_prose(const matrix::Project& project, const Path& path);
 
 /// Whether something has changed that a row can reach without naming it: a script, a shared block, a cluster's record.
 bool may_reach_any_row(const Sides& sides);

@@ -64,6 +64,10 @@ void build_plan(Job& job) {
   add_engine_metrics(job);
   add_gpu_preparation(job);
   check_step_names(job);
+  for (plan::Step& step : job.plan.steps) {
+    if (!step.image.empty() && !job.settings.container_workdir.empty())
+      step.srun_options.set_default("container-workdir", job.settings.container_workdir);
+  }
 }
 
 /// The plan is whole only if there is no error.

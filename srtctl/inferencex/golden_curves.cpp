@@ -1,12 +1,13 @@
 #include "srtctl/inferencex/golden_curves.hpp"
 
+#include "srtctl/inferencex/project_files.hpp"
 #include "srtctl/matrix/checker.hpp"
 
 namespace srtctl::inferencex {
 namespace {
 
 Path curve_file(const matrix::Project& project, const std::string& stem) {
-  return project.at("infx/golden_al_distribution") / (stem + ".yaml");
+  return project.at(kGoldenCurves) / (stem + ".yaml");
 }
 
 Result<const yaml::Node*> read_curve_file(const matrix::Project& project, const std::string& stem) {

@@ -6,6 +6,9 @@
 
 namespace srtctl::inferencex {
 
+constexpr std::string_view kRuntimeSettings = "benchmarks/runtime_settings.sh";
+constexpr std::string_view kGoldenCurves = "infx/golden_al_distribution";
+
 /// Gives a file's text by its path in the checkout, or nothing.
 using ReadProjectFile = std::function<std::optional<std::string>(const std::string& path)>;
 

@@ -4,6 +4,7 @@
 
 #include "srtctl/base/shell.hpp"
 #include "srtctl/inferencex/names.hpp"
+#include "srtctl/inferencex/project_files.hpp"
 
 namespace srtctl::inferencex {
 namespace {
@@ -98,7 +99,7 @@ std::string result_filename(const matrix::Row& row, const std::string& runner_na
 
 /// Reads the lines `export NAME=VALUE`. The script is never run.
 void add_runtime_settings(const matrix::Project& project, TextMap& out, Diagnostics& findings) {
-  const Path file = project.at("benchmarks/runtime_settings.sh");
+  const Path file = project.at(kRuntimeSettings);
   const Result<std::string>& text = project.files->read(file);
   if (!text) return;
   for (const std::string_view line : split_lines(without_bom(*text))) {

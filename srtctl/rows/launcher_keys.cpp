@@ -12,8 +12,6 @@ using matrix::set_key;
 bool measures_power(const yaml::Node& recipe) { return recipe["telemetry"]["enabled"].boolean() == true; }
 
 void set_step_options(yaml::Node& recipe, const Setting& setting) {
-  set_key(recipe, "srun_options.container-workdir", "/infmax-workspace");
-  if (setting.row.is_multinode()) return;
   set_key(recipe, "srun_options.gpus-per-node", std::to_string(setting.row.gpus()));
   for (const std::string& argument : matrix::texts_of(setting.record["slurm"]["srun-args"])) {
     const std::string_view option = std::string_view(argument).substr(std::min(argument.find_first_not_of('-'), argument.size()));
@@ -73,12 +71,12 @@ TextMap set_launcher_keys(yaml::Node& recipe, const Setting& setting) {
   if (follows_row && measures_power(recipe) && recipe["benchmark"].is_map() && !recipe["benchmark"].find("search"))
     set_key(recipe, "benchmark.concurrencies", row.concurrencies());
   if (!is_later) return {};
-  set_step_options(recipe, setting);
   set_client_variables(recipe, row);
   if (row.is_multinode()) {
     lengthen_start_up(recipe);
     return {};
   }
+  set_step_options(recipe, setting);
   if (row.is_on("eval-only") && !row.is_agentic()) fit_context_to_eval(recipe, row);
   return mount_hub_cache(recipe, setting.record);
 }

@@ -31,6 +31,8 @@ void point_at_project(compile::Settings& settings, const Setting& setting, const
   }
   if (setting.matrix.is_later_format || setting.row.is_on("run-eval") || setting.row.is_on("eval-only") || mentions_workspace(recipe))
     settings.environment.set_default("INFMAX_WORKSPACE", project.absolute_root);
+  if (setting.matrix.is_later_format && !settings.environment.get("INFMAX_WORKSPACE").empty())
+    settings.container_workdir = "/infmax-workspace";
 }
 
 /// Preflight would find this too, but a cluster may have turned that off.

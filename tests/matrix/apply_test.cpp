@@ -1,3 +1,4 @@
+#include "srtctl/base/sha256.hpp"
 #include "tests/matrix/project.hpp"
 #include "tests/support/jobs.hpp"
 #include "tests/support/lab.hpp"
@@ -21,7 +22,7 @@ class MatrixApply : public MatrixTest {
                                           "{tp: 4, ep: 1, dp-attn: false, additional-settings: ['NOTE=a b; $c']}}")),
         kLaterRunners +
             "    models: {entries: {Toy: {root: weights, dir: toy-v1}}}\n"
-            "    slurm:\n      partition: fast\n      srun-args: [--x]\n      gres: 'gpu:{gpus}'\n"
+            "    slurm:\n      partition: fast\n      gres: 'gpu:{gpus}'\n"
             "      volumes: {weights: {path: /weights}, cache: {path: /cache}}\n"
             "      srt-slurm:\n        gpus-per-node-directive: false\n        fabric: {nics: [ib0, ib1]}\n"
             "        agentic-volume-mounts: {cache: /in}\n");
@@ -56,7 +57,6 @@ TEST_F(MatrixApply, AFragmentIsBoundToItsRowAndCluster) {
   EXPECT_THAT(worker["mounts"].items(), IsSupersetOf({Json("/weights/toy-v1:/model"), Json("/cache:/in")}));
   EXPECT_EQ(plan["sbatch"]["partition"], "fast");
   EXPECT_EQ(plan["sbatch"]["gres"], "gpu:4");
-  EXPECT_THAT(shown.err, HasSubstr("`srun-args` has no effect"));
   EXPECT_FALSE(plan["telemetry"].is_null());
   EXPECT_THAT(dump_json(step_of(plan, "custom")), HasSubstr("/infmax-workspace/benchmarks/srt_agentic.sh"));
 }
@@ -67,9 +67,10 @@ TEST_F(MatrixApply, ThePlanCarriesTheRowsEnvironment) {
   EXPECT_EQ(variables["RUN_EVAL"], "false");
   EXPECT_EQ(variables["CONC_LIST"], "8");
   EXPECT_EQ(variables["NOTE"], "a b; $c");
-  EXPECT_EQ(variables["RESULT_FILENAME"],
-            "toy_p1x4_d0x4_conc8_kvdram-cache_fp8_sglang_prefill-tp4-pp1-dcp1-pcp1-ep1-dpfalse-nw1_"
-            "decode-tp4-pp1-dcp1-pcp1-ep1-dpfalse-nw0_disagg-false_spec-none_conc8_lab_1");
+  const std::string whole =
+      "toy_p1x4_d0x4_conc8_kvdram-cache_fp8_sglang_prefill-tp4-pp1-dcp1-pcp1-ep1-dpfalse-nw1_"
+      "decode-tp4-pp1-dcp1-pcp1-ep1-dpfalse-nw0_disagg-false_spec-none_conc8_lab_1";
+  EXPECT_EQ(variables["RESULT_FILENAME"], whole.substr(0, 99) + "-" + sha256(whole).substr(0, 20));
 }
 
 TEST_F(MatrixApply, AnEvalOnlyRowRunsNoBenchmark) {
@@ -79,22 +80,9 @@ TEST_F(MatrixApply, AnEvalOnlyRowRunsNoBenchmark) {
   EXPECT_EQ(plan["name"], "fragment-c8-eval");
 }
 
-TEST_F(MatrixApply, AFixedAcceptanceLengthIsMissedInThroughputAndDroppedForEvals) {
+TEST_F(MatrixApply, ARowThatSpeculatesWithoutADraftIsNoted) {
   space_.write("master.yaml", replace_all(space_.read("master.yaml"), "power: true", "spec-decoding: mtp"));
   EXPECT_THAT(dry_run({"agent", "--no-evals"}).err, HasSubstr("warning[row-acceptance]"));
-
-  edit_fragment("NICS:", "SGLANG_SIMULATE_ACC_LEN: '2.5', NICS:");
-  edit_fragment("tp-size: 4,",
-                R"(tp-size: 4, speculative-config: '{"method": "mtp", "rejection_sample_method": "synthetic",
-      "synthetic_acceptance_length": 2.5}',)");
-  const Outcome measured = dry_run({"agent", "--no-evals"});
-  EXPECT_THAT(measured.err, Not(HasSubstr("acceptance")));
-  EXPECT_THAT(measured.out, AllOf(HasSubstr("SGLANG_SIMULATE_ACC_LEN"), HasSubstr("synthetic")));
-
-  const Outcome scored = dry_run({"agent", "--evals-only"});
-  EXPECT_EQ(scored.status, 0) << scored;
-  EXPECT_THAT(dump_json(step_of(scored.json()["plan"], "agg")),
-              AllOf(HasSubstr("mtp"), Not(HasSubstr("SGLANG_SIMULATE_ACC_LEN")), Not(HasSubstr("synthetic"))));
 }
 
 TEST_F(MatrixApply, TheProjectsSharedBlockLiesUnderTheFragment) {

@@ -1,0 +1,39 @@
+#include "srtctl/base/terminal.hpp"
+#include "srtctl/changelog/checkout.hpp"
+#include "srtctl/cli/changelog_input.hpp"
+
+namespace srtctl::cli {
+namespace {
+
+Result<int> run_changelog_fix(const Arguments& arguments) {
+  const matrix::Project project = TRY(open_project(arguments));
+  const Path file = changelog_file(arguments, project);
+  const std::string commit = TRY(changelog::fork_point(arguments.text("--base-ref"), "HEAD"));
+  const auto base = TRY(changelog::read_revisions({commit}, changelog_candidates(arguments, project))).front();
+  const std::string text = TRY(read_file(file, yaml::kMaxBytes));
+
+  Diagnostics faults;
+  const Result<std::string> tidied =
+      with_additions_tidied(changelog::read_changelog({file, base ? base->text : ""}), text, faults);
+  if (tidied == text) {
+    print(fmt::format("{} needs no change.\n", file));
+    return kSuccess;
+  }
+  TRY(write_changelog(file, tidied, faults));
+  print(fmt::format("{} now has the base's text, and then the new entries.\n", file));
+  return kSuccess;
+}
+
+Command changelog_fix_command() {
+  return {.name = "changelog fix",
+          .group = Group::matrix,
+          .summary = "Move the new changelog entries to the end, and mend blank lines and line ends",
+          .examples = {"srtctl changelog fix --base origin/main"},
+          .options = {base_ref_option(), changelog_file_option()},
+          .run = run_changelog_fix};
+}
+
+const Registration kChangelogFixCommand{changelog_fix_command};
+
+}  // namespace
+}  // namespace srtctl::cli

@@ -1,0 +1,218 @@
+#include "tests/inferencex/project.hpp"
+
+namespace srtctl::test {
+
+class Launcher : public Test {
+ protected:
+  void SetUp() override { write_later_project(space_); }
+
+  Outcome dry_run(const Words& more) const {
+    Words words{"matrix", "apply"};
+    append(words, more);
+    append(words, {"--dry-run", "--json"});
+    return space_.srtctl(words);
+  }
+  Json plan_of(const std::string& key, const Words& flags = {"--no-evals"}) const {
+    Words words{key};
+    append(words, flags);
+    const Outcome shown = dry_run(words);
+    EXPECT_EQ(shown.status, 0) << shown;
+    return shown.json()["plan"];
+  }
+  static Json step_of(const Json& plan, std::string_view role) {
+    for (const Json& step : plan["steps"].items()) {
+      if (step["role"] == role) return step;
+    }
+    return {};
+  }
+  void add_rules(const std::string& rules) { space_.write(".srtctl.yaml", space_.read(".srtctl.yaml") + "rules:\n" + rules); }
+  void add_to_record(const std::string& lines) { space_.write("configs/runners.yaml", kLaterRunners + lines); }
+
+  /// The key `old` has a whole recipe of schema 1, whose model is an alias.
+  void write_earlier_project(const std::string& settings) {
+    space_.write("master.yaml", replace_all(master_entry("old", "multinode: true\n" + fixed_scenario(
+        "{conc-list: [32], spec-decoding: mtp, prefill: {num-worker: 1, tp: 4, ep: 1, dp-attn: no, additional-settings: "
+        "[CONFIG_FILE=recipes/old.yaml, " + settings + "]}, decode: {num-worker: 0, tp: 4, ep: 1, dp-attn: no}}")), "sglang", "dynamo-vllm"));
+    space_.write("configs/runners.yaml", kEarlyRunners);
+    space_.write("multi/old.yaml",
+                 "name: old\nmodel: {path: toy, container: alias, precision: fp8}\n"
+                 "resources: {gpu_type: h100, gpus_per_node: 4, agg_nodes: 1, agg_workers: 1}\n"
+                 "benchmark: {type: sa-bench, isl: 8192, osl: 1024, concurrencies: [32]}\n"
+                 "backend: {type: vllm, vllm_config: {aggregated: {tensor-parallel-size: 4, " + kVllmDraft + "}}}\n");
+  }
+
+  Workspace space_;
+};
+
+TEST_F(Launcher, AnAgenticRowGetsTheLengthOfItsCurveInEachEngine) {
+  EXPECT_THAT(step_of(plan_of("agent-1"), "agg")["argv"].items(),
+              Contains(Json(R"({"method":"mtp","num_speculative_tokens":2,"rejection_sample_method":"synthetic","synthetic_acceptance_length":2.49})")));
+  space_.write("single/toy/one.yaml", toy_fragment("sglang", "tp-size: 4, speculative-algorithm: NEXTN, speculative-num-steps: 3"));
+  EXPECT_EQ(step_of(plan_of("agent-1"), "agg")["env"]["SGLANG_SIMULATE_ACC_LEN"], "3");
+  space_.write("single/toy/one.yaml", toy_fragment("trtllm", "tensor_parallel_size: 4, speculative_config: {decoding_type: MTP, max_draft_len: 2}"));
+  const Json plan = plan_of("agent-1");
+  EXPECT_EQ(step_of(plan, "agg")["env"]["TLLM_SPEC_DECODE_FORCE_NUM_ACCEPTED_TOKENS"], "1.49");
+  EXPECT_DOUBLE_EQ(plan["acceptance_length"].number().value(), 2.49);
+}
+
+TEST_F(Launcher, TheLengthFollowsAnEditOfTheDraft) {
+  const std::string edit = R"(roles.agg.args.speculative-config={"method": "mtp", "num_speculative_tokens": 1})";
+  EXPECT_EQ(plan_of("agent", {"--no-evals", "--set", edit})["acceptance_length"], Json(1.8));
+}
+
+TEST_F(Launcher, EvalsAndFixedLengthRowsLoseTheRecipesOwnLength) {
+  edit_file(space_, "multi/toy/two.yaml", "2}'", R"(2, "rejection_sample_method": "synthetic", "synthetic_acceptance_length": 2.9}')");
+  EXPECT_EQ(plan_of("agent")["acceptance_length"], Json(2.49));
+  for (const Json& plan : {plan_of("fixed"), plan_of("agent", {"--all-evals"})}) {
+    EXPECT_THAT(step_of(plan, "agg")["argv"].items(),
+                Contains(Json(R"({"method":"mtp","num_speculative_tokens":2,"rejection_sample_method":"block"})")));
+  }
+}
+
+TEST_F(Launcher, ARowWhoseLengthCannotBeWorkedOutIsRefused) {
+  const auto refusal = [&](std::string_view curve) {
+    space_.write("infx/golden_al_distribution/toy_mtp.yaml", curve);
+    const Outcome shown = dry_run({"agent", "--no-evals"});
+    EXPECT_EQ(shown.status, 1);
+    EXPECT_THAT(shown.out, Not(HasSubstr("planned")));
+    return shown.err;
+  };
+  EXPECT_THAT(refusal("Toy: {thinking_on: {1: 1.8}}"), HasSubstr("no value for `thinking_on` with 2 draft tokens"));
+  EXPECT_THAT(refusal("Toy: {thinking_on: {2: 3.5}}"), HasSubstr("which 2 draft tokens cannot reach"));
+  space_.write("infx/golden_al_distribution/identities.yaml",
+               "a: {select: {model_prefixes: [toy], method: mtp}}\nb: {select: {model_prefixes: [toy], method: mtp}}\n");
+  EXPECT_THAT(refusal(""), HasSubstr("the curves a and b fit equally well"));
+  add_rules("- {when: {method: mtp}, acceptance_length: 2.2}\n");
+  EXPECT_EQ(plan_of("agent")["acceptance_length"], Json(2.2));
+}
+
+TEST_F(Launcher, InTheEarlierFormatTheRowStatesTheLength) {
+  write_earlier_project("SYNTHETIC_ACCEPTANCE=True, SYNTHETIC_ACCEPTANCE_LENGTH=2.27");
+  EXPECT_EQ(plan_of("old")["acceptance_length"], Json(2.27));
+  EXPECT_THAT(dump_json(plan_of("old", {"--all-evals"})["steps"]), Not(HasSubstr("synthetic")));
+  const Outcome marked = dry_run({"old"});
+  EXPECT_THAT(marked.err, HasSubstr("runs without its eval"));
+  EXPECT_EQ(marked.json()["plan"]["benchmarks"].items().size(), 1U);
+
+  write_earlier_project("OTHER=1");
+  EXPECT_TRUE(plan_of("old")["acceptance_length"].is_null());
+  write_earlier_project("SYNTHETIC_ACCEPTANCE=true");
+  EXPECT_THAT(dry_run({"old"}).err, HasSubstr("SYNTHETIC_ACCEPTANCE_LENGTH must be a number"));
+}
+
+TEST_F(Launcher, AnAliasIsNeverAFolderOfRecipes) {
+  write_earlier_project("OTHER=1");
+  const Outcome refused = space_.srtctl({"matrix", "apply", "old", "--no-evals"});
+  EXPECT_THAT(refused.err, HasSubstr("error[no-checkpoint]: `toy` stands for the checkpoint of example/Toy"));
+  space_.write("srtslurm.yaml", "srtctl_root: multi\n");
+  EXPECT_THAT(space_.srtctl({"preflight", "-f", "multi/old.yaml"}).err, HasSubstr("toy holds recipes, and no model"));
+  add_rules("- {when: {cluster: lab-*, precision: [fp4, fp8]}, checkpoint: /weights/toy}\n- {when: {precision: fp4}, checkpoint: /no}\n");
+  const Json plan = plan_of("old");
+  EXPECT_THAT(step_of(plan, "agg")["mounts"].items(), Contains(Json("/weights/toy:/model")));
+  EXPECT_EQ(plan["environment"]["MODEL_PATH"], "/weights/toy");
+}
+
+TEST_F(Launcher, TheRecordGivesVariablesPartitionAndCheckpoint) {
+  add_to_record(
+      "    env: {CLASS: '@fabric.class', TWO: record}\n"
+      "    models: {entries: {Toy: {root: shared, dir: a}, Toy@near: {root: local, dir: b}}}\n"
+      "    slurm:\n      partition: p1\n      partitions: [p1, p2]\n      srun-args: [--container-remap-root, --mem=0]\n"
+      "      volumes: {shared: {path: /shared}, local: {path: /local, visibility: node-local}}\n"
+      "      srt-slurm: {fabric: {class: 104}, host-setup: {script: hook.sh, env: {CLASS: '@fabric.class'}}}\n");
+  edit_file(space_, "configs/runners.yaml", "labels: {", "labels: {'partition:p2': [lab_1], ");
+  const Json plan = plan_of("agent", {"--no-evals", "--runner", "lab_1"});
+  EXPECT_EQ(plan["sbatch"]["partition"], "p2");
+  EXPECT_EQ(plan["time_limit_s"].number(), 8 * 3600);
+  EXPECT_EQ(plan["environment"]["CLASS"], "104");
+  EXPECT_EQ(plan["environment"]["TWO"], "record");
+  EXPECT_EQ(plan["environment"]["AGENTIC_WARMUP_GRACE_PERIOD"], "1800");
+  EXPECT_EQ(plan["environment"]["MODEL_PATH"], "/local/b");
+  EXPECT_THAT(dump_json(step_of(plan, "host-setup")["argv"]), HasSubstr("CLASS=104"));
+
+  const Json alone = plan_of("agent-1");
+  EXPECT_EQ(alone["sbatch"]["partition"], "p1");
+  EXPECT_FALSE(alone["environment"].contains("CONC_LIST"));
+  EXPECT_FALSE(alone["environment"].contains("MODEL_PATH"));
+  EXPECT_EQ(step_of(alone, "agg")["srun_options"],
+            must(parse_json(R"({"gpus-per-node": "4", "container-remap-root": "", "mem": "0", "container-workdir": "/infmax-workspace"})")));
+}
+
+TEST_F(Launcher, RulesEditTheRowsThatTheyMatch) {
+  add_rules(
+      "- {when: {multinode: yes}, time_limit: '90', set: {setup_script: router.sh}, variables: {TWO: rule}}\n"
+      "- {when: {agentic: false}, default: {roles.agg.args.served-model-name: no, roles.agg.env.NEW: '1'},\n"
+      "   unset: [roles.agg.args.speculative-config]}\n");
+  const Json plan = plan_of("fixed");
+  EXPECT_EQ(plan["time_limit_s"].number(), 90 * 60);
+  EXPECT_EQ(plan["environment"]["TWO"], "rule");
+  EXPECT_EQ(plan["served_model"], "toy");
+  EXPECT_THAT(dump_json(step_of(plan, "agg")), AllOf(HasSubstr("router.sh"), HasSubstr("NEW"), Not(HasSubstr("speculative"))));
+  EXPECT_EQ(plan_of("agent-1")["environment"]["TWO"], "a b");
+  EXPECT_THAT(space_.srtctl({"matrix", "apply", "fixed", "--no-evals"}).err, HasSubstr("the setup script `router.sh` is in neither"));
+
+  space_.write(".srtctl.yaml", space_.read(".srtctl.yaml") + "- {when: {agentic: true}, needs: {router: fast}}\n");
+  EXPECT_THAT(dry_run({"agent"}).err, HasSubstr("needs `router` to be fast"));
+  edit_file(space_, ".srtctl.yaml", "multinode:", "multi-node:");
+  EXPECT_THAT(dry_run({"fixed"}).err, HasSubstr("a rule cannot ask for `multi-node`"));
+}
+
+TEST_F(Launcher, TheShippedRulesLoad) {
+  space_.write(".srtctl.yaml", space_.read(".srtctl.yaml") + must(read_file(source_root() / "launchers/inferencex/srtctl.yaml")));
+  edit_file(space_, "multi/toy/two.yaml", "name: toy\n", "name: toy\nsetup_script: vllm-router.sh\n");
+  EXPECT_THAT(dry_run({"fixed"}).err, HasSubstr("needs `router` to be vllm-router"));
+  edit_file(space_, "master.yaml", "  multinode: true\n", "  multinode: true\n  router: {name: vllm-router, version: '0.1.4'}\n");
+  EXPECT_EQ(plan_of("fixed")["environment"]["ROUTER_VERSION"], "0.1.4");
+}
+
+TEST_F(Launcher, TheWorkflowsNameWinsForItsOneRow) {
+  EXPECT_EQ(plan_of("agent")["environment"]["RESULT_FILENAME"].text().size(), 120U);
+  space_.environment["RESULT_FILENAME"] = "from-the-workflow";
+  EXPECT_EQ(plan_of("agent")["environment"]["RESULT_FILENAME"], "from-the-workflow");
+  EXPECT_THAT(dry_run({"agent", "fixed", "--no-evals"}).out, Not(HasSubstr("from-the-workflow")));
+}
+
+TEST_F(Launcher, PowerSamplesHaveTheVersionThatTheProjectReads) {
+  write_later_project(space_, "power: true, ");
+  EXPECT_EQ(plan_of("fixed")["telemetry"]["samples_version"], Json(1));
+  space_.write("infx/results/power/multinode.py", "COLUMNS = ['sm_active']\n");
+  EXPECT_EQ(plan_of("fixed")["telemetry"]["samples_version"], Json(2));
+}
+
+TEST_F(Launcher, AGracePeriodThatCannotTakeEffectIsNamed) {
+  write_later_project(space_, "power: true, ");
+  space_.write("benchmarks/srt_agentic.sh", "aiperf profile\n");
+  EXPECT_THAT(dry_run({"agent", "--no-evals"}).err, HasSubstr("the job's grace period cannot take effect"));
+  space_.write("benchmarks/benchmark_lib.sh", "--benchmark-grace-period $AIPERF_BENCHMARK_GRACE_PERIOD\n");
+  const Outcome shown = dry_run({"agent", "--no-evals"});
+  EXPECT_THAT(shown.err, Not(HasSubstr("grace period")));
+  EXPECT_EQ(step_of(shown.json()["plan"], "custom")["env"]["AIPERF_BENCHMARK_GRACE_PERIOD"], "1800");
+}
+
+TEST_F(Launcher, AWorkerMayStateItsGpus) {
+  edit_file(space_, "master.yaml", "num-nodes: 2, ", "");
+  edit_file(space_, "master.yaml", "tp: 8, ep: 1, dp-attn: false", "tp: 4, gpus-per-worker: 8, attn-dp-size: 2, ep: 1, dp-attn: true");
+  const Json plan = plan_of("fixed");
+  EXPECT_EQ(plan["metadata"]["resources"]["gpus_per_agg"], Json(8));
+  EXPECT_EQ(plan["environment"]["PREFILL_GPUS_PER_WORKER"], "8");
+  edit_file(space_, "master.yaml", "attn-dp-size: 2", "attn-dp-size: 3");
+  EXPECT_THAT(dry_run({"fixed"}).err, HasSubstr("`attn-dp-size` must divide `tp`"));
+}
+
+TEST_F(Launcher, ADryRunSumsUpWhatCannotRunAndGoesOn) {
+  edit_file(space_, "master.yaml", "two.yaml", "'two.yaml:override_none'");
+  space_.write("master.yaml", space_.read("master.yaml") + master_entry("bare", "multinode: false\n" + fixed_scenario("{tp: 1, conc-start: 1, conc-end: 512}")));
+  const Outcome shown = dry_run({"*", "--no-evals"});
+  EXPECT_EQ(shown.status, 1);
+  EXPECT_THAT(shown.err, AllOf(HasSubstr("10 rows of `bare` have no srt-slurm recipe"), HasSubstr("10 rows without a recipe and 2 rows with an error cannot run")));
+  EXPECT_EQ(split_lines(shown.out).size(), 3U) << "the two single-node rows, and the error";
+}
+
+TEST_F(Launcher, ValidateKnowsAFragment) {
+  const Outcome fine = space_.srtctl({"validate", "multi/toy/two.yaml"});
+  EXPECT_EQ(fine.status, 0) << fine;
+  EXPECT_THAT(fine.out, HasSubstr("1 fragment"));
+  edit_file(space_, "multi/toy/two.yaml", "nodes:", "ndoes:");
+  EXPECT_THAT(space_.srtctl({"validate", "multi/toy/two.yaml"}).out, HasSubstr("error[unknown-field]"));
+}
+
+}  // namespace srtctl::test
