@@ -19,7 +19,8 @@ std::optional<Version> read_version(std::string_view text, std::string_view prod
     text.remove_prefix(digits.size() + (parts.empty() ? 0 : 1));
     parts.emplace_back(digits);
   }
-  if (parts.size() < 2) return std::nullopt;
+  // A build from a checkout without tags calls itself 0.1.devN, however new it is.
+  if (parts.size() < 2 || (parts == Words{"0", "1"} && text.starts_with(".dev"))) return std::nullopt;
   const std::string_view date = text.starts_with(".dev") ? leading_digits(text.substr(4)) : "";
   if (date.size() == kDigitsOfADate) {
     version.nightly = static_cast<int>(*parse_integer(date));

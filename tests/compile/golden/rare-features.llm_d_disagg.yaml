@@ -255,6 +255,10 @@ benchmarks:
       slow_down_wait_time: 0.0
       stall_timeout_seconds: 600.0
     labels: null
+    owes_results: false
+    replay_folder: ""
+    most_failed_share: 0.1
+    scoring: null
 activity:
   pages:
     - step: prefill-0
