@@ -73,7 +73,7 @@ void check_links(const Change& change, const Links& links, Diagnostics& faults) 
 
 void report_changed_bytes(const Change& change, std::size_t offset, Diagnostics& faults) {
   if (new_blocks(change.base.text(), change.head.text())) {
-    faults.error(change.head.line_at(offset), "changelog-history", "a blank line or a blank has been added to the base's text here, or taken out")
+    faults.error(change.head.line_at(offset), "changelog-history", "the base's text has changed here, if only in spacing: blank lines, or blanks at a line's end")
         .help(kFixHelp);
     return;
   }

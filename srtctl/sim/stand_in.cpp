@@ -129,15 +129,15 @@ struct ClientStandIn {
 }  // namespace
 
 Result<> stand_in_for_benchmark(const plan::Plan& plan, const plan::Step& step) {
-  const plan::Benchmark* benchmark = plan.benchmark_of_step(step.name);
-  if (!benchmark) return fail("the plan has no benchmark for the step `{}`", step.name);
-  std::vector<int> concurrencies = benchmark->concurrencies;
-  if (benchmark->client == plan::Client::eval || benchmark->client == plan::Client::tool) concurrencies.clear();
-  if (concurrencies.empty()) concurrencies = {benchmark->marks_windows() ? 1 : 0};
+  const plan::Benchmark* planned = plan.benchmark_of_step(step.name);
+  const plan::Benchmark benchmark = planned ? *planned : plan::Benchmark{.client = plan::Client::tool};
+  std::vector<int> concurrencies = benchmark.concurrencies;
+  if (benchmark.client == plan::Client::eval || benchmark.client == plan::Client::tool) concurrencies.clear();
+  if (concurrencies.empty()) concurrencies = {benchmark.marks_windows() ? 1 : 0};
   std::int64_t requests = 0;
   for (const int concurrency : concurrencies) {
     const Replay run = TRY(replay(plan, concurrency));
-    TRY(ClientStandIn{plan, *benchmark}.leave_files(run));
+    TRY(ClientStandIn{plan, benchmark}.leave_files(run));
     requests += run.requests;
   }
   say(fmt::format("simulated: {} was not run; in its place {} requests were sent and answered", step.role, requests));

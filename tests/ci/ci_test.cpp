@@ -150,6 +150,8 @@ TEST_F(Ci, DroppedPointsAndLabelsNeedNoRun) {
 }
 
 TEST_F(Ci, RowsAreCheckedAgainstTheirRecipes) {
+  // With telemetry, the recipe would take the row's concurrencies.
+  repository_.edit(kDisagg, "enabled: true", "enabled: false");
   repository_.branch_off();
   repository_.edit(kMaster, "conc-list: [32]", "conc-list: [64]");
   repository_.edit(kMaster, "num-worker: 2", "num-worker: 3");

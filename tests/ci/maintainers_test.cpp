@@ -34,12 +34,12 @@ TEST_F(BusyRepository, TheRealCauseIsNamedAndFixMendsIt) {
   space_.write(log_, base);
   repository_.branch_off();
   const TextMap cases{{old_ + "\n" + new_ + "\n" + old_, "this new entry stands above 1 old one"},
-                      {old_ + "\n" + old_ + "\n" + new_, "a blank line or a blank has been added"},
+                      {old_ + "\n" + old_ + "\n" + new_, "if only in spacing: blank lines"},
                       {base + "\n\n" + new_ + "\n", "exactly one empty line"},
                       {replace_all(base + "\n" + new_, "\n", "\r\n"), "CRLF line ends"}};
   for (const auto& [text, cause] : cases) {
     space_.write(log_, text);
-    EXPECT_THAT(ci().out, AllOf(HasSubstr(cause), HasSubstr("changelog fix"), Not(HasSubstr("text has changed"))));
+    EXPECT_THAT(ci().out, AllOf(HasSubstr(cause), HasSubstr("changelog fix"), Not(HasSubstr("restore the old entries"))));
     EXPECT_EQ(fix().status, 0);
     EXPECT_EQ(space_.read(log_), base + "\n" + new_);
     EXPECT_EQ(ci().status, 0);

@@ -199,6 +199,7 @@ TEST_F(Launcher, AWorkerMayStateItsGpus) {
 }
 
 TEST_F(Launcher, ADryRunSumsUpWhatCannotRunAndGoesOn) {
+  space_.write("multi/toy/two.yaml", "base: {name: toy}\noverride_some: {}\n");
   edit_file(space_, "master.yaml", "two.yaml", "'two.yaml:override_none'");
   space_.write("master.yaml", space_.read("master.yaml") + master_entry("bare", "multinode: false\n" + fixed_scenario("{tp: 1, conc-start: 1, conc-end: 512}")));
   const Outcome shown = dry_run({"*", "--no-evals"});

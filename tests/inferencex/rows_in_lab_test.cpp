@@ -55,7 +55,7 @@ TEST_F(RowsInLab, AnAgentxRowIsExportedWithValidPower) {
   EXPECT_EQ(point.failed_requests, 1);
   EXPECT_NEAR(point.gpu_watts.value(), 8 * 500, 40);
   EXPECT_THAT(point.notes, Contains("the acceptance length was fixed at 2.49"));
-  EXPECT_THAT(lab_->srtctl({"report", job().root, "--format", "json"}).out, AllOf(HasSubstr("3200"), HasSubstr("fixed at 2.49")));
+  EXPECT_THAT(lab_->srtctl({"report", job().root, "--json"}).out, AllOf(HasSubstr("3200"), HasSubstr("fixed at 2.49")));
 
   EXPECT_THAT(exported(), UnorderedElementsAre("R_conc4.json", "LOGS", "power-producer-sha.txt", "multinode_server_logs.tar.gz"));
   const Json aggregate = lab_->read_json("R_conc4.json");

@@ -168,7 +168,7 @@ TEST_F(MatrixOnSlurm, TheExampleGoesFromTheChangelogToResults) {
     const auto verdict = record::read_verdict(job / "verdict.json");
     if (!verdict) continue;
     const Json plan = must(read_json_file(job / "plan.json"));
-    EXPECT_THAT(plan["environment"]["RESULT_FILENAME"].text(), HasSubstr("_gb200-example_recipe-"));
+    EXPECT_THAT(plan["environment"]["RESULT_FILENAME"].text(), AllOf(StartsWith("qwen3_1k1k_bf16_"), SizeIs(120)));
     for (const record::Point& point : verdict->points) {
       if (point.valid) measured.push_back(fmt::format("{}@{}", plan["name"].text(), point.concurrency));
     }

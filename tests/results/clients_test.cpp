@@ -20,7 +20,7 @@ class OtherClients : public Test {
 
   Workspace space_;
   const std::string bench_ =
-      "\"$SRTCTL_BIN\" bench --url http://$SRT_FRONTEND_HOST:$SRT_FRONTEND_PORT --model example/toy --isl 16 --osl 4 "
+      "\"$SRTCTL_BIN\" bench --url http://$SRT_FRONTEND_HOST:$SRT_FRONTEND_PORT --model toy --isl 16 --osl 4 "
       "--prompt-mode ids --vocab-size 1000 --concurrencies 2 --output ";
 };
 

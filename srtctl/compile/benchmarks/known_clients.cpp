@@ -28,9 +28,11 @@ std::optional<Path> below_logs(const Job& job, const std::string& folder) {
 }
 
 void describe_agentx(const Job& job, plan::Benchmark& benchmark, plan::Step& step) {
-  // By default the aggregate goes into the project's root, where jobs would overwrite each other's.
-  if (seen_by(job, step, "AGENTIC_OUTPUT_DIR").empty()) step.env["AGENTIC_OUTPUT_DIR"] = job.path("/logs");
-  benchmark.owes_results = below_logs(job, seen_by(job, step, "AGENTIC_OUTPUT_DIR")) == Path(".");
+  // By default the aggregate goes into the project's root, where jobs would overwrite each other's. Without a name for
+  // it, the script does not start.
+  const std::string folder = seen_by(job, step, "AGENTIC_OUTPUT_DIR");
+  if (folder.empty() && !seen_by(job, step, "RESULT_FILENAME").empty()) step.env["AGENTIC_OUTPUT_DIR"] = job.path("/logs");
+  benchmark.owes_results = folder.empty() || below_logs(job, folder) == Path(".");
   benchmark.replay_folder = below_logs(job, seen_by(job, step, "RESULT_DIR")).value_or("agentic");
   const auto share = parse_number(seen_by(job, step, "AIPERF_FAILED_REQUEST_THRESHOLD"));
   if (share >= 0 && share <= 1) benchmark.most_failed_share = *share;
