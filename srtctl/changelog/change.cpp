@@ -12,7 +12,8 @@ constexpr const char* kFixHelp = "`srtctl changelog fix --base REF` mends this, 
 
 /// False unless new entries among the old ones are all that is wrong.
 bool report_misplaced_entries(const Change& change, Diagnostics& faults) {
-  const std::vector<std::size_t> added = new_blocks(change.base.text(), change.head.text()).value_or(std::vector<std::size_t>());
+  const std::vector<std::size_t> added =
+      new_blocks(change.base.text(), change.head.text()).value_or(std::vector<std::size_t>());
   const std::vector<std::size_t> starts = entry_starts(change.head.text());
   bool is_reported = false;
   for (std::size_t i = 0; i < added.size(); ++i) {
@@ -20,7 +21,8 @@ bool report_misplaced_entries(const Change& change, Diagnostics& faults) {
     if (old_ones_below == 0) break;
     faults
         .error(change.head.line_at(starts[added[i]]), "changelog-history",
-               "this new entry stands above {} old {}, but new entries go at the end", old_ones_below, old_ones_below == 1 ? "one" : "ones")
+               "this new entry stands above {} old {}, but new entries go at the end", old_ones_below,
+               old_ones_below == 1 ? "one" : "ones")
         .help(kFixHelp);
     is_reported = true;
   }
@@ -73,7 +75,9 @@ void check_links(const Change& change, const Links& links, Diagnostics& faults) 
 
 void report_changed_bytes(const Change& change, std::size_t offset, Diagnostics& faults) {
   if (new_blocks(change.base.text(), change.head.text())) {
-    faults.error(change.head.line_at(offset), "changelog-history", "the base's text has changed here, if only in spacing: blank lines, or blanks at a line's end")
+    faults
+        .error(change.head.line_at(offset), "changelog-history",
+               "the base's text has changed here, if only in spacing: blank lines, or blanks at a line's end")
         .help(kFixHelp);
     return;
   }

@@ -16,7 +16,9 @@ void check_bytes(File& file) {
   const std::string& text = file.text();
   const std::size_t windows_end = text.find("\r\n");
   if (windows_end != std::string::npos) {
-    file.faults.error(file.line_at(windows_end), "changelog-bytes", "the changelog has CRLF line ends, and cannot hold a carriage return")
+    file.faults
+        .error(file.line_at(windows_end), "changelog-bytes",
+               "the changelog has CRLF line ends, and cannot hold a carriage return")
         .help("save it with LF line ends; `srtctl changelog fix --base REF` does");
   }
   for (const auto& [bytes, name] : kRefused) {

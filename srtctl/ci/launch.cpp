@@ -71,7 +71,8 @@ RowLaunch launch_of(const Side& side, matrix::Row row) {
     return launch;
   }
   // Where a checkpoint lies is the cluster's to say, and without its record no cluster is known here.
-  if (!record.is_map()) std::erase_if(launch.findings.items(), [](const Diagnostic& finding) { return finding.name == "no-checkpoint"; });
+  if (!record.is_map())
+    std::erase_if(launch.findings.items(), [](const Diagnostic& finding) { return finding.name == "no-checkpoint"; });
   launch.recipe = to_json(recipe.bound->root);
   launch.recipe.edit_members().erase("name");
   if (!job.plan()) return launch;

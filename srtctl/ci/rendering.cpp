@@ -17,7 +17,7 @@ std::string verdict_of(const Review& review, bool passed) {
                      count_of(review.findings.count(Severity::error), "error"),
                      count_of(review.findings.count(Severity::warning), "warning"),
                      count_of(review.changed_recipes, "recipe"), count_of(to_run, "config key"),
- review.untraced.empty() ? "" : "; " + count_of(review.untraced.size(), "file") + " not traced");
+                     review.untraced.empty() ? "" : "; " + count_of(review.untraced.size(), "file") + " not traced");
 }
 
 std::string describe_sweep(const Review& review) {
@@ -47,8 +47,9 @@ std::string describe_untraced(const Review& review) {
   Words names;
   for (const std::string& name : review.untraced) names.push_back(printable(name));
   if (names.empty()) return "";
-  return fmt::format("These changed files could not be traced to config keys. Add an entry if a benchmark uses them:\n    {}\n",
-                     first_of(names, kMostFiles, "\n    "));
+  return fmt::format(
+      "These changed files could not be traced to config keys. Add an entry if a benchmark uses them:\n    {}\n",
+      first_of(names, kMostFiles, "\n    "));
 }
 
 constexpr std::string_view kPasteAdvice =
@@ -75,7 +76,8 @@ std::string render_keys(const std::vector<KeyImpact>& keys) {
     headings[body].push_back(fmt::format("{} ({})", printable(key.key), status_of(key)));
   }
   std::string text;
-  for (const auto& [body, heading] : headings) text += first_of(heading, body.empty() ? heading.size() : kMostKeysNamed, "\n") + "\n" + body + "\n";
+  for (const auto& [body, heading] : headings)
+    text += first_of(heading, body.empty() ? heading.size() : kMostKeysNamed, "\n") + "\n" + body + "\n";
   return text;
 }
 
@@ -121,7 +123,8 @@ Json to_json(const Review& review, bool passed) {
     keys.push_back(to_json(key));
   }
   Json::Array waivers;
-  for (const Waiver& waiver : review.waivers) waivers.push_back(Json::Object{{"keys", waiver.keys}, {"reason", waiver.reason}});
+  for (const Waiver& waiver : review.waivers)
+    waivers.push_back(Json::Object{{"keys", waiver.keys}, {"reason", waiver.reason}});
   return Json::Object{{"passed", passed},
                       {"errors", review.findings.count(Severity::error)},
                       {"warnings", review.findings.count(Severity::warning)},
@@ -129,8 +132,8 @@ Json to_json(const Review& review, bool passed) {
                       {"old_diagnostics", to_json(review.old_findings)},
                       {"affected", affected},
                       {"keys", std::move(keys)},
-{"waivers", std::move(waivers)},
-{"untraced", review.untraced},
+                      {"waivers", std::move(waivers)},
+                      {"untraced", review.untraced},
                       {"missing_entry", review.missing_entry ? Json(format_entry(*review.missing_entry)) : Json()},
                       {"sweep", Json::Object{{"jobs", review.sweep.size()}, {"gpus", total_gpus(review.sweep)}}}};
 }

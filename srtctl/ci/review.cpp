@@ -1,11 +1,11 @@
 #include "srtctl/ci/review.hpp"
 
-#include "srtctl/changelog/additions.hpp"
-#include "srtctl/changelog/text.hpp"
 #include "srtctl/base/new_findings.hpp"
 #include "srtctl/base/parallel.hpp"
+#include "srtctl/changelog/additions.hpp"
 #include "srtctl/changelog/change.hpp"
 #include "srtctl/changelog/planning.hpp"
+#include "srtctl/changelog/text.hpp"
 #include "srtctl/ci/wording.hpp"
 #include "srtctl/matrix/binding.hpp"
 
@@ -61,7 +61,8 @@ Source changelog_of(const Side& side) {
 std::optional<std::vector<changelog::Entry>> entries_after_repair(const changelog::Change& change, Review& review) {
   const auto has_more = [&](std::string_view start) {
     const auto count_in = [&](const changelog::File& file) {
-      return std::ranges::count_if(split_lines(file.text()), [&](std::string_view line) { return trim(line).starts_with(trim(start)); });
+      return std::ranges::count_if(split_lines(file.text()),
+                                   [&](std::string_view line) { return trim(line).starts_with(trim(start)); });
     };
     return count_in(change.head) > count_in(change.base);
   };
@@ -73,8 +74,8 @@ std::optional<std::vector<changelog::Entry>> entries_after_repair(const changelo
     return std::move(added->entries);
   }
   review.findings
-      .error(change.head.entries.back().span, "changelog-history", "the base's changelog is not valid YAML, and the new entries cannot be planned: {}",
-             added.error().message)
+      .error(change.head.entries.back().span, "changelog-history",
+             "the base's changelog is not valid YAML, and the new entries cannot be planned: {}", added.error().message)
       .help("repair the file in a pull request of its own, and add the entries after that is merged");
   return std::nullopt;
 }
@@ -143,8 +144,9 @@ void report_missing_entries(const std::vector<const KeyImpact*>& uncovered, Diag
       continue;
     }
     findings
-        .error(first.place, "missing-entry", "`{}` and {} would run differently in the same way, and no new changelog entry covers them",
-               first.key, count_of(group.size() - 1, "other key"))
+        .error(first.place, "missing-entry",
+               "`{}` and {} would run differently in the same way, and no new changelog entry covers them", first.key,
+               count_of(group.size() - 1, "other key"))
         .help("if their figures cannot change, say so in a commit's message: `No-rerun: KEY...: REASON`");
   }
 }

@@ -64,7 +64,8 @@ bool is_recipe_file(const matrix::Project& project, const Path& path) {
 bool is_compared_or_prose(const matrix::Project& project, const Path& path) {
   return path.extension() == ".md" || is_matrix_file(project, path) || is_recipe_file(project, path) ||
          path == project.at(matrix::kProjectFile) || path == project.at(inferencex::kRuntimeSettings) ||
-         lies_in(path, project.at(project.layout.shared_blocks)) || lies_in(path, project.at(inferencex::kGoldenCurves));
+         lies_in(path, project.at(project.layout.shared_blocks)) ||
+         lies_in(path, project.at(inferencex::kGoldenCurves));
 }
 
 bool may_reach_any_row(const Sides& sides) {

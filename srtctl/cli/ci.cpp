@@ -31,7 +31,8 @@ std::string render_review(const ci::Review& review, bool passed, std::string_vie
 Result<int> run_ci(const Arguments& arguments) {
   const ci::Sides sides = TRY(open_sides(arguments, TRY(changelog::fork_point(arguments.text("--base"), "HEAD"))));
   const changelog::Links links = TRY(given_links(arguments, sides.head.project()));
-  const ci::Review review = review_change(sides, {links.repo, links.number, arguments.has("--all"), arguments.list("--waive")});
+  const ci::Review review =
+      review_change(sides, {links.repo, links.number, arguments.has("--all"), arguments.list("--waive")});
   const bool passed = arguments.has("--strict") ? review.findings.items().empty() : !review.findings.has_errors();
 
   const std::string format = ci_format(arguments);
@@ -55,7 +56,10 @@ Command ci_command() {
                        .required = true},
                       pr_number_option(),
                       repo_option(),
-                      {.names = "--waive", .value = "'KEY...: REASON'", .help = "These keys need no run, for this reason", .arity = Arity::repeated},
+                      {.names = "--waive",
+                       .value = "'KEY...: REASON'",
+                       .help = "These keys need no run, for this reason",
+                       .arity = Arity::repeated},
                       {.names = "--strict", .help = "Fail on new warnings too"},
                       {.names = "--all", .help = "Also list the findings that the base has too, for every key"},
                       {.names = "--format",

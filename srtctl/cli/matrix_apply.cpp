@@ -30,7 +30,8 @@ Result<rows::Batch> compile_rows(const Arguments& arguments, const matrix::Matri
     print(fmt::format("{} left out, as for other clusters\n", count_of(batch.for_other_clusters, "row")), stderr);
   }
   print_findings(batch.findings);
-  if (arguments.has("--dry-run")) batch.faulty = std::erase_if(batch.jobs, [](const rows::RowJob& job) { return !job.plan(); });
+  if (arguments.has("--dry-run"))
+    batch.faulty = std::erase_if(batch.jobs, [](const rows::RowJob& job) { return !job.plan(); });
   for (const rows::RowJob& job : batch.jobs) {
     if (!job.plan()) return fail("nothing was started: the recipe of {} has an error", job.row.label());
   }
@@ -70,7 +71,8 @@ Result<int> apply_rows(const Arguments& arguments) {
   const matrix::Matrix matrix = TRY(open_matrix(arguments));
   rows::Batch applied = TRY(compile_rows(arguments, matrix, TRY(rows_to_apply(arguments, matrix, selection))));
   if (applied.jobs.empty())
-    return fail("{}", applied.faulty + applied.without_recipe > 0 ? applied.describe_losses() : "there is no row to run");
+    return fail("{}",
+                applied.faulty + applied.without_recipe > 0 ? applied.describe_losses() : "there is no row to run");
 
   CompiledRecipes recipes{.settings = applied.shared_settings()};
   for (rows::RowJob& job : applied.jobs) recipes.files.push_back(std::move(job.compiled));

@@ -18,7 +18,9 @@ struct Validation {
     if (file.is_fragment) {
       ++fragments;
       // The rest depends on what its row fills in.
-      std::erase_if(found.items(), [](const Diagnostic& finding) { return !is_one_of(finding.name, {"unknown-field", "duplicate-key"}); });
+      std::erase_if(found.items(), [](const Diagnostic& finding) {
+        return !is_one_of(finding.name, {"unknown-field", "duplicate-key"});
+      });
       found.merge(file.diagnostics);
     }
     variants += file.variants.size();
@@ -31,9 +33,10 @@ struct Validation {
 
   std::string summary() const {
     const std::string note = fmt::format(
-        "Only the keys of {} were checked; `srtctl matrix apply --dry-run` checks a fragment with its rows.\n", count_of(fragments, "fragment"));
-    return fmt::format("{}{}, {}{}: {}, {}\n", fragments > 0 ? note : "", count_of(files, "file"), count_of(variants, "variant"),
-                       skipped > 0 ? fmt::format(" ({} skipped)", skipped) : "",
+        "Only the keys of {} were checked; `srtctl matrix apply --dry-run` checks a fragment with its rows.\n",
+        count_of(fragments, "fragment"));
+    return fmt::format("{}{}, {}{}: {}, {}\n", fragments > 0 ? note : "", count_of(files, "file"),
+                       count_of(variants, "variant"), skipped > 0 ? fmt::format(" ({} skipped)", skipped) : "",
                        count_of(findings.count(Severity::error), "error"),
                        count_of(findings.count(Severity::warning), "warning"));
   }
@@ -54,7 +57,7 @@ Result<int> run_validate(const Arguments& arguments) {
                             {"files", validation.files},
                             {"variants", validation.variants},
                             {"skipped", validation.skipped},
-{"fragments", validation.fragments},
+                            {"fragments", validation.fragments},
                             {"errors", findings.count(Severity::error)},
                             {"warnings", findings.count(Severity::warning)},
                             {"diagnostics", to_json(findings)}});

@@ -113,7 +113,8 @@ Compilation compile_parsed(yaml::Document document, std::string_view selector, c
   yaml::Node& root = document.root;
   recipe::apply_edits(root, settings.edits, result.diagnostics);
   const yaml::Node& common = root.find("base") ? root["base"] : root;
-  result.is_fragment = common["roles"].is_map() && !common["model"].find("path") && !common["model"].find("container") && !common["model"].is_scalar();
+  result.is_fragment = common["roles"].is_map() && !common["model"].find("path") &&
+                       !common["model"].find("container") && !common["model"].is_scalar();
   const std::vector<recipe::Choice> choices = recipe::select_variants(root, selector, result.diagnostics);
   drop_silenced(result.diagnostics, *document.source, true);
 

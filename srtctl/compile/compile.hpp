@@ -26,7 +26,7 @@ struct Settings {
   TextMap environment;
   /// Variables that the job gets even where it is submitted from another environment, such as those of a matrix row.
   TextMap carried_variables;
-  Words underlying_configs;  // Folders whose files `/configs` has too, where the root's `configs` lacks them.
+  Words underlying_configs;       // Folders whose files `/configs` has too, where the root's `configs` lacks them.
   std::string container_workdir;  // Where containers start, unless their `srun_options` say.
   Path working_directory = "/";
   Path output_root;  // Empty: the cluster's.

@@ -11,16 +11,19 @@ namespace {
 
 Result<> join_point(const results::Point& point, const plan::Benchmark& benchmark, const record::JobDirectory& job,
                     const power::PackageAudit& package) {
-  const Path replay = results::replay_folder_of(job.logs() / benchmark.folder() / benchmark.replay_folder, point.concurrency);
+  const Path replay =
+      results::replay_folder_of(job.logs() / benchmark.folder() / benchmark.replay_folder, point.concurrency);
   const std::string demanded = benchmark.labels ? benchmark.labels->power_producer : "";
   const power::Claim claim{
-      .result = point.marked_result.empty() ? replay / fmt::format("agentic_power_concurrency_{}.json", point.concurrency)
-                                            : job.logs() / point.marked_result,
+      .result = point.marked_result.empty()
+                    ? replay / fmt::format("agentic_power_concurrency_{}.json", point.concurrency)
+                    : job.logs() / point.marked_result,
       .topology = package.evidence ? power::topology_of(*package.evidence) : power::Topology(),
       .demands = {.producer_commit = demanded.empty() ? package.manifest["producer_git_commit"].text() : demanded}};
   power::PointAudit audit = power::audit_point(package, power::read_cpu_leg(package.package), claim);
   // Our own rules are stricter than those of the format.
-  if (audit.valid() && !point.gpu_watts) audit.reasons.push_back({"power_not_measured", "the verdict gives it no power"});
+  if (audit.valid() && !point.gpu_watts)
+    audit.reasons.push_back({"power_not_measured", "the verdict gives it no power"});
   power::patch_aggregate(job.logs() / point.result, package, audit);
   Json sidecar = power::sidecar_of(package, claim, audit);
   sidecar.set("telemetry_source", "LOGS/power");
@@ -46,7 +49,8 @@ Result<> join_power_into_aggregates(const plan::Plan& plan, const record::JobDir
     const Path logs = job.scratch() / benchmark.name;
     const power::Package cut = results::package_at(logs / "power", logs, files);
     if (source->evidence) TRY(cut_package(*source, points, cut));
-    const power::PackageAudit package = source->evidence ? power::audit_package(cut, power::GapPolicy::strict) : *source;
+    const power::PackageAudit package =
+        source->evidence ? power::audit_package(cut, power::GapPolicy::strict) : *source;
     for (const results::Point& point : points) TRY(join_point(point, benchmark, job, package));
     TRY(remove_tree(job.scratch()));
   }

@@ -15,7 +15,8 @@ std::string Listing::stem_of(const results::Point& point, bool is_alone) const {
   const std::size_t longest = 228 - name_of("").size();
   const std::string tail = "_conc" + results::concurrency_and_gpus(point.concurrency, gpus);
   const std::size_t room = longest - std::min(longest, labels.result_name.size() + tail.size());
-  return fmt::format("{}_{}{}", labels.result_name, capped_name(Path(point.result).parent_path().filename(), room), tail);
+  return fmt::format("{}_{}{}", labels.result_name, capped_name(Path(point.result).parent_path().filename(), room),
+                     tail);
 }
 
 Result<Listing> listing_of(const plan::Plan& plan, const plan::Benchmark& benchmark, plan::Labels claimed) {

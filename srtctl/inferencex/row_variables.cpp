@@ -90,10 +90,10 @@ std::string result_filename(const matrix::Row& row, const std::string& runner_na
                                    ? role("prefill") + "_" + role("decode")
                                    : fmt::format("{}-dpa{}", sizes_in_name(row.fields), row.is_on("dp-attn"));
   const std::string fingerprint = row["recipe-fingerprint"].text().substr(0, fingerprint_digits);
-  const std::string name = fmt::format("{}_{}_{}_{}_disagg-{}_spec-{}_conc{}_{}{}", row["exp-name"].text(), row["precision"].text(),
-                     row["framework"].text(), topology, row.is_on("disagg"), row["spec-decoding"].text(),
-                     join_numbers(row.concurrencies(), "x"), runner_name,
-                     fingerprint.empty() ? "" : "_recipe-" + fingerprint);
+  const std::string name = fmt::format("{}_{}_{}_{}_disagg-{}_spec-{}_conc{}_{}{}", row["exp-name"].text(),
+                                       row["precision"].text(), row["framework"].text(), topology, row.is_on("disagg"),
+                                       row["spec-decoding"].text(), join_numbers(row.concurrencies(), "x"), runner_name,
+                                       fingerprint.empty() ? "" : "_recipe-" + fingerprint);
   return capped_name(name, longest);
 }
 
@@ -104,7 +104,8 @@ void add_runtime_settings(const matrix::Project& project, TextMap& out, Diagnost
   if (!text) return;
   for (const std::string_view line : split_lines(without_bom(*text))) {
     if (!line.starts_with("export ")) continue;
-    const Words words = shell_split(line.substr(0, line.ends_with('\'') ? line.size() : line.find(" #"))).value_or(Words());
+    const Words words =
+        shell_split(line.substr(0, line.ends_with('\'') ? line.size() : line.find(" #"))).value_or(Words());
     const std::size_t equals = words.size() == 2 ? words[1].find('=') : std::string::npos;
     const bool is_literal = contains(line, "='") || line.find_first_of("$`") == std::string_view::npos;
     if (equals != std::string::npos && is_literal && is_variable_name(words[1].substr(0, equals))) {
@@ -147,7 +148,8 @@ TextMap variables_of_row(const matrix::Row& row, const std::string& runner_name,
 
 TextMap variables_of_workflow(const matrix::Matrix& matrix, const TextMap& submitter, Diagnostics& findings) {
   TextMap out{{"AIPERF_EXPERIMENTAL_FAST", submitter.get("AIPERF_EXPERIMENTAL_FAST", "0")}};
-  if (matrix.is_later_format) out.update({{"THINKING_MODE", submitter.get("THINKING_MODE", "thinking_on")}, {"PORT", "8888"}});
+  if (matrix.is_later_format)
+    out.update({{"THINKING_MODE", submitter.get("THINKING_MODE", "thinking_on")}, {"PORT", "8888"}});
   add_runtime_settings(matrix.project, out, findings);
   return out;
 }

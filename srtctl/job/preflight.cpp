@@ -26,7 +26,8 @@ std::optional<Error> missing_setup_script(const plan::Plan& plan) {
 bool holds_only_recipes(const Path& folder) {
   bool has_recipe = false;
   std::error_code error;
-  for (std::filesystem::recursive_directory_iterator entry(folder, error), end; !error && entry != end; entry.increment(error)) {
+  for (std::filesystem::recursive_directory_iterator entry(folder, error), end; !error && entry != end;
+       entry.increment(error)) {
     if (is_folder(entry->path()) || entry->path().extension() == ".md") continue;
     if (entry->path().extension() != ".yaml") return false;
     has_recipe = true;

@@ -52,8 +52,8 @@ class FragmentBinding {
     const std::string kind = row_.is_agentic() ? "agentic" : "fixed-sequence";
     add_shared_block({kind + (row_.is_multinode() ? "-multi" : "-single"), kind}, default_workload_block(row_));
     if (row_.is_on("power")) add_shared_block({"telemetry-dcgm"}, default_power_block());
-    const bool has_native_power = !row_.is_multinode() && !row_.is_on("eval-only") &&
-                                  project_.files->has(shared_block("telemetry-native"));
+    const bool has_native_power =
+        !row_.is_multinode() && !row_.is_on("eval-only") && project_.files->has(shared_block("telemetry-native"));
     if (has_native_power) add_shared_block({"telemetry-native"}, {});
     lay_over(tree_, fragment);
     if (has_native_power) set_key(tree_, "telemetry.required", row_.is_on("require-power"));
@@ -179,10 +179,11 @@ void add_eval_command(yaml::Node& variant, const Project& project, const Row& ro
   const std::string script = lane_script(row, "srt_eval.sh");
   if (!row.is_on("run-eval") || variant.find("post_eval") || !project.files->has(project.at(script))) return;
   // The single-node script leaves its results in the project's root, which all jobs share.
-  const Words command = row.is_multinode()
-                            ? Words{"bash", "{infmax_workspace}/" + script, "{endpoint}", "{infmax_workspace}"}
-                            : Words{"bash", "/srtctl/in-own-workspace.sh", "{infmax_workspace}", "/logs/eval_results",
-                                    script, "{endpoint}", "/logs/infx-eval-exit-code"};
+  const Words command =
+      row.is_multinode()
+          ? Words{"bash", "{infmax_workspace}/" + script, "{endpoint}", "{infmax_workspace}"}
+          : Words{"bash",       "/srtctl/in-own-workspace.sh", "{infmax_workspace}", "/logs/eval_results", script,
+                  "{endpoint}", "/logs/infx-eval-exit-code"};
   variant.set("post_eval", yaml::from_json(Json::Object{{"command", command}}));
 }
 

@@ -141,7 +141,7 @@ class RecordTranslation {
 
   void warn_of_unused() {
     for (const auto& [key, reason] : {std::pair{&profile_["job-tag"], "pass it with --tags"},
-{&profile_["shared-run-root"], "run from a folder that the nodes see"}}) {
+                                      {&profile_["shared-run-root"], "run from a folder that the nodes see"}}) {
       if (!key->is_null()) yaml::warn_unused(diagnostics_, *key).help(reason);
     }
   }

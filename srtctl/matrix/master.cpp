@@ -25,7 +25,11 @@ struct MasterTables {
   FieldTable router = {{"name", name, required}, {"version", name, required}};
   FieldTable backend = {{"name", name, required}, {"version", name}};
 
-  FieldTable sizes = {{"pp", count, defaulted}, {"dcp-size", count, defaulted}, {"pcp-size", count, defaulted}, {"gpus-per-worker", count, defaulted}, {"attn-dp-size", count, defaulted}};
+  FieldTable sizes = {{"pp", count, defaulted},
+                      {"dcp-size", count, defaulted},
+                      {"pcp-size", count, defaulted},
+                      {"gpus-per-worker", count, defaulted},
+                      {"attn-dp-size", count, defaulted}};
   FieldTable any_worker =
       sizes + FieldTable{{"tp", integer, required}, {"ep", integer, required},       {"dp-attn", boolean, required},
                          {"hardware", name},        {"dwdp-size", count, defaulted}, {"additional-settings", texts}};
@@ -230,7 +234,8 @@ bool check_entry(const Node& entry, Diagnostics& diagnostics) { return EntryChec
 
 bool uses_later_format(const Node& entry) {
   return std::ranges::any_of(entry.children, [](const Node& member) {
-    return is_one_of(member.key, {"srt-recipe-dir", "srt-recipe", "worker", "num-nodes", "gpus-per-worker"}) || uses_later_format(member);
+    return is_one_of(member.key, {"srt-recipe-dir", "srt-recipe", "worker", "num-nodes", "gpus-per-worker"}) ||
+           uses_later_format(member);
   });
 }
 

@@ -28,7 +28,9 @@ constexpr std::string_view kNativeType = "sa-bench";
 
 /// The client of a recipe's benchmark type.
 Client client_of(std::string_view type);
-inline bool marks_windows(Client client) { return client != Client::aiperf && client != Client::eval && client != Client::tool; }
+inline bool marks_windows(Client client) {
+  return client != Client::aiperf && client != Client::eval && client != Client::tool;
+}
 
 /// The name of the eval that InferenceX's workflows can ask for after a recipe's own benchmarks.
 constexpr std::string_view kPostEval = "post_eval";

@@ -95,8 +95,8 @@ struct Site {
   Seconds container_timeout_s{3600};  // For pulling and unpacking a step's image.
 };
 BOOST_DESCRIBE_STRUCT(Site, (),
-                      (name, root, underlying_configs, network_interface, compute_arch, compute_binaries, preflight, signatures,
-                       status_endpoints, status_token_env, container_runtime, container_timeout_s))
+                      (name, root, underlying_configs, network_interface, compute_arch, compute_binaries, preflight,
+                       signatures, status_endpoints, status_token_env, container_runtime, container_timeout_s))
 
 struct Plan {
   int format = kPlanFormat;

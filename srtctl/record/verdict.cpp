@@ -90,7 +90,9 @@ std::string describe(const Verdict& verdict) {
   if (verdict.started_at > 0) out += " after " + format_duration(Seconds(verdict.ended_at - verdict.started_at));
   out += "\n";
   for (const BenchmarkOutcome& benchmark : verdict.benchmarks) {
-    if (!benchmark.finding.empty()) out += fmt::format("  {}:   {}\n", is_one_of(benchmark.type, {"eval", "lm-eval"}) ? "scores" : "search", benchmark.finding);
+    if (!benchmark.finding.empty())
+      out += fmt::format("  {}:   {}\n", is_one_of(benchmark.type, {"eval", "lm-eval"}) ? "scores" : "search",
+                         benchmark.finding);
     if (benchmark.name == kSoleBenchmark) continue;
     out += fmt::format("  benchmark {}: {}{}\n", printable(benchmark.name),
                        replace_all(name_of(benchmark.status), "_", " "),

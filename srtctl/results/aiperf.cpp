@@ -15,8 +15,12 @@ std::optional<std::int64_t> whole_count(const Json& value) {
 }
 
 /// `mean` is the key of a distribution's mean, and `to_ms` converts its unit.
-void add_latency(Json::Object& keys, std::string_view name, const Json& distribution, std::string_view mean, double to_ms) {
-  for (const auto& [ours, theirs] : {std::pair<std::string_view, std::string_view>{"mean", mean}, {"median", "p50"}, {"p90", "p90"}, {"p99", "p99"}}) {
+void add_latency(Json::Object& keys, std::string_view name, const Json& distribution, std::string_view mean,
+                 double to_ms) {
+  for (const auto& [ours, theirs] : {std::pair<std::string_view, std::string_view>{"mean", mean},
+                                     {"median", "p50"},
+                                     {"p90", "p90"},
+                                     {"p99", "p99"}}) {
     if (const auto value = distribution[theirs].number()) keys[fmt::format("{}_{}_ms", ours, name)] = *value * to_ms;
   }
 }
@@ -24,13 +28,14 @@ void add_latency(Json::Object& keys, std::string_view name, const Json& distribu
 Json agentx_in_common_keys(const Json& aggregate) {
   const Json& throughput = aggregate["request_metrics"]["throughput"];
   const std::int64_t completed = whole_count(aggregate["num_requests_successful"]).value_or(0);
-  Json::Object keys{{"model_id", aggregate["model"]},
-                    {"max_concurrency", aggregate["conc"]},
-                    {"completed", completed},
-                    {"duration", throughput["duration_seconds"]},
-                    {"request_throughput", quotient(static_cast<double>(completed), throughput["duration_seconds"].number())},
-                    {"output_throughput", throughput["output"]["tokens_per_second"]},
-                    {"total_token_throughput", throughput["total"]["tokens_per_second"]}};
+  Json::Object keys{
+      {"model_id", aggregate["model"]},
+      {"max_concurrency", aggregate["conc"]},
+      {"completed", completed},
+      {"duration", throughput["duration_seconds"]},
+      {"request_throughput", quotient(static_cast<double>(completed), throughput["duration_seconds"].number())},
+      {"output_throughput", throughput["output"]["tokens_per_second"]},
+      {"total_token_throughput", throughput["total"]["tokens_per_second"]}};
   // Its total counts the warm-up too.
   const auto total = whole_count(aggregate["num_requests_total"]);
   const auto warm_up = whole_count(aggregate["request_accounting"]["records_warmup_dropped"]);
@@ -46,7 +51,8 @@ Json aiperf_in_common_keys(const Json& summary) {
   const auto output = mean("output_token_throughput");
   auto total = mean("total_token_throughput");
   // Older versions state no total. Their rates all have one duration, so the counts give it.
-  if (const auto inputs_per_output = quotient(mean("total_isl"), mean("total_osl")); !total && output && inputs_per_output)
+  if (const auto inputs_per_output = quotient(mean("total_isl"), mean("total_osl"));
+      !total && output && inputs_per_output)
     total = *output * (1 + *inputs_per_output);
   Json::Object keys{{"completed", completed},
                     {"num_prompts", completed + whole_count(summary["error_request_count"]["avg"]).value_or(0)},
@@ -56,7 +62,8 @@ Json aiperf_in_common_keys(const Json& summary) {
                     {"total_token_throughput", total},
                     {"total_input_tokens", whole_count(summary["total_isl"]["avg"])},
                     {"total_output_tokens", whole_count(summary["total_osl"]["avg"])}};
-  for (const auto& [name, metric] : {std::pair{"ttft", "time_to_first_token"}, {"tpot", "inter_token_latency"}, {"e2el", "request_latency"}})
+  for (const auto& [name, metric] :
+       {std::pair{"ttft", "time_to_first_token"}, {"tpot", "inter_token_latency"}, {"e2el", "request_latency"}})
     add_latency(keys, name, summary[metric], "avg", 1);
   return keys;
 }
@@ -79,8 +86,8 @@ void judge_replay(Point& point, const Json& summary, double most_failed_share) {
   const double ended = summary["completed_request_count"]["avg"].number().value_or(good + failed);
   if (!(good > 0 && ended > 0) || failed / ended > most_failed_share) {
     point.reject("failed_requests");
-    point.notes.push_back(fmt::format("{} of {} requests failed; at most {:g} % may, and one must succeed", failed, ended,
-                                      100 * most_failed_share));
+    point.notes.push_back(fmt::format("{} of {} requests failed; at most {:g} % may, and one must succeed", failed,
+                                      ended, 100 * most_failed_share));
   } else if (!(point.output_tokens_per_second > 0)) {
     point.reject("result_unreadable");
     point.notes.emplace_back("its result states no throughput");

@@ -89,7 +89,8 @@ std::vector<Point> unmarked_points(const Reading& reading) {
   std::vector<Path> files;
   find_result_files(reading.folder(), 0, files);
   const auto result_in = [&](const Path& file) { return reading.files.summary_of(file).value_or(Json()); };
-  std::ranges::stable_sort(files, {}, [&](const Path& file) { return result_in(file)["benchmark_start_time_unix"].number(); });
+  std::ranges::stable_sort(files, {},
+                           [&](const Path& file) { return result_in(file)["benchmark_start_time_unix"].number(); });
   std::map<int, int> times_seen;
   std::vector<Point> points;
   for (const Path& file : files) {
@@ -106,6 +107,13 @@ std::vector<Point> unmarked_points(const Reading& reading) {
   return points;
 }
 
+/// By the rule of srtctl's own client, for a result that bears no verdict.
+void reject_lossy_run(Point& point) {
+  constexpr double kMostFailedShare = 0.05;
+  const auto share = quotient(point.failed_requests, point.summary["num_prompts"].number());
+  if (!point.summary.contains(kMeasurementKey) && share > kMostFailedShare) point.reject("failed_requests");
+}
+
 /// The caller of a command may choose among its concurrencies, so one is missed only where something waits for it.
 std::vector<Point> command_points(const Reading& reading) {
   std::map<int, int> times_marked;
@@ -116,7 +124,9 @@ std::vector<Point> command_points(const Reading& reading) {
   }
   const bool expects_all = !points.empty() || reading.plan.measures_power() ||
                            (reading.benchmark.owes_results && reading.benchmark.client != plan::Client::command);
+  const bool is_sa_bench = points.empty() || reading.benchmark.client == plan::Client::fixed_sequence;
   if (points.empty()) points = unmarked_points(reading);
+  if (is_sa_bench) std::ranges::for_each(points, reject_lossy_run);
   return expects_all ? with_missing(reading, std::move(points)) : points;
 }
 
@@ -188,7 +198,8 @@ std::vector<Point> aiperf_points(const Reading& reading) {
     for (const Path& folder : list_folder(reading.folder() / "artifacts")) {
       if (!folder.native().ends_with(end) || !path_exists(folder / kAiperfSummary)) continue;
       point = reading.point_in(id, "artifacts" / folder.filename() / kAiperfSummary, "result_missing");
-      judge_replay(point, reading.files.summary_of(folder / kAiperfSummary).value_or(Json()), benchmark.most_failed_share);
+      judge_replay(point, reading.files.summary_of(folder / kAiperfSummary).value_or(Json()),
+                   benchmark.most_failed_share);
     }
   }
   return points;

@@ -9,9 +9,8 @@ power::PointPower power_of(const Result<power::JobAudit>& audit, const Point& po
   if (!audit) return {.reasons = {audit.error().message}};
   const auto found = std::ranges::find_if(audit->points, [&](const power::PointPower& power) {
     // A window belongs to the result that it names, in whatever order the two were numbered.
-    return power.window.point() == point.id() &&
-           (power.result.empty() || point.result.empty() || power.result == point.result ||
- power.result == point.marked_result);
+    return power.window.point() == point.id() && (power.result.empty() || point.result.empty() ||
+                                                  power.result == point.result || power.result == point.marked_result);
   });
   return found == audit->points.end() ? power::PointPower{.reasons = {"the benchmark marked no window"}} : *found;
 }

@@ -31,7 +31,8 @@ std::vector<Point> all_points(const plan::Plan& plan, const record::JobDirectory
   }
   add_facts_of_plan(plan, points);
   for (Point& point : points) {
-    if (plan.acceptance_length) point.notes.push_back(fmt::format("the acceptance length was fixed at {:g}", *plan.acceptance_length));
+    if (plan.acceptance_length)
+      point.notes.push_back(fmt::format("the acceptance length was fixed at {:g}", *plan.acceptance_length));
   }
   return points;
 }

@@ -22,7 +22,9 @@ std::int64_t concurrency_in_name(const Path& file) {
   constexpr std::string_view kMark = "_conc";
   const std::string stem = file.stem();
   const std::size_t at = stem.rfind(kMark);
-  return at == std::string::npos ? 0 : parse_integer(split(std::string_view(stem).substr(at + kMark.size()), '_').front()).value_or(0);
+  return at == std::string::npos
+             ? 0
+             : parse_integer(split(std::string_view(stem).substr(at + kMark.size()), '_').front()).value_or(0);
 }
 
 bool ran_at(const std::vector<int>& concurrencies, const Json& meta, const std::vector<Path>& files) {

@@ -60,7 +60,8 @@ void explain_absences(const std::vector<RowJob>& jobs, Diagnostics& findings) {
     const matrix::Row& first = nameless.front()->row;
     findings
         .error(first.place, "no-recipe", "{} no srt-slurm recipe",
-               nameless.size() == 1 ? first.label() + " has" : fmt::format("{} rows of {} have", nameless.size(), first_few(keys)))
+               nameless.size() == 1 ? first.label() + " has"
+                                    : fmt::format("{} rows of {} have", nameless.size(), first_few(keys)))
         .help("name one with `srt-recipe`, or with `CONFIG_FILE=` in `additional-settings`");
   }
   if (!lost.empty()) {
@@ -95,7 +96,8 @@ void sum_up_findings(const std::vector<RowJob>& jobs, Diagnostics& findings) {
   for (const auto& [kind, cause] : causes) {
     findings.merge(cause.shown);
     if (cause.other_keys.empty()) continue;
-    findings.add(kind.first, {}, kind.second, fmt::format("there are more of these, in {}", first_few(cause.other_keys)))
+    findings
+        .add(kind.first, {}, kind.second, fmt::format("there are more of these, in {}", first_few(cause.other_keys)))
         .help("choose fewer rows to see them");
   }
 }
@@ -132,7 +134,8 @@ Result<Batch> compile_batch(const matrix::Matrix& matrix, matrix::Rows chosen, c
   Batch batch{.jobs = std::vector<RowJob>(chosen.size()), .for_other_clusters = given - std::ssize(chosen)};
   parallel_for(chosen.size(), [&](std::size_t i) {
     const std::string name(matrix::bare_label(runner_name.empty() ? chosen[i]["runner"].text() : runner_name));
-    batch.jobs[i] = compile_row(matrix, std::move(chosen[i]), record, settings, name, chosen.size() == 1 ? Extent::sole_row : Extent::some_points);
+    batch.jobs[i] = compile_row(matrix, std::move(chosen[i]), record, settings, name,
+                                chosen.size() == 1 ? Extent::sole_row : Extent::some_points);
   });
   sum_up_findings(batch.jobs, batch.findings);
   explain_absences(batch.jobs, batch.findings);

@@ -30,7 +30,9 @@ std::string settle_checkpoint(yaml::Node& recipe, const Setting& setting, const 
   const yaml::Node given = recipe["model"]["path"];
   const std::string& model = setting.row["model"].text();
   if (!is_model_alias(given.text) && given.text != "hf:" + model) return "";
-  const auto use = [&](const std::string& path) { recipe.find("model")->set("path", yaml::make_text(path, given.span)); };
+  const auto use = [&](const std::string& path) {
+    recipe.find("model")->set("path", yaml::make_text(path, given.span));
+  };
   if (const std::string found = find_checkpoint(given.text, setting, settings.cluster, by_rule); !found.empty()) {
     use(found);
     return found.starts_with("hf:") ? "" : found;

@@ -90,7 +90,8 @@ struct CrossCheck {
 
 }  // namespace
 
-void cross_check(const matrix::Row& row, const RowRecipe& recipe, bool is_whole_item, bool has_fixed_acceptance, Diagnostics& findings) {
+void cross_check(const matrix::Row& row, const RowRecipe& recipe, bool is_whole_item, bool has_fixed_acceptance,
+                 Diagnostics& findings) {
   Diagnostics reported_by_the_compiler;
   const recipe::Recipe read =
       recipe::read_recipe(recipe.bound->root, recipe.settings.cluster, reported_by_the_compiler);

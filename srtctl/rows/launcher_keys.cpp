@@ -14,7 +14,8 @@ bool measures_power(const yaml::Node& recipe) { return recipe["telemetry"]["enab
 void set_step_options(yaml::Node& recipe, const Setting& setting) {
   set_key(recipe, "srun_options.gpus-per-node", std::to_string(setting.row.gpus()));
   for (const std::string& argument : matrix::texts_of(setting.record["slurm"]["srun-args"])) {
-    const std::string_view option = std::string_view(argument).substr(std::min(argument.find_first_not_of('-'), argument.size()));
+    const std::string_view option =
+        std::string_view(argument).substr(std::min(argument.find_first_not_of('-'), argument.size()));
     const std::size_t equals = std::min(option.find('='), option.size());
     set_key(recipe, fmt::format("srun_options.{}", option.substr(0, equals)),
             option.substr(std::min(equals + 1, option.size())));
@@ -44,7 +45,8 @@ void fit_context_to_eval(yaml::Node& recipe, const matrix::Row& row) {
   Words flags{"context-length"};
   if (type == "trtllm") flags = {"max_seq_len", "max_num_tokens"};
   if (is_one_of(type, {"vllm", "atom", "tokenspeed"})) flags = {"max-model-len"};
-  if (!is_one_of(type, {"", "sglang", "trtllm", "vllm", "atom", "tokenspeed"}) || !row.fields.contains("max-model-len")) return;
+  if (!is_one_of(type, {"", "sglang", "trtllm", "vllm", "atom", "tokenspeed"}) || !row.fields.contains("max-model-len"))
+    return;
   for (const std::string& flag : flags) {
     inferencex::set_argument(inferencex::arguments_in(recipe, type.empty() ? "sglang" : type, "agg"), flag,
                              yaml::from_json(row.fields["max-model-len"]));

@@ -43,12 +43,13 @@ Result<> fix_from_curves(yaml::Node& tree, const recipe::Recipe& read, const Set
   matrix::Facts facts = setting.facts(tree);
   facts["method"] = {draft->method};
   const auto rules = matching_rules(setting.project().layout.rules, facts);
-  if (std::string method = last_given(rules, &matrix::Rule::draft_method); !method.empty()) draft->method = std::move(method);
+  if (std::string method = last_given(rules, &matrix::Rule::draft_method); !method.empty())
+    draft->method = std::move(method);
   auto length = last_given(rules, &matrix::Rule::acceptance_length);
   if (!length) {
-    length = TRY(inferencex::golden_length(setting.project(), {setting.row["model-prefix"].text(), *draft,
-                                                               variables.get("THINKING_MODE"),
-                                                               last_given(rules, &matrix::Rule::curve)}));
+    length = TRY(inferencex::golden_length(setting.project(),
+                                           {setting.row["model-prefix"].text(), *draft, variables.get("THINKING_MODE"),
+                                            last_given(rules, &matrix::Rule::curve)}));
   }
   return fix_in_drafting_roles(tree, read, *length);
 }

@@ -62,7 +62,8 @@ RowJob compile_row(const matrix::Matrix& matrix, matrix::Row row, const yaml::No
   narrow_to_row(document.root, job.row);
   // Before the acceptance length is worked out, since an edit may change the draft that it depends on.
   recipe::apply_edits(document.root, settings.edits, job.findings);
-  if (const Result<> settled = settle_acceptance(document.root, setting, job.recipe.settings.cluster, variables); !settled) {
+  if (const Result<> settled = settle_acceptance(document.root, setting, job.recipe.settings.cluster, variables);
+      !settled) {
     job.findings
         .error(job.row.place, "row-acceptance", "{} must run at a fixed acceptance length, but {}", job.row.label(),
                settled.error().message)
@@ -70,6 +71,12 @@ RowJob compile_row(const matrix::Matrix& matrix, matrix::Row row, const yaml::No
   }
   if (job.findings.has_errors()) return job;
   const bool is_fixed = inferencex::find_forced_acceptance(document.root) != nullptr;
+  const bool asks_for_length = to_lower(job.row.settings().get("SYNTHETIC_ACCEPTANCE")) == "true";
+  if (asks_for_length && !is_fixed && matrix.is_later_format && !job.row.is_on("eval-only")) {
+    job.findings.warning(job.row.place, "row-acceptance",
+                         "{} runs with real acceptance: SYNTHETIC_ACCEPTANCE has no effect in the later format",
+                         job.row.label());
+  }
   if (is_fixed && job.row.is_on("run-eval")) leave_out_eval(job, variables);
   carry_variables(job.recipe.settings, std::move(variables));
   cross_check(job.row, job.recipe, extent == Extent::whole_item, is_fixed, job.findings);

@@ -10,7 +10,7 @@ namespace srtctl::rows {
 struct RowJob {
   matrix::Row row;
   RowRecipe recipe;
-  TextMap row_variables;  // Those of the carried variables that only describe the row to its client.
+  TextMap row_variables;          // Those of the carried variables that only describe the row to its client.
   compile::Compilation compiled;  // Without a variant if the row has no usable recipe.
   Diagnostics findings;
 

@@ -29,7 +29,8 @@ void point_at_project(compile::Settings& settings, const Setting& setting, const
     for (const std::string& clone : clones)
       settings.underlying_configs.push_back((project.absolute_root / clone / "configs").lexically_normal());
   }
-  if (setting.matrix.is_later_format || setting.row.is_on("run-eval") || setting.row.is_on("eval-only") || mentions_workspace(recipe))
+  if (setting.matrix.is_later_format || setting.row.is_on("run-eval") || setting.row.is_on("eval-only") ||
+      mentions_workspace(recipe))
     settings.environment.set_default("INFMAX_WORKSPACE", project.absolute_root);
   if (setting.matrix.is_later_format && !settings.environment.get("INFMAX_WORKSPACE").empty())
     settings.container_workdir = "/infmax-workspace";
@@ -43,7 +44,9 @@ void require_setup_script(const yaml::Node& script, const matrix::Project& proje
     return project.files->has(folder / script.text) || project.files->has(folder / "patches" / script.text);
   };
   if (script.text.empty() || std::ranges::any_of(folders, holds_it)) return;
-  findings.error(script.span, "bad-value", "the setup script `{}` is in neither {} nor {}", script.text, folders[0], folders[1])
+  findings
+      .error(script.span, "bad-value", "the setup script `{}` is in neither {} nor {}", script.text, folders[0],
+             folders[1])
       .help("if it is srt-slurm's, name a clone of that with `srt_slurm` in the project file");
 }
 
@@ -52,7 +55,8 @@ void add_launchers_limits(compile::Settings& settings, bool is_later_format) {
   cluster::Cluster& cluster = settings.cluster;
   if (cluster.default_time_limit.empty())
     cluster.default_time_limit = is_later_format ? settings.environment.get("SALLOC_TIME_LIMIT", "480") : "240";
-  if (is_later_format && !cluster.default_health_check) cluster.default_health_check = {.max_attempts = kLaunchersHealthAttempts};
+  if (is_later_format && !cluster.default_health_check)
+    cluster.default_health_check = {.max_attempts = kLaunchersHealthAttempts};
 }
 
 void choose_partition(cluster::Cluster& cluster, const Setting& setting, Diagnostics& findings) {
@@ -85,7 +89,8 @@ TextMap component_versions(const matrix::Row& row) {
   TextMap variables;
   for (const auto& [component, name] :
        {std::pair{"router", "ROUTER_VERSION"}, {"kv-offload-backend", "KV_OFFLOAD_BACKEND_VERSION"}}) {
-    if (const Json& version = row.fields[component]["version"]; !version.is_null()) variables[name] = matrix::plain_text(version);
+    if (const Json& version = row.fields[component]["version"]; !version.is_null())
+      variables[name] = matrix::plain_text(version);
   }
   return variables;
 }
@@ -100,7 +105,8 @@ void apply_rules(yaml::Node& tree, const Setting& setting, RowRecipe& recipe) {
           .error(setting.row.place, "unmet-rule", "{} needs `{}` to be {}", setting.row.label(), fact,
                  join(rule->needs.patterns.get(fact), " or "))
           .also(rule->needs.place, "this rule says so")
-          .help(is_one_of(fact, {"router", "kv-offload-backend"}) ? "give the row that component, with a `version`" : "");
+          .help(is_one_of(fact, {"router", "kv-offload-backend"}) ? "give the row that component, with a `version`"
+                                                                  : "");
     }
   }
   std::string& time_limit = recipe.settings.cluster.default_time_limit;

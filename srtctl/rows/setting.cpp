@@ -20,12 +20,13 @@ Words scripts_of(const yaml::Node& recipe) {
 
 matrix::Facts Setting::facts(const yaml::Node& recipe) const {
   const auto truth = [](bool value) { return Words{value ? "true" : "false"}; };
-  matrix::Facts known{{"cluster", {record.is_map() ? record.key : std::string(matrix::bare_label(row["runner"].text()))}},
-                      {"runner", {runner}},
-                      {"multinode", truth(row.is_multinode())},
-                      {"agentic", truth(row.is_agentic())},
-                      {"eval-only", truth(row.is_on("eval-only"))},
-                      {"script", scripts_of(recipe)}};
+  matrix::Facts known{
+      {"cluster", {record.is_map() ? record.key : std::string(matrix::bare_label(row["runner"].text()))}},
+      {"runner", {runner}},
+      {"multinode", truth(row.is_multinode())},
+      {"agentic", truth(row.is_agentic())},
+      {"eval-only", truth(row.is_on("eval-only"))},
+      {"script", scripts_of(recipe)}};
   for (const std::string_view field : {"framework", "model", "model-prefix", "precision", "spec-decoding"})
     known[field] = {row.fields[field].text()};
   for (const std::string_view component : {"router", "kv-offload-backend"}) {

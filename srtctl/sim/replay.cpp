@@ -15,7 +15,8 @@ Result<double> add_request(const plan::Plan& plan, int tokens, Replay& run) {
   const net::HttpRequest request{
       .url = net::http_url(plan.health.address, plan.health.port, "/v1/chat/completions"),
       .method = "POST",
-      .body = dump_json(Json::Object{{"model", plan.served_model}, {"messages", Json::Array{message}}, {"max_tokens", tokens}}),
+      .body = dump_json(
+          Json::Object{{"model", plan.served_model}, {"messages", Json::Array{message}}, {"max_tokens", tokens}}),
       .timeout = Seconds(60)};
   const Instant sent = now();
   const net::HttpResponse response = net::fetch(request);
@@ -29,11 +30,9 @@ Result<double> add_request(const plan::Plan& plan, int tokens, Replay& run) {
 
 }  // namespace
 
-Result<Replay> replay(const plan::Plan& plan, int concurrency) {
-  // Power needs a few samples in its window.
-  const double shortest = plan.measures_power() ? 2 * plan.telemetry->interval_s.count() : 0;
+Result<Replay> replay(const plan::Plan& plan, int concurrency, Seconds shortest) {
   Replay run{.concurrency = concurrency, .start = unix_now()};
-  while (run.requests < kFewestReplayedRequests || run.duration() < shortest) {
+  while (run.requests < kFewestReplayedRequests || run.duration() < shortest.count()) {
     // An answer of one token takes the time to the first.
     run.ttft_s += TRY(add_request(plan, 1, run));
     run.e2el_s += TRY(add_request(plan, kReplayedTokens, run));

@@ -50,7 +50,8 @@ void simulate_step(plan::Step& step, const plan::Benchmark* benchmark, const rec
   step.preamble.clear();
   step.before.clear();
   drop_gpu_requests(step.srun_options);
-  const bool runs_as_it_is = benchmark && (benchmark->client == plan::Client::native || benchmark->client == plan::Client::command);
+  const bool runs_as_it_is =
+      benchmark && (benchmark->client == plan::Client::native || benchmark->client == plan::Client::command);
   if (!runs_as_it_is) replace_program(step, job);
 }
 

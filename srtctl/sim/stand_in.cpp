@@ -11,11 +11,14 @@ namespace srtctl::sim {
 namespace {
 
 Json distribution(double value, std::string_view mean) {
-  return Json::Object{{std::string(mean), value}, {"p50", value}, {"p75", value}, {"p90", value}, {"p95", value}, {"std", 0}};
+  return Json::Object{
+      {std::string(mean), value}, {"p50", value}, {"p75", value}, {"p90", value}, {"p95", value}, {"std", 0}};
 }
 
 Json aiperf_summary(const Replay& run) {
-  const auto metric = [](Json value, const char* unit) { return Json::Object{{"unit", unit}, {"avg", std::move(value)}}; };
+  const auto metric = [](Json value, const char* unit) {
+    return Json::Object{{"unit", unit}, {"avg", std::move(value)}};
+  };
   return Json::Object{{"request_count", metric(run.requests, "requests")},
                       {"request_throughput", metric(run.rate_of(run.requests), "requests/sec")},
                       {"output_token_throughput", metric(run.rate_of(run.output_tokens), "tokens/sec")},
@@ -47,9 +50,12 @@ Json agentx_aggregate(const Replay& run, const plan::Plan& plan) {
 
 /// What the power audit reads of a result.
 Json timed_result(const Replay& run) {
-  return Json::Object{{"max_concurrency", run.concurrency},  {"benchmark_start_time_unix", run.start},
-                      {"benchmark_end_time_unix", run.end},  {"duration", run.duration()},
-                      {"completed", run.requests},           {"total_input_tokens", run.input_tokens},
+  return Json::Object{{"max_concurrency", run.concurrency},
+                      {"benchmark_start_time_unix", run.start},
+                      {"benchmark_end_time_unix", run.end},
+                      {"duration", run.duration()},
+                      {"completed", run.requests},
+                      {"total_input_tokens", run.input_tokens},
                       {"total_output_tokens", run.output_tokens}};
 }
 
@@ -68,23 +74,24 @@ struct ClientStandIn {
 
   Result<> mark_window(const Replay& run, const Path& result) const {
     if (!plan.telemetry) return {};
-    return record::write_window(results::windows_of(plan, benchmark, job),
-                                {.benchmark_type = benchmark.type,
-                                 .result_path = result.lexically_normal(),
-                                 .concurrency = run.concurrency,
-                                 .benchmark_start_time_unix = run.start,
-                                 .benchmark_end_time_unix = run.end,
-                                 .duration = run.duration(),
-                                 .status = record::WindowStatus::completed});
+    return record::write_window(results::windows_of(plan, benchmark, job), {.benchmark_type = benchmark.type,
+                                                                            .result_path = result.lexically_normal(),
+                                                                            .concurrency = run.concurrency,
+                                                                            .benchmark_start_time_unix = run.start,
+                                                                            .benchmark_end_time_unix = run.end,
+                                                                            .duration = run.duration(),
+                                                                            .status = record::WindowStatus::completed});
   }
 
   std::string result_name() const { return benchmark.labels ? benchmark.labels->result_name : "result"; }
   bool is_on_one_node() const { return benchmark.labels && !benchmark.labels->multinode; }
 
   Result<> as_agentx(const Replay& run) const {
-    const Path folder = is_on_one_node() ? benchmark.replay_folder : benchmark.replay_folder / fmt::format("conc_{}", run.concurrency);
+    const Path folder =
+        is_on_one_node() ? benchmark.replay_folder : benchmark.replay_folder / fmt::format("conc_{}", run.concurrency);
     TRY(write(folder / "aiperf_artifacts" / results::kAiperfSummary, aiperf_summary(run)));
-    TRY(write(result_name() + (is_on_one_node() ? "" : fmt::format("_conc{}", run.concurrency)) + ".json", agentx_aggregate(run, plan)));
+    TRY(write(result_name() + (is_on_one_node() ? "" : fmt::format("_conc{}", run.concurrency)) + ".json",
+              agentx_aggregate(run, plan)));
     if (!plan.telemetry) return {};
     const Path timed = folder / fmt::format("agentic_power_concurrency_{}.json", run.concurrency);
     TRY(write(timed, timed_result(run)));
@@ -99,8 +106,9 @@ struct ClientStandIn {
                                   {"total_token_throughput", run.rate_of(run.input_tokens + run.output_tokens)},
                                   {"median_ttft_ms", 1000 * run.ttft_s},
                                   {"median_tpot_ms", 1000 * run.tpot_s}});
-    const Path name = is_on_one_node() ? Path(result_name() + ".json")
-                                       : results::result_path(benchmark.load, plan.gpus(), {.concurrency = run.concurrency});
+    const Path name = is_on_one_node()
+                          ? Path(result_name() + ".json")
+                          : results::result_path(benchmark.load, plan.gpus(), {.concurrency = run.concurrency});
     TRY(write(name, std::move(result)));
     return mark_window(run, name);
   }
@@ -115,7 +123,8 @@ struct ClientStandIn {
     const Json scores = Json::Object{{"results", Json::Object{{"simulated", Json::Object{{"exact_match,none", 1.0}}}}}};
     for (const int concurrency : all.empty() ? std::vector{1} : all)
       TRY(write(Path(results::kEvalFolder) / fmt::format("results_conc{}.json", concurrency), scores));
-    return write(Path(results::kEvalFolder) / "meta_env.json", Json::Object{{"eval_concs", all}, {"completed_eval_concs", all}});
+    return write(Path(results::kEvalFolder) / "meta_env.json",
+                 Json::Object{{"eval_concs", all}, {"completed_eval_concs", all}});
   }
 
   Result<> leave_files(const Replay& run) const {
@@ -134,9 +143,12 @@ Result<> stand_in_for_benchmark(const plan::Plan& plan, const plan::Step& step) 
   std::vector<int> concurrencies = benchmark.concurrencies;
   if (benchmark.client == plan::Client::eval || benchmark.client == plan::Client::tool) concurrencies.clear();
   if (concurrencies.empty()) concurrencies = {benchmark.marks_windows() ? 1 : 0};
+  // Power needs a few samples in its window.
+  const Seconds shortest =
+      benchmark.marks_windows() && plan.measures_power() ? 2 * plan.telemetry->interval_s : Seconds(0);
   std::int64_t requests = 0;
   for (const int concurrency : concurrencies) {
-    const Replay run = TRY(replay(plan, concurrency));
+    const Replay run = TRY(replay(plan, concurrency, shortest));
     TRY(ClientStandIn{plan, benchmark}.leave_files(run));
     requests += run.requests;
   }

@@ -17,7 +17,8 @@ TEST_F(ChangelogCheck, EachBrokenRuleIsNamed) {
   const std::string added = entry_text("New");
   for (const auto& [text, message] : std::vector<std::pair<std::string, std::string>>{
            {history_, "adds no entry"},
-           {added + "\n" + history_, "entry 1 of the base has been changed"},
+           {added + "\n" + history_, "this new entry stands above 1 old one"},
+           {replace_all(history_, "Old,", "Older,") + "\n" + added, "entry 1 of the base has been changed"},
            {replace_all(history_, "'  \n", "'\n") + "\n" + added, "if only in spacing"},
            {history_ + added, "exactly one empty line"},
            {history_ + "\n" + added + "\n", "must not end with an empty line"},

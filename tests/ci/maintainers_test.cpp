@@ -15,8 +15,10 @@ class BusyRepository : public Test {
   }
   Outcome fix() const { return space_.srtctl({"changelog", "fix", "--base", "main"}); }
   void share_a_script() {
-    repository_.edit("recipes/matrix/multi-node/qwen3-8b/disagg.yaml", "  engine: sglang", "  engine: sglang\n  setup_script: patch.sh");
-    repository_.edit("recipes/matrix/single-node/qwen3-8b/sglang.yaml", "  engine: sglang", "  engine: sglang\n  setup_script: patch.sh");
+    repository_.edit("recipes/matrix/multi-node/qwen3-8b/disagg.yaml", "  engine: sglang",
+                     "  engine: sglang\n  setup_script: patch.sh");
+    repository_.edit("recipes/matrix/single-node/qwen3-8b/sglang.yaml", "  engine: sglang",
+                     "  engine: sglang\n  setup_script: patch.sh");
     space_.write("recipes/matrix/multi-node/configs/patch.sh", "echo one\n");
     repository_.branch_off();
     space_.write("recipes/matrix/multi-node/configs/patch.sh", "echo two\n");
@@ -39,7 +41,8 @@ TEST_F(BusyRepository, TheRealCauseIsNamedAndFixMendsIt) {
                       {replace_all(base + "\n" + new_, "\n", "\r\n"), "CRLF line ends"}};
   for (const auto& [text, cause] : cases) {
     space_.write(log_, text);
-    EXPECT_THAT(ci().out, AllOf(HasSubstr(cause), HasSubstr("changelog fix"), Not(HasSubstr("restore the old entries"))));
+    EXPECT_THAT(ci().out,
+                AllOf(HasSubstr(cause), HasSubstr("changelog fix"), Not(HasSubstr("restore the old entries"))));
     EXPECT_EQ(fix().status, 0);
     EXPECT_EQ(space_.read(log_), base + "\n" + new_);
     EXPECT_EQ(ci().status, 0);

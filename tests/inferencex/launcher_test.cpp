@@ -25,31 +25,45 @@ class Launcher : public Test {
     }
     return {};
   }
-  void add_rules(const std::string& rules) { space_.write(".srtctl.yaml", space_.read(".srtctl.yaml") + "rules:\n" + rules); }
+  void add_rules(const std::string& rules) {
+    space_.write(".srtctl.yaml", space_.read(".srtctl.yaml") + "rules:\n" + rules);
+  }
   void add_to_record(const std::string& lines) { space_.write("configs/runners.yaml", kLaterRunners + lines); }
 
   /// The key `old` has a whole recipe of schema 1, whose model is an alias.
   void write_earlier_project(const std::string& settings) {
-    space_.write("master.yaml", replace_all(master_entry("old", "multinode: true\n" + fixed_scenario(
-        "{conc-list: [32], spec-decoding: mtp, prefill: {num-worker: 1, tp: 4, ep: 1, dp-attn: no, additional-settings: "
-        "[CONFIG_FILE=recipes/old.yaml, " + settings + "]}, decode: {num-worker: 0, tp: 4, ep: 1, dp-attn: no}}")), "sglang", "dynamo-vllm"));
+    space_.write(
+        "master.yaml",
+        replace_all(master_entry("old", "multinode: true\n" +
+                                            fixed_scenario(
+                                                "{conc-list: [32], spec-decoding: mtp, prefill: {num-worker: 1, tp: 4, "
+                                                "ep: 1, dp-attn: no, additional-settings: "
+                                                "[CONFIG_FILE=recipes/old.yaml, " +
+                                                settings + "]}, decode: {num-worker: 0, tp: 4, ep: 1, dp-attn: no}}")),
+                    "sglang", "dynamo-vllm"));
     space_.write("configs/runners.yaml", kEarlyRunners);
     space_.write("multi/old.yaml",
                  "name: old\nmodel: {path: toy, container: alias, precision: fp8}\n"
                  "resources: {gpu_type: h100, gpus_per_node: 4, agg_nodes: 1, agg_workers: 1}\n"
                  "benchmark: {type: sa-bench, isl: 8192, osl: 1024, concurrencies: [32]}\n"
-                 "backend: {type: vllm, vllm_config: {aggregated: {tensor-parallel-size: 4, " + kVllmDraft + "}}}\n");
+                 "backend: {type: vllm, vllm_config: {aggregated: {tensor-parallel-size: 4, " +
+                     kVllmDraft + "}}}\n");
   }
 
   Workspace space_;
 };
 
 TEST_F(Launcher, AnAgenticRowGetsTheLengthOfItsCurveInEachEngine) {
-  EXPECT_THAT(step_of(plan_of("agent-1"), "agg")["argv"].items(),
-              Contains(Json(R"({"method":"mtp","num_speculative_tokens":2,"rejection_sample_method":"synthetic","synthetic_acceptance_length":2.49})")));
-  space_.write("single/toy/one.yaml", toy_fragment("sglang", "tp-size: 4, speculative-algorithm: NEXTN, speculative-num-steps: 3"));
+  EXPECT_THAT(
+      step_of(plan_of("agent-1"), "agg")["argv"].items(),
+      Contains(Json(
+          R"({"method":"mtp","num_speculative_tokens":2,"rejection_sample_method":"synthetic","synthetic_acceptance_length":2.49})")));
+  space_.write("single/toy/one.yaml",
+               toy_fragment("sglang", "tp-size: 4, speculative-algorithm: NEXTN, speculative-num-steps: 3"));
   EXPECT_EQ(step_of(plan_of("agent-1"), "agg")["env"]["SGLANG_SIMULATE_ACC_LEN"], "3");
-  space_.write("single/toy/one.yaml", toy_fragment("trtllm", "tensor_parallel_size: 4, speculative_config: {decoding_type: MTP, max_draft_len: 2}"));
+  space_.write(
+      "single/toy/one.yaml",
+      toy_fragment("trtllm", "tensor_parallel_size: 4, speculative_config: {decoding_type: MTP, max_draft_len: 2}"));
   const Json plan = plan_of("agent-1");
   EXPECT_EQ(step_of(plan, "agg")["env"]["TLLM_SPEC_DECODE_FORCE_NUM_ACCEPTED_TOKENS"], "1.49");
   EXPECT_DOUBLE_EQ(plan["acceptance_length"].number().value(), 2.49);
@@ -61,7 +75,8 @@ TEST_F(Launcher, TheLengthFollowsAnEditOfTheDraft) {
 }
 
 TEST_F(Launcher, EvalsAndFixedLengthRowsLoseTheRecipesOwnLength) {
-  edit_file(space_, "multi/toy/two.yaml", "2}'", R"(2, "rejection_sample_method": "synthetic", "synthetic_acceptance_length": 2.9}')");
+  edit_file(space_, "multi/toy/two.yaml", "2}'",
+            R"(2, "rejection_sample_method": "synthetic", "synthetic_acceptance_length": 2.9}')");
   EXPECT_EQ(plan_of("agent")["acceptance_length"], Json(2.49));
   for (const Json& plan : {plan_of("fixed"), plan_of("agent", {"--all-evals"})}) {
     EXPECT_THAT(step_of(plan, "agg")["argv"].items(),
@@ -79,8 +94,9 @@ TEST_F(Launcher, ARowWhoseLengthCannotBeWorkedOutIsRefused) {
   };
   EXPECT_THAT(refusal("Toy: {thinking_on: {1: 1.8}}"), HasSubstr("no value for `thinking_on` with 2 draft tokens"));
   EXPECT_THAT(refusal("Toy: {thinking_on: {2: 3.5}}"), HasSubstr("which 2 draft tokens cannot reach"));
-  space_.write("infx/golden_al_distribution/identities.yaml",
-               "a: {select: {model_prefixes: [toy], method: mtp}}\nb: {select: {model_prefixes: [toy], method: mtp}}\n");
+  space_.write(
+      "infx/golden_al_distribution/identities.yaml",
+      "a: {select: {model_prefixes: [toy], method: mtp}}\nb: {select: {model_prefixes: [toy], method: mtp}}\n");
   EXPECT_THAT(refusal(""), HasSubstr("the curves a and b fit equally well"));
   add_rules("- {when: {method: mtp}, acceptance_length: 2.2}\n");
   EXPECT_EQ(plan_of("agent")["acceptance_length"], Json(2.2));
@@ -98,6 +114,9 @@ TEST_F(Launcher, InTheEarlierFormatTheRowStatesTheLength) {
   EXPECT_TRUE(plan_of("old")["acceptance_length"].is_null());
   write_earlier_project("SYNTHETIC_ACCEPTANCE=true");
   EXPECT_THAT(dry_run({"old"}).err, HasSubstr("SYNTHETIC_ACCEPTANCE_LENGTH must be a number"));
+  add_to_record("");
+  add_rules("- {checkpoint: /weights}\n");
+  EXPECT_THAT(dry_run({"old"}).err, HasSubstr("SYNTHETIC_ACCEPTANCE has no effect in the later format"));
 }
 
 TEST_F(Launcher, AnAliasIsNeverAFolderOfRecipes) {
@@ -106,7 +125,9 @@ TEST_F(Launcher, AnAliasIsNeverAFolderOfRecipes) {
   EXPECT_THAT(refused.err, HasSubstr("error[no-checkpoint]: `toy` stands for the checkpoint of example/Toy"));
   space_.write("srtslurm.yaml", "srtctl_root: multi\n");
   EXPECT_THAT(space_.srtctl({"preflight", "-f", "multi/old.yaml"}).err, HasSubstr("toy holds recipes, and no model"));
-  add_rules("- {when: {cluster: lab-*, precision: [fp4, fp8]}, checkpoint: /weights/toy}\n- {when: {precision: fp4}, checkpoint: /no}\n");
+  add_rules(
+      "- {when: {cluster: lab-*, precision: [fp4, fp8]}, checkpoint: /weights/toy}\n- {when: {precision: fp4}, "
+      "checkpoint: /no}\n");
   const Json plan = plan_of("old");
   EXPECT_THAT(step_of(plan, "agg")["mounts"].items(), Contains(Json("/weights/toy:/model")));
   EXPECT_EQ(plan["environment"]["MODEL_PATH"], "/weights/toy");
@@ -116,7 +137,8 @@ TEST_F(Launcher, TheRecordGivesVariablesPartitionAndCheckpoint) {
   add_to_record(
       "    env: {CLASS: '@fabric.class', TWO: record}\n"
       "    models: {entries: {Toy: {root: shared, dir: a}, Toy@near: {root: local, dir: b}}}\n"
-      "    slurm:\n      partition: p1\n      partitions: [p1, p2]\n      srun-args: [--container-remap-root, --mem=0]\n"
+      "    slurm:\n      partition: p1\n      partitions: [p1, p2]\n      srun-args: [--container-remap-root, "
+      "--mem=0]\n"
       "      volumes: {shared: {path: /shared}, local: {path: /local, visibility: node-local}}\n"
       "      srt-slurm: {fabric: {class: 104}, host-setup: {script: hook.sh, env: {CLASS: '@fabric.class'}}}\n");
   edit_file(space_, "configs/runners.yaml", "labels: {", "labels: {'partition:p2': [lab_1], ");
@@ -133,8 +155,10 @@ TEST_F(Launcher, TheRecordGivesVariablesPartitionAndCheckpoint) {
   EXPECT_EQ(alone["sbatch"]["partition"], "p1");
   EXPECT_FALSE(alone["environment"].contains("CONC_LIST"));
   EXPECT_FALSE(alone["environment"].contains("MODEL_PATH"));
-  EXPECT_EQ(step_of(alone, "agg")["srun_options"],
-            must(parse_json(R"({"gpus-per-node": "4", "container-remap-root": "", "mem": "0", "container-workdir": "/infmax-workspace"})")));
+  EXPECT_EQ(
+      step_of(alone, "agg")["srun_options"],
+      must(parse_json(
+          R"({"gpus-per-node": "4", "container-remap-root": "", "mem": "0", "container-workdir": "/infmax-workspace"})")));
 }
 
 TEST_F(Launcher, RulesEditTheRowsThatTheyMatch) {
@@ -146,9 +170,11 @@ TEST_F(Launcher, RulesEditTheRowsThatTheyMatch) {
   EXPECT_EQ(plan["time_limit_s"].number(), 90 * 60);
   EXPECT_EQ(plan["environment"]["TWO"], "rule");
   EXPECT_EQ(plan["served_model"], "toy");
-  EXPECT_THAT(dump_json(step_of(plan, "agg")), AllOf(HasSubstr("router.sh"), HasSubstr("NEW"), Not(HasSubstr("speculative"))));
+  EXPECT_THAT(dump_json(step_of(plan, "agg")),
+              AllOf(HasSubstr("router.sh"), HasSubstr("NEW"), Not(HasSubstr("speculative"))));
   EXPECT_EQ(plan_of("agent-1")["environment"]["TWO"], "a b");
-  EXPECT_THAT(space_.srtctl({"matrix", "apply", "fixed", "--no-evals"}).err, HasSubstr("the setup script `router.sh` is in neither"));
+  EXPECT_THAT(space_.srtctl({"matrix", "apply", "fixed", "--no-evals"}).err,
+              HasSubstr("the setup script `router.sh` is in neither"));
 
   space_.write(".srtctl.yaml", space_.read(".srtctl.yaml") + "- {when: {agentic: true}, needs: {router: fast}}\n");
   EXPECT_THAT(dry_run({"agent"}).err, HasSubstr("needs `router` to be fast"));
@@ -157,10 +183,12 @@ TEST_F(Launcher, RulesEditTheRowsThatTheyMatch) {
 }
 
 TEST_F(Launcher, TheShippedRulesLoad) {
-  space_.write(".srtctl.yaml", space_.read(".srtctl.yaml") + must(read_file(source_root() / "launchers/inferencex/srtctl.yaml")));
+  space_.write(".srtctl.yaml",
+               space_.read(".srtctl.yaml") + must(read_file(source_root() / "launchers/inferencex/srtctl.yaml")));
   edit_file(space_, "multi/toy/two.yaml", "name: toy\n", "name: toy\nsetup_script: vllm-router.sh\n");
   EXPECT_THAT(dry_run({"fixed"}).err, HasSubstr("needs `router` to be vllm-router"));
-  edit_file(space_, "master.yaml", "  multinode: true\n", "  multinode: true\n  router: {name: vllm-router, version: '0.1.4'}\n");
+  edit_file(space_, "master.yaml", "  multinode: true\n",
+            "  multinode: true\n  router: {name: vllm-router, version: '0.1.4'}\n");
   EXPECT_EQ(plan_of("fixed")["environment"]["ROUTER_VERSION"], "0.1.4");
 }
 
@@ -190,7 +218,8 @@ TEST_F(Launcher, AGracePeriodThatCannotTakeEffectIsNamed) {
 
 TEST_F(Launcher, AWorkerMayStateItsGpus) {
   edit_file(space_, "master.yaml", "num-nodes: 2, ", "");
-  edit_file(space_, "master.yaml", "tp: 8, ep: 1, dp-attn: false", "tp: 4, gpus-per-worker: 8, attn-dp-size: 2, ep: 1, dp-attn: true");
+  edit_file(space_, "master.yaml", "tp: 8, ep: 1, dp-attn: false",
+            "tp: 4, gpus-per-worker: 8, attn-dp-size: 2, ep: 1, dp-attn: true");
   const Json plan = plan_of("fixed");
   EXPECT_EQ(plan["metadata"]["resources"]["gpus_per_agg"], Json(8));
   EXPECT_EQ(plan["environment"]["PREFILL_GPUS_PER_WORKER"], "8");
@@ -201,10 +230,13 @@ TEST_F(Launcher, AWorkerMayStateItsGpus) {
 TEST_F(Launcher, ADryRunSumsUpWhatCannotRunAndGoesOn) {
   space_.write("multi/toy/two.yaml", "base: {name: toy}\noverride_some: {}\n");
   edit_file(space_, "master.yaml", "two.yaml", "'two.yaml:override_none'");
-  space_.write("master.yaml", space_.read("master.yaml") + master_entry("bare", "multinode: false\n" + fixed_scenario("{tp: 1, conc-start: 1, conc-end: 512}")));
+  space_.write("master.yaml", space_.read("master.yaml") +
+                                  master_entry("bare", "multinode: false\n" +
+                                                           fixed_scenario("{tp: 1, conc-start: 1, conc-end: 512}")));
   const Outcome shown = dry_run({"*", "--no-evals"});
   EXPECT_EQ(shown.status, 1);
-  EXPECT_THAT(shown.err, AllOf(HasSubstr("10 rows of `bare` have no srt-slurm recipe"), HasSubstr("10 rows without a recipe and 2 rows with an error cannot run")));
+  EXPECT_THAT(shown.err, AllOf(HasSubstr("10 rows of `bare` have no srt-slurm recipe"),
+                               HasSubstr("10 rows without a recipe and 2 rows with an error cannot run")));
   EXPECT_EQ(split_lines(shown.out).size(), 3U) << "the two single-node rows, and the error";
 }
 

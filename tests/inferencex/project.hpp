@@ -16,7 +16,8 @@ inline std::string toy_fragment(std::string_view engine, std::string_view argume
       engine, engine == "trtllm" ? "trtllm_serve" : engine, nodes, arguments);
 }
 
-/// The keys `agent` and `fixed` take two nodes, and `agent-1` and `fixed-1` one. `more` are further fields of each item.
+/// The keys `agent` and `fixed` take two nodes, and `agent-1` and `fixed-1` one. `more` are further fields of each
+/// item.
 inline void write_later_project(const Workspace& space, const std::string& more = "") {
   const std::string one = "{tp: 4, conc-list: [4], spec-decoding: mtp, srt-recipe: one.yaml";
   const std::string two = "{conc-list: [4], spec-decoding: mtp, num-nodes: 2, srt-recipe: two.yaml, " + more +
@@ -25,13 +26,15 @@ inline void write_later_project(const Workspace& space, const std::string& more 
   space.write("master.yaml",
               master_entry("agent", "multinode: true\nsrt-recipe-dir: toy\n" + agentic_scenario(two)) +
                   master_entry("fixed", "multinode: true\nsrt-recipe-dir: toy\n" + fixed_scenario(two)) +
-                  master_entry("agent-1", "multinode: false\nsrt-recipe-dir: toy\n" + agentic_scenario(one + ", kv-offloading: none}")) +
+                  master_entry("agent-1", "multinode: false\nsrt-recipe-dir: toy\n" +
+                                              agentic_scenario(one + ", kv-offloading: none}")) +
                   master_entry("fixed-1", "multinode: false\nsrt-recipe-dir: toy\n" + fixed_scenario(one + "}")));
   space.write("configs/runners.yaml", kLaterRunners);
   space.write("multi/toy/two.yaml", toy_fragment("vllm", "tensor-parallel-size: 8, " + kVllmDraft, 2));
   space.write("single/toy/one.yaml", toy_fragment("vllm", "tensor-parallel-size: 4, " + kVllmDraft));
   space.write("infx/golden_al_distribution/toy_mtp.yaml", "Toy: {thinking_on: {1: 1.8, 2: 2.49, 3: 3.00}}\n");
-  space.write("benchmarks/runtime_settings.sh", "# Settings.\r\nexport AGENTIC_WARMUP_GRACE_PERIOD='1800'\r\nexport TWO=\"a b\"\r\n");
+  space.write("benchmarks/runtime_settings.sh",
+              "# Settings.\r\nexport AGENTIC_WARMUP_GRACE_PERIOD='1800'\r\nexport TWO=\"a b\"\r\n");
 }
 
 inline void edit_file(const Workspace& space, const Path& file, std::string_view from, std::string_view to) {

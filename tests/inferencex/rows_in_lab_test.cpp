@@ -57,7 +57,8 @@ TEST_F(RowsInLab, AnAgentxRowIsExportedWithValidPower) {
   EXPECT_THAT(point.notes, Contains("the acceptance length was fixed at 2.49"));
   EXPECT_THAT(lab_->srtctl({"report", job().root, "--json"}).out, AllOf(HasSubstr("3200"), HasSubstr("fixed at 2.49")));
 
-  EXPECT_THAT(exported(), UnorderedElementsAre("R_conc4.json", "LOGS", "power-producer-sha.txt", "multinode_server_logs.tar.gz"));
+  EXPECT_THAT(exported(),
+              UnorderedElementsAre("R_conc4.json", "LOGS", "power-producer-sha.txt", "multinode_server_logs.tar.gz"));
   const Json aggregate = lab_->read_json("R_conc4.json");
   EXPECT_EQ(aggregate["power_valid"], Json(1));
   EXPECT_NEAR(aggregate["avg_power_w"].number().value(), 500, 5);
@@ -65,7 +66,8 @@ TEST_F(RowsInLab, AnAgentxRowIsExportedWithValidPower) {
   EXPECT_EQ(lab_->read_json("LOGS/agentic/conc_4/power_validation.json")["power_valid"], Json(true));
   EXPECT_EQ(lab_->read_json("LOGS/power/manifest.json")["samples_schema_version"], Json(1));
 
-  EXPECT_THAT(job().log("node01_agg_w0.out"), HasSubstr(R"("folder": "/infmax-workspace", "configs": ["both.sh", "theirs.sh", "written"])"));
+  EXPECT_THAT(job().log("node01_agg_w0.out"),
+              HasSubstr(R"("folder": "/infmax-workspace", "configs": ["both.sh", "theirs.sh", "written"])"));
   EXPECT_FALSE(path_exists(lab_->path("multi/configs/written")));
 }
 
@@ -82,7 +84,8 @@ TEST_F(RowsInLab, AnAgentxRunThatWentWrongIsNotPublished) {
   EXPECT_THAT(cause_of("coverage").summary, HasSubstr("status 1"));
 
   ASSERT_EQ(apply("agent-1").status, 0);
-  EXPECT_THAT(exported(), UnorderedElementsAre("R.json", "results", "LOGS", "server.log", "srt-single-node-logs.tar.gz"));
+  EXPECT_THAT(exported(),
+              UnorderedElementsAre("R.json", "results", "LOGS", "server.log", "srt-single-node-logs.tar.gz"));
   EXPECT_TRUE(path_exists(lab_->path("results/aiperf_artifacts/profile_export_aiperf.json")));
 }
 
@@ -92,7 +95,9 @@ TEST_F(RowsInLab, AnEvalIsJudgedByTheProjectsThresholds) {
 [[ -z $SCORE ]] || echo '{"results": {"gsm8k": {"exact_match,strict": '$SCORE', "exact_match_stderr,strict": 0.01}}}' >results_1.json
 echo '{"conc": 4}' >meta_env.json
 )sh");
-  const auto score = [&](const std::string& value) { return apply("agent-1", {"--all-evals", "--set", "environment.SCORE='" + value + "'"}); };
+  const auto score = [&](const std::string& value) {
+    return apply("agent-1", {"--all-evals", "--set", "environment.SCORE='" + value + "'"});
+  };
   const Outcome passed = score("0.75");
   EXPECT_EQ(passed.status, 0) << passed;
   EXPECT_THAT(passed.out, HasSubstr("gsm8k exact_match,strict 0.7500"));
@@ -109,13 +114,15 @@ TEST_F(RowsInLab, SimulatedClientsLeaveTheFilesOfTheRealOnes) {
   lab_->write("benchmarks/srt_agentic.sh", "exit 1\n");
   const std::string long_name(190, 'R');
   lab_->environment["RESULT_FILENAME"] = long_name;
-  for (const auto& [key, file] : TextMap{{"agent", "_conc4.json"}, {"agent-1", ".json"}, {"fixed", "_conc4_gpus_8.json"}, {"fixed-1", ".json"}}) {
+  for (const auto& [key, file] :
+       TextMap{{"agent", "_conc4.json"}, {"agent-1", ".json"}, {"fixed", "_conc4_gpus_8.json"}, {"fixed-1", ".json"}}) {
     const Outcome done = apply(key, {"--no-evals", "--simulate"});
     ASSERT_EQ(done.status, 0) << done;
     const record::Point point = job().read_verdict().points.at(0);
     EXPECT_GT(point.output_tokens_per_second, 0) << key;
     EXPECT_EQ(point.gpu_watts.has_value(), !key.ends_with("-1")) << key;
-    EXPECT_THAT(exported(), AllOf(Each(StartsWith("simulated_")), Contains(AllOf(StartsWith("simulated_" + long_name), EndsWith(file)))));
+    EXPECT_THAT(exported(), AllOf(Each(StartsWith("simulated_")),
+                                  Contains(AllOf(StartsWith("simulated_" + long_name), EndsWith(file)))));
   }
   const Outcome scored = apply("agent", {"--all-evals", "--simulate"});
   EXPECT_EQ(scored.status, 0) << scored;

@@ -7,14 +7,17 @@ namespace srtctl::test {
 class OtherClients : public Test {
  protected:
   Outcome run_with(const std::string& benchmark) {
-    space_.write("recipe.yaml",
-                 "{schema: 2, name: toy, model: {path: 'hf:example/toy', container: 'example/serve:1', precision: fp8},\n"
-                 " resources: {gpu_type: h100, gpus_per_node: 1}, engine: sglang, roles: {agg: {nodes: 1, workers: 1}},\n"
-                 " frontend: {type: sglang, enable_multiple_frontends: false}, benchmark: " + benchmark + "}\n");
+    space_.write(
+        "recipe.yaml",
+        "{schema: 2, name: toy, model: {path: 'hf:example/toy', container: 'example/serve:1', precision: fp8},\n"
+        " resources: {gpu_type: h100, gpus_per_node: 1}, engine: sglang, roles: {agg: {nodes: 1, workers: 1}},\n"
+        " frontend: {type: sglang, enable_multiple_frontends: false}, benchmark: " +
+            benchmark + "}\n");
     return space_.srtctl({"run", "-f", "recipe.yaml", "--simulate", "-o", "out"});
   }
   Outcome run_command(const std::string& command) {
-    return run_with(dump_json(Json::Object{{"type", "custom"}, {"concurrencies", Json::Array{2}}, {"command", command}}));
+    return run_with(
+        dump_json(Json::Object{{"type", "custom"}, {"concurrencies", Json::Array{2}}, {"command", command}}));
   }
   JobFiles job() const { return only_job(space_.path("out")); }
 
@@ -33,6 +36,13 @@ TEST_F(OtherClients, TheResultsOfACommandThatMarksNoWindowArePoints) {
   EXPECT_GT(point.output_tokens_per_second, 0);
 }
 
+TEST_F(OtherClients, AnotherClientsResultIsInvalidIfManyRequestsFailed) {
+  const Outcome done = run_command(
+      R"(echo '{"max_concurrency": 2, "num_prompts": 20, "completed": 18, "output_throughput": 9}' >$SRT_LOG_DIR/any.json)");
+  EXPECT_EQ(done.status, 1) << done;
+  EXPECT_THAT(job().read_verdict().points.at(0).reasons, ElementsAre("failed_requests"));
+}
+
 TEST_F(OtherClients, AKnownClientThatLeavesNoResultFails) {
   EXPECT_EQ(run_command(bench_ + "$SRT_LOG_DIR/mine --no-such-flag || true").status, 1);
   EXPECT_EQ(job().cause().kind, record::Fault::no_result);
@@ -42,9 +52,12 @@ TEST_F(OtherClients, AiperfsSummariesArePointsAndAreJudged) {
   const Outcome done = run_with("{type: trace-replay, trace_file: /trace.jsonl, concurrencies: [1, 11]}");
   ASSERT_EQ(done.status, 0) << done;
   const auto judged_with = [&](int errors) {
-    space_.write(job().logs() / job().read_verdict().points.at(1).result,
-                 fmt::format(R"({{"request_count": {{"avg": 18}}, "error_request_count": {{"avg": {}}}, "total_isl": {{"avg": 900}},
-  "total_osl": {{"avg": 100}}, "output_token_throughput": {{"avg": 50}}, "inter_token_latency": {{"p50": 7.5}}}})", errors));
+    space_.write(
+        job().logs() / job().read_verdict().points.at(1).result,
+        fmt::format(
+            R"({{"request_count": {{"avg": 18}}, "error_request_count": {{"avg": {}}}, "total_isl": {{"avg": 900}},
+  "total_osl": {{"avg": 100}}, "output_token_throughput": {{"avg": 50}}, "inter_token_latency": {{"p50": 7.5}}}})",
+            errors));
     std::filesystem::remove(job().verdict());
     space_.srtctl({"bundle", "create", job().root});
     return job().read_verdict().points.at(1);

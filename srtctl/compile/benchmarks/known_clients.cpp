@@ -31,7 +31,8 @@ void describe_agentx(const Job& job, plan::Benchmark& benchmark, plan::Step& ste
   // By default the aggregate goes into the project's root, where jobs would overwrite each other's. Without a name for
   // it, the script does not start.
   const std::string folder = seen_by(job, step, "AGENTIC_OUTPUT_DIR");
-  if (folder.empty() && !seen_by(job, step, "RESULT_FILENAME").empty()) step.env["AGENTIC_OUTPUT_DIR"] = job.path("/logs");
+  if (folder.empty() && !seen_by(job, step, "RESULT_FILENAME").empty())
+    step.env["AGENTIC_OUTPUT_DIR"] = job.path("/logs");
   benchmark.owes_results = folder.empty() || below_logs(job, folder) == Path(".");
   benchmark.replay_folder = below_logs(job, seen_by(job, step, "RESULT_DIR")).value_or("agentic");
   const auto share = parse_number(seen_by(job, step, "AIPERF_FAILED_REQUEST_THRESHOLD"));
@@ -40,7 +41,8 @@ void describe_agentx(const Job& job, plan::Benchmark& benchmark, plan::Step& ste
 
 void describe_lengths(const Job& job, plan::Workload& load, const plan::Step& step) {
   for (const auto& [name, length] : {std::pair{"ISL", &load.isl}, {"OSL", &load.osl}}) {
-    if (const std::vector<int> given = concurrencies_in(seen_by(job, step, name)); given.size() == 1) *length = given[0];
+    if (const std::vector<int> given = concurrencies_in(seen_by(job, step, name)); given.size() == 1)
+      *length = given[0];
   }
 }
 
@@ -76,7 +78,8 @@ void add_scoring(Job& job, plan::Benchmark& benchmark, const plan::Step& step) {
   const auto given = inferencex::read_thresholds(job.workspace_files(), job.variables.get("MODEL_PREFIX"));
   if (!given) job.diagnostics.error(job.recipe.at("name"), "bad-value", "{}", given.error().message);
   const auto& labels = job.workflow.labels;
-  benchmark.scoring = given.value_or(std::nullopt).value_or(plan::Scoring{.usual_threshold = labels ? inferencex::kUsualThreshold : 0});
+  benchmark.scoring =
+      given.value_or(std::nullopt).value_or(plan::Scoring{.usual_threshold = labels ? inferencex::kUsualThreshold : 0});
   if (labels && labels->multinode) benchmark.scoring->concurrencies = concurrencies_in(seen_by(job, step, "EVAL_CONC"));
 }
 

@@ -29,7 +29,8 @@ StatedTime stated_time(const Job& job, const recipe::Benchmark& given, const pla
   const yaml::Node& duration = recipe.node_of(given)["env"]["DURATION"];
   const bool is_agentx = inferencex::client_of_command(given.command) == plan::Client::agentx;
   const std::string stated = duration.is_null() && is_agentx ? job.variables.get("DURATION") : duration.text;
-  return {seconds_in(stated), duration.is_null() ? recipe.at(given.path("command")) : duration.place(), seconds_in(client.env.get("AIPERF_BENCHMARK_GRACE_PERIOD"))};
+  return {seconds_in(stated), duration.is_null() ? recipe.at(given.path("command")) : duration.place(),
+          seconds_in(client.env.get("AIPERF_BENCHMARK_GRACE_PERIOD"))};
 }
 
 void lint_time_limit(const Job& job, const StatedTime& stated, Diagnostics& findings) {
