@@ -1,5 +1,7 @@
 #include "srtctl/inferencex/golden_curves.hpp"
 
+#include <map>
+
 #include "srtctl/inferencex/project_files.hpp"
 #include "srtctl/matrix/checker.hpp"
 
@@ -58,7 +60,7 @@ Result<std::string> curve_by_name(const matrix::Project& project, const CurveQue
   const Draft& draft = question.draft;
   const std::string plain = question.model_prefix + "_" + draft.method;
   const auto exists = [&](const std::string& stem) { return project.files->has(curve_file(project, stem)); };
-  const std::string sampled = plain + "_probabilistic_sample_method_block_rejection_sample_method";
+  std::string sampled = plain + "_probabilistic_sample_method_block_rejection_sample_method";
   if (exists(sampled) && draft.sampler != "greedy") {
     if (draft.sampler == "probabilistic") return sampled;
     return fail("its curve depends on `draft_sample_method`, which must be `greedy` or `probabilistic`");

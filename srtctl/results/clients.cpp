@@ -1,5 +1,7 @@
 #include "srtctl/results/clients.hpp"
 
+#include <set>
+
 #include "srtctl/base/figures.hpp"
 #include "srtctl/record/events.hpp"
 #include "srtctl/record/window.hpp"

@@ -1,5 +1,7 @@
 #include "srtctl/results/scores.hpp"
 
+#include <set>
+
 namespace srtctl::results {
 namespace {
 

@@ -89,6 +89,33 @@ TEST_F(RowsInLab, AnAgentxRunThatWentWrongIsNotPublished) {
   EXPECT_TRUE(path_exists(lab_->path("results/aiperf_artifacts/profile_export_aiperf.json")));
 }
 
+TEST_F(RowsInLab, AFixedLengthRowIsExportedWithWhatTheValidatorNeeds) {
+  lab_->write("benchmarks/multi_node/srt_fixed_sequence.sh", R"sh(python3 - <<'END'
+import json, os, time
+start = time.time()
+time.sleep(2)
+times = {"benchmark_start_time_unix": start, "benchmark_end_time_unix": start + 2, "duration": 2.0}
+result = {"model_id": "toy", "max_concurrency": 4, "completed": 40, "total_input_tokens": 900, "total_output_tokens": 100}
+name = "sa-bench_isl_{ISL}_osl_{OSL}/results_concurrency_4_gpus_8_ctx_8_gen_0.json".format(**os.environ)
+os.mkdir("/logs/" + os.path.dirname(name))
+json.dump(result | times | {"output_throughput": 50, "total_token_throughput": 500}, open("/logs/" + name, "w"))
+window = {"schema_version": 1, "benchmark_type": "custom", "concurrency": 4, "status": "completed", "reason": None}
+window |= {"result_path": name, "clock_source": "head_node_unix_clock"}
+json.dump(window | times, open(os.environ["SRT_MEASUREMENT_WINDOW_DIR"] + "/" + os.path.basename(name), "w"))
+END
+)sh");
+  const Outcome done = apply("fixed");
+  ASSERT_EQ(done.status, 0) << done;
+  const std::string result = "R_sa-bench_isl_8192_osl_1024_conc4_gpus_8.json";
+  EXPECT_EQ(lab_->read_json("agg_" + result)["power_valid"], Json(1));
+  EXPECT_THAT(lab_->read("LOGS/power/samples.csv"), HasSubstr(",power_w\r\n1,"));
+  const std::string pin(trim(lab_->read("power-producer-sha.txt")));
+  const Outcome audited =
+      lab_->srtctl({"power", "audit", "--bench-result", result, "--agg-result", "agg_" + result, "--prefill-gpus", "0",
+                    "--decode-gpus", "0", "--aggregate-gpus", "8", "--expected-producer-sha", pin, "--require-power"});
+  EXPECT_EQ(audited.status, 0) << audited;
+}
+
 TEST_F(RowsInLab, AnEvalIsJudgedByTheProjectsThresholds) {
   lab_->write("infx/evals/thresholds.yaml", "default: {gsm8k: 0.9}\nmodels: {toy: {gsm8k: 0.7}}\n");
   lab_->write("benchmarks/single_node/srt_eval.sh", R"sh(cd "$(dirname "$0")/../.."
