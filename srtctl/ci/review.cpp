@@ -7,7 +7,9 @@
 #include "srtctl/changelog/planning.hpp"
 #include "srtctl/changelog/text.hpp"
 #include "srtctl/ci/wording.hpp"
+#include "srtctl/job/sharing.hpp"
 #include "srtctl/matrix/binding.hpp"
+#include "srtctl/rows/row_jobs.hpp"
 
 namespace srtctl::ci {
 namespace {
@@ -177,6 +179,16 @@ void require_entries(const Coverage& covered, const matrix::Matrix& matrix, Revi
   review.missing_entry = std::move(draft);
 }
 
+std::string saving_of(const Side& side, const matrix::Rows& sweep) {
+  std::vector<job::ServerKey> keys(sweep.size());
+  parallel_for(sweep.size(), [&](std::size_t i) {
+    const std::string runner(matrix::bare_label(sweep[i]["runner"].text()));
+    const rows::RowJob job = rows::compile_row(side.matrix, sweep[i], rows::first_record(side.matrix.runners, sweep[i]), side.settings, runner, rows::Extent::some_points);
+    keys[i] = job.plan() ? job::server_key_of(*job.plan()) : job::ServerKey{.gpus = static_cast<int>(sweep[i].gpus())};
+  });
+  return job::describe_saving(keys, job::Sharing::usual);
+}
+
 }  // namespace
 
 Review review_change(const Sides& sides, const ReviewOptions& options) {
@@ -205,6 +217,7 @@ Review review_change(const Sides& sides, const ReviewOptions& options) {
     if (const auto entries = review_changelog(change, links, review); entries && has_matrix) {
       const auto planned = plan_rows(*entries, sides.head.matrix, sides.base.matrix, {}, review.findings);
       if (planned) review.sweep = planned->all();
+      review.saving = saving_of(sides.head, review.sweep);
       Coverage covered = coverage_of(*entries, sides.head.matrix);
       if (needs_run) apply_waivers(sides, options.waivers, covered, review);
       require_entries(covered, sides.head.matrix, review);

@@ -26,6 +26,7 @@ struct Review {
   std::vector<Waiver> waivers;                    // Each with the keys that it has spared a run.
   Words untraced;                                 // Changed files that no plan names, and that may matter even so.
   matrix::Rows sweep;                             // What the new entries ask to run.
+  std::string saving;  // The model loads that the sweep saves by sharing servers, in a sentence. Empty if none.
 };
 
 Review review_change(const Sides& sides, const ReviewOptions& options);

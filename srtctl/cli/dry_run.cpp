@@ -17,6 +17,25 @@ Json dry_run_summary(const plan::Plan& plan) {
                       {"batch_script", launch::batch_script(plan)}};
 }
 
+/// On a terminal, more than this would scroll out of sight.
+constexpr std::size_t kMostJobsInFull = 2;
+
+/// A line for each recipe, with the job that it would run in.
+std::string summary_table(const std::vector<job::Frozen>& jobs, job::Sharing sharing) {
+  std::vector<Words> rows;
+  for (int number = 0; const std::vector<std::size_t>& company : job::companies_of(job::server_keys_of(jobs), sharing)) {
+    ++number;
+    for (const std::size_t position : company) {
+      const plan::Plan& plan = jobs[position].plan;
+      Words work;
+      for (const plan::Benchmark& benchmark : plan.benchmarks) work.emplace_back(trim(benchmark.type + " " + join_numbers(benchmark.concurrencies, ",")));
+      rows.push_back({std::to_string(number), plan.name, std::to_string(plan.nodes), std::to_string(plan.gpus().allocated),
+                      plan.time_limit_s > Seconds(0) ? format_duration(plan.time_limit_s) : "none", join(work, "; ")});
+    }
+  }
+  return format_table({"job", "recipe", "nodes", "GPUs", "time limit", "benchmarks"}, rows);
+}
+
 Result<int> run_dry_run(const Arguments& arguments) {
   // A sweep knows its items by the plans that were made for launching.
   const bool resumes = arguments.has("--resume");
@@ -31,17 +50,14 @@ Result<int> run_dry_run(const Arguments& arguments) {
       print(why + ", and would not be submitted\n", stderr);
   }
   const bool as_json = arguments.has("--json");
-  std::optional<double> gpu_hours = 0;
-  for (const job::Frozen& frozen : jobs) {
+  const bool is_long = jobs.size() > kMostJobsInFull && is_terminal(stdout) && !arguments.has("--full");
+  const bool is_summary = !as_json && (arguments.has("--summary") || is_long);
+  if (is_summary) print(summary_table(jobs, sharing_of(arguments)));
+  for (const job::Frozen& frozen : is_summary ? std::span<job::Frozen>() : jobs) {
     const plan::Plan plan = job::SecretMask(frozen.plan).apply(frozen.plan);
     print(as_json ? dump_json(dry_run_summary(plan)) + "\n" : compile::describe_plan(plan, uses_colour(stdout)));
-    const auto own = plan.most_gpu_hours();
-    gpu_hours = gpu_hours && own ? std::optional(*gpu_hours + *own) : std::nullopt;
   }
-  if (jobs.size() > 1 && !as_json) {
-    print(fmt::format("{} jobs{}\n", jobs.size(),
-                      gpu_hours ? fmt::format(", at most {:.1f} GPU-hours in all", *gpu_hours) : ""));
-  }
+  if (!as_json && jobs.size() > (is_summary ? 0U : 1U)) print(sweep::describe_cost(jobs, sharing_of(arguments)) + "\n");
   return compiled.has_errors ? kFailure : kSuccess;
 }
 
@@ -55,7 +71,9 @@ Command dry_run_command() {
           "and script. What only Slurm can say stands in brackets: ⟦job⟧, ⟦node0⟧, ⟦ip0⟧. `plan` gives all as JSON.",
       .examples = {"srtctl dry-run -f recipes/examples/sglang-dynamo-disagg.yaml"},
       .options = recipe_options(
-          {simulate_option(),
+          {simulate_option(), share_option(),
+ {.names = "--summary", .help = "Print one line for each recipe. On a terminal this is the default for more than two"},
+ {.names = "--full", .help = "Print every job in full, also on a terminal"},
            {.names = "--resume", .help = "Show only what `apply --resume` would submit"},
            {.names = "--json", .help = "Print only each job's size, cost and batch script, a line each"}}),
       .run = run_dry_run};

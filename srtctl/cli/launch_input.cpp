@@ -9,6 +9,15 @@ Option simulate_option() {
           .help = "Rehearse with simulated engines and sensors: no GPU, image or weights"};
 }
 
+Option share_option() {
+  return {.names = "--share",
+          .value = "WHICH",
+          .help = "Which recipes with the same server run in one job: `usual` (fixed lengths and evals; the default), `all` (agentic and custom ones too) or `none`",
+          .choices = {"usual", "all", "none"}};
+}
+
+std::optional<job::Sharing> read_sharing(const Arguments& arguments) { return enum_named<job::Sharing>(arguments.text("--share")); }
+
 Option no_preflight_option() {
   return {.names = "--no-preflight",
           .help = "Do not check the model, images, mounts and srun's plugins from here; the nodes still do"};

@@ -12,7 +12,7 @@ namespace srtctl::cli {
 namespace {
 
 Result<sweep::PolicyChoice> read_policy(const Arguments& arguments) {
-  sweep::PolicyChoice choice{.canary = arguments.has("--canary"), .retry_failed = arguments.has("--retry-failed")};
+  sweep::PolicyChoice choice{.canary = arguments.has("--canary"), .retry_failed = arguments.has("--retry-failed"), .sharing = read_sharing(arguments)};
   for (const auto& [name, value] : {std::pair{"--max-in-flight", &choice.max_in_flight},
                                     {"--retries", &choice.retries},
                                     {"--stop-after", &choice.stop_after}}) {
@@ -37,6 +37,7 @@ Json submission_line(const sweep::Submitted& submitted, const sweep::Folder& fol
                            {"tags", frozen.tags.empty() ? Json() : Json(frozen.tags)},
                            {"simulated", frozen.plan.simulated},
                            {"sweep_dir", folder.root.native()}};
+  if (!submitted.member.empty()) line.set("member", submitted.member);
   if (!frozen.overrides.empty()) line.set("applied_overrides", frozen.overrides);
   return line;
 }
@@ -112,6 +113,7 @@ std::vector<Option> submission_options() {
       integer_option("--retries",
                      "Further tries of a job whose verdict says that one can help [default: 2; 0 for a single job]"),
       integer_option("--stop-after", "Stop when N jobs in a row fail the same way; 0 never stops [default: 3]"),
+      share_option(),
       {.names = "--tags", .value = "A,B", .help = "Labels for the jobs' metadata"},
       simulate_option(),
       no_preflight_option(),
@@ -126,7 +128,7 @@ Result<> prepare_to_submit(const Arguments& arguments, const compile::Settings& 
   TRY(Result<>(paths));
   TRY(sweep::check_submittable(jobs, !arguments.has("--no-preflight")));
   TRY(make_directories(arguments.text("--export")));
-  print(sweep::describe_cost(jobs) + "\n", stderr);
+  print(sweep::describe_cost(jobs, sharing_of(arguments)) + "\n", stderr);
   if (!user_agrees(arguments, jobs.size())) return fail("nothing was submitted");
   return sweep::use_cached_images(settings, jobs);
 }

@@ -9,6 +9,7 @@
 #include "srtctl/launch/step_script.hpp"
 #include "srtctl/node/agent_protocol.hpp"
 #include "srtctl/node/head_watch.hpp"
+#include "srtctl/plan/members.hpp"
 #include "srtctl/power/closing.hpp"
 #include "srtctl/report/formats.hpp"
 #include "srtctl/results/rollup.hpp"
@@ -51,6 +52,10 @@ std::optional<record::Cause> invalid_points_cause(const std::vector<results::Poi
                        .retry = by_power_alone ? record::Retry::as_is : record::Retry::never};
 }
 
+std::string describe_power_faults(const results::Results& results) {
+  return "the power package cannot be published: " + join(results.power_faults, "; ");
+}
+
 /// Why a job whose steps have all had their turn has failed even so. Of several causes, one that a retry may mend.
 std::optional<record::Cause> cause_in_results(const plan::Plan& plan, const results::Results& results) {
   std::vector<record::Cause> causes;
@@ -64,10 +69,24 @@ std::optional<record::Cause> cause_in_results(const plan::Plan& plan, const resu
   return std::ranges::max(causes, {}, [](const record::Cause& cause) { return cause.retry != record::Retry::never; });
 }
 
+/// A recipe that shares a job is judged by its own benchmarks, so each that has ended badly needs a cause of its own.
+void explain_failed_benchmarks(const plan::Plan& plan, const std::vector<record::Event>& events, results::Results& results) {
+  for (record::BenchmarkOutcome& outcome : results.benchmarks) {
+    const plan::Benchmark& benchmark = *plan.find_benchmark(outcome.name);
+    const bool has_ended = std::ranges::any_of(events, [&](const record::Event& event) {
+      return event.type == record::EventType::benchmark_ended && event.step == benchmark.step;
+    });
+    if (!has_ended || outcome.cause || outcome.status != record::BenchmarkStatus::failed) continue;
+    outcome.cause = invalid_points_cause(results.points_of(benchmark))
+        .value_or(record::Cause{.phase = record::Phase::benchmark, .kind = record::Fault::power_invalid,
+                                .summary = describe_power_faults(results), .retry = record::Retry::as_is});
+  }
+}
+
 void judge_results(record::Verdict& verdict, const plan::Plan& plan, const results::Results& results) {
   verdict.cause = cause_in_results(plan, results);
   if (!verdict.cause && !results.power_faults.empty()) {
-    const std::string summary = "the power package cannot be published: " + join(results.power_faults, "; ");
+    const std::string summary = describe_power_faults(results);
     if (plan.telemetry->required) {
       verdict.cause = {.phase = record::Phase::benchmark, .kind = record::Fault::power_invalid, .summary = summary};
     } else {
@@ -111,9 +130,10 @@ record::Verdict conclude(record::Verdict verdict, const plan::Plan& plan, const 
   const std::vector<record::Event> events = record::read_events(job);
   append(verdict.warnings, unfinished_teardowns(plan, events, job));
   note_other_jobs(plan, events, results.points);
-  if (auto cause = reject_foreign_figures(events, results); cause && verdict.status == record::Status::completed) {
+  const std::optional<record::Cause> foreign = reject_foreign_figures(events, results);
+  if (foreign && verdict.status == record::Status::completed) {
     verdict.status = record::Status::failed;
-    verdict.cause = std::move(cause);
+    verdict.cause = foreign;
   }
   const SecretMask mask(plan, job);
   for (results::Point& point : results.points) {
@@ -121,6 +141,7 @@ record::Verdict conclude(record::Verdict verdict, const plan::Plan& plan, const 
     for (std::string& reason : point.reasons) reason = mask.apply(reason);
   }
 
+  if (!foreign && !plan::members_of(plan).empty()) explain_failed_benchmarks(plan, events, results);
   verdict.benchmarks = results.benchmarks;
   verdict.points.assign(results.points.begin(), results.points.end());
   if (verdict.status == record::Status::completed) judge_results(verdict, plan, results);

@@ -80,6 +80,7 @@ SecretMask mask_of(const Frozen& job) {
   SecretMask mask(job.plan);
   mask.learn_from_recipe(job.source_yaml);
   if (!job.suffix.empty()) mask.learn_from_recipe(job.resolved_yaml);
+  for (const auto& [member, recipe] : job.member_yamls) mask.learn_from_recipe(recipe);
   return mask;
 }
 
@@ -87,6 +88,7 @@ TextMap recipe_files(const Frozen& job, const SecretMask& mask) {
   TextMap files{{"config.yaml", mask.apply_to_recipe(job.source_yaml)}};
   if (!job.suffix.empty())
     files["config_" + replace_all(job.suffix, "/", "_") + ".yaml"] = mask.apply_to_recipe(job.resolved_yaml);
+  for (const auto& [member, recipe] : job.member_yamls) files["config_" + member + ".yaml"] = mask.apply_to_recipe(recipe);
   return files;
 }
 

@@ -17,6 +17,7 @@ struct Frozen {
   std::string suffix;         // Of the variant's file name; empty if the file has no variants.
   Words tags;
   Words overrides;  // The edits of the command line, as text.
+  TextMap member_yamls;  // Of a shared job: each member's recipe, by its id.
 };
 
 /// The variant must have a plan.

@@ -35,6 +35,7 @@ struct Point {
   bool withheld = false;
   Words reasons;           // Why it is not valid.
   Words notes;             // What a reader should know even so.
+  Words ran_after;  // The benchmarks that had their turn on the same server before its own.
   std::string bottleneck;  // Of a disaggregated server: "prefill", "decode" or "neither". Empty if it is not known.
   std::string result;      // Its result file, below `logs/`.
 
@@ -59,7 +60,7 @@ struct Point {
   }
 };
 BOOST_DESCRIBE_STRUCT(Point, (),
-                      (benchmark, concurrency, repeat, valid, withheld, reasons, notes, bottleneck, result, requests,
+                      (benchmark, concurrency, repeat, valid, withheld, reasons, notes, ran_after, bottleneck, result, requests,
                        failed_requests, output_tokens_per_second, total_tokens_per_second, median_ttft_ms,
                        median_tpot_ms, goodput, attainment, gpu_watts, cpu_watts, joules_per_output_token))
 

@@ -47,10 +47,11 @@ struct ListedJob {
   std::string topology;     // "1x4 prefill + 2x8 decode": workers, and the GPUs of each.
   std::string image;
   Json swept;
+  std::string member;  // Its id in a job that it shared with other recipes.
 };
 BOOST_DESCRIBE_STRUCT(ListedJob, (),
                       (id, name, variant, status, simulated, model, gpu_type, allocated_gpus, started_at, ended_at,
-                       cause, warnings, benchmarks, startup, superseded, topology, image, swept))
+                       cause, warnings, benchmarks, startup, superseded, topology, image, swept, member))
 
 struct ReportedJob : ListedJob {
   Path directory;
@@ -64,6 +65,9 @@ struct ReportedJob : ListedJob {
   /// Whether a GPU was held down while the point was measured.
   bool was_throttled(const results::Point& point) const;
 };
+
+/// A job that several recipes shared, as one for each of them. Any other stays as it is.
+std::vector<ReportedJob> split_by_member(ReportedJob job);
 
 /// Without the superseded ones, unless there are no others: whoever names only those means them.
 std::vector<const ReportedJob*> jobs_that_count(const std::vector<ReportedJob>& jobs);

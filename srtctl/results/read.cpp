@@ -26,8 +26,10 @@ void add_facts_of_plan(const plan::Plan& plan, std::vector<Point>& points) {
 
 std::vector<Point> all_points(const plan::Plan& plan, const record::JobDirectory& job, ResultFiles& files) {
   std::vector<Point> points;
+  Words earlier;
   for (const plan::Benchmark& benchmark : plan.benchmarks) {
-    std::ranges::move(read_points(plan, benchmark, job, files), std::back_inserter(points));
+    for (Point& point : read_points(plan, benchmark, job, files)) points.emplace_back(std::move(point)).ran_after = earlier;
+    earlier.push_back(benchmark.name);
   }
   add_facts_of_plan(plan, points);
   for (Point& point : points) {

@@ -13,12 +13,8 @@
 namespace srtctl::rows {
 namespace {
 
-bool mentions_workspace(const yaml::Node& node) {
-  return contains(node.text, "infmax") || std::ranges::any_of(node.children, mentions_workspace);
-}
-
 /// Jobs find the project's setup scripts and counter files as `/configs`, and its other scripts in the workspace.
-void point_at_project(compile::Settings& settings, const Setting& setting, const yaml::Node& recipe) {
+void point_at_project(compile::Settings& settings, const Setting& setting) {
   const matrix::Project& project = setting.project();
   cluster::Cluster& cluster = settings.cluster;
   if (cluster.srtctl_root.empty()) {
@@ -29,9 +25,8 @@ void point_at_project(compile::Settings& settings, const Setting& setting, const
     for (const std::string& clone : clones)
       settings.underlying_configs.push_back((project.absolute_root / clone / "configs").lexically_normal());
   }
-  if (setting.matrix.is_later_format || setting.row.is_on("run-eval") || setting.row.is_on("eval-only") ||
-      mentions_workspace(recipe))
-    settings.environment.set_default("INFMAX_WORKSPACE", project.absolute_root);
+  // Every row gets it, as from InferenceX's launchers, so that a row and its eval start the same server.
+  settings.environment.set_default("INFMAX_WORKSPACE", project.absolute_root);
   if (setting.matrix.is_later_format && !settings.environment.get("INFMAX_WORKSPACE").empty())
     settings.container_workdir = "/infmax-workspace";
 }
@@ -159,7 +154,7 @@ RowRecipe recipe_of_row(const Setting& setting, compile::Settings settings) {
   add_launchers_limits(recipe.settings, setting.matrix.is_later_format);
   if (recipe.settings.purpose == compile::Purpose::launch && cluster.srtctl_root.empty())
     require_setup_script(variant->root["setup_script"], project, recipe.findings);
-  point_at_project(recipe.settings, setting, variant->root);
+  point_at_project(recipe.settings, setting);
   add_image_aliases(cluster.containers, variant->root, row["image"].text());
   for (Diagnostic& finding : recipe.findings.items()) {
     if (finding.where.file.empty()) finding.where.file = recipe.reference.file;

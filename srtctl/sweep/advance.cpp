@@ -21,10 +21,22 @@ launch::Controller controller_of_sweep(const Progress& progress) { return {progr
 Result<> cancel_waiting(Progress& progress, const std::function<bool(std::size_t)>& chosen) {
   Words ids;
   std::vector<JobView*> jobs;
+  std::vector<std::size_t> bystanders;
   for (std::size_t index = 0; index < progress.items.size(); ++index) {
-    if (!is_waiting(progress.items[index]) || !chosen(index)) continue;
+    if (!is_waiting(progress.items[index])) continue;
+    JobView& job = progress.items[index].jobs.back();
+    if (!chosen(index)) {
+      if (job.member) bystanders.push_back(index);
+      continue;
+    }
+    jobs.push_back(&job);
+    if (!job.member || !has(ids, job.id)) ids.push_back(job.id);
+  }
+  // Whoever shared a job that is cancelled for another's sake has had no try.
+  for (const std::size_t index : bystanders) {
+    if (!has(ids, progress.items[index].jobs.back().id)) continue;
     jobs.push_back(&progress.items[index].jobs.back());
-    ids.push_back(jobs.back()->id);
+    progress.state.items[index].attempts.back().round = -1;
   }
   // The last first, or the end of one would let the next in its lane start.
   std::ranges::reverse(ids);
@@ -62,6 +74,12 @@ Result<> give_up_on_impossible_jobs(Progress& progress, Partitions& partitions) 
   TRY(cancel_waiting(progress, [&](std::size_t index) {
     Item& item = progress.state.items[index];
     const std::string& reason = progress.items[index].jobs.back().queued->reason;
+    // Its members may each fit a limit on time that their sum does not.
+    if (!item.attempts.back().member.empty() && (contains(reason, "Wall") || reason == "PartitionTimeLimit")) {
+      progress.state.policy.sharing = job::Sharing::none;
+      item.attempts.back().round = -1;
+      return true;
+    }
     if (may_never_pass(reason)) item.refusal = why_it_never_starts(item, reason, partitions.all());
     if (!item.refusal.empty()) hopeless.push_back(index);
     return item.superseded || !item.refusal.empty();
@@ -196,7 +214,7 @@ Result<Progress> advance(const Folder& folder, const Observer& observer) {
   std::vector<Submitted> to_announce;
   Observer noting = observer;
   noting.on_submitted = [&](const Submitted& submitted) {
-    if (!submitted.job.plan.site.status_endpoints.empty()) to_announce.push_back(submitted);
+    if (!submitted.job.plan.site.status_endpoints.empty() && (to_announce.empty() || to_announce.back().id != submitted.id)) to_announce.push_back(submitted);
     if (observer.on_submitted) observer.on_submitted(submitted);
   };
   const Result<> submitted = Submitter(folder, progress, std::move(queue), partitions, noting).submit_wanted();

@@ -1,6 +1,7 @@
 #include "srtctl/sweep/attempt.hpp"
 
 #include "srtctl/inferencex/workflow.hpp"
+#include "srtctl/plan/listing.hpp"
 #include "srtctl/sweep/exclusions.hpp"
 
 namespace srtctl::sweep {
@@ -19,13 +20,8 @@ void narrow_to_points(plan::Plan& plan, plan::Benchmark& benchmark, const std::v
 
 void narrow_to_missing(plan::Plan& plan, const std::vector<Wanted>& missing) {
   if (missing.empty()) return;
-  std::erase_if(plan.benchmarks, [&](const plan::Benchmark& benchmark) {
-    if (benchmark.is_optional || std::ranges::count(missing, benchmark.name, &Wanted::benchmark) > 0) return false;
-    std::erase_if(plan.steps, [&](const plan::Step& step) {
-      return step.name == benchmark.step || step.name == benchmark.setup_step;
-    });
-    plan.file_texts.erase(benchmark.folder().native() + "/");
-    return true;
+  plan::drop_benchmarks(plan, [&](const plan::Benchmark& benchmark) {
+    return !benchmark.is_optional && std::ranges::count(missing, benchmark.name, &Wanted::benchmark) == 0;
   });
   for (plan::Benchmark& benchmark : plan.benchmarks) {
     const auto wanted = std::ranges::find(missing, benchmark.name, &Wanted::benchmark);

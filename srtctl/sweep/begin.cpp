@@ -42,6 +42,7 @@ void apply_choice(Policy& policy, const PolicyChoice& choice) {
   policy.max_in_flight = choice.max_in_flight.value_or(policy.max_in_flight);
   policy.retries = choice.retries.value_or(policy.retries);
   policy.stop_after = choice.stop_after.value_or(policy.stop_after);
+  policy.sharing = choice.sharing.value_or(policy.sharing);
   policy.canary = policy.canary || choice.canary;
 }
 
@@ -63,7 +64,7 @@ bool is_known_to_fail_again(const record::Cause* cause) {
 
 }  // namespace
 
-std::string describe_cost(const std::vector<job::Frozen>& jobs) {
+std::string describe_cost(const std::vector<job::Frozen>& jobs, job::Sharing sharing) {
   int most_nodes = 0;
   double gpu_hours = 0;
   for (const job::Frozen& frozen : jobs) {
@@ -75,9 +76,9 @@ std::string describe_cost(const std::vector<job::Frozen>& jobs) {
       jobs.size() == 1 ? count_of(most_nodes, "node") : fmt::format("up to {} each", count_of(most_nodes, "node"));
   const std::string cost =
       std::isinf(gpu_hours) ? "no limit on GPU-hours" : fmt::format("at most {:.1f} GPU-hours", gpu_hours);
-  if (jobs.at(0).plan.simulated)
-    return fmt::format("{} on {}, asking for no GPU", count_of(std::ssize(jobs), "simulated job"), size);
-  return fmt::format("{} on {}: {}", count_of(std::ssize(jobs), "job"), size, cost);
+  const std::string saving = jobs.size() > 1 && sharing != job::Sharing::none ? job::describe_saving(job::server_keys_of(jobs), sharing) : "";
+  const std::string noun = fmt::format("{}{}", jobs.at(0).plan.simulated ? "simulated " : "", saving.empty() ? "job" : "recipe");
+  return fmt::format("{} on {}{}{}", count_of(std::ssize(jobs), noun), size, jobs[0].plan.simulated ? ", asking for no GPU" : ": " + cost, saving.empty() ? "" : "\n" + saving);
 }
 
 Result<Folder> create(const std::vector<job::Frozen>& jobs, const std::string& source, const PolicyChoice& choice) {

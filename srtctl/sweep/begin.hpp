@@ -11,10 +11,12 @@ struct PolicyChoice {
   std::optional<int> stop_after;
   bool canary = false;
   bool retry_failed = false;  // On resuming, also run what failed by its recipe's fault.
+  std::optional<job::Sharing> sharing;
 };
 
 /// The most that `jobs` can take: "24 jobs on up to 2 nodes each: at most 192 GPU-hours".
-std::string describe_cost(const std::vector<job::Frozen>& jobs);
+/// A second line says what sharing saves, if anything.
+std::string describe_cost(const std::vector<job::Frozen>& jobs, job::Sharing sharing);
 
 /// Freezes `jobs`, which share an output folder, as a new sweep. Nothing is submitted yet.
 Result<Folder> create(const std::vector<job::Frozen>& jobs, const std::string& source, const PolicyChoice& choice);

@@ -6,6 +6,7 @@
 #include "srtctl/inferencex/workflow.hpp"
 #include "srtctl/job/finish.hpp"
 #include "srtctl/sweep/environment.hpp"
+#include "srtctl/sweep/reporting.hpp"
 
 namespace srtctl::sweep {
 namespace {
@@ -21,13 +22,7 @@ constexpr const char* kReceiptName = ".srtctl-export";
 
 Result<std::vector<JobView>> jobs_to_export(const Target& target) {
   if (const auto* directory = std::get_if<record::JobDirectory>(&target)) return std::vector{TRY(look_at(*directory))};
-  std::vector<JobView> jobs;
-  const Progress progress = TRY(look_at(std::get<Folder>(target)));
-  for (std::size_t index = 0; index < progress.items.size(); ++index) {
-    if (!progress.state.items[index].superseded)
-      std::ranges::copy(progress.items[index].jobs, std::back_inserter(jobs));
-  }
-  return jobs;
+  return current_jobs(TRY(look_at(std::get<Folder>(target))));
 }
 
 /// For a job that was compiled outside a workflow, or before plans held labels.
@@ -38,14 +33,35 @@ std::optional<plan::Labels> labels_from_variables(const record::JobDirectory& jo
   return inferencex::read_workflow(variables).labels;
 }
 
+Result<inferencex::Remarks> export_whole(const plan::Plan& plan, const record::JobDirectory& job, const record::Verdict& verdict, const Path& folder) {
+  return inferencex::export_job(plan, job, verdict, labels_from_variables(job, plan), job::SecretMask(plan, job), folder);
+}
+
+/// Gives `folder` the files that the member would have exported from a job of its own.
+Result<inferencex::Remarks> export_member(const plan::Plan& shared, const JobView& job, const Path& folder) {
+  const plan::Plan part = plan::part_for(shared, *job.member);
+  record::Verdict verdict = TRY(record::read_verdict(job.directory.verdict()));
+  verdict.status = job.verdict->status;
+  const Path staging = folder.native() + ".members";
+  const inferencex::Remarks remarks = TRY(export_whole(part, job.directory, verdict, staging));
+  // Where a benchmark and its eval have a file of the same name, the benchmark's stays.
+  for (auto benchmark = part.benchmarks.rbegin(); benchmark != part.benchmarks.rend(); ++benchmark) {
+    const std::string name = plan::own_name(job.member->id, benchmark->name).value();
+    const bool had_a_folder = !is_one_of(name, {record::kSoleBenchmark, plan::kPostEval});
+    TRY(copy_tree(staging / benchmark->name, had_a_folder ? folder / name : folder));
+  }
+  TRY(remove_tree(staging));
+  return remarks;
+}
+
 Result<inferencex::Remarks> write_draft(const std::vector<JobView>& jobs, const Path& draft) {
   inferencex::Remarks all;
   for (const JobView& job : jobs) {
     if (!job.verdict || job.verdict->started_at == 0) continue;
     const plan::Plan plan = TRY(job::read_job_plan(job.directory));
-    const inferencex::Remarks own =
-        TRY(inferencex::export_job(plan, job.directory, *job.verdict, labels_from_variables(job.directory, plan),
-                                   job::SecretMask(plan, job.directory), jobs.size() == 1 ? draft : draft / job.id));
+    const std::string name = job.member ? job.id + "." + job.member->id : job.id;
+    const Path folder = jobs.size() == 1 && !job.member ? draft : draft / name;
+    const inferencex::Remarks own = TRY(job.member ? export_member(plan, job, folder) : export_whole(plan, job.directory, *job.verdict, folder));
     for (const std::string& text : own.problems) all.problems.push_back(fmt::format("job {}: {}", job.id, text));
     for (const std::string& text : own.warnings) all.warnings.push_back(fmt::format("job {}: {}", job.id, text));
   }

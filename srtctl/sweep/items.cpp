@@ -8,6 +8,7 @@
 #include "srtctl/base/parallel.hpp"
 #include "srtctl/base/sha256.hpp"
 #include "srtctl/base/version.hpp"
+#include "srtctl/inferencex/client_variables.hpp"
 #include "srtctl/launch/compute_program.hpp"
 #include "srtctl/sweep/relocation.hpp"
 
@@ -47,6 +48,33 @@ Item item_for(const plan::Plan& plan, std::string id, std::string digest) {
 std::string digest_of(Json plan) {
   for (Json& benchmark : plan.edit_members()["benchmarks"].edit_items()) benchmark.edit_members().erase("labels");
   return sha256(dump_json(plan, {.compact = true})).substr(0, 16);
+}
+
+/// The same for plans that differ only in their lists of points, or in the links through which they reach their files.
+std::string digest_of_work(const plan::Plan& given) {
+  plan::Plan plan = with_real_paths(given);
+  const auto takes_points = [](const plan::Benchmark& benchmark) {
+    return benchmark.client == plan::Client::native || benchmark.client == plan::Client::fixed_sequence;
+  };
+  if (!takes_points(plan.benchmarks.at(0))) return digest_of(to_json(plan));
+  const auto drop_point_variables = [](TextMap& variables) {
+    for (const auto& [name, value] : TextMap(variables)) {
+      if (inferencex::follows_the_points(name)) variables.erase(name);
+    }
+  };
+  drop_point_variables(plan.environment);
+  plan.metadata.edit_members().erase("benchmark");
+  for (plan::Step& step : plan.steps) drop_point_variables(step.env);
+  for (plan::Benchmark& benchmark : plan.benchmarks) {
+    benchmark.scoring.reset();
+    if (!takes_points(benchmark)) continue;
+    benchmark.concurrencies.clear();
+    // The prompt script is told which prompts the points need.
+    const auto setup = std::ranges::find(plan.steps, benchmark.setup_step, &plan::Step::name);
+    if (setup == plan.steps.end() || !benchmark.load.draws_text()) continue;
+    std::erase_if(setup->argv, [](const std::string& word) { return word.find_first_not_of("0123456789_") == std::string::npos; });
+  }
+  return digest_of(to_json(plan));
 }
 
 /// What the user asked for, and where the cluster file and the environment led it: all that two releases agree on.
@@ -92,11 +120,11 @@ std::vector<std::optional<std::size_t>> match_items(const Folder& folder, const 
     }
     return std::nullopt;
   };
-  std::map<std::string, std::string> real_digests;
-  const auto real_digest_of = [&](const Item& item) -> const std::string& {
-    const auto [entry, is_new] = real_digests.try_emplace(item.id);
+  std::map<std::string, std::string> work_digests;
+  const auto work_digest_of = [&](const Item& item) -> const std::string& {
+    const auto [entry, is_new] = work_digests.try_emplace(item.id);
     if (!is_new) return entry->second;
-    if (const auto old = load_frozen(folder, item)) entry->second = digest_of(to_json(with_real_paths(old->plan)));
+    if (const auto old = load_frozen(folder, item)) entry->second = digest_of_work(old->plan);
     return entry->second;
   };
 
@@ -104,9 +132,9 @@ std::vector<std::optional<std::size_t>> match_items(const Folder& folder, const 
   for (std::size_t i = 0; i < jobs.size() && !state.items.empty(); ++i) {
     found[i] = claim([&](const Item& old) { return old.digest == digests[i]; });
     if (found[i]) continue;
-    const std::string real_digest = digest_of(to_json(with_real_paths(jobs[i].plan)));
+    const std::string work_digest = digest_of_work(jobs[i].plan);
     found[i] =
-        claim([&](const Item& old) { return old.name == jobs[i].plan.name && real_digest_of(old) == real_digest; });
+        claim([&](const Item& old) { return old.name == jobs[i].plan.name && work_digest_of(old) == work_digest; });
     if (!found[i]) found[i] = claim([&](const Item& old) { return is_same_work(folder, old, jobs[i]); });
   }
   return found;
@@ -134,9 +162,11 @@ Result<> ProgramCopies::provide(const Folder& folder, Item& item, const plan::Si
 
 Result<> set_items(const Folder& folder, State& state, const std::vector<job::Frozen>& jobs) {
   std::vector<std::string> texts(jobs.size());
+  std::vector<job::ServerKey> servers(jobs.size());
   std::vector<std::string> digests(jobs.size());
   parallel_for(jobs.size(), [&](std::size_t i) {
     Json json = to_json(jobs[i]);
+    servers[i] = job::server_key_of(jobs[i].plan);
     texts[i] = dump_json(json, {.compact = true});
     digests[i] = digest_of(std::move(json.edit_members()["plan"]));
   });
@@ -156,6 +186,7 @@ Result<> set_items(const Folder& folder, State& state, const std::vector<job::Fr
       item = &state.items.emplace_back(item_for(jobs[i].plan, id, ""));
     }
     item->superseded = false;
+    item->server = servers[i];
     TRY(write_file(folder.frozen(*item), texts[i], 0600));
     if (std::exchange(item->digest, digests[i]) == digests[i] && item->release == this_release()) continue;
     item->release = this_release();

@@ -17,6 +17,7 @@ bool is_anothers(const JobView& job, const std::string& attempt) {
 
 Result<> store_verdict(JobView& job, const std::string& slurm_state) {
   job.verdict = TRY(job::recover(job.directory, slurm_state));
+  job.narrow_verdict();
   if (job.verdict->started_at > 0 && !has(list_folder(job.directory.root), job.directory.bundle())) {
     TRY(job::write_bundle(TRY(job::read_job_plan(job.directory)), job.directory, job.directory.bundle()));
   }
@@ -24,6 +25,12 @@ Result<> store_verdict(JobView& job, const std::string& slurm_state) {
 }
 
 }  // namespace
+
+void JobView::narrow_verdict() {
+  if (!member || !verdict) return;
+  was_passed_over = plan::was_passed_over(*verdict, member->id);
+  verdict = plan::verdict_for(*std::move(verdict), *member, required);
+}
 
 std::string JobView::stage() const {
   if (verdict) return std::string(name_of(verdict->status));
@@ -101,7 +108,9 @@ Result<> settle(JobView& job, const launch::Controller& controller) {
     const Result<> stored = store_verdict(job, state);
     if (stored || !is_out_of_space(stored.error())) return stored;
   }
-  if (!job.verdict) job.verdict = job::presumed_verdict(TRY(job::read_job_plan(job.directory)), job.directory, state);
+  if (job.verdict) return {};
+  job.verdict = job::presumed_verdict(TRY(job::read_job_plan(job.directory)), job.directory, state);
+  job.narrow_verdict();
   return {};
 }
 

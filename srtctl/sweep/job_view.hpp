@@ -3,6 +3,7 @@
 #include <optional>
 
 #include "srtctl/job/freeze.hpp"
+#include "srtctl/plan/members.hpp"
 #include "srtctl/launch/slurm_queue.hpp"
 #include "srtctl/record/job_directory.hpp"
 #include "srtctl/record/verdict.hpp"
@@ -16,6 +17,13 @@ struct JobView {
   std::optional<launch::QueuedJob> queued;
   std::optional<record::Verdict> verdict;
   bool active = false;  // Waiting or running; it may have its verdict already.
+  /// Set where this is one member's view of a shared job. `verdict` is then that member's own.
+  std::optional<plan::Member> member;
+  Words required;                 // The member's benchmarks that must complete.
+  bool was_passed_over = false;  // Another member ended the job before this one's turn.
+
+  /// Makes the whole job's verdict the member's.
+  void narrow_verdict();
 
   /// "pending (Resources)", "startup", "completed".
   std::string stage() const;

@@ -11,7 +11,7 @@ std::string repeated_failure(const Progress& progress) {
   for (std::size_t index = 0; index < state.items.size(); ++index) {
     const std::vector<JobView>& jobs = progress.items[index].jobs;
     for (std::size_t n = 0; n < jobs.size(); ++n) {
-      const bool counts = jobs[n].verdict && jobs[n].verdict->status != record::Status::cancelled;
+      const bool counts = jobs[n].verdict && jobs[n].verdict->status != record::Status::cancelled && !jobs[n].was_passed_over;
       if (counts && state.items[index].attempts[n].round == state.round) ended.emplace_back(&*jobs[n].verdict, index);
     }
   }
@@ -19,6 +19,7 @@ std::string repeated_failure(const Progress& progress) {
 
   std::set<std::size_t> items;
   std::set<std::string> blamed_nodes;
+  std::set<std::string> job_ids;
   const record::Cause* latest = nullptr;
   for (const auto& [verdict, index] : ended) {
     // A job that measured something was not wasted.
@@ -30,7 +31,8 @@ std::string repeated_failure(const Progress& progress) {
     if (cause.retry == record::Retry::elsewhere && has(state.excluded_nodes, cause.node) &&
         !blamed_nodes.insert(cause.node).second)
       continue;
-    items.insert(index);
+    // The members of a shared job fail as one.
+    if (job_ids.insert(verdict->job_id).second || verdict->job_id.empty()) items.insert(index);
   }
   if (state.policy.stop_after == 0 || std::ssize(items) < state.policy.stop_after) return "";
   return fmt::format("{} jobs in a row failed the same way [{}]: {}", items.size(), latest->kind.to_text(),
@@ -53,7 +55,9 @@ std::vector<Wanted> ItemProgress::missing(const Item& item) const {
     bool is_complete = false;
     for (const JobView& job : jobs) {
       if (!job.verdict) continue;
-      is_complete = is_complete || has_completed(*job.verdict, wanted.benchmark);
+      // Where points are reported they decide, since the list of points may have grown since.
+      const bool reports_points = has_points && std::ranges::count(job.verdict->points, wanted.benchmark, &record::Point::benchmark) > 0;
+      is_complete = is_complete || (!reports_points && has_completed(*job.verdict, wanted.benchmark));
       for (const record::Point& point : job.verdict->points) {
         if (point.benchmark == wanted.benchmark && !has_points && point.valid && point.attainment)
           wanted.probes.push_back({point.concurrency, *point.attainment, point.requests.value_or(0), job.id});
@@ -73,9 +77,10 @@ const record::Cause* ItemProgress::last_cause() const {
 
 bool ItemProgress::is_done(const Item& item) const {
   if (jobs.empty() || !jobs.back().verdict) return false;
+  if (!missing(item).empty()) return false;
   if (jobs.back().verdict->status == record::Status::completed) return true;
   // Ended from outside, but only after its last point.
-  return missing(item).empty() && last_cause() &&
+  return last_cause() &&
          (last_cause()->retry != record::Retry::never || last_cause()->kind == record::Fault::cancelled);
 }
 
@@ -89,7 +94,8 @@ bool Progress::wants_job(std::size_t index) const {
   const ItemProgress& progress = items[index];
   if (!state.halted.empty() || !held.empty() || item.superseded || item.skipped || !item.refusal.empty()) return false;
   if (progress.is_under_way() || progress.is_done(item)) return false;
-  const auto tries = std::ranges::count(item.attempts, state.round, &Attempt::round);
+  int tries = 0;
+  for (std::size_t n = 0; n < item.attempts.size(); ++n) tries += item.attempts[n].round == state.round && !progress.jobs[n].was_passed_over ? 1 : 0;
   if (tries == 0) return true;
   const record::Cause* cause = progress.last_cause();
   return tries <= state.policy.retries && (!cause || cause->retry != record::Retry::never);
@@ -109,13 +115,22 @@ bool Progress::succeeded() const {
   return true;
 }
 
+JobView as_seen_by(const Item& item, const Attempt& attempt, JobView job) {
+  if (attempt.member.empty()) return job;
+  job.member = plan::Member{attempt.member, item.name};
+  for (const Wanted& wanted : item.wanted) job.required.push_back(wanted.benchmark);
+  job.narrow_verdict();
+  return job;
+}
+
 Progress view_sweep(const Folder& folder, State state, const launch::Queue& queue) {
   Progress progress{std::move(state)};
   if (path_exists(folder.disk_full_mark())) progress.held = why_held_for_space(folder);
   for (const Item& item : progress.state.items) {
     std::vector<JobView>& jobs = progress.items.emplace_back().jobs;
     for (const Attempt& attempt : item.attempts) {
-      jobs.push_back(view_job(attempt.job_id, folder.job(attempt.job_id), folder.script(item, jobs.size()), queue));
+      JobView job = view_job(attempt.job_id, folder.job(attempt.job_id), folder.script(item, jobs.size()), queue);
+      jobs.push_back(as_seen_by(item, attempt, std::move(job)));
     }
   }
   return progress;

@@ -33,6 +33,9 @@ struct Progress {
   bool succeeded() const;
 };
 
+/// `job` as the attempt of this item, which may share it with others.
+JobView as_seen_by(const Item& item, const Attempt& attempt, JobView job);
+
 Progress view_sweep(const Folder& folder, State state, const launch::Queue& queue);
 
 /// Fails if the queue that `progress` was made from is another cluster's, which cannot tell what has become of a job.

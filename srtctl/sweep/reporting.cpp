@@ -15,7 +15,7 @@ std::set<std::string> superseded_jobs_of(const Folder& sweep) {
   const State state = sweep.load().value_or(State());
   for (const Item& item : state.items) {
     for (const Attempt& attempt : item.attempts) {
-      if (item.superseded) ids.insert(attempt.job_id);
+      if (item.superseded) ids.insert(attempt.job_id + " " + attempt.member);
     }
   }
   return ids;
@@ -32,7 +32,7 @@ Result<std::vector<report::ReportedJob>> read_reported_jobs(const Words& paths) 
     const auto sweep = is_gone ? std::nullopt : sweep_of({directory});
     if (!sweep) continue;
     if (!superseded.contains(sweep->root)) superseded[sweep->root] = superseded_jobs_of(*sweep);
-    job.superseded = superseded[sweep->root].contains(job.id);
+    job.superseded = superseded[sweep->root].contains(job.id + " " + job.member);
   }
   return jobs;
 }
@@ -43,8 +43,11 @@ std::vector<report::ReportedJob> report_on(const std::vector<JobView>& jobs, std
     if (jobs[i].verdict) read[i] = report::read_job(jobs[i].directory.root, most_power_samples);
   });
   std::vector<report::ReportedJob> reported;
-  for (Result<report::ReportedJob>& job : read) {
-    if (job) reported.push_back(*std::move(job));
+  for (std::size_t i = 0; i < jobs.size(); ++i) {
+    if (!read[i]) continue;
+    for (report::ReportedJob& part : report::split_by_member(*std::move(read[i]))) {
+      if (!jobs[i].member || jobs[i].member->id == part.member) reported.push_back(std::move(part));
+    }
   }
   return reported;
 }

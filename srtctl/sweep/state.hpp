@@ -4,7 +4,7 @@
 
 #include <optional>
 
-#include "srtctl/job/freeze.hpp"
+#include "srtctl/job/sharing.hpp"
 
 namespace srtctl::sweep {
 
@@ -15,8 +15,9 @@ struct Policy {
   bool canary = false;
   int retries = 0;
   int stop_after = 3;  // Jobs in a row that fail the same way. 0: never stop.
+  job::Sharing sharing = job::Sharing::usual;
 };
-BOOST_DESCRIBE_STRUCT(Policy, (), (max_in_flight, canary, retries, stop_after))
+BOOST_DESCRIBE_STRUCT(Policy, (), (max_in_flight, canary, retries, stop_after, sharing))
 
 /// One submission of an item.
 struct Attempt {
@@ -25,8 +26,12 @@ struct Attempt {
   int lane = 0;      // Under a cap, the jobs of a lane depend on one another.
   int position = 0;  // The order within the lane.
   bool released = false;
+  std::string member;  // Its id in a job that several items share; empty in a job of its own.
+  /// The name of the script of the item that the shared job was submitted for. Empty for that item itself, which alone
+  /// stands for the job in a lane.
+  std::string host_script;
 };
-BOOST_DESCRIBE_STRUCT(Attempt, (), (job_id, round, lane, position, released))
+BOOST_DESCRIBE_STRUCT(Attempt, (), (job_id, round, lane, position, released, member, host_script))
 
 /// What one benchmark of an item is to deliver.
 struct Wanted {
@@ -47,6 +52,7 @@ struct Item {
   int gpus = 0;
   Seconds time_limit_s{0};
   std::vector<Wanted> wanted;
+  job::ServerKey server;
   std::string partition;       // Several are joined by commas. Empty: the default one.
   std::string charged_to;      // Its account and QOS.
   std::string own_exclusions;  // The nodes that its recipe excludes,
@@ -58,7 +64,7 @@ struct Item {
   std::vector<Attempt> attempts;
 };
 BOOST_DESCRIBE_STRUCT(Item, (),
-                      (id, digest, release, program_format, name, nodes, gpus, time_limit_s, wanted, partition,
+                      (id, digest, release, program_format, name, nodes, gpus, time_limit_s, wanted, server, partition,
                        charged_to, own_exclusions, required_nodes, own_dependency, superseded, skipped, refusal,
                        attempts))
 
@@ -94,6 +100,8 @@ struct Folder {
   Path program(const Item& item) const { return root / "items" / (item.id + ".program"); }
   /// Each attempt has a script of its own, whose path marks the job as ours in the queue.
   Path script(const Item& item, std::size_t attempt) const {
+    const bool is_guest = attempt < item.attempts.size() && !item.attempts[attempt].host_script.empty();
+    if (is_guest) return root / "scripts" / item.attempts[attempt].host_script;
     return root / "scripts" / fmt::format("{}-{}.sh", item.id, attempt + 1);
   }
   bool owns_script(std::string_view path) const { return contains(path, "/" + id() + "/scripts/"); }

@@ -5,6 +5,7 @@
 #include <thread>
 
 #include "srtctl/base/parallel.hpp"
+#include "srtctl/compile/allocation.hpp"
 #include "srtctl/launch/slurm_commands.hpp"
 #include "srtctl/sweep/attempt.hpp"
 #include "srtctl/sweep/environment.hpp"
@@ -70,9 +71,9 @@ Result<> Submitter::submit_wanted() {
 
   for (const std::size_t index : order) {
     if (!go_on || !*go_on) break;
-    if (observer_.interrupts && observer_.interrupts->wait() && progress_.wants_job(index))
+    if (observer_.interrupts && observer_.interrupts->wait() && wants_job(index))
       state.halted = "submitting was interrupted";
-    if (progress_.wants_job(index)) go_on = submit(index);
+    if (wants_job(index)) go_on = submit(index);
     if (!batch_.empty() && since(batch_started_) > kBatchTime) TRY(commit_batch());
   }
   for (const Lanes::Move& move : lanes_.rebalance()) {
@@ -114,7 +115,7 @@ Result<> Submitter::place_held_jobs() {
     Attempt& attempt = item.attempts.back();
     // A release whose answer was lost has taken effect.
     attempt.released = !progress_.items[index].jobs.back().queued->is_pending();
-    if (attempt.released) continue;
+    if (attempt.released || !attempt.host_script.empty()) continue;
     const auto place = awaits_canary(item) ? std::nullopt : lanes_.next_place();
     const bool has_new_canary = awaits_canary(item) && !batch_.empty();
     if (has_new_canary || (place && (state.policy.canary || state.policy.max_in_flight > 0)))
@@ -163,17 +164,63 @@ std::optional<launch::Refusal> Submitter::foreseen_refusal(const Item& item, con
   return too_large.empty() ? std::nullopt : std::optional(own_refusal(too_large));
 }
 
+/// The item, and the others that want a job and can share its server.
+std::vector<std::size_t> Submitter::company_of(std::size_t index) {
+  const State& state = progress_.state;
+  const Item& host = state.items[index];
+  std::vector<std::size_t> candidates;
+  for (std::size_t other = 0; other < state.items.size() && !host.server.server.empty(); ++other) {
+    if (other != index && state.items[other].server.server == host.server.server && wants_job(other)) candidates.push_back(other);
+  }
+  std::vector<std::size_t> company{index};
+  if (candidates.empty() || state.policy.sharing == job::Sharing::none) return company;
+  Seconds longest{0};
+  for (const launch::Partition* partition : partitions_of(host, partitions_.all())) {
+    const Seconds limit = compile::parse_time_limit(partition->time_limit).value_or(Seconds(0));
+    if (limit > Seconds(0) && (longest == Seconds(0) || limit < longest)) longest = limit;
+  }
+  job::Company room(host.server, state.policy.sharing, longest);
+  std::ranges::copy_if(candidates, std::back_inserter(company), [&](std::size_t other) { return room.admit(state.items[other].server); });
+  return company;
+}
+
+Result<Submitter::Party> Submitter::gather_party(std::size_t index, const Words& excluded) {
+  Party party{.items = company_of(index), .members = {""}};
+  for (const std::size_t member : party.items) {
+    const Item& item = progress_.state.items[member];
+    prepare_attempt(party.own.emplace_back(TRY(load(member))).plan, item, progress_.items[member].missing(item), excluded);
+  }
+  if (party.items.size() == 1) return party;
+  // One that has failed before may take the server down with it, so the others have their turns first.
+  std::vector<std::size_t> turns(party.items.size());
+  std::iota(turns.begin(), turns.end(), 0);
+  std::ranges::stable_partition(turns, [&](std::size_t at) {
+    const ItemProgress& item = progress_.items[party.items[at]];
+    return !item.last_cause() || item.jobs.back().was_passed_over;
+  });
+  std::vector<job::Frozen> in_turn;
+  for (const std::size_t at : turns) in_turn.push_back(party.own[at]);
+  party.shared = job::shared_job(std::move(in_turn));
+  const std::vector<plan::Member> members = plan::members_of(party.shared->plan);
+  party.members.resize(turns.size());
+  for (std::size_t turn = 0; turn < turns.size(); ++turn) party.members[turns[turn]] = members[turn].id;
+  return party;
+}
+
 Result<bool> Submitter::submit(std::size_t index) {
   State& state = progress_.state;
   Item& item = state.items[index];
-  job::Frozen frozen = TRY(load(index));
-  if (item.program_format != plan::kPlanFormat) TRY(programs_.provide(folder_, item, frozen.plan.site));
-  const std::vector<TextMap> stated = frozen.plan.sbatch;
-  TRY(choose_cluster(stated.front()));
-  if (const auto refusal = foreseen_refusal(item, stated.front())) return on_refusal(index, *refusal, stated.front());
   const Words excluded =
       state.excluded_nodes.empty() ? Words{} : nodes_to_exclude(item, suspect_nodes(progress_), partitions_.all());
-  prepare_attempt(frozen.plan, item, progress_.items[index].missing(item), excluded);
+  Party party = TRY(gather_party(index, excluded));
+  job::Frozen& frozen = party.job();
+  if (item.program_format != plan::kPlanFormat) TRY(programs_.provide(folder_, item, frozen.plan.site));
+  std::vector<TextMap> stated = frozen.plan.sbatch;
+  for (TextMap& component : stated) {
+    if (!excluded.empty() && component.erase("exclude") && !item.own_exclusions.empty()) component["exclude"] = item.own_exclusions;
+  }
+  TRY(choose_cluster(stated.front()));
+  if (const auto refusal = foreseen_refusal(item, stated.front())) return on_refusal(index, *refusal, stated.front());
 
   const auto place = awaits_canary(item) ? std::nullopt : lanes_.next_place();
   const std::string dependency = dependency_of(item, place);
@@ -194,15 +241,20 @@ Result<bool> Submitter::submit(std::size_t index) {
     frozen.plan.sbatch = stated;
     answer = TRY(queue_job(script, frozen.plan, options));
   }
+  if (!answer && party.shared && !room_will_come(answer.error(), item, queued_items())) {
+    // A QOS may have a limit on time that each member keeps and their sum does not.
+    state.policy.sharing = job::Sharing::none;
+    return submit(index);
+  }
   if (!answer) return on_refusal(index, answer.error(), stated.front());
 
   if (!answer->cluster.empty() && answer->cluster != own_cluster_of(state.home)) state.home.cluster = answer->cluster;
   if (item.id == state.canary) canary_job_ = answer->id;
   if (place) lanes_.occupy(*place, answer->id);
   if (batch_.empty()) batch_started_ = now();
-  batch_.push_back({index,
+  taken_.insert(party.items.begin(), party.items.end());
+  batch_.push_back({std::move(party),
                     {answer->id, state.round, place ? place->lane : 0, place ? place->position : 0},
-                    {std::move(frozen), answer->id, folder_.job(answer->id)},
                     left_behind.has_value(),
                     place.has_value()});
   return true;
@@ -241,7 +293,7 @@ std::vector<const Item*> Submitter::queued_items() const {
     if (std::ranges::any_of(progress_.items[index].jobs, &JobView::active))
       queued.push_back(&progress_.state.items[index]);
   }
-  for (const Pending& pending : batch_) queued.push_back(&progress_.state.items[pending.index]);
+  for (const Pending& pending : batch_) queued.push_back(&progress_.state.items[pending.party.items.front()]);
   return queued;
 }
 
@@ -265,22 +317,36 @@ bool Submitter::on_refusal(std::size_t index, const launch::Refusal& refusal, co
 
 Result<> Submitter::give_directory(const Pending& pending) const {
   const State& state = progress_.state;
-  const Item& item = state.items[pending.index];
-  const Submitted& submitted = pending.submitted;
+  const Item& item = state.items[pending.party.items.front()];
+  const std::string& id = pending.attempt.job_id;
   const job::Origin origin{folder_.script(item, item.attempts.size()), folder_.root,
                            state.items.size() > 1 || state.policy.retries > 0, item.id == state.canary, state.home};
   if (!pending.taken_over ||
-      job::attempt_of(job::read_origin(submitted.directory).script) != job::attempt_of(origin.script)) {
-    TRY(job::create_job_directory(submitted.job, submitted.id, folder_.program(item), origin));
+      job::attempt_of(job::read_origin(folder_.job(id)).script) != job::attempt_of(origin.script)) {
+    TRY(job::create_job_directory(pending.party.job(), id, folder_.program(item), origin));
   }
   std::error_code there_already;
-  std::filesystem::create_directory_symlink(Path("../../..") / submitted.id, folder_.job_link(submitted.id),
+  std::filesystem::create_directory_symlink(Path("../../..") / id, folder_.job_link(id),
                                             there_already);
   return {};
 }
 
+void Submitter::record_attempts(const Pending& pending) {
+  const Item& host = progress_.state.items[pending.party.items.front()];
+  const std::string host_script = folder_.script(host, host.attempts.size()).filename();
+  const std::string& id = pending.attempt.job_id;
+  for (std::size_t at = 0; at < pending.party.items.size(); ++at) {
+    Item& item = progress_.state.items[pending.party.items[at]];
+    Attempt& attempt = item.attempts.emplace_back(pending.attempt);
+    attempt.member = pending.party.members[at];
+    if (at > 0) attempt.host_script = host_script;
+    const JobView job{id, folder_.job(id), launch::QueuedJob{id, "PENDING", "None"}, std::nullopt, true};
+    progress_.items[pending.party.items[at]].jobs.push_back(as_seen_by(item, attempt, job));
+  }
+}
+
 Result<> Submitter::commit_batch() {
-  const std::vector<Pending> batch = std::exchange(batch_, {});
+  std::vector<Pending> batch = std::exchange(batch_, {});
   std::vector<Result<>> made(batch.size());
   parallel_for(batch.size(), [&](std::size_t i) { made[i] = give_directory(batch[i]); });
 
@@ -288,22 +354,23 @@ Result<> Submitter::commit_batch() {
   for (std::size_t i = 0; i < batch.size(); ++i) {
     const Pending& pending = batch[i];
     if (made[i]) {
-      progress_.state.items[pending.index].attempts.push_back(pending.attempt);
-      progress_.items[pending.index].jobs.push_back({pending.submitted.id, pending.submitted.directory,
-                                                     launch::QueuedJob{pending.submitted.id, "PENDING", "None"},
-                                                     std::nullopt, true});
-      if (pending.has_its_place) placed_.push_back(pending.index);
+      record_attempts(pending);
+      if (pending.has_its_place) placed_.push_back(pending.party.items.front());
       continue;
     }
     if (homeless.empty() && observer_.on_refusal) observer_.on_refusal(made[i].error());
-    homeless.push_back(pending.submitted.id);
+    homeless.push_back(pending.attempt.job_id);
     progress_.state.halted = made[i].error().message;
   }
   TRY(controller().cancel(homeless));
   if (!batch.empty() || !placed_.empty()) TRY(folder_.save(progress_.state));
   const Result<> released = release_placed();
   for (std::size_t i = 0; i < batch.size(); ++i) {
-    if (made[i] && observer_.on_submitted) observer_.on_submitted(batch[i].submitted);
+    const std::string& id = batch[i].attempt.job_id;
+    Party& party = batch[i].party;
+    for (std::size_t at = 0; made[i] && observer_.on_submitted && at < party.items.size(); ++at) {
+      observer_.on_submitted({std::move(party.own[at]), id, folder_.job(id), party.members[at]});
+    }
   }
   return released;
 }
@@ -313,7 +380,11 @@ Result<> Submitter::release_placed() {
   Words ids;
   for (const std::size_t index : placed) ids.push_back(progress_.state.items[index].attempts.back().job_id);
   TRY(with_patience([&] { return controller().release(ids); }));
-  for (const std::size_t index : placed) progress_.state.items[index].attempts.back().released = true;
+  const std::set<std::string> released(ids.begin(), ids.end());
+  for (std::size_t index = 0; index < progress_.items.size(); ++index) {
+    std::vector<Attempt>& attempts = progress_.state.items[index].attempts;
+    if (progress_.items[index].is_under_way() && released.contains(attempts.back().job_id)) attempts.back().released = true;
+  }
   return {};
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <set>
 
 #include "srtctl/base/interrupts.hpp"
 #include "srtctl/sweep/items.hpp"
@@ -13,6 +14,7 @@ struct Submitted {
   job::Frozen job;
   std::string id;
   record::JobDirectory directory;
+  std::string member;  // Set if it is one of several that share the job.
 };
 
 struct Observer {
@@ -45,16 +47,29 @@ class Submitter {
   Result<> submit_wanted();
 
  private:
+  /// The items that one job serves, each with its plan for this attempt. The job is submitted for the first.
+  struct Party {
+    std::vector<std::size_t> items;
+    std::vector<job::Frozen> own;
+    std::optional<job::Frozen> shared;
+    Words members;  // Their ids in that, or one empty one.
+
+    job::Frozen& job() { return shared ? *shared : own.front(); }
+    const job::Frozen& job() const { return shared ? *shared : own.front(); }
+  };
+
   struct Pending {
-    std::size_t index = 0;
+    Party party;
     Attempt attempt;
-    Submitted submitted;
     bool taken_over = false;
     bool has_its_place = false;  // In a lane, so that it may be released.
   };
 
   launch::Controller controller() const { return {progress_.state.home.cluster}; }
   Result<job::Frozen> load(std::size_t index) const;
+  bool wants_job(std::size_t index) const { return progress_.wants_job(index) && !taken_.contains(index); }
+  std::vector<std::size_t> company_of(std::size_t index);
+  Result<Party> gather_party(std::size_t index, const Words& excluded);
   /// False if no more are to be submitted now.
   Result<bool> submit(std::size_t index);
   Result<> choose_cluster(const TextMap& directives);
@@ -67,6 +82,7 @@ class Submitter {
   std::string dependency_of(const Item& item, const std::optional<Lanes::Place>& place) const;
   Result<> place_held_jobs();
   Result<> give_directory(const Pending& pending) const;
+  void record_attempts(const Pending& pending);
   Result<> commit_batch();
   Result<> release_placed();
   void cancel_strays();
@@ -80,6 +96,7 @@ class Submitter {
   Lanes lanes_;
   ProgramCopies programs_;
   std::vector<std::pair<launch::Refusal, TextMap>> refusals_;
+  std::set<std::size_t> taken_;  // The items that have been given a job in this call.
   std::string canary_job_;
   std::vector<std::size_t> placed_;  // The items whose jobs are to be released next.
   std::vector<Pending> batch_;

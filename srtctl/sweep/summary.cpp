@@ -1,5 +1,7 @@
 #include "srtctl/sweep/summary.hpp"
 
+#include <set>
+
 #include "srtctl/base/terminal.hpp"
 
 namespace srtctl::sweep {
@@ -71,10 +73,11 @@ void for_each_current(const Progress& progress, const Visit& visit) {
 /// By what the GPUs were held for. The whole of a job that gave no valid point and did not complete counts as lost.
 OrderedMap<double> gpu_hours_of(const Progress& progress) {
   OrderedMap<double> hours{{"start-up", 0}, {"benchmark", 0}, {"teardown", 0}, {"lost", 0}};
+  std::set<Path> counted;
   for (const ItemProgress& item : progress.items) {
     for (const JobView& job : item.jobs) {
-      if (!job.verdict || job.verdict->started_at == 0) continue;
-      const record::Verdict& verdict = *job.verdict;
+      if (!job.verdict || job.verdict->started_at == 0 || !counted.insert(job.directory.root).second) continue;
+      const record::Verdict verdict = job.member ? record::read_verdict(job.directory.verdict()).value_or(*job.verdict) : *job.verdict;
       const bool is_lost =
           verdict.status != record::Status::completed && std::ranges::none_of(verdict.points, &record::Point::valid);
       std::string_view use = "start-up";
@@ -175,6 +178,7 @@ Json to_json(const JobView& job) {
       {"stage", job.stage()},
       {"slurm_state", job.queued ? Json(job.queued->state) : Json()},
       {"bundle", job.verdict && path_exists(job.directory.bundle()) ? Json(job.directory.bundle().native()) : Json()}};
+  if (job.member) json["member"] = job.member->id;
   if (job.verdict) json.update(to_json(*job.verdict).members());
   return json;
 }

@@ -24,7 +24,7 @@ class Sweep : public LabTest {
         "  benchmark: {type: sa-bench, isl: 32, osl: 16, concurrencies: [1, 2], num_prompts_mult: 2, num_warmup_mult: "
         "0}\n";
     for (int i = 0; i < count; ++i) {
-      text += fmt::format("override_{0:02}: {{name: v{0}, environment: {{SRTCTL_SIM: '{1}'}}}}\n", i,
+      text += fmt::format("override_{0:02}: {{name: v{0}, environment: {{OWN_SERVER: v{0}, SRTCTL_SIM: '{1}'}}}}\n", i,
                           faults.contains(i) ? faults.at(i) : "");
     }
     lab_->write("recipe.yaml", text);

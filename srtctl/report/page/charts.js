@@ -79,7 +79,7 @@ function drawAgainstSpeed(id, title, key, front, view) {
   });
   const unbeaten = (front?.points ?? []).map((member) => {
     const isMember = (point) => point.valid && point.concurrency === member.concurrency && point.benchmark === member.benchmark;
-    const job = view.jobs.find((job) => job.id === member.job && view.pointsOf(job).some(isMember));
+    const job = view.jobs.find((job) => job.id === member.job && job.member === member.member && view.pointsOf(job).some(isMember));
     return { x: member.tokens_per_second_per_user, y: member[key], job, point: view.pointsOf(job).find(isMember) };
   });
   const dashes = { borderDash: [5, 4], borderWidth: 1.5, pointRadius: 6, backgroundColor: "transparent", order: 1 };

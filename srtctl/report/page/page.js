@@ -2,7 +2,7 @@ const report = JSON.parse(byId("data").textContent);
 const jobs = report.jobs;
 const workloads = distinct(jobs.flatMap((job) => job.points.map((point) => point.workload)));
 
-/** Jobs of different clusters may share an id. */
+/** Recipes that shared a job have the same id, and so may jobs of different clusters. */
 const keys = jobs.map((job, index) => (jobs.findIndex(({ id }) => id === job.id) === index ? job.id : `${job.id}~${index}`));
 const keyOf = (job) => keys[jobs.indexOf(job)];
 
@@ -47,7 +47,8 @@ function reveal(job, point) {
 
 function showHeader() {
   document.title = byId("title").textContent = jobs.length === 1 ? nameOf(jobs[0]) : countOf(jobs.length, "job");
-  const gpuHours = jobs.reduce(
+  const allocations = jobs.filter((job) => !job.member || job.member.startsWith("1-"));
+  const gpuHours = allocations.reduce(
     (sum, job) => sum + (job.simulated ? 0 : (job.allocated_gpus * secondsOf(job)) / 3600),
     0,
   );
