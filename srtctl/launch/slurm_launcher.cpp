@@ -178,10 +178,10 @@ class SlurmStep : public Launched {
     if (!stopping_ || !is_launchers_line(line)) keep(line, lost.empty() ? step_.nodes.front() : lost.front().node);
     if (lost.empty() && !programs_have_started_ && runtime_lines_.size() < kMostRuntimeLines)
       runtime_lines_.emplace_back(line);
-    for (TaskEnd task : lost) {
-      task.in_container_runtime = never_started_on(task.node);
-      if (task.in_container_runtime) copy_runtime_lines_to(task.node);
-      if (note_loss(task) && step_.ntasks > 1) handlers_.on_task_lost(task);
+    for (const TaskEnd& task : lost) {
+      if (!note_loss(task) || step_.ntasks == 1) continue;
+      // srun's news of a quick end can overtake the task's own report that it has started.
+      never_started_on(task.node) ? tell_loss_soon(task) : handlers_.on_task_lost(task);
     }
   }
 
@@ -197,10 +197,7 @@ class SlurmStep : public Launched {
     running_.erase(report.task);
     // srun reports the end only once the image is deleted. By then the end's consequences would be taken for the cause.
     const bool is_lost = report.code != 0 || step_.lifetime == plan::Lifetime::daemon;
-    if (is_lost && note_loss(end_of(report))) {
-      if (untold_losses_.empty()) loss_timer_.after(kLastOutputDelay, [this] { tell_losses(); });
-      untold_losses_.push_back(end_of(report));
-    }
+    if (is_lost && note_loss(end_of(report))) tell_loss_soon(end_of(report));
     if (is_cleaning_up()) handlers_.on_programs_ended();
   }
 
@@ -210,8 +207,19 @@ class SlurmStep : public Launched {
     return nodes_with_losses_.insert(task.node).second;
   }
 
+  void tell_loss_soon(const TaskEnd& task) {
+    if (untold_losses_.empty()) loss_timer_.after(kLastOutputDelay, [this] { tell_losses(); });
+    untold_losses_.push_back(task);
+  }
+
   void tell_losses() {
-    for (const TaskEnd& task : std::exchange(untold_losses_, {})) handlers_.on_task_lost(task);
+    for (const TaskEnd& task : std::exchange(untold_losses_, {})) handlers_.on_task_lost(with_runtimes_part(task));
+  }
+
+  TaskEnd with_runtimes_part(TaskEnd task) {
+    task.in_container_runtime = never_started_on(task.node);
+    if (task.in_container_runtime && nodes_with_runtime_lines_.insert(task.node).second) copy_runtime_lines_to(task.node);
+    return task;
   }
 
   bool never_started_on(const std::string& node) const {
@@ -251,7 +259,7 @@ class SlurmStep : public Launched {
                .how = "could not be started, since Slurm's controller did not answer",
                .lacked_controller = true};
     const auto on_end = std::move(handlers_.on_end);
-    on_end(first_lost_.value_or(whole));
+    on_end(first_lost_ ? with_runtimes_part(*first_lost_) : whole);
   }
 
   EventLoop& loop_;
@@ -273,6 +281,7 @@ class SlurmStep : public Launched {
   bool grace_is_over_ = false;
   std::set<int> running_;
   std::set<std::string> nodes_started_on_;
+  std::set<std::string> nodes_with_runtime_lines_;
   std::vector<TaskEnd> untold_losses_;
   Timer loss_timer_;
   Words runtime_lines_;  // What was printed before the programs had started.
