@@ -59,13 +59,13 @@ Result<DatasetRow> parse_dataset_row(std::string_view line) {
 class Dataset : public PromptSource {
  public:
   Result<> read(const plan::Workload& workload) {
+    std::error_code no_size;
+    if (std::filesystem::file_size(workload.dataset_file, no_size) > kLargestDataset && !no_size)
+      return fail("{} is larger than the limit of {} MiB", workload.dataset_path, kLargestDataset / kMebibyte);
     const TemporaryFolder folder = TRY(TemporaryFolder::create());
     prompts_ = TRY(open_file(folder.path() / "prompts", O_RDWR | O_CREAT));
     std::string line;
-    std::size_t bytes = 0;
     TRY(read_in_pieces(workload.dataset_file, [&](std::string_view piece) -> Result<> {
-      if ((bytes += piece.size()) > kLargestDataset)
-        return fail("{} is larger than {} MiB", workload.dataset_path, kLargestDataset / kMebibyte);
       for (std::size_t end = 0; (end = piece.find('\n')) != std::string_view::npos; piece.remove_prefix(end + 1)) {
         TRY(add_line(workload, line.append(piece.substr(0, end))));
         line.clear();

@@ -24,7 +24,7 @@ std::string describe_sweep(const Review& review) {
   const auto evals = std::ranges::count_if(review.sweep, [](const matrix::Row& row) { return row.is_on("eval-only"); });
   return fmt::format("The sweep will take {}{}.{}", describe_size(review.sweep),
                      evals > 0 ? fmt::format("; evals are {} of the jobs", evals) : "",
- review.saving.empty() ? "" : " " + review.saving + ".");
+                     review.saving.empty() ? "" : " " + review.saving + ".");
 }
 
 std::string first_of(const Words& names, std::size_t most, std::string_view separator) {

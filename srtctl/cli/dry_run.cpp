@@ -23,13 +23,16 @@ constexpr std::size_t kMostJobsInFull = 2;
 /// A line for each recipe, with the job that it would run in.
 std::string summary_table(const std::vector<job::Frozen>& jobs, job::Sharing sharing) {
   std::vector<Words> rows;
-  for (int number = 0; const std::vector<std::size_t>& company : job::companies_of(job::server_keys_of(jobs), sharing)) {
+  for (int number = 0;
+       const std::vector<std::size_t>& company : job::companies_of(job::server_keys_of(jobs), sharing)) {
     ++number;
     for (const std::size_t position : company) {
       const plan::Plan& plan = jobs[position].plan;
       Words work;
-      for (const plan::Benchmark& benchmark : plan.benchmarks) work.emplace_back(trim(benchmark.type + " " + join_numbers(benchmark.concurrencies, ",")));
-      rows.push_back({std::to_string(number), plan.name, std::to_string(plan.nodes), std::to_string(plan.gpus().allocated),
+      for (const plan::Benchmark& benchmark : plan.benchmarks)
+        work.emplace_back(trim(benchmark.type + " " + join_numbers(benchmark.concurrencies, ",")));
+      rows.push_back({std::to_string(number), plan.name, std::to_string(plan.nodes),
+                      std::to_string(plan.gpus().allocated),
                       plan.time_limit_s > Seconds(0) ? format_duration(plan.time_limit_s) : "none", join(work, "; ")});
     }
   }
@@ -71,9 +74,11 @@ Command dry_run_command() {
           "and script. What only Slurm can say stands in brackets: ⟦job⟧, ⟦node0⟧, ⟦ip0⟧. `plan` gives all as JSON.",
       .examples = {"srtctl dry-run -f recipes/examples/sglang-dynamo-disagg.yaml"},
       .options = recipe_options(
-          {simulate_option(), share_option(),
- {.names = "--summary", .help = "Print one line for each recipe. On a terminal this is the default for more than two"},
- {.names = "--full", .help = "Print every job in full, also on a terminal"},
+          {simulate_option(),
+           share_option(),
+           {.names = "--summary",
+            .help = "Print one line for each recipe. On a terminal this is the default for more than two"},
+           {.names = "--full", .help = "Print every job in full, also on a terminal"},
            {.names = "--resume", .help = "Show only what `apply --resume` would submit"},
            {.names = "--json", .help = "Print only each job's size, cost and batch script, a line each"}}),
       .run = run_dry_run};

@@ -12,11 +12,15 @@ Option simulate_option() {
 Option share_option() {
   return {.names = "--share",
           .value = "WHICH",
-          .help = "Which recipes with the same server run in one job: `usual` (fixed lengths and evals; the default), `all` (agentic and custom ones too) or `none`",
+          .help =
+              "Which recipes with the same server run in one job: `usual` (fixed lengths and evals; the default), "
+              "`all` (agentic and custom ones too) or `none`",
           .choices = {"usual", "all", "none"}};
 }
 
-std::optional<job::Sharing> read_sharing(const Arguments& arguments) { return enum_named<job::Sharing>(arguments.text("--share")); }
+std::optional<job::Sharing> read_sharing(const Arguments& arguments) {
+  return enum_named<job::Sharing>(arguments.text("--share"));
+}
 
 Option no_preflight_option() {
   return {.names = "--no-preflight",

@@ -13,7 +13,9 @@ Option no_preflight_option();
 Option share_option();
 /// Nothing if `--share` was not given.
 std::optional<job::Sharing> read_sharing(const Arguments& arguments);
-inline job::Sharing sharing_of(const Arguments& arguments) { return read_sharing(arguments).value_or(job::Sharing::usual); }
+inline job::Sharing sharing_of(const Arguments& arguments) {
+  return read_sharing(arguments).value_or(job::Sharing::usual);
+}
 
 /// Every variant that can run, with the edits and tags of the command line noted.
 Result<std::vector<job::Frozen>> freeze_jobs(const Arguments& arguments, const CompiledRecipes& recipes);

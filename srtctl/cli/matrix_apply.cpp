@@ -55,7 +55,8 @@ void show_row_jobs(const Arguments& arguments, const std::vector<rows::RowJob>& 
                      std::to_string(plan.nodes), std::to_string(job.row.gpus())});
   }
   if (!arguments.has("--json"))
-    print(format_table({"job", "recipe", "concurrency", "nodes", "GPUs"}, lines) + sweep::describe_cost(frozen, sharing_of(arguments)) + "\n");
+    print(format_table({"job", "recipe", "concurrency", "nodes", "GPUs"}, lines) +
+          sweep::describe_cost(frozen, sharing_of(arguments)) + "\n");
 }
 
 Result<int> apply_rows(const Arguments& arguments) {

@@ -12,7 +12,9 @@ namespace srtctl::cli {
 namespace {
 
 Result<sweep::PolicyChoice> read_policy(const Arguments& arguments) {
-  sweep::PolicyChoice choice{.canary = arguments.has("--canary"), .retry_failed = arguments.has("--retry-failed"), .sharing = read_sharing(arguments)};
+  sweep::PolicyChoice choice{.canary = arguments.has("--canary"),
+                             .retry_failed = arguments.has("--retry-failed"),
+                             .sharing = read_sharing(arguments)};
   for (const auto& [name, value] : {std::pair{"--max-in-flight", &choice.max_in_flight},
                                     {"--retries", &choice.retries},
                                     {"--stop-after", &choice.stop_after}}) {

@@ -70,7 +70,8 @@ std::optional<record::Cause> cause_in_results(const plan::Plan& plan, const resu
 }
 
 /// A recipe that shares a job is judged by its own benchmarks, so each that has ended badly needs a cause of its own.
-void explain_failed_benchmarks(const plan::Plan& plan, const std::vector<record::Event>& events, results::Results& results) {
+void explain_failed_benchmarks(const plan::Plan& plan, const std::vector<record::Event>& events,
+                               results::Results& results) {
   for (record::BenchmarkOutcome& outcome : results.benchmarks) {
     const plan::Benchmark& benchmark = *plan.find_benchmark(outcome.name);
     const bool has_ended = std::ranges::any_of(events, [&](const record::Event& event) {
@@ -78,8 +79,10 @@ void explain_failed_benchmarks(const plan::Plan& plan, const std::vector<record:
     });
     if (!has_ended || outcome.cause || outcome.status != record::BenchmarkStatus::failed) continue;
     outcome.cause = invalid_points_cause(results.points_of(benchmark))
-        .value_or(record::Cause{.phase = record::Phase::benchmark, .kind = record::Fault::power_invalid,
-                                .summary = describe_power_faults(results), .retry = record::Retry::as_is});
+                        .value_or(record::Cause{.phase = record::Phase::benchmark,
+                                                .kind = record::Fault::power_invalid,
+                                                .summary = describe_power_faults(results),
+                                                .retry = record::Retry::as_is});
   }
 }
 

@@ -88,7 +88,8 @@ TextMap recipe_files(const Frozen& job, const SecretMask& mask) {
   TextMap files{{"config.yaml", mask.apply_to_recipe(job.source_yaml)}};
   if (!job.suffix.empty())
     files["config_" + replace_all(job.suffix, "/", "_") + ".yaml"] = mask.apply_to_recipe(job.resolved_yaml);
-  for (const auto& [member, recipe] : job.member_yamls) files["config_" + member + ".yaml"] = mask.apply_to_recipe(recipe);
+  for (const auto& [member, recipe] : job.member_yamls)
+    files["config_" + member + ".yaml"] = mask.apply_to_recipe(recipe);
   return files;
 }
 

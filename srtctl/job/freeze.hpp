@@ -16,7 +16,7 @@ struct Frozen {
   std::string resolved_yaml;  // The variant that runs.
   std::string suffix;         // Of the variant's file name; empty if the file has no variants.
   Words tags;
-  Words overrides;  // The edits of the command line, as text.
+  Words overrides;       // The edits of the command line, as text.
   TextMap member_yamls;  // Of a shared job: each member's recipe, by its id.
 };
 

@@ -18,17 +18,21 @@ constexpr std::size_t kLongestNameInAnId = 48;
 bool is_eval(const plan::Benchmark& benchmark) { return benchmark.client == plan::Client::eval; }
 
 bool is_usual(const plan::Benchmark& benchmark) {
-  return is_eval(benchmark) || benchmark.client == plan::Client::native || benchmark.client == plan::Client::fixed_sequence;
+  return is_eval(benchmark) || benchmark.client == plan::Client::native ||
+         benchmark.client == plan::Client::fixed_sequence;
 }
 
 /// Profiling changes the workers while they run, and a profile has no name that tells benchmarks apart.
 bool can_share(const plan::Plan& plan) {
-  const bool is_profiled = std::ranges::any_of(plan.steps, [](const plan::Step& step) { return step.env.contains("PROFILE_TYPE"); });
-  return !is_profiled && std::ranges::none_of(plan.benchmarks, [](const plan::Benchmark& benchmark) { return benchmark.step.empty(); });
+  const bool is_profiled =
+      std::ranges::any_of(plan.steps, [](const plan::Step& step) { return step.env.contains("PROFILE_TYPE"); });
+  return !is_profiled &&
+         std::ranges::none_of(plan.benchmarks, [](const plan::Benchmark& benchmark) { return benchmark.step.empty(); });
 }
 
 bool is_sensing(const plan::Step& step) {
-  return step.kind == plan::StepKind::exporter || step.is(plan::Role::probe) || (step.kind == plan::StepKind::hook && step.role == "gpu-profile");
+  return step.kind == plan::StepKind::exporter || step.is(plan::Role::probe) ||
+         (step.kind == plan::StepKind::hook && step.role == "gpu-profile");
 }
 
 void drop_client_variables(TextMap& variables) {
@@ -37,7 +41,9 @@ void drop_client_variables(TextMap& variables) {
   }
 }
 
-std::string digest_of_json(const Json& json) { return sha256(dump_json(json, {.compact = true, .sort_keys = true})).substr(0, 16); }
+std::string digest_of_json(const Json& json) {
+  return sha256(dump_json(json, {.compact = true, .sort_keys = true})).substr(0, 16);
+}
 
 std::string member_id(std::size_t position, std::string name) {
   std::ranges::replace_if(name, [](unsigned char letter) { return std::isalnum(letter) == 0 && letter != '_'; }, '-');
@@ -47,7 +53,8 @@ std::string member_id(std::size_t position, std::string name) {
 
 /// Lists the plan's benchmarks under `member`, and hands their steps all that was the whole job's.
 void make_member(plan::Plan& plan, const std::string& member) {
-  for (plan::Benchmark& benchmark : plan.benchmarks) plan::list_benchmark(plan, benchmark, plan::shared_name(member, benchmark.name));
+  for (plan::Benchmark& benchmark : plan.benchmarks)
+    plan::list_benchmark(plan, benchmark, plan::shared_name(member, benchmark.name));
   for (plan::Step& step : plan.steps) {
     const bool is_client = plan.benchmark_of_step(step.name) != nullptr;
     if (!is_client && std::ranges::count(plan.benchmarks, step.name, &plan::Benchmark::setup_step) == 0) continue;
@@ -55,7 +62,8 @@ void make_member(plan::Plan& plan, const std::string& member) {
       if (inferencex::is_for_the_client(name)) step.env.set_default(name, value);
     }
     // Alone it could have had no longer, and the time of the others is theirs.
-    if (is_client && plan.time_limit_s > Seconds(0)) step.timeout_s = std::min(step.timeout_s.value_or(plan.time_limit_s), plan.time_limit_s);
+    if (is_client && plan.time_limit_s > Seconds(0))
+      step.timeout_s = std::min(step.timeout_s.value_or(plan.time_limit_s), plan.time_limit_s);
   }
 }
 
@@ -69,7 +77,8 @@ void add_member(plan::Plan& shared, const plan::Plan& guest) {
     shared.steps.emplace_back(*guest.find_step(benchmark.step)).after = checks;
   }
   for (const plan::RequiredPath& path : guest.required_paths) {
-    if (std::ranges::count(shared.required_paths, path.path, &plan::RequiredPath::path) == 0) shared.required_paths.push_back(path);
+    if (std::ranges::count(shared.required_paths, path.path, &plan::RequiredPath::path) == 0)
+      shared.required_paths.push_back(path);
   }
   for (const auto& [name, value] : TextMap(shared.environment)) {
     if (guest.environment.get(name) != value) shared.environment.erase(name);
@@ -92,7 +101,8 @@ ServerKey server_key_of(const plan::Plan& plan) {
     sensing_steps.push_back(step.name);
   }
   std::erase_if(server.steps, is_sensing);
-  for (plan::Step& step : server.steps) std::erase_if(step.after, [&](const std::string& name) { return has(sensing_steps, name); });
+  for (plan::Step& step : server.steps)
+    std::erase_if(step.after, [&](const std::string& name) { return has(sensing_steps, name); });
   drop_client_variables(server.environment);
   for (TextMap& directives : server.sbatch) {
     for (const char* own : {"job-name", "time"}) directives.erase(own);
@@ -108,7 +118,7 @@ ServerKey server_key_of(const plan::Plan& plan) {
           .is_unusual = !std::ranges::all_of(plan.benchmarks, is_usual),
           .time_limit_s = plan.time_limit_s,
           .benchmarks = static_cast<int>(plan.benchmarks.size()),
-.gpus = plan.gpus().allocated};
+          .gpus = plan.gpus().allocated};
 }
 
 std::vector<ServerKey> server_keys_of(const std::vector<Frozen>& jobs) {
@@ -118,9 +128,12 @@ std::vector<ServerKey> server_keys_of(const std::vector<Frozen>& jobs) {
 }
 
 bool Company::admit(const ServerKey& key) {
-  const bool is_wanted = sharing_ == Sharing::all || (sharing_ == Sharing::usual && !all_.is_unusual && !key.is_unusual);
-  const bool is_same = !key.server.empty() && key.server == all_.server && (key.only_scores || all_.only_scores || key.sensors == all_.sensors);
-  const bool fits = (longest_ == Seconds(0) || all_.time_limit_s + key.time_limit_s <= longest_) && all_.benchmarks + key.benchmarks <= kMostBenchmarksInAJob;
+  const bool is_wanted =
+      sharing_ == Sharing::all || (sharing_ == Sharing::usual && !all_.is_unusual && !key.is_unusual);
+  const bool is_same = !key.server.empty() && key.server == all_.server &&
+                       (key.only_scores || all_.only_scores || key.sensors == all_.sensors);
+  const bool fits = (longest_ == Seconds(0) || all_.time_limit_s + key.time_limit_s <= longest_) &&
+                    all_.benchmarks + key.benchmarks <= kMostBenchmarksInAJob;
   if (!is_wanted || !is_same || !fits) return false;
   if (!key.only_scores) std::tie(all_.only_scores, all_.sensors) = std::pair(false, key.sensors);
   all_.time_limit_s += key.time_limit_s;
@@ -157,26 +170,30 @@ std::string describe_saving(const std::vector<ServerKey>& keys, Sharing sharing)
     gpus += size * static_cast<double>(company.size());
     saved += size * static_cast<double>(company.size() - 1);
   }
-  return fmt::format("Sharing servers saves {} of {} model loads, {:.1f} % by GPUs, and leaves {}", keys.size() - companies.size(), keys.size(),
-                     100 * saved / gpus, count_of(std::ssize(companies), "job"));
+  return fmt::format("Sharing servers saves {} of {} model loads, {:.1f} % by GPUs, and leaves {}",
+                     keys.size() - companies.size(), keys.size(), 100 * saved / gpus,
+                     count_of(std::ssize(companies), "job"));
 }
 
 Frozen shared_job(std::vector<Frozen> jobs) {
   std::vector<plan::Member> members;
   TextMap recipes;
   for (Frozen& job : jobs) {
-    const plan::Member& member = members.emplace_back(plan::Member{member_id(members.size(), job.plan.name), job.plan.name, job.plan.variant, job.plan.swept});
+    const plan::Member& member = members.emplace_back(
+        plan::Member{member_id(members.size(), job.plan.name), job.plan.name, job.plan.variant, job.plan.swept});
     make_member(job.plan, member.id);
     recipes[member.id] = job.resolved_yaml;
   }
   // The first that measures comes first, and its plan has the sensors.
-  std::ranges::stable_partition(jobs, [](const Frozen& job) { return !std::ranges::all_of(job.plan.benchmarks, is_eval); });
+  std::ranges::stable_partition(jobs,
+                                [](const Frozen& job) { return !std::ranges::all_of(job.plan.benchmarks, is_eval); });
   Frozen shared = std::move(jobs.front());
   plan::Plan& plan = shared.plan;
   for (const Frozen& guest : std::span(jobs).subspan(1)) add_member(plan, guest.plan);
   std::ranges::stable_partition(plan.benchmarks, std::not_fn(is_eval));
   for (TextMap& directives : plan.sbatch) {
-    if (plan.time_limit_s > Seconds(0) && directives.contains("time")) directives["time"] = fmt::format("{:.0f}", std::ceil(plan.time_limit_s.count() / 60));
+    if (plan.time_limit_s > Seconds(0) && directives.contains("time"))
+      directives["time"] = fmt::format("{:.0f}", std::ceil(plan.time_limit_s.count() / 60));
   }
   plan.name = fmt::format("{} and {} more", plan.name, jobs.size() - 1);
   plan.variant.clear();

@@ -16,9 +16,9 @@ struct ServerKey {
   /// A digest of the allocation, the images, mounts and generated files, and every step but the client's. Empty for a
   /// plan that never shares, such as one that only serves.
   std::string server;
-  std::string sensors;        // A digest of its telemetry. An eval can run beside any.
-  bool only_scores = false;   // It has no benchmark but evals.
-  bool is_unusual = false;    // It shares only under `all`.
+  std::string sensors;       // A digest of its telemetry. An eval can run beside any.
+  bool only_scores = false;  // It has no benchmark but evals.
+  bool is_unusual = false;   // It shares only under `all`.
   Seconds time_limit_s{0};
   int benchmarks = 0;
   int gpus = 0;
@@ -33,7 +33,8 @@ std::vector<ServerKey> server_keys_of(const std::vector<Frozen>& jobs);
 class Company {
  public:
   /// `longest` is the most time that a job may ask for; 0 for no limit.
-  Company(const ServerKey& first, Sharing sharing, Seconds longest) : all_(first), sharing_(sharing), longest_(longest) {}
+  Company(const ServerKey& first, Sharing sharing, Seconds longest)
+      : all_(first), sharing_(sharing), longest_(longest) {}
 
   /// Takes `key` in if it has the same server, and there is room.
   bool admit(const ServerKey& key);

@@ -218,7 +218,8 @@ class SlurmStep : public Launched {
 
   TaskEnd with_runtimes_part(TaskEnd task) {
     task.in_container_runtime = never_started_on(task.node);
-    if (task.in_container_runtime && nodes_with_runtime_lines_.insert(task.node).second) copy_runtime_lines_to(task.node);
+    if (task.in_container_runtime && nodes_with_runtime_lines_.insert(task.node).second)
+      copy_runtime_lines_to(task.node);
     return task;
   }
 

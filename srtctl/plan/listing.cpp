@@ -3,7 +3,9 @@
 namespace srtctl::plan {
 namespace {
 
-std::string with_folder(const std::string& parent, const Path& folder) { return folder.empty() ? parent : parent + "/" + folder.native(); }
+std::string with_folder(const std::string& parent, const Path& folder) {
+  return folder.empty() ? parent : parent + "/" + folder.native();
+}
 
 Path scratch_folder_of(const Benchmark& benchmark) { return benchmark.is_listed ? benchmark.name : ""; }
 
@@ -32,7 +34,8 @@ void move_step(Step& step, const Plan& plan, const Benchmark& from, const Benchm
   std::ranges::for_each(step.argv, move_paths);
   for (auto& [variable, value] : step.env) move_paths(value);
   // A simulated program is told which step it plays.
-  if (const auto flag = std::ranges::search(step.argv, Words{"--step", old_name}); !flag.empty()) flag.back() = step.name;
+  if (const auto flag = std::ranges::search(step.argv, Words{"--step", old_name}); !flag.empty())
+    flag.back() = step.name;
 
   if (to.client != Client::native || step.kind != StepKind::benchmark) return;
   step.argv.erase(std::ranges::find(step.argv, "--benchmark"), step.argv.end());
@@ -65,7 +68,8 @@ void list_benchmark(Plan& plan, Benchmark& benchmark, const std::string& name) {
 void drop_benchmarks(Plan& plan, const std::function<bool(const Benchmark&)>& chosen) {
   std::erase_if(plan.benchmarks, [&](const Benchmark& benchmark) {
     if (!chosen(benchmark)) return false;
-    std::erase_if(plan.steps, [&](const Step& step) { return step.name == benchmark.step || step.name == benchmark.setup_step; });
+    std::erase_if(plan.steps,
+                  [&](const Step& step) { return step.name == benchmark.step || step.name == benchmark.setup_step; });
     plan.file_texts.erase(benchmark.folder().native() + "/");
     return true;
   });

@@ -21,7 +21,9 @@ std::vector<Member> members_of(const Plan& plan) {
   return record_from_json<std::vector<Member>>(plan.metadata[kMembersKey]).value_or(std::vector<Member>());
 }
 
-void set_members(Plan& plan, const std::vector<Member>& members) { plan.metadata.set(kMembersKey, record_to_json(members)); }
+void set_members(Plan& plan, const std::vector<Member>& members) {
+  plan.metadata.set(kMembersKey, record_to_json(members));
+}
 
 std::string shared_name(const std::string& member, const std::string& own_name) {
   return own_name == record::kSoleBenchmark ? member : member + "." + own_name;
@@ -56,7 +58,8 @@ record::Verdict verdict_for(record::Verdict verdict, const Member& member, const
   const bool knows_benchmarks = !verdict.benchmarks.empty();
   verdict.name = member.name;
   for (const record::BenchmarkOutcome& outcome : verdict.benchmarks) {
-    if (!own_name(member.id, outcome.name)) std::erase_if(verdict.warnings, [&](const std::string& text) { return contains(text, "." + outcome.name); });
+    if (!own_name(member.id, outcome.name))
+      std::erase_if(verdict.warnings, [&](const std::string& text) { return contains(text, "." + outcome.name); });
   }
   keep_own(verdict.benchmarks, &record::BenchmarkOutcome::name, member.id);
   keep_own(verdict.points, &record::Point::benchmark, member.id);

@@ -35,7 +35,7 @@ struct Point {
   bool withheld = false;
   Words reasons;           // Why it is not valid.
   Words notes;             // What a reader should know even so.
-  Words ran_after;  // The benchmarks that had their turn on the same server before its own.
+  Words ran_after;         // The benchmarks that had their turn on the same server before its own.
   std::string bottleneck;  // Of a disaggregated server: "prefill", "decode" or "neither". Empty if it is not known.
   std::string result;      // Its result file, below `logs/`.
 
@@ -60,8 +60,8 @@ struct Point {
   }
 };
 BOOST_DESCRIBE_STRUCT(Point, (),
-                      (benchmark, concurrency, repeat, valid, withheld, reasons, notes, ran_after, bottleneck, result, requests,
-                       failed_requests, output_tokens_per_second, total_tokens_per_second, median_ttft_ms,
+                      (benchmark, concurrency, repeat, valid, withheld, reasons, notes, ran_after, bottleneck, result,
+                       requests, failed_requests, output_tokens_per_second, total_tokens_per_second, median_ttft_ms,
                        median_tpot_ms, goodput, attainment, gpu_watts, cpu_watts, joules_per_output_token))
 
 /// For people: the mean and 95 % interval of each point that was measured validly more than once. Empty if none was.

@@ -82,7 +82,8 @@ Result<std::vector<ReportedJob>> read_jobs(const Words& paths) {
       const Error& error = read[i].error();
       return contains(error.message, sources[i].native()) ? fail(error) : fail("{}: {}", sources[i], error.message);
     }
-    if (!read[i]->plan || known.emplace(read[i]->id, read[i]->started_at).second) std::ranges::move(split_by_member(*std::move(read[i])), std::back_inserter(jobs));
+    if (!read[i]->plan || known.emplace(read[i]->id, read[i]->started_at).second)
+      std::ranges::move(split_by_member(*std::move(read[i])), std::back_inserter(jobs));
   }
   return jobs;
 }

@@ -109,7 +109,8 @@ Json to_json(const std::vector<Front>& fronts) {
     Json::Array members;
     for (const Setting& member : front.members) {
       members
-          .emplace_back(Json::Object{{"job", member.job->id}, {"member", member.job->member},
+          .emplace_back(Json::Object{{"job", member.job->id},
+                                     {"member", member.job->member},
                                      {"benchmark", member.first().benchmark},
                                      {"concurrency", member.first().concurrency},
                                      {"tokens_per_second_per_user", member.sample(results::Metric::user_speed).mean}})

@@ -69,15 +69,19 @@ ReportedJob part_of(ReportedJob job, const plan::Member& member) {
     if (!benchmark.is_optional) required.push_back(benchmark.name);
   }
   if (const auto status = enum_named<record::Status>(job.status)) {
-    const record::Verdict own = plan::verdict_for({.status = *status, .benchmarks = job.benchmarks, .cause = job.cause, .warnings = job.warnings}, member, required);
-    std::tie(job.status, job.benchmarks, job.cause, job.warnings) = std::tuple(name_of(own.status), own.benchmarks, own.cause, own.warnings);
+    const record::Verdict own = plan::verdict_for(
+        {.status = *status, .benchmarks = job.benchmarks, .cause = job.cause, .warnings = job.warnings}, member,
+        required);
+    std::tie(job.status, job.benchmarks, job.cause, job.warnings) =
+        std::tuple(name_of(own.status), own.benchmarks, own.cause, own.warnings);
   }
   std::erase_if(job.points, [&](const results::Point& point) { return !plan::own_name(member.id, point.benchmark); });
   for (results::Point& point : job.points) point.benchmark = plan::own_name(member.id, point.benchmark).value();
   for (power::MeasuredSpan& window : job.power.windows) {
     window.point.benchmark = plan::own_name(member.id, window.point.benchmark).value_or(window.point.benchmark);
   }
-  std::tie(job.name, job.variant, job.swept, job.member) = std::tie(member.name, member.variant, member.swept, member.id);
+  std::tie(job.name, job.variant, job.swept, job.member) =
+      std::tie(member.name, member.variant, member.swept, member.id);
   job.plan = std::move(plan);
   return job;
 }
@@ -86,7 +90,8 @@ ReportedJob part_of(ReportedJob job, const plan::Member& member) {
 
 std::vector<ReportedJob> split_by_member(ReportedJob job) {
   std::vector<ReportedJob> parts;
-  for (const plan::Member& member : job.plan ? plan::members_of(*job.plan) : std::vector<plan::Member>()) parts.push_back(part_of(job, member));
+  for (const plan::Member& member : job.plan ? plan::members_of(*job.plan) : std::vector<plan::Member>())
+    parts.push_back(part_of(job, member));
   if (parts.empty()) parts.push_back(std::move(job));
   return parts;
 }

@@ -28,7 +28,8 @@ std::vector<Point> all_points(const plan::Plan& plan, const record::JobDirectory
   std::vector<Point> points;
   Words earlier;
   for (const plan::Benchmark& benchmark : plan.benchmarks) {
-    for (Point& point : read_points(plan, benchmark, job, files)) points.emplace_back(std::move(point)).ran_after = earlier;
+    for (Point& point : read_points(plan, benchmark, job, files))
+      points.emplace_back(std::move(point)).ran_after = earlier;
     earlier.push_back(benchmark.name);
   }
   add_facts_of_plan(plan, points);

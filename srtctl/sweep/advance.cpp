@@ -214,7 +214,9 @@ Result<Progress> advance(const Folder& folder, const Observer& observer) {
   std::vector<Submitted> to_announce;
   Observer noting = observer;
   noting.on_submitted = [&](const Submitted& submitted) {
-    if (!submitted.job.plan.site.status_endpoints.empty() && (to_announce.empty() || to_announce.back().id != submitted.id)) to_announce.push_back(submitted);
+    if (!submitted.job.plan.site.status_endpoints.empty() &&
+        (to_announce.empty() || to_announce.back().id != submitted.id))
+      to_announce.push_back(submitted);
     if (observer.on_submitted) observer.on_submitted(submitted);
   };
   const Result<> submitted = Submitter(folder, progress, std::move(queue), partitions, noting).submit_wanted();

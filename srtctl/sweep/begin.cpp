@@ -76,9 +76,12 @@ std::string describe_cost(const std::vector<job::Frozen>& jobs, job::Sharing sha
       jobs.size() == 1 ? count_of(most_nodes, "node") : fmt::format("up to {} each", count_of(most_nodes, "node"));
   const std::string cost =
       std::isinf(gpu_hours) ? "no limit on GPU-hours" : fmt::format("at most {:.1f} GPU-hours", gpu_hours);
-  const std::string saving = jobs.size() > 1 && sharing != job::Sharing::none ? job::describe_saving(job::server_keys_of(jobs), sharing) : "";
-  const std::string noun = fmt::format("{}{}", jobs.at(0).plan.simulated ? "simulated " : "", saving.empty() ? "job" : "recipe");
-  return fmt::format("{} on {}{}{}", count_of(std::ssize(jobs), noun), size, jobs[0].plan.simulated ? ", asking for no GPU" : ": " + cost, saving.empty() ? "" : "\n" + saving);
+  const std::string saving =
+      jobs.size() > 1 && sharing != job::Sharing::none ? job::describe_saving(job::server_keys_of(jobs), sharing) : "";
+  const std::string noun =
+      fmt::format("{}{}", jobs.at(0).plan.simulated ? "simulated " : "", saving.empty() ? "job" : "recipe");
+  return fmt::format("{} on {}{}{}", count_of(std::ssize(jobs), noun), size,
+                     jobs[0].plan.simulated ? ", asking for no GPU" : ": " + cost, saving.empty() ? "" : "\n" + saving);
 }
 
 Result<Folder> create(const std::vector<job::Frozen>& jobs, const std::string& source, const PolicyChoice& choice) {

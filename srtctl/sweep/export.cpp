@@ -33,8 +33,10 @@ std::optional<plan::Labels> labels_from_variables(const record::JobDirectory& jo
   return inferencex::read_workflow(variables).labels;
 }
 
-Result<inferencex::Remarks> export_whole(const plan::Plan& plan, const record::JobDirectory& job, const record::Verdict& verdict, const Path& folder) {
-  return inferencex::export_job(plan, job, verdict, labels_from_variables(job, plan), job::SecretMask(plan, job), folder);
+Result<inferencex::Remarks> export_whole(const plan::Plan& plan, const record::JobDirectory& job,
+                                         const record::Verdict& verdict, const Path& folder) {
+  return inferencex::export_job(plan, job, verdict, labels_from_variables(job, plan), job::SecretMask(plan, job),
+                                folder);
 }
 
 /// Gives `folder` the files that the member would have exported from a job of its own.
@@ -61,7 +63,8 @@ Result<inferencex::Remarks> write_draft(const std::vector<JobView>& jobs, const 
     const plan::Plan plan = TRY(job::read_job_plan(job.directory));
     const std::string name = job.member ? job.id + "." + job.member->id : job.id;
     const Path folder = jobs.size() == 1 && !job.member ? draft : draft / name;
-    const inferencex::Remarks own = TRY(job.member ? export_member(plan, job, folder) : export_whole(plan, job.directory, *job.verdict, folder));
+    const inferencex::Remarks own =
+        TRY(job.member ? export_member(plan, job, folder) : export_whole(plan, job.directory, *job.verdict, folder));
     for (const std::string& text : own.problems) all.problems.push_back(fmt::format("job {}: {}", job.id, text));
     for (const std::string& text : own.warnings) all.warnings.push_back(fmt::format("job {}: {}", job.id, text));
   }

@@ -71,8 +71,10 @@ std::string digest_of_work(const plan::Plan& given) {
     benchmark.concurrencies.clear();
     // The prompt script is told which prompts the points need.
     const auto setup = std::ranges::find(plan.steps, benchmark.setup_step, &plan::Step::name);
-    if (setup == plan.steps.end() || !benchmark.load.draws_text()) continue;
-    std::erase_if(setup->argv, [](const std::string& word) { return word.find_first_not_of("0123456789_") == std::string::npos; });
+    if (setup == plan.steps.end()) continue;
+    std::erase_if(setup->argv, [](const std::string& word) {
+      return contains(word, "_") && word.find_first_not_of("0123456789_") == std::string::npos;
+    });
   }
   return digest_of(to_json(plan));
 }

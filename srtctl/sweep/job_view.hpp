@@ -3,8 +3,8 @@
 #include <optional>
 
 #include "srtctl/job/freeze.hpp"
-#include "srtctl/plan/members.hpp"
 #include "srtctl/launch/slurm_queue.hpp"
+#include "srtctl/plan/members.hpp"
 #include "srtctl/record/job_directory.hpp"
 #include "srtctl/record/verdict.hpp"
 
@@ -19,7 +19,7 @@ struct JobView {
   bool active = false;  // Waiting or running; it may have its verdict already.
   /// Set where this is one member's view of a shared job. `verdict` is then that member's own.
   std::optional<plan::Member> member;
-  Words required;                 // The member's benchmarks that must complete.
+  Words required;                // The member's benchmarks that must complete.
   bool was_passed_over = false;  // Another member ended the job before this one's turn.
 
   /// Makes the whole job's verdict the member's.

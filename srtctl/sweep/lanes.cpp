@@ -9,7 +9,8 @@ Lanes::Lanes(const Progress& progress) {
     const std::vector<JobView>& jobs = progress.items[index].jobs;
     for (std::size_t n = 0; n < jobs.size(); ++n) {
       const Attempt& attempt = progress.state.items[index].attempts[n];
-      if (!jobs[n].active || !attempt.host_script.empty() || (!attempt.released && jobs[n].queued->is_pending())) continue;
+      if (!jobs[n].active || !attempt.host_script.empty() || (!attempt.released && jobs[n].queued->is_pending()))
+        continue;
       Entry entry{attempt.job_id, attempt.position, !jobs[n].verdict};
       if (jobs[n].queued->is_pending()) entry.waiting_item = index;
       lanes_[attempt.lane % lanes_.size()].push_back(entry);

@@ -11,7 +11,8 @@ std::string repeated_failure(const Progress& progress) {
   for (std::size_t index = 0; index < state.items.size(); ++index) {
     const std::vector<JobView>& jobs = progress.items[index].jobs;
     for (std::size_t n = 0; n < jobs.size(); ++n) {
-      const bool counts = jobs[n].verdict && jobs[n].verdict->status != record::Status::cancelled && !jobs[n].was_passed_over;
+      const bool counts =
+          jobs[n].verdict && jobs[n].verdict->status != record::Status::cancelled && !jobs[n].was_passed_over;
       if (counts && state.items[index].attempts[n].round == state.round) ended.emplace_back(&*jobs[n].verdict, index);
     }
   }
@@ -56,7 +57,8 @@ std::vector<Wanted> ItemProgress::missing(const Item& item) const {
     for (const JobView& job : jobs) {
       if (!job.verdict) continue;
       // Where points are reported they decide, since the list of points may have grown since.
-      const bool reports_points = has_points && std::ranges::count(job.verdict->points, wanted.benchmark, &record::Point::benchmark) > 0;
+      const bool reports_points =
+          has_points && std::ranges::count(job.verdict->points, wanted.benchmark, &record::Point::benchmark) > 0;
       is_complete = is_complete || (!reports_points && has_completed(*job.verdict, wanted.benchmark));
       for (const record::Point& point : job.verdict->points) {
         if (point.benchmark == wanted.benchmark && !has_points && point.valid && point.attainment)
@@ -95,7 +97,8 @@ bool Progress::wants_job(std::size_t index) const {
   if (!state.halted.empty() || !held.empty() || item.superseded || item.skipped || !item.refusal.empty()) return false;
   if (progress.is_under_way() || progress.is_done(item)) return false;
   int tries = 0;
-  for (std::size_t n = 0; n < item.attempts.size(); ++n) tries += item.attempts[n].round == state.round && !progress.jobs[n].was_passed_over ? 1 : 0;
+  for (std::size_t n = 0; n < item.attempts.size(); ++n)
+    tries += item.attempts[n].round == state.round && !progress.jobs[n].was_passed_over ? 1 : 0;
   if (tries == 0) return true;
   const record::Cause* cause = progress.last_cause();
   return tries <= state.policy.retries && (!cause || cause->retry != record::Retry::never);

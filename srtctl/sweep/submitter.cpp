@@ -170,7 +170,8 @@ std::vector<std::size_t> Submitter::company_of(std::size_t index) {
   const Item& host = state.items[index];
   std::vector<std::size_t> candidates;
   for (std::size_t other = 0; other < state.items.size() && !host.server.server.empty(); ++other) {
-    if (other != index && state.items[other].server.server == host.server.server && wants_job(other)) candidates.push_back(other);
+    if (other != index && state.items[other].server.server == host.server.server && wants_job(other))
+      candidates.push_back(other);
   }
   std::vector<std::size_t> company{index};
   if (candidates.empty() || state.policy.sharing == job::Sharing::none) return company;
@@ -180,7 +181,8 @@ std::vector<std::size_t> Submitter::company_of(std::size_t index) {
     if (limit > Seconds(0) && (longest == Seconds(0) || limit < longest)) longest = limit;
   }
   job::Company room(host.server, state.policy.sharing, longest);
-  std::ranges::copy_if(candidates, std::back_inserter(company), [&](std::size_t other) { return room.admit(state.items[other].server); });
+  std::ranges::copy_if(candidates, std::back_inserter(company),
+                       [&](std::size_t other) { return room.admit(state.items[other].server); });
   return company;
 }
 
@@ -188,7 +190,8 @@ Result<Submitter::Party> Submitter::gather_party(std::size_t index, const Words&
   Party party{.items = company_of(index), .members = {""}};
   for (const std::size_t member : party.items) {
     const Item& item = progress_.state.items[member];
-    prepare_attempt(party.own.emplace_back(TRY(load(member))).plan, item, progress_.items[member].missing(item), excluded);
+    prepare_attempt(party.own.emplace_back(TRY(load(member))).plan, item, progress_.items[member].missing(item),
+                    excluded);
   }
   if (party.items.size() == 1) return party;
   // One that has failed before may take the server down with it, so the others have their turns first.
@@ -217,7 +220,8 @@ Result<bool> Submitter::submit(std::size_t index) {
   if (item.program_format != plan::kPlanFormat) TRY(programs_.provide(folder_, item, frozen.plan.site));
   std::vector<TextMap> stated = frozen.plan.sbatch;
   for (TextMap& component : stated) {
-    if (!excluded.empty() && component.erase("exclude") && !item.own_exclusions.empty()) component["exclude"] = item.own_exclusions;
+    if (!excluded.empty() && component.erase("exclude") && !item.own_exclusions.empty())
+      component["exclude"] = item.own_exclusions;
   }
   TRY(choose_cluster(stated.front()));
   if (const auto refusal = foreseen_refusal(item, stated.front())) return on_refusal(index, *refusal, stated.front());
@@ -326,8 +330,7 @@ Result<> Submitter::give_directory(const Pending& pending) const {
     TRY(job::create_job_directory(pending.party.job(), id, folder_.program(item), origin));
   }
   std::error_code there_already;
-  std::filesystem::create_directory_symlink(Path("../../..") / id, folder_.job_link(id),
-                                            there_already);
+  std::filesystem::create_directory_symlink(Path("../../..") / id, folder_.job_link(id), there_already);
   return {};
 }
 
@@ -383,7 +386,8 @@ Result<> Submitter::release_placed() {
   const std::set<std::string> released(ids.begin(), ids.end());
   for (std::size_t index = 0; index < progress_.items.size(); ++index) {
     std::vector<Attempt>& attempts = progress_.state.items[index].attempts;
-    if (progress_.items[index].is_under_way() && released.contains(attempts.back().job_id)) attempts.back().released = true;
+    if (progress_.items[index].is_under_way() && released.contains(attempts.back().job_id))
+      attempts.back().released = true;
   }
   return {};
 }

@@ -77,7 +77,8 @@ OrderedMap<double> gpu_hours_of(const Progress& progress) {
   for (const ItemProgress& item : progress.items) {
     for (const JobView& job : item.jobs) {
       if (!job.verdict || job.verdict->started_at == 0 || !counted.insert(job.directory.root).second) continue;
-      const record::Verdict verdict = job.member ? record::read_verdict(job.directory.verdict()).value_or(*job.verdict) : *job.verdict;
+      const record::Verdict verdict =
+          job.member ? record::read_verdict(job.directory.verdict()).value_or(*job.verdict) : *job.verdict;
       const bool is_lost =
           verdict.status != record::Status::completed && std::ranges::none_of(verdict.points, &record::Point::valid);
       std::string_view use = "start-up";

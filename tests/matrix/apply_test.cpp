@@ -168,14 +168,17 @@ TEST_F(MatrixOnSlurm, TheExampleGoesFromTheChangelogToResults) {
     const auto verdict = record::read_verdict(job / "verdict.json");
     if (!verdict) continue;
     const Json plan = must(read_json_file(job / "plan.json"));
-    EXPECT_THAT(plan["environment"]["RESULT_FILENAME"].text(), AllOf(StartsWith("qwen3_1k1k_bf16_"), SizeIs(120)));
+    const Json& shared_by = plan["metadata"]["shared_by"];
+    if (shared_by.is_null()) {
+      EXPECT_THAT(plan["environment"]["RESULT_FILENAME"].text(), AllOf(StartsWith("qwen3_1k1k_bf16_"), SizeIs(120)));
+    }
     for (const record::Point& point : verdict->points) {
       if (point.valid) measured.push_back(fmt::format("{}@{}", plan["name"].text(), point.concurrency));
     }
   }
-  EXPECT_THAT(measured,
-              UnorderedElementsAre("qwen3-8b-sglang-tp2-c4@4", "qwen3-8b-sglang-tp4-c4@4", "qwen3-8b-sglang-tp4-c8@8",
-                                   "qwen3-8b-1p1d@4", "qwen3-8b-1p1d@16", "qwen3-8b-1p2d@32"));
+  EXPECT_THAT(measured, UnorderedElementsAre("qwen3-8b-sglang-tp2-c4@4", "qwen3-8b-sglang-tp4-c4 and 1 more@4",
+                                             "qwen3-8b-sglang-tp4-c4 and 1 more@8", "qwen3-8b-1p1d@4",
+                                             "qwen3-8b-1p1d@16", "qwen3-8b-1p2d@32"));
 
   Words exported;
   for (const auto& file : std::filesystem::recursive_directory_iterator(lab.path("out"))) {
