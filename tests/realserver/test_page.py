@@ -117,7 +117,9 @@ class Page(unittest.TestCase):
         self.take_pictures("sweep")
         self.assertRegex(self.hover("pareto", *front[0]), r"recipe-\d+, concurrency 256.*per working GPU")
 
-        self.value("(byId('filter').value = 'FAILED invalid-points ', byId('filter').dispatchEvent(new Event('input')))")
+        self.value(
+            "(byId('filter').value = 'FAILED invalid-points ', byId('filter').dispatchEvent(new Event('input')))"
+        )
         self.assertEqual(self.value("document.querySelectorAll('#jobs tbody tr:not([hidden])').length"), 12)
         self.value("document.querySelector('#jobs tbody tr:not([hidden])').click()")
         self.assertIn("cannot be published", self.value("byId('cause').innerText"))
