@@ -58,7 +58,8 @@ Draft vllm_draft(const recipe::Role& role) {
           .model = config["model"].text,
           .sampler = config["draft_sample_method"].text,
           .verification = rejection.empty() ? "standard" : replace_all(rejection, "synthetic", "block"),
-          .kv_cache_dtype = config["kv_cache_dtype"].text};
+          .kv_cache_dtype = config["kv_cache_dtype"].text,
+          .is_adaptive = config["enable_adaptive_verification"].boolean() == true};
 }
 
 Draft sglang_draft(const recipe::Role& role) {

@@ -25,6 +25,7 @@ struct Draft {
   std::string sampler;
   std::string verification;
   std::string kv_cache_dtype;
+  bool is_adaptive = false;  // The engine chooses in each step how many tokens it verifies.
 };
 
 /// Nothing if the role does not draft.

@@ -39,7 +39,8 @@ Result<> fix_from_settings(yaml::Node& tree, const recipe::Recipe& read, const m
 Result<> fix_from_curves(yaml::Node& tree, const recipe::Recipe& read, const Setting& setting,
                          const TextMap& variables) {
   auto draft = inferencex::draft_of(read, inferencex::generating_role(read));
-  if (!draft) return {};
+  // A curve holds for a fixed draft length, so InferenceX lets an adaptive draft run as it is.
+  if (!draft || draft->is_adaptive) return {};
   matrix::Facts facts = setting.facts(tree);
   facts["method"] = {draft->method};
   const auto rules = matching_rules(setting.project().layout.rules, facts);

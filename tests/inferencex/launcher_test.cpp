@@ -69,6 +69,30 @@ TEST_F(Launcher, AnAgenticRowGetsTheLengthOfItsCurveInEachEngine) {
   EXPECT_DOUBLE_EQ(plan["acceptance_length"].number().value(), 2.49);
 }
 
+TEST_F(Launcher, AtomAndTokenSpeedGetTheLengthAsAnArgument) {
+  const TextMap arguments{
+      {"atom", "method: mtp, num-speculative-tokens: 2"},
+      {"tokenspeed", "tensor-parallel-size: 4, speculative-algorithm: MTP, speculative-num-steps: 2"}};
+  const TextMap flags{{"atom", "--spec-decode-acceptance-length 2.49"},
+                      {"tokenspeed", "--synthetic-acceptance-length 2.49"}};
+  for (const auto& [engine, draft] : arguments) {
+    const std::string fragment = toy_fragment(engine, draft);
+    space_.write("single/toy/one.yaml",
+                 replace_all(fragment, "{type: " + engine, engine == "atom" ? "{type: atomesh" : "{type: dynamo"));
+    const Json plan = plan_of("agent-1");
+    std::string command;
+    const Json step = step_of(plan, "agg");
+    for (const Json& word : step["argv"].items()) command += word.text() + " ";
+    EXPECT_THAT(command, HasSubstr(flags.get(engine)));
+    EXPECT_EQ(plan["acceptance_length"], Json(2.49));
+  }
+}
+
+TEST_F(Launcher, AnAdaptiveDraftGetsNoLength) {
+  edit_file(space_, "multi/toy/two.yaml", "2}'", R"(2, "enable_adaptive_verification": true}')");
+  EXPECT_TRUE(plan_of("agent")["acceptance_length"].is_null());
+}
+
 TEST_F(Launcher, TheLengthFollowsAnEditOfTheDraft) {
   const std::string edit = R"(roles.agg.args.speculative-config={"method": "mtp", "num_speculative_tokens": 1})";
   EXPECT_EQ(plan_of("agent", {"--no-evals", "--set", edit})["acceptance_length"], Json(1.8));

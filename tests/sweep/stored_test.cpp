@@ -7,13 +7,13 @@ namespace srtctl::test {
 class StoredSweep : public Sweep {
  protected:
   Lab& unpack() {
-  Lab& lab = lab_.emplace(2);
-  EXPECT_EQ(lab.run({"tar", "-xf", source_root() / "tests/formats/stored-by-0.1.0.tar.zst"}).status, 0);
-  const Path recipe = lab.write("recipe.yaml", lab.read("outputs/1/config.yaml"));
-  // The sweep knows its recipe by the path that it had when the archive was made.
-  const Path state = list_folder(lab.path("outputs/.sweeps")).at(0) / "sweep.json";
-  must(write_file(state, replace_all(must(read_file(state)), "/tmp/stored/recipe.yaml", recipe.native())));
-  return lab;
+    Lab& lab = lab_.emplace(2);
+    EXPECT_EQ(lab.run({"tar", "-xf", source_root() / "tests/formats/stored-by-0.1.0.tar.zst"}).status, 0);
+    const Path recipe = lab.write("recipe.yaml", lab.read("outputs/1/config.yaml"));
+    // The sweep knows its recipe by the path that it had when the archive was made.
+    const Path state = list_folder(lab.path("outputs/.sweeps")).at(0) / "sweep.json";
+    must(write_file(state, replace_all(must(read_file(state)), "/tmp/stored/recipe.yaml", recipe.native())));
+    return lab;
   }
 };
 
