@@ -47,6 +47,9 @@ if [ -n "${APPTAINER_CONTAINER-}" ]; then
   mkdir -p "$HOME" 2>/dev/null
 fi
 
+# `srtctl exec` needs its terminal, and nobody waits for its reports.
+if [ -n "${SRTCTL_VISIT-}" ]; then exec "$@"; fi
+
 trap 'keep_interrupted=yes' TERM
 trap 'signal_program TERM' URG
 trap 'signal_program KILL' WINCH

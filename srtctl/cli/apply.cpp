@@ -1,8 +1,55 @@
+#include "srtctl/base/environment.hpp"
+#include "srtctl/cli/following.hpp"
+#include "srtctl/compile/allocation.hpp"
+#include "srtctl/job/finish.hpp"
+#include "srtctl/job/in_allocation.hpp"
 #include "srtctl/cli/launch_input.hpp"
 #include "srtctl/cli/submission.hpp"
 
 namespace srtctl::cli {
 namespace {
+
+/// Nothing if the option was not given.
+Result<std::optional<Seconds>> read_time(const Arguments& arguments, std::string_view option) {
+  if (!arguments.has(option)) return std::nullopt;
+  const std::string text = arguments.text(option);
+  for (const auto& [unit, seconds] : {std::pair{'s', 1.0}, {'m', 60.0}, {'h', 3600.0}}) {
+    const auto count = text.ends_with(unit) ? parse_number(text.substr(0, text.size() - 1)) : std::nullopt;
+    if (count >= 0 && count <= 1e6) return Seconds(*count * seconds);
+  }
+  // sbatch's words for no limit give 0 too, which would mean no hold.
+  const auto time = compile::parse_time_limit(text);
+  if (time && *time < Seconds(1e9) && (*time > Seconds(0) || text.starts_with('0'))) return time;
+  return fail("{} takes a time such as 90s, 30m, 2h or 1:30:00, and not `{}`", option, printable(text)).as_usage();
+}
+
+Result<> set_waiting_times(const Arguments& arguments, std::vector<job::Frozen>& jobs) {
+  const auto hold = TRY(read_time(arguments, "--hold-on-failure"));
+  const auto idle = TRY(read_time(arguments, "--idle-timeout"));
+  if (idle && !arguments.has("--serve-only")) return fail("--idle-timeout needs --serve-only").as_usage();
+  for (job::Frozen& frozen : jobs) {
+    frozen.plan.hold_on_failure_s = hold.value_or(Seconds(0));
+    if (frozen.plan.only_serves()) frozen.plan.idle_timeout_s = idle.value_or(std::chrono::hours(1));
+  }
+  return {};
+}
+
+Result<int> run_here(const Arguments& arguments, const compile::Settings& settings, std::vector<job::Frozen> jobs) {
+  if (environment_variable("SLURM_JOB_ID").empty())
+    return fail("--here needs an allocation").help("get one with `salloc`, or leave --here out").as_usage();
+  for (const char* option : {"--resume", "--export", "--canary", "--retries", "--max-in-flight"}) {
+    if (arguments.has(option)) return fail("--here makes no sweep, so it cannot have {}", option).as_usage();
+  }
+  if (jobs.size() != 1)
+    return fail("--here takes one job, and this is {}", jobs.size()).help("choose a variant with FILE:SELECTOR");
+  TRY(check_paths(arguments, jobs));
+  TRY(sweep::check_submittable(jobs, !arguments.has("--no-preflight")));
+  TRY(sweep::use_cached_images(settings, jobs));
+  const record::JobDirectory directory = TRY(job::run_in_allocation(jobs.front()));
+  const record::Verdict verdict = TRY(job::recover(directory, ""));
+  print_verdict({.id = directory.root.filename(), .directory = directory, .verdict = verdict}, arguments.has("--json"));
+  return verdict.status == record::Status::completed ? kSuccess : kFailure;
+}
 
 Result<int> apply_recipes(const Arguments& arguments) {
   if (arguments.has("TARGET") && (arguments.has("--file") || !arguments.has("--resume"))) {
@@ -11,16 +58,27 @@ Result<int> apply_recipes(const Arguments& arguments) {
         .as_usage();
   }
   if (!arguments.has("--file")) {
+    for (const char* option : {"--here", "--hold-on-failure", "--idle-timeout"}) {
+      if (arguments.has(option)) return fail("{} needs -f, --file RECIPE", option).as_usage();
+    }
     return arguments.has("--resume") ? resume_sweep(arguments) : fail("`apply` needs -f, --file RECIPE").as_usage();
   }
   const CompiledRecipes recipes =
       TRY(compile_recipes(arguments, {.launching = true, .simulated = arguments.has("--simulate")}));
-  return submit_jobs(arguments, recipes.settings, TRY(freeze_jobs(arguments, recipes)), source_of_recipes(arguments));
+  std::vector<job::Frozen> jobs = TRY(freeze_jobs(arguments, recipes));
+  TRY(set_waiting_times(arguments, jobs));
+  if (arguments.has("--here")) return run_here(arguments, recipes.settings, std::move(jobs));
+  if (const std::string allocation = environment_variable("SLURM_JOB_ID"); !allocation.empty())
+    print_warning("you are in allocation {}, and this queues another job; --here runs it in this one", allocation);
+  return submit_jobs(arguments, recipes.settings, std::move(jobs), source_of_recipes(arguments));
 }
 
 Command apply_command() {
   std::vector<Option> options = recipe_options(submission_options());
   for (Option& option : options) option.required = false;
+  options.push_back({.names = "--here", .help = "Run in the allocation that salloc has given you, and wait"});
+  options.push_back({.names = "--hold-on-failure", .value = "TIME", .help = "Keep a job that fails up for so long, such as 30m, for `srtctl exec`"});
+  options.push_back({.names = "--idle-timeout", .value = "TIME", .help = "End a --serve-only job that nothing has used for so long; 0 never does [default: 1h]"});
   options.push_back(
       {.names = "TARGET", .help = "With --resume and no -f: the sweep, by its id or folder. Without it, the latest"});
   return {

@@ -4,7 +4,11 @@
 #include "srtctl/base/json_record.hpp"
 #include "srtctl/bench/limits.hpp"
 #include "srtctl/bench/standalone.hpp"
-#include "srtctl/cli/command.hpp"
+#include "srtctl/bench/served_job.hpp"
+#include "srtctl/cli/following.hpp"
+#include "srtctl/job/standing.hpp"
+#include "srtctl/job/visiting.hpp"
+#include "srtctl/plan/task.hpp"
 #include "srtctl/plan/slo.hpp"
 
 namespace srtctl::cli {
@@ -87,10 +91,44 @@ Result<plan::Benchmark> benchmark_of_flags(const Arguments& arguments) {
   return benchmark;
 }
 
-Result<std::vector<record::Point>> bench_points(const Arguments& arguments) {
-  if (arguments.has("--job")) {
-    return bench::run_campaign(TRY(bench::campaign_of_job({arguments.text("--job")}, arguments.text("--benchmark"))));
+/// Goes on as the same command on the job's first node. A login node may not reach the server, and has another clock.
+Result<> move_into_job(const record::JobDirectory& job, const plan::Plan& plan) {
+  TRY(sweep::running_job(job));
+  const std::string own_words = TRY(read_file("/proc/self/cmdline"));
+  const auto words = split(own_words, '\0');
+  Words argv{job.program()};
+  argv.insert(argv.end(), words.begin() + 1, words.end() - 1);
+  append(argv, {"--job", job.root});
+  return job::become(job::on_first_node(plan, std::move(argv)));
+}
+
+Result<std::vector<record::Point>> measure_served_job(Arguments arguments, const record::JobDirectory& job, const plan::Plan& plan) {
+  for (const char* flag : {"--url", "--output", "--gpus"}) {
+    if (arguments.has(flag)) return fail("--job fills in {}", flag).as_usage();
   }
+  if (!arguments.has("--model")) arguments = arguments.with("--model", plan.served_model);
+  if (!arguments.has("--tokenizer") && !plan.model.empty()) arguments = arguments.with("--tokenizer", plan.model);
+  TRY(bench_check_flags(arguments.with("--url", "").with("--output", "")));
+  const plan::Benchmark benchmark = TRY(benchmark_of_flags(arguments));
+  const job::Standing standing = job::standing_of_job(job);
+  if (standing.url.empty() || standing.held_until)
+    return fail("job {} is not serving", plan.job_id).help("`srtctl status` shows its URL once it is");
+  if (!plan.job_id.starts_with("local-") && plan::own_node_name() != plan.hosts.front().name) TRY(move_into_job(job, plan));
+  return bench::run_in_served_job(plan, benchmark, arguments.has("--json") ? stderr : stdout);
+}
+
+Result<std::vector<record::Point>> measure_job(const Arguments& arguments) {
+  const record::JobDirectory job{absolute_path(path_of_results(arguments.text("--job")))};
+  if (!path_exists(job.plan())) return fail("`{}` is no job", printable(arguments.text("--job"))).help("give its id or its folder");
+  const plan::Plan plan = TRY(plan::read_plan(job.plan()));
+  if (plan.benchmarks.front().step.empty()) return measure_served_job(arguments, job, plan);
+  if (arguments.has("--concurrencies") || arguments.has("--search"))
+    return fail("job {} runs benchmarks of its own", plan.job_id).help("submit one to measure with `apply --serve-only`");
+  return bench::run_campaign(TRY(bench::campaign_of_job(job, arguments.text("--benchmark"))));
+}
+
+Result<std::vector<record::Point>> bench_points(const Arguments& arguments) {
+  if (arguments.has("--job")) return measure_job(arguments);
   TRY(bench_check_flags(arguments));
   const auto benchmark = TRY(benchmark_of_flags(arguments));
   const auto server = TRY(bench::find_server(arguments.text("--url"), environment_variable("OPENAI_API_KEY")));
@@ -167,8 +205,8 @@ Command bench_command() {
             .fallback = "600"},
            integer_option("--gpus", "The GPUs that serve, for file names and per-GPU figures"),
            {.names = "--job",
-            .value = "DIR",
-            .help = "Take everything from a running job's plan, as its benchmark step does"},
+            .value = "ID",
+            .help = "Measure a --serve-only job, whose points these become. A job's own benchmark step has this too"},
            {.names = "--benchmark", .value = "NAME", .help = "With --job: which of its benchmarks"},
            json_option()},
       .run = run_bench};

@@ -2,7 +2,9 @@
 #include <unistd.h>
 
 #include "srtctl/base/terminal.hpp"
+#include "srtctl/base/json_record.hpp"
 #include "srtctl/cli/following.hpp"
+#include "srtctl/job/standing.hpp"
 #include "srtctl/sweep/summary.hpp"
 
 namespace srtctl::cli {
@@ -16,13 +18,31 @@ struct StatusPage {
   bool is_final = false;
 };
 
+/// Of a few running jobs. With more, the table would scroll out of sight.
+std::string standings_in(const sweep::Progress& progress) {
+  constexpr std::size_t kMostJobs = 3;
+  std::map<std::string, record::JobDirectory> running;
+  for (const sweep::ItemProgress& item : progress.items) {
+    for (const sweep::JobView& job : item.jobs) {
+      if (job.active && !job.verdict && job.queued && !job.queued->is_pending()) running.emplace(job.id, job.directory);
+    }
+  }
+  std::string text;
+  if (running.size() > kMostJobs) return text;
+  for (const auto& [id, directory] : running) {
+    const std::string lines = describe(job::standing_of_job(directory));
+    if (!lines.empty()) text += fmt::format("job {}:\n{}", id, lines);
+  }
+  return text;
+}
+
 Result<StatusPage> status_page(const sweep::Target& target, bool as_json, std::size_t most_rows) {
   if (const auto* folder = std::get_if<sweep::Folder>(&target)) {
     const sweep::Progress progress = TRY(sweep::look_at(*folder));
     if (as_json) return StatusPage{.json = to_json(*folder, progress)};
     const bool is_final = !progress.any_active();
     return StatusPage{
-        status_table(progress, is_final ? SIZE_MAX : most_rows) + status_line(*folder, progress), {}, is_final};
+        status_table(progress, is_final ? SIZE_MAX : most_rows) + status_line(*folder, progress) + standings_in(progress), {}, is_final};
   }
   const sweep::JobView job = TRY(sweep::look_at(std::get<record::JobDirectory>(target)));
   const std::string where = job.active && job.queued && !job.queued->is_pending()
@@ -34,6 +54,10 @@ Result<StatusPage> status_page(const sweep::Target& target, bool as_json, std::s
     page.text += fmt::format("  containers: still starting for {}\n", printable(join(steps, ", ")));
     page.json.set("awaited_containers", steps);
   }
+  if (job.verdict || !job.active) return page;
+  const job::Standing standing = job::standing_of_job(job.directory);
+  page.text += describe(standing);
+  page.json.edit_members().update(record_to_json(standing).members());
   return page;
 }
 

@@ -21,6 +21,12 @@ void ImageCache::fields(yaml::Fields& table) {
   table.add("lock_timeout_seconds", lock_timeout_seconds, "How long to wait for another import.", {.min = 1});
 }
 
+void KernelCache::fields(yaml::Fields& table) {
+  table.add("dir", dir, "A folder that all nodes see. Each user gets one below it.", {.required = true});
+  table.add("max_gigabytes", max_gigabytes, "The most that one user's kernels may take.", {.min = 0});
+  table.add("keep_tuning", keep_tuning, "Keep the results of autotuning too, which freezes one lucky or unlucky draw.");
+}
+
 void Cluster::fields(yaml::Fields& table) {
   table.add("cluster", name, "The cluster's name in reports.");
   table.add("default_account", default_account, "Fills `slurm.account`.");
@@ -67,6 +73,10 @@ void Cluster::fields(yaml::Fields& table) {
   table.add("container_start_timeout_seconds", container_start_timeout_seconds,
             "How long the runtime may take to pull and unpack a step's image.", {.min = 1});
   table.add("image_cache", image_cache, "Where registry images are kept as files.");
+  table.add("kernel_cache", kernel_cache, "Where compiled kernels are kept between jobs.");
+  table.add("read_weights_ahead", read_weights_ahead,
+            "When nodes read the weights into memory while containers start. `shared`: from a network file system.",
+            {.choices = "shared always never"});
   table.unused("cloud", "Cloud storage settings.");
   table.unused("telemetry", "Telemetry settings; they belong in the recipe.");
   table.unused("default_container", "A default image; each recipe names its own.");

@@ -30,6 +30,14 @@ struct ImageCache {
   void fields(yaml::Fields& table);
 };
 
+struct KernelCache {
+  std::string dir;
+  double max_gigabytes = 50;
+  bool keep_tuning = false;
+
+  void fields(yaml::Fields& table);
+};
+
 /// The cluster file, `srtslurm.yaml`. As it is constructed, it is the lack of one.
 struct Cluster {
   Path file;  // Absolute; empty if it was not read from one.
@@ -73,6 +81,8 @@ struct Cluster {
   std::string container_runtime = "pyxis";
   int container_start_timeout_seconds = 3600;
   std::optional<ImageCache> image_cache;
+  std::optional<KernelCache> kernel_cache;
+  std::string read_weights_ahead = "shared";
 
   plan::ContainerRuntime runtime() const;
   void fields(yaml::Fields& table);

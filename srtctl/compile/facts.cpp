@@ -17,6 +17,12 @@ void describe_site(Job& job) {
   site.preflight = cluster.preflight;
   site.container_runtime = cluster.runtime();
   site.container_timeout_s = Seconds(cluster.container_start_timeout_seconds);
+  // Staging reads the weights by itself.
+  const bool has_weights_to_read = !job.model.is_remote && job.model.staged.empty();
+  site.read_ahead = enum_named<plan::ReadAhead>(has_weights_to_read ? cluster.read_weights_ahead : "never").value_or(site.read_ahead);
+  if (const auto& cache = cluster.kernel_cache) {
+    site.kernel_cache = {path_from(site.root, expand_path(cache->dir, job.variables)), cache->max_gigabytes * 1e9, cache->keep_tuning};
+  }
   for (const auto& [arch, path] : cluster.compute_binaries) {
     site.compute_binaries[arch] = path_from(site.root, expand_path(path, job.variables));
   }
@@ -52,6 +58,7 @@ void describe_job(Job& job) {
   const recipe::Benchmark& benchmark = recipe.benchmarks.front();
   describe_site(job);
   job.plan.name = recipe.name;
+  job.plan.model = job.model.source;
   job.plan.acceptance_length = inferencex::fixed_acceptance_length(recipe);
   job.plan.identity = to_json(recipe.tree["identity"]);
   Json& metadata = job.plan.metadata = Json::Object{

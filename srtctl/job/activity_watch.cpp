@@ -18,6 +18,7 @@ void ActivityWatch::add_metric(const plan::Activity& activity, const std::string
                                Reading& reading) {
   if (!std::isfinite(metric.value)) return;
   if (has(activity.request_gauges, metric.name)) reading.requests = reading.requests.value_or(0) + metric.value;
+  if (metric.name.ends_with("prompt_tokens_total")) reading.prompt_tokens += metric.value;
   const bool is_waiting = has(activity.waiting_gauges, metric.name);
   if (!is_waiting && !has(activity.kv_gauges, metric.name)) return;
   auto load = std::ranges::find(reading.roles, role, &record::EngineLoad::role);

@@ -13,6 +13,7 @@ class ActivityWatch {
  public:
   struct Reading {
     std::optional<double> requests;  // Nothing if no page has any of the plan's gauges.
+    double prompt_tokens = 0;        // Since the start, so a request that came and went between two readings shows.
     std::vector<record::EngineLoad> roles;
   };
   using OnReading = std::function<void(const Reading&)>;

@@ -94,7 +94,7 @@ void BenchmarkQueue::update() {
 void BenchmarkQueue::watch_for_hang() {
   activity_.ask(running_->idle_limit_s / kLooksForAHang, [this](const ActivityWatch::Reading& server) {
     StepRun& run = steps_.run_of(running_->step);
-    const bool is_yet_to_run = run.state() == StepRun::State::waiting || run.awaits_container();
+    const bool is_yet_to_run = run.awaits_turn() || run.awaits_container();
     const std::string log_end = read_tail(run.logs().front(), 1024);
     if (std::exchange(log_end_, log_end) != log_end || server.requests != 0 || is_yet_to_run) active_at_ = now();
     if (since(active_at_) < running_->idle_limit_s) return watch_for_hang();

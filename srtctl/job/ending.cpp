@@ -8,6 +8,7 @@
 #include "srtctl/job/signatures.hpp"
 #include "srtctl/launch/slurm_commands.hpp"
 #include "srtctl/launch/step_script.hpp"
+#include "srtctl/results/time_use.hpp"
 
 namespace srtctl::job {
 namespace {
@@ -25,7 +26,7 @@ constexpr std::string_view kClosingMark = "= ";
 Ending::Ending(const Context& context, Callbacks callbacks)
     : context_(context),
       callbacks_(std::move(callbacks)),
-      signals_(context.loop, {SIGTERM, SIGINT, SIGHUP, SIGUSR1}, [this](int signal) { on_signal(signal); }),
+      signals_(context.loop, {SIGTERM, SIGINT, SIGHUP, SIGUSR1, SIGUSR2}, [this](int signal) { on_signal(signal); }),
       decision_(context.loop),
       hurry_(context.loop),
       time_limit_(context.loop) {}
@@ -43,7 +44,8 @@ void Ending::check(const Result<>& written) {
 void Ending::fail(record::Cause cause) {
   const auto is_benchmarks = [this](const record::Cause& of) {
     const plan::Step* step = context_.plan.find_step(of.step);
-    return step && step->stage == plan::Stage::measure;
+    // Its container may fail while the servers still load.
+    return step && step->stage == plan::Stage::measure && context_.journal.phase() > record::Phase::startup;
   };
   const bool is_an_exit = cause.kind.empty() || cause.kind == record::Fault::container_start;
   // A step's last task reports again what its first one has.
@@ -76,7 +78,9 @@ void Ending::on_signal(int signal) {
   if (!is_near() || (cause_is_an_exit_ && since(failed_at_) < kSameMoment))
     interrupt(state.empty() ? "CANCELLED" : state);
   if (inquest_) decide(record::Status::failed);
-  if (!is_local) hurry_.after(kHurriedShutdown, callbacks_.on_out_of_time);
+  callbacks_.on_told_to_end();
+  // Slurm follows its own signal with SIGKILL. SIGUSR2 comes from the user's terminal, in their allocation.
+  if (!is_local && signal != SIGUSR2) hurry_.after(kHurriedShutdown, callbacks_.on_out_of_time);
 }
 
 void Ending::on_time_warning() {
@@ -84,14 +88,21 @@ void Ending::on_time_warning() {
   const Seconds early = context_.plan.time_limit_s - launch::warning_lead(context_.plan) - since(started_);
   time_limit_.after(early < kEarliestWarning ? early : Seconds(0), [this] {
     if (!is_near()) interrupt("TIMEOUT");
+    callbacks_.on_told_to_end();
   });
 }
 
 void Ending::interrupt(std::string_view slurm_state) {
   Interruption interruption = interruption_for(slurm_state);
   interruption.cause.phase = verdict_.cause ? verdict_.cause->phase : context_.journal.phase();
+  const bool is_clean_end = context_.plan.only_serves() && interruption.cause.phase == record::Phase::serving &&
+                            interruption.cause.kind == record::Fault::cancelled;
   context_.journal.tell({.type = record::EventType::interrupted, .message = interruption.cause.summary + "; stopping"});
   verdict_.cause = std::move(interruption.cause);
+  if (is_clean_end) {
+    verdict_.cause.reset();
+    interruption.status = record::Status::completed;
+  }
   verdict_.status = interruption.status;
   cause_is_an_exit_ = false;
   inquest_.reset();
@@ -125,8 +136,12 @@ void Ending::conclude_verdict(const power::Outcome* power) {
                      .summary = "the power package cannot be published: " + join(power->faults, "; ")});
   }
   verdict_.warnings = context_.journal.warnings();
-  verdict_.containers = record::container_time(record::read_events(context_.directory));
+  const std::vector<record::Event> events = record::read_events(context_.directory);
   verdict_.ended_at = unix_now();
+  verdict_.containers = record::container_time(events);
+  verdict_.gpu_hours = results::gpu_hours_of(context_.plan, verdict_, events, results_.points);
+  const auto cache = std::ranges::find(events, record::EventType::kernel_cache, &record::Event::type);
+  if (cache != events.end()) verdict_.kernel_cache = cache->data.text();
   context_.journal.enter(record::Phase::finished);
   context_.journal.record({.type = record::EventType::job_ended, .message = std::string(name_of(verdict_.status))});
   const std::string account = describe(verdict_);

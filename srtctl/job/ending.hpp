@@ -14,6 +14,7 @@ class Ending {
   struct Callbacks {
     Callback on_decided;      // Called once: the job is to wind down.
     Callback on_insisted;     // A second Ctrl-C.
+    Callback on_told_to_end;  // A cancel, or the time limit: nothing may delay the end now.
     Callback on_out_of_time;  // Slurm is about to kill the job, so the records cannot wait for the steps.
   };
 
@@ -27,6 +28,7 @@ class Ending {
 
   /// Whether it has failed or is winding down.
   bool is_near() const { return decided_ || verdict_.cause; }
+  bool was_signalled() const { return signalled_; }
   const record::Verdict& verdict() const { return verdict_; }
 
   /// Writes lockfile, verdict, results and bundle. Called again, it keeps the verdict and bundles the later logs.

@@ -23,10 +23,28 @@ HealthGate::HealthGate(const Context& context, const StepGraph& steps, const Nod
   check_progress();
 }
 
+/// Only for `srtctl status`. An engine logs each request, which would count as progress, so its API is only connected to.
+void HealthGate::listen_for_workers() {
+  for (const StepRun& run : steps_.runs()) {
+    const plan::Step& step = run.step();
+    const bool has_own_page = step.ports.contains("sys");
+    const int port = step.ports.get(has_own_page ? "sys" : "http");
+    const bool is_unproved = step.leads_a_worker() && step.ready.empty() && run.state() == StepRun::State::ready;
+    if (!is_unproved || port == 0 || worker_probers_.contains(step.name)) continue;
+    const plan::Probe probe{.kind = has_own_page ? plan::ProbeKind::http : plan::ProbeKind::tcp,
+                            .address = context_.plan.find_host(step.nodes[0])->address,
+                            .port = port,
+                            .path = "/health"};
+    worker_probers_[step.name] = std::make_unique<Prober>(context_.loop, context_.http, std::vector{probe}, nullptr, [this, &step] {
+      context_.journal.record({.type = record::EventType::worker_answered, .step = step.name});
+    });
+  }
+}
+
 Words HealthGate::steps_awaiting_containers() const {
   Words names;
   for (const StepRun& run : steps_.runs()) {
-    if (run.awaits_container()) names.push_back(run.step().name);
+    if (run.awaits_container() && run.step().stage == plan::Stage::serve) names.push_back(run.step().name);
   }
   return names;
 }
@@ -35,8 +53,8 @@ Words HealthGate::steps_awaiting_containers() const {
 /// starts, and stands still while a step waits for its container.
 void HealthGate::run_budget() {
   const auto holds_the_budget = [](const StepRun& run) {
-    return run.awaits_container() ||
-           (run.step().kind == plan::StepKind::worker && run.state() == StepRun::State::waiting);
+    return (run.awaits_container() && run.step().stage == plan::Stage::serve) ||
+           (run.step().kind == plan::StepKind::worker && run.awaits_turn());
   };
   if (std::ranges::any_of(steps_.runs(), holds_the_budget)) {
     if (budget_runs_since_) budget_left_ -= since(*std::exchange(budget_runs_since_, std::nullopt));
@@ -55,6 +73,7 @@ void HealthGate::run_budget() {
 void HealthGate::update() {
   if (roll_call_) return;
   run_budget();
+  listen_for_workers();
   if (!prober_ && steps_.all_ready(plan::Stage::serve)) {
     prober_ = std::make_unique<Prober>(context_.loop, context_.http, context_.plan.health.probes, nullptr, on_healthy_);
   }
@@ -66,7 +85,7 @@ std::string HealthGate::waiting_for() const {
     return "waiting for the containers of " + join(steps, ", ");
   Words names;
   for (const StepRun& run : steps_.runs()) {
-    if (run.state() == StepRun::State::starting && run.step().stage == plan::Stage::serve)
+    if (run.state() == StepRun::State::starting && !run.is_held() && run.step().stage == plan::Stage::serve)
       names.push_back(run.step().name);
   }
   return "waiting for " + join(names, ", ");

@@ -16,6 +16,7 @@ class HealthGate {
 
  private:
   Words steps_awaiting_containers() const;
+  void listen_for_workers();
   void run_budget();
   void check_progress();
   std::string waiting_for() const;
@@ -26,6 +27,7 @@ class HealthGate {
   const NodeWatch& nodes_;
   Callback on_healthy_;
   std::unique_ptr<Prober> prober_;
+  std::map<std::string, std::unique_ptr<Prober>> worker_probers_;
   Timer budget_;
   Timer progress_timer_;
   Seconds budget_left_;

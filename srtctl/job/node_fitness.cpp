@@ -186,7 +186,8 @@ node::AgentRequest agent_request(const plan::Plan& plan, bool is_local) {
                              .check_clock = checks_clocks(plan, is_local),
                              .list_gpus = !plan.simulated,
                              .follow_gpus = follows_gpus(plan),
-                             .may_share_nodes = !is_local && may_share_nodes(plan)};
+                             .may_share_nodes = !is_local && may_share_nodes(plan),
+ .reads_local_weights = plan.site.read_ahead == plan::ReadAhead::always};
   request_ports(request, plan);
   if (!is_local) request.names = plan::names_connected_to(plan);
   for (const plan::Host& host : plan.hosts) request.nodes[host.name];
@@ -197,6 +198,8 @@ node::AgentRequest agent_request(const plan::Plan& plan, bool is_local) {
   for (const plan::Step& step : plan.steps) {
     for (const std::string& name : step.nodes) {
       node::NodeNeeds& needs = request.nodes[name];
+      if (step.kind == plan::StepKind::worker && !plan.simulated && plan.site.read_ahead != plan::ReadAhead::never)
+        needs.weights = plan.model;
       for (const auto& [purpose, port] : step.ports) {
         if (port > 0) add_once(needs.ports, port);
       }

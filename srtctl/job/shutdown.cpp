@@ -10,8 +10,8 @@ bool is_any_step(const plan::Step&) { return true; }
 }  // namespace
 
 Shutdown::Shutdown(const Context& context, StepGraph* steps, NodeWatch& nodes, TelemetryWatch* telemetry,
-                   Callback on_done)
-    : steps_(steps), nodes_(nodes), telemetry_(telemetry), on_done_(std::move(on_done)), first_turn_(context.loop) {
+                   std::function<bool()> keeps_servers, Callback on_done)
+    : steps_(steps), nodes_(nodes), telemetry_(telemetry), keeps_servers_(std::move(keeps_servers)), on_done_(std::move(on_done)), first_turn_(context.loop) {
   nodes_.on_ended = [this] { update(); };
   nodes_.stop();
   if (telemetry_) telemetry_->restart_no_more();
@@ -47,7 +47,7 @@ bool Shutdown::is_over() const {
     case Stretch::benchmark:
       return !steps_ || !steps_->any_running(is_measuring);
     case Stretch::telemetry:
-      return !telemetry_ || power_outcome_;
+      return (!telemetry_ || power_outcome_) && !keeps_servers_();
     case Stretch::servers:
       return !steps_ || !steps_->any_running(is_no_teardown);
     case Stretch::teardown:

@@ -9,7 +9,8 @@ namespace srtctl::job {
 class Shutdown {
  public:
   /// `steps` and `telemetry` are null if the job never got so far. `on_done` is never called before this returns.
-  Shutdown(const Context& context, StepGraph* steps, NodeWatch& nodes, TelemetryWatch* telemetry, Callback on_done);
+  /// The servers stay up for as long as `keeps_servers` says so; update() asks it again.
+  Shutdown(const Context& context, StepGraph* steps, NodeWatch& nodes, TelemetryWatch* telemetry, std::function<bool()> keeps_servers, Callback on_done);
 
   /// To be called whenever a step's state has changed.
   void update();
@@ -27,6 +28,7 @@ class Shutdown {
   StepGraph* steps_;
   NodeWatch& nodes_;
   TelemetryWatch* telemetry_;
+  std::function<bool()> keeps_servers_;
   Callback on_done_;
   Stretch stretch_ = Stretch::benchmark;
   std::optional<power::Outcome> power_outcome_;

@@ -2,6 +2,8 @@
 
 #include <cmath>
 
+#include "srtctl/launch/step_script.hpp"
+
 namespace srtctl::job {
 
 StepGraph::StepGraph(const Context& context, Callbacks callbacks)
@@ -23,6 +25,10 @@ StepRun& StepGraph::add(plan::Step step) {
 void StepGraph::open(plan::Stage stage) {
   open_stages_.insert(stage);
   changed();
+}
+
+void StepGraph::start_containers_ahead() {
+  if (!std::exchange(starts_ahead_, true)) changed();
 }
 
 void StepGraph::give_turn(const std::string& client) {
@@ -67,9 +73,17 @@ void StepGraph::start_what_can() {
     return found == by_name_.end() || found->second->has_been_ready();
   };
   for (StepRun& run : runs_) {
-    if (run.step().kind == plan::StepKind::benchmark && run.step().name != client_in_turn_) continue;
-    const bool may_start = run.state() == StepRun::State::waiting && open_stages_.contains(run.step().stage);
-    if (may_start && std::ranges::all_of(run.step().after, is_ready)) run.start();
+    if (!run.awaits_turn()) continue;
+    const plan::Step& step = run.step();
+    const bool has_turn = (step.kind != plan::StepKind::benchmark || step.name == client_in_turn_) &&
+                          open_stages_.contains(step.stage) && std::ranges::all_of(step.after, is_ready);
+    // A later benchmark's image would lie on the node for hours, or be unpacked during a measurement.
+    const bool is_needed_soon = step.stage == plan::Stage::serve || step.name == context_.plan.benchmarks.front().step;
+    if (has_turn) {
+      run.is_held() ? run.release() : run.start();
+    } else if (starts_ahead_ && !run.is_held() && is_needed_soon && launch::can_be_held(step)) {
+      run.start_held();
+    }
   }
 
   std::vector<StepRun*> due;

@@ -23,6 +23,9 @@ class StepGraph {
 
   /// Lets the steps of `stage` start. A benchmark's client also waits until it is given its turn.
   void open(plan::Stage stage);
+  /// Starts the containers of the servers and of the first benchmark, so that their images are unpacked side by side.
+  /// Each program still waits for its turn.
+  void start_containers_ahead();
   void give_turn(const std::string& client);
   /// Adds a step that the plan does not have, and starts it.
   void start_extra(plan::Step step);
@@ -54,6 +57,7 @@ class StepGraph {
   std::set<plan::Stage> open_stages_;
   std::string client_in_turn_;
   bool serving_ = false;
+  bool starts_ahead_ = false;
   Filter stopping_;
   std::map<StepRun*, Instant> restart_due_;
   Json restart_history_ = Json::Array{};

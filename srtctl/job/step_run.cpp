@@ -51,6 +51,40 @@ std::vector<Path> StepRun::logs() const {
 }
 
 void StepRun::start() {
+  is_held_ = false;
+  launch_attempt();
+}
+
+void StepRun::start_held() {
+  is_held_ = true;
+  launch_attempt();
+}
+
+void StepRun::release() {
+  is_held_ = false;
+  tell_start(step_.name);
+  check_gate(launch::release_program(context_.plan, step_));
+  if (awaits_container_) return;
+  started_at_ = now();
+  await_readiness();
+}
+
+void StepRun::check_gate(const Result<>& written) {
+  if (!written)
+    context_.fail({.kind = record::Fault::file_system, .summary = written.error().message, .retry = record::Retry::as_is});
+}
+
+void StepRun::tell_start(const std::string& attempt_name) {
+  const std::string_view verb = step_.stage == plan::Stage::teardown ? "preparing" : "starting";
+  context_.journal.tell({.type = is_held_ ? record::EventType::step_held : record::EventType::step_started,
+                         .step = step_.name,
+                         .node = join(step_.nodes, ","),
+                         .message = fmt::format("{} {}{} on {}", verb, is_held_ ? "the container of " : "",
+                                                attempt_name, name_nodes(step_.nodes)),
+                         .data = awaits_container_ ? Json::Object{{"image", step_.image}} : Json()});
+}
+
+void StepRun::launch_attempt() {
   plan::Step attempt = step_;
   if (starts_++ > 0) {
     attempt.name += fmt::format("_r{}", restarts());
@@ -59,14 +93,10 @@ void StepRun::start() {
   }
   started_at_ = now();
   state_ = State::starting;
-  awaits_container_ = programs_have_ended_ = loss_is_told_ = false;
-  const bool is_teardown = step_.stage == plan::Stage::teardown;
-  context_.journal.tell({.type = record::EventType::step_started,
-                         .step = step_.name,
-                         .node = join(step_.nodes, ","),
-                         .message = fmt::format("{} {} on {}", is_teardown ? "preparing" : "starting", attempt.name,
-                                                name_nodes(step_.nodes)),
-                         .data = step_.image.empty() ? Json() : Json::Object{{"image", step_.image}}});
+  programs_have_ended_ = loss_is_told_ = false;
+  awaits_container_ = !step_.image.empty();
+  tell_start(attempt.name);
+  if (is_held_) check_gate(launch::hold_program(context_.plan, attempt));
   auto launched = context_.launcher.start(context_.plan, attempt,
                                           {.on_task_lost = [this](const auto& task) { on_task_lost(task); },
                                            .on_end = [this](const auto& end) { on_end(end); },
@@ -84,7 +114,6 @@ void StepRun::start() {
 }
 
 void StepRun::await_container() {
-  awaits_container_ = true;
   const Seconds limit = context_.plan.site.container_timeout_s;
   deadline_.after(limit, [this, limit] {
     fault(step_.nodes.size() == 1 ? step_.nodes[0] : "", "had no container after " + format_duration(limit),
@@ -106,7 +135,7 @@ void StepRun::on_programs_started() {
        .step = step_.name,
        .message = fmt::format("the container of {} has started after {}", step_.name, format_duration(waited)),
        .data = Json::Object{{"seconds", waited.count()}}});
-  await_readiness();
+  if (!is_held_) await_readiness();
   callbacks_.on_change();
 }
 

@@ -24,6 +24,9 @@ class StepRun {
 
   /// Starts it; again, once it has ended, with the old log set aside.
   void start();
+  /// Starts its container. Its program waits there for release().
+  void start_held();
+  void release();
   /// SIGTERM, and SIGKILL once its grace has run out.
   void stop();
   void kill();
@@ -33,6 +36,9 @@ class StepRun {
   bool is_running() const { return state_ != State::waiting && state_ != State::ended; }
   /// Whether the container runtime is still pulling or unpacking its image. Its own limits have not begun then.
   bool awaits_container() const { return state_ == State::starting && awaits_container_; }
+  bool is_held() const { return state_ == State::starting && is_held_; }
+  /// Whether its turn is still to come, with or without a container.
+  bool awaits_turn() const { return state_ == State::waiting || is_held(); }
   /// Whether its program may still run. After the program, the container runtime deletes the unpacked image.
   bool runs_its_program() const { return is_running() && !programs_have_ended_; }
   /// Whether the steps that wait for it may start.
@@ -44,6 +50,9 @@ class StepRun {
   std::vector<Path> logs() const;
 
  private:
+  void launch_attempt();
+  void tell_start(const std::string& attempt_name);
+  void check_gate(const Result<>& written);
   void await_container();
   void on_programs_started();
   void on_programs_ended();
@@ -64,6 +73,7 @@ class StepRun {
   Callbacks callbacks_;
   State state_ = State::waiting;
   bool has_been_ready_ = false;
+  bool is_held_ = false;
   bool awaits_container_ = false;
   bool programs_have_ended_ = false;
   bool loss_is_told_ = false;

@@ -7,6 +7,8 @@
 #include "srtctl/job/ending.hpp"
 #include "srtctl/job/freeze.hpp"
 #include "srtctl/job/health_gate.hpp"
+#include "srtctl/job/idle_watch.hpp"
+#include "srtctl/job/kernel_cache.hpp"
 #include "srtctl/job/node_fitness.hpp"
 #include "srtctl/job/provenance.hpp"
 #include "srtctl/job/runtime_files.hpp"
@@ -38,6 +40,7 @@ class Supervisor {
         provenance_(plan_, job),
         ending_(context_, {.on_decided = [this] { wind_down(); },
                            .on_insisted = [this] { kill_everything(); },
+                           .on_told_to_end = [this] { let_servers_go(); },
                            .on_out_of_time = [this] { write_records(); }}) {}
 
   record::Verdict run() {
@@ -66,6 +69,7 @@ class Supervisor {
     if (ending_.is_near()) return {};
 
     plan_ = fit_to_nodes(context_, *nodes_);
+    kernels_.emplace(context_, plan_.steps, nodes_->nodes());
     TRY(store_plan(plan_, context_.directory));
     TRY(write_generated_files(plan_, context_.directory));
 
@@ -96,6 +100,7 @@ class Supervisor {
     if (journal_.phase() == Phase::host_setup && steps_->all_ready(plan::Stage::teardown)) {
       if (!std::exchange(preparing_, true)) return steps_->open(plan::Stage::prepare);
       if (steps_->all_ready(plan::Stage::prepare)) return check_paths_and_serve();
+      if (hosts_are_prepared()) steps_->start_containers_ahead();
     }
     if (journal_.phase() == Phase::startup) {
       if (gate_) gate_->update();
@@ -104,6 +109,15 @@ class Supervisor {
     }
     if (journal_.phase() == Phase::benchmark) benchmarks_->update();
     if (journal_.phase() == Phase::serving) check_terminal_steps();
+  }
+
+  /// Commands on the bare hosts may make what containers mount. What remains, such as a download, has a container itself.
+  bool hosts_are_prepared() const {
+    const auto is_awaited = [](const StepRun& run) {
+      return run.step().stage == plan::Stage::prepare && !run.has_been_ready() &&
+             (run.step().image.empty() || run.step().is(plan::Role::probe));
+    };
+    return std::ranges::none_of(steps_->runs(), is_awaited) && judge_paths(plan_, nodes_->nodes()).empty();
   }
 
   void check_paths_and_serve() {
@@ -119,6 +133,7 @@ class Supervisor {
     journal_.enter(Phase::startup);
     record_gpus("before_load");
     steps_->open(plan::Stage::serve);
+    steps_->start_containers_ahead();
     gate_.emplace(context_, *steps_, *nodes_, [this] { on_healthy(); });
     status_.update(plan_.job_id, "starting", "head_infrastructure", "Starting services");
     status_.update(plan_.job_id, "workers", "workers", "Starting workers");
@@ -145,7 +160,13 @@ class Supervisor {
     journal_.enter(measures ? Phase::benchmark : Phase::serving);
     status_.update(plan_.job_id, "benchmark", "benchmark", measures ? "Running the benchmark" : "Serving");
     steps_->open(plan::Stage::measure);
-    if (measures) benchmarks_->begin();
+    if (measures) return benchmarks_->begin();
+    if (plan_.idle_timeout_s == Seconds(0)) return;
+    idle_.emplace(context_, *steps_, [this] {
+      journal_.tell({.type = record::EventType::interrupted,
+                     .message = fmt::format("the server has been idle for {}; stopping", format_duration(plan_.idle_timeout_s))});
+      if (!ending_.is_near()) ending_.complete();
+    });
   }
 
   void check_terminal_steps() {
@@ -183,8 +204,33 @@ class Supervisor {
     if (benchmarks_) benchmarks_->stop();
     later_.cancel();
     provenance_.stop_reading();
+    idle_.reset();
+    const bool has_served = journal_.phase() > Phase::startup;
     journal_.enter(Phase::teardown);
-    shutdown_.emplace(context_, steps_ ? &*steps_ : nullptr, *nodes_, telemetry_.get(), [this] { finish(); });
+    if (steps_ && nodes_->lost_nodes().empty() && !ending_.was_signalled()) {
+      if (ending_.verdict().status == Status::failed) hold();
+      if (ending_.verdict().status == Status::completed && has_served)
+        keeps_servers_ = kernels_->publish([this] { let_servers_go(); });
+    }
+    shutdown_.emplace(context_, steps_ ? &*steps_ : nullptr, *nodes_, telemetry_.get(), [this] { return keeps_servers_; }, [this] { finish(); });
+  }
+
+  void hold() {
+    if (plan_.hold_on_failure_s == Seconds(0)) return;
+    keeps_servers_ = true;
+    const record::Cause& cause = *ending_.verdict().cause;
+    journal_.record({.type = record::EventType::job_held,
+                     .step = cause.step,
+                     .message = cause.summary + (cause.evidence.empty() ? "" : ": " + cause.evidence),
+                     .data = Json::Object{{"until", unix_now() + plan_.hold_on_failure_s.count()}}});
+    journal_.say(fmt::format("the job is held for {0}; `srtctl exec {1} --step {2}` opens a shell, and `srtctl cancel {1}` ends it",
+                             format_duration(plan_.hold_on_failure_s), plan_.job_id,
+                             plan_.find_step(cause.step) ? cause.step : "NAME"));
+    later_.after(plan_.hold_on_failure_s, [this] { let_servers_go(); });
+  }
+
+  void let_servers_go() {
+    if (std::exchange(keeps_servers_, false)) later_.after({}, [this] { shutdown_->update(); });
   }
 
   void kill_everything() {
@@ -230,11 +276,14 @@ class Supervisor {
   std::unique_ptr<TelemetryWatch> telemetry_;
   std::optional<BenchmarkQueue> benchmarks_;
   std::optional<HealthGate> gate_;
+  std::optional<KernelCache> kernels_;
+  std::optional<IdleWatch> idle_;
   std::optional<Shutdown> shutdown_;
   std::optional<process::Capture> sweep_call_;
 
   Instant started_ = now();
   bool preparing_ = false;
+  bool keeps_servers_ = false;
   Timer later_{loop_};
 };
 

@@ -88,6 +88,10 @@ TextMap without(TextMap environment, bool (*is_unwanted)(std::string_view)) {
 
 Seconds warning_lead(const plan::Plan& plan) { return std::clamp(plan.time_limit_s / 30, Seconds(10), Seconds(120)); }
 
+std::string allocation_of(std::string_view job_id) {
+  return std::string(job_id.starts_with(kInAllocation) ? split(job_id, '-')[1] : job_id);
+}
+
 std::string output_pattern(std::string_view path) { return replace_all(path, "%", "%%"); }
 
 std::string batch_script(const plan::Plan& plan, std::string_view command) {
@@ -115,7 +119,7 @@ std::string batch_script(const plan::Plan& plan) {
 
 Words srun_command(const plan::Plan& plan, const plan::Step& step) {
   // Each of these has a default that a site can change.
-  TextMap options{{"jobid", plan.job_id}, {"overlap", ""}, {"export", "ALL"}, {"cpu-bind", "none"}, {"wait", "0"}};
+  TextMap options{{"jobid", allocation_of(plan.job_id)}, {"overlap", ""}, {"export", "ALL"}, {"cpu-bind", "none"}, {"wait", "0"}};
   const bool tasks_stand_alone = step.mpi.empty() && step.kind != plan::StepKind::worker;
   options["kill-on-bad-exit"] = tasks_stand_alone ? "0" : "1";
   if (!step.mpi.empty() || step.image.empty()) options["mpi"] = step.mpi.empty() ? "none" : step.mpi;

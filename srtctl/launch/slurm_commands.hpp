@@ -17,6 +17,11 @@ std::string batch_script(const plan::Plan& plan);
 /// A batch script that runs `command`, a line of shell, in the plan's allocation.
 std::string batch_script(const plan::Plan& plan, std::string_view command);
 
+/// Several jobs may run in one allocation of the user's. Their ids are this, Slurm's id, a dash and a count.
+constexpr std::string_view kInAllocation = "alloc-";
+/// What Slurm calls the job.
+std::string allocation_of(std::string_view job_id);
+
 Words srun_command(const plan::Plan& plan, const plan::Step& step);
 
 /// `path` as `--output` must be given it.

@@ -31,6 +31,8 @@ std::string path_restorer(const plan::Step& step) {
 
 Path script_below(const Path& runtime, const plan::Step& step) { return runtime / "steps" / (step.name + ".sh"); }
 
+Path gate_below(const Path& runtime, const plan::Step& step) { return runtime / "steps" / (step.name + ".gate"); }
+
 /// Sites differ in which masks Slurm sets, and in whether they hold numbers or UUIDs, which engines cannot all read.
 std::string gpu_mask_lines(const plan::Plan& plan, const plan::Step& step) {
   if (step.gpus.empty()) return "";
@@ -117,6 +119,21 @@ Result<> write_step_script(const plan::Plan& plan, const plan::Step& step) {
   const Path file = script_below(record::JobDirectory{plan.job_directory}.runtime(), step);
   TRY(make_directories(file.parent_path()));
   return write_file(file, step_script(plan, step), 0600);
+}
+
+// The gate is a file that exists from the start and gains a line. NFS remembers for up to a minute that a file is absent,
+// but looks at one again whenever it is opened.
+Result<> hold_program(const plan::Plan& plan, plan::Step& step) {
+  const Path gate = gate_below(record::JobDirectory{plan.job_directory}.runtime(), step);
+  step.preamble.insert(0, fmt::format("until read -r _ <{}; do sleep 0.1; done\n",
+                                      shell_quote(gate_below(plan::kRuntimeMount, step).native())));
+  TRY(make_directories(gate.parent_path()));
+  return write_file(gate, "");
+}
+
+Result<> release_program(const plan::Plan& plan, const plan::Step& step) {
+  const Path gate = gate_below(record::JobDirectory{plan.job_directory}.runtime(), step);
+  return write_all(TRY(open_for_append(gate)), "go\n", gate.native());
 }
 
 TextMap task_environment(TextMap inherited, const plan::Plan& plan, const plan::Step& step) {

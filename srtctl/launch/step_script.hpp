@@ -25,6 +25,12 @@ Words task_command(const plan::Plan& plan, const plan::Step& step);
 /// Writes the script to where task_command() expects it.
 Result<> write_step_script(const plan::Plan& plan, const plan::Step& step);
 
+/// Whether the step's container can start ahead of its program.
+inline bool can_be_held(const plan::Step& step) { return !step.image.empty() && step.shell; }
+/// Makes the step's script wait, before anything else, until release_program() is called.
+Result<> hold_program(const plan::Plan& plan, plan::Step& step);
+Result<> release_program(const plan::Plan& plan, const plan::Step& step);
+
 /// `inherited`, with the job's variables and those of the step that no script will set.
 TextMap task_environment(TextMap inherited, const plan::Plan& plan, const plan::Step& step);
 

@@ -15,6 +15,7 @@
 #include "srtctl/node/checks.hpp"
 #include "srtctl/node/head_watch.hpp"
 #include "srtctl/node/ports.hpp"
+#include "srtctl/node/read_ahead.hpp"
 #include "srtctl/plan/task.hpp"
 
 namespace srtctl::node {
@@ -40,6 +41,8 @@ class Agent {
                         request_.is_local ? Words{report_.address} : Words{report_.address, "127.0.0.1", "::1"});
     TRY(store_report());
     send({.report = report_});
+    if (const std::string weights = request_.nodes.get(name_).weights; !weights.empty())
+      read_ahead_ = read_ahead(weights, request_.reads_local_weights, job_, name_);
     if (request_.head_watcher == name_) head_watch_.emplace(loop_, job_, request_.head);
     heartbeat_.after(kHeartbeatPeriod, [this] { beat(); });
     watch_clients();
@@ -144,6 +147,7 @@ class Agent {
   std::optional<PortWatch> port_watch_;
   std::optional<HeadWatch> head_watch_;
   std::unique_ptr<net::HttpServer> listener_;
+  std::jthread read_ahead_;
   Timer heartbeat_{loop_};
   Timer client_timer_{loop_};
 };

@@ -21,8 +21,9 @@ constexpr Seconds kHeartbeatPeriod{1};
 struct NodeNeeds {
   std::vector<int> ports;
   Words paths;
+  std::string weights;  // A folder to read ahead.
 };
-BOOST_DESCRIBE_STRUCT(NodeNeeds, (), (ports, paths))
+BOOST_DESCRIBE_STRUCT(NodeNeeds, (), (ports, paths, weights))
 
 struct AgentRequest {
   std::string password;  // Of the agents' listeners.
@@ -32,6 +33,7 @@ struct AgentRequest {
   bool list_gpus = false;
   bool follow_gpus = false;  // List them in each heartbeat too, until the servers are ready.
   bool may_share_nodes = false;
+  bool reads_local_weights = false;
   std::vector<int> movable_ports;
   std::vector<int> port_shifts;  // What may be added to those, in the order of preference.
   int port_span = 1;             // So many ports are claimed from each one on.
@@ -44,7 +46,7 @@ struct AgentRequest {
   OrderedMap<NodeNeeds> nodes;
 };
 BOOST_DESCRIBE_STRUCT(AgentRequest, (),
-                      (password, is_local, network_interface, check_clock, list_gpus, follow_gpus, may_share_nodes,
+                      (password, is_local, network_interface, check_clock, list_gpus, follow_gpus, may_share_nodes, reads_local_weights,
                        movable_ports, port_shifts, port_span, api_port, api_node, names, head, head_watcher, nodes))
 
 /// A port or a GPU that is in use.

@@ -78,6 +78,17 @@ BOOST_DESCRIBE_STRUCT(Signature, (), (text, kind, retry, help))
 /// With `none`, no step has an image.
 BOOST_DEFINE_ENUM_CLASS(ContainerRuntime, pyxis, apptainer, none)
 
+/// When nodes read the weights into memory as the job starts. `shared`: if they lie on a network file system.
+BOOST_DEFINE_ENUM_CLASS(ReadAhead, shared, always, never)
+
+/// Where compiled kernels are kept between jobs.
+struct KernelStore {
+  std::string folder;
+  double most_bytes = 0;
+  bool keep_tuning = false;
+};
+BOOST_DESCRIBE_STRUCT(KernelStore, (), (folder, most_bytes, keep_tuning))
+
 /// Facts of the cluster that the runtime needs.
 struct Site {
   std::string name;
@@ -93,10 +104,12 @@ struct Site {
   std::string status_token_env;
   ContainerRuntime container_runtime = ContainerRuntime::pyxis;
   Seconds container_timeout_s{3600};  // For pulling and unpacking a step's image.
+  ReadAhead read_ahead = ReadAhead::shared;
+  std::optional<KernelStore> kernel_cache;
 };
 BOOST_DESCRIBE_STRUCT(Site, (),
                       (name, root, underlying_configs, network_interface, compute_arch, compute_binaries, preflight,
-                       signatures, status_endpoints, status_token_env, container_runtime, container_timeout_s))
+                       signatures, status_endpoints, status_token_env, container_runtime, container_timeout_s, read_ahead, kernel_cache))
 
 struct Plan {
   int format = kPlanFormat;
@@ -113,6 +126,8 @@ struct Plan {
   std::vector<Host> hosts;      // In the order of the allocation.
   std::vector<TextMap> sbatch;  // The directives of each component; "" is a bare flag.
   Seconds time_limit_s{0};      // 0: none.
+  Seconds hold_on_failure_s{0};  // How long a job that has failed keeps its nodes and its other steps.
+  Seconds idle_timeout_s{0};  // Ends a job that only serves. 0: nothing does.
   TextMap environment;          // Lies under every step's.
   std::vector<RequiredPath> required_paths;
 
@@ -120,6 +135,7 @@ struct Plan {
   TextMap file_texts;      // Written below `logs/` before any step starts. A name that ends in `/` is a folder.
   OrderedMap<Json> files;  // What those files say, as data.
   Health health;
+  std::string model;  // Its folder on the host, or its Hugging Face id.
   std::string served_model;
   /// The tokens that the engine is made to accept in each step of speculative decoding, whatever it has drafted.
   std::optional<double> acceptance_length;
@@ -133,6 +149,8 @@ struct Plan {
   GpuCounts gpus() const;
   /// What the job takes if it runs to its time limit. Nothing if it has none.
   std::optional<double> most_gpu_hours() const;
+  /// Whether it was submitted with `--serve-only`.
+  bool only_serves() const { return metadata.contains("serve_only"); }
   bool measures_power() const { return telemetry && telemetry->measures_power(); }
 
   const Step* find_step(std::string_view step_name) const;
@@ -143,8 +161,8 @@ struct Plan {
 };
 BOOST_DESCRIBE_STRUCT(Plan, (),
                       (format, variant, swept, name, simulated, job_id, job_directory, site, nodes, gpus_per_node,
-                       hosts, sbatch, time_limit_s, environment, required_paths, steps, file_texts, files, health,
-                       served_model, acceptance_length, benchmarks, activity, telemetry, metadata, identity))
+                       hosts, sbatch, time_limit_s, hold_on_failure_s, idle_timeout_s, environment, required_paths, steps, file_texts, files, health,
+                       model, served_model, acceptance_length, benchmarks, activity, telemetry, metadata, identity))
 
 Json to_json(const Plan& plan);
 Result<Plan> plan_from_json(Json json);

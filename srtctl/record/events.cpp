@@ -17,8 +17,16 @@ std::string_view meaning_of(EventType type) {
       return "`data` lists the other Slurm jobs that are on `node` from now on";
     case EventType::foreign_server:
       return "A process that the job did not start could answer one of its clients";
+    case EventType::step_held:
+      return "The container of `step` was launched ahead of its turn, from `data.image`. Its program waits";
     case EventType::step_started:
-      return "`step` was launched on the nodes that `node` lists. `data.image` names its image, if it has one";
+      return "`step` was started on the nodes that `node` lists. `data.image` names its image, if it is still to be unpacked";
+    case EventType::kernel_cache:
+      return "`data` says whether the workers start with kept kernels: `cold`, `warm` or `partly warm`";
+    case EventType::worker_answered:
+      return "The worker that `step` leads has answered for the first time";
+    case EventType::job_held:
+      return "The job has failed, and keeps its nodes until `data.until`. `message` is the cause";
     case EventType::container_started:
       return "The program of `step` has started in its container. The container runtime took `data.seconds`";
     case EventType::step_ready:

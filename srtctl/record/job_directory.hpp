@@ -43,6 +43,8 @@ struct JobDirectory {
   Path inherited_secrets() const { return runtime() / "secrets.json"; }
   /// An empty file, left by a supervisor that had no room for its verdict.
   Path disk_full_mark() const { return runtime() / "disk-full"; }
+  /// Locked while `srtctl bench` measures a job that only serves.
+  Path bench_lock() const { return runtime() / "bench.lock"; }
   /// Locked for as long as the supervisor lives.
   Path supervisor_lock() const { return runtime() / "supervisor.lock"; }
 };

@@ -104,6 +104,9 @@ std::string describe(const Verdict& verdict) {
                        format_duration(Seconds(time->waited_s)), printable(time->slowest_step),
                        format_duration(Seconds(time->slowest_s)));
   }
+  if (!verdict.kernel_cache.empty()) out += fmt::format("  kernel cache: {}\n", printable(verdict.kernel_cache));
+  if (verdict.gpu_hours && verdict.gpu_hours->total() > 0)
+    out += fmt::format("  GPU-hours{}: {}\n", verdict.simulated ? ", had they been real" : "", verdict.gpu_hours->describe());
   for (const std::string& warning : verdict.warnings) out += fmt::format("  warning:  {}\n", printable(warning));
   return out;
 }

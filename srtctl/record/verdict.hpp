@@ -6,6 +6,7 @@
 
 #include "srtctl/record/events.hpp"
 #include "srtctl/record/faults.hpp"
+#include "srtctl/record/gpu_hours.hpp"
 #include "srtctl/record/point.hpp"
 
 namespace srtctl::record {
@@ -71,10 +72,12 @@ struct Verdict {
   std::optional<Cause> cause;
   Words warnings;
   std::optional<ContainerTime> containers;
+  std::string kernel_cache;  // "cold", "warm" or "partly warm". Empty if it used none.
+  std::optional<GpuHours> gpu_hours;  // Of the whole job, also where several recipes shared it.
 };
 BOOST_DESCRIBE_STRUCT(Verdict, (),
                       (format, status, simulated, job_id, attempt, name, started_at, ended_at, nodes, gpus, benchmarks,
-                       points, cause, warnings, containers))
+                       points, cause, warnings, containers, kernel_cache, gpu_hours))
 
 Json to_json(const Verdict& verdict);
 Result<Verdict> verdict_from_json(const Json& json);

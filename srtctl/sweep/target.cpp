@@ -62,11 +62,22 @@ Result<Progress> look_at(const Folder& sweep) {
   return progress;
 }
 
+Result<record::JobDirectory> running_job(const Target& target) {
+  const auto* job = std::get_if<record::JobDirectory>(&target);
+  if (!job) return fail("{} is a sweep", folder_of(target)).help("name one of its jobs; `srtctl status` lists them");
+  const JobView view = TRY(look_at(*job));
+  if (!view.active || view.verdict)
+    return fail("job {} has ended", view.id).help("`apply --hold-on-failure TIME` keeps a job up that fails");
+  if (enum_named<record::Phase>(view.stage()) <= record::Phase::node_checks)
+    return fail("job {} has not started its steps yet", view.id);
+  return *job;
+}
+
 Result<bool> cancel(const record::JobDirectory& job) {
   const JobView view = TRY(look_at(job));
   if (!view.active || view.verdict) return false;
   if (!view.queued)
-    return fail("job {} runs on this machine, without Slurm", view.id).help("press Ctrl-C where it was started");
+    return fail("job {} runs from a terminal, and has no place in Slurm's queue", view.id).help("press Ctrl-C where it was started");
   TRY(controller_of(job).cancel({view.id}));
   // A job that never ran cannot move its sweep on, and others may be waiting for it.
   const std::optional<Folder> sweep = sweep_of(job);

@@ -26,6 +26,9 @@ launch::Controller controller_of(const record::JobDirectory& job);
 Result<JobView> look_at(const record::JobDirectory& job);
 Result<Progress> look_at(const Folder& sweep);
 
+/// The target as one job whose nodes have been checked, and which has not ended.
+Result<record::JobDirectory> running_job(const Target& target);
+
 /// Cancels the job if it is still ours and active, and says whether it was.
 Result<bool> cancel(const record::JobDirectory& job);
 

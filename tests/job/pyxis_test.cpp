@@ -77,8 +77,8 @@ TEST_F(Pyxis, TimeInTheRuntimeCountsAgainstNoLimitOfTheProgram) {
   EXPECT_EQ(done.status, 0) << done;
   EXPECT_THAT(done.out, HasSubstr("containers: starting them took "));
   const record::Verdict verdict = job().read_verdict();
-  // The workers start after etcd, and the exporter beside it.
-  EXPECT_THAT(verdict.containers.value().waited_s, AllOf(Ge(18), Le(verdict.ended_at - verdict.started_at)));
+  // The waits overlap, and count once.
+  EXPECT_THAT(verdict.containers.value().waited_s, AllOf(Ge(9), Le(verdict.ended_at - verdict.started_at)));
 }
 
 TEST_F(Pyxis, TheRuntimeHasALimitOfItsOwn) {

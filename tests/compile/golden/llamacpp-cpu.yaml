@@ -96,6 +96,7 @@ health:
       port: 8000
       path: /v1/completions
       body: '{"model": "model.gguf", "prompt": "The capital of France is", "max_tokens": 4}'
+model: /site/model.gguf
 served_model: model.gguf
 benchmarks:
   - name: main

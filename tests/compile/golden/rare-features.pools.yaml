@@ -90,6 +90,7 @@ steps:
     stop_grace_s: 30.0
 health:
   frontend: none
+model: org/model
 served_model: model
 benchmarks:
   - name: main

@@ -129,6 +129,7 @@ health:
       port: 8000
       path: /v1/completions
       body: '{"model": "model", "prompt": "The capital of France is", "max_tokens": 4}'
+model: org/model
 served_model: model
 benchmarks:
   - name: main

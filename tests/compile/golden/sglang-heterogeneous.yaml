@@ -369,6 +369,7 @@ health:
       port: 8000
       path: /v1/completions
       body: '{"model": "Qwen3-235B-A22B", "prompt": "The capital of France is", "max_tokens": 4}'
+model: /shared/models/Qwen3-235B-A22B
 served_model: Qwen3-235B-A22B
 benchmarks:
   - name: main

@@ -119,6 +119,7 @@ health:
       port: 8000
       path: /v1/completions
       body: '{"model": "GLM-5", "prompt": "The capital of France is", "max_tokens": 4}'
+model: /shared/models/GLM-5
 served_model: GLM-5
 benchmarks:
   - name: main

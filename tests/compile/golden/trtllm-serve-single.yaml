@@ -118,6 +118,7 @@ health:
       port: 8000
       path: /v1/completions
       body: '{"model": "Qwen3-8B", "prompt": "The capital of France is", "max_tokens": 4}'
+model: Qwen/Qwen3-8B
 served_model: Qwen3-8B
 benchmarks:
   - name: main

@@ -361,6 +361,7 @@ health:
       port: 8000
       path: /v1/completions
       body: '{"model": "Qwen3-30B-A3B", "prompt": "The capital of France is", "max_tokens": 4}'
+model: Qwen/Qwen3-30B-A3B
 served_model: Qwen3-30B-A3B
 benchmarks:
   - name: main

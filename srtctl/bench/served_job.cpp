@@ -1,0 +1,55 @@
+#include "srtctl/bench/served_job.hpp"
+
+#include "srtctl/base/environment.hpp"
+#include "srtctl/base/json_record.hpp"
+#include "srtctl/bench/standalone.hpp"
+#include "srtctl/net/http_client.hpp"
+#include "srtctl/record/window.hpp"
+#include "srtctl/results/layout.hpp"
+
+namespace srtctl::bench {
+namespace {
+
+constexpr const char* kLoadFile = "load.json";
+
+/// A job's points at one concurrency are repeats of each other, and are averaged.
+Result<> check_repeats(const Campaign& campaign, const Path& job_logs) {
+  const plan::Benchmark& benchmark = campaign.benchmark;
+  for (const record::Window& window : record::read_windows(campaign.windows)) {
+    const bool is_met_again = benchmark.search ? window.concurrency >= benchmark.search->low && window.concurrency <= benchmark.search->high
+                                               : has(benchmark.concurrencies, window.concurrency);
+    const auto earlier = read_file(job_logs / *Path(window.result_path).begin() / kLoadFile);
+    if (!is_met_again || (earlier && *earlier == dump_json(record_to_json(benchmark.load)))) continue;
+    return fail("the job has a point at concurrency {} with other settings, and this would count as its repeat", window.concurrency)
+        .help("choose other concurrencies, or measure apart from the job with --url and -o");
+  }
+  return {};
+}
+
+}  // namespace
+
+Result<std::vector<record::Point>> run_in_served_job(const plan::Plan& plan, plan::Benchmark benchmark, std::FILE* progress) {
+  const record::JobDirectory job{plan.job_directory};
+  if (is_locked(job.bench_lock())) return fail("another `srtctl bench` is measuring job {}", plan.job_id);
+  // Where the file system has no locks, it measures all the same.
+  const Result<Descriptor> lock = lock_file(job.bench_lock());
+  Path folder = "bench-1";
+  for (int count = 2; path_exists(job.logs() / folder); ++count) folder = fmt::format("bench-{}", count);
+  benchmark.type = plan.benchmarks.front().type;
+  const std::string url = net::http_url(plan.health.address, plan.health.port);
+  Campaign campaign{.benchmark = std::move(benchmark),
+                    .gpus = plan.gpus(),
+                    .server = TRY(find_server(url, environment_variable("OPENAI_API_KEY"))),
+                    .logs = job.logs() / folder,
+                    .windows = results::windows_of(plan, plan.benchmarks.front(), job),
+                    .window_prefix = folder,
+                    .simulated = plan.simulated,
+                    .progress = progress};
+  TRY(check_repeats(campaign, job.logs()));
+  TRY(make_directories(campaign.windows));
+  TRY(make_directories(campaign.logs));
+  TRY(write_file(campaign.logs / kLoadFile, dump_json(record_to_json(campaign.benchmark.load))));
+  return run_standalone(std::move(campaign));
+}
+
+}  // namespace srtctl::bench

@@ -1,0 +1,35 @@
+#include "srtctl/cli/following.hpp"
+#include "srtctl/job/visiting.hpp"
+
+namespace srtctl::cli {
+namespace {
+
+Result<int> run_exec(const Arguments& arguments) {
+  const record::JobDirectory job = TRY(sweep::running_job(TRY(read_target(arguments))));
+  const job::Visit visit{.step = arguments.text("--step"),
+                         .node = arguments.text("--node"),
+                         .argv = arguments.has("COMMAND") ? arguments.list("COMMAND") : Words{"bash"},
+                         .has_terminal = is_terminal(stdin) && is_terminal(stdout)};
+  TRY(job::become(TRY(job::command_for(job, visit))));
+  return kFailure;
+}
+
+Command exec_command() {
+  std::vector<Option> options = target_options(
+      {{.names = "COMMAND", .help = "What to run, after `--` if it has flags. Without it, bash", .arity = Arity::many},
+       {.names = "--step", .value = "NAME", .help = "The step, as `dry-run` names it", .required = true},
+       {.names = "--node", .value = "NAME", .help = "Which of the step's nodes. Without it, the first"}});
+  options.front() = {.names = "TARGET", .help = "A running job, by its id or its folder", .required = true};
+  return {.name = "exec",
+          .group = Group::jobs,
+          .summary = "Open a shell in a step's container, with its environment",
+          .details = "A step that has ended gets a new container, with its setup script and installs. The status is the command's.",
+          .examples = {"srtctl exec 1234 --step decode-0", "srtctl exec 1234 --step decode-0 -- nvidia-smi -L"},
+          .options = std::move(options),
+          .run = run_exec};
+}
+
+const Registration kExecCommand{exec_command};
+
+}  // namespace
+}  // namespace srtctl::cli

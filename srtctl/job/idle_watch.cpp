@@ -1,0 +1,42 @@
+#include "srtctl/job/idle_watch.hpp"
+
+namespace srtctl::job {
+namespace {
+
+Seconds idle_look_period(const plan::Plan& plan) { return std::min(plan.idle_timeout_s / 10, Seconds(5)); }
+
+}  // namespace
+
+IdleWatch::IdleWatch(const Context& context, const StepGraph& steps, Callback on_idle)
+    : context_(context), steps_(steps), on_idle_(std::move(on_idle)), activity_(context), timer_(context.loop) {
+  activity_.ask(idle_look_period(context.plan), [this](const ActivityWatch::Reading& server) {
+    has_gauges_ = server.requests.has_value();
+    look();
+  });
+}
+
+/// Asking for metrics makes logs grow. So it is the metrics or the logs, and never both.
+void IdleWatch::look() {
+  const Seconds period = idle_look_period(context_.plan);
+  if (!has_gauges_) return timer_.after(period, [this] { judge(logged_bytes(), false); });
+  activity_.ask(period, [this](const ActivityWatch::Reading& server) { judge(server.prompt_tokens, server.requests > 0); });
+}
+
+void IdleWatch::judge(double work_done, bool is_working) {
+  if (std::exchange(work_done_, work_done) != work_done || is_working || is_locked(context_.directory.bench_lock()))
+    used_at_ = now();
+  if (since(used_at_) < context_.plan.idle_timeout_s) return look();
+  const Callback on_idle = std::move(on_idle_);
+  on_idle();
+}
+
+double IdleWatch::logged_bytes() const {
+  std::size_t bytes = 0;
+  for (const StepRun& run : steps_.runs()) {
+    if (run.step().kind != plan::StepKind::worker && run.step().kind != plan::StepKind::frontend) continue;
+    for (const Path& log : run.logs()) bytes += size_of_file(log);
+  }
+  return static_cast<double>(bytes);
+}
+
+}  // namespace srtctl::job

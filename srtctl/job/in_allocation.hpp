@@ -1,0 +1,11 @@
+#pragma once
+
+#include "srtctl/job/freeze.hpp"
+
+namespace srtctl::job {
+
+/// Runs the job on the first nodes of the allocation that this process is in, and waits for its end. The allocation
+/// stays. Ctrl-C winds the job down.
+Result<record::JobDirectory> run_in_allocation(const Frozen& job);
+
+}  // namespace srtctl::job

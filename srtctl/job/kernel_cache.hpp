@@ -1,0 +1,36 @@
+#pragma once
+
+// Engines compile kernels at every start, which can take half an hour. The cache keeps them as one archive for each
+// image, GPU, driver, model and role. No two containers ever fill one folder: each unpacks the archive into its own
+// root, and hands back what it has added.
+
+#include "srtctl/job/node_watch.hpp"
+#include "srtctl/process/run.hpp"
+
+namespace srtctl::job {
+
+class KernelCache {
+ public:
+  /// Fixes which archives the job starts from, and makes the workers among `steps` use them.
+  KernelCache(const Context& context, std::vector<plan::Step>& steps, const NodeWatch::Nodes& nodes);
+
+  /// Stores what the workers, which must still run, have compiled. If there is none to ask, it gives false and never
+  /// calls `on_done`.
+  bool publish(Callback on_done);
+
+ private:
+  struct Entry {
+    Path archive;
+    Words parts;  // Of the role's first worker, one for each container.
+  };
+
+  Path folder_of(const std::string& role) const { return context_.directory.scratch() / "kernels" / role; }
+  Result<bool> prepare(const std::string& role, const Entry& entry) const;
+
+  const Context& context_;
+  OrderedMap<Entry> entries_;  // By role.
+  std::vector<std::unique_ptr<process::Capture>> publishers_;
+  std::size_t unfinished_ = 0;
+};
+
+}  // namespace srtctl::job

@@ -1,0 +1,101 @@
+#include "srtctl/job/visiting.hpp"
+
+#include <unistd.h>
+
+#include "srtctl/base/environment.hpp"
+#include "srtctl/base/random.hpp"
+#include "srtctl/launch/slurm_commands.hpp"
+#include "srtctl/launch/step_script.hpp"
+#include "srtctl/record/events.hpp"
+
+namespace srtctl::job {
+namespace {
+
+bool container_runs(const record::JobDirectory& job, const plan::Step& step) {
+  bool runs = false;
+  for (const record::Event& event : record::read_events(job)) {
+    if (event.step != step.name) continue;
+    if (event.type == record::EventType::container_started) runs = true;
+    if (event.type == record::EventType::step_ended) runs = false;
+  }
+  return runs && step.shell;
+}
+
+/// The step as one task on `node` that runs the user's command.
+plan::Step visiting_step(plan::Step step, const std::string& node, const Words& argv) {
+  step.name = fmt::format("exec-{}-{}", step.name, random_hex(6));
+  step.nodes = {node};
+  step.ntasks = 1;
+  step.task_nodes.clear();
+  step.mpi.clear();
+  step.log.clear();
+  for (const char* option : {"ntasks", "ntasks-per-node", "nodes", "mpi"}) step.srun_options.erase(option);
+  step.kind = plan::StepKind::hook;
+  step.stage = plan::Stage::serve;
+  step.lifetime = plan::Lifetime::task;
+  step.shell = true;
+  step.argv = argv;
+  return step;
+}
+
+std::vector<char*> pointers_to(Words& words) {
+  std::vector<char*> pointers;
+  for (std::string& word : words) pointers.push_back(word.data());
+  pointers.push_back(nullptr);
+  return pointers;
+}
+
+}  // namespace
+
+Result<process::Command> command_for(const record::JobDirectory& job, const Visit& visit) {
+  const plan::Plan plan = TRY(plan::read_plan(job.frozen_plan()));
+  const plan::Step* host = plan.find_step(visit.step);
+  if (!host) {
+    Words names;
+    for (const plan::Step& other : plan.steps) names.push_back(other.name);
+    return fail("job {} has no step `{}`", plan.job_id, printable(visit.step)).help("it has " + join(names, ", "));
+  }
+  const std::string node = visit.node.empty() ? host->nodes.front() : visit.node;
+  if (!has(host->nodes, node))
+    return fail("{} does not run on `{}`", host->name, printable(node)).help("it has " + join(host->nodes, ", "));
+
+  plan::Step step = visiting_step(*host, node, visit.argv);
+  const bool enters = container_runs(job, *host);
+  // What these install or patch is there already. One that is sourced only sets variables then.
+  if (enters || step.image.empty()) std::erase_if(step.before, [](const Words& words) { return words[0] != "."; });
+  TRY(launch::write_step_script(plan, step));
+  TextMap environment = launch::task_environment(launch::srun_environment(current_environment()), plan, step);
+  environment["SRTCTL_VISIT"] = "1";
+  if (plan.job_id.starts_with("local-")) return process::Command{launch::task_command(plan, step), environment, plan.site.root};
+  if (enters) {
+    Words argv{"bash", job.runtime() / "enter-container.sh", host->name};
+    append(argv, launch::task_command(plan, step));
+    step = {.name = step.name, .nodes = {node}, .het_group = step.het_group, .shell = false, .argv = argv};
+  }
+  if (visit.has_terminal) step.srun_options["pty"] = "";
+  return process::Command{launch::srun_command(plan, step), environment, plan.site.root};
+}
+
+process::Command on_first_node(const plan::Plan& plan, Words argv) {
+  const plan::Host& host = plan.hosts.front();
+  const plan::Step step{.name = argv.at(1),
+                        .nodes = {host.name},
+                        .het_group = host.het_group,
+                        .srun_options = {{"unbuffered", ""}},
+                        .shell = false,
+                        .argv = std::move(argv)};
+  return {launch::srun_command(plan, step), launch::srun_environment(current_environment())};
+}
+
+Result<> become(const process::Command& command) {
+  Words argv = command.argv;
+  Words variables;
+  for (const auto& [name, value] : command.environment.value_or(current_environment()))
+    variables.push_back(fmt::format("{}={}", name, value));
+  if (!command.directory.empty() && ::chdir(command.directory.c_str()) != 0)
+    return fail_errno("enter", command.directory.native());
+  ::execvpe(argv[0].c_str(), pointers_to(argv).data(), pointers_to(variables).data());
+  return fail_errno("run", argv[0]);
+}
+
+}  // namespace srtctl::job
