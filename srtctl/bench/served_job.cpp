@@ -1,5 +1,7 @@
 #include "srtctl/bench/served_job.hpp"
 
+#include <thread>
+
 #include "srtctl/base/environment.hpp"
 #include "srtctl/base/json_record.hpp"
 #include "srtctl/bench/standalone.hpp"
@@ -49,7 +51,10 @@ Result<std::vector<record::Point>> run_in_served_job(const plan::Plan& plan, pla
   TRY(make_directories(campaign.windows));
   TRY(make_directories(campaign.logs));
   TRY(write_file(campaign.logs / kLoadFile, dump_json(record_to_json(campaign.benchmark.load))));
-  return run_standalone(std::move(campaign));
+  auto points = run_standalone(std::move(campaign));
+  // A point's power needs a sample from after its end, and the next command may well stop the job.
+  if (points && plan.measures_power()) std::this_thread::sleep_for(2 * plan.telemetry->interval_s);
+  return points;
 }
 
 }  // namespace srtctl::bench

@@ -109,6 +109,7 @@ ServerKey server_key_of(const plan::Plan& plan) {
   }
   server.name = server.variant = "";
   server.swept = Json();
+  server.hold_on_failure_s = Seconds(0);
   server.metadata.edit_members().erase("benchmark");
   server.required_paths.clear();
   server.time_limit_s = Seconds(plan.time_limit_s > Seconds(0) ? 1 : 0);

@@ -106,6 +106,8 @@ class Comparer {
     };
     differ("clients", base.first().client, next.first().client);
     differ("prompt modes", base.first().prompt_mode, next.first().prompt_mode);
+    const auto cache_of = [](const Setting& side) { return side.job->kernel_cache.empty() ? "cold" : side.job->kernel_cache; };
+    differ("kernel caches", cache_of(base), cache_of(next));
     differ("models", base.job->model, next.job->model);
     if (!compared_jobs_.emplace(base.job, next.job).second) return;
     for (Difference& difference : differences_between(*base.job, *next.job))
@@ -128,6 +130,7 @@ class Comparer {
       for (const Difference& difference : differences_between(first, job)) {
         if (!difference.what.ends_with(".concurrencies")) unlike.push_back(difference.what);
       }
+      if (first.kernel_cache != job.kernel_cache) unlike.emplace_back("the kernel cache");
       if (!unlike.empty())
         warn(fmt::format("jobs {} and {} of the {} side count as runs of one set-up, but differ in {}", first.id,
                          job.id, side, join(unlike, ", ")));

@@ -7,6 +7,7 @@
 #include "srtctl/plan/members.hpp"
 #include "srtctl/report/startup.hpp"
 #include "srtctl/results/bare.hpp"
+#include "srtctl/results/time_use.hpp"
 
 namespace srtctl::report {
 namespace {
@@ -103,6 +104,15 @@ bool ReportedJob::was_throttled(const results::Point& point) const {
          });
 }
 
+record::GpuHours gpu_hours_of(const std::vector<ReportedJob>& jobs) {
+  record::GpuHours hours;
+  std::set<std::pair<std::string, double>> counted;
+  for (const ReportedJob& job : jobs) {
+    if (job.gpu_hours && counted.emplace(job.id, job.started_at).second) hours += *job.gpu_hours;
+  }
+  return hours;
+}
+
 std::vector<const ReportedJob*> jobs_that_count(const std::vector<ReportedJob>& jobs) {
   const bool has_no_others = std::ranges::all_of(jobs, &ReportedJob::superseded);
   std::vector<const ReportedJob*> counted;
@@ -116,6 +126,8 @@ ReportedJob report_on(plan::Plan plan, const record::JobDirectory& directory, co
                       results::Results results, std::size_t most_power_samples) {
   const record::Verdict ending = verdict ? *verdict : record::Verdict{};
   const auto events = record::read_events(directory);
+  std::optional<record::GpuHours> hours = ending.gpu_hours;
+  if (verdict && !hours) hours = results::gpu_hours_of(plan, ending, events, results.points);
   ReportedJob job{{.id = plan.job_id,
                    .name = plan.name,
                    .variant = plan.variant,
@@ -132,7 +144,9 @@ ReportedJob report_on(plan::Plan plan, const record::JobDirectory& directory, co
                    .startup = startup_of(events, plan),
                    .topology = topology_of(plan),
                    .image = plan.metadata["model"]["container"].text(),
-                   .swept = plan.swept},
+                   .swept = plan.swept,
+.kernel_cache = ending.kernel_cache,
+.gpu_hours = hours},
                   directory.root};
   results::ResultFiles unused;
   job.engine_load = record::read_engine_loads(directory);

@@ -48,10 +48,12 @@ struct ListedJob {
   std::string image;
   Json swept;
   std::string member;  // Its id in a job that it shared with other recipes.
+  std::string kernel_cache;
+  std::optional<record::GpuHours> gpu_hours;  // Of the whole job, once it has ended.
 };
 BOOST_DESCRIBE_STRUCT(ListedJob, (),
                       (id, name, variant, status, simulated, model, gpu_type, allocated_gpus, started_at, ended_at,
-                       cause, warnings, benchmarks, startup, superseded, topology, image, swept, member))
+                       cause, warnings, benchmarks, startup, superseded, topology, image, swept, member, kernel_cache, gpu_hours))
 
 struct ReportedJob : ListedJob {
   Path directory;
@@ -68,6 +70,9 @@ struct ReportedJob : ListedJob {
 
 /// A job that several recipes shared, as one for each of them. Any other stays as it is.
 std::vector<ReportedJob> split_by_member(ReportedJob job);
+
+/// A job that several recipes shared counts once.
+record::GpuHours gpu_hours_of(const std::vector<ReportedJob>& jobs);
 
 /// Without the superseded ones, unless there are no others: whoever names only those means them.
 std::vector<const ReportedJob*> jobs_that_count(const std::vector<ReportedJob>& jobs);

@@ -2,7 +2,9 @@
 
 #include <set>
 
+#include "srtctl/base/json_record.hpp"
 #include "srtctl/base/terminal.hpp"
+#include "srtctl/results/time_use.hpp"
 
 namespace srtctl::sweep {
 namespace {
@@ -70,29 +72,14 @@ void for_each_current(const Progress& progress, const Visit& visit) {
   }
 }
 
-/// By what the GPUs were held for. The whole of a job that gave no valid point and did not complete counts as lost.
-OrderedMap<double> gpu_hours_of(const Progress& progress) {
-  OrderedMap<double> hours{{"start-up", 0}, {"benchmark", 0}, {"teardown", 0}, {"lost", 0}};
+record::GpuHours gpu_hours_of(const Progress& progress) {
+  record::GpuHours hours;
   std::set<Path> counted;
   for (const ItemProgress& item : progress.items) {
     for (const JobView& job : item.jobs) {
       if (!job.verdict || job.verdict->started_at == 0 || !counted.insert(job.directory.root).second) continue;
-      const record::Verdict verdict =
-          job.member ? record::read_verdict(job.directory.verdict()).value_or(*job.verdict) : *job.verdict;
-      const bool is_lost =
-          verdict.status != record::Status::completed && std::ranges::none_of(verdict.points, &record::Point::valid);
-      std::string_view use = "start-up";
-      double from = verdict.started_at;
-      const auto charge_until = [&](double time) {
-        hours[is_lost ? "lost" : use] += (time - std::exchange(from, time)) * verdict.gpus / 3600;
-      };
-      for (const record::Event& event : record::read_events(job.directory)) {
-        if (event.type != record::EventType::phase) continue;
-        charge_until(event.time);
-        if (is_one_of(event.message, {"benchmark", "serving"})) use = "benchmark";
-        if (event.message == "teardown") use = "teardown";
-      }
-      charge_until(std::max(from, verdict.ended_at));
+      // A member's own verdict may say that it delivered nothing, where the job did.
+      hours += results::recall_gpu_hours(job.directory, job.member ? record::read_verdict(job.directory.verdict()).value_or(*job.verdict) : *job.verdict);
     }
   }
   return hours;
@@ -154,17 +141,10 @@ std::string final_account(const Folder& folder, const Progress& progress) {
     rows.push_back({item.name, standing_of(item, of_item), tally.cell(), join(tally.missing_names, ","), join(ids, ","),
                     trouble_of(item, of_item)});
   });
-  Words uses;
-  double total = 0;
-  for (const auto& [use, hours] : gpu_hours_of(progress)) {
-    uses.push_back(fmt::format("{} {:.2f}", use, hours));
-    total += hours;
-  }
   std::string text = format_table({"name", "outcome", "points", "missing", "jobs", "cause"}, rows) + "\n" +
                      status_line(folder, progress);
   text += fmt::format("{} of {} delivered\n", expected - missing, count_of(expected, "point"));
-  text += fmt::format("GPU-hours{}: {:.2f} ({})\n", progress.state.simulated ? ", had they been real" : "", total,
-                      join(uses, ", "));
+  text += fmt::format("GPU-hours{}: {}\n", progress.state.simulated ? ", had they been real" : "", gpu_hours_of(progress).describe());
   if (!progress.succeeded()) text += fmt::format("to run what is missing: srtctl apply --resume {}\n", folder.root);
   return text + fmt::format("sweep: {}\n", folder.root);
 }
@@ -212,7 +192,7 @@ Json to_json(const Folder& folder, const Progress& progress) {
                     {"excluded_nodes", progress.state.excluded_nodes},
                     {"items", std::move(items)}};
   if (!progress.is_over()) return json;
-  for (const auto& [use, hours] : gpu_hours_of(progress)) json["gpu_hours"].set(use, hours);
+  json["gpu_hours"] = record_to_json(gpu_hours_of(progress));
   return json;
 }
 

@@ -23,12 +23,17 @@ class Starting : public LabTest {
     if (IsSkipped() || HasFailure()) return;
     Lab& lab = lab_.emplace(2);
     lab.write("recipe.yaml", prepare_container_job(lab));
+    const std::string recipe = lab.read("recipe.yaml");
+    lab.write("custom.yaml", recipe.substr(0, recipe.find("benchmark:")) + "benchmark: {type: custom}\n");
     cluster_ = lab.read("srtslurm.yaml");
     lab.add_to_image("/usr/lib/python3/dist-packages/dynamo/sglang.py",
                      std::string(kCompilingEngine) + must(read_file(source_root() / "tests/job/stand_ins/dynamo/sglang.py")));
   }
   JobFiles apply(const Words& edits = {}, int status = 0) {
-    const Outcome done = lab_->srtctl(with_edits(with_edits({"apply", "-f", "recipe.yaml", "--wait"}, {"telemetry.enabled=false"}), edits));
+    Words words{"apply", "-f", "recipe.yaml", "--wait", "--unset=telemetry"};
+    const auto names_a_command = [](const std::string& edit) { return edit.starts_with("benchmark.command="); };
+    if (std::ranges::any_of(edits, names_a_command)) words[2] = "custom.yaml";
+    const Outcome done = lab_->srtctl(with_edits(words, edits));
     EXPECT_EQ(done.status, status) << done;
     return {{lab_->path("outputs") / std::to_string(++jobs_)}};
   }
@@ -42,7 +47,7 @@ class Starting : public LabTest {
 
 TEST_F(Starting, ContainersStartTogetherAndProgramsInTheirOrder) {
   lab_->environment["ENROOT_LAB_START_DELAY"] = "2";
-  const JobFiles job = apply({"benchmark.type=custom", "benchmark.command=test -e /logs/server_ready.json"});
+  const JobFiles job = apply({"benchmark.command=test -e /logs/server_ready.json"});
   Words order;
   for (const record::Event& event : record::read_events(job)) order.push_back(fmt::format("{} {}", name_of(event.type), event.step));
   const auto position = [&](const std::string& what) {
@@ -68,7 +73,7 @@ TEST_F(Starting, AProgramWhoseTurnNeverComesIsNeverRun) {
 TEST_F(Starting, ABenchmarksBrokenImageEndsTheJobBeforeTheLoad) {
   lab_->make_image_file("bare.sqsh");
   lab_->write("bare.sqsh.d/etc/no-shell", "");
-  const JobFiles job = apply({"roles.decode.env.ENROOT_LAB_START_DELAY='5'", "benchmark.type=custom", "benchmark.command=echo", "benchmark.container_image=./bare.sqsh"}, 1);
+  const JobFiles job = apply({"roles.decode.env.ENROOT_LAB_START_DELAY='5'", "benchmark.command=echo", "benchmark.container_image=./bare.sqsh"}, 1);
   EXPECT_EQ(job.cause().step, "benchmark");
   EXPECT_THAT(job.cause().evidence, HasSubstr("failed to execute: /bin/sh"));
   EXPECT_THAT(job.events_of_type("healthy"), IsEmpty());
@@ -107,7 +112,7 @@ TEST_F(Starting, KernelsAreKeptForTheNextJobAndTuningIsNot) {
 TEST_F(Starting, TheKernelCacheIsBoundedAndKeepsTuningOnRequest) {
   // Each of the two roles leaves a little over 200 kB.
   set_in_cluster_file("kernel_cache: {dir: kernels, keep_tuning: true, max_gigabytes: 0.0005}");
-  apply({"benchmark.type=custom", "benchmark.command=exit 1"}, 1);
+  apply({"benchmark.command=exit 1"}, 1);
   EXPECT_THAT(archives(), IsEmpty());
   apply();
   EXPECT_THAT(apply().log("node02_decode_w0.out"), HasSubstr("['decode.cubin', 'k.autotune.json']"));

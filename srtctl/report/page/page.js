@@ -141,6 +141,7 @@ function showJob(chosen) {
   const facts = [
     working && `${working} working${chosen.allocated_gpus ? ` of ${chosen.allocated_gpus} allocated` : ""} GPUs`,
     chosen.topology,
+    chosen.kernel_cache && `kernel cache: ${chosen.kernel_cache}`,
     ...distinct(chosen.points.map((point) => point.prompt_mode && `prompts: ${point.prompt_mode}`)),
     secondsOf(chosen) && duration(secondsOf(chosen)),
   ];
@@ -162,6 +163,8 @@ function showJob(chosen) {
   const repeated = chosen.means.filter((mean) => mean.runs > 1);
   byId("means").hidden = !repeated.length;
   byId("means").replaceChildren(meansTable(repeated));
+  byId("gpu-hours").hidden = !Object.values(chosen.gpu_hours ?? {}).some(Boolean);
+  byId("gpu-hours").replaceChildren(gpuHoursTable(chosen));
   byId("settings").replaceChildren(settingsTable(settingsOf(chosen).keys(), [chosen]));
   drawLatency(shownPointsOf(chosen), choices.latency);
   drawPower(chosen.power, choices.power);

@@ -93,6 +93,22 @@ function pointsTable(points) {
 const withMargin = (known) => known && figure(known.mean) + (known.margin == null ? "" : ` ± ${figure(known.margin)}`);
 const judgedMetrics = () => Object.keys(report.metrics).filter((key) => report.metrics[key].direction);
 
+function gpuHoursTable(job) {
+  const uses = Object.entries(job.gpu_hours ?? {}).filter(([, hours]) => hours > 0);
+  const total = uses.reduce((sum, [, hours]) => sum + hours, 0);
+  return table(
+    [
+      {
+        title: job.member ? "Where the time of the whole shared job went" : "Where the time went",
+        cell: ([use]) => use.replace("warm_up", "warm-up").replace("_", " "),
+      },
+      { title: "GPU-hours", numeric: true, cell: ([, hours]) => hours.toFixed(2) },
+      { title: "Share", numeric: true, cell: ([, hours]) => `${((100 * hours) / total).toFixed(0)} %` },
+    ],
+    uses,
+  );
+}
+
 function meansTable(means) {
   return table(
     [
