@@ -18,11 +18,13 @@ constexpr const char* kLoadFile = "load.json";
 Result<> check_repeats(const Campaign& campaign, const Path& job_logs) {
   const plan::Benchmark& benchmark = campaign.benchmark;
   for (const record::Window& window : record::read_windows(campaign.windows)) {
-    const bool is_met_again = benchmark.search ? window.concurrency >= benchmark.search->low && window.concurrency <= benchmark.search->high
-                                               : has(benchmark.concurrencies, window.concurrency);
+    const bool is_met_again =
+        benchmark.search ? window.concurrency >= benchmark.search->low && window.concurrency <= benchmark.search->high
+                         : has(benchmark.concurrencies, window.concurrency);
     const auto earlier = read_file(job_logs / *Path(window.result_path).begin() / kLoadFile);
     if (!is_met_again || (earlier && *earlier == dump_json(record_to_json(benchmark.load)))) continue;
-    return fail("the job has a point at concurrency {} with other settings, and this would count as its repeat", window.concurrency)
+    return fail("the job has a point at concurrency {} with other settings, and this would count as its repeat",
+                window.concurrency)
         .help("choose other concurrencies, or measure apart from the job with --url and -o");
   }
   return {};
@@ -30,7 +32,8 @@ Result<> check_repeats(const Campaign& campaign, const Path& job_logs) {
 
 }  // namespace
 
-Result<std::vector<record::Point>> run_in_served_job(const plan::Plan& plan, plan::Benchmark benchmark, std::FILE* progress) {
+Result<std::vector<record::Point>> run_in_served_job(const plan::Plan& plan, plan::Benchmark benchmark,
+                                                     std::FILE* progress) {
   const record::JobDirectory job{plan.job_directory};
   if (is_locked(job.bench_lock())) return fail("another `srtctl bench` is measuring job {}", plan.job_id);
   // Where the file system has no locks, it measures all the same.

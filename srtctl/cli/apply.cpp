@@ -1,10 +1,10 @@
 #include "srtctl/base/environment.hpp"
 #include "srtctl/cli/following.hpp"
+#include "srtctl/cli/launch_input.hpp"
+#include "srtctl/cli/submission.hpp"
 #include "srtctl/compile/allocation.hpp"
 #include "srtctl/job/finish.hpp"
 #include "srtctl/job/in_allocation.hpp"
-#include "srtctl/cli/launch_input.hpp"
-#include "srtctl/cli/submission.hpp"
 
 namespace srtctl::cli {
 namespace {
@@ -77,8 +77,12 @@ Command apply_command() {
   std::vector<Option> options = recipe_options(submission_options());
   for (Option& option : options) option.required = false;
   options.push_back({.names = "--here", .help = "Run in the allocation that salloc has given you, and wait"});
-  options.push_back({.names = "--hold-on-failure", .value = "TIME", .help = "Keep a job that fails up for so long, such as 30m, for `srtctl exec`"});
-  options.push_back({.names = "--idle-timeout", .value = "TIME", .help = "End a --serve-only job that nothing has used for so long; 0 never does [default: 1h]"});
+  options.push_back({.names = "--hold-on-failure",
+                     .value = "TIME",
+                     .help = "Keep a job that fails up for so long, such as 30m, for `srtctl exec`"});
+  options.push_back({.names = "--idle-timeout",
+                     .value = "TIME",
+                     .help = "End a --serve-only job that nothing has used for so long; 0 never does [default: 1h]"});
   options.push_back(
       {.names = "TARGET", .help = "With --resume and no -f: the sweep, by its id or folder. Without it, the latest"});
   return {

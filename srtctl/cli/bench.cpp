@@ -3,13 +3,13 @@
 #include "srtctl/base/environment.hpp"
 #include "srtctl/base/json_record.hpp"
 #include "srtctl/bench/limits.hpp"
-#include "srtctl/bench/standalone.hpp"
 #include "srtctl/bench/served_job.hpp"
+#include "srtctl/bench/standalone.hpp"
 #include "srtctl/cli/following.hpp"
 #include "srtctl/job/standing.hpp"
 #include "srtctl/job/visiting.hpp"
-#include "srtctl/plan/task.hpp"
 #include "srtctl/plan/slo.hpp"
+#include "srtctl/plan/task.hpp"
 
 namespace srtctl::cli {
 namespace {
@@ -102,7 +102,8 @@ Result<> move_into_job(const record::JobDirectory& job, const plan::Plan& plan) 
   return job::become(job::on_first_node(plan, std::move(argv)));
 }
 
-Result<std::vector<record::Point>> measure_served_job(Arguments arguments, const record::JobDirectory& job, const plan::Plan& plan) {
+Result<std::vector<record::Point>> measure_served_job(Arguments arguments, const record::JobDirectory& job,
+                                                      const plan::Plan& plan) {
   for (const char* flag : {"--url", "--output", "--gpus"}) {
     if (arguments.has(flag)) return fail("--job fills in {}", flag).as_usage();
   }
@@ -113,17 +114,20 @@ Result<std::vector<record::Point>> measure_served_job(Arguments arguments, const
   const job::Standing standing = job::standing_of_job(job);
   if (standing.url.empty() || standing.held_until)
     return fail("job {} is not serving", plan.job_id).help("`srtctl status` shows its URL once it is");
-  if (!plan.job_id.starts_with("local-") && plan::own_node_name() != plan.hosts.front().name) TRY(move_into_job(job, plan));
+  if (!plan.job_id.starts_with("local-") && plan::own_node_name() != plan.hosts.front().name)
+    TRY(move_into_job(job, plan));
   return bench::run_in_served_job(plan, benchmark, arguments.has("--json") ? stderr : stdout);
 }
 
 Result<std::vector<record::Point>> measure_job(const Arguments& arguments) {
   const record::JobDirectory job{absolute_path(path_of_results(arguments.text("--job")))};
-  if (!path_exists(job.plan())) return fail("`{}` is no job", printable(arguments.text("--job"))).help("give its id or its folder");
+  if (!path_exists(job.plan()))
+    return fail("`{}` is no job", printable(arguments.text("--job"))).help("give its id or its folder");
   const plan::Plan plan = TRY(plan::read_plan(job.plan()));
   if (plan.benchmarks.front().step.empty()) return measure_served_job(arguments, job, plan);
   if (arguments.has("--concurrencies") || arguments.has("--search"))
-    return fail("job {} runs benchmarks of its own", plan.job_id).help("submit one to measure with `apply --serve-only`");
+    return fail("job {} runs benchmarks of its own", plan.job_id)
+        .help("submit one to measure with `apply --serve-only`");
   return bench::run_campaign(TRY(bench::campaign_of_job(job, arguments.text("--benchmark"))));
 }
 

@@ -23,7 +23,9 @@ Command exec_command() {
   return {.name = "exec",
           .group = Group::jobs,
           .summary = "Open a shell in a step's container, with its environment",
-          .details = "A step that has ended gets a new container, with its setup script and installs. The status is the command's.",
+          .details =
+              "A step that has ended gets a new container, with its setup script and installs. The status is the "
+              "command's.",
           .examples = {"srtctl exec 1234 --step decode-0", "srtctl exec 1234 --step decode-0 -- nvidia-smi -L"},
           .options = std::move(options),
           .run = run_exec};

@@ -1,8 +1,8 @@
 #include <sys/ioctl.h>
 #include <unistd.h>
 
-#include "srtctl/base/terminal.hpp"
 #include "srtctl/base/json_record.hpp"
+#include "srtctl/base/terminal.hpp"
 #include "srtctl/cli/following.hpp"
 #include "srtctl/job/standing.hpp"
 #include "srtctl/sweep/summary.hpp"
@@ -41,8 +41,10 @@ Result<StatusPage> status_page(const sweep::Target& target, bool as_json, std::s
     const sweep::Progress progress = TRY(sweep::look_at(*folder));
     if (as_json) return StatusPage{.json = to_json(*folder, progress)};
     const bool is_final = !progress.any_active();
-    return StatusPage{
-        status_table(progress, is_final ? SIZE_MAX : most_rows) + status_line(*folder, progress) + standings_in(progress), {}, is_final};
+    return StatusPage{status_table(progress, is_final ? SIZE_MAX : most_rows) + status_line(*folder, progress) +
+                          standings_in(progress),
+                      {},
+                      is_final};
   }
   const sweep::JobView job = TRY(sweep::look_at(std::get<record::JobDirectory>(target)));
   const std::string where = job.active && job.queued && !job.queued->is_pending()

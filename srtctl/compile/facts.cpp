@@ -19,9 +19,11 @@ void describe_site(Job& job) {
   site.container_timeout_s = Seconds(cluster.container_start_timeout_seconds);
   // Staging reads the weights by itself.
   const bool has_weights_to_read = !job.model.is_remote && job.model.staged.empty();
-  site.read_ahead = enum_named<plan::ReadAhead>(has_weights_to_read ? cluster.read_weights_ahead : "never").value_or(site.read_ahead);
+  site.read_ahead =
+      enum_named<plan::ReadAhead>(has_weights_to_read ? cluster.read_weights_ahead : "never").value_or(site.read_ahead);
   if (const auto& cache = cluster.kernel_cache) {
-    site.kernel_cache = {path_from(site.root, expand_path(cache->dir, job.variables)), cache->max_gigabytes * 1e9, cache->keep_tuning};
+    site.kernel_cache = {path_from(site.root, expand_path(cache->dir, job.variables)), cache->max_gigabytes * 1e9,
+                         cache->keep_tuning};
   }
   for (const auto& [arch, path] : cluster.compute_binaries) {
     site.compute_binaries[arch] = path_from(site.root, expand_path(path, job.variables));

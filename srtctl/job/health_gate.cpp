@@ -23,7 +23,8 @@ HealthGate::HealthGate(const Context& context, const StepGraph& steps, const Nod
   check_progress();
 }
 
-/// Only for `srtctl status`. An engine logs each request, which would count as progress, so its API is only connected to.
+/// Only for `srtctl status`. An engine logs each request, which would count as progress, so its API is only connected
+/// to.
 void HealthGate::listen_for_workers() {
   for (const StepRun& run : steps_.runs()) {
     const plan::Step& step = run.step();
@@ -35,9 +36,9 @@ void HealthGate::listen_for_workers() {
                             .address = context_.plan.find_host(step.nodes[0])->address,
                             .port = port,
                             .path = "/health"};
-    worker_probers_[step.name] = std::make_unique<Prober>(context_.loop, context_.http, std::vector{probe}, nullptr, [this, &step] {
-      context_.journal.record({.type = record::EventType::worker_answered, .step = step.name});
-    });
+    worker_probers_[step.name] = std::make_unique<Prober>(
+        context_.loop, context_.http, std::vector{probe}, nullptr,
+        [this, &step] { context_.journal.record({.type = record::EventType::worker_answered, .step = step.name}); });
   }
 }
 

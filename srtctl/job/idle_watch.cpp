@@ -19,7 +19,8 @@ IdleWatch::IdleWatch(const Context& context, const StepGraph& steps, Callback on
 void IdleWatch::look() {
   const Seconds period = idle_look_period(context_.plan);
   if (!has_gauges_) return timer_.after(period, [this] { judge(logged_bytes(), false); });
-  activity_.ask(period, [this](const ActivityWatch::Reading& server) { judge(server.prompt_tokens, server.requests > 0); });
+  activity_.ask(period,
+                [this](const ActivityWatch::Reading& server) { judge(server.prompt_tokens, server.requests > 0); });
 }
 
 void IdleWatch::judge(double work_done, bool is_working) {

@@ -1,8 +1,8 @@
 #include "srtctl/job/in_allocation.hpp"
 
-#include "srtctl/job/visiting.hpp"
 #include "srtctl/base/environment.hpp"
 #include "srtctl/base/terminal.hpp"
+#include "srtctl/job/visiting.hpp"
 #include "srtctl/launch/compute_program.hpp"
 #include "srtctl/launch/launcher.hpp"
 #include "srtctl/launch/slurm_commands.hpp"
@@ -45,7 +45,8 @@ Result<record::JobDirectory> run_in_allocation(const Frozen& job) {
   process::Command srun = on_first_node(placed, {directory.program(), "supervise", directory.root});
   srun.signal_if_orphaned = SIGUSR2;
   const process::BytesHandler to_terminal = [](std::string_view text) { print(text, stderr); };
-  const auto supervisor = TRY(process::Child::start(loop, srun, {to_terminal, to_terminal}, [&](process::Exit) { loop.stop(); }));
+  const auto supervisor =
+      TRY(process::Child::start(loop, srun, {to_terminal, to_terminal}, [&](process::Exit) { loop.stop(); }));
   const SignalWatch signals(loop, {SIGINT, SIGTERM, SIGHUP}, [&](int) { supervisor->signal(SIGUSR2); });
   loop.run();
   return directory;

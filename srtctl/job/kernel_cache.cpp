@@ -67,7 +67,8 @@ KernelCache::KernelCache(const Context& context, std::vector<plan::Step>& steps,
   }
   const char* unless_cold = warm == wanted.size() ? "warm" : "partly warm";
   const std::string state = warm == 0 ? "cold" : unless_cold;
-  context.journal.tell({.type = record::EventType::kernel_cache, .message = "the kernel cache is " + state, .data = state});
+  context.journal.tell(
+      {.type = record::EventType::kernel_cache, .message = "the kernel cache is " + state, .data = state});
 }
 
 /// The job gets a link or a copy, so that another job's newer archive cannot reach only some of its nodes.
@@ -91,8 +92,8 @@ Result<bool> KernelCache::prepare(const std::string& role, const Entry& entry) c
 
 bool KernelCache::publish(Callback on_done) {
   for (const auto& [role, entry] : entries_) {
-    process::Command command{{"bash", context_.directory.runtime() / "publish-kernels.sh", folder_of(role), entry.archive,
-                              fmt::format("{:.0f}", context_.plan.site.kernel_cache->most_bytes)}};
+    process::Command command{{"bash", context_.directory.runtime() / "publish-kernels.sh", folder_of(role),
+                              entry.archive, fmt::format("{:.0f}", context_.plan.site.kernel_cache->most_bytes)}};
     append(command.argv, entry.parts);
     const auto on_end = [this, on_done, name = role](const Result<process::Output>& done) {
       if (!done || !done->exit.ok()) {

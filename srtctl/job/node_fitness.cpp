@@ -187,7 +187,7 @@ node::AgentRequest agent_request(const plan::Plan& plan, bool is_local) {
                              .list_gpus = !plan.simulated,
                              .follow_gpus = follows_gpus(plan),
                              .may_share_nodes = !is_local && may_share_nodes(plan),
- .reads_local_weights = plan.site.read_ahead == plan::ReadAhead::always};
+                             .reads_local_weights = plan.site.read_ahead == plan::ReadAhead::always};
   request_ports(request, plan);
   if (!is_local) request.names = plan::names_connected_to(plan);
   for (const plan::Host& host : plan.hosts) request.nodes[host.name];

@@ -11,7 +11,12 @@ bool is_any_step(const plan::Step&) { return true; }
 
 Shutdown::Shutdown(const Context& context, StepGraph* steps, NodeWatch& nodes, TelemetryWatch* telemetry,
                    std::function<bool()> keeps_servers, Callback on_done)
-    : steps_(steps), nodes_(nodes), telemetry_(telemetry), keeps_servers_(std::move(keeps_servers)), on_done_(std::move(on_done)), first_turn_(context.loop) {
+    : steps_(steps),
+      nodes_(nodes),
+      telemetry_(telemetry),
+      keeps_servers_(std::move(keeps_servers)),
+      on_done_(std::move(on_done)),
+      first_turn_(context.loop) {
   nodes_.on_ended = [this] { update(); };
   nodes_.stop();
   if (telemetry_) telemetry_->restart_no_more();

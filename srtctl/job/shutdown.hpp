@@ -10,7 +10,8 @@ class Shutdown {
  public:
   /// `steps` and `telemetry` are null if the job never got so far. `on_done` is never called before this returns.
   /// The servers stay up for as long as `keeps_servers` says so; update() asks it again.
-  Shutdown(const Context& context, StepGraph* steps, NodeWatch& nodes, TelemetryWatch* telemetry, std::function<bool()> keeps_servers, Callback on_done);
+  Shutdown(const Context& context, StepGraph* steps, NodeWatch& nodes, TelemetryWatch* telemetry,
+           std::function<bool()> keeps_servers, Callback on_done);
 
   /// To be called whenever a step's state has changed.
   void update();

@@ -28,7 +28,8 @@ Standing standing_of_job(const record::JobDirectory& job) {
   std::set<std::string> answered;
   for (const record::Event& event : record::read_events(job)) {
     if (event.type == record::EventType::phase) phase = enum_named<record::Phase>(event.message);
-    if (phase == record::Phase::benchmark || phase == record::Phase::serving) standing.url = net::http_url(plan->health.address, plan->health.port);
+    if (phase == record::Phase::benchmark || phase == record::Phase::serving)
+      standing.url = net::http_url(plan->health.address, plan->health.port);
     if (event.type == record::EventType::job_held) {
       standing.held_until = event.data["until"].number();
       standing.failure = event.message;

@@ -71,7 +71,8 @@ void StepRun::release() {
 
 void StepRun::check_gate(const Result<>& written) {
   if (!written)
-    context_.fail({.kind = record::Fault::file_system, .summary = written.error().message, .retry = record::Retry::as_is});
+    context_.fail(
+        {.kind = record::Fault::file_system, .summary = written.error().message, .retry = record::Retry::as_is});
 }
 
 void StepRun::tell_start(const std::string& attempt_name) {

@@ -111,7 +111,8 @@ class Supervisor {
     if (journal_.phase() == Phase::serving) check_terminal_steps();
   }
 
-  /// Commands on the bare hosts may make what containers mount. What remains, such as a download, has a container itself.
+  /// Commands on the bare hosts may make what containers mount. What remains, such as a download, has a container
+  /// itself.
   bool hosts_are_prepared() const {
     const auto is_awaited = [](const StepRun& run) {
       return run.step().stage == plan::Stage::prepare && !run.has_been_ready() &&
@@ -163,8 +164,9 @@ class Supervisor {
     if (measures) return benchmarks_->begin();
     if (plan_.idle_timeout_s == Seconds(0)) return;
     idle_.emplace(context_, *steps_, [this] {
-      journal_.tell({.type = record::EventType::interrupted,
-                     .message = fmt::format("the server has been idle for {}; stopping", format_duration(plan_.idle_timeout_s))});
+      journal_.tell(
+          {.type = record::EventType::interrupted,
+           .message = fmt::format("the server has been idle for {}; stopping", format_duration(plan_.idle_timeout_s))});
       if (!ending_.is_near()) ending_.complete();
     });
   }
@@ -212,7 +214,9 @@ class Supervisor {
       if (ending_.verdict().status == Status::completed && has_served)
         keeps_servers_ = kernels_->publish([this] { let_servers_go(); });
     }
-    shutdown_.emplace(context_, steps_ ? &*steps_ : nullptr, *nodes_, telemetry_.get(), [this] { return keeps_servers_; }, [this] { finish(); });
+    shutdown_.emplace(
+        context_, steps_ ? &*steps_ : nullptr, *nodes_, telemetry_.get(), [this] { return keeps_servers_; },
+        [this] { finish(); });
   }
 
   void hold() {
@@ -223,9 +227,9 @@ class Supervisor {
                      .step = cause.step,
                      .message = cause.summary + (cause.evidence.empty() ? "" : ": " + cause.evidence),
                      .data = Json::Object{{"until", unix_now() + plan_.hold_on_failure_s.count()}}});
-    journal_.say(fmt::format("the job is held for {0}; `srtctl exec {1} --step {2}` opens a shell, and `srtctl cancel {1}` ends it",
-                             format_duration(plan_.hold_on_failure_s), plan_.job_id,
-                             plan_.find_step(cause.step) ? cause.step : "NAME"));
+    journal_.say(fmt::format(
+        "the job is held for {0}; `srtctl exec {1} --step {2}` opens a shell, and `srtctl cancel {1}` ends it",
+        format_duration(plan_.hold_on_failure_s), plan_.job_id, plan_.find_step(cause.step) ? cause.step : "NAME"));
     later_.after(plan_.hold_on_failure_s, [this] { let_servers_go(); });
   }
 

@@ -71,8 +71,7 @@ void TelemetryWatch::on_sensors_proved(const std::vector<power::Shortfall>& shor
 
 void TelemetryWatch::update() {
   const auto is_unstarted_exporter = [](const StepRun& run) {
-    return run.step().kind == plan::StepKind::exporter &&
-           (run.awaits_turn() || run.awaits_container());
+    return run.step().kind == plan::StepKind::exporter && (run.awaits_turn() || run.awaits_container());
   };
   if (launched_ || std::ranges::any_of(steps_.runs(), is_unstarted_exporter)) return;
   launched_ = true;

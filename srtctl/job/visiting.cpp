@@ -66,7 +66,8 @@ Result<process::Command> command_for(const record::JobDirectory& job, const Visi
   TRY(launch::write_step_script(plan, step));
   TextMap environment = launch::task_environment(launch::srun_environment(current_environment()), plan, step);
   environment["SRTCTL_VISIT"] = "1";
-  if (plan.job_id.starts_with("local-")) return process::Command{launch::task_command(plan, step), environment, plan.site.root};
+  if (plan.job_id.starts_with("local-"))
+    return process::Command{launch::task_command(plan, step), environment, plan.site.root};
   if (enters) {
     Words argv{"bash", job.runtime() / "enter-container.sh", host->name};
     append(argv, launch::task_command(plan, step));

@@ -119,7 +119,8 @@ std::string batch_script(const plan::Plan& plan) {
 
 Words srun_command(const plan::Plan& plan, const plan::Step& step) {
   // Each of these has a default that a site can change.
-  TextMap options{{"jobid", allocation_of(plan.job_id)}, {"overlap", ""}, {"export", "ALL"}, {"cpu-bind", "none"}, {"wait", "0"}};
+  TextMap options{
+      {"jobid", allocation_of(plan.job_id)}, {"overlap", ""}, {"export", "ALL"}, {"cpu-bind", "none"}, {"wait", "0"}};
   const bool tasks_stand_alone = step.mpi.empty() && step.kind != plan::StepKind::worker;
   options["kill-on-bad-exit"] = tasks_stand_alone ? "0" : "1";
   if (!step.mpi.empty() || step.image.empty()) options["mpi"] = step.mpi.empty() ? "none" : step.mpi;

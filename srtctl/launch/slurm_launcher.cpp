@@ -192,6 +192,8 @@ class SlurmStep : public Launched {
       nodes_started_on_.insert(report.node);
       if (++tasks_started_ != report.tasks) return;
       programs_have_started_ = true;
+      // A signal that came as the container started may have reached no program.
+      if (stopping_) terminator_.request(this);
       return handlers_.on_programs_started();
     }
     running_.erase(report.task);

@@ -121,8 +121,8 @@ Result<> write_step_script(const plan::Plan& plan, const plan::Step& step) {
   return write_file(file, step_script(plan, step), 0600);
 }
 
-// The gate is a file that exists from the start and gains a line. NFS remembers for up to a minute that a file is absent,
-// but looks at one again whenever it is opened.
+// The gate is a file that exists from the start and gains a line. NFS remembers for up to a minute that a file is
+// absent, but looks at one again whenever it is opened.
 Result<> hold_program(const plan::Plan& plan, plan::Step& step) {
   const Path gate = gate_below(record::JobDirectory{plan.job_directory}.runtime(), step);
   step.preamble.insert(0, fmt::format("until read -r _ <{}; do sleep 0.1; done\n",

@@ -46,8 +46,9 @@ struct AgentRequest {
   OrderedMap<NodeNeeds> nodes;
 };
 BOOST_DESCRIBE_STRUCT(AgentRequest, (),
-                      (password, is_local, network_interface, check_clock, list_gpus, follow_gpus, may_share_nodes, reads_local_weights,
-                       movable_ports, port_shifts, port_span, api_port, api_node, names, head, head_watcher, nodes))
+                      (password, is_local, network_interface, check_clock, list_gpus, follow_gpus, may_share_nodes,
+                       reads_local_weights, movable_ports, port_shifts, port_span, api_port, api_node, names, head,
+                       head_watcher, nodes))
 
 /// A port or a GPU that is in use.
 struct Held {

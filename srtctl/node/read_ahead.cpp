@@ -22,7 +22,7 @@ bool is_on_shared_file_system(const Path& path) {
   // NFS, Lustre, GPFS, BeeGFS, Ceph, Weka, PanFS, SMB in two versions, and whatever is mounted through FUSE.
   constexpr std::uint32_t kTypes[] = {0x6969,     0x0BD00BD0, 0x47504653, 0x19830326, 0x00C36400,
                                       0x18031977, 0xAAD7AAEA, 0xFF534D42, 0xFE534D42, 0x65735546};
-  struct statfs system {};
+  struct statfs system{};
   return ::statfs(path.c_str(), &system) == 0 && has(kTypes, static_cast<std::uint32_t>(system.f_type));
 }
 
@@ -88,12 +88,14 @@ std::string read_weights(const std::vector<Path>& files, const std::function<boo
 
 }  // namespace
 
-std::jthread read_ahead(const Path& folder, bool even_if_local, const record::JobDirectory& job, const std::string& node) {
+std::jthread read_ahead(const Path& folder, bool even_if_local, const record::JobDirectory& job,
+                        const std::string& node) {
   return std::jthread([=](const std::stop_token& token) {
     if (!even_if_local && !is_on_shared_file_system(folder)) return;
     const std::vector<Path> files = weight_files(folder);
     if (files.empty()) return;
-    const std::string outcome = read_weights(files, [&] { return token.stop_requested() || path_exists(job.server_ready()); });
+    const std::string outcome =
+        read_weights(files, [&] { return token.stop_requested() || path_exists(job.server_ready()); });
     std::ignore = write_file(job.logs() / fmt::format("read_ahead_{}.out", node), outcome + "\n");
   });
 }

@@ -11,6 +11,7 @@ namespace srtctl::node {
 
 /// Reads the weights in `folder` if they fit in free memory, until the job serves or the thread is asked to stop. Those
 /// on the node's own disk are read only with `even_if_local`. What came of it goes to `logs/read_ahead_NODE.out`.
-std::jthread read_ahead(const Path& folder, bool even_if_local, const record::JobDirectory& job, const std::string& node);
+std::jthread read_ahead(const Path& folder, bool even_if_local, const record::JobDirectory& job,
+                        const std::string& node);
 
 }  // namespace srtctl::node

@@ -109,7 +109,8 @@ struct Site {
 };
 BOOST_DESCRIBE_STRUCT(Site, (),
                       (name, root, underlying_configs, network_interface, compute_arch, compute_binaries, preflight,
-                       signatures, status_endpoints, status_token_env, container_runtime, container_timeout_s, read_ahead, kernel_cache))
+                       signatures, status_endpoints, status_token_env, container_runtime, container_timeout_s,
+                       read_ahead, kernel_cache))
 
 struct Plan {
   int format = kPlanFormat;
@@ -123,12 +124,12 @@ struct Plan {
 
   int nodes = 0;
   int gpus_per_node = 0;
-  std::vector<Host> hosts;      // In the order of the allocation.
-  std::vector<TextMap> sbatch;  // The directives of each component; "" is a bare flag.
-  Seconds time_limit_s{0};      // 0: none.
+  std::vector<Host> hosts;       // In the order of the allocation.
+  std::vector<TextMap> sbatch;   // The directives of each component; "" is a bare flag.
+  Seconds time_limit_s{0};       // 0: none.
   Seconds hold_on_failure_s{0};  // How long a job that has failed keeps its nodes and its other steps.
-  Seconds idle_timeout_s{0};  // Ends a job that only serves. 0: nothing does.
-  TextMap environment;          // Lies under every step's.
+  Seconds idle_timeout_s{0};     // Ends a job that only serves. 0: nothing does.
+  TextMap environment;           // Lies under every step's.
   std::vector<RequiredPath> required_paths;
 
   std::vector<Step> steps;
@@ -161,8 +162,9 @@ struct Plan {
 };
 BOOST_DESCRIBE_STRUCT(Plan, (),
                       (format, variant, swept, name, simulated, job_id, job_directory, site, nodes, gpus_per_node,
-                       hosts, sbatch, time_limit_s, hold_on_failure_s, idle_timeout_s, environment, required_paths, steps, file_texts, files, health,
-                       model, served_model, acceptance_length, benchmarks, activity, telemetry, metadata, identity))
+                       hosts, sbatch, time_limit_s, hold_on_failure_s, idle_timeout_s, environment, required_paths,
+                       steps, file_texts, files, health, model, served_model, acceptance_length, benchmarks, activity,
+                       telemetry, metadata, identity))
 
 Json to_json(const Plan& plan);
 Result<Plan> plan_from_json(Json json);

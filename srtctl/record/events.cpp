@@ -20,7 +20,8 @@ std::string_view meaning_of(EventType type) {
     case EventType::step_held:
       return "The container of `step` was launched ahead of its turn, from `data.image`. Its program waits";
     case EventType::step_started:
-      return "`step` was started on the nodes that `node` lists. `data.image` names its image, if it is still to be unpacked";
+      return "`step` was started on the nodes that `node` lists. `data.image` names its image, if it is still to be "
+             "unpacked";
     case EventType::kernel_cache:
       return "`data` says whether the workers start with kept kernels: `cold`, `warm` or `partly warm`";
     case EventType::worker_answered:

@@ -14,9 +14,10 @@ constexpr int kEventsFormat = 1;
 /// The stretches of a job, in order.
 BOOST_DEFINE_ENUM_CLASS(Phase, queued, node_checks, host_setup, startup, benchmark, serving, teardown, finished)
 
-BOOST_DEFINE_ENUM_CLASS(EventType, job_started, phase, node_checked, node_shared, foreign_server, step_held, step_started,
-                        container_started, step_ready, step_ended, step_restarted, sensors_ready, kernel_cache, worker_answered, healthy,
-                        benchmark_ended, gpu_state, warning, failure, job_held, interrupted, job_ended)
+BOOST_DEFINE_ENUM_CLASS(EventType, job_started, phase, node_checked, node_shared, foreign_server, step_held,
+                        step_started, container_started, step_ready, step_ended, step_restarted, sensors_ready,
+                        kernel_cache, worker_answered, healthy, benchmark_ended, gpu_state, warning, failure, job_held,
+                        interrupted, job_ended)
 
 /// What an event of this type says. docs/formats.md is made from it.
 std::string_view meaning_of(EventType type);

@@ -5,11 +5,14 @@
 namespace srtctl::record {
 namespace {
 
-constexpr std::pair<std::string_view, double GpuHours::*> kUses[] = {
-    {"container start", &GpuHours::container_start}, {"model load", &GpuHours::model_load},
-    {"warm-up", &GpuHours::warm_up}, {"measurement", &GpuHours::measurement},
-    {"evals", &GpuHours::evals}, {"serving", &GpuHours::serving},
-    {"teardown", &GpuHours::teardown}, {"lost", &GpuHours::lost}};
+constexpr std::pair<std::string_view, double GpuHours::*> kUses[] = {{"container start", &GpuHours::container_start},
+                                                                     {"model load", &GpuHours::model_load},
+                                                                     {"warm-up", &GpuHours::warm_up},
+                                                                     {"measurement", &GpuHours::measurement},
+                                                                     {"evals", &GpuHours::evals},
+                                                                     {"serving", &GpuHours::serving},
+                                                                     {"teardown", &GpuHours::teardown},
+                                                                     {"lost", &GpuHours::lost}};
 
 }  // namespace
 

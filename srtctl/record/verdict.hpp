@@ -72,7 +72,7 @@ struct Verdict {
   std::optional<Cause> cause;
   Words warnings;
   std::optional<ContainerTime> containers;
-  std::string kernel_cache;  // "cold", "warm" or "partly warm". Empty if it used none.
+  std::string kernel_cache;           // "cold", "warm" or "partly warm". Empty if it used none.
   std::optional<GpuHours> gpu_hours;  // Of the whole job, also where several recipes shared it.
 };
 BOOST_DESCRIBE_STRUCT(Verdict, (),

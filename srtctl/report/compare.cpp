@@ -106,7 +106,9 @@ class Comparer {
     };
     differ("clients", base.first().client, next.first().client);
     differ("prompt modes", base.first().prompt_mode, next.first().prompt_mode);
-    const auto cache_of = [](const Setting& side) { return side.job->kernel_cache.empty() ? "cold" : side.job->kernel_cache; };
+    const auto cache_of = [](const Setting& side) {
+      return side.job->kernel_cache.empty() ? "cold" : side.job->kernel_cache;
+    };
     differ("kernel caches", cache_of(base), cache_of(next));
     differ("models", base.job->model, next.job->model);
     if (!compared_jobs_.emplace(base.job, next.job).second) return;

@@ -145,8 +145,8 @@ ReportedJob report_on(plan::Plan plan, const record::JobDirectory& directory, co
                    .topology = topology_of(plan),
                    .image = plan.metadata["model"]["container"].text(),
                    .swept = plan.swept,
-.kernel_cache = ending.kernel_cache,
-.gpu_hours = hours},
+                   .kernel_cache = ending.kernel_cache,
+                   .gpu_hours = hours},
                   directory.root};
   results::ResultFiles unused;
   job.engine_load = record::read_engine_loads(directory);

@@ -53,7 +53,8 @@ struct ListedJob {
 };
 BOOST_DESCRIBE_STRUCT(ListedJob, (),
                       (id, name, variant, status, simulated, model, gpu_type, allocated_gpus, started_at, ended_at,
-                       cause, warnings, benchmarks, startup, superseded, topology, image, swept, member, kernel_cache, gpu_hours))
+                       cause, warnings, benchmarks, startup, superseded, topology, image, swept, member, kernel_cache,
+                       gpu_hours))
 
 struct ReportedJob : ListedJob {
   Path directory;

@@ -19,7 +19,8 @@ class Timekeeper {
     if (event.type == phase) phase_ = enum_named<record::Phase>(event.message).value_or(phase_);
     if (event.type == job_held) is_held_ = true;
     if (event.type == benchmark_ended && turn_ + 1 < turns_.size()) ++turn_;
-    if ((event.type == step_started || event.type == step_held) && event.data.contains("image")) unpacking_.insert(event.step);
+    if ((event.type == step_started || event.type == step_held) && event.data.contains("image"))
+      unpacking_.insert(event.step);
     if (event.type == container_started || event.type == step_ended) unpacking_.erase(event.step);
   }
 
@@ -32,7 +33,7 @@ class Timekeeper {
         if (point.benchmark == benchmark.name) seconds += point.summary["duration"].number().value_or(0);
       }
       const double measured = std::clamp(in_gpu_hours(seconds), 0.0, turns_[index]);
-      double GpuHours::*rest = measured > 0 ? &GpuHours::warm_up : &GpuHours::measurement;
+      double GpuHours::* rest = measured > 0 ? &GpuHours::warm_up : &GpuHours::measurement;
       if (benchmark.client == plan::Client::eval) rest = &GpuHours::evals;
       if (benchmark.step.empty()) rest = &GpuHours::serving;
       hours_.measurement += measured;
@@ -72,7 +73,8 @@ class Timekeeper {
 
 bool has_delivered(const record::Verdict& verdict) {
   return verdict.status == record::Status::completed || std::ranges::any_of(verdict.points, &record::Point::valid) ||
-         std::ranges::count(verdict.benchmarks, record::BenchmarkStatus::completed, &record::BenchmarkOutcome::status) > 0;
+         std::ranges::count(verdict.benchmarks, record::BenchmarkStatus::completed, &record::BenchmarkOutcome::status) >
+             0;
 }
 
 }  // namespace

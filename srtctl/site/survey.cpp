@@ -167,7 +167,8 @@ Result<std::string> propose_cluster_file(const std::string& wanted) {
   return "# Made from what sinfo shows. `srtctl doctor` checks it, and `srtctl schema --cluster` lists every key.\n" +
          (others.empty() ? "" : fmt::format("# Other partitions: {}.\n", join(others, ", "))) +
          describe_partition(*chosen) + describe_container_runtime() +
-         "# Keep the kernels that engines compile, so that the next job starts sooner. A relative folder lies in the root.\n"
+         "# Keep the kernels that engines compile, so that the next job starts sooner. A relative folder lies in the "
+         "root.\n"
          "kernel_cache: {dir: kernel-cache}\n"
          "\n# What recipes call a model or an image, and where that is here.\n"
          "# model_paths: {my-model: /shared/models/my-model}\n"

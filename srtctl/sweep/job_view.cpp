@@ -48,7 +48,8 @@ Words JobView::awaited_containers() const {
   if (verdict || !active) return {};
   Words steps;
   for (const record::Event& event : record::read_events(directory)) {
-    const bool is_a_launch = event.type == record::EventType::step_started || event.type == record::EventType::step_held;
+    const bool is_a_launch =
+        event.type == record::EventType::step_started || event.type == record::EventType::step_held;
     if (is_a_launch && event.data.contains("image")) add_once(steps, event.step);
     if (event.type == record::EventType::container_started || event.type == record::EventType::step_ended)
       std::erase(steps, event.step);

@@ -79,7 +79,9 @@ record::GpuHours gpu_hours_of(const Progress& progress) {
     for (const JobView& job : item.jobs) {
       if (!job.verdict || job.verdict->started_at == 0 || !counted.insert(job.directory.root).second) continue;
       // A member's own verdict may say that it delivered nothing, where the job did.
-      hours += results::recall_gpu_hours(job.directory, job.member ? record::read_verdict(job.directory.verdict()).value_or(*job.verdict) : *job.verdict);
+      hours += results::recall_gpu_hours(
+          job.directory,
+          job.member ? record::read_verdict(job.directory.verdict()).value_or(*job.verdict) : *job.verdict);
     }
   }
   return hours;
@@ -144,7 +146,8 @@ std::string final_account(const Folder& folder, const Progress& progress) {
   std::string text = format_table({"name", "outcome", "points", "missing", "jobs", "cause"}, rows) + "\n" +
                      status_line(folder, progress);
   text += fmt::format("{} of {} delivered\n", expected - missing, count_of(expected, "point"));
-  text += fmt::format("GPU-hours{}: {}\n", progress.state.simulated ? ", had they been real" : "", gpu_hours_of(progress).describe());
+  text += fmt::format("GPU-hours{}: {}\n", progress.state.simulated ? ", had they been real" : "",
+                      gpu_hours_of(progress).describe());
   if (!progress.succeeded()) text += fmt::format("to run what is missing: srtctl apply --resume {}\n", folder.root);
   return text + fmt::format("sweep: {}\n", folder.root);
 }

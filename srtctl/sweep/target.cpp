@@ -77,7 +77,8 @@ Result<bool> cancel(const record::JobDirectory& job) {
   const JobView view = TRY(look_at(job));
   if (!view.active || view.verdict) return false;
   if (!view.queued)
-    return fail("job {} runs from a terminal, and has no place in Slurm's queue", view.id).help("press Ctrl-C where it was started");
+    return fail("job {} runs from a terminal, and has no place in Slurm's queue", view.id)
+        .help("press Ctrl-C where it was started");
   TRY(controller_of(job).cancel({view.id}));
   // A job that never ran cannot move its sweep on, and others may be waiting for it.
   const std::optional<Folder> sweep = sweep_of(job);

@@ -23,13 +23,15 @@ class Debugging : public LabTest {
     ASSERT_EQ(submitted.status, 0) << submitted;
   }
   Outcome bench(const std::string& concurrencies, const std::string& isl = "32") {
-    return lab_->srtctl({"bench", "--job", "1", "--prompt-mode=ids", "--vocab-size=1000", "--isl", isl, "--osl=8", "--concurrencies", concurrencies});
+    return lab_->srtctl({"bench", "--job", "1", "--prompt-mode=ids", "--vocab-size=1000", "--isl", isl, "--osl=8",
+                         "--concurrencies", concurrencies});
   }
   bool eventually_serves() const {
     return eventually([&] { return contains(lab_->srtctl({"status", "1"}).out, "url:"); });
   }
   Outcome in_allocation(const std::string& script) {
-    return lab_->login({"salloc", "--nodes=3", "--gpus-per-node=4", "--exclusive", "bash", "-c", script, srtctl_program()});
+    return lab_->login(
+        {"salloc", "--nodes=3", "--gpus-per-node=4", "--exclusive", "bash", "-c", script, srtctl_program()});
   }
 
   std::optional<Lab> lab_;
@@ -37,18 +39,19 @@ class Debugging : public LabTest {
 };
 
 TEST_F(Debugging, AFailedJobIsHeldAndItsContainersCanBeEntered) {
-  apply({"--hold-on-failure", "10m"},
-        {"roles.prefill.env.AT_START=open('/usr/left-by-the-engine', 'w').write('here')",
-         "roles.decode.env.AT_START=time.sleep(3); raise RuntimeError('no weights')"});
+  apply({"--hold-on-failure", "10m"}, {"roles.prefill.env.AT_START=open('/usr/left-by-the-engine', 'w').write('here')",
+                                       "roles.decode.env.AT_START=time.sleep(3); raise RuntimeError('no weights')"});
   ASSERT_TRUE(job_.eventually_has_event("job_held")) << job_.own_log();
   ASSERT_TRUE(job_.eventually_has_event("step_ended", "decode-0"));
-  EXPECT_THAT(lab_->srtctl({"status", "1"}).out, AllOf(HasSubstr("RuntimeError: no weights"), HasSubstr("held:     until ")));
+  EXPECT_THAT(lab_->srtctl({"status", "1"}).out,
+              AllOf(HasSubstr("RuntimeError: no weights"), HasSubstr("held:     until ")));
 
   const std::string look = "cat /usr/left-by-the-engine; echo \" $(hostname) $AWKWARD\"; ls /model; exit 7";
   const Outcome alive = lab_->srtctl({"exec", "1", "--step", "prefill-0", "--", "sh", "-c", look});
   EXPECT_EQ(alive.out, "here node01 a,b \"c\" 'd' $HOME `id`\n\\\nconfig.json\n") << alive;
   EXPECT_EQ(alive.status, 7);
-  const Outcome ended = lab_->login({"bash", "-c", "echo 'hostname; ls /model; echo $AT_START' | $0 exec 1 --step decode-0", srtctl_program()});
+  const Outcome ended = lab_->login(
+      {"bash", "-c", "echo 'hostname; ls /model; echo $AT_START' | $0 exec 1 --step decode-0", srtctl_program()});
   EXPECT_THAT(ended.out, StartsWith("node02\nconfig.json\ntime.sleep")) << ended;
   EXPECT_THAT(lab_->srtctl({"exec", "1", "--step", "nope"}).err, HasSubstr("it has "));
 
@@ -69,12 +72,14 @@ TEST_F(Debugging, AHoldEndsByItself) {
 }
 
 TEST_F(Debugging, StatusNamesTheMissingWorkersAndTheirLastWords) {
-  apply({}, {"roles.decode.env.AT_START=print('shard 1/9\\rshard 2/9', os.environ['HF_TOKEN'], flush=True); time.sleep(600)"});
+  apply({}, {"roles.decode.env.AT_START=print('shard 1/9\\rshard 2/9', os.environ['HF_TOKEN'], flush=True); "
+             "time.sleep(600)"});
   ASSERT_TRUE(job_.eventually_has_event("worker_answered", "prefill-0")) << job_.own_log();
   ASSERT_TRUE(job_.eventually_has_event("worker_answered", "prefill-1"));
   ASSERT_TRUE(eventually([&] { return contains(job_.log("node02_decode_w0.out"), "shard"); }));
   for (const Words& words : {Words{"status", "1"}, Words{"status"}}) {
-    EXPECT_THAT(lab_->srtctl(words).out, AllOf(HasSubstr("missing:  decode-0 on node02: shard 2/9 REDACTED\n"), Not(HasSubstr("missing:  prefill"))));
+    EXPECT_THAT(lab_->srtctl(words).out, AllOf(HasSubstr("missing:  decode-0 on node02: shard 2/9 REDACTED\n"),
+                                               Not(HasSubstr("missing:  prefill"))));
   }
   EXPECT_THAT(lab_->srtctl({"status", "1", "--json"}).json()["missing_workers"].items(), SizeIs(1));
 }
@@ -104,7 +109,8 @@ TEST_F(Debugging, AForgottenServerEndsButNotWhileItIsMeasured) {
   apply({"--serve-only", "--idle-timeout", "4s"});
   ASSERT_TRUE(eventually_serves()) << job_.own_log();
   // Sixty requests of a tenth of a second each.
-  const Outcome measured = lab_->srtctl({"bench", "--job", "1", "--prompt-mode=ids", "--vocab-size=1000", "--isl=32", "--osl=8", "--concurrencies=1", "--num-prompts-mult=60"});
+  const Outcome measured = lab_->srtctl({"bench", "--job", "1", "--prompt-mode=ids", "--vocab-size=1000", "--isl=32",
+                                         "--osl=8", "--concurrencies=1", "--num-prompts-mult=60"});
   EXPECT_EQ(measured.status, 0) << measured;
   const Outcome done = lab_->srtctl({"wait", "1"});
   EXPECT_EQ(done.status, 0) << done;
@@ -112,19 +118,24 @@ TEST_F(Debugging, AForgottenServerEndsButNotWhileItIsMeasured) {
 }
 
 TEST_F(Debugging, JobsRunOneAfterAnotherInTheUsersAllocation) {
-  const Outcome done = in_allocation("$0 apply -f recipe.yaml --here --set 'roles.decode.env.AT_START=exit(3)'; echo first $?; $0 apply -f recipe.yaml --here");
+  const Outcome done = in_allocation(
+      "$0 apply -f recipe.yaml --here --set 'roles.decode.env.AT_START=exit(3)'; echo first $?; $0 apply -f "
+      "recipe.yaml --here");
   EXPECT_EQ(done.status, 0) << done;
-  EXPECT_THAT(done.out, AllOf(HasSubstr("job alloc-1-1 (containers): failed"), HasSubstr("first 1"), HasSubstr("job alloc-1-2 (containers): completed")));
+  EXPECT_THAT(done.out, AllOf(HasSubstr("job alloc-1-1 (containers): failed"), HasSubstr("first 1"),
+                              HasSubstr("job alloc-1-2 (containers): completed")));
   EXPECT_EQ(lab_->login({"squeue", "--noheader", "--states=all", "--format=%i"}).out, "1\n");
   EXPECT_EQ(lab_->srtctl({"wait", "alloc-1-2"}).status, 0);
 
-  EXPECT_THAT(in_allocation("$0 apply -f recipe.yaml --simulate").err, HasSubstr("you are in allocation 2, and this queues another job"));
+  EXPECT_THAT(in_allocation("$0 apply -f recipe.yaml --simulate").err,
+              HasSubstr("you are in allocation 2, and this queues another job"));
   EXPECT_THAT(lab_->srtctl({"apply", "-f", "recipe.yaml", "--here"}).err, HasSubstr("needs an allocation"));
 }
 
 TEST_F(Debugging, ASignalEndsTheJobAndLeavesTheAllocation) {
   const Outcome done = in_allocation(
-      "$0 apply -f recipe.yaml --here --serve-only & until grep -qs '\"serving\"}' outputs/alloc-1-1/events.jsonl; do sleep 0.1; done; "
+      "$0 apply -f recipe.yaml --here --serve-only & until grep -qs '\"serving\"}' outputs/alloc-1-1/events.jsonl; do "
+      "sleep 0.1; done; "
       "$0 exec alloc-1-1 --step decode-0 hostname; kill $!; wait $! && srun --nodes=1 echo still mine");
   EXPECT_THAT(done.out, AllOf(StartsWith("node02\n"), HasSubstr("completed"), HasSubstr("still mine"))) << done;
   EXPECT_THAT(lab_->unpacked_containers(), IsEmpty());

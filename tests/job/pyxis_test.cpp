@@ -105,7 +105,7 @@ TEST_F(Pyxis, AProgramThatIgnoresSigtermIsKilledAndItsImageIsStillDeleted) {
 }
 
 TEST_F(Pyxis, ACrashIsKnownBeforeItsImageIsDeleted) {
-  ASSERT_EQ(lab_->srtctl(with_edits({"apply", "-f", "recipe.yaml"},
+  ASSERT_EQ(lab_->srtctl(with_edits({"apply", "-f", "recipe.yaml", "--serve-only"},
                                     {"roles.agg.env.ENROOT_LAB_END_DELAY='8'",
                                      "roles.agg.env.AT_START=os.kill(os.getpid(), signal.SIGSEGV)"}))
                 .status,

@@ -26,8 +26,9 @@ class Starting : public LabTest {
     const std::string recipe = lab.read("recipe.yaml");
     lab.write("custom.yaml", recipe.substr(0, recipe.find("benchmark:")) + "benchmark: {type: custom}\n");
     cluster_ = lab.read("srtslurm.yaml");
-    lab.add_to_image("/usr/lib/python3/dist-packages/dynamo/sglang.py",
-                     std::string(kCompilingEngine) + must(read_file(source_root() / "tests/job/stand_ins/dynamo/sglang.py")));
+    lab.add_to_image(
+        "/usr/lib/python3/dist-packages/dynamo/sglang.py",
+        std::string(kCompilingEngine) + must(read_file(source_root() / "tests/job/stand_ins/dynamo/sglang.py")));
   }
   JobFiles apply(const Words& edits = {}, int status = 0) {
     Words words{"apply", "-f", "recipe.yaml", "--wait", "--unset=telemetry"};
@@ -49,7 +50,8 @@ TEST_F(Starting, ContainersStartTogetherAndProgramsInTheirOrder) {
   lab_->environment["ENROOT_LAB_START_DELAY"] = "2";
   const JobFiles job = apply({"benchmark.command=test -e /logs/server_ready.json"});
   Words order;
-  for (const record::Event& event : record::read_events(job)) order.push_back(fmt::format("{} {}", name_of(event.type), event.step));
+  for (const record::Event& event : record::read_events(job))
+    order.push_back(fmt::format("{} {}", name_of(event.type), event.step));
   const auto position = [&](const std::string& what) {
     EXPECT_THAT(order, Contains(what));
     return std::ranges::find(order, what) - order.begin();
@@ -63,7 +65,9 @@ TEST_F(Starting, ContainersStartTogetherAndProgramsInTheirOrder) {
 
 TEST_F(Starting, AProgramWhoseTurnNeverComesIsNeverRun) {
   lab_->add_to_image("/usr/local/bin/never-listens", "#!/bin/sh\nexit 3\n");
-  const JobFiles job = apply({"services=[{name: store, command: [never-listens], start: before_workers, critical: true, readiness: {port: 7777}}]"}, 1);
+  const JobFiles job = apply({"services=[{name: store, command: [never-listens], start: before_workers, critical: "
+                              "true, readiness: {port: 7777}}]"},
+                             1);
   EXPECT_EQ(job.cause().step, "store");
   EXPECT_THAT(job.read_verdict().warnings, Not(Contains(HasSubstr("was killed"))));
   EXPECT_THAT(lab_->unpacked_containers(), IsEmpty());
@@ -73,7 +77,9 @@ TEST_F(Starting, AProgramWhoseTurnNeverComesIsNeverRun) {
 TEST_F(Starting, ABenchmarksBrokenImageEndsTheJobBeforeTheLoad) {
   lab_->make_image_file("bare.sqsh");
   lab_->write("bare.sqsh.d/etc/no-shell", "");
-  const JobFiles job = apply({"roles.decode.env.ENROOT_LAB_START_DELAY='5'", "benchmark.command=echo", "benchmark.container_image=./bare.sqsh"}, 1);
+  const JobFiles job = apply({"roles.decode.env.ENROOT_LAB_START_DELAY='5'", "benchmark.command=echo",
+                              "benchmark.container_image=./bare.sqsh"},
+                             1);
   EXPECT_EQ(job.cause().step, "benchmark");
   EXPECT_THAT(job.cause().evidence, HasSubstr("failed to execute: /bin/sh"));
   EXPECT_THAT(job.events_of_type("healthy"), IsEmpty());
@@ -99,12 +105,14 @@ TEST_F(Starting, KernelsAreKeptForTheNextJobAndTuningIsNot) {
   const JobFiles warm = apply();
   EXPECT_EQ(warm.read_verdict().kernel_cache, "warm");
   EXPECT_THAT(warm.log("node02_decode_w0.out"), HasSubstr("['decode.cubin']"));
-  for (const char* log : {"node01_prefill_w0.out", "node01_prefill_w1.out"}) EXPECT_THAT(warm.log(log), HasSubstr("['prefill.cubin']"));
+  for (const char* log : {"node01_prefill_w0.out", "node01_prefill_w1.out"})
+    EXPECT_THAT(warm.log(log), HasSubstr("['prefill.cubin']"));
   EXPECT_THAT(archives(), SizeIs(2));
   EXPECT_THAT(lab_->leftover_processes(), IsEmpty());
   EXPECT_THAT(lab_->srtctl({"compare", "1", "2"}).out, HasSubstr("different kernel caches: cold, and warm"));
 
-  EXPECT_THAT(apply({"roles.decode.env.TRITON_CACHE_DIR=/tmp/own"}).log("node02_decode_w0.out"), HasSubstr("found in /tmp/own []"));
+  EXPECT_THAT(apply({"roles.decode.env.TRITON_CACHE_DIR=/tmp/own"}).log("node02_decode_w0.out"),
+              HasSubstr("found in /tmp/own []"));
   lab_->make_image_file("other.sqsh");
   EXPECT_EQ(apply({"roles.decode.container=./other.sqsh"}).read_verdict().kernel_cache, "partly warm");
 }

@@ -95,7 +95,8 @@ Json first_manifest(const plan::Plan& plan) {
   store_expectations(manifest, expectations_of(plan));
   for (const plan::Benchmark& benchmark : plan.benchmarks) {
     // What is measured by hand is not known in advance either.
-    if (benchmark.search || benchmark.step.empty()) manifest.edit_members()["searches"].push_back(benchmark.is_listed ? benchmark.name : "");
+    if (benchmark.search || benchmark.step.empty())
+      manifest.edit_members()["searches"].push_back(benchmark.is_listed ? benchmark.name : "");
   }
   sign_manifest(manifest, plan.simulated);
   return manifest;
