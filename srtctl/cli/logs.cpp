@@ -3,7 +3,6 @@
 #include "srtctl/base/terminal.hpp"
 #include "srtctl/cli/following.hpp"
 #include "srtctl/job/finish.hpp"
-#include "srtctl/job/log_follower.hpp"
 #include "srtctl/launch/step_script.hpp"
 
 namespace srtctl::cli {
@@ -36,51 +35,87 @@ Result<std::vector<sweep::JobView>> jobs_of_target(const sweep::Target& target) 
   return jobs;
 }
 
+/// Prints logs of any size, one piece at a time, and stops between two pieces when it is interrupted.
 class LogPrinter {
  public:
-  explicit LogPrinter(std::string step) : step_(std::move(step)) {}
+  LogPrinter(std::string step, Interrupts& interrupts) : step_(std::move(step)), interrupts_(interrupts) {}
 
   Result<> add(const std::vector<sweep::JobView>& jobs) {
     for (const sweep::JobView& job : jobs) {
       for (const Path& file : TRY(logs_of(job.directory, step_))) {
-        if (!known_.insert(file).second) continue;
-        followers_.emplace_back(file, [this, prefix = jobs.size() > 1 ? job.id + "| " : ""](std::string_view line) {
-          text_.append(prefix).append(is_terminal_ ? printable(line) : line).append("\n");
-        });
+        if (known_files_.insert(file).second) logs_.push_back({file, jobs.size() > 1 ? job.id + "| " : ""});
       }
     }
     return {};
   }
 
-  void print_news() {
-    for (job::LogFollower& follower : followers_) {
-      while (follower.poll()) print(std::exchange(text_, {}));
+  /// A line without an end waits for it, unless this `is_last`. False if a signal came.
+  bool print_news(bool is_last) {
+    for (Log& log : logs_) {
+      // A log that grows faster than it is printed must leave the others their turns.
+      const std::size_t size = size_of_file(log.file);
+      while (log.printed < size && print_piece(log, is_last)) {
+        if (interrupts_.wait()) return false;
+      }
     }
+    return true;
   }
 
  private:
+  struct Log {
+    Path file;
+    std::string prefix;
+    std::size_t printed = 0;
+    bool is_within_line = false;  // A line that is longer than a piece has been begun.
+  };
+
+  bool print_piece(Log& log, bool is_last) const {
+    std::string piece = read_part(log.file, log.printed, kMebibyte);
+    const bool is_end = piece.size() < kMebibyte;
+    const std::size_t whole_lines = piece.rfind('\n') + 1;
+    if (is_end ? !is_last : whole_lines > 0) piece.resize(whole_lines);
+    if (piece.empty()) return false;
+    log.printed += piece.size();
+    if (is_last && piece.back() != '\n' && log.printed >= size_of_file(log.file)) piece += '\n';
+    print(log.prefix.empty() && !is_terminal_ ? piece : dressed(piece, log));
+    log.is_within_line = piece.back() != '\n';
+    return true;
+  }
+
+  std::string dressed(std::string_view piece, const Log& log) const {
+    std::string text;
+    for (bool continues = log.is_within_line; !piece.empty(); continues = false) {
+      const std::string_view line = piece.substr(0, piece.find('\n'));
+      if (!continues) text += log.prefix;
+      text += is_terminal_ ? printable(line) : std::string(line);
+      if (line.size() < piece.size()) text += '\n';
+      piece.remove_prefix(std::min(line.size() + 1, piece.size()));
+    }
+    return text;
+  }
+
   std::string step_;
+  Interrupts& interrupts_;
   bool is_terminal_ = is_terminal(stdout);
-  std::set<Path> known_;
-  std::vector<job::LogFollower> followers_;
-  std::string text_;
+  std::set<Path> known_files_;
+  std::vector<Log> logs_;
 };
 
 Result<int> run_logs(const Arguments& arguments) {
   const sweep::Target target = TRY(read_target(arguments));
-  LogPrinter printer(arguments.text("--step"));
   Interrupts interrupts;
+  LogPrinter printer(arguments.text("--step"), interrupts);
   for (auto jobs = TRY(jobs_of_target(target));; jobs = jobs_of_target(target).value_or(jobs)) {
     TRY(printer.add(jobs));
-    printer.print_news();
-    if (!arguments.has("--follow") || std::ranges::none_of(jobs, &sweep::JobView::active)) return kSuccess;
+    const bool is_last = !arguments.has("--follow") || std::ranges::none_of(jobs, &sweep::JobView::active);
+    if (!printer.print_news(is_last)) return arguments.has("--follow") ? kSuccess : interrupts.exit_status();
+    if (is_last) return kSuccess;
     const auto is_ending = [](const sweep::JobView& job) {
       return !job.active || path_exists(job.directory.verdict());
     };
     const Instant asked = now();
     do {
-      if (interrupts.wait(kLogsPeriod)) return kSuccess;
-      printer.print_news();
+      if (interrupts.wait(kLogsPeriod) || !printer.print_news(false)) return kSuccess;
     } while (since(asked) < kLogsQueuePeriod && !std::ranges::all_of(jobs, is_ending));
   }
 }

@@ -1,5 +1,9 @@
 #include <arpa/inet.h>
 
+#include <map>
+#include <mutex>
+
+#include "srtctl/base/compression.hpp"
 #include "srtctl/base/terminal.hpp"
 #include "srtctl/cli/recipe_input.hpp"
 #include "srtctl/job/secret_mask.hpp"
@@ -53,21 +57,46 @@ Result<Json> accepted_plan(const std::string& file, const compile::Variant& vari
   return json;
 }
 
+/// The text of `element` as it stands in an array.
+std::string as_array_element(Json element, int indent) {
+  Json::Array array;
+  array.push_back(std::move(element));
+  const std::string text = dump_json(std::move(array), {.indent = indent});
+  const std::size_t bracket = indent > 0 ? 2 : 1;
+  return text.substr(bracket, text.size() - 2 * bracket);
+}
+
 Result<int> run_plan(const Arguments& arguments) {
   std::vector<plan::Host> hosts;
   if (arguments.has("--hosts")) hosts = TRY(read_hosts_file(arguments.text("--hosts")));
   const std::string job_id =
       arguments.has("--job-id") ? arguments.text("--job-id") : std::string(plan::kJobIdReference);
-  const CompiledRecipes compiled = TRY(compile_recipes(arguments));
-  Json::Array plans;
+  const int indent = arguments.has("--json") ? 0 : 2;
+  const auto packed = [&](Json plan) { return compressed(as_array_element(std::move(plan), indent)); };
+
+  // Nothing is printed until all is known to be printable, so the plans wait, compressed.
+  std::map<std::pair<std::string, std::string>, Result<std::string>> accepted;
+  std::mutex accepting;
+  const auto take_plan = [&](const std::string& file, const compile::Variant& variant) {
+    Result<std::string> element = accepted_plan(file, variant, job_id, hosts).map(packed);
+    const std::lock_guard lock(accepting);
+    accepted.emplace(std::pair(file, variant.label), std::move(element));
+  };
+  const CompiledRecipes compiled = TRY(compile_recipes(arguments, {.take_plan = take_plan}));
+  Words elements;
   for (const compile::Compilation& file : compiled.files) {
-    if (file.diagnostics.has_errors()) plans.push_back(rejected_plan(file.file, "", file.diagnostics));
+    if (file.diagnostics.has_errors()) elements.push_back(packed(rejected_plan(file.file, "", file.diagnostics)));
     for (const compile::Variant& variant : file.variants) {
-      plans.push_back(variant.plan ? TRY(accepted_plan(file.file, variant, job_id, hosts))
-                                   : rejected_plan(file.file, variant.label, variant.diagnostics));
+      auto plan = accepted.extract({file.file, variant.label});
+      elements.push_back(plan ? TRY(std::move(plan.mapped()))
+                              : packed(rejected_plan(file.file, variant.label, variant.diagnostics)));
     }
   }
-  print(dump_json(std::move(plans), {.indent = arguments.has("--json") ? 0 : 2}) + "\n");
+  const std::string line_break = indent > 0 && !elements.empty() ? "\n" : "";
+  const std::string comma = indent > 0 ? ",\n" : ", ";
+  print("[" + line_break);
+  for (std::size_t i = 0; i < elements.size(); ++i) print((i > 0 ? comma : "") + TRY(decompressed(elements[i])));
+  print(line_break + "]\n");
   return compiled.has_errors ? kFailure : kSuccess;
 }
 

@@ -25,10 +25,10 @@ void collect_recipe_files(const Path& folder, std::vector<RecipeName>& recipes) 
   }
 }
 
-compile::Compilation compile_named(const RecipeName& recipe, const compile::Settings& settings) {
+compile::Compilation compile_named(const RecipeName& recipe, const compile::Settings& settings, const compile::PlanTaker& take) {
   compile::Compilation unread{.file = recipe.file};
   auto source = read_recipe_source(recipe.file, unread.diagnostics);
-  return source ? compile::compile(*std::move(source), recipe.selector, settings) : unread;
+  return source ? compile::compile_each_variant(*std::move(source), recipe.selector, settings, take) : unread;
 }
 
 RecipeName split_selector(const std::string& argument) {
@@ -134,10 +134,9 @@ std::optional<Source> read_recipe_source(const Path& file, Diagnostics& diagnost
   return source;
 }
 
-std::vector<compile::Compilation> compile_all(const std::vector<RecipeName>& recipes,
-                                              const compile::Settings& settings) {
+std::vector<compile::Compilation> compile_all(const std::vector<RecipeName>& recipes, const compile::Settings& settings, const compile::PlanTaker& take) {
   std::vector<compile::Compilation> files(recipes.size());
-  parallel_for(recipes.size(), [&](std::size_t i) { files[i] = compile_named(recipes[i], settings); });
+  parallel_for(recipes.size(), [&](std::size_t i) { files[i] = compile_named(recipes[i], settings, take); });
   return files;
 }
 
@@ -159,7 +158,7 @@ Result<CompiledRecipes> compile_recipes(const Arguments& arguments, const Recipe
   if (use.is_local && !use.simulated) settings.cluster.container_runtime = name_of(plan::ContainerRuntime::none);
   settings.keep_yaml = use.launching;
   warn_of_dropped_files(arguments.list("--file"));
-  compiled.files = compile_all(TRY(find_recipes({arguments.text("--file")})), settings);
+  compiled.files = compile_all(TRY(find_recipes({arguments.text("--file")})), settings, use.take_plan);
   std::string first_error;
   for (const compile::Compilation& file : compiled.files) {
     const Diagnostics findings = file.findings();

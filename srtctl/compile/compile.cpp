@@ -5,6 +5,7 @@
 #include "srtctl/compile/allocation.hpp"
 #include "srtctl/compile/bare_nodes.hpp"
 #include "srtctl/compile/benchmarks/benchmark.hpp"
+#include "srtctl/compile/each_variant.hpp"
 #include "srtctl/compile/engine_metrics.hpp"
 #include "srtctl/compile/facts.hpp"
 #include "srtctl/compile/frontends/frontend.hpp"
@@ -107,7 +108,7 @@ Variant compile_variant(yaml::Node tree, const recipe::Choice& choice, const Sou
 }
 
 Compilation compile_parsed(yaml::Document document, std::string_view selector, const Settings& settings,
-                           Diagnostics found) {
+                           Diagnostics found, const PlanTaker& take) {
   Compilation result{.file = document.source->name, .diagnostics = std::move(found)};
   const yaml::Document unedited = settings.keep_yaml ? document : yaml::Document{};
   yaml::Node& root = document.root;
@@ -135,6 +136,9 @@ Compilation compile_parsed(yaml::Document document, std::string_view selector, c
       break;
     }
     if (settings.keep_yaml) variant.resolved_yaml = yaml::write(resolve_variant(as_written, choice));
+    if (!take || !variant.plan) continue;
+    take(result.file, variant);
+    variant.plan.reset();
   }
   return result;
 }
@@ -166,17 +170,21 @@ Diagnostics Compilation::findings() const {
 }
 
 Compilation compile(Source source, std::string_view selector, const Settings& settings) {
+  return compile_each_variant(std::move(source), selector, settings, {});
+}
+
+Compilation compile_each_variant(Source source, std::string_view selector, const Settings& settings, const PlanTaker& take) {
   Compilation unread{.file = source.name};
   auto document = yaml::parse(std::move(source), unread.diagnostics);
   if (!document) return unread;
   const auto original = document->source;
-  Compilation result = compile_parsed(*std::move(document), selector, settings, std::move(unread.diagnostics));
+  Compilation result = compile_parsed(*std::move(document), selector, settings, std::move(unread.diagnostics), take);
   if (settings.keep_yaml && settings.edits.empty()) result.source_yaml = original->text;
   return result;
 }
 
 Compilation compile(yaml::Document document, std::string_view selector, const Settings& settings) {
-  return compile_parsed(std::move(document), selector, settings, {});
+  return compile_parsed(std::move(document), selector, settings, {}, {});
 }
 
 }  // namespace srtctl::compile

@@ -1,0 +1,16 @@
+#pragma once
+
+// Zstandard, for texts that are kept by the thousand. A plan shrinks to about a tenth.
+
+#include <string>
+#include <string_view>
+
+#include "srtctl/base/result.hpp"
+
+namespace srtctl {
+
+std::string compressed(std::string_view bytes);
+/// Fails if `bytes` is not a whole result of compressed().
+Result<std::string> decompressed(std::string_view bytes);
+
+}  // namespace srtctl

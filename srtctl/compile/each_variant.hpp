@@ -1,0 +1,17 @@
+#pragma once
+
+// For callers that cannot hold the plans of thousands of variants at once.
+
+#include "srtctl/compile/compile.hpp"
+
+namespace srtctl::compile {
+
+/// Is given each variant that has a plan, and the name of its file.
+using PlanTaker = std::function<void(const std::string& file, const Variant&)>;
+
+/// Like compile(), but each plan goes to `take` as soon as it is made, and the result keeps none. With an empty `take`
+/// the result keeps them all.
+Compilation compile_each_variant(Source source, std::string_view selector, const Settings& settings,
+                                 const PlanTaker& take);
+
+}  // namespace srtctl::compile
