@@ -28,7 +28,9 @@ Result<int> run_ab(const Arguments& arguments) {
   compile::Settings settings;
   const sweep::Sides sides{TRY(freeze_side(arguments, "BASE", settings)), TRY(freeze_side(arguments, "NEW", settings))};
   std::vector<job::Frozen> jobs = TRY(sweep::alternating_jobs(sides, static_cast<int>(starts)));
-  TRY(prepare_to_submit(arguments.with("--share", "none"), settings, jobs));
+  std::vector<sweep::PackedJob> packed = sweep::pack_jobs(jobs, path_check_of(arguments));
+  TRY(prepare_to_submit(arguments.with("--share", "none"), settings, packed));
+  std::ranges::transform(packed, jobs.begin(), &sweep::PackedJob::unpack);
 
   Interrupts interrupts;
   const auto items =

@@ -42,7 +42,7 @@ Result<int> run_here(const Arguments& arguments, const compile::Settings& settin
   }
   if (jobs.size() != 1)
     return fail("--here takes one job, and this is {}", jobs.size()).help("choose a variant with FILE:SELECTOR");
-  TRY(check_paths(arguments, jobs));
+  TRY(check_paths(sweep::pack_jobs(jobs, path_check_of(arguments))));
   TRY(sweep::check_submittable(jobs, !arguments.has("--no-preflight")));
   TRY(sweep::use_cached_images(settings, jobs));
   const record::JobDirectory directory = TRY(job::run_in_allocation(jobs.front()));
@@ -70,7 +70,7 @@ Result<int> apply_recipes(const Arguments& arguments) {
   if (arguments.has("--here")) return run_here(arguments, recipes.settings, std::move(jobs));
   if (const std::string allocation = environment_variable("SLURM_JOB_ID"); !allocation.empty())
     print_warning("you are in allocation {}, and this queues another job; --here runs it in this one", allocation);
-  return submit_jobs(arguments, recipes.settings, std::move(jobs), source_of_recipes(arguments));
+  return submit_jobs(arguments, recipes.settings, sweep::pack_jobs(jobs, path_check_of(arguments)), source_of_recipes(arguments));
 }
 
 Command apply_command() {

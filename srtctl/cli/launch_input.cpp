@@ -27,19 +27,23 @@ Option no_preflight_option() {
           .help = "Do not check the model, images, mounts and srun's plugins from here; the nodes still do"};
 }
 
-Result<std::vector<job::Frozen>> freeze_jobs(const Arguments& arguments, const CompiledRecipes& recipes) {
-  const auto variants = recipes.jobs();
-  if (arguments.has("--serve-only") && variants.size() > 1) {
-    return fail("--serve-only takes one job, and this is {}", variants.size())
-        .help("choose a variant with FILE:SELECTOR");
-  }
+sweep::LaunchChoice read_launch_choice(const Arguments& arguments) {
   sweep::LaunchChoice choice{.simulate = arguments.has("--simulate"), .edits = arguments.list("--set")};
   const std::string tags = arguments.text("--tags");
   for (const std::string_view tag : split(tags, ',')) {
     if (!trim(tag).empty()) choice.tags.emplace_back(trim(tag));
   }
   for (const std::string& key : arguments.list("--unset")) choice.edits.push_back("unset " + key);
+  return choice;
+}
 
+Result<std::vector<job::Frozen>> freeze_jobs(const Arguments& arguments, const CompiledRecipes& recipes) {
+  const auto variants = recipes.jobs();
+  if (arguments.has("--serve-only") && variants.size() > 1) {
+    return fail("--serve-only takes one job, and this is {}", variants.size())
+        .help("choose a variant with FILE:SELECTOR");
+  }
+  const sweep::LaunchChoice choice = read_launch_choice(arguments);
   std::vector<job::Frozen> jobs(variants.size());
   parallel_for(jobs.size(),
                [&](std::size_t i) { jobs[i] = sweep::freeze_job(variants[i].file, variants[i].variant, choice); });
@@ -47,8 +51,12 @@ Result<std::vector<job::Frozen>> freeze_jobs(const Arguments& arguments, const C
   return jobs;
 }
 
-Result<> check_paths(const Arguments& arguments, const std::vector<job::Frozen>& jobs) {
-  const std::vector<Error> errors = arguments.has("--no-preflight") ? std::vector<Error>{} : sweep::missing_paths(jobs);
+sweep::PathCheck path_check_of(const Arguments& arguments) {
+  return arguments.has("--no-preflight") ? sweep::PathCheck::skip : sweep::PathCheck::look;
+}
+
+Result<> check_paths(const std::vector<sweep::PackedJob>& jobs) {
+  const std::vector<Error> errors = sweep::missing_paths(jobs);
   if (errors.empty()) return {};
   std::ranges::for_each(errors, print_error);
   return fail("{} missing or unusable, so nothing was started", count_of(std::ssize(errors), "path"));

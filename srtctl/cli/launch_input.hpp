@@ -17,11 +17,16 @@ inline job::Sharing sharing_of(const Arguments& arguments) {
   return read_sharing(arguments).value_or(job::Sharing::usual);
 }
 
+sweep::LaunchChoice read_launch_choice(const Arguments& arguments);
+
 /// Every variant that can run, with the edits and tags of the command line noted.
 Result<std::vector<job::Frozen>> freeze_jobs(const Arguments& arguments, const CompiledRecipes& recipes);
 
-/// Prints each path that the jobs need and that is missing, once. Passes under `--no-preflight`.
-Result<> check_paths(const Arguments& arguments, const std::vector<job::Frozen>& jobs);
+/// Paths are looked for, unless `--no-preflight` was given.
+sweep::PathCheck path_check_of(const Arguments& arguments);
+
+/// Prints each path that the jobs need and that is missing, once.
+Result<> check_paths(const std::vector<sweep::PackedJob>& jobs);
 
 /// What `-f` names, by which `--resume` finds its sweep.
 std::string source_of_recipes(const Arguments& arguments);

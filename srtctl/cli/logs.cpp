@@ -49,13 +49,13 @@ class LogPrinter {
     return {};
   }
 
-  /// A line without an end waits for it, unless this `is_last`. False if a signal came.
+  /// A line without an end waits for it, unless this `is_last`. False if a signal came or the reader has gone.
   bool print_news(bool is_last) {
     for (Log& log : logs_) {
       // A log that grows faster than it is printed must leave the others their turns.
       const std::size_t size = size_of_file(log.file);
       while (log.printed < size && print_piece(log, is_last)) {
-        if (interrupts_.wait()) return false;
+        if (interrupts_.wait() || std::ferror(stdout) != 0) return false;
       }
     }
     return true;
@@ -108,7 +108,7 @@ Result<int> run_logs(const Arguments& arguments) {
   for (auto jobs = TRY(jobs_of_target(target));; jobs = jobs_of_target(target).value_or(jobs)) {
     TRY(printer.add(jobs));
     const bool is_last = !arguments.has("--follow") || std::ranges::none_of(jobs, &sweep::JobView::active);
-    if (!printer.print_news(is_last)) return arguments.has("--follow") ? kSuccess : interrupts.exit_status();
+    if (!printer.print_news(is_last)) return interrupts.wait() && !arguments.has("--follow") ? interrupts.exit_status() : kSuccess;
     if (is_last) return kSuccess;
     const auto is_ending = [](const sweep::JobView& job) {
       return !job.active || path_exists(job.directory.verdict());

@@ -21,42 +21,56 @@ Result<matrix::Rows> rows_to_apply(const Arguments& arguments, const matrix::Mat
   return rows;
 }
 
-Result<rows::Batch> compile_rows(const Arguments& arguments, const matrix::Matrix& matrix, matrix::Rows chosen) {
+/// The rows that can run, and the job of each.
+struct AppliedRows {
+  rows::Batch batch;
+  std::vector<sweep::PackedJob> jobs;
+};
+
+Result<AppliedRows> compile_rows(const Arguments& arguments, const matrix::Matrix& matrix, matrix::Rows chosen) {
   compile::Settings settings = TRY(read_settings(arguments, TRY(load_cluster(arguments))));
   settings.keep_yaml = true;
   if (!arguments.has("--simulate") && !arguments.has("--dry-run")) settings.purpose = compile::Purpose::launch;
-  rows::Batch batch = TRY(rows::compile_batch(matrix, std::move(chosen), settings, arguments.text("--runner")));
+  const sweep::LaunchChoice choice = read_launch_choice(arguments);
+  const sweep::PathCheck paths = arguments.has("--dry-run") ? sweep::PathCheck::skip : path_check_of(arguments);
+  std::vector<sweep::PackedJob> packed(chosen.size());
+  const auto pack = [&](std::size_t position, const rows::RowJob& job) {
+    packed[position] = sweep::pack_job(sweep::freeze_job(job.compiled, job.compiled.variants.front(), choice), paths);
+  };
+  rows::Batch batch = TRY(rows::compile_batch(matrix, std::move(chosen), settings, arguments.text("--runner"), pack));
   if (batch.for_other_clusters > 0) {
     print(fmt::format("{} left out, as for other clusters\n", count_of(batch.for_other_clusters, "row")), stderr);
   }
   print_findings(batch.findings);
   if (arguments.has("--dry-run"))
-    batch.faulty = std::erase_if(batch.jobs, [](const rows::RowJob& job) { return !job.plan(); });
-  for (const rows::RowJob& job : batch.jobs) {
-    if (!job.plan()) return fail("nothing was started: the recipe of {} has an error", job.row.label());
+    batch.faulty = std::erase_if(batch.jobs, [](const rows::BatchRow& job) { return !job.has_plan; });
+  for (const rows::BatchRow& job : batch.jobs) {
+    if (!job.has_plan) return fail("nothing was started: the recipe of {} has an error", job.row.label());
   }
-  return batch;
+  std::erase_if(packed, [](const sweep::PackedJob& job) { return job.bytes.empty(); });
+  if (packed.size() == 1) TRY(sweep::check_simulated_faults({packed.front().unpack()}));
+  return AppliedRows{std::move(batch), std::move(packed)};
 }
 
-void show_row_jobs(const Arguments& arguments, const std::vector<rows::RowJob>& jobs,
-                   const std::vector<job::Frozen>& frozen) {
+void show_row_jobs(const Arguments& arguments, const AppliedRows& applied) {
   std::vector<Words> lines;
-  for (std::size_t i = 0; i < jobs.size(); ++i) {
-    const rows::RowJob& job = jobs[i];
-    const plan::Plan& plan = frozen[i].plan;
+  for (std::size_t i = 0; i < applied.jobs.size(); ++i) {
+    const rows::BatchRow& job = applied.batch.jobs[i];
+    const sweep::Item& item = applied.jobs[i].item;
     if (arguments.has("--json")) {
+      const plan::Plan plan = applied.jobs[i].unpack().plan;
       print_json(Json::Object{{"status", "planned"},
                               {"name", plan.name},
-                              {"recipe", job.recipe.reference.file.native()},
+                              {"recipe", job.reference.file.native()},
                               {"row", job.row.fields},
                               {"plan", to_json(job::SecretMask(plan).apply(plan))}});
     }
-    lines.push_back({plan.name, job.recipe.reference.written, join_numbers(job.row.concurrencies(), ","),
-                     std::to_string(plan.nodes), std::to_string(job.row.gpus())});
+    lines.push_back({item.name, job.reference.written, join_numbers(job.row.concurrencies(), ","),
+                     std::to_string(item.nodes), std::to_string(job.row.gpus())});
   }
   if (!arguments.has("--json"))
     print(format_table({"job", "recipe", "concurrency", "nodes", "GPUs"}, lines) +
-          sweep::describe_cost(frozen, sharing_of(arguments)) + "\n");
+          sweep::describe_cost(applied.jobs, sharing_of(arguments)) + "\n");
 }
 
 Result<int> apply_rows(const Arguments& arguments) {
@@ -70,21 +84,19 @@ Result<int> apply_rows(const Arguments& arguments) {
       return fail("{} chooses among the rows of config keys, and does not go with --rows", filter.names).as_usage();
   }
   const matrix::Matrix matrix = TRY(open_matrix(arguments));
-  rows::Batch applied = TRY(compile_rows(arguments, matrix, TRY(rows_to_apply(arguments, matrix, selection))));
+  AppliedRows compiled = TRY(compile_rows(arguments, matrix, TRY(rows_to_apply(arguments, matrix, selection))));
+  const rows::Batch& applied = compiled.batch;
   if (applied.jobs.empty())
     return fail("{}",
                 applied.faulty + applied.without_recipe > 0 ? applied.describe_losses() : "there is no row to run");
 
-  CompiledRecipes recipes{.settings = applied.shared_settings()};
-  for (rows::RowJob& job : applied.jobs) recipes.files.push_back(std::move(job.compiled));
-  std::vector<job::Frozen> frozen = TRY(freeze_jobs(arguments, recipes));
   int status = kSuccess;
   if (arguments.has("--dry-run")) {
-    show_row_jobs(arguments, applied.jobs, frozen);
+    show_row_jobs(arguments, compiled);
   } else {
     const std::string source = fmt::format("matrix {} {}{}", sweep::real_path(matrix.project.absolute_root),
                                            join(arguments.list("KEY"), " "), arguments.text("--rows"));
-    status = TRY(submit_jobs(arguments, recipes.settings, std::move(frozen), source));
+    status = TRY(submit_jobs(arguments, applied.settings, std::move(compiled.jobs), source));
   }
   if (applied.faulty + applied.without_recipe > 0) return fail("{}", applied.describe_losses());
   return status;

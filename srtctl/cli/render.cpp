@@ -36,7 +36,7 @@ Result<int> run_render(const Arguments& arguments) {
   std::vector<job::Frozen> jobs = TRY(freeze_jobs(arguments, recipes));
   if (jobs.size() != 1)
     return fail("`render` takes one job, and this is {}", jobs.size()).help("choose a variant with FILE:SELECTOR");
-  TRY(check_paths(arguments, jobs));
+  TRY(check_paths(sweep::pack_jobs(jobs, path_check_of(arguments))));
   TRY(sweep::use_cached_images(recipes.settings, jobs));
   const job::Frozen& frozen = jobs.front();
 

@@ -14,7 +14,7 @@ Result<int> run_run(const Arguments& arguments) {
   for (job::Frozen& frozen : jobs) {
     if (!frozen.plan.simulated) compile::keep_on_loopback(frozen.plan);
   }
-  TRY(check_paths(arguments, jobs));
+  TRY(check_paths(sweep::pack_jobs(jobs, path_check_of(arguments))));
 
   const TemporaryFolder scratch = TRY(TemporaryFolder::create());
   const Path program = scratch.path() / "srtctl";

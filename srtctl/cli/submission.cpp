@@ -53,8 +53,7 @@ bool user_agrees(const Arguments& arguments, std::size_t jobs) {
 }
 
 /// Submits what the sweep wants, then waits if that was asked for.
-Result<int> drive_sweep(const Arguments& arguments, const sweep::Folder& folder,
-                        const std::vector<job::Frozen>* frozen) {
+Result<int> drive_sweep(const Arguments& arguments, const sweep::Folder& folder) {
   const bool as_json = arguments.has("--json");
   const bool waits = arguments.has("--wait");
   std::FILE* prose = as_json ? stderr : stdout;
@@ -76,8 +75,7 @@ Result<int> drive_sweep(const Arguments& arguments, const sweep::Folder& folder,
             print_error(error);
             if (!refusal) refusal = error;
           },
-      .interrupts = &interrupts,
-      .frozen = frozen};
+      .interrupts = &interrupts};
   const auto advanced = sweep::advance(folder, observer);
   if (!advanced && waits && launch::is_controller_trouble(advanced.error().message))
     return wait_and_report(folder, arguments, interrupts);
@@ -123,9 +121,9 @@ std::vector<Option> submission_options() {
 }
 
 Result<> prepare_to_submit(const Arguments& arguments, const compile::Settings& settings,
-                           std::vector<job::Frozen>& jobs) {
+                           std::vector<sweep::PackedJob>& jobs) {
   if (jobs.empty()) return fail("there is no job to submit");
-  const Result<> paths = check_paths(arguments, jobs);
+  const Result<> paths = check_paths(jobs);
   TRY(launch::require_sbatch());
   TRY(Result<>(paths));
   TRY(sweep::check_submittable(jobs, !arguments.has("--no-preflight")));
@@ -135,14 +133,14 @@ Result<> prepare_to_submit(const Arguments& arguments, const compile::Settings& 
   return sweep::use_cached_images(settings, jobs);
 }
 
-Result<int> submit_jobs(const Arguments& arguments, const compile::Settings& settings, std::vector<job::Frozen> jobs,
+Result<int> submit_jobs(const Arguments& arguments, const compile::Settings& settings, std::vector<sweep::PackedJob> jobs,
                         const std::string& source) {
   const sweep::PolicyChoice choice = TRY(read_policy(arguments));
   TRY(read_max_ttft(arguments));
   TRY(prepare_to_submit(arguments, settings, jobs));
-  if (arguments.has("--resume"))
-    return drive_sweep(arguments, TRY(sweep::resume_or_create(jobs, source, choice)), nullptr);
-  return drive_sweep(arguments, TRY(sweep::create(jobs, source, choice)), &jobs);
+  const sweep::Folder folder = TRY(arguments.has("--resume") ? sweep::resume_or_create(jobs, source, choice) : sweep::create(jobs, source, choice));
+  jobs.clear();
+  return drive_sweep(arguments, folder);
 }
 
 Result<int> resume_sweep(const Arguments& arguments) {
@@ -153,7 +151,7 @@ Result<int> resume_sweep(const Arguments& arguments) {
   const sweep::Folder folder = job ? sweep::sweep_of(*job).value_or(sweep::Folder{}) : std::get<sweep::Folder>(target);
   if (folder.root.empty()) return fail("{} was not submitted by `apply`, and cannot be resumed", job->root);
   TRY(sweep::resume(folder, choice));
-  return drive_sweep(arguments, folder, nullptr);
+  return drive_sweep(arguments, folder);
 }
 
 Result<int> with_json_error(const Arguments& arguments, Result<int> status) {

@@ -3,7 +3,7 @@
 // From frozen jobs to a sweep in the queue, for the commands that submit.
 
 #include "srtctl/cli/command.hpp"
-#include "srtctl/job/freeze.hpp"
+#include "srtctl/sweep/packed_job.hpp"
 
 namespace srtctl::cli {
 
@@ -12,11 +12,11 @@ std::vector<Option> submission_options();
 
 /// Checks `jobs`, shows their cost, asks the user where that is called for, and imports their images.
 Result<> prepare_to_submit(const Arguments& arguments, const compile::Settings& settings,
-                           std::vector<job::Frozen>& jobs);
+                           std::vector<sweep::PackedJob>& jobs);
 
 /// Prepares `jobs`, submits them, and waits if that was asked for. `source` names what they were
 /// made from, the same way each time, so that `--resume` finds their sweep. Gives the exit status.
-Result<int> submit_jobs(const Arguments& arguments, const compile::Settings& settings, std::vector<job::Frozen> jobs,
+Result<int> submit_jobs(const Arguments& arguments, const compile::Settings& settings, std::vector<sweep::PackedJob> jobs,
                         const std::string& source);
 
 /// Resumes the sweep that TARGET names, from its frozen plans.

@@ -28,11 +28,13 @@ Result<> fill_job_directory(const record::JobDirectory& draft, const Frozen& job
   if (recipes.get("config.yaml") != job.source_yaml) TRY(create_file(draft.unmasked_config(), job.source_yaml, 0600));
 
   const auto text_of = [&](const plan::Plan& plan) {
-    return plan::resolve_text(dump_json(to_json(plan)), job_id) + "\n";
+    return plan::resolve_text(dump_json(to_json(plan), {.compact = true}), job_id) + "\n";
   };
   const std::string plan_text = text_of(job.plan);
-  TRY(create_file(draft.frozen_plan(), plan_text, 0600));
-  TRY(create_file(draft.plan(), mask.is_empty() ? plan_text : text_of(mask.apply(job.plan))));
+  // Without secrets the two plans are one file. It is read-only, so that no edit of the visible one changes the job.
+  TRY(create_file(draft.plan(), mask.is_empty() ? plan_text : text_of(mask.apply(job.plan)), 0444));
+  if (!mask.is_empty() || ::link(draft.plan().c_str(), draft.frozen_plan().c_str()) != 0)
+    TRY(create_file(draft.frozen_plan(), plan_text, 0600));
   return create_file(draft.batch_script(), mask.apply(launch::batch_script(job.plan)));
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <functional>
 #include <map>
 #include <memory>
@@ -28,6 +29,8 @@ class Files {
   const Result<std::string>& read(const Path& path) const;
   bool has(const Path& path) const { return read(path).has_value(); }
   const Parsed& parse(const Path& path) const;
+  /// The same for a recipe. Only the first few hundred are kept, and the others are parsed for each use.
+  std::shared_ptr<const Parsed> parse_recipe(const Path& path) const;
   /// The file's tree, or nothing. Its findings are added to `diagnostics`.
   const yaml::Node* tree(const Path& path, Diagnostics& diagnostics) const;
 
@@ -37,16 +40,20 @@ class Files {
     std::once_flag was_parsed;
     Result<std::string> text;
     Parsed parsed;
+    std::once_flag was_placed;
+    bool is_kept_recipe = false;
   };
 
   bool is_shared(const Path& path) const { return others_ && !differing_.contains(path); }
   Slot& slot_of(const Path& path) const;
+  Parsed parse_anew(const Path& path) const;
 
   Reader reader_;
   std::shared_ptr<const Files> others_;
   std::set<Path> differing_;
   mutable std::mutex mutex_;
   mutable std::map<std::string, Slot> slots_;
+  mutable std::atomic<int> recipes_ = 0;
 };
 
 }  // namespace srtctl::matrix

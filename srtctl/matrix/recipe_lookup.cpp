@@ -39,11 +39,10 @@ RecipeReference look_up_recipe(const Project& project, const std::string& writte
 }
 
 /// None after an error.
-std::vector<recipe::Choice> selected_variants(const Project& project, const RecipeReference& reference, const Row& row,
+std::vector<recipe::Choice> selected_variants(const Files::Parsed& parsed, const RecipeReference& reference, const Row& row,
                                               Diagnostics& diagnostics) {
-  Diagnostics found;
-  const yaml::Node* tree = project.files->tree(reference.file, found);
-  auto choices = tree ? recipe::select_variants(*tree, reference.selector, found) : std::vector<recipe::Choice>{};
+  Diagnostics found = parsed.diagnostics;
+  auto choices = parsed.document ? recipe::select_variants(parsed.document->root, reference.selector, found) : std::vector<recipe::Choice>{};
   // The file's warnings are the compiler's to give, since only it knows which are silenced.
   for (Diagnostic& finding : found.items()) {
     if (finding.severity != Severity::error) continue;
@@ -83,9 +82,10 @@ Row without_recipe_names(Row row) {
 
 std::optional<yaml::Document> variant_for(const Project& project, const RecipeReference& reference, const Row& row,
                                           Diagnostics& diagnostics) {
-  const std::vector<recipe::Choice> choices = selected_variants(project, reference, row, diagnostics);
+  const auto parsed = project.files->parse_recipe(reference.file);
+  const std::vector<recipe::Choice> choices = selected_variants(*parsed, reference, row, diagnostics);
   if (choices.empty()) return std::nullopt;
-  const yaml::Document& file = *project.files->parse(reference.file).document;
+  const yaml::Document& file = *parsed->document;
   std::vector<yaml::Node> variants;
   for (const recipe::Choice& choice : choices) variants.push_back(recipe::resolve_variant(file.root, choice));
   if (!row.is_multinode()) keep_matching_variants(variants, row);
@@ -101,7 +101,7 @@ void check_named_recipes(const Project& project, const Row& row, Diagnostics& di
   for (const std::string_view field : {"srt-recipe", "eval-srt-recipe"}) {
     const RecipeReference reference = look_up_recipe(project, row.fields[field].text(), "");
     if (reference.is_found()) {
-      selected_variants(project, reference, row, diagnostics);
+      selected_variants(*project.files->parse_recipe(reference.file), reference, row, diagnostics);
     } else if (!reference.written.empty()) {
       diagnostics.error(row.place, "missing-recipe", "`{}`: the recipe `{}` does not exist", row.key,
                         reference.written);

@@ -1,5 +1,6 @@
 #include "srtctl/rows/batch.hpp"
 
+#include <mutex>
 #include <set>
 
 #include "srtctl/base/log.hpp"
@@ -40,14 +41,14 @@ std::string first_few(const Words& names) {
                      names.size() - kMostOfOneCause);
 }
 
-void explain_absences(const std::vector<RowJob>& jobs, Diagnostics& findings) {
+void explain_absences(const std::vector<BatchRow>& jobs, Diagnostics& findings) {
   using enum matrix::RecipeReference::State;
-  std::vector<const RowJob*> nameless;
-  std::vector<const RowJob*> lost;
+  std::vector<const BatchRow*> nameless;
+  std::vector<const BatchRow*> lost;
   Words keys;
   Words files;
-  for (const RowJob& job : jobs) {
-    const matrix::RecipeReference& reference = job.recipe.reference;
+  for (const BatchRow& job : jobs) {
+    const matrix::RecipeReference& reference = job.reference;
     if (reference.state == unnamed || reference.state == foreign) {
       nameless.push_back(&job);
       add_once(keys, "`" + job.row.name() + "`");
@@ -73,13 +74,13 @@ void explain_absences(const std::vector<RowJob>& jobs, Diagnostics& findings) {
 }
 
 /// The jobs' findings, with only the first few of each cause in full.
-void sum_up_findings(const std::vector<RowJob>& jobs, Diagnostics& findings) {
+void sum_up_findings(const std::vector<BatchRow>& jobs, Diagnostics& findings) {
   struct Cause {
     Diagnostics shown;
     Words other_keys;
   };
   std::map<std::pair<Severity, std::string>, Cause> causes;
-  for (const RowJob& job : jobs) {
+  for (const BatchRow& job : jobs) {
     for (const Diagnostic& finding : job.findings.items()) {
       Cause& cause = causes[{finding.severity, finding.name}];
       Diagnostics with_it = cause.shown;
@@ -102,6 +103,34 @@ void sum_up_findings(const std::vector<RowJob>& jobs, Diagnostics& findings) {
   }
 }
 
+/// Finds the settings of the first row, and whether all rows agree with its image cache. Rows come in any order.
+class SharedSettings {
+ public:
+  void add(std::size_t position, const compile::Settings& settings) {
+    const cluster::ImageCache cache = settings.cluster.image_cache.value_or(cluster::ImageCache());
+    const std::lock_guard lock(mutex_);
+    if (caches_.empty() || position < first_position_) {
+      first_position_ = position;
+      first_ = settings;
+    }
+    caches_.insert(Words{cache.dir, cache.import, cache.key_style});
+  }
+
+  compile::Settings take() {
+    if (caches_.size() > 1) {
+      log::warning("these rows keep their images in different ways, so each job pulls them from their registries");
+      first_.cluster.image_cache.reset();
+    }
+    return std::move(first_);
+  }
+
+ private:
+  std::mutex mutex_;
+  std::size_t first_position_ = 0;
+  compile::Settings first_;
+  std::set<Words> caches_;
+};
+
 }  // namespace
 
 std::string Batch::describe_losses() const {
@@ -111,35 +140,28 @@ std::string Batch::describe_losses() const {
   return join(parts, " and ") + " cannot run";
 }
 
-compile::Settings Batch::shared_settings() const {
-  compile::Settings settings = jobs.front().recipe.settings;
-  const auto cache_of = [](const compile::Settings& of) {
-    const cluster::ImageCache cache = of.cluster.image_cache.value_or(cluster::ImageCache());
-    return Words{cache.dir, cache.import, cache.key_style};
-  };
-  if (std::ranges::all_of(jobs,
-                          [&](const RowJob& job) { return cache_of(job.recipe.settings) == cache_of(settings); })) {
-    return settings;
-  }
-  log::warning("these rows keep their images in different ways, so each job pulls them from their registries");
-  settings.cluster.image_cache.reset();
-  return settings;
-}
-
 Result<Batch> compile_batch(const matrix::Matrix& matrix, matrix::Rows chosen, const compile::Settings& settings,
-                            const std::string& runner) {
+                            const std::string& runner, const RowTaker& take) {
   const std::int64_t given = std::ssize(chosen);
   const yaml::Node record = TRY(choose_cluster_record(runner, matrix.runners, chosen));
   const std::string runner_name = settings.environment.get("RUNNER_NAME", runner);
-  Batch batch{.jobs = std::vector<RowJob>(chosen.size()), .for_other_clusters = given - std::ssize(chosen)};
+  Batch batch{.jobs = std::vector<BatchRow>(chosen.size()), .for_other_clusters = given - std::ssize(chosen)};
+  SharedSettings shared;
   parallel_for(chosen.size(), [&](std::size_t i) {
     const std::string name(matrix::bare_label(runner_name.empty() ? chosen[i]["runner"].text() : runner_name));
-    batch.jobs[i] = compile_row(matrix, std::move(chosen[i]), record, settings, name,
+    RowJob job = compile_row(matrix, std::move(chosen[i]), record, settings, name,
                                 chosen.size() == 1 ? Extent::sole_row : Extent::some_points);
+    const bool has_plan = job.plan() != nullptr;
+    if (has_plan) {
+      shared.add(i, job.recipe.settings);
+      take(i, job);
+    }
+    batch.jobs[i] = {std::move(job.row), std::move(job.recipe.reference), std::move(job.findings), has_plan};
   });
+  batch.settings = shared.take();
   sum_up_findings(batch.jobs, batch.findings);
   explain_absences(batch.jobs, batch.findings);
-  batch.without_recipe = std::erase_if(batch.jobs, [](const RowJob& job) { return !job.recipe.reference.is_found(); });
+  batch.without_recipe = std::erase_if(batch.jobs, [](const BatchRow& job) { return !job.reference.is_found(); });
   return batch;
 }
 

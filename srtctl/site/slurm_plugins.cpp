@@ -55,19 +55,25 @@ std::string remedy_for_missing_pyxis() {
          "and pyxis: https://github.com/NVIDIA/pyxis";
 }
 
-Result<> check_slurm_plugins(const std::vector<const plan::Plan*>& plans) {
-  bool needs_pyxis = false;
-  TextMap first_step_by_type;
-  for (const plan::Plan* plan : plans) {
-    for (const plan::Step& step : plan->steps) {
-      if (!step.image.empty() && plan->site.container_runtime == plan::ContainerRuntime::pyxis) needs_pyxis = true;
-      const std::string type = step.srun_options.get("mpi", step.mpi);
-      if (!type.empty() && type != "none") first_step_by_type.set_default(type, step.name);
-    }
+void PluginNeeds::add(const PluginNeeds& more) {
+  pyxis = pyxis || more.pyxis;
+  for (const auto& [type, step] : more.first_step_by_mpi_type) first_step_by_mpi_type.set_default(type, step);
+}
+
+PluginNeeds plugin_needs_of(const plan::Plan& plan) {
+  PluginNeeds needs;
+  for (const plan::Step& step : plan.steps) {
+    if (!step.image.empty() && plan.site.container_runtime == plan::ContainerRuntime::pyxis) needs.pyxis = true;
+    const std::string type = step.srun_options.get("mpi", step.mpi);
+    if (!type.empty() && type != "none") needs.first_step_by_mpi_type.set_default(type, step.name);
   }
-  if (needs_pyxis && surely_lacks_pyxis())
+  return needs;
+}
+
+Result<> check_slurm_plugins(const PluginNeeds& needs) {
+  if (needs.pyxis && surely_lacks_pyxis())
     return fail("this Slurm has no pyxis, so it cannot start the job's containers").help(remedy_for_missing_pyxis());
-  return check_mpi_types(first_step_by_type);
+  return check_mpi_types(needs.first_step_by_mpi_type);
 }
 
 }  // namespace srtctl::site

@@ -2,8 +2,6 @@
 
 // What this cluster's srun can do. A job that asks for more is queued all the same, and dies once it has its nodes.
 
-#include <vector>
-
 #include "srtctl/plan/plan.hpp"
 
 namespace srtctl::site {
@@ -22,7 +20,17 @@ plan::ContainerRuntime detect_container_runtime();
 /// What to do about a missing pyxis.
 std::string remedy_for_missing_pyxis();
 
-/// Fails if a step of these plans needs a plugin that srun lacks.
-Result<> check_slurm_plugins(const std::vector<const plan::Plan*>& plans);
+/// What the steps of a plan ask of srun.
+struct PluginNeeds {
+  bool pyxis = false;
+  TextMap first_step_by_mpi_type;
+
+  void add(const PluginNeeds& more);
+};
+
+PluginNeeds plugin_needs_of(const plan::Plan& plan);
+
+/// Fails if srun lacks one of them.
+Result<> check_slurm_plugins(const PluginNeeds& needs);
 
 }  // namespace srtctl::site

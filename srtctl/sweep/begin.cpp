@@ -16,24 +16,20 @@ namespace {
 
 constexpr int kDefaultRetries = 2;
 
-Path output_root_of(const std::vector<job::Frozen>& jobs) { return Path(jobs.at(0).plan.job_directory).parent_path(); }
-
 /// Dependencies, holds and job ids reach no further than a cluster.
-Result<> check_one_cluster(const std::vector<job::Frozen>& jobs) {
-  const auto clusters_of = [](const job::Frozen& frozen) { return frozen.plan.sbatch.at(0).get("clusters"); };
-  const auto odd = std::ranges::find_if(
-      jobs, [&](const job::Frozen& frozen) { return clusters_of(frozen) != clusters_of(jobs[0]); });
+Result<> check_one_cluster(const std::vector<PackedJob>& jobs) {
+  const auto odd = std::ranges::find_if(jobs, [&](const PackedJob& job) { return job.clusters != jobs[0].clusters; });
   if (odd == jobs.end()) return {};
   return fail("{} and {} differ in `sbatch_directives.clusters`, and a sweep runs on one cluster",
-              printable(jobs[0].plan.name), printable(odd->plan.name))
+              printable(jobs[0].item.name), printable(odd->item.name))
       .help("submit them apart, to different output folders");
 }
 
-std::optional<Folder> latest_sweep_of(const std::vector<job::Frozen>& jobs, const std::string& source) {
-  const std::vector<Folder> sweeps = list_sweeps(output_root_of(jobs));
+std::optional<Folder> latest_sweep_of(const std::vector<PackedJob>& jobs, const std::string& source) {
+  const std::vector<Folder> sweeps = list_sweeps(jobs.at(0).output_root);
   for (auto folder = sweeps.rbegin(); folder != sweeps.rend(); ++folder) {
     const auto state = folder->load();
-    if (state && state->simulated == jobs[0].plan.simulated && has_source(*folder, *state, source)) return *folder;
+    if (state && state->simulated == jobs[0].simulated && has_source(*folder, *state, source)) return *folder;
   }
   return std::nullopt;
 }
@@ -64,37 +60,38 @@ bool is_known_to_fail_again(const record::Cause* cause) {
 
 }  // namespace
 
-std::string describe_cost(const std::vector<job::Frozen>& jobs, job::Sharing sharing) {
+std::string describe_cost(const std::vector<PackedJob>& jobs, job::Sharing sharing) {
   int most_nodes = 0;
   double gpu_hours = 0;
-  for (const job::Frozen& frozen : jobs) {
-    const plan::Plan& plan = frozen.plan;
-    most_nodes = std::max(most_nodes, plan.nodes);
-    gpu_hours += plan.most_gpu_hours().value_or(HUGE_VAL);
+  std::vector<job::ServerKey> servers;
+  for (const PackedJob& packed : jobs) {
+    most_nodes = std::max(most_nodes, packed.item.nodes);
+    gpu_hours += packed.most_gpu_hours.value_or(HUGE_VAL);
+    servers.push_back(packed.item.server);
   }
   const std::string size =
       jobs.size() == 1 ? count_of(most_nodes, "node") : fmt::format("up to {} each", count_of(most_nodes, "node"));
   const std::string cost =
       std::isinf(gpu_hours) ? "no limit on GPU-hours" : fmt::format("at most {:.1f} GPU-hours", gpu_hours);
   const std::string saving =
-      jobs.size() > 1 && sharing != job::Sharing::none ? job::describe_saving(job::server_keys_of(jobs), sharing) : "";
+      jobs.size() > 1 && sharing != job::Sharing::none ? job::describe_saving(servers, sharing) : "";
   const std::string noun =
-      fmt::format("{}{}", jobs.at(0).plan.simulated ? "simulated " : "", saving.empty() ? "job" : "recipe");
+      fmt::format("{}{}", jobs.at(0).simulated ? "simulated " : "", saving.empty() ? "job" : "recipe");
   return fmt::format("{} on {}{}{}", count_of(std::ssize(jobs), noun), size,
-                     jobs[0].plan.simulated ? ", asking for no GPU" : ": " + cost, saving.empty() ? "" : "\n" + saving);
+                     jobs[0].simulated ? ", asking for no GPU" : ": " + cost, saving.empty() ? "" : "\n" + saving);
 }
 
-Result<Folder> create(const std::vector<job::Frozen>& jobs, const std::string& source, const PolicyChoice& choice) {
+Result<Folder> create(const std::vector<PackedJob>& jobs, const std::string& source, const PolicyChoice& choice) {
   TRY(check_one_cluster(jobs));
   // The name sorts by time, to the millisecond.
   const double time = unix_now();
-  Folder folder{sweeps_folder(output_root_of(jobs)) /
+  Folder folder{sweeps_folder(jobs.at(0).output_root) /
                 fmt::format("sweep-{}-{:03.0f}{}", format_utc(time, "%Y%m%d-%H%M%S"),
                             std::floor(std::fmod(time, 1) * 1000), random_hex(3))};
   for (const char* part : {"items", "scripts", "jobs"}) TRY(make_directories(folder.root / part));
   // Whoever submits one job follows its id, and would not hear of a second.
   State state{.source = source,
-              .simulated = jobs[0].plan.simulated,
+              .simulated = jobs[0].simulated,
               .policy = {.retries = jobs.size() > 1 ? kDefaultRetries : 0}};
   apply_choice(state.policy, choice);
   TRY(set_items(folder, state, jobs));
@@ -104,7 +101,7 @@ Result<Folder> create(const std::vector<job::Frozen>& jobs, const std::string& s
   return folder;
 }
 
-Result<> resume(const Folder& folder, const PolicyChoice& choice, const std::vector<job::Frozen>& jobs,
+Result<> resume(const Folder& folder, const PolicyChoice& choice, const std::vector<PackedJob>& jobs,
                 const std::string& source) {
   const Descriptor lock = TRY(lock_as_owner(folder));
   State state = TRY(folder.load());
@@ -144,9 +141,9 @@ Result<> resume(const Folder& folder, const PolicyChoice& choice, const std::vec
   return controller.release(held);
 }
 
-Result<Folder> resume_or_create(const std::vector<job::Frozen>& jobs, const std::string& source,
+Result<Folder> resume_or_create(const std::vector<PackedJob>& jobs, const std::string& source,
                                 const PolicyChoice& choice) {
-  const Path root = output_root_of(jobs);
+  const Path root = jobs.at(0).output_root;
   TRY(make_directories(sweeps_folder(root)));
   const Descriptor lock = TRY(lock_file(sweeps_folder(root) / "lock"));
   const std::optional<Folder> folder = latest_sweep_of(jobs, source);
@@ -156,10 +153,11 @@ Result<Folder> resume_or_create(const std::vector<job::Frozen>& jobs, const std:
 }
 
 Result<Words> narrow_as_a_resume_would(std::vector<job::Frozen>& jobs, const std::string& source) {
-  const std::optional<Folder> folder = jobs.empty() ? std::nullopt : latest_sweep_of(jobs, source);
+  const std::vector<PackedJob> packed = pack_jobs(jobs);
+  const std::optional<Folder> folder = jobs.empty() ? std::nullopt : latest_sweep_of(packed, source);
   if (!folder) return Words{};
   const Progress progress = TRY(look_at(*folder));
-  const auto matches = find_items(*folder, progress.state, jobs);
+  const auto matches = find_items(*folder, progress.state, packed);
   std::vector<job::Frozen> to_run;
   Words left_out;
   for (std::size_t i = 0; i < jobs.size(); ++i) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "srtctl/sweep/packed_job.hpp"
 #include "srtctl/sweep/progress.hpp"
 
 namespace srtctl::sweep {
@@ -16,18 +17,18 @@ struct PolicyChoice {
 
 /// The most that `jobs` can take: "24 jobs on up to 2 nodes each: at most 192 GPU-hours".
 /// A second line says what sharing saves, if anything.
-std::string describe_cost(const std::vector<job::Frozen>& jobs, job::Sharing sharing);
+std::string describe_cost(const std::vector<PackedJob>& jobs, job::Sharing sharing);
 
 /// Freezes `jobs`, which share an output folder, as a new sweep. Nothing is submitted yet.
-Result<Folder> create(const std::vector<job::Frozen>& jobs, const std::string& source, const PolicyChoice& choice);
+Result<Folder> create(const std::vector<PackedJob>& jobs, const std::string& source, const PolicyChoice& choice);
 
 /// Opens a new round of a sweep. If `jobs` is not empty it is the sweep's recipes as they are now: those that have
 /// changed replace their items.
-Result<> resume(const Folder& folder, const PolicyChoice& choice, const std::vector<job::Frozen>& jobs = {},
+Result<> resume(const Folder& folder, const PolicyChoice& choice, const std::vector<PackedJob>& jobs = {},
                 const std::string& source = "");
 
 /// Resumes the latest sweep of `source`, or creates one if there is none.
-Result<Folder> resume_or_create(const std::vector<job::Frozen>& jobs, const std::string& source,
+Result<Folder> resume_or_create(const std::vector<PackedJob>& jobs, const std::string& source,
                                 const PolicyChoice& choice);
 
 /// Leaves in `jobs` what resume_or_create() would submit, and changes no file. Says why each of the others is left out.

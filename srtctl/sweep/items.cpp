@@ -5,9 +5,6 @@
 #include <set>
 
 #include "srtctl/base/json_record.hpp"
-#include "srtctl/base/parallel.hpp"
-#include "srtctl/base/sha256.hpp"
-#include "srtctl/base/version.hpp"
 #include "srtctl/inferencex/client_variables.hpp"
 #include "srtctl/launch/compute_program.hpp"
 #include "srtctl/sweep/relocation.hpp"
@@ -15,48 +12,13 @@
 namespace srtctl::sweep {
 namespace {
 
-std::string this_release() { return fmt::format("{} {}", version(), build_commit()); }
-
-std::vector<Wanted> wanted_of(const plan::Plan& plan) {
-  std::vector<Wanted> wanted;
-  for (const plan::Benchmark& benchmark : plan.benchmarks) {
-    if (!benchmark.is_optional) wanted.push_back({benchmark.name, benchmark.concurrencies});
-  }
-  return wanted;
-}
-
-Item item_for(const plan::Plan& plan, std::string id, std::string digest) {
-  const auto stated = [&](std::string_view option) {
-    return replace_all(replace_all(plan.sbatch.at(0).get(option), "\"", ""), "'", "");
-  };
-  return {.id = std::move(id),
-          .digest = std::move(digest),
-          .release = this_release(),
-          .name = plan.name,
-          .nodes = plan.nodes,
-          .gpus = plan.gpus().allocated,
-          .time_limit_s = plan.time_limit_s,
-          .wanted = wanted_of(plan),
-          .partition = stated("partition"),
-          .charged_to = stated("account") + " " + stated("qos"),
-          .own_exclusions = stated("exclude"),
-          .required_nodes = stated("nodelist"),
-          .own_dependency = stated("dependency")};
-}
-
-/// Labels only name the results, and a workflow that is run again changes them.
-std::string digest_of(Json plan) {
-  for (Json& benchmark : plan.edit_members()["benchmarks"].edit_items()) benchmark.edit_members().erase("labels");
-  return sha256(dump_json(plan, {.compact = true})).substr(0, 16);
-}
-
 /// The same for plans that differ only in their lists of points, or in the links through which they reach their files.
 std::string digest_of_work(const plan::Plan& given) {
   plan::Plan plan = with_real_paths(given);
   const auto takes_points = [](const plan::Benchmark& benchmark) {
     return benchmark.client == plan::Client::native || benchmark.client == plan::Client::fixed_sequence;
   };
-  if (!takes_points(plan.benchmarks.at(0))) return digest_of(to_json(plan));
+  if (!takes_points(plan.benchmarks.at(0))) return digest_of_plan(to_json(plan));
   const auto drop_point_variables = [](TextMap& variables) {
     for (const auto& [name, value] : TextMap(variables)) {
       if (inferencex::follows_the_points(name)) variables.erase(name);
@@ -76,7 +38,7 @@ std::string digest_of_work(const plan::Plan& given) {
       return contains(word, "_") && word.find_first_not_of("0123456789_") == std::string::npos;
     });
   }
-  return digest_of(to_json(plan));
+  return digest_of_plan(to_json(plan));
 }
 
 /// What the user asked for, and where the cluster file and the environment led it: all that two releases agree on.
@@ -111,8 +73,9 @@ bool is_same_work(const Folder& folder, const Item& item, const job::Frozen& fro
   return old && essentials_of(*old) == essentials_of(frozen) && std::ranges::all_of(old->plan.environment, is_kept);
 }
 
-std::vector<std::optional<std::size_t>> match_items(const Folder& folder, const State& state,
-                                                    const std::vector<job::Frozen>& jobs, const Words& digests) {
+}  // namespace
+
+std::vector<std::optional<std::size_t>> find_items(const Folder& folder, const State& state, const std::vector<PackedJob>& jobs) {
   std::vector<bool> is_claimed(state.items.size());
   const auto claim = [&](const auto& matches) -> std::optional<std::size_t> {
     for (std::size_t index = 0; index < state.items.size(); ++index) {
@@ -132,23 +95,15 @@ std::vector<std::optional<std::size_t>> match_items(const Folder& folder, const 
 
   std::vector<std::optional<std::size_t>> found(jobs.size());
   for (std::size_t i = 0; i < jobs.size() && !state.items.empty(); ++i) {
-    found[i] = claim([&](const Item& old) { return old.digest == digests[i]; });
+    found[i] = claim([&](const Item& old) { return old.digest == jobs[i].item.digest; });
     if (found[i]) continue;
-    const std::string work_digest = digest_of_work(jobs[i].plan);
+    const job::Frozen frozen = jobs[i].unpack();
+    const std::string work_digest = digest_of_work(frozen.plan);
     found[i] =
-        claim([&](const Item& old) { return old.name == jobs[i].plan.name && work_digest_of(old) == work_digest; });
-    if (!found[i]) found[i] = claim([&](const Item& old) { return is_same_work(folder, old, jobs[i]); });
+        claim([&](const Item& old) { return old.name == frozen.plan.name && work_digest_of(old) == work_digest; });
+    if (!found[i]) found[i] = claim([&](const Item& old) { return is_same_work(folder, old, frozen); });
   }
   return found;
-}
-
-}  // namespace
-
-std::vector<std::optional<std::size_t>> find_items(const Folder& folder, const State& state,
-                                                   const std::vector<job::Frozen>& jobs) {
-  Words digests;
-  for (const job::Frozen& frozen : jobs) digests.push_back(digest_of(to_json(frozen.plan)));
-  return match_items(folder, state, jobs, digests);
 }
 
 Result<> ProgramCopies::provide(const Folder& folder, Item& item, const plan::Site& site) {
@@ -162,18 +117,8 @@ Result<> ProgramCopies::provide(const Folder& folder, Item& item, const plan::Si
   return {};
 }
 
-Result<> set_items(const Folder& folder, State& state, const std::vector<job::Frozen>& jobs) {
-  std::vector<std::string> texts(jobs.size());
-  std::vector<job::ServerKey> servers(jobs.size());
-  std::vector<std::string> digests(jobs.size());
-  parallel_for(jobs.size(), [&](std::size_t i) {
-    Json json = to_json(jobs[i]);
-    servers[i] = job::server_key_of(jobs[i].plan);
-    texts[i] = dump_json(json, {.compact = true});
-    digests[i] = digest_of(std::move(json.edit_members()["plan"]));
-  });
-
-  const auto matches = match_items(folder, state, jobs, digests);
+Result<> set_items(const Folder& folder, State& state, const std::vector<PackedJob>& jobs) {
+  const auto matches = find_items(folder, state, jobs);
   std::set<std::string> ids;
   for (Item& item : state.items) {
     item.superseded = true;
@@ -181,19 +126,22 @@ Result<> set_items(const Folder& folder, State& state, const std::vector<job::Fr
   }
   ProgramCopies programs;
   for (std::size_t i = 0; i < jobs.size(); ++i) {
+    const Item& current = jobs[i].item;
     Item* item = matches[i] ? &state.items[*matches[i]] : nullptr;
     if (!item) {
-      std::string id = digests[i];
-      for (int twin = 1; !ids.insert(id).second; ++twin) id = fmt::format("{}.{}", digests[i], twin);
-      item = &state.items.emplace_back(item_for(jobs[i].plan, id, ""));
+      std::string id = current.digest;
+      for (int twin = 1; !ids.insert(id).second; ++twin) id = fmt::format("{}.{}", current.digest, twin);
+      item = &state.items.emplace_back(current);
+      item->id = id;
+      item->digest.clear();
     }
     item->superseded = false;
-    item->server = servers[i];
-    TRY(write_file(folder.frozen(*item), texts[i], 0600));
-    if (std::exchange(item->digest, digests[i]) == digests[i] && item->release == this_release()) continue;
+    item->server = current.server;
+    TRY(write_file(folder.frozen(*item), jobs[i].bytes, 0600));
+    if (std::exchange(item->digest, current.digest) == current.digest && item->release == this_release()) continue;
     item->release = this_release();
-    item->wanted = wanted_of(jobs[i].plan);
-    TRY(programs.provide(folder, *item, jobs[i].plan.site));
+    item->wanted = current.wanted;
+    TRY(programs.provide(folder, *item, jobs[i].site));
   }
   return {};
 }

@@ -4,7 +4,7 @@
 
 #include <map>
 
-#include "srtctl/sweep/state.hpp"
+#include "srtctl/sweep/packed_job.hpp"
 
 namespace srtctl::sweep {
 
@@ -19,10 +19,10 @@ class ProgramCopies {
 
 /// For each of `jobs`, the index of the item that the sweep has for it, if any.
 std::vector<std::optional<std::size_t>> find_items(const Folder& folder, const State& state,
-                                                   const std::vector<job::Frozen>& jobs);
+                                                   const std::vector<PackedJob>& jobs);
 
 /// Makes `jobs` the sweep's current items. Those that it has already keep their attempts, and the others are marked as
 /// superseded.
-Result<> set_items(const Folder& folder, State& state, const std::vector<job::Frozen>& jobs);
+Result<> set_items(const Folder& folder, State& state, const std::vector<PackedJob>& jobs);
 
 }  // namespace srtctl::sweep

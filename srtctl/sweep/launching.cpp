@@ -32,32 +32,40 @@ Result<> check_simulated_faults(const std::vector<job::Frozen>& jobs) {
   return {};
 }
 
-std::vector<Error> missing_paths(const std::vector<job::Frozen>& jobs) {
+std::vector<Error> missing_paths(const std::vector<PackedJob>& jobs) {
   std::vector<Error> errors;
   std::set<std::string> known;
-  for (const job::Frozen& frozen : jobs) {
-    if (!frozen.plan.site.preflight) continue;
-    for (Error& error : job::missing_paths(frozen.plan)) {
-      if (known.insert(error.message).second) errors.push_back(std::move(error));
+  for (const PackedJob& packed : jobs) {
+    for (const Error& error : packed.missing_paths) {
+      if (known.insert(error.message).second) errors.push_back(error);
     }
   }
   return errors;
 }
 
-Result<> check_submittable(const std::vector<job::Frozen>& jobs, bool ask_srun) {
-  std::vector<const plan::Plan*> plans;
-  for (const job::Frozen& frozen : jobs) {
-    if (ask_srun && frozen.plan.site.preflight) plans.push_back(&frozen.plan);
-  }
-  TRY(site::check_slurm_plugins(plans));
-  TRY(launch::compute_program(jobs.at(0).plan.site));
-  return job::check_output_folder(jobs.at(0).plan);
+Result<> check_submittable(const std::vector<PackedJob>& jobs, bool ask_srun) {
+  site::PluginNeeds needs;
+  for (const PackedJob& packed : jobs) needs.add(packed.plugins);
+  if (ask_srun) TRY(site::check_slurm_plugins(needs));
+  TRY(launch::compute_program(jobs.at(0).site));
+  return job::check_output_folder(jobs.at(0).unpack().plan);
 }
 
 Result<> use_cached_images(const compile::Settings& settings, std::vector<job::Frozen>& jobs) {
   if (!settings.cluster.image_cache) return {};
   site::ImageStore store(*settings.cluster.image_cache, settings.cluster.runtime(), settings.environment);
   for (job::Frozen& frozen : jobs) TRY(store.provide_for(frozen.plan));
+  return {};
+}
+
+Result<> use_cached_images(const compile::Settings& settings, std::vector<PackedJob>& jobs) {
+  if (!settings.cluster.image_cache) return {};
+  site::ImageStore store(*settings.cluster.image_cache, settings.cluster.runtime(), settings.environment);
+  for (PackedJob& packed : jobs) {
+    job::Frozen frozen = packed.unpack();
+    TRY(store.provide_for(frozen.plan));
+    packed = pack_job(frozen);
+  }
   return {};
 }
 

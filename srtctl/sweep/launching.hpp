@@ -2,7 +2,7 @@
 
 // From compiled recipes to jobs that are frozen, checked and ready to be submitted or run.
 
-#include "srtctl/job/freeze.hpp"
+#include "srtctl/sweep/packed_job.hpp"
 
 namespace srtctl::sweep {
 
@@ -19,14 +19,15 @@ job::Frozen freeze_job(const compile::Compilation& file, const compile::Variant&
 /// Fails if a fault that a simulated job is to play has no target in it.
 Result<> check_simulated_faults(const std::vector<job::Frozen>& jobs);
 
-/// Each path that the jobs need and that this machine lacks, once.
-std::vector<Error> missing_paths(const std::vector<job::Frozen>& jobs);
+/// Each path that was missing when the jobs were packed, once.
+std::vector<Error> missing_paths(const std::vector<PackedJob>& jobs);
 
 /// Fails if the jobs could not start from here. With `ask_srun`, also if Slurm lacks a plugin that they need.
-Result<> check_submittable(const std::vector<job::Frozen>& jobs, bool ask_srun);
+Result<> check_submittable(const std::vector<PackedJob>& jobs, bool ask_srun);
 
 /// Imports the images that the cluster's cache lacks, and makes the jobs use its files.
 Result<> use_cached_images(const compile::Settings& settings, std::vector<job::Frozen>& jobs);
+Result<> use_cached_images(const compile::Settings& settings, std::vector<PackedJob>& jobs);
 /// Makes them use those files, and neither imports nor checks any.
 Result<> name_cached_images(compile::Settings settings, std::vector<job::Frozen>& jobs);
 

@@ -1,6 +1,7 @@
 #include "srtctl/sweep/relocation.hpp"
 
 #include "srtctl/plan/references.hpp"
+#include "srtctl/sweep/packed_job.hpp"
 
 namespace srtctl::sweep {
 namespace {
@@ -49,7 +50,12 @@ Moves moves_since_freezing(const Folder& folder, const plan::Plan& plan) {
 }
 
 Result<job::Frozen> read_frozen(const Folder& folder, const Item& item) {
-  return read_json_file(folder.frozen(item)).and_then(job::frozen_from_json);
+  const Path file = folder.frozen(item);
+  if (!path_exists(file) && path_exists(folder.frozen_in_format_1(item)))
+    return read_json_file(folder.frozen_in_format_1(item)).and_then(job::frozen_from_json);
+  auto frozen = unpack_job(TRY(read_file(file)));
+  if (!frozen) return fail("{}: {}", file, frozen.error().message);
+  return frozen;
 }
 
 /// A source may be `FILE:SELECTOR`.

@@ -96,7 +96,9 @@ struct Folder {
   /// An empty file, which even a full disk has room for. While it exists, the sweep is held.
   Path disk_full_mark() const { return root / "disk-full"; }
   Path environment_file() const { return root / "environment.json"; }
-  Path frozen(const Item& item) const { return root / "items" / (item.id + ".json"); }
+  Path frozen(const Item& item) const { return root / "items" / (item.id + ".json.zst"); }
+  /// Where a sweep of format 1 has the same, as plain JSON.
+  Path frozen_in_format_1(const Item& item) const { return root / "items" / (item.id + ".json"); }
   Path program(const Item& item) const { return root / "items" / (item.id + ".program"); }
   /// Each attempt has a script of its own, whose path marks the job as ours in the queue.
   Path script(const Item& item, std::size_t attempt) const {

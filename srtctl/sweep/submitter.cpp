@@ -87,10 +87,7 @@ Result<> Submitter::submit_wanted() {
   return go_on.map([](bool) {});
 }
 
-Result<job::Frozen> Submitter::load(std::size_t index) const {
-  if (observer_.frozen) return observer_.frozen->at(index);
-  return load_frozen(folder_, progress_.state.items[index]);
-}
+
 
 bool Submitter::awaits_canary(const Item& item) const {
   return !progress_.state.canary.empty() && item.id != progress_.state.canary;
@@ -190,7 +187,7 @@ Result<Submitter::Party> Submitter::gather_party(std::size_t index, const Words&
   Party party{.items = company_of(index), .members = {""}};
   for (const std::size_t member : party.items) {
     const Item& item = progress_.state.items[member];
-    prepare_attempt(party.own.emplace_back(TRY(load(member))).plan, item, progress_.items[member].missing(item),
+    prepare_attempt(party.own.emplace_back(TRY(load_frozen(folder_, item))).plan, item, progress_.items[member].missing(item),
                     excluded);
   }
   if (party.items.size() == 1) return party;
