@@ -32,14 +32,23 @@ Result<std::optional<plan::Scoring>> read_thresholds(const ReadProjectFile& read
   for (const std::string path : {"infx/evals/thresholds.yaml", "utils/evals/thresholds.yaml"}) {
     const auto text = read(path);
     if (!text) continue;
-    Diagnostics ignored;
-    const auto document = yaml::parse({path, *text}, ignored);
+    Diagnostics findings;
+    const auto document = yaml::parse({path, *text}, findings);
+    if (const Diagnostic* cause = findings.first_error()) return fail("{}:{}: {}", path, cause->where.line, cause->message);
     if (!document || !document->root.is_map()) return fail("{} is not a YAML mapping", path);
+    const yaml::Node& root = document->root;
+    if (!root.find("default") && !root.find("models")) return fail("{} has neither `default` nor `models`", path);
     plan::Scoring scoring{.usual_threshold = kUsualThreshold};
-    for (const yaml::Node* tasks : {&document->root["default"], &document->root["models"][model_prefix]}) {
+    for (const yaml::Node* tasks : {&root["default"], &root["models"], &root["models"][model_prefix]}) {
+      if (!tasks->is_map() && !tasks->is_null()) return fail("{}: `{}` must be a mapping", path, tasks->key);
+    }
+    for (const yaml::Node* tasks : {&root["default"], &root["models"][model_prefix]}) {
       for (const yaml::Node& task : tasks->children) {
-        if (!task.number()) return fail("{}: the threshold of `{}` is not a number", path, task.key);
-        scoring.thresholds[task.key] = *task.number();
+        const auto threshold = task.number() ? task.number() : parse_number(task.text);
+        if (!(threshold >= 0 && threshold <= 1)) {
+          return fail("{}: the threshold of `{}` must be a number from 0 to 1, not `{}`", path, task.key, printable(task.text));
+        }
+        scoring.thresholds[task.key] = *threshold;
       }
     }
     return scoring;

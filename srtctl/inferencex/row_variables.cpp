@@ -102,16 +102,22 @@ void add_runtime_settings(const matrix::Project& project, TextMap& out, Diagnost
   const Path file = project.at(kRuntimeSettings);
   const Result<std::string>& text = project.files->read(file);
   if (!text) return;
-  for (const std::string_view line : split_lines(without_bom(*text))) {
-    if (!line.starts_with("export ")) continue;
+  const std::string lines = replace_all(replace_all(without_bom(*text), "\r\n", "\n"), "\r", "\n");
+  for (const std::string_view written : split_lines(lines)) {
+    const std::string_view line = trim(written);
+    if (line.empty()) continue;
+    const std::string_view first_word = split_blanks(line).front();
+    if (first_word != "export" && !(contains(first_word, "=") && is_variable_name(split(first_word, '=').front()))) continue;
+    // An indented line may stand in a function or under a condition.
+    const bool is_plain_export = written.starts_with("export") && first_word == "export";
     const Words words =
         shell_split(line.substr(0, line.ends_with('\'') ? line.size() : line.find(" #"))).value_or(Words());
     const std::size_t equals = words.size() == 2 ? words[1].find('=') : std::string::npos;
     const bool is_literal = contains(line, "='") || line.find_first_of("$`") == std::string_view::npos;
-    if (equals != std::string::npos && is_literal && is_variable_name(words[1].substr(0, equals))) {
+    if (is_plain_export && equals != std::string::npos && is_literal && is_variable_name(words[1].substr(0, equals))) {
       out[words[1].substr(0, equals)] = words[1].substr(equals + 1);
     } else {
-      findings.warning({}, "unused-key", "`{}` is left out: only `export NAME='value'` is read", printable(line))
+      findings.warning({}, "unused-key", "`{}` is left out: only `export NAME='value'` at the start of a line is read", printable(line))
           .where.file = file;
     }
   }

@@ -31,6 +31,10 @@ bool Condition::read(const yaml::Node& node, yaml::Reader& reader) {
     Words& wanted = patterns[fact.key];
     for (const yaml::Node& value : fact.is_list() ? fact.children : std::vector{fact}) {
       if (!value.is_scalar()) reader.refuse(value, "a pattern, or a list of them");
+      const bool is_switch = is_one_of(fact.key, {"multinode", "agentic", "eval-only"});
+      if (value.is_scalar() && is_switch && !value.boolean() && !is_one_of(value.text, {"true", "false", "*"}))
+        reader.refuse(value, "true or false, without quotes");
+      if (contains(value.text, ", ")) reader.refuse(value, "one pattern, or a list of them in brackets");
       wanted.push_back(value.boolean() ? fmt::format("{}", *value.boolean()) : value.text);
     }
   }

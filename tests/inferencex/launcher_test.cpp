@@ -53,6 +53,34 @@ class Launcher : public Test {
   Workspace space_;
 };
 
+TEST_F(Launcher, ItsFilesAreReadAsPeopleSaveThem) {
+  space_.write("infx/golden_al_distribution/toy_mtp.yaml", "Toy: {thinking_on: {'2': '2.49'}}\n");
+  space_.write("benchmarks/runtime_settings.sh", "# Old Mac.\rexport\tONE='x # y' \r  export TWO=2\rTHREE=3\r");
+  const Outcome shown = dry_run({"agent-1", "--no-evals"});
+  ASSERT_EQ(shown.status, 0) << shown;
+  EXPECT_EQ(shown.json()["plan"]["acceptance_length"], Json(2.49));
+  EXPECT_EQ(shown.json()["plan"]["environment"]["ONE"], "x # y");
+  EXPECT_THAT(shown.err, AllOf(HasSubstr("`export TWO=2` is left out"), HasSubstr("`THREE=3` is left out")));
+
+  space_.write("infx/evals/thresholds.yaml", "default: {gsm8k: '0.9'}\n");
+  EXPECT_EQ(plan_of("fixed", {"--all-evals"})["benchmarks"].items().at(0)["scoring"]["thresholds"]["gsm8k"], Json(0.9));
+}
+
+TEST_F(Launcher, AFaultInOneOfItsFilesIsNamed) {
+  const Path thresholds = "infx/evals/thresholds.yaml";
+  for (const auto& [text, cause] : {std::pair{"default:\n\tgsm8k: 0.9\n", "thresholds.yaml:2: "},
+                                    {"default: {gsm8k: 90}\n", "from 0 to 1, not `90`"},
+                                    {"default: 0.9\n", "`default` must be a mapping"},
+                                    {"gsm8k: 0.9\n", "neither `default` nor `models`"}}) {
+    space_.write(thresholds, text);
+    EXPECT_THAT(dry_run({"fixed", "--all-evals"}).err, HasSubstr(cause));
+  }
+  space_.write("infx/golden_al_distribution/toy_mtp.yaml", "Toy:\n\tthinking_on: {2: 2.49}\n");
+  EXPECT_THAT(dry_run({"agent-1", "--no-evals"}).err, HasSubstr("toy_mtp.yaml:2: "));
+  add_rules("- {when: {multinode: 'True', cluster: 'a, b'}, time_limit: '1:00:00'}\n");
+  EXPECT_THAT(dry_run({"fixed"}).err, AllOf(HasSubstr("true or false"), HasSubstr("in brackets")));
+}
+
 TEST_F(Launcher, AnAgenticRowGetsTheLengthOfItsCurveInEachEngine) {
   EXPECT_THAT(
       step_of(plan_of("agent-1"), "agg")["argv"].items(),

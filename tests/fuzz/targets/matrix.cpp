@@ -1,3 +1,5 @@
+#include "srtctl/inferencex/golden_curves.hpp"
+#include "srtctl/inferencex/project_files.hpp"
 #include "srtctl/matrix/evals.hpp"
 #include "srtctl/matrix/expand.hpp"
 #include "srtctl/matrix/table.hpp"
@@ -9,12 +11,16 @@ namespace {
 
 constexpr char kBetweenFiles = '\f';
 
-/// An input is a master config, a runner file, and the recipes of one node and of several.
+/// An input is a master config, a runner file, the recipes of one node and of several, and the files that a
+/// row reads beside them: runtime settings, eval thresholds and a golden curve.
 Words matrix_seeds(const Path& root) {
   const auto text_of = [&](const char* name) { return read_file(root / "recipes/matrix" / name).value(); };
   const std::string others =
       fmt::format("{0}{1}{0}{2}{0}{3}", kBetweenFiles, text_of("runners.yaml"),
-                  text_of("single-node/qwen3-8b/sglang.yaml"), text_of("multi-node/qwen3-8b/disagg.yaml"));
+                  text_of("single-node/qwen3-8b/sglang.yaml"), text_of("multi-node/qwen3-8b/disagg.yaml")) +
+      "\f# Settings.\nexport A='1 # 2'\nexport B=\"a b\" # c\n  export C=$A\n"
+      "\fdefault: {gsm8k: 0.9}\nmodels: {toy: {gsm8k: '0.7'}}\n"
+      "\fToy: {thinking_on: {1: 1.8, 2: 2.49}}\n";
   const std::string agentic = R"(agent:
   {image: i, model: m, model-prefix: kimik3, precision: fp4, framework: sglang, runner: 'cluster:gb200-example',
    multinode: true, router: {name: r, version: '1'}, scenarios: {agentic-coding: [{dram-utilization: 0.8, search-space: [
@@ -26,13 +32,19 @@ Words matrix_seeds(const Path& root) {
 
 void check_matrix(std::string_view input) {
   std::vector<std::string_view> texts = split(input, kBetweenFiles);
-  texts.resize(4);
+  texts.resize(7);
   const auto files = std::make_shared<matrix::Files>([&](const Path& file) -> Result<std::string> {
-    const Words names{"master.yaml", "runners.yaml", "sglang.yaml", "disagg.yaml"};
+    const Words names{"master.yaml", "runners.yaml", "sglang.yaml", "disagg.yaml", "runtime_settings.sh", "thresholds.yaml", "toy_mtp.yaml"};
     const auto name = std::ranges::find(names, file.filename().native());
     if (name == names.end()) return fail("there is no {}", file);
     return std::string(texts[name - names.begin()]);
   });
+  const auto scoring = inferencex::read_thresholds([&](const std::string&) { return std::string(texts[5]); }, "toy");
+  if (scoring) {
+    for (const auto& [task, threshold] : scoring->value().thresholds) require(threshold >= 0 && threshold <= 1, "a threshold is a share");
+  }
+  const auto length = inferencex::golden_length({.files = files}, {.model_prefix = "toy", .draft = {.method = "mtp", .length = 2}, .thinking_mode = "thinking_on"});
+  require(!length || (*length >= 1 && *length <= 3), "an acceptance length can be reached");
   Diagnostics findings;
   const matrix::Matrix matrix = matrix::load_matrix({.files = files}, {"master.yaml"}, "runners.yaml", findings);
   const matrix::Rows rows = expand(matrix, matrix.entries, {}, findings);
