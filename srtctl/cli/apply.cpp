@@ -42,8 +42,9 @@ Result<int> run_here(const Arguments& arguments, const compile::Settings& settin
   }
   if (jobs.size() != 1)
     return fail("--here takes one job, and this is {}", jobs.size()).help("choose a variant with FILE:SELECTOR");
-  TRY(check_paths(sweep::pack_jobs(jobs, path_check_of(arguments))));
-  TRY(sweep::check_submittable(jobs, !arguments.has("--no-preflight")));
+  const std::vector<sweep::PackedJob> packed = sweep::pack_jobs(jobs, path_check_of(arguments));
+  TRY(check_paths(packed));
+  TRY(sweep::check_submittable(packed, !arguments.has("--no-preflight")));
   TRY(sweep::use_cached_images(settings, jobs));
   const record::JobDirectory directory = TRY(job::run_in_allocation(jobs.front()));
   const record::Verdict verdict = TRY(job::recover(directory, ""));

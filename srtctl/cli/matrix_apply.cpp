@@ -73,7 +73,16 @@ void show_row_jobs(const Arguments& arguments, const AppliedRows& applied) {
           sweep::describe_cost(applied.jobs, sharing_of(arguments)) + "\n");
 }
 
-Result<int> apply_rows(const Arguments& arguments) {
+/// All that outlives the matrix, which is large and is let go before anything is submitted.
+struct RowSubmission {
+  compile::Settings settings;
+  std::vector<sweep::PackedJob> jobs;
+  std::string source;
+  std::string losses;  // Empty if every row can run.
+};
+
+/// A dry run's jobs are shown here.
+Result<RowSubmission> prepare_rows(const Arguments& arguments) {
   if (arguments.has("KEY") == arguments.has("--rows"))
     return fail("`matrix apply` takes either config keys or --rows FILE").as_usage();
   matrix::Selection selection = TRY(read_selection(arguments));
@@ -90,15 +99,17 @@ Result<int> apply_rows(const Arguments& arguments) {
     return fail("{}",
                 applied.faulty + applied.without_recipe > 0 ? applied.describe_losses() : "there is no row to run");
 
+  if (arguments.has("--dry-run")) show_row_jobs(arguments, compiled);
+  return RowSubmission{applied.settings, std::move(compiled.jobs),
+                    fmt::format("matrix {} {}{}", sweep::real_path(matrix.project.absolute_root), join(arguments.list("KEY"), " "), arguments.text("--rows")),
+                    applied.faulty + applied.without_recipe > 0 ? applied.describe_losses() : ""};
+}
+
+Result<int> apply_rows(const Arguments& arguments) {
+  RowSubmission ready = TRY(prepare_rows(arguments));
   int status = kSuccess;
-  if (arguments.has("--dry-run")) {
-    show_row_jobs(arguments, compiled);
-  } else {
-    const std::string source = fmt::format("matrix {} {}{}", sweep::real_path(matrix.project.absolute_root),
-                                           join(arguments.list("KEY"), " "), arguments.text("--rows"));
-    status = TRY(submit_jobs(arguments, applied.settings, std::move(compiled.jobs), source));
-  }
-  if (applied.faulty + applied.without_recipe > 0) return fail("{}", applied.describe_losses());
+  if (!arguments.has("--dry-run")) status = TRY(submit_jobs(arguments, ready.settings, std::move(ready.jobs), ready.source));
+  if (!ready.losses.empty()) return fail("{}", ready.losses);
   return status;
 }
 

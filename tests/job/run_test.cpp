@@ -51,6 +51,13 @@ TEST_F(LocalJob, TheQuickstartGivesATableAndABundle) {
                             "logs/power/samples.csv", "logs/power/cpu/samples.csv", "logs/benchmark-rollup.json"}));
 }
 
+TEST_F(LocalJob, LogsPrintsEveryByteOfALongLineAndOfAnUnfinishedOne) {
+  ASSERT_EQ(run("").status, 0);
+  const std::string log = "first\n" + std::string(9 * kMebibyte, '#') + "\nunfinished";
+  space_.write(job().job_log(job().root.filename()), log);
+  EXPECT_TRUE(space_.srtctl({"logs", job().root}).out == log + "\n");
+}
+
 TEST_F(LocalJob, TwoRunsAtOnceDoNotCollide) {
   Words with_json = command();
   with_json.emplace_back("--json");
