@@ -71,7 +71,8 @@ Result<int> apply_recipes(const Arguments& arguments) {
   if (arguments.has("--here")) return run_here(arguments, recipes.settings, std::move(jobs));
   if (const std::string allocation = environment_variable("SLURM_JOB_ID"); !allocation.empty())
     print_warning("you are in allocation {}, and this queues another job; --here runs it in this one", allocation);
-  return submit_jobs(arguments, recipes.settings, sweep::pack_jobs(jobs, path_check_of(arguments)), source_of_recipes(arguments));
+  return submit_jobs(arguments, recipes.settings, sweep::pack_jobs(jobs, path_check_of(arguments)),
+                     source_of_recipes(arguments));
 }
 
 Command apply_command() {

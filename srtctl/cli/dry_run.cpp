@@ -60,7 +60,8 @@ Result<int> run_dry_run(const Arguments& arguments) {
     const plan::Plan plan = job::SecretMask(frozen.plan).apply(frozen.plan);
     print(as_json ? dump_json(dry_run_summary(plan)) + "\n" : compile::describe_plan(plan, uses_colour(stdout)));
   }
-  if (!as_json && jobs.size() > (is_summary ? 0U : 1U)) print(sweep::describe_cost(sweep::pack_jobs(jobs), sharing_of(arguments)) + "\n");
+  if (!as_json && jobs.size() > (is_summary ? 0U : 1U))
+    print(sweep::describe_cost(sweep::pack_jobs(jobs), sharing_of(arguments)) + "\n");
   return compiled.has_errors ? kFailure : kSuccess;
 }
 

@@ -108,7 +108,8 @@ Result<int> run_logs(const Arguments& arguments) {
   for (auto jobs = TRY(jobs_of_target(target));; jobs = jobs_of_target(target).value_or(jobs)) {
     TRY(printer.add(jobs));
     const bool is_last = !arguments.has("--follow") || std::ranges::none_of(jobs, &sweep::JobView::active);
-    if (!printer.print_news(is_last)) return interrupts.wait() && !arguments.has("--follow") ? interrupts.exit_status() : kSuccess;
+    if (!printer.print_news(is_last))
+      return interrupts.wait() && !arguments.has("--follow") ? interrupts.exit_status() : kSuccess;
     if (is_last) return kSuccess;
     const auto is_ending = [](const sweep::JobView& job) {
       return !job.active || path_exists(job.directory.verdict());

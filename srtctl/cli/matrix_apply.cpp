@@ -101,14 +101,16 @@ Result<RowSubmission> prepare_rows(const Arguments& arguments) {
 
   if (arguments.has("--dry-run")) show_row_jobs(arguments, compiled);
   return RowSubmission{applied.settings, std::move(compiled.jobs),
-                    fmt::format("matrix {} {}{}", sweep::real_path(matrix.project.absolute_root), join(arguments.list("KEY"), " "), arguments.text("--rows")),
-                    applied.faulty + applied.without_recipe > 0 ? applied.describe_losses() : ""};
+                       fmt::format("matrix {} {}{}", sweep::real_path(matrix.project.absolute_root),
+                                   join(arguments.list("KEY"), " "), arguments.text("--rows")),
+                       applied.faulty + applied.without_recipe > 0 ? applied.describe_losses() : ""};
 }
 
 Result<int> apply_rows(const Arguments& arguments) {
   RowSubmission ready = TRY(prepare_rows(arguments));
   int status = kSuccess;
-  if (!arguments.has("--dry-run")) status = TRY(submit_jobs(arguments, ready.settings, std::move(ready.jobs), ready.source));
+  if (!arguments.has("--dry-run"))
+    status = TRY(submit_jobs(arguments, ready.settings, std::move(ready.jobs), ready.source));
   if (!ready.losses.empty()) return fail("{}", ready.losses);
   return status;
 }

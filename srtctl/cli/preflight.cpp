@@ -16,7 +16,8 @@ Result<int> run_preflight(const Arguments& arguments) {
     std::vector<Error> errors = job::missing_paths(plan);
     if (const auto program = launch::compute_program(plan.site); !program) errors.push_back(program.error());
     if (const auto output = job::check_output_folder(plan); !output) errors.push_back(output.error());
-    if (const auto plugins = site::check_slurm_plugins(site::plugin_needs_of(plan)); !plugins) errors.push_back(plugins.error());
+    if (const auto plugins = site::check_slurm_plugins(site::plugin_needs_of(plan)); !plugins)
+      errors.push_back(plugins.error());
     if (!errors.empty()) status = kFailure;
     if (!arguments.has("--json")) {
       print(fmt::format("{}: {}\n", printable(plan.name), errors.empty() ? "ready" : "not ready"));

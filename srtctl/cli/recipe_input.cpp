@@ -25,7 +25,8 @@ void collect_recipe_files(const Path& folder, std::vector<RecipeName>& recipes) 
   }
 }
 
-compile::Compilation compile_named(const RecipeName& recipe, const compile::Settings& settings, const compile::PlanTaker& take) {
+compile::Compilation compile_named(const RecipeName& recipe, const compile::Settings& settings,
+                                   const compile::PlanTaker& take) {
   compile::Compilation unread{.file = recipe.file};
   auto source = read_recipe_source(recipe.file, unread.diagnostics);
   return source ? compile::compile_each_variant(*std::move(source), recipe.selector, settings, take) : unread;
@@ -134,7 +135,8 @@ std::optional<Source> read_recipe_source(const Path& file, Diagnostics& diagnost
   return source;
 }
 
-std::vector<compile::Compilation> compile_all(const std::vector<RecipeName>& recipes, const compile::Settings& settings, const compile::PlanTaker& take) {
+std::vector<compile::Compilation> compile_all(const std::vector<RecipeName>& recipes, const compile::Settings& settings,
+                                              const compile::PlanTaker& take) {
   std::vector<compile::Compilation> files(recipes.size());
   parallel_for(recipes.size(), [&](std::size_t i) { files[i] = compile_named(recipes[i], settings, take); });
   return files;

@@ -31,13 +31,14 @@ struct RecipeName {
 Result<std::vector<RecipeName>> find_recipes(const Words& arguments);
 std::optional<Source> read_recipe_source(const Path& file, Diagnostics& diagnostics);
 /// In parallel.
-std::vector<compile::Compilation> compile_all(const std::vector<RecipeName>& recipes, const compile::Settings& settings, const compile::PlanTaker& take = {});
+std::vector<compile::Compilation> compile_all(const std::vector<RecipeName>& recipes, const compile::Settings& settings,
+                                              const compile::PlanTaker& take = {});
 
 struct RecipeUse {
-  bool launching = false;    // The jobs are about to start.
-  bool simulated = false;    // They will mount nothing, so an unset variable in a path stays a warning.
-  bool is_local = false;     // They run on this machine, without containers.
-  Path default_output_root;  // Without `-o`, in place of the cluster's.
+  bool launching = false;        // The jobs are about to start.
+  bool simulated = false;        // They will mount nothing, so an unset variable in a path stays a warning.
+  bool is_local = false;         // They run on this machine, without containers.
+  Path default_output_root;      // Without `-o`, in place of the cluster's.
   compile::PlanTaker take_plan;  // If set, it gets the plans, on several threads, and none is kept.
 };
 

@@ -133,12 +133,13 @@ Result<> prepare_to_submit(const Arguments& arguments, const compile::Settings& 
   return sweep::use_cached_images(settings, jobs);
 }
 
-Result<int> submit_jobs(const Arguments& arguments, const compile::Settings& settings, std::vector<sweep::PackedJob> jobs,
-                        const std::string& source) {
+Result<int> submit_jobs(const Arguments& arguments, const compile::Settings& settings,
+                        std::vector<sweep::PackedJob> jobs, const std::string& source) {
   const sweep::PolicyChoice choice = TRY(read_policy(arguments));
   TRY(read_max_ttft(arguments));
   TRY(prepare_to_submit(arguments, settings, jobs));
-  const sweep::Folder folder = TRY(arguments.has("--resume") ? sweep::resume_or_create(jobs, source, choice) : sweep::create(jobs, source, choice));
+  const sweep::Folder folder = TRY(arguments.has("--resume") ? sweep::resume_or_create(jobs, source, choice)
+                                                             : sweep::create(jobs, source, choice));
   jobs.clear();
   return drive_sweep(arguments, folder);
 }

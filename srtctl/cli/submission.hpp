@@ -16,8 +16,8 @@ Result<> prepare_to_submit(const Arguments& arguments, const compile::Settings& 
 
 /// Prepares `jobs`, submits them, and waits if that was asked for. `source` names what they were
 /// made from, the same way each time, so that `--resume` finds their sweep. Gives the exit status.
-Result<int> submit_jobs(const Arguments& arguments, const compile::Settings& settings, std::vector<sweep::PackedJob> jobs,
-                        const std::string& source);
+Result<int> submit_jobs(const Arguments& arguments, const compile::Settings& settings,
+                        std::vector<sweep::PackedJob> jobs, const std::string& source);
 
 /// Resumes the sweep that TARGET names, from its frozen plans.
 Result<int> resume_sweep(const Arguments& arguments);

@@ -173,7 +173,8 @@ Compilation compile(Source source, std::string_view selector, const Settings& se
   return compile_each_variant(std::move(source), selector, settings, {});
 }
 
-Compilation compile_each_variant(Source source, std::string_view selector, const Settings& settings, const PlanTaker& take) {
+Compilation compile_each_variant(Source source, std::string_view selector, const Settings& settings,
+                                 const PlanTaker& take) {
   Compilation unread{.file = source.name};
   auto document = yaml::parse(std::move(source), unread.diagnostics);
   if (!document) return unread;

@@ -17,7 +17,8 @@ Result<const yaml::Node*> read_curve_file(const matrix::Project& project, const 
   if (!project.files->has(file)) return fail("there is no {}", file);
   Diagnostics findings;
   const yaml::Node* tree = project.files->tree(file, findings);
-  if (const Diagnostic* cause = findings.first_error()) return fail("{}:{}: {}", file, cause->where.line, cause->message);
+  if (const Diagnostic* cause = findings.first_error())
+    return fail("{}:{}: {}", file, cause->where.line, cause->message);
   if (!tree || !tree->is_map()) return fail("{} is not a YAML mapping", file);
   return tree;
 }
@@ -89,7 +90,8 @@ Result<double> golden_length(const matrix::Project& project, CurveQuestion quest
   if (models.size() != 1) return fail("the curve `{}` must be of exactly one model", stem);
   const yaml::Node& value = (*models.front())[question.thinking_mode][std::to_string(draft.length)];
   const auto length = value.number() ? value.number() : parse_number(value.text);
-  if (!length && value.is_text()) return fail("the curve `{}` gives `{}`, which is not a number", stem, printable(value.text));
+  if (!length && value.is_text())
+    return fail("the curve `{}` gives `{}`, which is not a number", stem, printable(value.text));
   if (!length) {
     return fail("the curve `{}` has no value for `{}` with {}", stem, question.thinking_mode,
                 count_of(draft.length, "draft token"));

@@ -34,7 +34,8 @@ Result<std::optional<plan::Scoring>> read_thresholds(const ReadProjectFile& read
     if (!text) continue;
     Diagnostics findings;
     const auto document = yaml::parse({path, *text}, findings);
-    if (const Diagnostic* cause = findings.first_error()) return fail("{}:{}: {}", path, cause->where.line, cause->message);
+    if (const Diagnostic* cause = findings.first_error())
+      return fail("{}:{}: {}", path, cause->where.line, cause->message);
     if (!document || !document->root.is_map()) return fail("{} is not a YAML mapping", path);
     const yaml::Node& root = document->root;
     if (!root.find("default") && !root.find("models")) return fail("{} has neither `default` nor `models`", path);
@@ -46,7 +47,8 @@ Result<std::optional<plan::Scoring>> read_thresholds(const ReadProjectFile& read
       for (const yaml::Node& task : tasks->children) {
         const auto threshold = task.number() ? task.number() : parse_number(task.text);
         if (!(threshold >= 0 && threshold <= 1)) {
-          return fail("{}: the threshold of `{}` must be a number from 0 to 1, not `{}`", path, task.key, printable(task.text));
+          return fail("{}: the threshold of `{}` must be a number from 0 to 1, not `{}`", path, task.key,
+                      printable(task.text));
         }
         scoring.thresholds[task.key] = *threshold;
       }

@@ -107,7 +107,8 @@ void add_runtime_settings(const matrix::Project& project, TextMap& out, Diagnost
     const std::string_view line = trim(written);
     if (line.empty()) continue;
     const std::string_view first_word = split_blanks(line).front();
-    if (first_word != "export" && !(contains(first_word, "=") && is_variable_name(split(first_word, '=').front()))) continue;
+    if (first_word != "export" && !(contains(first_word, "=") && is_variable_name(split(first_word, '=').front())))
+      continue;
     // An indented line may stand in a function or under a condition.
     const bool is_plain_export = written.starts_with("export") && first_word == "export";
     const Words words =
@@ -117,7 +118,9 @@ void add_runtime_settings(const matrix::Project& project, TextMap& out, Diagnost
     if (is_plain_export && equals != std::string::npos && is_literal && is_variable_name(words[1].substr(0, equals))) {
       out[words[1].substr(0, equals)] = words[1].substr(equals + 1);
     } else {
-      findings.warning({}, "unused-key", "`{}` is left out: only `export NAME='value'` at the start of a line is read", printable(line))
+      findings
+          .warning({}, "unused-key", "`{}` is left out: only `export NAME='value'` at the start of a line is read",
+                   printable(line))
           .where.file = file;
     }
   }

@@ -39,10 +39,11 @@ RecipeReference look_up_recipe(const Project& project, const std::string& writte
 }
 
 /// None after an error.
-std::vector<recipe::Choice> selected_variants(const Files::Parsed& parsed, const RecipeReference& reference, const Row& row,
-                                              Diagnostics& diagnostics) {
+std::vector<recipe::Choice> selected_variants(const Files::Parsed& parsed, const RecipeReference& reference,
+                                              const Row& row, Diagnostics& diagnostics) {
   Diagnostics found = parsed.diagnostics;
-  auto choices = parsed.document ? recipe::select_variants(parsed.document->root, reference.selector, found) : std::vector<recipe::Choice>{};
+  auto choices = parsed.document ? recipe::select_variants(parsed.document->root, reference.selector, found)
+                                 : std::vector<recipe::Choice>{};
   // The file's warnings are the compiler's to give, since only it knows which are silenced.
   for (Diagnostic& finding : found.items()) {
     if (finding.severity != Severity::error) continue;

@@ -150,7 +150,7 @@ Result<Batch> compile_batch(const matrix::Matrix& matrix, matrix::Rows chosen, c
   parallel_for(chosen.size(), [&](std::size_t i) {
     const std::string name(matrix::bare_label(runner_name.empty() ? chosen[i]["runner"].text() : runner_name));
     RowJob job = compile_row(matrix, std::move(chosen[i]), record, settings, name,
-                                chosen.size() == 1 ? Extent::sole_row : Extent::some_points);
+                             chosen.size() == 1 ? Extent::sole_row : Extent::some_points);
     const bool has_plan = job.plan() != nullptr;
     if (has_plan) {
       shared.add(i, job.recipe.settings);

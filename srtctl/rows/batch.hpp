@@ -8,7 +8,6 @@ namespace srtctl::rows {
 
 /// What is kept of a compiled row. Its recipe and its plan are not, because there may be thousands.
 struct BatchRow {
-  
   matrix::Row row;
   matrix::RecipeReference reference;
   Diagnostics findings;
@@ -28,8 +27,6 @@ struct Batch {
 
   /// Which rows cannot run, in a sentence.
   std::string describe_losses() const;
-
-  
 };
 
 /// A sweep goes to one cluster. If `runner` names it, the rows of other clusters are left out. If `runner` is empty,

@@ -90,9 +90,8 @@ Result<Folder> create(const std::vector<PackedJob>& jobs, const std::string& sou
                             std::floor(std::fmod(time, 1) * 1000), random_hex(3))};
   for (const char* part : {"items", "scripts", "jobs"}) TRY(make_directories(folder.root / part));
   // Whoever submits one job follows its id, and would not hear of a second.
-  State state{.source = source,
-              .simulated = jobs[0].simulated,
-              .policy = {.retries = jobs.size() > 1 ? kDefaultRetries : 0}};
+  State state{
+      .source = source, .simulated = jobs[0].simulated, .policy = {.retries = jobs.size() > 1 ? kDefaultRetries : 0}};
   apply_choice(state.policy, choice);
   TRY(set_items(folder, state, jobs));
   TRY(keep_environment(folder));

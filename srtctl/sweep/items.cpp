@@ -75,7 +75,8 @@ bool is_same_work(const Folder& folder, const Item& item, const job::Frozen& fro
 
 }  // namespace
 
-std::vector<std::optional<std::size_t>> find_items(const Folder& folder, const State& state, const std::vector<PackedJob>& jobs) {
+std::vector<std::optional<std::size_t>> find_items(const Folder& folder, const State& state,
+                                                   const std::vector<PackedJob>& jobs) {
   std::vector<bool> is_claimed(state.items.size());
   const auto claim = [&](const auto& matches) -> std::optional<std::size_t> {
     for (std::size_t index = 0; index < state.items.size(); ++index) {

@@ -87,8 +87,6 @@ Result<> Submitter::submit_wanted() {
   return go_on.map([](bool) {});
 }
 
-
-
 bool Submitter::awaits_canary(const Item& item) const {
   return !progress_.state.canary.empty() && item.id != progress_.state.canary;
 }
@@ -187,8 +185,8 @@ Result<Submitter::Party> Submitter::gather_party(std::size_t index, const Words&
   Party party{.items = company_of(index), .members = {""}};
   for (const std::size_t member : party.items) {
     const Item& item = progress_.state.items[member];
-    prepare_attempt(party.own.emplace_back(TRY(load_frozen(folder_, item))).plan, item, progress_.items[member].missing(item),
-                    excluded);
+    prepare_attempt(party.own.emplace_back(TRY(load_frozen(folder_, item))).plan, item,
+                    progress_.items[member].missing(item), excluded);
   }
   if (party.items.size() == 1) return party;
   // One that has failed before may take the server down with it, so the others have their turns first.

@@ -21,7 +21,7 @@ struct Observer {
   std::function<void(const Submitted&)> on_submitted;
   std::function<void(const Error&)> on_refusal;  // Once for each cause.
   Interrupts* interrupts = nullptr;
-  };
+};
 
 /// The partitions of a sweep's cluster, asked for when they are first needed.
 class Partitions {
@@ -64,7 +64,7 @@ class Submitter {
   };
 
   launch::Controller controller() const { return {progress_.state.home.cluster}; }
-  
+
   bool wants_job(std::size_t index) const { return progress_.wants_job(index) && !taken_.contains(index); }
   std::vector<std::size_t> company_of(std::size_t index);
   Result<Party> gather_party(std::size_t index, const Words& excluded);

@@ -1,6 +1,7 @@
 // What a release has stored must open in every later one. Each archive is a simulated sweep of one job with two points,
 // without its report and its runtime folder. Add one when a format's version rises, and never change an old one.
 
+#include "srtctl/sweep/relocation.hpp"
 #include "tests/support/harness.hpp"
 
 namespace srtctl::test {
@@ -15,10 +16,13 @@ TEST(StoredFormats, EachReleasesOutputOpensWhole) {
     ASSERT_EQ(space.run({"tar", "-xf", archive}).status, 0);
     space.environment["PATH"] = space.root();  // There is no Slurm to ask.
 
-    const Json sweep = space.srtctl({"status", "outputs", "--json"}).json();
-    EXPECT_EQ(sweep["status"], Json("completed"));
+    const Json status = space.srtctl({"status", "outputs", "--json"}).json();
+    EXPECT_EQ(status["status"], Json("completed"));
+    const sweep::Folder folder = sweep::list_sweeps(space.path("outputs")).at(0);
+    const sweep::Item item = must(folder.load()).items.at(0);
+    EXPECT_EQ(must(sweep::load_frozen(folder, item)).plan.name, item.name);
     const Json verdict = space.read_json("outputs/1/verdict.json");
-    const Json::Array& shown = sweep["items"].items().at(0)["jobs"].items().at(0)["points"].items();
+    const Json::Array& shown = status["items"].items().at(0)["jobs"].items().at(0)["points"].items();
     ASSERT_THAT(shown, SizeIs(2));
     for (const std::size_t point : {0, 1}) {
       for (const auto& [key, value] : verdict["points"].items().at(point).members())

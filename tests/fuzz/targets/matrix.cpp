@@ -34,16 +34,20 @@ void check_matrix(std::string_view input) {
   std::vector<std::string_view> texts = split(input, kBetweenFiles);
   texts.resize(7);
   const auto files = std::make_shared<matrix::Files>([&](const Path& file) -> Result<std::string> {
-    const Words names{"master.yaml", "runners.yaml", "sglang.yaml", "disagg.yaml", "runtime_settings.sh", "thresholds.yaml", "toy_mtp.yaml"};
+    const Words names{"master.yaml",         "runners.yaml",    "sglang.yaml", "disagg.yaml",
+                      "runtime_settings.sh", "thresholds.yaml", "toy_mtp.yaml"};
     const auto name = std::ranges::find(names, file.filename().native());
     if (name == names.end()) return fail("there is no {}", file);
     return std::string(texts[name - names.begin()]);
   });
   const auto scoring = inferencex::read_thresholds([&](const std::string&) { return std::string(texts[5]); }, "toy");
   if (scoring) {
-    for (const auto& [task, threshold] : scoring->value().thresholds) require(threshold >= 0 && threshold <= 1, "a threshold is a share");
+    for (const auto& [task, threshold] : scoring->value().thresholds)
+      require(threshold >= 0 && threshold <= 1, "a threshold is a share");
   }
-  const auto length = inferencex::golden_length({.files = files}, {.model_prefix = "toy", .draft = {.method = "mtp", .length = 2}, .thinking_mode = "thinking_on"});
+  const auto length = inferencex::golden_length(
+      {.files = files},
+      {.model_prefix = "toy", .draft = {.method = "mtp", .length = 2}, .thinking_mode = "thinking_on"});
   require(!length || (*length >= 1 && *length <= 3), "an acceptance length can be reached");
   Diagnostics findings;
   const matrix::Matrix matrix = matrix::load_matrix({.files = files}, {"master.yaml"}, "runners.yaml", findings);
