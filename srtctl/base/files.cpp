@@ -40,7 +40,7 @@ Descriptor::~Descriptor() {
 }
 
 Result<Descriptor> open_file(const Path& path, int flags, unsigned mode) {
-  // Opening standard input anew is refused where it is another user's pipe, or a socket.
+  // /dev/stdin cannot be opened again if it is a socket or another user's pipe, so use the open descriptor.
   Descriptor file(path.native() == "/dev/stdin" ? ::fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0)
                                                 : ::open(path.c_str(), flags | O_CLOEXEC, mode));
   if (!file) return fail_errno((flags & O_ACCMODE) == O_RDONLY ? "read" : "write", path.native());

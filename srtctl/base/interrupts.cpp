@@ -7,7 +7,7 @@ namespace srtctl {
 Interrupts::Interrupts() {
   sigemptyset(&held_);
   for (const int signal : {SIGINT, SIGTERM, SIGHUP}) {
-    // A signal that is held back is kept even if it is ignored, which would undo nohup.
+    // The kernel queues a blocked signal even if it is ignored, so blocking an ignored signal would undo nohup.
     struct sigaction action{};
     ::sigaction(signal, nullptr, &action);
     if (signal != SIGHUP || action.sa_handler != SIG_IGN) sigaddset(&held_, signal);

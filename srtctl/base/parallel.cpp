@@ -19,7 +19,7 @@ void parallel_for(std::size_t count, const std::function<void(std::size_t)>& wor
   const auto drain = [&] {
     for (std::size_t index = 0; (index = next++) < count;) work(index);
   };
-  // Login nodes are large and shared, and beyond this the files cannot be read any faster.
+  // Login nodes are large and shared, and more threads than this do not read the files any faster.
   constexpr int kMostThreads = 16;
   if (threads == 0) threads = std::clamp(usable_cores(), 1, kMostThreads);
   std::vector<std::future<void>> others;

@@ -1,5 +1,9 @@
 #pragma once
 
+// base/ holds what every other folder needs and what knows nothing of recipes or Slurm: errors, diagnostics, files,
+// JSON, text, logging and the event loop. This header defines how srtctl reports a failure. A function that can fail
+// returns a Result, whose Error is already worded for the user. Callers pass the Error up, and cli/ prints it.
+
 #include <fmt/format.h>
 
 #include <string>

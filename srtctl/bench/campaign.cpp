@@ -120,7 +120,7 @@ class Session {
 
   /// Finds a wrong model name, tokenizer or prompt mode before anything is measured.
   Result<> send_trial() {
-    // Its prompt is new even with a seed, so it shows what the server reports for one that it has never seen.
+    // The trial's prompt is new even with a seed, so it shows what the server reports for a prompt that is not cached.
     Batch batch = TRY(batch_of(kTrialRequest, random_hex(16), 0));
     batch.requests[0].output_tokens = std::min(batch.requests[0].output_tokens, kTrialTokens);
     const Run run = send(std::move(batch), 1, "trial request");
@@ -159,7 +159,7 @@ class Session {
     TRY(mark(window));
     Run run = send(std::move(batch), concurrency, label);
     const bool goes_on = reason_to_stop(run).empty();
-    // A large result takes seconds to write, which the next warm-up hides.
+    // A large result takes seconds to write, so it is written while the next warm-up runs.
     saving_ =
         std::async(std::launch::async, [this, id, window, run = std::move(run)] { return save(id, window, run); });
     return goes_on;
@@ -219,7 +219,7 @@ class Session {
   ProgressPrinter printer_;
   EventLoop loop_;
   Load* current_ = nullptr;
-  // Signals are delivered only while the loop runs, which is while a load does.
+  // Signals are delivered only while the event loop runs, and the loop runs only while requests are being sent.
   SignalWatch signals_{loop_, {SIGTERM, SIGINT}, [this](int) { current_->interrupt(); }};
   std::vector<record::Point> points_;
   std::future<Result<record::Point>> saving_;

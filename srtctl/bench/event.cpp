@@ -64,7 +64,7 @@ class EventHandler {
   bool on_string(Text part, std::size_t size, Code& code) { return on_string_part(part, size, code); }
 
   bool on_int64(std::int64_t value, Text, Code&) {
-    // What cannot be a count of tokens is no count, and would overflow the totals.
+    // An impossible token count is treated as missing, because it would overflow the totals.
     if (section_ != Key::usage || !std::in_range<std::uint32_t>(value)) return true;
     if (member_ == Key::prompt_tokens && depth_ == 2) event.prompt_tokens = value;
     if (member_ == Key::completion_tokens && depth_ == 2) event.completion_tokens = value;

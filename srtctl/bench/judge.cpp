@@ -103,7 +103,7 @@ void judge_rate(double offered, const Run& run, const Statistics& statistics, re
   verdict.achieved_request_rate = static_cast<double>(statistics.completed) / run.duration;
   verdict.mean_slot_wait_seconds = sample_of(waits).mean;
   verdict.max_slot_wait_seconds = std::ranges::max(waits);
-  // By the time of the last start, since a short run's own draws and its tail both move the achieved rate.
+  // Judge by the last request's start. In a short run, random arrivals and the tail distort the achieved rate.
   const double last_start = run.replies[waits.size() - 1].started;
   if (waits.back() < kSpoilingLag || last_start - waits.back() >= kReachedRateShare * last_start) return;
   verdict.notes.push_back(

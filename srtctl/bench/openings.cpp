@@ -5,7 +5,7 @@
 namespace srtctl::bench {
 
 std::vector<int> opening_of(std::uint64_t stream, std::size_t index, int alphabet) {
-  // The digits of a counter, the fastest first, so that neighbours differ in their very first token.
+  // The tokens are the digits of a counter, lowest digit first, so consecutive prompts differ in their first token.
   std::uint64_t number = stream + index;
   std::vector<int> opening;
   for (int place = 0; place < kOpeningTokens; ++place, number /= alphabet)

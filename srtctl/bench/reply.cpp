@@ -72,7 +72,7 @@ void ReplyReader::read_event(const StreamEvent& event, double elapsed) {
     return blame(Fault::long_output,
                  fmt::format("the stream went on past the {} tokens that were asked for", request_.output_tokens));
   }
-  // A special token has no text, but endless empty chunks are no tokens.
+  // A special token has no text, but an endless run of empty chunks must not count as progress.
   if (event.has_choices && (!event.text.empty() || std::cmp_less(chunks_, most_tokens() + kMostEmptyChunks))) {
     if (chunks_++ == 0) {
       reply_.first_chunk = elapsed;

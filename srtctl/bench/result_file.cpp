@@ -43,7 +43,7 @@ Json::Object keys_after_arrays(const plan::Workload& workload, const Run& run, c
                                     {"tpot", statistics.tpot},
                                     {"itl", statistics.itl},
                                     {"e2el", statistics.e2el}}) {
-    // InferenceX divides by whatever has such a key, so a figure that is not known has none.
+    // InferenceX divides by the value of such a key, so the key is left out when the figure is unknown.
     if (!known) continue;
     const Distribution& of = *known;
     for (const auto& [figure, seconds] : {std::pair{"mean", of.mean},

@@ -63,7 +63,7 @@ std::optional<Distribution> distribution_of(std::vector<double> values) {
   for (const double value : values) result.deviation += (value - result.mean) * (value - result.mean);
   result.deviation = std::sqrt(result.deviation / count);
 
-  // Asked in rising order, each percentile needs only what lies above the last.
+  // Percentiles are asked for in rising order, so each one need only search the values above the previous one.
   auto unsorted = values.begin();
   const auto percentile = [&](double percent) {
     const double rank = (count - 1) * percent / 100;

@@ -1,5 +1,9 @@
 #pragma once
 
+// A bundle is a job's directory in one archive, with a manifest of sizes and digests. It lets a user copy a job off the
+// cluster, and prove later that nothing is missing or changed. job/ creates one at the end of every job, also of a
+// failed one. report/, `bundle verify` and `power audit` read it through read.hpp.
+
 #include "srtctl/base/secrets.hpp"
 #include "srtctl/bundle/manifest.hpp"
 #include "srtctl/record/job_directory.hpp"

@@ -114,7 +114,7 @@ class Unpacker {
 Result<Verification> verify(const Path& bundle) { return Unpacker(bundle, {}, {}).unpack(); }
 
 Result<Verification> extract(const Path& bundle, const Path& target, const MemberFilter& wanted) {
-  // No links are made, so in an empty folder none can be followed.
+  // Unpacking creates no links, so no link can lead a later member out of a folder that started empty.
   if (!is_folder(target) || !list_folder(target).empty()) return fail("{} is not an empty folder", target);
   return Unpacker(bundle, target, wanted).unpack();
 }

@@ -38,7 +38,7 @@ Result<Additions> added_entries(const std::string& base, const Source& head, Dia
   const auto document = yaml::parse({head.name, std::move(text)}, diagnostics);
   if (document && document->root.is_null())
     return fail("the change adds no entry to {}", head.name)
-        .help("`srtctl changelog add` writes one; it counts once it is committed");
+        .help("`srtctl changelog add` writes an entry; the entry counts once it is committed");
   if (!document || !document->root.is_list()) return fail("the lines added to {} are not a list of entries", head.name);
   Additions additions{document->source};
   for (const yaml::Node& entry : document->root.children) {

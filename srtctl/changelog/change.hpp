@@ -19,13 +19,13 @@ struct Change {
   auto additions() const {
     return std::views::iota(base.entries.size(), std::max(base.entries.size(), head.entries.size()));
   }
-  /// Those of the old entries whose link differs.
+  /// The old entries whose link has changed.
   std::vector<std::size_t> corrections() const;
 };
 
 /// The faults of both files, each once.
 Diagnostics file_faults(const Change& change);
-/// What is wrong with going from the one to the other.
+/// The rules that the change from the base's changelog to the head's breaks.
 Diagnostics change_faults(const Change& change, const Links& links);
 /// Both.
 Diagnostics all_faults(const Change& change, const Links& links);

@@ -33,7 +33,7 @@ Result<std::string> fork_point(const std::string& base, const std::string& head)
 Result<Baseline> baseline_of(const matrix::Project& on_disk, const std::string& commit) {
   Baseline baseline;
   baseline.changed = TRY(git::changed_since(commit));
-  // One git process brings what is sure to be wanted; any other file costs one of its own.
+  // One git process fetches the files that are always needed. Any other file costs a git process of its own.
   std::vector<Path> wanted;
   std::ranges::copy_if(baseline.changed, std::back_inserter(wanted), [](const Path& path) {
     return is_one_of(path.extension().native(), {".yaml", ".yml"}) && !contains(path.native(), "\n");

@@ -1,5 +1,10 @@
 #pragma once
 
+// changelog/ handles InferenceX's performance changelog, perf-changelog.yaml. A pull request appends entries to that
+// file to say which config keys must be benchmarked again, and may not alter the old entries. This folder checks that
+// rule, turns new entries into matrix rows, and adds, links and merges entries without touching the old bytes. The
+// `changelog` commands and ci/ use it.
+
 #include <span>
 
 #include "srtctl/yaml/parse.hpp"

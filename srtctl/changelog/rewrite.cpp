@@ -37,7 +37,7 @@ File respaced(const Change& change) {
 }
 
 Result<std::string> with_additions(const File& main, const Change& branch, const Links& links) {
-  // An entry that repeats an old one asks for a new run, so only what main has gained can stand in for it.
+  // A new entry that repeats an old one asks for a new run. It is dropped only if main has just gained the same entry.
   std::multiset<std::string> gained;
   for (const yaml::Node& entry : main.entries) gained.insert(content_of(entry));
   for (const yaml::Node& entry : branch.base.entries) gained.extract(content_of(entry));

@@ -30,7 +30,7 @@ Result<std::vector<std::size_t>> new_blocks(std::string_view base, std::string_v
 std::string_view separator_after(std::string_view text);
 std::string with_blocks(std::string text, const Words& blocks);
 
-/// `text` with another link in the entry `block`, a part of it. Nothing if that has no line for one.
+/// `text` with a new link in `block`, which is one entry of `text`. Nothing if the entry has no line for a link.
 std::optional<std::string> with_link(std::string_view text, std::string_view block, const std::string& link);
 
 }  // namespace srtctl::changelog

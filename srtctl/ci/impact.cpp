@@ -11,7 +11,7 @@ namespace {
 
 using RecipeState = matrix::RecipeReference::State;
 
-/// One key on one side.
+/// One config key, before or after the change.
 struct KeySide {
   const Side& side;
   const yaml::Node* entry;
@@ -92,7 +92,7 @@ const RowLaunch* counterpart_of(const RowLaunch& launch, std::int64_t point,
 
 Words changes_since(const RowLaunch& before, const RowLaunch& after) {
   if (before.row["conc"] == after.row["conc"] || !before.plan) return launch_changes(before, after);
-  // A row's concurrencies reach its plan, and other points are no change to those that stay.
+  // A plan contains its row's concurrencies. Adding or dropping a point must not count as a change to the other points.
   matrix::Row same_points = before.row;
   same_points.set_concurrencies(after.row.concurrencies());
   return launch_changes(launch_of(*before.side, std::move(same_points)), after);
@@ -107,7 +107,7 @@ void compare_launches(const KeySide& before, const KeySide& after, KeyImpact& im
     for (const std::int64_t point : launch.row.concurrencies())
       counterparts.insert(counterpart_of(launch, point, candidates));
     if (counterparts.erase(nullptr) > 0) impact.to_run.insert(launch.row.scenario());
-    // Where the row itself has changed, it still helps to see what has in its recipe.
+    // Even if the row itself has changed, the reviewer wants to see what has changed in its recipe.
     const auto same_recipe = std::ranges::find_if(before.launches, [&](const RowLaunch& old) {
       return old.reference.written == launch.reference.written &&
              old.row.is_on("eval-only") == launch.row.is_on("eval-only");

@@ -26,7 +26,7 @@ Words plan_changes(const plan::Plan& before, const plan::Plan& after) {
     if (const std::size_t space = what.find(' '); space != std::string::npos) what.insert(space, ":");
     lines.push_back(describe_change(what, old_value, new_value));
   }
-  // Those are the differences that explain results; a mount or a time limit is part of a launch too.
+  // Those lines cover only what explains results. Without any, a mount or a time limit may still have changed.
   return lines.empty() ? describe_changes(orderless(before), orderless(after)) : lines;
 }
 
@@ -70,7 +70,7 @@ RowLaunch launch_of(const Side& side, matrix::Row row) {
       launch.recipe = to_json((*file)->root);
     return launch;
   }
-  // Where a checkpoint lies is the cluster's to say, and without its record no cluster is known here.
+  // Only the cluster knows where a checkpoint is, and no cluster is known here without a cluster record.
   if (!record.is_map())
     std::erase_if(launch.findings.items(), [](const Diagnostic& finding) { return finding.name == "no-checkpoint"; });
   launch.recipe = to_json(recipe.bound->root);

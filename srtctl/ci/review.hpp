@@ -1,6 +1,8 @@
 #pragma once
 
-// The whole check of a pull request.
+// ci/ checks a pull request for `srtctl ci`. It compiles the matrix before and after the change, and compares the rows
+// and the plans to find the config keys that would run differently. Each such key needs a new changelog entry or a
+// waiver, or its published figures would go stale. This header is the whole check, and rendering.hpp prints its result.
 
 #include "srtctl/changelog/entry.hpp"
 #include "srtctl/ci/impact.hpp"

@@ -53,19 +53,20 @@ Result<int> run_ab(const Arguments& arguments) {
 }
 
 Command ab_command() {
-  std::vector<Option> options{{.names = "BASE",
-                               .value = "BASE",
-                               .help = "A recipe, or FILE:SELECTOR for one of its variants",
-                               .required = true},
-                              {.names = "NEW", .value = "NEW", .help = "The same for the other side", .required = true},
-                              integer_option("--starts", "Server starts on each side", "3"),
-                              fail_on_option(),
-                              {.names = "-o,--output", .value = "DIR", .help = "Where job directories go"},
-                              cluster_option(),
-                              {.names = "-y,--yes", .help = "Do not ask before submitting"},
-                              simulate_option(),
-                              no_preflight_option(),
-                              json_option()};
+  std::vector<Option> options{
+      {.names = "BASE",
+       .value = "BASE",
+       .help = "A recipe, or FILE:SELECTOR for one of its variants",
+       .required = true},
+      {.names = "NEW", .value = "NEW", .help = "What to compare with BASE, in the same form", .required = true},
+      integer_option("--starts", "How many times to start each recipe's server", "3"),
+      fail_on_option(),
+      {.names = "-o,--output", .value = "DIR", .help = "Where job directories go"},
+      cluster_option(),
+      {.names = "-y,--yes", .help = "Do not ask before submitting"},
+      simulate_option(),
+      no_preflight_option(),
+      json_option()};
   std::ranges::copy(edit_options(), std::back_inserter(options));
   return {
       .name = "ab",

@@ -15,7 +15,7 @@ Result<int> run_bundle_create(const Arguments& arguments) {
       path_exists(directory.verdict()) || (path_exists(directory.events()) && !is_locked(directory.supervisor_lock()));
   std::optional<record::Verdict> verdict;
   if (has_ended) {
-    // On a disk that is still full, the files that are there can yet be bundled to another one.
+    // If the job's disk is still full, its existing files can be bundled to another disk.
     const auto recovered = job::recover(directory, "");
     if (!recovered && !arguments.has("--output")) return fail(recovered.error());
     if (recovered) verdict = *recovered;

@@ -22,7 +22,7 @@ Command cancel_command() {
           .group = Group::jobs,
           .summary = "Cancel a job or a sweep",
           .details =
-              "Only the target's own jobs are cancelled. Those that run keep their finished points and write their "
+              "Only the target's own jobs are cancelled. Running jobs keep their finished points and write their "
               "bundles.",
           .examples = {"srtctl cancel 1234"},
           .options = std::move(options),

@@ -58,7 +58,7 @@ Command ci_command() {
                       repo_option(),
                       {.names = "--waive",
                        .value = "'KEY...: REASON'",
-                       .help = "These keys need no run, for this reason",
+                       .help = "Let these config keys pass without a changelog entry, for this reason",
                        .arity = Arity::repeated},
                       {.names = "--strict", .help = "Fail on new warnings too"},
                       {.names = "--all", .help = "Also list the findings that the base has too, for every key"},

@@ -1,6 +1,8 @@
 #pragma once
 
-// A command is data: its parser, help, completion and manual page all come from one definition.
+// cli/ has one file for each command. A command reads its flags, calls the folders below, and prints; it holds no logic
+// that another command could need. Each command is defined as data, with the types in this header. Its parser, its
+// help, its shell completion and its part of the manual page all come from that one definition.
 
 #include <cstdint>
 #include <map>

@@ -21,7 +21,10 @@ Command compare_command() {
                        .value = "BASE",
                        .help = "A job directory, bundle, sweep or folder of them",
                        .required = true},
-                      {.names = "NEW", .value = "NEW", .help = "The same for the other side", .required = true},
+                      {.names = "NEW",
+                       .value = "NEW",
+                       .help = "What to compare with BASE, in the same form",
+                       .required = true},
                       fail_on_option(),
                       json_option()},
           .run = run_compare};

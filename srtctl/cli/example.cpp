@@ -26,8 +26,8 @@ Command example_command() {
           .group = Group::recipes,
           .summary = "Print one of the example recipes",
           .examples = {"srtctl example | srtctl run -f - --simulate", "srtctl example --list"},
-          .options = {{.names = "NAME", .help = "Which one", .fallback = "quickstart"},
-                      {.names = "--list", .help = "Name them all"}},
+          .options = {{.names = "NAME", .help = "The example to print", .fallback = "quickstart"},
+                      {.names = "--list", .help = "List the examples"}},
           .run = run_example};
 }
 

@@ -149,7 +149,7 @@ std::function<void(const sweep::Progress&)> stage_teller() {
 Option export_option() {
   return {.names = "--export",
           .value = "DIR",
-          .help = "At the end, write the files that InferenceX's workflows upload there"};
+          .help = "At the end, write the results to DIR in the layout that InferenceX's workflows upload"};
 }
 
 Result<Words> cancel_target(const sweep::Target& target) {

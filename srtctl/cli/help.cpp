@@ -26,7 +26,7 @@ std::string section(std::string_view title) { return "\n" + styled(title, Style:
 
 std::string_view heading_of(Group group) {
   static constexpr std::string_view kHeadings[] = {
-      "Recipes", "Jobs", "Results", "Measuring on their own", "Matrix and changelog", "Set-up", "Internal"};
+      "Recipes", "Jobs", "Results", "Measuring tools", "Matrix and changelog", "Set-up", "Internal"};
   return kHeadings[static_cast<int>(group)];
 }
 

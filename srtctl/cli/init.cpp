@@ -8,7 +8,7 @@ namespace {
 Result<int> run_init(const Arguments& arguments) {
   const Path file = arguments.text("--output");
   if (file != "-" && path_exists(file) && !arguments.has("--force")) {
-    return fail("{} exists", file).help("`-o -` prints the new one, and --force replaces it");
+    return fail("{} exists", file).help("`-o -` prints the new file, and --force replaces it");
   }
   const std::string text = TRY(site::propose_cluster_file(arguments.text("--partition")));
   if (file != "-") TRY(write_file(file, text));
@@ -23,7 +23,8 @@ Command init_command() {
           .examples = {"srtctl init", "srtctl init --partition gb200 -o -"},
           .options = {{.names = "-p,--partition",
                        .value = "NAME",
-                       .help = "Without it, the default partition if that has GPUs, else the one with most"},
+                       .help = "The partition to describe. By default Slurm's default partition if it has GPUs, else "
+                               "the one with the most GPUs"},
                       {.names = "-o,--output",
                        .value = "FILE",
                        .help = "Where to write; - is standard output",

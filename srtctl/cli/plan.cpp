@@ -105,11 +105,12 @@ Command plan_command() {
           .group = Group::recipes,
           .summary = "Print what each variant of a recipe would launch, as JSON",
           .details =
-              "The output is an array with a plan for each variant. One that cannot run has the verdict `rejected` and "
+              "The output is an array with a plan for each variant. A variant that cannot run has the verdict "
+              "`rejected` and "
               "a reason.",
           .examples = {"srtctl plan -f recipes/examples/sglang-dynamo-disagg.yaml --json"},
           .options = recipe_options(
-              {{.names = "--json", .help = "Print it on one line"},
+              {{.names = "--json", .help = "Print the JSON on one line"},
                {.names = "--job-id", .value = "ID", .help = "Fill in this job id"},
                {.names = "--hosts", .value = "FILE", .help = "Fill in nodes from lines of `name address`"}}),
           .run = run_plan};

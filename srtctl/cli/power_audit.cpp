@@ -73,7 +73,7 @@ Result<int> audit_whole_job(const Arguments& arguments) {
         .help("give the folder above logs/, or a bundle");
   if (!is_folder(package.root)) {
     return fail("{} has no power package", arguments.text("JOB"))
-        .help("a job writes one if its recipe sets `telemetry.enabled`");
+        .help("a job writes a power package if its recipe sets `telemetry.enabled`");
   }
   const power::Demands demands = audit_demands(arguments);
   const power::JobAudit audit = TRY(power::audit_job(package, demands));

@@ -9,7 +9,7 @@ namespace srtctl::cli {
 namespace {
 
 void collect_recipe_files(const Path& folder, std::vector<RecipeName>& recipes) {
-  // What a job has stored of its recipe would run it once more with each sweep.
+  // A job directory holds a copy of its recipe. Taking that copy for a recipe would run it again in every sweep.
   const record::JobDirectory job{folder};
   const bool holds_a_job = path_exists(job.batch_script());
   for (const Path& entry : list_folder(folder)) {
@@ -74,7 +74,7 @@ std::vector<Option> recipe_options(const std::vector<Option>& own) {
   options.push_back({.names = "--setup-script", .value = "NAME", .help = "Replace the recipe's setup_script"});
   options.push_back({.names = "--serve-only", .help = "Skip the benchmark, and serve until stopped"});
   std::ranges::copy(own, std::back_inserter(options));
-  options.push_back({.names = "--sweep", .help = "Accepted; a recipe's sweep is always expanded"});
+  options.push_back({.names = "--sweep", .help = "Has no effect. A recipe's `sweep` block is always expanded"});
   options.push_back({.names = "-y,--yes", .help = "Do not ask before submitting several jobs"});
   return options;
 }

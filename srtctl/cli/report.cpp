@@ -46,7 +46,7 @@ Result<int> run_report(const Arguments& arguments) {
 Command report_command() {
   return {.name = "report",
           .group = Group::results,
-          .summary = "Write one self-contained page, or a table, about any number of jobs",
+          .summary = "Write a report on any number of jobs, as HTML, CSV or JSON",
           .examples = {"srtctl report outputs/ -o sweep.html", "srtctl report outputs/1234/bundle.tar.zst --csv"},
           .options = {{.names = "PATH",
                        .value = "PATH",

@@ -21,7 +21,7 @@ Result<int> run_run(const Arguments& arguments) {
   TRY(job::copy_program(own_executable(), program));
   int status = kSuccess;
   for (const job::Frozen& frozen : jobs) {
-    // Never a number, which Slurm could give to a job later.
+    // A local job's id is never a plain number, because Slurm could give that number to a job later.
     const std::string id = fmt::format("local-{}-{}", format_utc(unix_now(), "%Y%m%d-%H%M%S"), random_hex(4));
     const record::JobDirectory directory = TRY(job::create_job_directory(frozen, id, program));
     const record::Verdict verdict = TRY(job::supervise(directory, job::Venue::this_machine));

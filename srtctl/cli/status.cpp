@@ -92,7 +92,7 @@ Result<int> run_status(const Arguments& arguments) {
 Command status_command() {
   return {.name = "status",
           .group = Group::jobs,
-          .summary = "Show where a job or a sweep stands",
+          .summary = "Show the progress of a job or a sweep",
           .details = "On a terminal the table is kept up to date until the jobs end or you press Ctrl-C.",
           .examples = {"srtctl status", "srtctl status 1234 --json"},
           .options =

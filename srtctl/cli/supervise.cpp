@@ -19,7 +19,7 @@ Result<int> run_supervise(const Arguments& arguments) {
       verdict ? verdict->cause && verdict->cause->kind == record::Fault::disk_full : is_out_of_space(verdict.error());
   if (lacked_space && !path_exists(directory.verdict())) {
     std::ignore = open_for_append(directory.disk_full_mark());
-    // While this job still holds its nodes, so that the next one is held before it can start.
+    // Advance the sweep while this job still has its nodes, so that the next job can be held before it starts.
     if (const auto sweep = sweep::sweep_of(directory)) std::ignore = sweep::advance(*sweep);
   }
   if (!verdict) return fail(verdict.error());

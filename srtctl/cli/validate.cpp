@@ -17,7 +17,7 @@ struct Validation {
     ++files;
     if (file.is_fragment) {
       ++fragments;
-      // The rest depends on what its row fills in.
+      // Only a fragment's keys can be checked, because its matrix row fills in the rest.
       std::erase_if(found.items(), [](const Diagnostic& finding) {
         return !is_one_of(finding.name, {"unknown-field", "duplicate-key"});
       });
@@ -69,23 +69,24 @@ Result<int> run_validate(const Arguments& arguments) {
 }
 
 Command validate_command() {
-  std::vector<Option> options{{.names = "PATH",
-                               .help = "A recipe, FILE:SELECTOR, a folder of recipes, or -",
-                               .required = true,
-                               .arity = Arity::many},
-                              {.names = "-f,--file", .help = "Accepted before a PATH, as other commands need it"},
-                              {.names = "--strict", .help = "Fail on warnings too"},
-                              {.names = "--format",
-                               .value = "FORMAT",
-                               .help = "How to print findings",
-                               .choices = {"text", "json", "github"},
-                               .fallback = "text"},
-                              json_option(),
-                              cluster_option()};
+  std::vector<Option> options{
+      {.names = "PATH",
+       .help = "A recipe, FILE:SELECTOR, a folder of recipes, or -",
+       .required = true,
+       .arity = Arity::many},
+      {.names = "-f,--file", .help = "Has no effect. It lets you write -f PATH, as for other commands"},
+      {.names = "--strict", .help = "Fail on warnings too"},
+      {.names = "--format",
+       .value = "FORMAT",
+       .help = "How to print findings",
+       .choices = {"text", "json", "github"},
+       .fallback = "text"},
+      json_option(),
+      cluster_option()};
   std::ranges::copy(edit_options(), std::back_inserter(options));
   return {.name = "validate",
           .group = Group::recipes,
-          .summary = "Check recipes for whatever would waste an allocation",
+          .summary = "Check recipes for mistakes, without a cluster",
           .details =
               "Every variant is compiled and linted. No cluster file, network or GPU is needed. A comment "
               "`# srtctl: allow NAME` silences a finding on its line, on the next, or from the top in the whole file.",

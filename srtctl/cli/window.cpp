@@ -70,8 +70,8 @@ Command window_command() {
                        .value = "FILE",
                        .help = "The benchmark's JSON result. Its own start, end and duration count, if it has them"},
                       integer_option("--completed", "Requests that succeeded"),
-                      integer_option("--input-tokens", "Their input tokens"),
-                      integer_option("--output-tokens", "Their output tokens"),
+                      integer_option("--input-tokens", "The input tokens of those requests"),
+                      integer_option("--output-tokens", "The output tokens of those requests"),
                       {.names = "COMMAND", .help = "The command to time, after `--`", .arity = Arity::many}},
           .run = run_window};
 }

@@ -1,5 +1,10 @@
 #pragma once
 
+// The cluster file, srtslurm.yaml, holds the facts about a site that do not belong in recipes: the account, where
+// models and images are, and which options its Slurm accepts. This folder reads that file into a typed record. recipe/
+// takes its defaults and aliases from the record, compile/ builds the plan with it, and site/ checks it against the
+// real cluster.
+
 #include <optional>
 #include <string>
 

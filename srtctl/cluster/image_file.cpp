@@ -40,7 +40,7 @@ Result<> check_image_file(const Path& file, plan::ContainerRuntime runtime) {
   if (is_apptainer && has_magic(kExt3Magic, "\x53\xef")) return {};
   if (!is_sif && !has_magic(0, "hsqs")) {
     return fail("{} is not a {} image", file, is_apptainer ? "SIF or squashfs" : "squashfs")
-        .help(is_apptainer ? "make one with `apptainer pull`" : "make one with `enroot import`");
+        .help(is_apptainer ? "make an image with `apptainer pull`" : "make one with `enroot import`");
   }
   const std::uint64_t length = is_sif ? number_at(header, kSifDataOffset) + number_at(header, kSifDataLength)
                                       : number_at(header, kSquashfsLength);

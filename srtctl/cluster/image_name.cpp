@@ -33,7 +33,7 @@ std::string enroot_uri(std::string_view image) {
     name = name.substr(0, std::min(tag, digest)) + ":" + name.substr(digest + 1);
   }
   name = pyxis_name(std::move(name));
-  // That is not where Docker Hub's registry answers, and enroot goes there by itself.
+  // Docker Hub's registry does not answer at that host name, and enroot uses Docker Hub by default.
   if (name.starts_with("docker.io#")) name.erase(0, name.find('#') + 1);
   return std::string(kDockerScheme) + name;
 }

@@ -37,7 +37,7 @@ TextMap resource_directives(const recipe::Recipe& recipe, const cluster::Cluster
     directives["gpus-per-node"] = std::to_string(recipe.gpus_per_node());
   if (cluster.use_segment_sbatch_directive) directives["segment"] = std::to_string(nodes);
   if (cluster.use_exclusive_sbatch_directive) directives["exclusive"] = "";
-  // Where nobody names one, Slurm's own default holds.
+  // If neither the recipe nor the cluster file gives a value, Slurm's default applies.
   const std::string account = first_given({recipe.slurm.account, environment.get("SLURM_ACCOUNT")});
   const std::string partition = first_given({recipe.slurm.partition, environment.get("SLURM_PARTITION")});
   if (!account.empty()) directives["account"] = account;

@@ -24,7 +24,7 @@ void settle_on_bare_nodes(Job& job) {
     const auto workdir = plan::host_path_of(step.srun_options.get("container-workdir"), mounts);
     plan::move_to_bare_host(step);
     if (workdir && step.shell) step.preamble.insert(0, fmt::format("cd {} || exit\n", shell_quote(*workdir)));
-    // They still say which paths the step's nodes must have.
+    // The mounts are kept, because they list the paths that the step's nodes must have.
     step.mounts = mounts;
   }
   job.plan = plan::with_texts_changed(job.plan, [&](std::string& text) {

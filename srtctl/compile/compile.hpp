@@ -1,6 +1,9 @@
 #pragma once
 
-// From a recipe to the plans of its variants. Nothing here reads a clock, the network, the environment or the disk.
+// compile/ turns a recipe into one plan for each of its variants. It places the workers on nodes and GPUs, chooses the
+// ports, builds each engine's command line and runs the lints. All knowledge of engines and frontends is here. Nothing
+// here reads a clock, the network, the environment or the disk, so `validate` and `ci` need no cluster, and `dry-run`
+// shows the plan that `apply` would run.
 
 #include <functional>
 #include <optional>

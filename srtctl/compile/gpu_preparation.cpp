@@ -124,7 +124,7 @@ const cluster::GpuProfile* chosen_profile(Job& job) {
   if (profile == nullptr) {
     Words names;
     for (const auto& [known, unused] : job.settings.cluster.gpu_profiles) names.push_back(known);
-    // A recipe may be checked far from its cluster.
+    // A recipe may be validated without the cluster file that defines its profile.
     const bool is_certain = !names.empty() || job.settings.purpose == Purpose::launch;
     job.diagnostics
         .add(is_certain ? Severity::error : Severity::warning, place, "bad-telemetry",

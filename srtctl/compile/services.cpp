@@ -210,7 +210,7 @@ Words add_services(Job& job, std::string_view phase, const Words& after) {
       if (!service.is_launched()) continue;
       const std::size_t earlier = names.size();
       add_service(job, service, awaited, names);
-      // One that says when it is ready is waited for by those after it in the list.
+      // If a service has a readiness probe, the services after it in the list wait for it.
       if (!infrastructure && service.readiness)
         awaited.insert(awaited.end(), names.begin() + static_cast<std::ptrdiff_t>(earlier), names.end());
     }

@@ -80,7 +80,7 @@ void check_gpu_leg(Job& job, const cluster::Exporter& exporter) {
                      "the `nvml` exporter is built in, and takes no image or command");
   }
   if (!job.recipe.has_intact_benchmarks()) return;
-  // An eval may stand beside those that are measured.
+  // A recipe may list an eval beside the benchmarks whose power is measured.
   bool any_marks_windows = false;
   for (const recipe::Benchmark& given : job.recipe.benchmarks) {
     if (!plan::marks_windows(plan::client_of(given.type))) continue;

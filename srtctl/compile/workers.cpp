@@ -64,7 +64,7 @@ void set_worker_environment(const Launch& launch) {
   step.env.append("DYN_SYSTEM_PORT", std::to_string(process.sys));
   step.env.append("DYN_LOG", "info,dynamo_runtime::pipeline::network::ingress::push_handler=warn");
   for (const TextMap* layer : {&role.env, &std::as_const(job.environment)}) {
-    // A layer has each name once, so only those from below it are searched.
+    // A name occurs once in each layer, so only the names from lower layers need to be searched.
     const auto below = std::ssize(step.env);
     for (const auto& [name, value] : *layer) {
       const auto end = step.env.begin() + below;

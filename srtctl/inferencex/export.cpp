@@ -112,7 +112,7 @@ class BenchmarkExport {
     TRY(write_file(cut.root / "native-job-status.txt",
                    fmt::format("{}|{}|{}:0\n", job_.plan.job_id, to_upper(name_of(status)),
                                status == record::Status::completed ? 0 : 1)));
-    // The workflow takes its pin from the root.
+    // The workflow reads the producer's commit from the root of the export.
     TRY(copy_tree(cut.root / "power-producer-sha.txt", place_of("power-producer-sha.txt")));
     const bool has_whole_results =
         benchmark_.client == plan::Client::native || benchmark_.client == plan::Client::fixed_sequence;
@@ -120,7 +120,7 @@ class BenchmarkExport {
     const std::string& demanded = listing_.labels.power_producer;
     const power::Demands demands{.producer_commit =
                                      demanded.empty() ? source.manifest["producer_git_commit"].text() : demanded};
-    // A point that is not published is the verdict's to explain, and a retry may have measured it since.
+    // The verdict explains why a point is not published, and a retry may have measured the point since.
     const PowerArtifact artifact = TRY(write_power_artifact(source, published_, listing_, demands, folder_));
     if (artifact.problems.empty() || !job_.plan.telemetry->required) return {};
     return fail("{}", join(artifact.problems, "; "));

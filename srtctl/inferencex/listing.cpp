@@ -11,7 +11,7 @@ std::string Listing::name_of(std::string_view file) const {
 
 std::string Listing::stem_of(const results::Point& point, bool is_alone) const {
   if (!labels.multinode && is_alone) return labels.result_name;
-  // A file's name has at most 255 bytes, and the workflow puts words of its own around this one.
+  // A file name has at most 255 bytes, and the workflow adds a prefix and a suffix to this name.
   const std::size_t longest = 228 - name_of("").size();
   const std::string tail = "_conc" + results::concurrency_and_gpus(point.concurrency, gpus);
   const std::size_t room = longest - std::min(longest, labels.result_name.size() + tail.size());

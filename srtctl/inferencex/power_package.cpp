@@ -34,7 +34,7 @@ Result<> keep_only(const power::PackageAudit& source, const std::vector<results:
     TRY(copy_tree(source.package.logs / marked.result_path, target.logs / window.result_path));
     kept.push_back({key.benchmark_type, key.concurrency});
   }
-  // InferenceX's validator would believe readings that srtctl does not.
+  // InferenceX's validator would accept readings that srtctl has found implausible.
   if (std::ranges::none_of(points, [](const results::Point& point) { return point.cpu_watts.has_value(); }))
     TRY(remove_tree(target.cpu_samples().parent_path()));
   TRY(power::close_cut_package(target, source.manifest, kept));
@@ -49,7 +49,7 @@ Result<> cut_package(const power::PackageAudit& source, const std::vector<result
   TRY(copy_tree(source.package.root, target.root));
   TRY(may_be_cut(source) ? keep_only(source, points, target) : copy_whole(source, target));
   if (source.simulated()) {
-    // InferenceX's validator passes over our `simulated` key, and believes this one.
+    // InferenceX's validator ignores our `simulated` key, but it obeys this key.
     Json manifest = TRY(read_json_file(target.manifest()));
     manifest.set("publication_valid", false);
     TRY(write_json_file(target.manifest(), manifest));

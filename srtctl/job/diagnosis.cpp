@@ -116,7 +116,7 @@ std::optional<Suspect> search_other_logs(const record::Cause& cause, const Findi
     if (name == cause.log) continue;
     LogEnd log = read_log_end(job, name, node);
     Finding finding = find_root_cause(log.lines, plan.site.signatures);
-    // An exception that nothing knows may be one that a healthy server has caught.
+    // An exception that matches no signature may be one that a healthy server has caught.
     const bool is_suspect = finding.signature || (finding.strength == Strength::raised &&
                                                   (own.strength == Strength::consequence || shows_a_crash(log.lines)));
     if (!is_suspect) {
@@ -132,9 +132,9 @@ std::optional<Suspect> search_other_logs(const record::Cause& cause, const Findi
 
 /// Whether another attempt can help a step that has ended for no known reason.
 record::Retry retry_after_exit(const record::Cause& cause, const Finding& finding) {
-  // What has served requests can do so again, and a peer that did not answer may do so next time.
+  // A retry can help if the server has already served requests, or if a peer merely failed to answer.
   if (cause.phase > record::Phase::startup || finding.strength == Strength::consequence) return record::Retry::as_is;
-  // What was ended from outside did not fail by itself. SGLang, though, kills itself after an exception.
+  // A step that was killed from outside did not fail by itself. But SGLang kills itself after an exception.
   const bool was_killed = contains(cause.summary, "by SIGKILL") || contains(cause.summary, "by SIGTERM");
   return was_killed && finding.strength < Strength::raised ? record::Retry::as_is : cause.retry;
 }

@@ -16,7 +16,7 @@ void add_slurms_last_words(record::Cause& cause, const plan::Plan& plan, const r
 /// Whether the step's log shows that one of its processes has crashed.
 bool has_logged_a_crash(const plan::Step& step, const record::JobDirectory& job);
 
-/// Whether its kind is one that a built-in signature gives.
+/// Whether the kind of fault is one that a built-in signature gives.
 bool has_signature(const record::Cause& cause);
 
 }  // namespace srtctl::job

@@ -117,7 +117,7 @@ Result<record::JobDirectory> create_job_directory(const Frozen& job, const std::
   record::JobDirectory directory = directory_of(job.plan, job_id);
   const record::JobDirectory draft{directory.root.parent_path() / (".job-" + random_hex(12))};
   Result<> made = fill_job_directory(draft, job, job_id, program, origin);
-  // A rename replaces an empty folder, which holds nothing to lose, and no other.
+  // rename() replaces a folder only if it is empty, so an existing job is never lost.
   if (made && ::rename(draft.root.c_str(), directory.root.c_str()) == 0) return directory;
   const Error error = made ? fail_errno("create", directory.root.native()).error : made.error();
   std::error_code ignored;

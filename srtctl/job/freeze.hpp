@@ -51,7 +51,7 @@ struct Origin {
 };
 BOOST_DESCRIBE_STRUCT(Origin, (), (script, sweep, advances_sweep, is_canary, home))
 
-/// What names one attempt of one sweep, wherever the folders lie: the end of the path of its script.
+/// Identifies one attempt of one sweep, even after its folders have moved. It is the end of the script's path.
 std::string attempt_of(const Path& script);
 
 /// An empty one if the job was not submitted by `apply`.

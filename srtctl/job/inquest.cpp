@@ -25,7 +25,7 @@ Inquest::Inquest(const Context& context, Callback on_end)
 
 void Inquest::judge(const std::vector<RollCall::Absence>& absent) {
   const auto suspect = [&](const plan::Step& step, const std::string& sign) {
-    // The recipe lets such a step end, so its silence says nothing.
+    // The recipe allows such a step to end, so it is no evidence that the step does not answer.
     if (finding_ || step.on_failure != plan::OnFailure::fail_job) return;
     finding_ = record::Cause{.phase = context_.journal.phase(),
                              .step = step.name,

@@ -31,7 +31,7 @@ class Introductions {
   std::shared_ptr<bool> alive_ = std::make_shared<bool>();
 };
 
-/// The node that every broken link has at one end. Empty if that singles out none.
+/// The node that is at one end of every broken link. Empty if there is not exactly one such node.
 std::string node_to_blame(const std::vector<std::pair<std::string, std::string>>& broken_links);
 
 }  // namespace srtctl::job

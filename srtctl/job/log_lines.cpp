@@ -307,7 +307,7 @@ void mark_survived(std::vector<LogLine>& lines) {
     if (line.voice == Voice::plain && is_routine(line)) ++plain;
     becomes_ready = becomes_ready || (line.voice != Voice::frame && has_cue(line.message, kReadyCues));
   }
-  // What one rank logged and lived through does not end another.
+  // An error that one rank survived says nothing about the other ranks.
   for (LogLine& line : lines) {
     if (line.voice == Voice::error && !line.is_final && harmless.contains(line.message)) line.was_survived = true;
   }

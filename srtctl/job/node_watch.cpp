@@ -11,7 +11,7 @@ namespace {
 constexpr Seconds kReportDeadline{300};  // A site's prolog may run before a node's first step.
 constexpr int kMessagesToTrustAnOffset = 4;
 
-/// A silent node may only be busy, so it is then asked. A dead one is noticed in about 8 s.
+/// A silent node may only be busy, so it is probed before it counts as lost. A dead node is noticed in about 8 s.
 constexpr int kSilentTicksBeforeKnocking = 3;
 
 }  // namespace
@@ -87,10 +87,10 @@ void NodeWatch::note_company(const node::AgentMessage& message, Node& node) {
   if (std::exchange(node.other_jobs, message.other_jobs) != message.other_jobs) {
     context_.journal.record({.type = record::EventType::node_shared, .node = message.node, .data = message.other_jobs});
   }
-  // A job that is refused for a taken port has talked to nobody.
+  // A job that was refused for a taken port has sent no request, so no foreign server can have answered it.
   if (!node.report || !node.report->ports.taken.empty()) return;
   const auto spoil = [&](const std::string& summary, const std::string& help) {
-    // The last look comes when the job may have been called completed, so the verdict is made from this event.
+    // The last check may come after the job was marked completed, so the verdict is made from this event.
     context_.journal.record({.type = record::EventType::foreign_server, .node = message.node, .message = summary});
     context_.fail({.node = message.node,
                    .kind = record::Fault::foreign_server,

@@ -66,7 +66,7 @@ std::vector<Error> missing_paths(const plan::Plan& plan) {
 Result<> check_output_folder(const plan::Plan& plan) {
   const Path folder = Path(plan.job_directory).parent_path();
   const std::string help = "choose another with -o, or with `output_dir` in the cluster file";
-  // With one in its name, Slurm fills in none of the name's patterns.
+  // Slurm does not expand %j in a path that contains a backslash.
   if (contains(folder.native(), "\\"))
     return fail("Slurm cannot write logs to {}, which has a backslash in its name", folder).help(help);
   if (printable(folder.native()) != folder.native())

@@ -81,7 +81,7 @@ Finding find_root_cause(const std::vector<LogLine>& lines, std::span<const plan:
     if (!line->was_survived && !weighed.emplace(line->voice, line->message).second) continue;
     Finding finding = weigh(*line, of_site);
     const bool is_raised = line->voice == Voice::exception && !line->was_survived;
-    // A process that has raised one exception is apt to trip over its own clean-up.
+    // After its first exception, a process often raises more while it cleans up.
     if (is_raised && !have_raised.insert(line->process).second && !finding.signature) continue;
     const bool is_later_words = finding.strength == Strength::last_words && best.strength == Strength::last_words;
     if (finding.strength <= best.strength && !is_later_words) continue;

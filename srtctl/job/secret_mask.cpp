@@ -58,7 +58,7 @@ SecretMask::SecretMask(const plan::Plan& plan, const record::JobDirectory& job) 
 
 void SecretMask::learn_from_recipe(const std::string& yaml) {
   if (const auto document = parse_recipe_copy(yaml)) learn_from_tree(document->root, *this);
-  // A credential that was commented out is one still.
+  // A credential that was commented out is still a secret.
   for (const std::string_view line : split_lines(yaml)) {
     if (const std::size_t mark = line.find('#'); mark != std::string_view::npos) learn_from(line.substr(mark));
   }
@@ -113,7 +113,7 @@ Result<> SecretMask::mask_and_open_logs(const record::JobDirectory& job) const {
 
 plan::Plan SecretMask::apply(plan::Plan plan) const {
   if (is_empty()) return plan;
-  // Only where a user's own values go: a secret that happens to be a word of ours must not unmake the plan.
+  // Mask only the fields that hold users' values. A secret that equals one of our own words must not corrupt the plan.
   const auto mask = [this](std::string& text) { text = apply(text); };
   const auto mask_map = [&](TextMap& map) {
     for (auto& [name, value] : map) mask(value);

@@ -42,7 +42,7 @@ constexpr KnownSignature kOfPrograms[] = {
      fabric_fault, elsewhere, kCheckFabric, decisive},
     {R"(peer gpu memory over nvlink|error_?contained)", fabric_fault, elsewhere, kCheckFabric, echo},
 
-    // Its driver. One that is merely older than the image needs is so on every node.
+    // The node's driver. A driver that is merely too old for the image is too old on every node.
     {R"(driver version is insufficient|error_?insufficient_?driver|driver on your system is too old)"
      R"(|forward compatibility was attempted|compat_?not_?supported|unsupported toolchain|unsupported_?ptx_?version)"
      R"(|requires_?newer_?driver|unsatisfied condition: cuda>=)",
@@ -69,7 +69,7 @@ constexpr KnownSignature kOfPrograms[] = {
     {"node failure on", node_lost, elsewhere, "", decisive},
     {"address already in use|eaddrinuse", port_taken, elsewhere, ""},
 
-    // Memory. The kernel kills without a word, so its victim's parent and Slurm are the only witnesses.
+    // Memory. A process that the kernel kills logs nothing, so only its parent and Slurm report the kill.
     {R"(oom.kill events?\b|task[s\d ,-]+: out of memory|out of memory: kill|exceeded (job |step )?memory limit)"
      R"(|node running low on memory)",
      host_out_of_memory, never, kMoreHostMemory, decisive},
@@ -113,7 +113,7 @@ constexpr KnownSignature kOfPrograms[] = {
      R"(|hsa_status_error_(exception|memory_aperture_violation|memory_fault|illegal_instruction))"
      R"(|\bxid\b( \(\S+\))?:? (13|31|43)\b)",
      kernel_fault, never, kNodeOrImage},
-    // A kernel that waits in vain for a peer ends so too.
+    // A GPU kernel that waits in vain for a peer ends with the same error.
     {"unspecified launch failure|error_?launch_?fail", kernel_fault, never, kNodeOrImage, echo},
 
     // Limits.

@@ -44,7 +44,7 @@ std::span<const KnownSignature> program_signatures();
 
 /// An error that only passes on another one of the same log.
 bool is_a_wrapper(std::string_view line);
-/// What a process says when another one has failed. The cause may be in some other log.
+/// What a process logs when a peer has failed. The cause may be in the peer's log.
 bool is_a_consequence(std::string_view line);
 
 }  // namespace srtctl::job

@@ -1,5 +1,10 @@
 #pragma once
 
+// job/ executes one plan. The supervisor is the program that a job's batch script starts. It checks the nodes, starts
+// each step when the steps that it needs are ready, runs the benchmarks, and stops everything in order. It then
+// explains any failure from the logs, and writes the verdict and the bundle. It is one thread on one event loop, and it
+// knows no engine by name.
+
 #include "srtctl/record/job_directory.hpp"
 #include "srtctl/record/verdict.hpp"
 

@@ -1,5 +1,10 @@
 #pragma once
 
+// launch/ starts the steps of a plan, and is the only folder that knows how. The supervisor in job/ sees just the
+// Launcher interface below. One implementation calls srun, with pyxis or Apptainer. The other starts local processes
+// for `srtctl run`. `dry-run` prints its commands with the same functions, and sweep/ talks to Slurm's queue through
+// slurm_queue.hpp.
+
 #include <functional>
 #include <memory>
 #include <string>

@@ -31,7 +31,7 @@ using Answer = tl::expected<Accepted, Refusal>;
 /// `directives` and `environment` are what sbatch was given.
 Answer read_answer(const process::Output& sbatch, const TextMap& directives, const TextMap& environment);
 
-/// Whether a job with the directives `other` would get the refusal that one with `refused` has got.
+/// Whether sbatch would refuse the directives `other` for the same reason that it refused `refused`.
 bool would_be_refused_alike(const Refusal& refusal, const TextMap& refused, const TextMap& other);
 
 /// Whether a message of one of Slurm's commands says that the controller did not answer.

@@ -169,7 +169,7 @@ class SlurmStep : public Launched {
 
  private:
   void on_error_line(std::string_view line) {
-    // Its answer to our own --cpu-bind=none, where there is no binding to turn off.
+    // srun prints this in answer to our --cpu-bind=none, if there is no binding to turn off.
     if (line.ends_with("lacks support for cpu binding")) return;
     if (const auto report = step_.image.empty() ? std::nullopt : parse_task_report(line)) return on_report(*report);
     controller_was_silent_ = controller_was_silent_ || says_no_step_was_made(line);
@@ -197,7 +197,8 @@ class SlurmStep : public Launched {
       return handlers_.on_programs_started();
     }
     running_.erase(report.task);
-    // srun reports the end only once the image is deleted. By then the end's consequences would be taken for the cause.
+    // srun reports a task's end only after its image is deleted. By then, the failures that follow would look like the
+    // cause.
     const bool is_lost = report.code != 0 || step_.lifetime == plan::Lifetime::daemon;
     if (is_lost && note_loss(end_of(report))) tell_loss_soon(end_of(report));
     if (is_cleaning_up()) handlers_.on_programs_ended();

@@ -55,7 +55,7 @@ Result<std::string> Controller::identity() const {
 }
 
 Result<Queue> Controller::read_queue(const Path& folder) const {
-  // A colleague who waits for a job must not take it for gone.
+  // Ask for the owner's jobs, so that another user who waits for a job does not conclude that it is gone.
   struct stat status{};
   const uid_t owner = ::stat(folder.c_str(), &status) == 0 ? status.st_uid : ::getuid();
   constexpr std::size_t kFieldsBeforeScript = 5;

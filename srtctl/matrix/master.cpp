@@ -83,7 +83,7 @@ class EntryCheck {
       : entry_(entry), check_(diagnostics, fmt::format("`{}`", entry.key)) {}
 
   bool run() {
-    if (contains(entry_.key, "*")) check_.error(entry_, "a config key cannot hold `*`, which patterns use");
+    if (contains(entry_.key, "*")) check_.error(entry_, "a config key cannot contain `*`, which patterns use");
     check_.fields(entry_, "the entry", tables_.entry);
     if (!entry_["multinode"].boolean() || !entry_["scenarios"].is_map()) return false;
     for (const std::string_view key : {"disagg", "kv-p2p-transfer"}) {

@@ -69,7 +69,7 @@ Matrix load_matrix(Project project, const std::vector<Path>& master_configs, con
                    Diagnostics& diagnostics) {
   Matrix matrix{.project = std::move(project)};
   const Files& files = *matrix.project.files;
-  // Side by side; each file keeps its findings for the calls below.
+  // Parse the files in parallel. Each file keeps its findings for the calls below.
   parallel_for(master_configs.size() + 1, [&](std::size_t i) {
     Diagnostics repeated;
     files.tree(i < master_configs.size() ? master_configs[i] : runners, repeated);

@@ -1,5 +1,10 @@
 #pragma once
 
+// The matrix is InferenceX's list of everything that is benchmarked. This folder reads its master configs and its
+// runner file, and expands each entry into rows, which are InferenceX's unit of work. It also finds the recipe of each
+// row. `srtctl matrix` prints the rows, rows/ compiles them into jobs, and changelog/ and ci/ use them to work out what
+// a pull request must run.
+
 #include <unordered_map>
 
 #include "srtctl/matrix/master.hpp"

@@ -44,7 +44,7 @@ std::vector<recipe::Choice> selected_variants(const Files::Parsed& parsed, const
   Diagnostics found = parsed.diagnostics;
   auto choices = parsed.document ? recipe::select_variants(parsed.document->root, reference.selector, found)
                                  : std::vector<recipe::Choice>{};
-  // The file's warnings are the compiler's to give, since only it knows which are silenced.
+  // The compiler reports the file's warnings, since only the compiler knows which are silenced.
   for (Diagnostic& finding : found.items()) {
     if (finding.severity != Severity::error) continue;
     diagnostics.add(std::move(finding.also(row.place, "this item names the recipe")));

@@ -30,7 +30,7 @@ const CurlLibrary& curl() {
 }
 
 void trust_system_authorities([[maybe_unused]] CURL* easy) {
-  // A distribution's libcurl knows where they are. Our own may run on Debian, Red Hat or SUSE.
+  // A distribution's libcurl knows where the certificates are. Our static libcurl may run on Debian, Red Hat or SUSE.
 #ifdef SRTCTL_LINK_CURL
   static const char* const kBundle = []() -> const char* {
     for (const char* path :

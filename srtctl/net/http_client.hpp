@@ -1,5 +1,10 @@
 #pragma once
 
+// net/ is the only folder that uses libcurl and Beast, and all its requests run on the event loop. This client is for
+// short requests whose whole answer is wanted: job/ uses it for health checks and status calls, and power/ for polling
+// exporters. The load generator needs the time of each chunk, so it uses http_stream.hpp. Exporters and simulated
+// programs serve through http_server.hpp.
+
 #include <functional>
 #include <memory>
 #include <string>

@@ -206,7 +206,7 @@ void HttpStream::send(std::string message, bool keep_alive, StreamListener& list
 
 void HttpStream::hang_up() {
   connection_->close();
-  // Its cancelled read has yet to come back, and must not reach the next request.
+  // The connection's cancelled read has not completed yet, and its completion must not reach the next request.
   connection_ = connection_->another();
 }
 

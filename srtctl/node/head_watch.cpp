@@ -22,7 +22,7 @@ void HeadWatch::check() {
     address_ = read_json_file(job_.logs() / node_report_name(head_)).value_or(Json())["address"].text();
   if (address_.empty()) return timer_.after(kHeartbeatPeriod / 4, [this] { check(); });
   check_alive(loop_, address_, alive_, [this](bool answers) {
-    // A host that has never answered has a firewall, and cannot be watched.
+    // A host that has never answered is taken to be behind a firewall, and cannot be watched.
     if (!answers) return has_answered_ ? give_up() : void();
     has_answered_ = true;
     timer_.after(kHeartbeatPeriod, [this] { check(); });

@@ -117,7 +117,7 @@ PortOffer PortClaim::claim(int first) {
   for (int index = first; index < std::ssize(request_.port_shifts); ++index) {
     shift_ = request_.port_shifts[index];
     offer = {index, try_to_claim(ports())};
-    // No shift helps with a port that stays where it is.
+    // Shifting the job's ports cannot help if the taken port is one that cannot move.
     const auto stays = [&](const Held& port) {
       return has(needs_.ports, port.number) && !has(request_.movable_ports, port.number);
     };
@@ -147,7 +147,7 @@ std::vector<Held> PortWatch::new_foreign_listeners(const std::vector<int>& ports
     if (const auto holder = holders.find(listener.inode); holder != holders.end()) {
       if (processes_.owns(holder->second) == false) foreign.push_back({port, describe_process(holder->second)});
     } else if (listener.uid != ::getuid() && listener.uid != 0) {
-      // Root's is let pass: on a port that was free when the job began, it is a step's own, run through sudo.
+      // A listener of root's is accepted. The port was free when the job began, so a step has started it through sudo.
       foreign.push_back({port, fmt::format("a process of uid {}", listener.uid)});
     }
   }

@@ -1,7 +1,9 @@
 #pragma once
 
-// A plan is plain data that names every process, node, GPU, port, file and probe of a job. The compiler makes one, and
-// the runtime executes any without knowing an engine by name.
+// A plan is plain data that names every process, node, GPU, port, file and probe of a job. It is the border between the
+// two halves of srtctl. compile/ makes a plan from a recipe, and job/ executes any plan without knowing an engine by
+// name. Because a plan is data, `dry-run` can print it, ci/ can compare two of them, and sim/ can rewrite it. Each job
+// stores its plan as plan.json.
 
 #include <functional>
 #include <optional>

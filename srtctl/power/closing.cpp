@@ -82,7 +82,7 @@ Result<PackageAudit> close_cut_package(const Package& package, Json manifest, co
   Expectations expected = TRY(read_expectations(manifest));
   expected.windows = windows;
   manifest.edit_members().erase("searches");
-  // The faults of the windows that were left behind are not this package's. Those of its own are found again.
+  // Faults of windows that were not copied do not belong to this package. Faults of its own windows are found again.
   Words codes = reason_codes_of(manifest);
   std::erase_if(codes, [](const std::string& code) {
     return code.starts_with("measurement_window_") || is_one_of(code, {"sample_gap_exceeded", "sample_loss_exceeded"});

@@ -1,5 +1,9 @@
 #pragma once
 
+// power/ measures watts, and decides whether they may be published. The Collector runs inside a job's supervisor. It
+// polls the exporter on each node, and writes the samples into a folder called the power package (package/). The audit
+// (audit/) reads nothing but a package's files, so the job and `srtctl power audit` reach the same verdict.
+
 #include <functional>
 #include <memory>
 #include <string>

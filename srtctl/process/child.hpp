@@ -1,5 +1,9 @@
 #pragma once
 
+// process/ starts other programs, and keeps Boost.Process out of every other folder. A Child is a program that runs
+// while the event loop goes on; launch/ starts srun and local steps in this way. run.hpp is for commands whose output
+// the caller waits for, such as squeue, and git.hpp builds on that.
+
 #include <csignal>
 #include <functional>
 #include <memory>

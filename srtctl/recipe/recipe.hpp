@@ -1,5 +1,10 @@
 #pragma once
 
+// A recipe is the YAML file in which a user says what to serve and what to measure. This folder turns such a file into
+// one typed Recipe for each variant. It applies `--set`, expands the variants, upgrades schema 1, fills in the
+// cluster's defaults and checks the rules between keys. compile/ then works on the Recipe alone. Each key is defined
+// once, in a field table, from which the JSON Schema and the reference page are made too.
+
 #include "srtctl/cluster/cluster.hpp"
 #include "srtctl/recipe/benchmark.hpp"
 #include "srtctl/recipe/conventions.hpp"

@@ -204,7 +204,7 @@ class Upgrader {
     const Node env = store["env"].is_map() || store["env"].is_null() ? store.take("env").value_or(Node{}) : Node{};
     for (const auto& [role, section] : kRoleSpellings) {
       if (!root_["roles"][role].is_map()) continue;
-      // In schema 1 the derived address beat the role's.
+      // In schema 1, the derived address overrode the address in the role.
       if (Node* own = map_at({"roles", role})->find("env"); own && old_) own->take("MOONCAKE_LOCAL_HOSTNAME");
       for (const Node& variable : env.children) {
         if (Node* own = map_at({"roles", role, "env"})) own->set(variable.key, variable);

@@ -1,5 +1,10 @@
 #pragma once
 
+// record/ defines what a job stores: the layout of its directory, its events, its kinds of fault, its windows and its
+// verdict. job/ writes these records. sweep/, results/ and report/ read them, often in another process and with a later
+// release of srtctl. The directory is all that they have in common, so a change here is a change of format
+// (docs/formats.md).
+
 #include <string>
 
 #include "srtctl/base/files.hpp"

@@ -1,6 +1,9 @@
 #pragma once
 
-// What reports and comparisons know of a job.
+// report/ presents finished jobs to people: as an HTML page, as CSV or JSON, as a Pareto front, or as a comparison of
+// two sides. All of those start from the record of one job that this header defines. Its points come from results/, so
+// a report never judges a result again. `report`, `compare`, `ab` and `wait` use this folder, and so does each job for
+// its own page.
 
 #include <optional>
 #include <string>

@@ -98,7 +98,7 @@ std::vector<Point> unmarked_points(const Reading& reading) {
   for (const Path& file : files) {
     const Json result = result_in(file);
     auto concurrency = result.contains("output_throughput") ? result["max_concurrency"].integer() : std::nullopt;
-    // One that is cut short must show as a point that cannot be read.
+    // A result file that is cut short must show up as a point that cannot be read.
     if (const std::string stem = file.stem(); result.is_null() && stem.starts_with("results_concurrency_"))
       concurrency = parse_integer(split(stem, '_')[2]);
     if (!(concurrency > 0) || !std::in_range<int>(*concurrency)) continue;

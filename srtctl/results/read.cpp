@@ -58,7 +58,7 @@ record::BenchmarkOutcome outcome_of(const plan::Benchmark& benchmark, const reco
                                     const std::vector<record::Event>& events, const std::vector<Point>& points) {
   using enum record::BenchmarkStatus;
   record::BenchmarkOutcome outcome{benchmark.name, benchmark.type, not_run};
-  // A search is after its answer, for which a probe need not be fit to publish.
+  // A search only has to find its answer, so its probes need not be fit to publish.
   const bool are_sound = std::ranges::all_of(
       points, [&](const Point& point) { return benchmark.search ? point.valid : point.can_be_published(); });
   if (benchmark.search)

@@ -21,7 +21,7 @@ Result<yaml::Node> choose_cluster_record(const std::string& named, const matrix:
     Words labels;
     for (const yaml::Node* record : records) labels.push_back("cluster:" + record->key);
     return fail("a sweep runs on one cluster, and these rows could be for {}", join(labels, " or "))
-        .help("name the one that this is with --runner");
+        .help("name this cluster with --runner");
   }
   if (records.empty() && !named.empty() && runners.has_clusters() && !rows.empty())
     return fail("--runner: the runner file has no cluster for `{}`", printable(named));
@@ -63,7 +63,7 @@ void explain_absences(const std::vector<BatchRow>& jobs, Diagnostics& findings) 
         .error(first.place, "no-recipe", "{} no srt-slurm recipe",
                nameless.size() == 1 ? first.label() + " has"
                                     : fmt::format("{} rows of {} have", nameless.size(), first_few(keys)))
-        .help("name one with `srt-recipe`, or with `CONFIG_FILE=` in `additional-settings`");
+        .help("name a recipe with `srt-recipe`, or with `CONFIG_FILE=` in `additional-settings`");
   }
   if (!lost.empty()) {
     findings

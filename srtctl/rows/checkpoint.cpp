@@ -40,7 +40,7 @@ std::string settle_checkpoint(yaml::Node& recipe, const Setting& setting, const 
   if (!is_model_alias(given.text)) return "";
   // Left as it is, the alias would be taken for a folder beside the recipes.
   use(fmt::format("/no-checkpoint/{}", split(model, '/').back()));
-  // Without a record or a launch, no cluster has been asked.
+  // Without a cluster record or a launch, nothing could have said where the checkpoint is.
   const bool is_known_to_lack = settings.purpose == compile::Purpose::launch || setting.record.is_map();
   findings
       .add(is_known_to_lack ? Severity::error : Severity::warning, given.span, "no-checkpoint",

@@ -76,7 +76,7 @@ struct CrossCheck {
         .warning(row.place ? row.place : recipe.at("name"), "row-acceptance",
                  "`{}` speculates with real acceptance, but InferenceX's agentic figures are at a fixed length",
                  row.name())
-        .help("to compare with those, fix the length; see the matrix's page in the manual");
+        .help("to compare with those results, fix the length; see inferencex.md in the manual");
   }
 
   void image() const {

@@ -32,7 +32,7 @@ void carry_variables(compile::Settings& settings, TextMap variables) {
   if (const std::string* workspace = environment.find("INFMAX_WORKSPACE"))
     variables.set_default("INFMAX_WORKSPACE", *workspace);
   environment.update(variables);
-  // To the compiler it is the name of the job, and a sweep's jobs should each have their own.
+  // The compiler takes this for the job's name, and each job of a sweep should have its own name.
   if (!is_named_by_submitter) environment.erase("RUNNER_NAME");
   settings.carried_variables = std::move(variables);
 }

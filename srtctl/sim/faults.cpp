@@ -55,7 +55,7 @@ Result<std::vector<Fault>> parse_faults(std::string_view text, const plan::Plan&
               "slow, "
               "throttle or ignore-term");
     }
-    // Any node passes: a retry may well run without the one that is named.
+    // Any node name is accepted, because a retry may run without the node that is named.
     if (std::ranges::none_of(plan.steps, [&](const plan::Step& step) { return fault->hits(step, fault->node); })) {
       return fail("{}: no step has the name, role or kind `{}`", kFaultVariable, fault->target);
     }

@@ -33,7 +33,7 @@ Result<double> add_request(const plan::Plan& plan, int tokens, Replay& run) {
 Result<Replay> replay(const plan::Plan& plan, int concurrency, Seconds shortest) {
   Replay run{.concurrency = concurrency, .start = unix_now()};
   while (run.requests < kFewestReplayedRequests || run.duration() < shortest.count()) {
-    // An answer of one token takes the time to the first.
+    // An answer of one token takes exactly the time to the first token.
     run.ttft_s += TRY(add_request(plan, 1, run));
     run.e2el_s += TRY(add_request(plan, kReplayedTokens, run));
     run.end = unix_now();

@@ -1,5 +1,10 @@
 #pragma once
 
+// sim/ lets users and tests rehearse a job without GPUs, images or weights. Simulation is a rewrite of the plan, so the
+// supervisor, the power collector and the audit run exactly as in a real job. The other files of this folder are the
+// programs that the rewritten plan starts: engines, frontends, services and exporters, with the faults that SRTCTL_SIM
+// asks for.
+
 #include "srtctl/plan/plan.hpp"
 
 namespace srtctl::sim {

@@ -1,5 +1,9 @@
 #pragma once
 
+// site/ looks at the real cluster from a login node. It writes a first cluster file for `srtctl init`, checks a cluster
+// file for `srtctl doctor`, and imports registry images before `apply` submits. Its purpose is to find and do on the
+// login node what would otherwise fail or take time while GPUs are allocated.
+
 #include "srtctl/cluster/cluster.hpp"
 #include "srtctl/plan/plan.hpp"
 

@@ -38,7 +38,7 @@ Result<> cancel_waiting(Progress& progress, const std::function<bool(std::size_t
     jobs.push_back(&progress.items[index].jobs.back());
     progress.state.items[index].attempts.back().round = -1;
   }
-  // The last first, or the end of one would let the next in its lane start.
+  // Cancel the last job first. Otherwise cancelling a job would let the next one in its lane start.
   std::ranges::reverse(ids);
   TRY(controller_of_sweep(progress).cancel(ids));
   for (JobView* job : jobs) {
@@ -238,7 +238,7 @@ Result<Words> cancel(const Folder& folder) {
   // On a full disk the sweep is held, and submits nothing either.
   if (const Result<> saved = folder.save(state); !saved && !is_out_of_space(saved.error())) return fail(saved.error());
   if (!queue) return fail(queue.error());
-  // By script, not by recorded id: that takes in the jobs of a command that was killed, and never a stranger's.
+  // Match jobs by script and not by recorded id. That finds the jobs of a killed command, and never another sweep's.
   Words waiting;
   Words running;
   for (const auto& [id, job] : *queue) {

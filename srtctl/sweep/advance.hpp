@@ -9,7 +9,7 @@ namespace srtctl::sweep {
 /// and by each job as it ends; any number of calls do no harm.
 Result<Progress> advance(const Folder& folder, const Observer& observer = {});
 
-/// The sweep's lock. It is refused to other users, whose jobs the sweep would not know.
+/// The sweep's lock. Other users cannot take it, because the sweep would not recognise the jobs that they submit.
 Result<Descriptor> lock_as_owner(const Folder& folder);
 
 /// Stops the sweep, and cancels its jobs. Gives their ids.

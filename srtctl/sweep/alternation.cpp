@@ -56,7 +56,7 @@ Result<std::optional<std::vector<ItemProgress>>> run_on_same_nodes(
     const Folder sweep = TRY(
         create(pack_jobs(some), "", {.max_in_flight = 1, .retries = kRetriesOfAStart, .sharing = job::Sharing::none}));
     auto progress = TRY(wait_for(sweep, observer, on_look));
-    // Nobody would be left to compare them.
+    // Cancel the jobs, because no command would be left to compare their results.
     if (!progress) TRY(cancel(sweep));
     return progress;
   };

@@ -8,7 +8,7 @@
 namespace srtctl::sweep {
 namespace {
 
-/// A fault that has followed one recipe to so many nodes is the recipe's.
+/// If one recipe has had the same fault on this many nodes, the recipe is at fault and not the nodes.
 constexpr std::size_t kNodesThatConvictARecipe = 3;
 
 bool blames_a_node(const record::Verdict& verdict) {
@@ -51,7 +51,7 @@ Words suspect_nodes(const Progress& progress) {
   std::map<std::string, double> evidence;
   for (const record::Verdict* verdict : accusers) {
     const record::Cause& cause = *verdict->cause;
-    // A transfer has two ends, and the one that complains may be the sound one.
+    // A transfer has two ends, and the node that reports the failure may be the healthy one.
     if (last_good_start[cause.node] <= verdict->ended_at)
       evidence[cause.node] += cause.kind == record::Fault::kv_transfer ? 0.5 : 1;
   }

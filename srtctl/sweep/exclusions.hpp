@@ -6,7 +6,7 @@
 
 namespace srtctl::sweep {
 
-/// The nodes against which this round has evidence, those with the most first.
+/// The nodes that this round's verdicts blame, the most often blamed first.
 Words suspect_nodes(const Progress& progress);
 
 /// As many of the `suspects` as the item's job can do without.

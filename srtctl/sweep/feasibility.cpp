@@ -72,7 +72,7 @@ std::string why_it_never_starts(const Item& item, std::string_view reason, const
 
 bool room_will_come(const launch::Refusal& refusal, const Item& item, const std::vector<const Item*>& queued) {
   if (refusal.kind == launch::Refusal::Kind::queue_full) return !queued.empty();
-  // If a job that asks for as much was taken, it cannot be this one's size or length that the policy refuses.
+  // If Slurm accepted a job that is at least as large and as long, this job's size and length are not the reason.
   const auto asks_as_much = [&](const Item* other) {
     const bool is_as_long = other->time_limit_s == Seconds(0) ||
                             (item.time_limit_s > Seconds(0) && item.time_limit_s <= other->time_limit_s);

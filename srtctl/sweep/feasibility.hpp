@@ -6,7 +6,7 @@
 
 namespace srtctl::sweep {
 
-/// Those that the item's job may run in. None if Slurm does not list them.
+/// The partitions that the item's job may run in. Empty if Slurm does not list them.
 std::vector<const launch::Partition*> partitions_of(const Item& item, const std::vector<launch::Partition>& all);
 
 /// Why the job has more nodes than the partition can give; empty if it has not.
@@ -14,7 +14,7 @@ std::string misfit(const Item& item, const launch::Partition& partition);
 /// The same for all its partitions.
 std::string misfit(const Item& item, const std::vector<launch::Partition>& all);
 
-/// Whether a reason for which a job is pending may be one that never passes.
+/// Whether this reason for a pending job could keep it waiting for ever.
 bool may_never_pass(std::string_view reason);
 
 /// Why a job that is pending for `reason` can never start; empty if it may yet.

@@ -103,7 +103,7 @@ Result<std::optional<JobView>> wait_for(const record::JobDirectory& job, Interru
 
 Result<std::optional<Progress>> wait_for(const Folder& sweep, const Observer& observer,
                                          const std::function<void(const Progress&)>& on_look) {
-  // The jobs move the sweep on themselves. This does it too, for those that cannot.
+  // Each job advances the sweep as it ends. This does the same, in case a job could not.
   constexpr Seconds kAdvancePeriod{30};
   Pace pace;
   Outage outage;

@@ -25,7 +25,7 @@ struct Progress {
   std::string held;                 // Why no job may start for now. The waiting ones keep their places.
   bool looks_on = false;            // This process may not move the sweep on.
 
-  /// Those that wait while the sweep is held do not count.
+  /// Jobs that wait while the sweep is held do not count.
   bool any_active() const;
   /// Whether the item needs a job, or another one, in this round.
   bool wants_job(std::size_t index) const;

@@ -1,6 +1,8 @@
 #pragma once
 
-// A sweep is a folder. No process owns it: whoever holds its lock may move it on.
+// sweep/ runs many jobs as one sweep: it submits them, caps how many run, retries failures, and resumes what is
+// missing. There is no daemon, because a login node is no place for one. A sweep is a folder that holds the state
+// defined here. Whoever holds the folder's lock may advance the sweep: `apply`, `wait`, or one of the sweep's own jobs.
 
 #include <optional>
 

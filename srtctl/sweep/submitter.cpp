@@ -108,7 +108,7 @@ Result<> Submitter::place_held_jobs() {
     Item& item = state.items[index];
     if (!progress_.items[index].is_under_way() || item.attempts.back().released) continue;
     Attempt& attempt = item.attempts.back();
-    // A release whose answer was lost has taken effect.
+    // The release may have taken effect even though its answer was lost.
     attempt.released = !progress_.items[index].jobs.back().queued->is_pending();
     if (attempt.released || !attempt.host_script.empty()) continue;
     const auto place = awaits_canary(item) ? std::nullopt : lanes_.next_place();
@@ -139,7 +139,7 @@ Result<> Submitter::choose_cluster(const TextMap& directives) {
     const bool is_one_other =
         !named.empty() && !contains(named, ",") && named != "all" && named != own_cluster_of(home);
     home.cluster = is_one_other ? named : "";
-    // Whoever takes over from a command that is killed must know where to look for its job.
+    // If this command is killed, the next command must know where to look for the job.
     return is_one_other ? folder_.save(progress_.state) : Result<>();
   }
   const std::string chosen = home.cluster.empty() ? own_cluster_of(home) : home.cluster;

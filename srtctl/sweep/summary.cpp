@@ -107,7 +107,7 @@ std::string status_table(const Progress& progress, std::size_t most_rows) {
               std::to_string(of_item.jobs.size()),
               runs ? job->queued->elapsed : "",
               runs ? job->queued->nodes : trouble_of(item, of_item)};
-    // Where not all fit, those that run come first.
+    // If the table has no room for all jobs, the running jobs come first.
     (runs || progress.items.size() <= most_rows ? rows : later_rows).push_back(std::move(row));
   });
   rows.insert(rows.end(), later_rows.begin(), later_rows.end());

@@ -8,7 +8,7 @@ const Node* Fields::look_up(std::string_view key, const Rules& rules) {
   if (!node && rules.required && !has(reader_->excused_keys, key)) missing_.push_back(key);
   if (!node) return nullptr;
   ++found_;
-  // Switching off what is not done anyway is no surprise.
+  // No warning is needed if the key only switches off a feature that srtctl does not have.
   if (rules.unused && !node->is_null() && node->boolean().value_or(true)) warn_unused(reader_->diagnostics(), *node);
   return node;
 }

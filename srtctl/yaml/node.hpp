@@ -1,5 +1,10 @@
 #pragma once
 
+// yaml/ reads the files that users write: recipes, cluster files, master configs and the changelog. It parses them into
+// the tree below, in which every value keeps its position, so that a finding can point at the line that the user wrote.
+// recipe/ and cluster/ read the tree into typed records through field tables (fields.hpp). matrix/ and changelog/ walk
+// it directly.
+
 #include <cstdint>
 #include <optional>
 #include <string>

@@ -74,7 +74,7 @@ std::optional<Document> parse_in_parts(Source source, Diagnostics& diagnostics) 
   std::vector<Node> parts(bounds.size() - 1);
   std::atomic<std::size_t> values = 0;
   parallel_for(parts.size(), [&](std::size_t i) {
-    // Aliases could take each part to the limit of a whole file.
+    // With aliases, each part could grow to the size limit of a whole file.
     if (values <= kMaxValues) values += parse_part(*whole, bounds[i], bounds[i + 1], parts[i]);
   });
   if (auto root = values <= kMaxValues ? joined_parts(std::move(parts)) : std::nullopt)

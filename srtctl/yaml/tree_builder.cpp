@@ -27,7 +27,7 @@ class TreeBuilder : public YAML::EventHandler {
     std::istringstream stream(source_.text.substr(bom_));
     try {
       YAML::Parser parser(stream);
-      // Never a loop: after a stray comma the parser finds documents for ever.
+      // Do not loop over documents: after a stray comma, yaml-cpp finds new documents for ever.
       if (parser.HandleNextDocument(*this)) parser.HandleNextDocument(*this);
     } catch (const YAML::Exception& error) {
       if (!refused_) explain(error);
@@ -137,7 +137,7 @@ class TreeBuilder : public YAML::EventHandler {
     } else if (contains(finding.where.line_text, "\t")) {
       finding.help("indent with spaces, not tabs");
     } else {
-      finding.help("check the indentation and brackets here and just above; quote a value that holds `: `");
+      finding.help("check the indentation and brackets here and just above; quote a value that contains `: `");
     }
   }
 

@@ -51,7 +51,7 @@ void describe_built_in(Job& job, const recipe::Benchmark& given, plan::Benchmark
   step.echo_log = true;
   step.preamble.clear();
   plan::move_to_bare_host(step);
-  // A host path already, which may well begin like a mount's target.
+  // This is a host path already. It must not be translated, even if it begins like a mount's target.
   append(step.argv, {"--job", job.plan.job_directory});
 }
 
@@ -129,7 +129,7 @@ void add_post_eval(Job& job) {
   if (last_client.empty()) return;
   plan::Benchmark& benchmark = add_benchmark(job, "eval");
   benchmark.name = plan::kPostEval;
-  // InferenceX fails a single-node row with its eval.
+  // In InferenceX, a failed eval fails a single-node row.
   benchmark.is_optional = !job.workflow.labels || job.workflow.labels->multinode;
   plan::Step& eval = add_measuring(job, benchmark, eval_step(job, job.recipe.benchmarks.front()), "eval");
   eval.after = {last_client};

@@ -62,7 +62,7 @@ void mask_each_node(const Launch& launch) {
     job.diagnostics
         .error(job.recipe.at(role.path("gpus")), "workers-do-not-fit", "TRT-LLM cannot run on {} + {} GPUs",
                process.gpus.size(), part)
-        .help("the GPUs on a worker's last node must divide those of a whole one");
+        .help("the GPUs on a worker's last node must divide the GPUs of a whole node");
   }
   Words masks;
   for (const Slot& slot : worker.slots) {
@@ -181,10 +181,10 @@ extern constexpr Engine kTrtllm{
     .shares_last_node = [](const recipe::Recipe& recipe) { return recipe.conventions.trtllm_workers_share_nodes; },
     .served_name_arg = [](const recipe::Recipe&) { return std::string_view(); },
     .lists_models = false,
-    // At /metrics its server hands out its statistics as JSON, and forgets them.
+    // TensorRT-LLM's /metrics returns its statistics as JSON, and clears them.
     .server_metrics_path = "/prometheus/metrics",
     .publishes_metrics = trtllm_publishes_metrics,
-    // Its gauges are set only as it iterates, so they are not trusted to show that it has drained.
+    // TensorRT-LLM updates its gauges only while it has work, so they cannot show that it has drained.
     .waiting_gauges = "trtllm_num_requests_waiting",
     .kv_gauges = "trtllm_kv_cache_utilization",
     .batch_limit = trtllm_batch_limit,

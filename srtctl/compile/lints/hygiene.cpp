@@ -42,7 +42,7 @@ void lint_old_booleans(const yaml::Node& args, Diagnostics& findings) {
 void lint_image_name(const Job& job, const std::string& name, Span place) {
   const cluster::Cluster& cluster = job.settings.cluster;
   const bool launching = job.settings.purpose == Purpose::launch;
-  // Far from its cluster, any name may be an alias.
+  // Without the cluster file, any name could be an alias.
   if (!launching && cluster.file.empty()) return;
   std::vector<std::string_view> aliases;
   for (const auto& [alias, image] : cluster.containers) {

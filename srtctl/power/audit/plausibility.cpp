@@ -43,7 +43,7 @@ double patience_with(const std::vector<TimeSpan>& stretches) {
   if (stretches.size() == 1) return kLeastPatience;
   std::vector<double> periods;
   for (std::size_t i = 1; i < stretches.size(); ++i) periods.push_back(stretches[i].start - stretches[i - 1].start);
-  // The first reading came at any moment of a period, so one change shows no pace.
+  // The first reading came at an arbitrary moment of the sensor's period, so one change does not reveal the period.
   if (periods.size() < 2) return kMostPatience;
   const auto middle = periods.begin() + std::ssize(periods) / 2;
   std::ranges::nth_element(periods, middle);

@@ -41,7 +41,7 @@ Result<std::unique_ptr<CpuRecorder>> add_cpu_record(const plan::Plan& plan, cons
   Words hosts;
   for (const PageOrigin& origin : origins) hosts.push_back(origin.host);
   auto recorder = TRY(CpuRecorder::create(manifest, hosts, plan.simulated));
-  // Of two records of one exporter, the second speaks up only if it is required.
+  // If one exporter is recorded twice, the second recorder reports problems only if it is required.
   const Stake usual_stake = recorders.cpu ? Stake::nothing : Stake::best_effort;
   const WatchSpec spec{.recorder = recorder.get(),
                        .schedule = {.interval = pace.interval_s, .timeout = plan.telemetry->request_timeout_s},
@@ -56,7 +56,7 @@ Result<std::unique_ptr<CpuRecorder>> add_cpu_record(const plan::Plan& plan, cons
 Result<> add_engine_metrics(const plan::Plan& plan, const Path& logs, Recorders& recorders) {
   const plan::EngineMetrics& metrics = *plan.telemetry->engine_metrics;
   recorders.engines = TRY(EngineRecorder::create(logs / metrics.storage_subdir));
-  // An engine that is slow to answer is busy with what is being measured, and is not pressed.
+  // An engine that answers slowly is busy with the benchmark, so the request is not sent again.
   const WatchSpec spec{
       .recorder = recorders.engines.get(),
       .schedule = {.interval = metrics.interval_s, .timeout = plan.telemetry->request_timeout_s, .insistent = false}};
