@@ -13,15 +13,18 @@ is_keeper() {
     grep -qzxF "SRTCTL_OUTPUT_DIR=$SRTCTL_OUTPUT_DIR" "$1/environ"
 } 2>/dev/null
 
-for process in /proc/[0-9]*; do
-  is_keeper "$process" || continue
-  enter=("$(command -v nsenter || echo nsenter)" --target "${process#/proc/}" --mount --root --wd --preserve-credentials)
-  [[ $process/ns/user -ef /proc/self/ns/user ]] || enter+=(--user)
-  mapfile -d '' variables <"$process/environ"
-  for name in $(compgen -e); do [[ $name == TERM ]] || export -n "${name?}"; done
-  # Not through env, since a command line would show them to other users.
-  export "${variables[@]}" SRTCTL_VISIT=1 2>/dev/null
-  exec "${enter[@]}" -- /bin/sh /srtctl/keep-task.sh "$@"
+for process in /proc/[0-9]* none; do
+  is_keeper "$process" && break
 done
-echo "srtctl: the container of $step has just ended; try again for a new one" >&2
-exit 1
+if [[ $process == none ]]; then
+  echo "srtctl: the container of $step has just ended; try again for a new one" >&2
+  exit 1
+fi
+
+enter=("$(command -v nsenter || echo nsenter)" --target "${process#/proc/}" --mount --root --wd --preserve-credentials)
+[[ $process/ns/user -ef /proc/self/ns/user ]] || enter+=(--user)
+mapfile -d '' variables <"$process/environ"
+for name in $(compgen -e); do [[ $name == TERM ]] || export -n "${name?}"; done
+# Not through env, since a command line would show them to other users.
+export "${variables[@]}" SRTCTL_VISIT=1 2>/dev/null
+exec "${enter[@]}" -- /bin/sh /srtctl/keep-task.sh "$@"

@@ -35,7 +35,6 @@ srtctl_hand_back() {
 
 srtctl_use_kernels() {
   local shared=/srtctl/scratch/kernels/$1 part=$2.${SLURMD_NODENAME-}
-  srtctl_point_caches "$3"
   # Under pyxis, a step's tasks on one node share a root. The first of them does the work.
   if ! mkdir "$srtctl_kernels" 2>/dev/null; then
     until [[ ! -d $srtctl_kernels || -e $srtctl_kernels.unpacked ]]; do sleep 0.1; done
@@ -51,4 +50,6 @@ srtctl_use_kernels() {
   [[ ! -e $shared/$part.done ]] || (srtctl_hand_back "$shared" "$part" "$3" </dev/null &>/dev/null &)
 }
 
-srtctl_use_kernels "$@"
+srtctl_use_kernels "$@" || return
+# A site may forbid writing to the root.
+[[ ! -d $srtctl_kernels ]] || srtctl_point_caches "$3"

@@ -11,7 +11,9 @@ namespace {
 constexpr Seconds kPublishingPatience{120};
 
 /// A recipe that keeps the home folder or its `.cache` has a cache of its own.
-bool takes_kept_kernels(const plan::Step& step) {
+bool takes_kept_kernels(const plan::Plan& plan, const plan::Step& step) {
+  // Apptainer gives each task a root of its own, and only one on each node hands its kernels back.
+  if (plan.site.container_runtime == plan::ContainerRuntime::apptainer && step.ntasks > std::ssize(step.nodes)) return false;
   const auto is_a_cache = [](const plan::Mount& mount) { return mount.target.ends_with("/.cache"); };
   return step.kind == plan::StepKind::worker && !step.image.empty() && step.shell &&
          !step.srun_options.contains("container-readonly") && !step.srun_options.contains("container-mount-home") &&
@@ -44,7 +46,7 @@ KernelCache::KernelCache(const Context& context, std::vector<plan::Step>& steps,
   const Path own_folder = Path(settings->folder) / std::to_string(::geteuid());
   OrderedMap<Entry> wanted;
   for (const plan::Step& step : steps) {
-    if (!takes_kept_kernels(step) || step.index != 0) continue;
+    if (!takes_kept_kernels(context.plan, step) || step.index != 0) continue;
     const std::string key = kernel_key(context.plan, step, *nodes.at(step.nodes[0]).report);
     wanted.set_default(step.role, Entry{own_folder / fmt::format("{}-{}.tar", key, step.role)});
     for (const std::string& node : step.nodes) wanted[step.role].parts.push_back(step.name + "." + node);
@@ -61,7 +63,7 @@ KernelCache::KernelCache(const Context& context, std::vector<plan::Step>& steps,
   }
   if (entries_.empty()) return;
   for (plan::Step& step : steps) {
-    if (!takes_kept_kernels(step) || !entries_.contains(step.role)) continue;
+    if (!takes_kept_kernels(context.plan, step) || !entries_.contains(step.role)) continue;
     step.before.push_back({".", fmt::format("{}/use-kept-kernels.sh", plan::kRuntimeMount), step.role, step.name,
                            settings->keep_tuning ? "tuning" : "code"});
   }
