@@ -72,6 +72,21 @@ class ApptainerCluster(unittest.TestCase):
         self.assertEqual(bundle.stat().st_uid, USER)
         self.assertEqual(list(self.scratch.iterdir()), [])
 
+    def test_a_serving_container_is_entered_and_its_kernels_are_kept(self):
+        self.use_custom_benchmark("until [ -e /logs/enough ]; do sleep 0.1; done")
+        in_worker = ["--step", "agg-0", "--", "sh", "-c"]
+        for job, expected in ((1, "yes\n"), (2, "yes\nkernel\n")):
+            self.succeed(*(word for word in self.apply() if word != "--wait"))
+            deadline = time.monotonic() + 120
+            while "url:" not in self.succeed("status", job):
+                self.assertLess(time.monotonic(), deadline)
+                time.sleep(0.2)
+            look = 'echo "$FROM_THE_IMAGE"; mkdir -p "$TRITON_CACHE_DIR"; ls "$TRITON_CACHE_DIR"'
+            self.assertEqual(self.succeed("exec", job, *in_worker, look), expected)
+            self.succeed("exec", job, *in_worker, 'touch "$TRITON_CACHE_DIR/kernel" /logs/enough')
+            self.assertIn("kernel cache: " + ("cold" if job == 1 else "warm"), self.succeed("wait", job))
+        self.assertEqual(list(self.scratch.iterdir()), [])
+
     def test_a_step_has_the_images_files_a_writable_root_and_srtctl(self):
         command = (
             'touch /usr/lib/installed ~/cache && "$SRTCTL_BIN" window -c 1 -- sleep 1 && . /etc/os-release && '
