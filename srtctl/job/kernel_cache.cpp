@@ -13,7 +13,8 @@ constexpr Seconds kPublishingPatience{120};
 /// A recipe that keeps the home folder or its `.cache` has a cache of its own.
 bool takes_kept_kernels(const plan::Plan& plan, const plan::Step& step) {
   // Apptainer gives each task a root of its own, and only one on each node hands its kernels back.
-  if (plan.site.container_runtime == plan::ContainerRuntime::apptainer && step.ntasks > std::ssize(step.nodes)) return false;
+  if (plan.site.container_runtime == plan::ContainerRuntime::apptainer && step.ntasks > std::ssize(step.nodes))
+    return false;
   const auto is_a_cache = [](const plan::Mount& mount) { return mount.target.ends_with("/.cache"); };
   return step.kind == plan::StepKind::worker && !step.image.empty() && step.shell &&
          !step.srun_options.contains("container-readonly") && !step.srun_options.contains("container-mount-home") &&

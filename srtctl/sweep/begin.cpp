@@ -7,6 +7,7 @@
 #include "srtctl/sweep/advance.hpp"
 #include "srtctl/sweep/attempt.hpp"
 #include "srtctl/sweep/environment.hpp"
+#include "srtctl/sweep/estimate.hpp"
 #include "srtctl/sweep/items.hpp"
 #include "srtctl/sweep/relocation.hpp"
 #include "srtctl/sweep/target.hpp"
@@ -77,8 +78,10 @@ std::string describe_cost(const std::vector<PackedJob>& jobs, job::Sharing shari
       jobs.size() > 1 && sharing != job::Sharing::none ? job::describe_saving(servers, sharing) : "";
   const std::string noun =
       fmt::format("{}{}", jobs.at(0).simulated ? "simulated " : "", saving.empty() ? "job" : "recipe");
-  return fmt::format("{} on {}{}{}", count_of(std::ssize(jobs), noun), size,
-                     jobs[0].simulated ? ", asking for no GPU" : ": " + cost, saving.empty() ? "" : "\n" + saving);
+  const std::string estimate = describe_estimate(jobs, sharing);
+  return fmt::format("{} on {}{}{}{}", count_of(std::ssize(jobs), noun), size,
+                     jobs[0].simulated ? ", asking for no GPU" : ": " + cost, saving.empty() ? "" : "\n" + saving,
+                     estimate.empty() ? "" : "\n" + estimate);
 }
 
 Result<Folder> create(const std::vector<PackedJob>& jobs, const std::string& source, const PolicyChoice& choice) {

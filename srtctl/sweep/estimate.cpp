@@ -40,7 +40,8 @@ struct ServerHistory {
     const double measuring = hours.warm_up + hours.measurement;
     loads.add(hours.container_start + hours.model_load + hours.teardown, 1);
     points.add(measuring, verdict.points.size());
-    others.add(hours.evals + (verdict.points.empty() ? measuring : 0), std::ranges::count_if(verdict.benchmarks, has_no_points));
+    others.add(hours.evals + (verdict.points.empty() ? measuring : 0),
+               std::ranges::count_if(verdict.benchmarks, has_no_points));
   }
 };
 
@@ -56,12 +57,14 @@ std::map<std::string, ServerHistory> histories_of(const std::vector<job::ServerK
     const State state = folder.load().value_or(State{});
     for (const Item& item : state.items) {
       const auto history = histories.find(item.server.server);
-      if (history == histories.end() || item.attempts.empty() || history->second.loads.count == kMostJobsOfAServer) continue;
+      if (history == histories.end() || item.attempts.empty() || history->second.loads.count == kMostJobsOfAServer)
+        continue;
       const std::string& id = item.attempts.back().job_id;
       if (!history->second.jobs_seen.insert(id).second) continue;
       const auto verdict = record::read_verdict(folder.job(id).verdict());
       // Slurm may have given the id again, to a job of another sweep.
-      if (verdict && verdict->status == record::Status::completed && verdict->gpu_hours && verdict->attempt.starts_with(folder.id()))
+      if (verdict && verdict->status == record::Status::completed && verdict->gpu_hours &&
+          verdict->attempt.starts_with(folder.id()))
         history->second.add(*verdict);
     }
   }
@@ -71,10 +74,11 @@ std::map<std::string, ServerHistory> histories_of(const std::vector<job::ServerK
 
 }  // namespace
 
-std::string describe_estimate(const std::vector<Item>& items, job::Sharing sharing, const Path& output_root) {
+std::string describe_estimate(const std::vector<PackedJob>& jobs, job::Sharing sharing) {
   std::vector<job::ServerKey> keys;
-  for (const Item& item : items) keys.push_back(item.server);
-  const auto histories = histories_of(keys, output_root);
+  keys.reserve(jobs.size());
+  for (const PackedJob& packed : jobs) keys.push_back(packed.item.server);
+  const auto histories = histories_of(keys, jobs.at(0).output_root);
   if (histories.empty()) return "";
   double starting = 0;
   double measuring = 0;
@@ -86,7 +90,7 @@ std::string describe_estimate(const std::vector<Item>& items, job::Sharing shari
     starting += history->second.loads.cost_of(1);
     known_items += company.size();
     for (const std::size_t member : company) {
-      for (const Wanted& wanted : items[member].wanted) {
+      for (const Wanted& wanted : jobs[member].item.wanted) {
         const WorkRate& rate = wanted.concurrencies.empty() ? history->second.others : history->second.points;
         measuring += rate.cost_of(std::max<std::size_t>(wanted.concurrencies.size(), 1));
         if (rate.count == 0) ++unknown_benchmarks;
@@ -96,9 +100,10 @@ std::string describe_estimate(const std::vector<Item>& items, job::Sharing shari
   std::size_t earlier = 0;
   for (const auto& [server, history] : histories) earlier += history.loads.count;
   Words left_out;
-  if (known_items < items.size()) left_out.push_back(count_of(items.size() - known_items, "recipe") + " with a new server");
+  if (known_items < jobs.size())
+    left_out.push_back(count_of(jobs.size() - known_items, "recipe") + " with a new server");
   if (unknown_benchmarks > 0) left_out.push_back(count_of(unknown_benchmarks, "benchmark") + " of a new kind");
-  return fmt::format("Going by {} of the same server: about {:.2f} GPU-hours, of which {:.2f} to start and stop{}\n",
+  return fmt::format("Going by {} of the same server: about {:.2f} GPU-hours, of which {:.2f} to start and stop{}",
                      count_of(earlier, "earlier job"), starting + measuring, starting,
                      left_out.empty() ? "" : ". That leaves out " + join(left_out, " and "));
 }

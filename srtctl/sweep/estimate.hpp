@@ -1,11 +1,11 @@
 #pragma once
 
-#include "srtctl/sweep/state.hpp"
+#include "srtctl/sweep/packed_job.hpp"
 
 namespace srtctl::sweep {
 
-/// What `items` are likely to cost, going by the completed jobs of the same servers in `output_root`, as a line. Empty
+/// What `jobs` are likely to cost, going by the completed jobs of the same servers in their output folder. Empty
 /// if there are none.
-std::string describe_estimate(const std::vector<Item>& items, job::Sharing sharing, const Path& output_root);
+std::string describe_estimate(const std::vector<PackedJob>& jobs, job::Sharing sharing);
 
 }  // namespace srtctl::sweep

@@ -10,10 +10,15 @@ class TimeUse : public Test {
   using enum record::EventType;
 
   void at(double seconds, record::EventType type, const std::string& name = "") {
-    events_.push_back({.time = 1000 + seconds, .type = type, .step = name, .message = name, .data = Json::Object{{"image", "x"}}});
+    events_.push_back(
+        {.time = 1000 + seconds, .type = type, .step = name, .message = name, .data = Json::Object{{"image", "x"}}});
   }
   std::string split(record::Status status, double end, const std::vector<results::Point>& points = {}) const {
-    const record::Verdict verdict{.status = status, .started_at = 1000, .ended_at = 1000 + end, .gpus = 3600, .points = {points.begin(), points.end()}};
+    const record::Verdict verdict{.status = status,
+                                  .started_at = 1000,
+                                  .ended_at = 1000 + end,
+                                  .gpus = 3600,
+                                  .points = {points.begin(), points.end()}};
     return results::gpu_hours_of(plan_, verdict, events_, points).describe();
   }
   void SetUp() override {
@@ -29,8 +34,11 @@ class TimeUse : public Test {
     point_.summary = Json::Object{{"duration", 20}};
   }
 
-  plan::Plan plan_{.steps = {{.name = "etcd"}, {.name = "agg-0", .kind = plan::StepKind::worker}, {.name = "benchmark", .kind = plan::StepKind::benchmark}},
-                   .benchmarks = {{.client = plan::Client::native, .step = "benchmark"}, {.name = "gsm8k", .client = plan::Client::eval, .step = "eval"}}};
+  plan::Plan plan_{.steps = {{.name = "etcd"},
+                             {.name = "agg-0", .kind = plan::StepKind::worker},
+                             {.name = "benchmark", .kind = plan::StepKind::benchmark}},
+                   .benchmarks = {{.client = plan::Client::native, .step = "benchmark"},
+                                  {.name = "gsm8k", .client = plan::Client::eval, .step = "eval"}}};
   std::vector<record::Event> events_;
   results::Point point_;
 };
@@ -41,8 +49,9 @@ TEST_F(TimeUse, EverySecondIsChargedOnce) {
   at(80, container_started, "eval");
   at(87, benchmark_ended, "eval");
   at(87, phase, "teardown");
-  EXPECT_EQ(split(record::Status::completed, 90, {point_, point_}),
-            "90.00 (container start 14.00, model load 21.00, warm-up 5.00, measurement 40.00, evals 7.00, teardown 3.00)");
+  EXPECT_EQ(
+      split(record::Status::completed, 90, {point_, point_}),
+      "90.00 (container start 14.00, model load 21.00, warm-up 5.00, measurement 40.00, evals 7.00, teardown 3.00)");
 }
 
 TEST_F(TimeUse, AHoldIsLostAndSoIsAJobThatDeliveredNothing) {

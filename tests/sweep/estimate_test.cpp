@@ -11,7 +11,8 @@ TEST_F(Sweep, TheCostIsEstimatedFromEarlierJobsOfTheSameServer) {
   EXPECT_THAT(lab.srtctl({"report", "1"}).out, ContainsRegex("GPU-hours.*model load.*measurement"));
   // A real job takes long enough to tell the figures apart.
   Json verdict = lab.read_json("outputs/1/verdict.json");
-  verdict.set("gpu_hours", record_to_json(record::GpuHours{.container_start = 1, .model_load = 9, .warm_up = 1, .measurement = 3}));
+  verdict.set("gpu_hours",
+              record_to_json(record::GpuHours{.container_start = 1, .model_load = 9, .warm_up = 1, .measurement = 3}));
   lab.write("outputs/1/verdict.json", dump_json(verdict));
 
   write_recipe(2, {});
