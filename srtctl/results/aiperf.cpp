@@ -1,5 +1,7 @@
 #include "srtctl/results/aiperf.hpp"
 
+#include <cmath>
+
 #include "srtctl/base/figures.hpp"
 
 namespace srtctl::results {
@@ -88,7 +90,7 @@ void judge_replay(Point& point, const Json& summary, double most_failed_share) {
     point.reject("failed_requests");
     point.notes.push_back(fmt::format("{} of {} requests failed; at most {:g} % may, and one must succeed", failed,
                                       ended, 100 * most_failed_share));
-  } else if (!(point.output_tokens_per_second > 0)) {
+  } else if (!(point.output_tokens_per_second > 0 && std::isfinite(*point.output_tokens_per_second))) {
     point.reject("result_unreadable");
     point.notes.emplace_back("its result states no throughput");
   }

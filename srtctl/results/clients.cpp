@@ -167,13 +167,23 @@ std::vector<Point> agentx_points(const Reading& reading) {
   const plan::Benchmark& benchmark = reading.benchmark;
   if (!benchmark.owes_results) return command_points(reading);
   std::vector<Point> points;
+  Words unreadable;
   for (const Path& file : list_folder(reading.folder())) {
-    const Json aggregate = file.extension() == ".json" ? reading.files.summary_of(file).value_or(Json()) : Json();
-    const auto concurrency = aggregate["conc"].integer();
-    if (is_agentx_aggregate(aggregate) && concurrency > 0 && std::in_range<int>(*concurrency))
-      points.push_back(agentx_point(reading, file, aggregate, static_cast<int>(*concurrency)));
+    if (file.extension() != ".json") continue;
+    const Result<Json> aggregate = reading.files.summary_of(file);
+    if (!aggregate) unreadable.push_back(aggregate.error().message);
+    if (!aggregate || !is_agentx_aggregate(*aggregate)) continue;
+    const double concurrency = (*aggregate)["conc"].number().value_or(0);
+    if (concurrency >= 1 && concurrency <= 1e9 && concurrency == std::floor(concurrency)) {
+      points.push_back(agentx_point(reading, file, *aggregate, static_cast<int>(concurrency)));
+    } else {
+      unreadable.push_back(fmt::format("{}: `conc` must be a whole number above 0", file));
+    }
   }
   points = with_missing(reading, std::move(points));
+  for (Point& point : points) {
+    if (point.summary.is_null()) append(point.notes, unreadable);
+  }
   if (!client_has_failed(reading)) return points;
   // The script writes an aggregate even for a replay that it rejects, and then stops.
   Point* last_begun = points.size() == 1 ? &points.front() : nullptr;

@@ -48,16 +48,34 @@ TEST_F(OtherClients, AKnownClientThatLeavesNoResultFails) {
   EXPECT_EQ(job().cause().kind, record::Fault::no_result);
 }
 
+TEST_F(OtherClients, AnAggregateThatCannotBeReadIsNamed) {
+  const Outcome done = run_with(
+      "{type: custom, concurrencies: [1], command: bash /infmax-workspace/benchmarks/srt_agentic.sh, "
+      "env: {RESULT_FILENAME: r, CONC_LIST: '1', RESULT_DIR: /logs/agentic}}");
+  ASSERT_EQ(done.status, 0) << done;
+  const Path file = job().logs() / job().read_verdict().points.at(0).result;
+  const auto judged_as = [&](const std::string& text) {
+    space_.write(file, text);
+    std::filesystem::remove(job().verdict());
+    space_.srtctl({"bundle", "create", job().root});
+    return job().read_verdict().points.at(0);
+  };
+  Json aggregate = must(read_json_file(file));
+  aggregate.set("conc", 1.0);
+  EXPECT_TRUE(judged_as(dump_json(aggregate)).valid);
+  EXPECT_THAT(judged_as("{\"conc\": 1,").notes, Contains(HasSubstr(file.filename().native())));
+}
+
 TEST_F(OtherClients, AiperfsSummariesArePointsAndAreJudged) {
   const Outcome done = run_with("{type: trace-replay, trace_file: /trace.jsonl, concurrencies: [1, 11]}");
   ASSERT_EQ(done.status, 0) << done;
-  const auto judged_with = [&](int errors) {
+  const auto judged_with = [&](int errors, std::string_view throughput = "50") {
     space_.write(
         job().logs() / job().read_verdict().points.at(1).result,
         fmt::format(
             R"({{"request_count": {{"avg": 18}}, "error_request_count": {{"avg": {}}}, "total_isl": {{"avg": 900}},
-  "total_osl": {{"avg": 100}}, "output_token_throughput": {{"avg": 50}}, "inter_token_latency": {{"p50": 7.5}}}})",
-            errors));
+  "total_osl": {{"avg": 100}}, "output_token_throughput": {{"avg": {}}}, "inter_token_latency": {{"p50": 7.5}}}})",
+            errors, throughput));
     std::filesystem::remove(job().verdict());
     space_.srtctl({"bundle", "create", job().root});
     return job().read_verdict().points.at(1);
@@ -67,6 +85,7 @@ TEST_F(OtherClients, AiperfsSummariesArePointsAndAreJudged) {
   EXPECT_EQ(point.concurrency, 11);
   EXPECT_EQ(point.total_tokens_per_second, 500);
   EXPECT_EQ(point.median_tpot_ms, 7.5);
+  EXPECT_THAT(judged_with(2, "Infinity").reasons, ElementsAre("result_unreadable"));
   EXPECT_THAT(judged_with(3).reasons, ElementsAre("failed_requests"));
 }
 
