@@ -28,7 +28,7 @@ std::string repeated_failure(const Progress& progress) {
     const record::Cause& cause = *verdict->cause;
     if (latest && latest->kind != cause.kind) break;
     latest = latest ? latest : &cause;
-    // A bad node is dealt with by excluding it, so its failures do not count towards stopping the sweep.
+    // The failures of an excluded node count only once, since they say nothing about the recipes.
     if (cause.retry == record::Retry::elsewhere && has(state.excluded_nodes, cause.node) &&
         !blamed_nodes.insert(cause.node).second)
       continue;
