@@ -180,7 +180,7 @@ class Session {
     TRY(make_directories((campaign_.logs / window.result_path).parent_path()));
     const auto result =
         write_result(campaign_.logs / window.result_path, campaign_, circumstances_, id.concurrency, run);
-    const record::Point point = result ? results::point_of(id, window.result_path, result)
+    record::Point point = result ? results::point_of(id, window.result_path, result)
                                        : results::point_without_result(id, "result_not_saved");
 
     window.benchmark_start_time_unix = run.started_unix;
