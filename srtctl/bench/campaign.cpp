@@ -181,7 +181,7 @@ class Session {
     const auto result =
         write_result(campaign_.logs / window.result_path, campaign_, circumstances_, id.concurrency, run);
     record::Point point = result ? results::point_of(id, window.result_path, result)
-                                       : results::point_without_result(id, "result_not_saved");
+                                 : results::point_without_result(id, "result_not_saved");
 
     window.benchmark_start_time_unix = run.started_unix;
     if (!point.valid) window.reason = join(point.reasons, ", ");

@@ -8,6 +8,25 @@ namespace {
 constexpr std::string_view kEarlierAgentx = "benchmarks/multi_node/agentic_srt.sh";
 constexpr std::string_view kLaterAgentx = "benchmarks/srt_agentic.sh";
 
+Result<plan::Scoring> thresholds_in(const yaml::Node& root, const std::string& path, const std::string& model_prefix) {
+  if (!root.find("default") && !root.find("models")) return fail("{} has neither `default` nor `models`", path);
+  plan::Scoring scoring{.usual_threshold = kUsualThreshold};
+  for (const yaml::Node* tasks : {&root["default"], &root["models"], &root["models"][model_prefix]}) {
+    if (!tasks->is_map() && !tasks->is_null()) return fail("{}: `{}` must be a mapping", path, tasks->key);
+  }
+  for (const yaml::Node* tasks : {&root["default"], &root["models"][model_prefix]}) {
+    for (const yaml::Node& task : tasks->children) {
+      const auto threshold = task.number() ? task.number() : parse_number(task.text);
+      if (!(threshold >= 0 && threshold <= 1)) {
+        return fail("{}: the threshold of `{}` must be a number from 0 to 1, not `{}`", path, task.key,
+                    printable(task.text));
+      }
+      scoring.thresholds[task.key] = *threshold;
+    }
+  }
+  return scoring;
+}
+
 }  // namespace
 
 plan::Client client_of_command(std::string_view command) {
@@ -37,23 +56,7 @@ Result<std::optional<plan::Scoring>> read_thresholds(const ReadProjectFile& read
     if (const Diagnostic* cause = findings.first_error())
       return fail("{}:{}: {}", path, cause->where.line, cause->message);
     if (!document || !document->root.is_map()) return fail("{} is not a YAML mapping", path);
-    const yaml::Node& root = document->root;
-    if (!root.find("default") && !root.find("models")) return fail("{} has neither `default` nor `models`", path);
-    plan::Scoring scoring{.usual_threshold = kUsualThreshold};
-    for (const yaml::Node* tasks : {&root["default"], &root["models"], &root["models"][model_prefix]}) {
-      if (!tasks->is_map() && !tasks->is_null()) return fail("{}: `{}` must be a mapping", path, tasks->key);
-    }
-    for (const yaml::Node* tasks : {&root["default"], &root["models"][model_prefix]}) {
-      for (const yaml::Node& task : tasks->children) {
-        const auto threshold = task.number() ? task.number() : parse_number(task.text);
-        if (!(threshold >= 0 && threshold <= 1)) {
-          return fail("{}: the threshold of `{}` must be a number from 0 to 1, not `{}`", path, task.key,
-                      printable(task.text));
-        }
-        scoring.thresholds[task.key] = *threshold;
-      }
-    }
-    return scoring;
+    return TRY(thresholds_in(document->root, path, model_prefix));
   }
   return std::nullopt;
 }

@@ -37,7 +37,7 @@ Result<record::JobDirectory> run_in_allocation(const Frozen& job) {
       return fail("the nodes of this allocation are not in the groups that {} needs", printable(job.plan.name))
           .help("`srtctl dry-run` shows them");
   }
-  const record::JobDirectory directory = TRY(create_next_directory(job));
+  record::JobDirectory directory = TRY(create_next_directory(job));
   placed.job_id = directory.root.filename();
 
   // The supervisor runs on a node, since a login node may not reach the servers. SIGUSR2 is one of the few signals that

@@ -93,7 +93,7 @@ Result<bool> KernelCache::prepare(const std::string& role, const Entry& entry) c
   return true;
 }
 
-bool KernelCache::publish(Callback on_done) {
+bool KernelCache::publish(const Callback& on_done) {
   for (const auto& [role, entry] : entries_) {
     process::Command command{{"bash", context_.directory.runtime() / "publish-kernels.sh", folder_of(role),
                               entry.archive, fmt::format("{:.0f}", context_.plan.site.kernel_cache->most_bytes)}};

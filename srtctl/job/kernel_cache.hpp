@@ -16,7 +16,7 @@ class KernelCache {
 
   /// Stores what the workers, which must still run, have compiled. If there is none to ask, it gives false and never
   /// calls `on_done`.
-  bool publish(Callback on_done);
+  bool publish(const Callback& on_done);
 
  private:
   struct Entry {

@@ -169,6 +169,21 @@ class NodeJudge {
   Fitness fitness_;
 };
 
+void add_needs(node::NodeNeeds& needs, const node::AgentRequest& request, const plan::Plan& plan,
+               const plan::Step& step) {
+  if (step.kind == plan::StepKind::worker && !plan.simulated && plan.site.read_ahead != plan::ReadAhead::never)
+    needs.weights = plan.model;
+  for (const auto& [purpose, port] : step.ports) {
+    if (port > 0) add_once(needs.ports, port);
+  }
+  for (const int port : step.other_ports) {
+    if (has(request.movable_ports, port)) add_once(needs.ports, port);
+  }
+  for (const plan::RequiredPath& required : plan.required_paths) {
+    if (request.is_local || uses_path(step, required.path)) add_once(needs.paths, required.path);
+  }
+}
+
 }  // namespace
 
 bool checks_clocks(const plan::Plan& plan, bool is_local) {
@@ -196,20 +211,7 @@ node::AgentRequest agent_request(const plan::Plan& plan, bool is_local) {
     request.head_watcher = plan.hosts[1].name;
   }
   for (const plan::Step& step : plan.steps) {
-    for (const std::string& name : step.nodes) {
-      node::NodeNeeds& needs = request.nodes[name];
-      if (step.kind == plan::StepKind::worker && !plan.simulated && plan.site.read_ahead != plan::ReadAhead::never)
-        needs.weights = plan.model;
-      for (const auto& [purpose, port] : step.ports) {
-        if (port > 0) add_once(needs.ports, port);
-      }
-      for (const int port : step.other_ports) {
-        if (has(request.movable_ports, port)) add_once(needs.ports, port);
-      }
-      for (const plan::RequiredPath& required : plan.required_paths) {
-        if (is_local || uses_path(step, required.path)) add_once(needs.paths, required.path);
-      }
-    }
+    for (const std::string& name : step.nodes) add_needs(request.nodes[name], request, plan, step);
   }
   return request;
 }

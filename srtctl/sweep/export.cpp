@@ -45,7 +45,7 @@ Result<inferencex::Remarks> export_member(const plan::Plan& shared, const JobVie
   record::Verdict verdict = TRY(record::read_verdict(job.directory.verdict()));
   verdict.status = job.verdict->status;
   const Path staging = folder.native() + ".members";
-  const inferencex::Remarks remarks = TRY(export_whole(part, job.directory, verdict, staging));
+  inferencex::Remarks remarks = TRY(export_whole(part, job.directory, verdict, staging));
   // Where a benchmark and its eval have a file of the same name, the benchmark's stays.
   for (auto benchmark = part.benchmarks.rbegin(); benchmark != part.benchmarks.rend(); ++benchmark) {
     const std::string name = plan::own_name(job.member->id, benchmark->name).value();

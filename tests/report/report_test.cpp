@@ -157,7 +157,7 @@ TEST_F(Reports, ALostPointFailsTheGateUnlessARetryMeasuredIt) {
 
 TEST_F(Reports, CompareUsesEveryJobAndSaysWhatItCannotTell) {
   int id = 0;
-  const auto store_side = [&](const std::string& side, std::vector<double> throughputs) {
+  const auto store_side = [&](const std::string& side, const std::vector<double>& throughputs) {
     for (const double throughput : throughputs) {
       const std::string name = std::to_string(++id);
       store(Path(side) / name, {.id = name, .throughput = throughput});
