@@ -192,6 +192,7 @@ TEST_F(BenchCommand, InAJobProfilersEncloseThePointsAndDecodeIsSlowedDownForEach
                                          "URL", server.url());
   const plan::Plan plan{.health = {.address = "127.0.0.1", .port = server.port()},
                         .benchmarks = {{.client = plan::Client::native,
+                                        .step = "benchmark",
                                         .concurrencies = {1},
                                         .load = must(record_from_json<plan::Workload>(must(parse_json(params))))}}};
   workspace_.write("plan.json", dump_json(plan::to_json(plan)));

@@ -26,7 +26,8 @@ TEST_F(Ci, OurOwnChangelogCoversOurOwnMatrix) {
   repository_.git({"commit", "--quiet", "--allow-empty", "--message", "start"});
   const Outcome done = ci({"--strict"});
   EXPECT_EQ(done.status, 0) << done;
-  EXPECT_THAT(done.out, AllOf(HasSubstr("2 config keys affected"), HasSubstr("5 jobs, 30 GPUs")));
+  EXPECT_THAT(done.out, AllOf(HasSubstr("2 config keys affected"), HasSubstr("5 jobs, 30 GPUs"),
+                              HasSubstr("saves 1 of 5 model loads")));
 }
 
 TEST_F(Ci, CommentsOrderAndNamesAffectNothing) {

@@ -201,6 +201,8 @@ TEST_F(Reports, TheFrontIsPrintedAndMarkedAndCanBeLimitedByTtft) {
 TEST_F(Reports, ASweptBatchLimitShowsWhichRoleHoldsEachJobBack) {
   workspace_.write("recipe.yaml", short_recipe() + "sweep: {role: [1, 64]}\n");
   const auto limits = [&](const std::string& role) {
+    // On a busy machine the client could not keep a queue in front of a prefill of a few milliseconds.
+    workspace_.environment["SRTCTL_SIM"] = role == "prefill" ? "prefill:slow=6" : "";
     const Outcome done = workspace_.srtctl(
         with_edits({"run", "-f", "recipe.yaml", "--simulate", "-o", role},
                    {"benchmark.concurrencies=8", "benchmark.num_prompts_mult=20", "telemetry.enabled=false",
