@@ -160,7 +160,8 @@ TEST_F(ContainerJob, TeardownRunsWithoutTheSupervisorAndTheVerdictSaysWhereItDid
                       "benchmark.num_prompts_mult=100000"};
     ASSERT_EQ(lab_->srtctl(with_edits({"apply", "-f", "recipe.yaml"}, edits)).status, 0);
     ASSERT_TRUE(job.eventually_has_event("step_ended", "host-setup")) << job.own_log();
-    const std::string supervisor(trim(lab_->on_node("node01", {"pgrep", "-f", "^[^ ]*srtctl supervise"}).out));
+    const std::string supervisor(
+        trim(lab_->on_node("node01", {"pgrep", "--oldest", "-f", "^[^ ]*srtctl supervise"}).out));
     ASSERT_EQ(lab_->on_node("node01", {"kill", "-KILL", supervisor}).status, 0);
     EXPECT_EQ(lab_->srtctl({"wait", id}).status, 1);
     EXPECT_THAT(job.log("host_teardown_node01.out"), HasSubstr("undone"));

@@ -155,7 +155,7 @@ TEST_F(SlurmJob, ANodeWhoseAgentIsStarvedIsNotTakenForLost) {
   lab_->environment["SRTCTL_SIM"] = "decode-0:load=13";
   ASSERT_EQ(lab_->srtctl({"apply", "-f", "recipe.yaml", "--simulate"}).status, 0);
   ASSERT_TRUE(job_.eventually_has_event("step_started"));
-  const std::string agent(trim(lab_->on_node("node02", {"pgrep", "-f", "^[^ ]*srtctl agent"}).out));
+  const std::string agent(trim(lab_->on_node("node02", {"pgrep", "--oldest", "-f", "^[^ ]*srtctl agent"}).out));
   ASSERT_EQ(lab_->on_node("node02", {"kill", "-STOP", agent}).status, 0);
   const Outcome done = lab_->srtctl({"wait", "1"});
   EXPECT_EQ(done.status, 0) << done;
@@ -192,7 +192,8 @@ TEST_F(SlurmJob, AJobWindsDownBeforeItsTimeLimit) {
 TEST_F(SlurmJob, BundleCreateRecoversAJobWhoseSupervisorWasKilled) {
   up();
   submit_and_await_a_point();
-  const std::string supervisor(trim(lab_->on_node("node01", {"pgrep", "-f", "^[^ ]*srtctl supervise"}).out));
+  const std::string supervisor(
+      trim(lab_->on_node("node01", {"pgrep", "--oldest", "-f", "^[^ ]*srtctl supervise"}).out));
   ASSERT_EQ(lab_->on_node("node01", {"kill", "-KILL", supervisor}).status, 0);
   ASSERT_TRUE(lab_->eventually_idle());
   ASSERT_FALSE(path_exists(job_.verdict()));
