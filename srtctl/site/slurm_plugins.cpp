@@ -5,9 +5,11 @@
 namespace srtctl::site {
 namespace {
 
+// Each answer of srun is kept, since a command may check thousands of variants.
+
 /// An srun that cannot even show its help tells nothing about its plugins.
 bool surely_lacks_pyxis() {
-  const std::string help = all_output_of({"srun", "--help"});
+  static const std::string help = all_output_of({"srun", "--help"});
   return contains(help, "--nodelist") && !contains(help, "--container-image");
 }
 
@@ -34,7 +36,7 @@ bool has_pyxis() { return contains(all_output_of({"srun", "--help"}), "--contain
 
 Words mpi_types() {
   // Under a heading, each line names one type. A last line may list the versions of PMIx, joined by commas.
-  const std::string listing = replace_all(all_output_of({"srun", "--mpi=list"}), "srun: ", "");
+  static const std::string listing = replace_all(all_output_of({"srun", "--mpi=list"}), "srun: ", "");
   Words types;
   for (const std::string_view line : split_lines(listing)) {
     const auto words = split_blanks(line);
