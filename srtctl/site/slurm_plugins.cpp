@@ -5,13 +5,14 @@
 namespace srtctl::site {
 namespace {
 
-// Each answer of srun is kept, since a command may check thousands of variants.
+/// srun is asked only once, since a command may check thousands of variants.
+const std::string& srun_help() {
+  static const std::string help = all_output_of({"srun", "--help"});
+  return help;
+}
 
 /// An srun that cannot even show its help tells nothing about its plugins.
-bool surely_lacks_pyxis() {
-  static const std::string help = all_output_of({"srun", "--help"});
-  return contains(help, "--nodelist") && !contains(help, "--container-image");
-}
+bool surely_lacks_pyxis() { return contains(srun_help(), "--nodelist") && !has_pyxis(); }
 
 Result<> check_mpi_types(const TextMap& first_step_by_type) {
   const Words known = first_step_by_type.empty() ? Words{} : mpi_types();
@@ -32,7 +33,7 @@ std::string all_output_of(const Words& argv) {
   return output ? output->out + output->err : "";
 }
 
-bool has_pyxis() { return contains(all_output_of({"srun", "--help"}), "--container-image"); }
+bool has_pyxis() { return contains(srun_help(), "--container-image"); }
 
 Words mpi_types() {
   // Under a heading, each line names one type. A last line may list the versions of PMIx, joined by commas.

@@ -1,4 +1,4 @@
-#include "tests/support/repository.hpp"
+#include "tests/ci/example_project.hpp"
 
 namespace srtctl::test {
 
@@ -7,19 +7,9 @@ constexpr const char* kDisagg = "recipes/matrix/multi-node/qwen3-8b/disagg.yaml"
 constexpr const char* kSingle = "recipes/matrix/single-node/qwen3-8b/sglang.yaml";
 const std::string kDisaggKey = "qwen3-8b-bf16-gb200-dynamo-sglang";
 
-class Ci : public Test {
+class Ci : public ExampleProject {
  protected:
-  void SetUp() override { repository_.add_example_matrix(); }
-
-  Outcome ci(const Words& more = {}) const {
-    Words words{"ci", "--base", "main"};
-    append(words, more);
-    return space_.srtctl(words);
-  }
   Json affected() const { return ci({"--json"}).json()["affected"]; }
-
-  Workspace space_;
-  Repository repository_{space_};
 };
 
 TEST_F(Ci, OurOwnChangelogCoversOurOwnMatrix) {

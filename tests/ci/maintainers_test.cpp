@@ -1,18 +1,11 @@
 // What pull requests to a busy repository get wrong, and what they may be excused.
 
-#include "tests/support/repository.hpp"
+#include "tests/ci/example_project.hpp"
 
 namespace srtctl::test {
 
-class BusyRepository : public Test {
+class BusyRepository : public ExampleProject {
  protected:
-  void SetUp() override { repository_.add_example_matrix(); }
-
-  Outcome ci(const Words& more = {}) const {
-    Words words{"ci", "--base", "main"};
-    append(words, more);
-    return space_.srtctl(words);
-  }
   Outcome fix() const { return space_.srtctl({"changelog", "fix", "--base", "main"}); }
   void share_a_script() {
     repository_.edit("recipes/matrix/multi-node/qwen3-8b/disagg.yaml", "  engine: sglang",
@@ -23,9 +16,6 @@ class BusyRepository : public Test {
     repository_.branch_off();
     space_.write("recipes/matrix/multi-node/configs/patch.sh", "echo two\n");
   }
-
-  Workspace space_;
-  Repository repository_{space_};
   const Path log_ = "changelog/perf-changelog.yaml";
   const std::string old_ = "- config-keys: [qwen3-*]\n  description: [Old]\n  pr-link: XXX\n";
   const std::string new_ = "- config-keys:\n    - qwen3-*\n  description: [New]\n  pr-link: XXX\n";
