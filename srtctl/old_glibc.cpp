@@ -1,5 +1,5 @@
-// The static libraries of Debian 12 and 13 call functions that glibc 2.34 lacks. These take their place, so that the
-// program also runs inside an image of Ubuntu 22.04 or RHEL 9.
+// The static libraries of Debian 12 and 13 call functions that glibc 2.34 lacks. This file defines those functions, so
+// that the program also runs inside an image of Ubuntu 22.04 or RHEL 9.
 
 #include <dlfcn.h>
 #include <link.h>
@@ -13,7 +13,7 @@
 
 #if __GLIBC_PREREQ(2, 36)
 
-// Libraries that are loaded later keep glibc's own.
+// The symbols are hidden, so that libraries that are loaded later use glibc's own functions.
 asm(".hidden arc4random, arc4random_buf, _dl_find_object");
 
 namespace {
@@ -37,7 +37,7 @@ int search_loaded_object(dl_phdr_info* object, std::size_t, void* data) {
 
 }  // namespace
 
-/// For libgcc's unwinder, which reads `dlfo_eh_frame` alone.
+/// This serves only libgcc's unwinder, which reads nothing but `dlfo_eh_frame`.
 int _dl_find_object(void* address, dl_find_object* result) noexcept {
   UnwindTableSearch search{reinterpret_cast<std::uintptr_t>(address), nullptr};
   if (dl_iterate_phdr(search_loaded_object, &search) == 0) return -1;
@@ -67,13 +67,14 @@ std::uint32_t arc4random() noexcept {
 asm(".hidden fmod, __isoc23_strtol, __isoc23_strtoll, __isoc23_strtoimax, __isoc23_strtoul, __isoc23_strtoull, "
     "__isoc23_strtoumax");
 
-/// A remainder is exact, so the wider function gives the same result.
+/// A remainder is exact, so the `long double` function gives the same result.
 double fmod(double dividend, double divisor) noexcept {
-  const volatile long double wide = dividend;  // Else the compiler narrows the call to this very function.
+  // Without `volatile`, the compiler would turn the call into a call of this very function.
+  const volatile long double wide = dividend;
   return static_cast<double>(fmodl(wide, divisor));
 }
 
-// The headers rename strtol and its kin to versions that also read C23's "0b". All these types have 64 bits.
+// glibc's headers rename strtol and its relatives to versions that also read C23's "0b". All these types have 64 bits.
 extern "C" {
 long older_strtol(const char* text, char** end, int base) asm("strtol");
 unsigned long older_strtoul(const char* text, char** end, int base) asm("strtoul");

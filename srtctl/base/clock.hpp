@@ -17,7 +17,7 @@ double unix_now();
 /// `unix_time` in UTC, by a strftime pattern.
 std::string format_utc(double unix_time, const char* pattern = "%Y-%m-%dT%H:%M:%SZ");
 
-/// For people: "0.4 s", "12 s", "3 min 05 s", "2 h 10 min".
+/// Formats a duration for people: "0.4 s", "12 s", "3 min 05 s", "2 h 10 min".
 std::string format_duration(Seconds duration);
 
 }  // namespace srtctl

@@ -17,7 +17,7 @@ std::string compressed(std::string_view bytes) {
   std::string room(ZSTD_compressBound(bytes.size()), '\0');
   const std::size_t size = ZSTD_compress2(context.get(), room.data(), room.size(), bytes.data(), bytes.size());
   if (ZSTD_isError(size) != 0) throw std::bad_alloc();
-  // A copy, because a string that is cut short keeps all its memory.
+  // Return a copy, because a string that is only resized keeps all its memory.
   return room.substr(0, size);
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-// Zstandard, for texts that are kept by the thousand. A plan shrinks to about a tenth.
+// Zstandard compression, for texts that are stored by the thousand. A plan shrinks to about a tenth of its size.
 
 #include <string>
 #include <string_view>

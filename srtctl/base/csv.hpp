@@ -8,7 +8,7 @@ namespace srtctl {
 /// One cell, quoted as RFC 4180 requires.
 std::string csv_cell(std::string_view text);
 
-/// A cell of free text in a file that people open in a spreadsheet, where it must not become a formula.
+/// Formats free text as a cell that a spreadsheet cannot mistake for a formula.
 std::string spreadsheet_cell(std::string_view text);
 
 }  // namespace srtctl

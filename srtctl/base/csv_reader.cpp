@@ -10,7 +10,8 @@
 namespace srtctl {
 namespace {
 
-/// The top bit of each of eight bytes that is a comma. Cells are too short for a call of memchr to pay.
+/// Looks at eight bytes at once, and sets the top bit of each byte that is a comma. Cells are so short that calling
+/// memchr would be slower.
 std::uint64_t commas_at(const char* bytes) {
   static_assert(std::endian::native == std::endian::little);
   constexpr std::uint64_t kEachByte = 0x0101010101010101;

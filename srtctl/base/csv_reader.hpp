@@ -15,17 +15,20 @@ class CsvReader {
   static Result<CsvReader> open(const Path& file);
   static CsvReader of_text(std::string_view text);
 
-  /// Moves to the next record. False at the end, and where cut_short() says that the rest cannot be read.
+  /// Moves to the next record. Returns false at the end of the file, and also if the rest cannot be read. cut_short()
+  /// tells the two cases apart.
   bool next();
-  /// Valid until the next call of next(). A blank line has none.
+  /// The cells of the current record, which are valid until the next call of next(). A blank line has no cells.
   std::span<const std::string_view> cells() const { return cells_; }
-  /// The number of this record, from 1: its line, unless a quoted cell before it holds a line end.
+  /// The number of the current record, from 1. It equals the line number unless an earlier quoted cell holds a line
+  /// end.
   std::size_t line() const { return line_; }
   /// Where the next record starts in the file.
   std::size_t offset() const { return buffer_offset_ + position_; }
-  /// Goes on after the line that holds this byte of the file. Inside a quoted cell, that is no record's start.
+  /// Skips to the line after the one that holds `byte`. If `byte` is inside a quoted cell, that line may not start a
+  /// record.
   void skip_past(std::size_t byte);
-  /// A read failed, or a record is longer than 256 KiB.
+  /// Whether reading stopped early, because a read failed or a record is longer than 256 KiB.
   bool cut_short() const { return cut_short_; }
 
  private:
@@ -33,16 +36,16 @@ class CsvReader {
 
   bool refill();
   void split_plain(std::string_view line);
-  /// Gives the length of the record that starts `text`, or 0 if it does not end there.
+  /// Returns the length of the record that starts `text`, or 0 if the record does not end within `text`.
   std::size_t split_quoted(std::string_view text);
 
   Descriptor file_;
 
-  std::size_t buffer_offset_ = 0;  // In the file.
+  std::size_t buffer_offset_ = 0;  // Where the buffer starts in the file.
   std::string buffer_;
   std::size_t position_ = 0;
   std::size_t filled_ = 0;
-  std::size_t next_quote_ = 0;  // At or after `position_`.
+  std::size_t next_quote_ = 0;  // The first quote at or after `position_`.
   std::size_t line_ = 0;
   bool at_end_ = false;
   bool cut_short_ = false;

@@ -22,9 +22,9 @@ struct Diagnostic {
   std::string message;
   Location where;
   std::string advice;
-  std::optional<Location> other;  // The second place of a conflict.
+  std::optional<Location> other;  // For a conflict, the position of the other side.
   std::string other_label;
-  Words variants;  // The variants of a recipe that it concerns, if the file has any.
+  Words variants;  // The recipe's variants that the finding concerns, if the file has variants.
 
   Diagnostic& help(std::string text);
   Diagnostic& also(Span span, std::string label);
@@ -33,10 +33,10 @@ struct Diagnostic {
 /// Collects findings, so that one pass reports every independent one.
 class Diagnostics {
  public:
-  /// More are dropped: nobody reads them, and placing each takes a pass over its file.
+  /// Further findings are dropped. Nobody would read them, and locating each one takes a pass over its file.
   static constexpr std::size_t kMaxOfOneSeverity = 1000;
 
-  /// The result is valid until the next finding is added.
+  /// The returned reference is valid until the next finding is added.
   Diagnostic& add(Severity severity, Span span, std::string_view name, std::string message);
   Diagnostic& add(Diagnostic diagnostic) { return items_.emplace_back(std::move(diagnostic)); }
 
@@ -49,9 +49,10 @@ class Diagnostics {
     return add(Severity::warning, span, name, fmt::format(format, std::forward<Args>(args)...));
   }
 
-  /// Adds those of `more` that are new, and notes `variant` on each, new or not.
+  /// Adds the findings of `more` that are not here yet. Each finding of `more` is marked with `variant`, even if it was
+  /// here already.
   void merge(const Diagnostics& more, const std::string& variant = "");
-  /// By position, keeping the files in the order of their first finding.
+  /// Sorts by position. Files stay in the order of their first finding.
   void sort();
 
   std::size_t count(Severity severity) const;
@@ -68,9 +69,9 @@ class Diagnostics {
 /// "did you mean `x`?", or nothing if no candidate is close.
 std::string did_you_mean(std::string_view word, const std::vector<std::string_view>& candidates);
 
-/// For people: the position, the line with carets under it, and the help.
+/// Renders findings for people: the position, the line with carets under it, and the help.
 std::string render_text(const Diagnostics& diagnostics, bool colour = false);
-/// As workflow commands, which GitHub shows beside the lines of a pull request.
+/// Renders findings as workflow commands, which GitHub shows beside the lines of a pull request.
 std::string render_github(const Diagnostics& diagnostics);
 Json to_json(const Diagnostics& diagnostics);
 

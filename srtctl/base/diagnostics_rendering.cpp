@@ -10,7 +10,7 @@ std::string position_prefix(const Location& where) {
   return fmt::format("{}:{}:{}: ", printable(where.file), where.line, where.column);
 }
 
-/// The line and the carets.
+/// Renders the source line, with carets under the span.
 std::string excerpt(const Location& where, Style style, bool colour) {
   if (where.line == 0) return "";
   const int indent = std::min(where.column - 1, kExcerptLead);

@@ -5,9 +5,9 @@
 
 namespace srtctl {
 
-/// A file of the source tree that is built into the program. srtctl/CMakeLists.txt says which are.
+/// A file of the source tree that is built into the program. srtctl/CMakeLists.txt lists these files.
 struct EmbeddedFile {
-  std::string_view path;  // From the top of the tree.
+  std::string_view path;  // Relative to the top of the source tree.
   std::string_view content;
 };
 

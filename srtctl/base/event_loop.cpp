@@ -30,7 +30,7 @@ Timer::Timer(EventLoop& loop) : state_(std::make_shared<State>(State{boost::asio
 Timer::~Timer() { cancel(); }
 
 void Timer::after(Seconds delay, Callback callback) {
-  constexpr Seconds kLongest = std::chrono::years(10);  // More would overflow the clock.
+  constexpr Seconds kLongest = std::chrono::years(10);  // A longer delay would overflow the clock.
   at(now() + std::chrono::duration_cast<Instant::duration>(std::min(delay, kLongest)), std::move(callback));
 }
 

@@ -14,7 +14,8 @@ namespace srtctl {
 
 using Callback = std::function<void()>;
 
-/// One thread's Asio loop. Whatever waits on it must be destroyed before it; once destroyed, it calls back no more.
+/// One thread's Asio loop. An object that waits on the loop must be destroyed before the loop. A destroyed object makes
+/// no more callbacks.
 class EventLoop {
  public:
   EventLoop();
@@ -38,7 +39,7 @@ class Timer {
   ~Timer();
   Timer(const Timer&) = delete;
 
-  /// Each of these replaces an earlier wait.
+  /// Each call of these functions replaces the timer's earlier wait.
   void after(Seconds delay, Callback callback);
   void at(Instant deadline, Callback callback);
   void cancel();
@@ -48,7 +49,7 @@ class Timer {
   std::shared_ptr<State> state_;
 };
 
-/// Calls back for each of `signals` that arrives while it lives.
+/// While a SignalWatch lives, it calls back each time that one of `signals` arrives.
 class SignalWatch {
  public:
   SignalWatch(EventLoop& loop, std::initializer_list<int> signals, std::function<void(int)> on_signal);

@@ -12,7 +12,7 @@ inline std::optional<double> quotient(std::optional<double> dividend, std::optio
   return dividend && divisor > 0 ? std::optional(*dividend / *divisor) : std::nullopt;
 }
 
-/// For a table: "-" if it is unknown.
+/// Formats a figure for a table. An unknown figure is "-".
 inline std::string figure_cell(std::optional<double> value, int places) {
   return value ? fmt::format("{:.{}f}", *value, places) : "-";
 }

@@ -63,7 +63,7 @@ Result<std::string> read_file(const Path& path, std::size_t limit) {
   struct stat status{};
   ::fstat(file.get(), &status);
   std::string bytes;
-  // Pipes and kernel files do not know their size, so it is only a hint.
+  // Pipes and kernel files do not report their true size, so the size is only a hint.
   std::size_t length = 0;
   for (std::size_t room = std::max<std::size_t>(status.st_size + 1, 4096);
        std::cmp_less_equal(status.st_size, limit);) {
@@ -114,7 +114,7 @@ Result<> write_file_with(const Path& path, const std::function<Result<>(const De
   const Descriptor file(::open(draft.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666));
   if (!file) return fail_errno("write", path.native());
   Result<> written = fill(file);
-  // A network file system may report a full disk only now.
+  // A network file system may not report a full disk until the data is synced.
   if (written && ::fdatasync(file.get()) != 0)
     written = tl::unexpected<Error>(fail_errno("write", path.native()).error);
   return put_in_place(draft, path, written);

@@ -34,7 +34,7 @@ class Descriptor {
   int number_;
 };
 
-/// open(2), closed on exec.
+/// Calls open(2). The descriptor is closed on exec.
 Result<Descriptor> open_file(const Path& path, int flags, unsigned mode = 0666);
 Result<Descriptor> open_for_append(const Path& path);
 /// `name` is for the error message.
@@ -42,23 +42,25 @@ Result<> write_all(const Descriptor& file, std::string_view bytes, std::string_v
 
 /// The whole file, or an error if it is longer than `limit` bytes.
 Result<std::string> read_file(const Path& path, std::size_t limit = 1024 * kMebibyte);
-/// Hands the file on in pieces, for one that may be too large to hold. Stops at the first failure of `use`.
+/// Passes the file to `use` in pieces, because the file may be too large for memory. Stops at the first failure of
+/// `use`.
 Result<> read_in_pieces(const Path& path, const std::function<Result<>(std::string_view)>& use);
 
 /// At most `length` bytes from `offset` on; nothing if the file cannot be read.
 std::string read_part(const Path& path, std::size_t offset, std::size_t length);
-/// The end of a file: at most `length` bytes, from the start of a line where there is one.
+/// Reads at most `length` bytes from the end of a file. If possible, the result begins at the start of a line.
 std::string read_tail(const Path& path, std::size_t length);
 
 /// Replaces the file in one step, so that no reader sees half of it. The umask applies to `mode`.
 Result<> write_file(const Path& path, std::string_view bytes, unsigned mode = 0666);
 
-/// The same for a file that is too large to hold, which `fill` writes.
+/// Like write_file(), for content that is too large for memory. `fill` writes the content.
 Result<> write_file_with(const Path& path, const std::function<Result<>(const Descriptor&)>& fill);
 
-/// The same for a user's file: its permissions, and a link to it, stay.
+/// Like write_file(), for a file of the user's. The file keeps its permissions, and a link to the file stays a link.
 Result<> replace_content(const Path& file, std::string_view text);
-/// The mode for a file that is made from `source`: no more readable than that, and writable by its owner.
+/// The mode for a file that is made from `source`. The file is no more readable than `source`, and its owner can write
+/// it.
 unsigned mode_of_copy(const Path& source);
 /// Writes a file that must not exist yet.
 Result<> create_file(const Path& path, std::string_view bytes, unsigned mode = 0666);
@@ -68,7 +70,7 @@ bool is_out_of_space(const Error& error);
 
 Result<> make_directories(const Path& path);
 
-// These answer false or 0 where std::filesystem would throw.
+// These functions return false or 0 where std::filesystem would throw.
 bool path_exists(const Path& path);
 bool is_folder(const Path& path);
 std::size_t size_of_file(const Path& path);
@@ -76,16 +78,16 @@ std::size_t size_of_file(const Path& path);
 /// The entries of a folder in name order; none if it cannot be read.
 std::vector<Path> list_folder(const Path& folder);
 
-/// Absolute, with `.`, `..` and a trailing slash resolved as text.
+/// Makes `path` absolute. `.`, `..` and a trailing slash are resolved as text, without looking at the disk.
 Path absolute_path(const Path& path);
-/// An absolute `path` itself, or the nearest folder above it that exists.
+/// Returns `path` if it exists, or else the nearest folder above it that exists. `path` must be absolute.
 Path nearest_existing(Path path);
 Path own_executable();
 
 /// Waits for an exclusive lock on `path`, which is held until the descriptor closes.
 Result<Descriptor> lock_file(const Path& path);
 
-/// Whether some process holds that lock now.
+/// Whether some process holds the lock that lock_file() takes.
 bool is_locked(const Path& path);
 
 /// A fresh private folder under the system's temporary one, removed with the object.

@@ -6,16 +6,17 @@
 
 namespace srtctl {
 
-/// Holds back SIGINT, SIGTERM and SIGHUP while it lives, so that a command without an event loop ends where it chooses.
+/// While an Interrupts object lives, it holds back SIGINT, SIGTERM and SIGHUP. A command without an event loop can then
+/// choose the point at which it stops.
 class Interrupts {
  public:
   Interrupts();
   ~Interrupts();
   Interrupts(const Interrupts&) = delete;
 
-  /// Sleeps for `time`, or until one of them has come. True if one has, now or earlier.
+  /// Sleeps for `time`, or until one of the signals arrives. Returns true if a signal has arrived, now or earlier.
   bool wait(Seconds time = {});
-  /// The status of a program that ends because of it.
+  /// The exit status of a program that the signal ended.
   int exit_status() const { return 128 + signal_; }
 
  private:

@@ -52,18 +52,19 @@ class Json {
   bool is_array() const;
   bool is_object() const;
 
-  // A value of another type gives nothing, so that reading an untrusted document needs no checks on the way down.
+  // These accessors return nothing for a value of another type. So code that reads an untrusted document need not check
+  // each level.
   std::optional<bool> boolean() const;
   std::optional<std::int64_t> integer() const;
   std::optional<double> number() const;
   const std::string& text() const;
   const Array& items() const;
   const Object& members() const;
-  /// Null where there is no such member.
+  /// Returns a null value if there is no such member.
   const Json& operator[](std::string_view key) const;
   bool contains(std::string_view key) const { return members().contains(key); }
 
-  // These turn a value of another type into an empty array or object first.
+  // If the value has another type, these functions first turn it into an empty array or object.
   Array& edit_items();
   Object& edit_members();
   void push_back(Json item) { edit_items().push_back(std::move(item)); }
@@ -77,29 +78,29 @@ class Json {
   std::variant<std::nullptr_t, bool, std::int64_t, std::uint64_t, double, std::string, Array, Object> value_;
 };
 
-/// With the defaults and `ascii`, the text is what Python's json.dumps gives.
+/// With `ascii` set and the other members at their defaults, the text is the same as that of Python's json.dumps.
 struct JsonStyle {
-  int indent = 0;        // 0: one line.
+  int indent = 0;        // 0 writes everything on one line.
   bool compact = false;  // No space after `,` and `:`.
-  bool ascii = false;    // Other characters as \u escapes.
+  bool ascii = false;    // Write characters outside ASCII as \u escapes.
   bool sort_keys = false;
-  bool allow_nan = false;  // NaN and Infinity as Python writes them, in place of null.
+  bool allow_nan = false;  // Write NaN and Infinity as Python does, and not as null.
 };
 
 /// Bytes that are not UTF-8 are written as U+FFFD.
 std::string dump_json(const Json& value, const JsonStyle& style = {});
 
-/// A string as it is, and any other value as JSON.
+/// Returns the text of a string value, and the JSON of any other value.
 std::string text_or_json(const Json& value);
 
 /// Applies `change` to every string that is not a key.
 void change_texts(Json& value, const std::function<void(std::string&)>& change);
 
-/// Also reads Python's NaN and Infinity. Of a repeated key the last value counts.
+/// Also accepts Python's NaN and Infinity. If a key is repeated, its last value counts.
 Result<Json> parse_json(std::string_view text);
 
 Result<Json> read_json_file(const Path& path);
-/// Indented, with a final newline, replaced in one step.
+/// Writes indented JSON with a final newline. The file is replaced in one step.
 Result<> write_json_file(const Path& path, const Json& value);
 
 }  // namespace srtctl

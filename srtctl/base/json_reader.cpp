@@ -11,7 +11,7 @@ namespace {
 
 constexpr std::size_t kDeepestJson = 200;
 
-/// Python's spellings, and the strings that carry them through a strict parser.
+/// A strict parser refuses Python's words for NaN and infinity, so each word is passed through it as a special string.
 struct NonFinite {
   std::string_view word;
   std::string_view carrier;
@@ -58,7 +58,8 @@ class JsonBuilder {
   bool on_int64(std::int64_t value, Text, Code&) { return add(value); }
   bool on_uint64(std::uint64_t value, Text, Code&) { return add(value); }
 
-  /// The parser's own value may be wrong in its last digit, so it stands only for a number that is out of range.
+  /// Boost's `value` may be wrong in its last digit, so the text is parsed again. `value` is used only if the number is
+  /// out of range.
   bool on_double(double value, Text last_part, Code&) {
     keep(last_part);
     std::from_chars(parts_.data(), parts_.data() + parts_.size(), value);
@@ -102,7 +103,8 @@ class JsonBuilder {
   struct Container {
     Json value;
     std::string key;
-    std::unordered_map<std::string, std::size_t> positions;  // Only for objects too large to search.
+    // An index of the keys, kept only for objects that are too large to search.
+    std::unordered_map<std::string, std::size_t> positions;
   };
 
   bool keep(Text part) {
@@ -147,7 +149,7 @@ class JsonBuilder {
 
   std::vector<Container> open_;
   Json root_;
-  std::string parts_;  // Of the text, key or number that is being read.
+  std::string parts_;  // The parts so far of the text, key or number that is being read.
 };
 
 Result<Json> parse_strict_json(std::string_view text) {

@@ -1,7 +1,7 @@
 #pragma once
 
-// Structs and enums that are declared with BOOST_DESCRIBE_STRUCT and BOOST_DEFINE_ENUM_CLASS, as JSON: a member's name
-// is its key. Instantiate these in one source file per format.
+// Converts structs and enums to and from JSON, if they are declared with BOOST_DESCRIBE_STRUCT or
+// BOOST_DEFINE_ENUM_CLASS. A member's name is its key. Instantiate these templates in one source file for each format.
 
 #include <boost/describe.hpp>
 #include <boost/mp11/algorithm.hpp>
@@ -74,7 +74,7 @@ Json record_to_json(const T& value) {
 
 namespace detail {
 
-// Each returns false if `json` has the wrong type, with the path to the fault in `where`.
+// Each of these functions returns false if `json` has the wrong type, and puts the path of the faulty value in `where`.
 
 template <class T>
 bool read_record(const Json& json, T& out, std::string& where);
@@ -142,7 +142,7 @@ bool read_record(const Json& json, T& out, std::string& where) {
 
 }  // namespace detail
 
-/// An absent member keeps its default and an unknown one is ignored, so a format can grow.
+/// An absent member keeps its default, and an unknown key is ignored. That lets a format gain keys.
 template <class T>
 Result<T> record_from_json(const Json& json) {
   T out{};

@@ -14,7 +14,7 @@ spdlog::logger make_logger(spdlog::sink_ptr sink) {
   spdlog::logger made("srtctl", std::move(sink));
   made.set_pattern("%H:%M:%S.%e %^%v%$");
   made.flush_on(spdlog::level::info);
-  // A full disk must not add a complaint to every line.
+  // Ignore write errors. On a full disk, spdlog would otherwise add a complaint to every line.
   made.set_error_handler([](const std::string&) {});
   return made;
 }

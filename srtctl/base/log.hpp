@@ -1,6 +1,6 @@
 #pragma once
 
-// Timed progress lines on standard error. What a command reports goes to standard output instead.
+// Progress lines with timestamps, on standard error. A command's results go to standard output instead.
 
 #include <fmt/format.h>
 
@@ -17,7 +17,7 @@ void write(Level level, std::string_view line);
 /// Appends every later line to `file` as well, unless standard error is that file already.
 void copy_to(const Path& file);
 
-/// Adds a line to that file alone.
+/// Adds a line to the file of copy_to() without printing it.
 void keep(std::string_view line);
 
 template <class... Args>

@@ -8,7 +8,7 @@
 
 namespace srtctl {
 
-/// A small map from text that keeps insertion order. Look-ups are linear.
+/// A small map with text keys that keeps insertion order. Look-ups are linear.
 template <class Value>
 class OrderedMap {
  public:
@@ -39,7 +39,7 @@ class OrderedMap {
   void set_default(std::string_view key, Value value) {
     if (!contains(key)) append(std::string(key), std::move(value));
   }
-  /// Lays `other` over this map.
+  /// Copies each entry of `other` into this map, replacing the value of a key that is already there.
   void update(const OrderedMap& other) {
     for (const auto& [key, value] : other) (*this)[key] = value;
   }

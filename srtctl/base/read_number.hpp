@@ -5,7 +5,8 @@
 
 namespace srtctl {
 
-/// Whether the whole text is a decimal number. For hot loops; elsewhere, parse_integer and parse_number read better.
+/// Parses `text`, and returns whether all of it was a decimal number. This form is for hot loops. Elsewhere,
+/// parse_integer and parse_number are easier to read.
 template <class Number>
 bool read_number(std::string_view text, Number& value) {
   if (text.starts_with('+') && !text.starts_with("+-")) text.remove_prefix(1);

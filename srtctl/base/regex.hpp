@@ -7,12 +7,12 @@
 
 namespace srtctl {
 
-/// A Perl-style regular expression, which is close to what recipes wrote for Python.
+/// A regular expression in Perl's syntax. Recipes' patterns were written for Python, whose syntax is nearly the same.
 class Regex {
  public:
   static Result<Regex> compile(std::string_view pattern);
 
-  /// False too where a match would take unreasonably long.
+  /// Also returns false if matching would take unreasonably long.
   bool found_in(std::string_view text) const;
 
  private:

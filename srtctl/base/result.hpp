@@ -17,7 +17,7 @@ namespace srtctl {
 struct Error {
   std::string message;
   std::string help;    // What to do about it, or empty.
-  bool usage = false;  // The command line is at fault: status 2, not 1.
+  bool usage = false;  // The command line is at fault, so the exit status is 2 and not 1.
 };
 
 template <class T = void>
@@ -60,7 +60,7 @@ T take_value(Result<T>&& result) {
 
 }  // namespace srtctl
 
-/// The value of a Result; on failure, returns its error from the enclosing function.
+/// Yields the value of a Result. If the Result holds an error, the enclosing function returns that error.
 #define TRY(...) SRTCTL_TRY_AS(SRTCTL_JOIN(tried_, __COUNTER__), __VA_ARGS__)
 #define SRTCTL_TRY_AS(name, ...)                                       \
   ({                                                                   \

@@ -37,7 +37,7 @@ std::string_view up_to_closing_quote(std::string_view text, char quote) {
   return text.substr(0, at);
 }
 
-/// The value that `rest`, which follows a name, gives to it.
+/// `rest` is the text after a name. Returns the value that `rest` gives to that name.
 std::string_view value_given_in(std::string_view rest, bool is_flag, ValueEnd end) {
   const std::size_t start = rest.find_first_not_of("\"' \t:=");
   if (start == std::string_view::npos || start == 0) return {};
@@ -50,7 +50,7 @@ std::string_view value_given_in(std::string_view rest, bool is_flag, ValueEnd en
   return rest.substr(0, rest.find_first_of(end == ValueEnd::line ? "\r\n" : " \t\r\n,;&}\"'"));
 }
 
-/// `rest` follows a `://`. A long user name without a password is a token.
+/// `rest` is the text after a `://`. A long user name without a password is taken for a token.
 std::string_view password_of_url(std::string_view rest) {
   constexpr std::size_t kShortestToken = 16;
   const std::string_view authority = rest.substr(0, rest.find_first_of("/ \t\r\n\""));
@@ -66,7 +66,7 @@ std::string_view password_of_url(std::string_view rest) {
 
 bool is_secret_name(std::string_view name) {
   const std::string folded = "_" + replace_all(to_lower(name), "-", "_");
-  // Engines use "token" for a unit of text too, and "key" for what something is looked up by.
+  // These names look secret, but are not. Engines also use "token" for a unit of text, and "key" for a look-up key.
   if (ends_with_any(folded, {"_per_token", "_eos_token", "_bos_token", "_pad_token", "_end_token", "_stop_token",
                              "_first_token", "_start_token", "_public_key", "_cache_key", "_config_key", "_routing_key",
                              "_hash_key", "_sort_key", "_input_key", "_output_key", "_prompt_key", "_model_key"})) {
@@ -110,7 +110,7 @@ void Secrets::add(std::string_view value) {
   add_distinct(spellings_, {std::string(value), json.substr(1, json.size() - 2),
                             ascii_json.substr(1, ascii_json.size() - 2), python, replace_all(value, "'", "''"),
                             replace_all(value, "'", "'\\''"), replace_all(value, "'", "'\"'\"'")});
-  // A log may show a private key line by line.
+  // A log may show a private key one line at a time, so each line counts as a secret.
   constexpr std::size_t kShortestLine = 16;
   for (const std::string_view line : split_lines(value)) {
     if (line.size() >= kShortestLine) add_once(spellings_, line);
@@ -129,7 +129,7 @@ void Secrets::learn_from(const TextMap& variables) {
 
 void Secrets::learn_from(std::string_view text) {
   for (const std::string_view value : find_secrets(text)) {
-    // A short password would match everywhere, so it is known together with the signs around it in its URL.
+    // A short password would match everywhere, so it is matched only between the `:` and the `@` of its URL.
     add(value.size() >= kShortestSecret ? std::string(value) : fmt::format(":{}@", value));
   }
 }
@@ -165,7 +165,8 @@ bool Secrets::overwrite(std::string& bytes, const Path& file, std::size_t offset
 }
 
 Result<> Secrets::overwrite_in(const Path& file) const {
-  // A block is written only after the next has been searched, which looks back into it.
+  // The search in a block looks back into the previous block on disk. So each block is written only after the next
+  // block has been searched.
   std::string changed;
   for (std::size_t offset = 0, size = size_of_file(file); offset < size || !changed.empty(); offset += kMebibyte) {
     std::string block = read_part(file, offset, kMebibyte);

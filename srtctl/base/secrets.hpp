@@ -1,6 +1,6 @@
 #pragma once
 
-// What counts as a credential, and how one is taken out of text and files.
+// Recognises credentials, and removes them from text and files.
 
 #include <string>
 #include <string_view>
@@ -19,20 +19,21 @@ bool is_secret_name(std::string_view name);
 /// Whether `value`, given under `name`, is a credential and not a switch or a reference to a variable.
 bool is_secret(std::string_view name, std::string_view value);
 
-/// Where a value without quotes ends. In a command that is the next blank. In a line of YAML it may hold blanks.
+/// Where an unquoted value ends. In a command, the value ends at the next blank. In YAML, it may hold blanks and ends
+/// with the line.
 enum class ValueEnd { blank, line };
 
-/// The credentials in `text`, as parts of it: those that follow their name (`HF_TOKEN: v`, `HF_TOKEN=v`,
-/// `--api-key v`), and the passwords of URLs.
+/// Finds the credentials in `text`, and returns views into `text`. A credential is a value that follows a secret name
+/// (`HF_TOKEN: v`, `HF_TOKEN=v`, `--api-key v`), or the password of a URL.
 std::vector<std::string_view> find_secrets(std::string_view text, ValueEnd end = ValueEnd::blank);
 
 /// Whether `value` is a credential or has one inside it.
 bool holds_secret(std::string_view name, std::string_view value);
 
-/// Known credentials, each also as JSON, YAML, Python and a shell would quote it.
+/// A set of known credentials. Each is also recognised in the forms in which JSON, YAML, Python and a shell quote it.
 class Secrets {
  public:
-  /// Learns the value if it is a credential, and otherwise those inside it.
+  /// Remembers `value` if it is a credential. Otherwise remembers any credentials inside `value`.
   void learn(std::string_view name, std::string_view value);
   void learn_from(const TextMap& variables);
   void learn_from(std::string_view text);
@@ -41,12 +42,13 @@ class Secrets {
   /// `text` with `REDACTED` in place of each credential.
   std::string apply(std::string_view text) const;
 
-  /// `bytes` were read from `file` at `offset`. Writes asterisks over each credential in them, also over one that
-  /// reaches beyond them, and says whether there was any. The keys and numbers of a data file stay as they are.
+  /// Writes asterisks over each credential in `bytes`, and returns whether there was any. `bytes` were read from `file`
+  /// at `offset`, so a credential that reaches beyond `bytes` is found too. The keys and numbers of a data file stay as
+  /// they are.
   bool overwrite(std::string& bytes, const Path& file, std::size_t offset) const;
-  /// The same for a whole file on disk, which keeps its size.
+  /// Overwrites the credentials in a file on disk. The file keeps its size.
   Result<> overwrite_in(const Path& file) const;
-  /// The same for every file in a folder, at any depth. No link is followed.
+  /// Overwrites the credentials in every file below `folder`. No link is followed.
   Result<> overwrite_below(const Path& folder) const;
 
  private:

@@ -1,6 +1,7 @@
 #include "srtctl/base/sha256.hpp"
 
-// The EVP interface would link all of libcrypto, and load its providers at run time.
+// The deprecated SHA-256 functions are used on purpose. OpenSSL's EVP interface would link all of libcrypto, and load
+// its providers at run time.
 #define OPENSSL_SUPPRESS_DEPRECATED
 #include <fcntl.h>
 #include <openssl/sha.h>

@@ -8,7 +8,7 @@
 
 namespace srtctl {
 
-/// `word` as a POSIX shell must be given it to pass it on unchanged.
+/// Quotes `word` so that a POSIX shell passes it on unchanged.
 std::string shell_quote(std::string_view word);
 std::string shell_join(const Words& words);
 

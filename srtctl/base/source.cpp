@@ -18,9 +18,9 @@ std::string_view skip_characters(std::string_view text, int count) {
   return text;
 }
 
-/// A whole file may be one line, with a thousand findings on it.
+/// Only an excerpt is kept, because a whole file may be one line with a thousand findings on it.
 std::string excerpt_around(std::string_view line, std::size_t offset) {
-  constexpr std::size_t kLongestCredential = 4096;  // With its name.
+  constexpr std::size_t kLongestCredential = 4096;  // Including its name.
   const std::size_t start = offset - std::min(offset, kLongestCredential);
   const std::string masked = with_credentials_masked(line.substr(start, offset - start + kLongestCredential));
   const std::string_view before = std::string_view(masked).substr(0, offset - start);

@@ -12,7 +12,7 @@ struct Source {
   std::string text;
 };
 
-/// Bytes of a source, which must outlive it. Something that nobody wrote has no source.
+/// A range of bytes in a Source, which must outlive the Span. A value that the user did not write has no source.
 struct Span {
   const Source* source = nullptr;
   std::uint32_t offset = 0;
@@ -24,17 +24,19 @@ struct Span {
   bool operator==(const Span&) const = default;
 };
 
-/// Of a long line, a Location keeps this many characters, starting at most so many before its column.
+/// A Location keeps only an excerpt of a long line. These constants give the excerpt's length, and how far before the
+/// column it may start.
 constexpr int kExcerptLength = 160;
 constexpr int kExcerptLead = 79;
 
-/// A span as people count it, complete in itself. Lines and columns start at 1; columns count characters.
+/// The position of a span as people count it. Unlike a Span, it does not need the Source. Lines and columns start at 1,
+/// and columns count characters.
 struct Location {
   std::string file;
-  int line = 0;  // 0: the whole file.
+  int line = 0;  // 0 means the whole file.
   int column = 0;
   int width = 0;
-  std::string line_text;  // With a credential masked.
+  std::string line_text;  // Credentials are masked.
 
   bool operator==(const Location&) const = default;
 };

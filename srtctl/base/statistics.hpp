@@ -23,7 +23,7 @@ struct Sample {
 
 Sample sample_of(std::span<const double> values);
 
-/// The value that Student's t with `freedom` degrees exceeds with this `chance`.
+/// The value that Student's t, with `freedom` degrees of freedom, exceeds with the probability `chance`.
 double t_exceeded(double freedom, double chance);
 
 }  // namespace srtctl

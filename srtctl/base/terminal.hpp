@@ -21,10 +21,10 @@ std::string styled(std::string_view text, Style style, bool colour);
 /// Writes and flushes.
 void print(std::string_view text, std::FILE* stream = stdout);
 
-/// Whether printing to standard output has failed. A reader that has gone away, as `head` does, is no failure.
+/// Whether printing to standard output has failed. It is no failure if the reader has closed the pipe, as `head` does.
 bool output_was_lost();
 
-/// Rows under a heading, in aligned columns; those that hold only numbers align right.
+/// Formats rows under a heading, in aligned columns. Columns that hold only numbers are aligned right.
 std::string format_table(const Words& heading, const std::vector<Words>& rows);
 
 }  // namespace srtctl

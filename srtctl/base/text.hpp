@@ -19,7 +19,7 @@ template <class Range, class Value>
 bool has(const Range& range, const Value& value) {
   return std::find(std::begin(range), std::end(range), value) != std::end(range);
 }
-/// Appends `item` unless it is there.
+/// Appends `item` unless the list has it already.
 template <class Item, class Value>
 void add_once(std::vector<Item>& items, Value&& item) {
   if (!has(items, item)) items.emplace_back(std::forward<Value>(item));

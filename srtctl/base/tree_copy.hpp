@@ -4,8 +4,8 @@
 
 namespace srtctl {
 
-/// Copies a file, or a folder with all that it holds, over what is at `target`. Links are left out. The folders above
-/// `target` are created.
+/// Copies a file or a whole folder over whatever is at `target`. Links are not copied. The folders above `target` are
+/// created.
 Result<> copy_tree(const Path& source, const Path& target);
 
 /// Removes a file or a folder, if it is there.

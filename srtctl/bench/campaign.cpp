@@ -29,7 +29,7 @@ bool any_succeeded(const Run& run) {
   return std::ranges::any_of(run.replies, [](const Reply& reply) { return !reply.fault; });
 }
 
-/// Why no further run is worth the GPUs' time; empty if one is.
+/// Says why another run would waste the GPUs' time. Returns an empty text if the campaign can go on.
 std::string reason_to_stop(const Run& run) {
   if (run.ending != Ending::finished) return run.problem;
   return any_succeeded(run) ? "" : "no request succeeded: " + printable(run.replies.front().error);
@@ -92,7 +92,7 @@ class Session {
     return {};
   }
 
-  /// `run_name` tells this run's prompts from those of the others.
+  /// `run_name` makes this run's prompts differ from those of other runs.
   Result<Batch> batch_of(Selection selection, const std::string& run_name, double rate) const {
     selection.openings =
         stream_of(circumstances_.seed, fmt::format("{} {} {}", run_name, workload_.isl, workload_.osl));
@@ -135,7 +135,7 @@ class Session {
         .help(reply.fault == Fault::prompt_length ? "the client's tokenizer is not the server's" : "");
   }
 
-  /// False if the benchmark cannot go on.
+  /// Returns false if the benchmark cannot go on.
   Result<bool> measure(const record::PointId& id) {
     const int concurrency = id.concurrency;
     const std::string label = id.describe();
@@ -215,7 +215,7 @@ class Session {
   Circumstances circumstances_{
       .simulated = campaign_.simulated,
       .seed = workload_.seed ? static_cast<std::uint32_t>(*workload_.seed) : std::random_device()() % INT_MAX + 1};
-  std::int64_t last_request_count_ = 0;  // Of the latest measured run.
+  std::int64_t last_request_count_ = 0;  // The number of requests in the latest measured run.
   ProgressPrinter printer_;
   EventLoop loop_;
   Load* current_ = nullptr;

@@ -17,19 +17,20 @@ struct Campaign {
   plan::Benchmark benchmark;
   plan::GpuCounts gpus;
   Server server;
-  Path logs;           // Results go below it.
-  Path windows;        // Empty: none are marked.
-  Path window_prefix;  // From the folder that windows' paths start from to `logs`, where the two differ.
+  Path logs;           // The folder for the results.
+  Path windows;        // The folder for the windows. If empty, no window is marked.
+  Path window_prefix;  // The path of `logs`, relative to the folder from which a window's result path starts.
   bool simulated = false;
-  bool server_is_fresh = false;  // Nothing has measured it yet, so the first point gets sa-bench's own prompts.
+  /// No benchmark has used the server yet, so the first point gets sa-bench's prompts unchanged.
+  bool server_is_fresh = false;
   std::FILE* progress = stdout;
 };
 
-/// Measures each point and saves its result as it ends. Points that a stall, a dead server, SIGTERM or SIGINT left no
-/// time for are invalid.
+/// Measures each point, and saves its result when it ends. A stall, a dead server, SIGTERM or SIGINT ends the campaign,
+/// and the points that were not measured are then invalid.
 Result<std::vector<record::Point>> run_campaign(const Campaign& campaign);
 
-/// A native benchmark of a running job: the one of this name, or without a name the first.
+/// Returns the campaign for the native benchmark `name` of a running job. An empty name means the first such benchmark.
 Result<Campaign> campaign_of_job(const record::JobDirectory& job, std::string_view name);
 
 }  // namespace srtctl::bench

@@ -10,7 +10,7 @@ constexpr Seconds kControlTimeout{30};
 constexpr Seconds kProfileExportTimeout{600};  // A worker answers once it has written its trace.
 
 struct Control {
-  Words bases;  // The next is tried where one answers 404.
+  Words bases;  // If one URL answers 404, the next is tried.
   std::string path;
   Json body;
   Seconds timeout = kControlTimeout;
@@ -34,7 +34,7 @@ void send_control(net::HttpClient& client, Control control, const std::function<
   });
 }
 
-/// All at once, since the workers of a job must enter and leave a profile together.
+/// The controls are sent all at once, because a job's workers must start and stop profiling together.
 void send_controls(const std::vector<Control>& controls) {
   if (controls.empty()) return;
   EventLoop loop;

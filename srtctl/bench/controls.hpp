@@ -1,13 +1,13 @@
 #pragma once
 
-// Requests that steer the workers while they are measured. One that fails only warns.
+// Requests that steer the workers during a benchmark. If such a request fails, the client only warns.
 
 #include "srtctl/net/http_client.hpp"
 #include "srtctl/plan/benchmark.hpp"
 
 namespace srtctl::bench {
 
-/// The workers' profilers run for as long as this lives.
+/// The workers' profilers run for as long as this object lives.
 class Profiling {
  public:
   explicit Profiling(const plan::Workload& workload);
@@ -17,7 +17,8 @@ class Profiling {
   const plan::Workload& workload_;
 };
 
-/// Holds the decode workers back, so that batches fill, until the wait is over or this is destroyed.
+/// Slows the decode workers down so that their batches fill. That lasts until the wait is over, or this object is
+/// destroyed.
 class SlowDown {
  public:
   SlowDown(EventLoop& loop, const plan::Workload& workload);

@@ -17,7 +17,7 @@ constexpr int kDefaultOutputTokens = 128;
 constexpr std::size_t kCharactersPerToken = 4;
 
 struct DatasetRow {
-  std::string prompt;  // As JSON; empty if the row has none.
+  std::string prompt;  // The prompt as JSON. Empty if the row has none.
   Request request;
 };
 
@@ -27,7 +27,7 @@ const Json& last_user_content(const Json& messages) {
   return (user != all.rend() ? *user : all.empty() ? messages : all.back())["content"];
 }
 
-/// The first of `keys` that `holder` has.
+/// Returns the value of the first of `keys` that `holder` has, or else `fallback`.
 Result<int> length_in(const Json& holder, std::initializer_list<std::string_view> keys, std::size_t fallback) {
   for (const std::string_view key : keys) {
     if (holder[key].is_null()) continue;
@@ -55,7 +55,7 @@ Result<DatasetRow> parse_dataset_row(std::string_view line) {
   return DatasetRow{dump_json(prompt), request};
 }
 
-/// The prompts wait in a temporary file, since a data set can be larger than memory.
+/// The prompts are kept in a temporary file, because a data set can be larger than memory.
 class Dataset : public PromptSource {
  public:
   Result<> read(const plan::Workload& workload) {
@@ -84,7 +84,8 @@ class Dataset : public PromptSource {
 
   Result<Batch> batch(Selection selection, double request_rate) const override {
     const std::size_t count = std::min(selection.count, usable_.size());
-    // Only the measured run takes the first rows; the others keep clear of them as far as the file allows.
+    // The measured run takes the first rows. The other runs take the last rows, so that they repeat its prompts only if
+    // the file is short.
     const std::span chosen = selection.seed == 0 ? std::span(usable_).first(count) : std::span(usable_).last(count);
     Batch batch{.release_times = Draws(selection.seed).arrivals(count, request_rate),
                 .append_prompt = [this, chosen](std::size_t index, std::string& body) {
@@ -125,7 +126,7 @@ class Dataset : public PromptSource {
 
   Descriptor prompts_;
   std::deque<StoredRow> rows_;
-  std::vector<std::size_t> usable_;  // Shuffled.
+  std::vector<std::size_t> usable_;  // The rows that have a prompt, in shuffled order.
   std::size_t lines_ = 0;
   std::size_t first_unusable_line_ = 0;
 };

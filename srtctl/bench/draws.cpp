@@ -7,7 +7,8 @@
 namespace srtctl::bench {
 namespace {
 
-/// Python seeds the Mersenne Twister from an array of words, here the single word 0, and not as the standard does.
+/// Python seeds the Mersenne Twister from an array of words, here the single word 0. The C++ standard seeds it
+/// differently.
 struct PythonSeed {
   using result_type = std::uint32_t;
 

@@ -1,6 +1,7 @@
 #pragma once
 
-// The random numbers of sa-bench. Published results rest on exactly these, so they match NumPy's and Python's.
+// The random numbers of sa-bench. Published results were measured with exactly these numbers, so the generators match
+// NumPy's and Python's.
 
 #include <cstdint>
 #include <random>
@@ -17,7 +18,8 @@ class Draws {
   std::vector<int> integers(std::size_t count, int low, int high);
   /// Uniform on [⌊upper · ratio⌋, upper].
   std::vector<int> lengths(std::size_t count, int upper, double ratio);
-  /// When each of `count` requests is released, in seconds, by a Poisson process. All at once if `rate` is 0.
+  /// Returns the release time of each of `count` requests, in seconds, from a Poisson process. If `rate` is 0, all are
+  /// released at once.
   std::vector<double> arrivals(std::size_t count, double rate);
 
  private:

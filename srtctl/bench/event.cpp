@@ -5,7 +5,7 @@
 
 namespace srtctl::bench {
 
-/// Knows where it is by the keys of the objects that are open.
+/// The handler tracks its position in the event by the keys of the open objects.
 class EventHandler {
  public:
   using Code = boost::system::error_code;
@@ -115,7 +115,7 @@ class EventHandler {
   int depth_ = 0;
   std::string key_;
   Key section_ = Key::other;  // The top-level key.
-  Key member_ = Key::other;   // The innermost.
+  Key member_ = Key::other;   // The innermost key.
 };
 
 struct EventParser::State {

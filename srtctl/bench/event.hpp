@@ -20,7 +20,7 @@ struct StreamEvent {
   std::optional<std::int64_t> cached_tokens;
 };
 
-/// Builds no document, since it runs for every chunk of every stream.
+/// This parser builds no JSON document, because it runs for every chunk of every stream.
 class EventParser {
  public:
   EventParser();

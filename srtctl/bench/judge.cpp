@@ -7,7 +7,7 @@ namespace srtctl::bench {
 namespace {
 
 constexpr double kToleratedFailures = 0.05;
-constexpr double kToleratedLagShare = 0.05;  // Of the median TTFT.
+constexpr double kToleratedLagShare = 0.05;  // As a share of the median TTFT.
 constexpr double kNotableLag = 0.005;
 constexpr double kSpoilingLag = 0.025;
 constexpr double kNotableCacheShare = 0.05;
@@ -25,7 +25,8 @@ void judge_failures(bool is_probe, const Run& run, results::Measurement& verdict
     examples.set_default(name_of(*reply.fault), reply.error);
   }
   if (failed > kToleratedFailures * static_cast<double>(run.replies.size())) {
-    // In a search, the requests that an overloaded server refuses are what is being measured.
+    // In a search, failed requests leave the point valid. The search is measuring when an overloaded server starts to
+    // refuse requests.
     verdict.withheld = is_probe;
     if (!is_probe) verdict.reasons.emplace_back("failed_requests");
   }
@@ -71,8 +72,8 @@ void judge_cache(const Campaign& campaign, const Circumstances& circumstances, c
   };
   const double cached = share_of(verdict.cached_prompt_tokens.value_or(0));
   if (cached <= kNotableCacheShare) return;
-  // Only a seed that the user gave can repeat a prompt. Without one, a split server is counting what it has
-  // transferred.
+  // Random prompts repeat only if the user gave a seed. Without a seed, a disaggregated server that reports cached
+  // tokens is counting the tokens that it transferred.
   const plan::Workload& workload = campaign.benchmark.load;
   if (circumstances.overstates_cache ||
       (campaign.gpus.disaggregated() && !workload.seed && workload.dataset_file.empty())) {
@@ -103,7 +104,8 @@ void judge_rate(double offered, const Run& run, const Statistics& statistics, re
   verdict.achieved_request_rate = static_cast<double>(statistics.completed) / run.duration;
   verdict.mean_slot_wait_seconds = sample_of(waits).mean;
   verdict.max_slot_wait_seconds = std::ranges::max(waits);
-  // Judge by the last request's start. In a short run, random arrivals and the tail distort the achieved rate.
+  // Judge by when the last request started, and not by the achieved rate. In a short run, random arrivals and the last
+  // answers distort that rate.
   const double last_start = run.replies[waits.size() - 1].started;
   if (waits.back() < kSpoilingLag || last_start - waits.back() >= kReachedRateShare * last_start) return;
   verdict.notes.push_back(

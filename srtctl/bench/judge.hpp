@@ -9,8 +9,8 @@ namespace srtctl::bench {
 /// What the client has found out or chosen since its campaign began.
 struct Circumstances {
   bool simulated = false;
-  /// The server reports tokens as cached that it cannot have seen before. A decode worker may count those that came
-  /// from prefill.
+  /// The server reports cached tokens for a prompt that it cannot have seen before. A decode worker may count the
+  /// tokens that it got from prefill as cached.
   bool overstates_cache = false;
   std::uint32_t seed = 0;
 };

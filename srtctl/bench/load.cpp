@@ -6,8 +6,8 @@ namespace srtctl::bench {
 namespace {
 
 constexpr double kTick = 0.005;
-// Starting every waiting request in one go would leave the first tokens of the early ones unread, and add that wait to
-// their TTFT. So each turn of the loop starts one, and one more for every so many that wait.
+// Each turn of the loop starts one request, plus one more for every this many requests that wait. Starting them all at
+// once would leave the first tokens of the early requests unread, and add that wait to their TTFT.
 constexpr std::size_t kBacklogPerExtraStart = 128;
 
 /// After `[DONE]`, a server normally ends its response at once, and the connection can then be used again.
@@ -19,7 +19,7 @@ double thread_cpu_time() {
   return static_cast<double>(time.tv_sec) + 1e-9 * static_cast<double>(time.tv_nsec);
 }
 
-/// A data set's lengths are its author's figures, or estimates.
+/// The server's counts are used because a data set's own lengths are only its author's figures, or estimates.
 void count_prompts_as_the_server_does(Run& run) {
   for (std::size_t i = 0; i < run.requests.size(); ++i) {
     Request& request = run.requests[i];
@@ -60,7 +60,8 @@ class Load::Slot : public net::StreamListener {
     load_.on_reply(*this);
   }
 
-  /// Ends a request whose server keeps the stream open for too long. False while that is still to be seen.
+  /// Ends a request whose answer is complete, but whose server keeps the stream open for too long. Returns false while
+  /// the server still has time.
   bool stop_lingering(double time) {
     if (!heard_enough_at_) return true;
     if (time - *heard_enough_at_ < kWaitForTheEnd) return false;
@@ -108,7 +109,7 @@ Run Load::run(Progress on_progress) {
   run_.notes = std::move(batch_.notes);
   count_prompts_as_the_server_does(run_);
   run_.cpu_time = thread_cpu_time() - cpu_before;
-  // A single hiccup says little about a run that is over within a second.
+  // A run counts as at least one second long, so that a single hiccup does not spoil a very short run.
   run_.mean_lag = squared_lags_ / 2 / std::max(run_.duration, 1.0);
   return std::move(run_);
 }
@@ -144,7 +145,7 @@ void Load::start_next() {
   body_ += fmt::format(R"(,"temperature":0.0,"max_tokens":{},"logprobs":null,"stream":true,)"
                        R"("stream_options":{{"include_usage":true}},"ignore_eos":true}})",
                        run_.requests[started_].output_tokens);
-  if (started_ == done_) last_activity_ = elapsed();  // The server was not being waited for.
+  if (started_ == done_) last_activity_ = elapsed();  // No request was open, so the server was not stalling.
   Slot* slot = free_slots_.back();
   free_slots_.pop_back();
   slot->send(started_++, net::request_message(head_, body_));
@@ -163,7 +164,8 @@ void Load::tick(double due) {
   run_.max_lag = std::max(run_.max_lag, lag);
   std::erase_if(lingering_, [time](Slot* slot) { return slot->stop_lingering(time); });
   if (has_ended_) return;
-  // While the client itself was held up, tokens may have come that it has yet to read.
+  // Compare with the time at which this tick was due, and not with now. If the client itself was held up, tokens may
+  // have arrived that it has not read yet.
   if (started_ > done_ && Seconds(due - last_activity_) > workload_.stall_timeout_seconds) {
     return end(Ending::stalled,
                fmt::format("no token came for {} on {}", format_duration(workload_.stall_timeout_seconds),

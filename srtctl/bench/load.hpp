@@ -13,13 +13,13 @@ BOOST_DEFINE_ENUM_CLASS(Ending, finished, stalled, interrupted, warmup_failed, p
 /// What one batch of requests gave. Times are in seconds.
 struct Run {
   std::vector<Request> requests;
-  std::vector<Reply> replies;  // One for each.
+  std::vector<Reply> replies;  // One reply for each request.
   Ending ending = Ending::finished;
-  std::string problem;  // Why it did not finish.
+  std::string problem;  // Why the run did not finish.
   double started_unix = 0;
   double duration = 0;
   double cpu_time = 0;
-  double mean_lag = 0;  // How long a chunk that came at a random moment waited for the client.
+  double mean_lag = 0;  // How long a chunk that arrived at a random moment would wait for the client to read it.
   double max_lag = 0;
   std::vector<double> release_times;
   Words notes;
@@ -58,7 +58,7 @@ class Load {
   EventParser parser_;
   std::vector<std::unique_ptr<Slot>> slots_;
   std::vector<Slot*> free_slots_;
-  std::vector<Slot*> lingering_;  // Their streams have said all that counts.
+  std::vector<Slot*> lingering_;  // Slots whose answer is complete, but whose server has not yet ended the stream.
   Timer release_timer_;
   Timer tick_timer_;
   std::shared_ptr<bool> is_start_scheduled_ = std::make_shared<bool>(false);

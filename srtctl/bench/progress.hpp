@@ -8,7 +8,7 @@
 
 namespace srtctl::bench {
 
-/// What the client tells its user. On a terminal one line is redrawn; a log gets a line now and then.
+/// Prints the client's progress. On a terminal it redraws one line. In a log it adds a line now and then.
 class ProgressPrinter {
  public:
   explicit ProgressPrinter(std::FILE* stream);

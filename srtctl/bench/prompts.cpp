@@ -25,7 +25,7 @@ DrawnBatch draw_batch(const plan::Workload& workload, Selection selection, doubl
   std::vector<bool> is_taken(vocabulary);
   for (std::size_t i = 0; i < selection.count; ++i) {
     drawn.first_ids[i] = static_cast<int>((drawn.first_ids[i] + i) % vocabulary);
-    // A ratio near 0 draws empty prompts and outputs, which servers refuse.
+    // Lengths are at least 1. A ratio near 0 would draw empty prompts and outputs, which servers refuse.
     drawn.batch.requests.push_back(
         {.prompt_tokens = std::max(inputs[i], 1) + template_tokens, .output_tokens = std::max(outputs[i], 1)});
     // Two of sa-bench's own prompts may start at the same id by chance.
@@ -37,7 +37,8 @@ DrawnBatch draw_batch(const plan::Workload& workload, Selection selection, doubl
   return drawn;
 }
 
-/// A prompt is a run of consecutive ids, and so a slice of the whole vocabulary written out once.
+/// A prompt is a run of consecutive ids. So the whole vocabulary is written out once, and each prompt is a slice of
+/// that text.
 class IdPrompts : public PromptSource {
  public:
   explicit IdPrompts(const plan::Workload& workload) : workload_(workload) {
@@ -81,7 +82,7 @@ class IdPrompts : public PromptSource {
   std::vector<std::size_t> starts_;
 };
 
-/// A line of a file of texts, and where in it the first tokens after the chat template stand.
+/// Locates one line in a file of prepared texts, and the first tokens after the chat template within that line.
 struct PreparedText {
   std::size_t offset = 0;
   int bytes = 0;
@@ -89,7 +90,8 @@ struct PreparedText {
   int opening_bytes = 0;
 };
 
-/// What the prompt script wrote for each selection: a JSON string a line, and an index of those lines.
+/// Reads the files that the prompt script wrote for each selection. One file has a JSON string on each line, and
+/// another is an index of those lines.
 class TextPrompts : public PromptSource {
  public:
   explicit TextPrompts(plan::Workload workload) : workload_(std::move(workload)) {}

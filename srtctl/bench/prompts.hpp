@@ -14,14 +14,17 @@ namespace srtctl::bench {
 struct Selection {
   std::uint32_t seed = 0;
   std::size_t count = 0;
-  std::size_t prepared = count;           // They are the first of so many texts. More only in a search.
-  std::optional<std::uint64_t> openings;  // Their stream. Without one, they are sa-bench's own prompts.
+  /// The number of prepared texts, of which the run sends the first `count`. It is higher than `count` only in a
+  /// search.
+  std::size_t prepared = count;
+  std::optional<std::uint64_t> openings;  // The stream of openings. If absent, sa-bench's prompts are sent unchanged.
 
   bool operator==(const Selection&) const = default;
 };
 
 Selection measured_requests(const plan::Benchmark& benchmark, int concurrency);
-/// Other prompts than the measured ones, so that no prefix cache holds those.
+/// The warm-up uses other prompts than the measured run, so that it does not put the measured prompts into a prefix
+/// cache.
 Selection warmup_requests(const plan::Benchmark& benchmark, int concurrency);
 /// The one request that is sent before all others.
 constexpr Selection kTrialRequest{.seed = 2, .count = 1};
@@ -30,8 +33,8 @@ struct Request {
   int prompt_tokens = 0;  // The nominal length, which the result counts.
   int output_tokens = 0;
   std::optional<int> exact_prompt_tokens;  // What the server should count, where that is known.
-  int shared_tokens = 0;                   // What a prefix cache may rightly hold of it.
-  bool is_estimate = false;                // Whether `prompt_tokens` is only guessed from its text.
+  int shared_tokens = 0;                   // The tokens of the prompt that may legitimately be in a prefix cache.
+  bool is_estimate = false;                // Whether `prompt_tokens` is only estimated from the prompt's text.
 };
 
 /// The requests of one run. A prompt is made or read only when its turn comes.
@@ -53,7 +56,7 @@ class PromptSource {
 /// Appends `size` bytes of `file`, from `offset` on.
 Result<> append_from_file(const Descriptor& file, std::size_t offset, std::size_t size, std::string& body);
 
-/// Token ids, prepared texts or a data set, as the benchmark says.
+/// Opens the benchmark's source of prompts: token ids, prepared texts or a data set.
 Result<std::unique_ptr<PromptSource>> open_prompts(const plan::Benchmark& benchmark);
 
 constexpr std::string_view kPromptScript = "prepare_prompts.py";

@@ -5,10 +5,10 @@ namespace {
 
 constexpr std::size_t kLongestQuote = 400;
 constexpr std::size_t kLongestLine = 16 * kMebibyte;
-constexpr std::int64_t kSpecialTokens = 4;  // What a server may add to a prompt.
+constexpr std::int64_t kSpecialTokens = 4;  // The tokens that a server may add to a prompt.
 /// Speculative decoding may accept a whole draft past `max_tokens`.
 constexpr int kLongestDraft = 16;
-/// Beside its one chunk of text, a stream may have an empty one at each end.
+/// An answer that arrives in one piece has one chunk of text, and may have an empty chunk at each end.
 constexpr std::size_t kChunksOfOnePiece = 3;
 constexpr std::int64_t kMostEmptyChunks = 1000;
 constexpr double kLengthTolerance = 0.05;
@@ -72,7 +72,8 @@ void ReplyReader::read_event(const StreamEvent& event, double elapsed) {
     return blame(Fault::long_output,
                  fmt::format("the stream went on past the {} tokens that were asked for", request_.output_tokens));
   }
-  // A special token has no text, but an endless run of empty chunks must not count as progress.
+  // An empty chunk counts, because a special token has no text. But an endless run of empty chunks must not count as
+  // progress.
   if (event.has_choices && (!event.text.empty() || std::cmp_less(chunks_, most_tokens() + kMostEmptyChunks))) {
     if (chunks_++ == 0) {
       reply_.first_chunk = elapsed;

@@ -63,7 +63,8 @@ Json::Object keys_after_arrays(const plan::Workload& workload, const Run& run, c
   return keys;
 }
 
-/// A member a line. The arrays can hold tens of millions of numbers, so they become text directly.
+/// Writes a result with one member on each line. The arrays can hold tens of millions of numbers, so they are formatted
+/// directly and never become Json values.
 class ResultText {
  public:
   ResultText(const Descriptor& file, const Path& name) : file_(file), name_(name) {}

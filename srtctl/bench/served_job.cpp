@@ -14,7 +14,7 @@ namespace {
 
 constexpr const char* kLoadFile = "load.json";
 
-/// A job's points at one concurrency are repeats of each other, and are averaged.
+/// A job's points at one concurrency count as repeats, and are averaged. So they must have the same workload.
 Result<> check_repeats(const Campaign& campaign, const Path& job_logs) {
   const plan::Benchmark& benchmark = campaign.benchmark;
   for (const record::Window& window : record::read_windows(campaign.windows)) {
@@ -36,7 +36,7 @@ Result<std::vector<record::Point>> run_in_served_job(const plan::Plan& plan, pla
                                                      std::FILE* progress) {
   const record::JobDirectory job{plan.job_directory};
   if (is_locked(job.bench_lock())) return fail("another `srtctl bench` is measuring job {}", plan.job_id);
-  // Where the file system has no locks, it measures all the same.
+  // If the file system has no locks, the benchmark runs without the lock.
   const Result<Descriptor> lock = lock_file(job.bench_lock());
   Path folder = "bench-1";
   for (int count = 2; path_exists(job.logs() / folder); ++count) folder = fmt::format("bench-{}", count);
@@ -55,7 +55,7 @@ Result<std::vector<record::Point>> run_in_served_job(const plan::Plan& plan, pla
   TRY(make_directories(campaign.logs));
   TRY(write_file(campaign.logs / kLoadFile, dump_json(record_to_json(campaign.benchmark.load))));
   auto points = run_standalone(std::move(campaign));
-  // A point's power needs a sample from after its end, and the next command may well stop the job.
+  // Wait for the next power sample. A point needs a sample after its end, and the user's next command may stop the job.
   if (points && plan.measures_power()) std::this_thread::sleep_for(2 * plan.telemetry->interval_s);
   return points;
 }

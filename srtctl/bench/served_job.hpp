@@ -5,8 +5,8 @@
 
 namespace srtctl::bench {
 
-/// Measures a job that serves until it is stopped. The results go to a new folder in its logs, and are marked as its
-/// points. This must run on the node of the job's supervisor, by whose clock power is sampled.
+/// Measures a `--serve-only` job. The results go to a new folder in the job's logs, and become the job's points. This
+/// must run on the supervisor's node, because power is sampled by that node's clock.
 Result<std::vector<record::Point>> run_in_served_job(const plan::Plan& plan, plan::Benchmark benchmark,
                                                      std::FILE* progress);
 

@@ -4,14 +4,15 @@
 
 namespace srtctl::bench {
 
-/// Runs a benchmark outside any job: text prompts are prepared here, with this machine's `python3`, and no earlier
-/// result is overwritten.
+/// Runs a benchmark outside any job. Text prompts are prepared with this machine's `python3`. No earlier result is
+/// overwritten.
 Result<std::vector<record::Point>> run_standalone(Campaign campaign);
 
-/// Where the benchmark is a job's custom command, makes its windows and results those that the job expects.
+/// If a job's custom command started this benchmark, makes the campaign write the windows and results that the job
+/// expects.
 Result<> join_surrounding_job(Campaign& campaign, const TextMap& environment);
 
-/// `4x8x16`, or the same with commas.
+/// Parses `4x8x16` or `4,8,16`.
 Result<std::vector<int>> parse_concurrencies(std::string_view text);
 
 }  // namespace srtctl::bench

@@ -45,7 +45,7 @@ std::optional<double> steady_throughput(const Run& run) {
   return sum / (to - from);
 }
 
-/// An answer that came at once cannot be shown to have kept a limit on TPOT.
+/// An answer that arrived in one piece has no TPOT, so it fails a limit on TPOT.
 bool keeps_limits(const Reply& reply, const plan::Slo& limits) {
   const auto keeps = [](std::optional<double> limit_ms, std::optional<double> seconds) {
     return !limit_ms || (seconds && 1000 * *seconds <= *limit_ms);

@@ -23,7 +23,8 @@ class Packer {
   Result<Manifest> pack(const Path& root, int output) {
     archive_write_set_format_pax_restricted(archive_.get());
     archive_write_add_filter_zstd(archive_.get());
-    // The bundle of a cancelled job must be done before Slurm loses patience, and logs shrink well at any level.
+    // Use the fastest level. A cancelled job must finish its bundle before Slurm kills it, and logs shrink well at any
+    // level.
     archive_write_set_options(archive_.get(), "zstd:compression-level=1,pax:hdrcharset=BINARY");
     TRY(check(archive_write_open_fd(archive_.get(), output)));
     TRY(add_folder(root, TRY(open_file(root, O_RDONLY | O_DIRECTORY)), ""));
@@ -46,7 +47,8 @@ class Packer {
     return fail("cannot write the bundle: {}", std::generic_category().message(archive_errno(archive_.get())));
   }
 
-  /// Entries are opened through their folder's descriptor, so that one swapped for a link meanwhile leads nowhere.
+  /// Entries are opened relative to their folder's descriptor. So if an entry is swapped for a link meanwhile, the link
+  /// is not followed.
   Result<> add_folder(const Path& path, const Descriptor& folder, const std::string& prefix) {
     for (const Path& entry : list_folder(path)) {
       const std::string name = prefix + entry.filename().native();
@@ -88,7 +90,7 @@ class Packer {
     return check(archive_write_data(archive_.get(), text.data(), text.size()));
   }
 
-  /// Takes as many bytes as the file had when it was opened: a log may still be growing.
+  /// Packs only as many bytes as the file had when it was opened, because a log may still be growing.
   Result<> add_file(const std::string& name, const Path& path, const Descriptor& file, const struct stat& status) {
     TRY(begin_member(name, status.st_size, status.st_mtime));
     Sha256 hash;
@@ -128,7 +130,8 @@ Result<Manifest> create(const record::JobDirectory& job, const Contents& content
     return bundle.parent_path() / ("." + bundle.filename().native() + ".tmp");
   };
   const Path draft = draft_of(target);
-  // The lock keeps two writers apart, and the fixed name lets the next one clear up after one that was killed.
+  // The lock keeps two writers apart. The draft has a fixed name, so that the next writer replaces the draft of a
+  // writer that was killed.
   Descriptor output = TRY(lock_file(draft));
   if (!path_exists(draft)) return create(job, contents, file);
   if (::ftruncate(output.get(), 0) != 0) return fail_errno("write", draft.native());

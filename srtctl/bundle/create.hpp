@@ -11,13 +11,13 @@
 namespace srtctl::bundle {
 
 struct Contents {
-  Manifest manifest;               // What is known beforehand: the job and its hosts.
+  Manifest manifest;               // The part of the manifest that is known beforehand: the job and its hosts.
   std::vector<HostFile> expected;  // Paths below the job directory.
-  TextMap replacements;            // Stored in place of the files of these names.
+  TextMap replacements;            // Texts that are stored in place of the files with these names.
   Secrets secrets;                 // Overwritten in all other files.
 };
 
-/// Streams the job directory, without `runtime/`, into `file`, which appears whole or not at all. No link is followed.
+/// Packs the job directory, except `runtime/`, into `file`. The file appears whole or not at all. No link is followed.
 Result<Manifest> create(const record::JobDirectory& job, const Contents& contents, const Path& file);
 
 }  // namespace srtctl::bundle

@@ -33,7 +33,7 @@ struct LeftOut {
 };
 BOOST_DESCRIBE_STRUCT(LeftOut, (), (path, reason))
 
-/// The last member of a bundle: what all the others are.
+/// The last member of a bundle, which lists all the other members.
 struct Manifest {
   int format = kBundleFormat;
   std::string job_id;
@@ -49,7 +49,7 @@ BOOST_DESCRIBE_STRUCT(Manifest, (), (format, job_id, simulated, created_by, host
 Json to_json(const Manifest& manifest);
 Result<Manifest> parse_manifest(std::string_view text);
 
-/// A member's name as the manifest, which is JSON, can hold it.
+/// Converts a member's name to a form that the manifest's JSON can hold.
 std::string manifest_path(std::string_view name);
 
 }  // namespace srtctl::bundle

@@ -13,7 +13,8 @@ struct Verification {
   Manifest manifest;
   Words changed;
   Words missing;
-  Words extra;  // Not in the manifest, there twice, not a plain file, or with a name that leads outside.
+  /// Members that are not in the manifest, occur twice, are not plain files, or have a name that leads outside.
+  Words extra;
 
   bool is_intact() const { return changed.empty() && missing.empty() && extra.empty(); }
 };
@@ -24,7 +25,8 @@ using MemberFilter = std::function<bool(std::string_view)>;
 /// Reads the whole bundle in little memory. Fails if it is unreadable or has no manifest.
 Result<Verification> verify(const Path& bundle);
 
-/// The same, while writing the chosen members below `target`, which must be an empty folder, and nowhere else.
+/// Verifies the bundle, and also writes the wanted members below `target`, which must be an empty folder. Nothing is
+/// written anywhere else.
 Result<Verification> extract(const Path& bundle, const Path& target, const MemberFilter& wanted);
 
 /// A job's files: its own directory, or a temporary copy out of its bundle.

@@ -11,7 +11,7 @@
 namespace srtctl::bundle {
 namespace {
 
-/// libarchive's own reader of folders needs libacl, of which Debian has no static archive.
+/// This class walks the folder itself, because libarchive's walker needs libacl, of which Debian has no static library.
 class TarballWriter {
  public:
   explicit TarballWriter(Path file) : file_(std::move(file)) {}
@@ -33,7 +33,7 @@ class TarballWriter {
   Result<> add(const Path& path, const Path& name) {
     struct stat status{};
     if (::lstat(path.c_str(), &status) != 0) return fail_errno("read", path.native());
-    if (S_ISSOCK(status.st_mode)) return {};  // tar has no place for one.
+    if (S_ISSOCK(status.st_mode)) return {};  // tar cannot store a socket.
     const std::unique_ptr<archive_entry, decltype(&archive_entry_free)> entry(archive_entry_new(), archive_entry_free);
     archive_entry_copy_stat(entry.get(), &status);
     archive_entry_set_pathname(entry.get(), name.c_str());

@@ -17,7 +17,7 @@ Result<std::optional<Seconds>> read_time(const Arguments& arguments, std::string
     const auto count = text.ends_with(unit) ? parse_number(text.substr(0, text.size() - 1)) : std::nullopt;
     if (count >= 0 && count <= 1e6) return Seconds(*count * seconds);
   }
-  // sbatch's words for no limit give 0 too, which would mean no hold.
+  // sbatch's words for "no limit" also parse as 0. Refuse them, because 0 would mean the opposite: no hold at all.
   const auto time = compile::parse_time_limit(text);
   if (time && *time < Seconds(1e9) && (*time > Seconds(0) || text.starts_with('0'))) return time;
   return fail("{} takes a time such as 90s, 30m, 2h or 1:30:00, and not `{}`", option, printable(text)).as_usage();

@@ -91,7 +91,8 @@ Result<plan::Benchmark> benchmark_of_flags(const Arguments& arguments) {
   return benchmark;
 }
 
-/// Goes on as the same command on the job's first node. A login node may not reach the server, and has another clock.
+/// Replaces this process by the same command on the job's first node. A login node may not reach the server, and has
+/// another clock.
 Result<> move_into_job(const record::JobDirectory& job, const plan::Plan& plan) {
   TRY(sweep::running_job(job));
   const std::string own_words = TRY(read_file("/proc/self/cmdline"));

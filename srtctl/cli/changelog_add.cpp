@@ -6,7 +6,7 @@
 namespace srtctl::cli {
 namespace {
 
-/// An entry for the keys that need a run since `--from-diff` and that no new entry covers yet.
+/// Makes an entry for the config keys that need a run since `--from-diff`, and that no new entry covers yet.
 Result<changelog::Entry> entry_from_diff(const Arguments& arguments, const changelog::Links& links) {
   const std::string base = arguments.text("--from-diff");
   const ci::Sides sides = TRY(open_sides(arguments, TRY(changelog::fork_point(base, "HEAD"))));

@@ -7,7 +7,7 @@
 namespace srtctl::cli {
 namespace {
 
-/// What the change does, in a line.
+/// Checks the change, and returns one line that says what the change does.
 Result<std::string> check_changelog(const Arguments& arguments, Diagnostics& faults) {
   const matrix::Project project = TRY(open_project(arguments));
   changelog::Links links = TRY(given_links(arguments, project));

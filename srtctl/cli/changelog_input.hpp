@@ -15,15 +15,16 @@ Option repo_option();
 /// `--base-ref`, `--head-ref`, `--changelog-file` and the two eval flags, followed by a command's own.
 std::vector<Option> planning_options(const std::vector<Option>& own);
 
-/// The changelog in the work tree.
+/// The path of the changelog in the work tree.
 Path changelog_file(const Arguments& arguments, const matrix::Project& project);
-/// Where commits may have it.
+/// The paths at which a commit may have the changelog.
 std::vector<Path> changelog_candidates(const Arguments& arguments, const matrix::Project& project);
 
-/// What `--pr-number` says, and `--repo` or else the project file. The repository may still be unknown.
+/// Reads `--pr-number`, and takes the repository from `--repo` or else from the project file. The repository may still
+/// be unknown.
 Result<changelog::Links> given_links(const Arguments& arguments, const matrix::Project& project);
 
-/// The changelog where `--head-ref` left `--base-ref`, and at `--head-ref`.
+/// Two versions of the changelog: at the commit where `--head-ref` branched from `--base-ref`, and at `--head-ref`.
 struct ChangelogVersions {
   std::string base_commit;
   Source base;
@@ -35,11 +36,11 @@ struct ChangelogPlan {
   std::vector<changelog::Entry> entries;
   changelog::PlannedRows rows;
 };
-/// What the entries that the head adds ask to run.
+/// Plans the rows that the head's new entries ask to run.
 Result<ChangelogPlan> plan_additions(const Arguments& arguments, const matrix::Matrix& matrix,
                                      const ChangelogVersions& versions);
 
-/// Prints `faults`, and writes `text` over `file` if there is one.
+/// Prints `faults`. If `text` is not an error, writes it over `file`.
 Result<> write_changelog(const Path& file, const Result<std::string>& text, const Diagnostics& faults);
 
 }  // namespace srtctl::cli

@@ -24,7 +24,8 @@ std::string render_review(const ci::Review& review, bool passed, std::string_vie
   text += render_text(review.findings, colour);
   text += render_summary(review, passed);
   if (format != "github") return text;
-  // GitHub obeys any line of the log that looks like a command, and the text quotes the pull request's files.
+  // GitHub obeys any log line that looks like a workflow command, and this text quotes the pull request's files. So
+  // commands are switched off around the text.
   return fmt::format("{0}::stop-commands::{1}\n{2}::{1}::\n", render_github(review.findings), random_hex(32), text);
 }
 

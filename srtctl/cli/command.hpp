@@ -18,15 +18,15 @@
 namespace srtctl::cli {
 
 enum class Arity {
-  one,       // Given again, the last use counts.
-  repeated,  // One value a use; all uses count.
-  many,      // Values up to the next flag; the last use counts. For a positional, all that are left.
+  one,       // If the option is given again, its last value counts.
+  repeated,  // Each use gives one value, and all values count.
+  many,  // Takes all values up to the next flag, and the last use counts. A positional takes all values that are left.
 };
 
 enum class ValueType { text, integer, number };
 
 struct Option {
-  std::string names;  // "-f,--file"; for a positional, a name without dashes. The last one identifies it.
+  std::string names;  // "-f,--file", or a name without dashes for a positional. The last name identifies the option.
   std::string value;  // What help calls the value: "FILE". Empty for a switch.
   std::string help;
   bool required = false;
@@ -36,7 +36,8 @@ struct Option {
   std::string fallback;  // The default, if it has one.
 };
 
-/// What was given, already checked against the options. A name is an option's last: "--file", "PATH".
+/// The arguments that the user gave, already checked against the options. An option is looked up by its last name:
+/// "--file", "PATH".
 class Arguments {
  public:
   explicit Arguments(std::map<std::string, Words, std::less<>> values) : values_(std::move(values)) {}
@@ -58,7 +59,7 @@ class Arguments {
   std::map<std::string, Words, std::less<>> values_;
 };
 
-/// The headings of the list of commands. `internal` ones, which only srtctl itself starts, are not listed.
+/// The headings in the list of commands. `internal` commands are started only by srtctl itself, and are not listed.
 enum class Group { recipes, jobs, results, measuring, matrix, setup, internal };
 
 constexpr int kSuccess = 0;
@@ -72,7 +73,7 @@ struct Command {
   std::string details;
   Words examples;
   std::vector<Option> options;
-  /// Gives the exit status. An error is printed, and means kFailure or kBadUsage.
+  /// Runs the command, and returns its exit status. An error is printed, and gives the status kFailure or kBadUsage.
   Result<int> (*run)(const Arguments&) = nullptr;
 };
 
@@ -101,7 +102,7 @@ void print_warning(fmt::format_string<Args...> format, Args&&... args) {
         stderr);
 }
 
-/// Runs the command that `words`, the program's arguments, name. Gives the exit status.
+/// Runs the command that the program's arguments name. Returns the exit status.
 int run_program(const Words& words);
 
 }  // namespace srtctl::cli

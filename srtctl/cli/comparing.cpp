@@ -13,7 +13,7 @@ Option fail_on_option() {
 Result<std::optional<double>> read_fail_on(const Arguments& arguments) {
   if (!arguments.has("--fail-on")) return std::nullopt;
   const std::string text = arguments.text("--fail-on");
-  // A bare 0.03 could mean 3 % or 0.03 %.
+  // The `%` is required, because a bare 0.03 could mean 3 % or 0.03 %.
   const auto percent = text.ends_with('%') ? parse_number(trim(text.substr(0, text.size() - 1))) : std::nullopt;
   if (!(percent >= 0)) return fail("--fail-on takes a percentage such as 3%, not `{}`", text).as_usage();
   return percent;

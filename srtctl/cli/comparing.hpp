@@ -10,7 +10,7 @@ namespace srtctl::cli {
 Option fail_on_option();
 Result<std::optional<double>> read_fail_on(const Arguments& arguments);
 
-/// Gives the exit status.
+/// Prints the comparison, and returns the exit status.
 Result<int> print_comparison(const Arguments& arguments, const report::Comparison& comparison);
 
 }  // namespace srtctl::cli

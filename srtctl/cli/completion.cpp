@@ -1,4 +1,4 @@
-// The shells' scripts only ask the program, so they never fall behind its commands.
+// The shells' completion scripts only ask the program for candidates, so they are never out of date.
 
 #include "srtctl/base/terminal.hpp"
 #include "srtctl/cli/help.hpp"
@@ -39,7 +39,7 @@ Words option_candidates(const Command& command, const Words& before, const std::
   return candidates;
 }
 
-/// What could stand for the last of `words`. Nothing leaves it to the shell's file names.
+/// Returns the completions of the last of `words`. If there are none, the shell completes file names.
 Words completion_candidates(Words words) {
   const std::string partial = words.back();
   words.pop_back();

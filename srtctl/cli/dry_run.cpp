@@ -17,7 +17,7 @@ Json dry_run_summary(const plan::Plan& plan) {
                       {"batch_script", launch::batch_script(plan)}};
 }
 
-/// On a terminal, more than this would scroll out of sight.
+/// On a terminal, more jobs than this would scroll out of sight.
 constexpr std::size_t kMostJobsInFull = 2;
 
 /// A line for each recipe, with the job that it would run in.
@@ -40,7 +40,8 @@ std::string summary_table(const std::vector<job::Frozen>& jobs, job::Sharing sha
 }
 
 Result<int> run_dry_run(const Arguments& arguments) {
-  // A sweep knows its items by the plans that were made for launching.
+  // `--resume` must compile as `apply` does, because a sweep recognises its items by the plans that were made for
+  // launching.
   const bool resumes = arguments.has("--resume");
   const CompiledRecipes compiled =
       TRY(compile_recipes(arguments, {.launching = resumes, .simulated = arguments.has("--simulate")}));

@@ -14,7 +14,7 @@
 namespace srtctl::cli {
 namespace {
 
-/// Tells of each job's stage when it changes.
+/// Prints a line whenever a job changes its stage.
 class StageTeller {
  public:
   void tell(const sweep::JobView& job, std::string_view name) {

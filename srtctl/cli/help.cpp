@@ -7,7 +7,7 @@ namespace {
 
 constexpr std::size_t kHelpWidth = 100;
 
-/// `text` after `label`, wrapped so that it keeps to the right of `column`.
+/// Puts `text` after `label`, and wraps the text so that it stays to the right of `column`.
 std::string hanging(std::string_view label, std::size_t column, std::string_view text) {
   std::string out;
   std::string line(label);

@@ -8,7 +8,7 @@ std::string_view heading_of(Group group);
 bool is_positional(const Option& option);
 /// "-f, --file FILE".
 std::string spelling_of(const Option& option);
-/// Its help with its choices and default.
+/// The option's help text, with its choices and its default.
 std::string description_of(const Option& option);
 /// "srtctl validate [OPTIONS] PATH...".
 std::string usage_of(const Command& command);

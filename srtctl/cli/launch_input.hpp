@@ -1,6 +1,7 @@
 #pragma once
 
-// What the commands that start jobs share: from their options to jobs that are frozen and checked.
+// What the commands that start jobs share. These functions turn the commands' options into jobs that are frozen and
+// checked.
 
 #include "srtctl/cli/recipe_input.hpp"
 #include "srtctl/job/sharing.hpp"
@@ -19,16 +20,16 @@ inline job::Sharing sharing_of(const Arguments& arguments) {
 
 sweep::LaunchChoice read_launch_choice(const Arguments& arguments);
 
-/// Every variant that can run, with the edits and tags of the command line noted.
+/// Freezes every variant that can run, and records the edits and tags of the command line.
 Result<std::vector<job::Frozen>> freeze_jobs(const Arguments& arguments, const CompiledRecipes& recipes);
 
-/// Paths are looked for, unless `--no-preflight` was given.
+/// Paths are checked unless `--no-preflight` was given.
 sweep::PathCheck path_check_of(const Arguments& arguments);
 
 /// Prints each path that the jobs need and that is missing, once.
 Result<> check_paths(const std::vector<sweep::PackedJob>& jobs);
 
-/// What `-f` names, by which `--resume` finds its sweep.
+/// Identifies what `-f` names. `--resume` finds its sweep by this text.
 std::string source_of_recipes(const Arguments& arguments);
 
 }  // namespace srtctl::cli

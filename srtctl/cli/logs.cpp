@@ -11,7 +11,7 @@ namespace {
 constexpr Seconds kLogsPeriod{0.2};
 constexpr Seconds kLogsQueuePeriod{5};
 
-/// The job's own log, or those of one of its steps. A step's log has no name until the job has its nodes.
+/// Returns the job's own log, or the logs of one of its steps. A step's log has no name until the job has its nodes.
 Result<std::vector<Path>> logs_of(const record::JobDirectory& job, const std::string& step_name) {
   if (step_name.empty()) return std::vector{job.job_log(job.root.filename())};
   const plan::Plan plan = TRY(job::read_job_plan(job));
@@ -49,10 +49,11 @@ class LogPrinter {
     return {};
   }
 
-  /// A line without an end waits for it, unless this `is_last`. False if a signal came or the reader has gone.
+  /// Prints what the logs have gained. An unfinished line is held back unless `is_last`. Returns false if a signal
+  /// came, or the reader has closed the pipe.
   bool print_news(bool is_last) {
     for (Log& log : logs_) {
-      // A log that grows faster than it is printed must leave the others their turns.
+      // Stop at the present size, so that a log that grows faster than it is printed cannot starve the other logs.
       const std::size_t size = size_of_file(log.file);
       while (log.printed < size && print_piece(log, is_last)) {
         if (interrupts_.wait() || std::ferror(stdout) != 0) return false;
@@ -66,7 +67,7 @@ class LogPrinter {
     Path file;
     std::string prefix;
     std::size_t printed = 0;
-    bool is_within_line = false;  // A line that is longer than a piece has been begun.
+    bool is_within_line = false;  // Part of an overlong line has been printed, and the rest is still to come.
   };
 
   bool print_piece(Log& log, bool is_last) const {

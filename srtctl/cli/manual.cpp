@@ -5,7 +5,7 @@
 namespace srtctl::cli {
 namespace {
 
-/// One line of text for roff, to which a leading dot or quote and a backslash mean something.
+/// Escapes a line for roff, in which a leading dot, a leading quote and a backslash are special.
 std::string roff_line(std::string_view text) {
   return "\\&" + replace_all(replace_all(replace_all(text, "\\", "\\e"), "-", "\\-"), "'", "\\(aq") + "\n";
 }

@@ -73,7 +73,7 @@ void show_row_jobs(const Arguments& arguments, const AppliedRows& applied) {
           sweep::describe_cost(applied.jobs, sharing_of(arguments)) + "\n");
 }
 
-/// All that outlives the matrix, which is large and is let go before anything is submitted.
+/// What is still needed once the matrix is freed. The matrix is large, so it is freed before anything is submitted.
 struct RowSubmission {
   compile::Settings settings;
   std::vector<sweep::PackedJob> jobs;
@@ -81,7 +81,7 @@ struct RowSubmission {
   std::string losses;  // Empty if every row can run.
 };
 
-/// A dry run's jobs are shown here.
+/// In a dry run, this function also prints the jobs.
 Result<RowSubmission> prepare_rows(const Arguments& arguments) {
   if (arguments.has("KEY") == arguments.has("--rows"))
     return fail("`matrix apply` takes either config keys or --rows FILE").as_usage();

@@ -14,16 +14,16 @@ Option concurrency_option();
 /// Prints the findings on standard error, and fails with `summary` if one is an error.
 Result<> stop_on_errors(Diagnostics findings, std::string_view summary);
 
-/// The project in the current directory, with the roots of `--recipe-root`.
+/// Opens the project in the current directory, and adds the folders of `--recipe-root`.
 Result<matrix::Project> open_project(const Arguments& arguments);
-/// From the files that `--config-files` and `--runner-config` name, else the project's.
+/// Reads the files that `--config-files` and `--runner-config` name, or else the project's files.
 Result<matrix::Matrix> open_matrix(const Arguments& arguments);
-/// `commit` and the work tree.
+/// Opens the two sides of a change: `commit` and the work tree.
 Result<ci::Sides> open_sides(const Arguments& arguments, const std::string& commit);
 
 /// The files, the filters of rows and the choice of evals, followed by a command's own options.
 std::vector<Option> row_options(const std::vector<Option>& own);
-/// From whichever of those were given. It reads no file, so bad usage is found first.
+/// Reads the options that select rows. It opens no file, so bad usage is reported first.
 Result<matrix::Selection> read_selection(const Arguments& arguments);
 /// The rows of `entries`, with evals chosen and concurrencies trimmed as the options say.
 Result<matrix::Rows> select_rows(const Arguments& arguments, const matrix::Matrix& matrix,

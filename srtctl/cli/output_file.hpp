@@ -8,7 +8,8 @@ namespace srtctl::cli {
 
 Option force_option();
 
-/// `text` with a last comment line by which check_replaceable() knows it for as long as nobody edits it.
+/// Appends a comment with the digest of `text`. By that line, check_replaceable() recognises a file that nobody has
+/// edited.
 std::string with_digest_line(std::string_view text);
 
 /// Fails if writing `text` to `file` would lose something, unless `--force` was given. Nothing is lost if the file is

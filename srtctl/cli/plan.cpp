@@ -74,7 +74,7 @@ Result<int> run_plan(const Arguments& arguments) {
   const int indent = arguments.has("--json") ? 0 : 2;
   const auto packed = [&](Json plan) { return compressed(as_array_element(std::move(plan), indent)); };
 
-  // Nothing is printed until all is known to be printable, so the plans wait, compressed.
+  // Nothing is printed until every plan is known to be printable. Meanwhile the plans are kept compressed.
   std::map<std::pair<std::string, std::string>, Result<std::string>> accepted;
   std::mutex accepting;
   const auto take_plan = [&](const std::string& file, const compile::Variant& variant) {

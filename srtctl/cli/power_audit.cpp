@@ -64,7 +64,7 @@ Result<int> audit_whole_job(const Arguments& arguments) {
       TRY(bundle::open_job(path_of_results(arguments.text("JOB")), [](std::string_view member) {
         return member.ends_with(".json") || member.ends_with(".csv") || contains(member, "/windows/");
       }));
-  // A job of srt-slurm's has no plan.
+  // A job that srt-slurm ran has no plan.
   const plan::Plan plan = plan::read_plan(job.directory.plan()).value_or(plan::Plan{});
   results::ResultFiles files;
   const power::Package package = results::package_of(plan, job.directory, files);

@@ -94,7 +94,7 @@ Result<int> run_command(const Command& command, const Words& words) {
   return fail(error).as_usage();
 }
 
-/// What somebody means who types a command's second word alone, or srt-slurm's name for it.
+/// Finds the command that the user means by its second word alone, or by srt-slurm's name for it.
 std::optional<std::string> command_also_called(const std::vector<Command>& commands, const std::string& word) {
   const TextMap other_names{
       {"monitor", "status"}, {"diff", "compare"}, {"check", "validate"}, {"submit", "apply"}, {"version", "--version"}};
@@ -104,7 +104,7 @@ std::optional<std::string> command_also_called(const std::vector<Command>& comma
   return found == commands.end() ? std::nullopt : std::optional(found->name);
 }
 
-/// No command has this name: list those that it is the first word of, or suggest one.
+/// Handles a word that names no command. It lists the commands that start with that word, or suggests a command.
 Result<int> explain_commands(std::vector<Command> commands, const Words& words) {
   std::erase_if(commands, [](const Command& command) { return command.group == Group::internal; });
   std::vector<Command> family;

@@ -38,7 +38,7 @@ RecipeName split_selector(const std::string& argument) {
   return {argument.substr(0, colon), argument.substr(colon + 1)};
 }
 
-/// InferenceX's scripts give a file and then its variant, and count on the last one winning.
+/// The last `-f` must win, because InferenceX's scripts give a file and then one of its variants.
 void warn_of_dropped_files(const Words& given) {
   for (const std::string& file : given) {
     if (split_selector(file).file != split_selector(given.back()).file)

@@ -1,6 +1,6 @@
 #pragma once
 
-// What the commands that take recipes share: their options, and the way from those to compiled variants.
+// What the commands that take recipes share: their options, and the functions that compile the recipes.
 
 #include "srtctl/cli/command.hpp"
 #include "srtctl/compile/each_variant.hpp"
@@ -13,12 +13,12 @@ std::vector<Option> edit_options();
 /// `-f`, `-o`, `--cluster`, the edits, `--setup-script` and `--serve-only`, followed by a command's own.
 std::vector<Option> recipe_options(const std::vector<Option>& own = {});
 
-/// The cluster file that `--cluster` names or that is found; a default one if there is none.
+/// Reads the cluster file that `--cluster` names, or else the one that is found. Without a file, returns the defaults.
 cluster::Cluster read_named_cluster(const Arguments& arguments, Diagnostics& diagnostics);
-/// The same, with its findings printed.
+/// Like read_named_cluster(), and also prints the findings.
 Result<cluster::Cluster> load_cluster(const Arguments& arguments);
 
-/// Settings from whichever of those options were given, and from this process's environment.
+/// Builds the compiler's settings from the given options and from this process's environment.
 Result<compile::Settings> read_settings(const Arguments& arguments, cluster::Cluster cluster);
 
 /// A recipe as the command line names it.
@@ -30,22 +30,22 @@ struct RecipeName {
 /// The recipes that `FILE`, `FILE:SELECTOR`, `FOLDER` or `-` stand for.
 Result<std::vector<RecipeName>> find_recipes(const Words& arguments);
 std::optional<Source> read_recipe_source(const Path& file, Diagnostics& diagnostics);
-/// In parallel.
+/// Compiles the recipes in parallel.
 std::vector<compile::Compilation> compile_all(const std::vector<RecipeName>& recipes, const compile::Settings& settings,
                                               const compile::PlanTaker& take = {});
 
 struct RecipeUse {
   bool launching = false;        // The jobs are about to start.
-  bool simulated = false;        // They will mount nothing, so an unset variable in a path stays a warning.
-  bool is_local = false;         // They run on this machine, without containers.
-  Path default_output_root;      // Without `-o`, in place of the cluster's.
-  compile::PlanTaker take_plan;  // If set, it gets the plans, on several threads, and none is kept.
+  bool simulated = false;        // Simulated jobs mount nothing, so an unset variable in a path stays a warning.
+  bool is_local = false;         // The jobs run on this machine, without containers.
+  Path default_output_root;      // Replaces the cluster's output folder if `-o` is not given.
+  compile::PlanTaker take_plan;  // If set, it is called with each plan, on several threads, and no plan is kept.
 };
 
 struct CompiledRecipes {
   compile::Settings settings;
   std::vector<compile::Compilation> files;
-  bool has_errors = false;  // A skipped point of a grid is none.
+  bool has_errors = false;  // A skipped combination of a grid is not an error.
 
   struct Job {
     const compile::Compilation& file;
@@ -55,8 +55,8 @@ struct CompiledRecipes {
   std::vector<Job> jobs() const;
 };
 
-/// Compiles what `recipe_options` name, and prints the findings on standard error. With `launching`, any error fails
-/// it, and the YAML texts are kept.
+/// Compiles the recipes that the options name, and prints the findings on standard error. With `launching`, any error
+/// makes it fail, and the recipes' YAML texts are kept.
 Result<CompiledRecipes> compile_recipes(const Arguments& arguments, const RecipeUse& use = {});
 
 void print_findings(const Diagnostics& diagnostics);

@@ -42,7 +42,8 @@ Result<int> run_render(const Arguments& arguments) {
 
   const record::JobDirectory folder{absolute_path(arguments.text("--to"))};
   const Path frozen_file = folder.runtime() / "job.json";
-  // The job's directory is made only once it runs, and Slurm does not start a job whose output has no folder.
+  // Slurm's output goes to the rendered folder. The job's directory is made only once the job runs, and Slurm does not
+  // start a job whose output folder is missing.
   plan::Plan plan = frozen.plan;
   plan.sbatch.front()["output"] = launch::output_pattern(folder.root.native()) + "/slurm-%j.out";
   const std::string script =
@@ -56,7 +57,7 @@ Result<int> run_render(const Arguments& arguments) {
   TRY(job::copy_program(TRY(launch::compute_program(frozen.plan.site)), folder.program()));
   TRY(write_file(frozen_file, dump_json(to_json(frozen)), 0600));
   for (const auto& [name, text] : copies) {
-    // The folder may be the recipe's own.
+    // Do not overwrite the recipe itself, which may be in this folder.
     if (folder.root / name != frozen.recipe_path)
       TRY(write_file(folder.root / name, with_digest_line(text.ends_with('\n') ? text : text + "\n")));
   }

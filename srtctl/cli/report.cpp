@@ -7,7 +7,7 @@
 namespace srtctl::cli {
 namespace {
 
-/// By its flag, else by the extension of the file that it goes to.
+/// The format comes from a flag, or else from the extension of the output file.
 Result<std::string> report_format(const Arguments& arguments) {
   if (arguments.has("--csv") && arguments.has("--json")) return fail("give only one of --csv and --json").as_usage();
   if (arguments.has("--csv") || arguments.has("--json")) return arguments.has("--csv") ? ".csv" : ".json";

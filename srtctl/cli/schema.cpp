@@ -13,7 +13,7 @@ Result<int> run_schema(const Arguments& arguments) {
           : dump_json(arguments.has("--cluster") ? recipe::cluster_schema() : recipe::recipe_schema(), {.indent = 2}) +
                 "\n";
   if (arguments.has("--output")) {
-    // An earlier schema or reference page starts as this one does, and is there to be replaced.
+    // An earlier schema or reference page starts with the same text as this one, and may be replaced without `--force`.
     constexpr std::size_t kOpening = 40;
     const Path file = arguments.text("--output");
     if (!text.starts_with(read_part(file, 0, kOpening))) TRY(check_replaceable(arguments, file, text));

@@ -18,7 +18,8 @@ struct StatusPage {
   bool is_final = false;
 };
 
-/// Of a few running jobs. With more, the table would scroll out of sight.
+/// Describes what the running jobs are waiting for, but only for a few jobs. With more, the table would scroll out of
+/// sight.
 std::string standings_in(const sweep::Progress& progress) {
   constexpr std::size_t kMostJobs = 3;
   std::map<std::string, record::JobDirectory> running;
@@ -63,7 +64,7 @@ Result<StatusPage> status_page(const sweep::Target& target, bool as_json, std::s
   return page;
 }
 
-/// Draws the page over the last one until there is nothing more to see.
+/// Redraws the page in place until its state is final.
 Result<int> show_live_status(const sweep::Target& target) {
   constexpr int kRowsBesideTheTable = 6;
   Interrupts interrupts;
@@ -73,7 +74,7 @@ Result<int> show_live_status(const sweep::Target& target) {
     const StatusPage page =
         TRY(status_page(target, false, window.ws_row > kRowsBesideTheTable ? window.ws_row - kRowsBesideTheTable : 18));
     if (drawn > 0) print(fmt::format("\r\x1b[{}A\x1b[J", drawn));
-    // With wrapping off, a line of the page is a line of the screen.
+    // Turn line wrapping off, so that each line of the page takes exactly one line of the screen.
     print(page.is_final ? page.text : "\x1b[?7l" + page.text + "\x1b[?7h");
     drawn = std::ranges::count(page.text, '\n');
     if (page.is_final || interrupts.wait(kStatusRefresh)) return kSuccess;

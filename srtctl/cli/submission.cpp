@@ -64,7 +64,7 @@ Result<int> drive_sweep(const Arguments& arguments, const sweep::Folder& folder)
       .on_submitted =
           [&](const sweep::Submitted& job) {
             ++count;
-            // Older scripts look for these words.
+            // Scripts that were written for srt-slurm look for these words.
             print(fmt::format("✅ Job {} submitted! {}{}: {}\n", job.id, printable(job.job.plan.name),
                               job.job.plan.simulated ? " (simulated)" : "", job.directory.root),
                   prose);

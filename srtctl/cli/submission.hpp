@@ -1,6 +1,6 @@
 #pragma once
 
-// From frozen jobs to a sweep in the queue, for the commands that submit.
+// What the commands that submit share. These functions turn frozen jobs into a sweep in Slurm's queue.
 
 #include "srtctl/cli/command.hpp"
 #include "srtctl/sweep/packed_job.hpp"
@@ -10,12 +10,12 @@ namespace srtctl::cli {
 /// Waiting, resuming, the sweep's policy, `--tags`, `--simulate`, `--no-preflight` and `--json`.
 std::vector<Option> submission_options();
 
-/// Checks `jobs`, shows their cost, asks the user where that is called for, and imports their images.
+/// Checks `jobs`, shows their cost, asks the user for confirmation if needed, and imports their images.
 Result<> prepare_to_submit(const Arguments& arguments, const compile::Settings& settings,
                            std::vector<sweep::PackedJob>& jobs);
 
-/// Prepares `jobs`, submits them, and waits if that was asked for. `source` names what they were
-/// made from, the same way each time, so that `--resume` finds their sweep. Gives the exit status.
+/// Prepares `jobs`, submits them, and waits if that was asked for. `source` names what the jobs were made from. It must
+/// be the same each time, so that `--resume` finds their sweep. Returns the exit status.
 Result<int> submit_jobs(const Arguments& arguments, const compile::Settings& settings,
                         std::vector<sweep::PackedJob> jobs, const std::string& source);
 

@@ -43,9 +43,9 @@ struct KernelCache {
   void fields(yaml::Fields& table);
 };
 
-/// The cluster file, `srtslurm.yaml`. As it is constructed, it is the lack of one.
+/// The settings of `srtslurm.yaml`. A default-constructed Cluster stands for a site without a cluster file.
 struct Cluster {
-  Path file;  // Absolute; empty if it was not read from one.
+  Path file;  // Absolute. Empty if the settings did not come from a file.
 
   std::string name;
   std::string default_account;
@@ -93,16 +93,16 @@ struct Cluster {
   void fields(yaml::Fields& table);
 };
 
-/// Whatever could be read; the rest is in `diagnostics`.
+/// Returns the settings that could be read, and reports the others in `diagnostics`.
 Cluster read_cluster(const yaml::Node& tree, Diagnostics& diagnostics);
 Cluster read_cluster_file(const Path& file, Diagnostics& diagnostics);
 
 /// `$SRTSLURM_CONFIG`, else `srtslurm.yaml` in `folder` or in one of the two above it.
 std::optional<Path> find_cluster_file(const TextMap& environment, const Path& folder);
 
-/// The job's working directory: `srtctl_root`, else the cluster file's folder, else `working_directory`.
+/// The root folder, in which jobs run: `srtctl_root`, else the cluster file's folder, else `working_directory`.
 Path root_of(const Cluster& cluster, const TextMap& environment, const Path& working_directory);
-/// Where job directories go unless the command line says: `output_dir`, else `outputs` in the root.
+/// Where job directories go if the command line does not say: `output_dir`, else `outputs` in the root folder.
 Path output_root_of(const Cluster& cluster, const TextMap& environment, const Path& working_directory);
 
 /// Whether `path` is one that the login node cannot see.

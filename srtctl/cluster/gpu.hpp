@@ -41,7 +41,8 @@ struct Exporter {
   void fields(yaml::Fields& table);
 };
 
-/// Clock and power settings under a name. Only the cluster file holds them, so a recipe never needs root.
+/// A named set of GPU clock and power settings. Only the cluster file can define one, so a recipe never needs
+/// privileged commands.
 struct GpuProfile {
   std::string description;
   std::optional<int> sm_clock_mhz;

@@ -1,7 +1,7 @@
 #pragma once
 
-// What the first bytes of a container image say about it. Both formats state their own length, so a copy that was cut
-// short shows without being read to its end.
+// Checks a container image by its first bytes. The squashfs and SIF formats both state the file's length there, so a
+// truncated copy is found without reading all of it.
 
 #include "srtctl/base/files.hpp"
 #include "srtctl/plan/plan.hpp"

@@ -16,7 +16,7 @@ std::string without_scheme(std::string_view image) {
 bool is_registry_image(std::string_view image) { return !image.empty() && image[0] != '/' && image[0] != '.'; }
 
 std::string pyxis_name(std::string name) {
-  // As Docker has it, the first part is a registry if it looks like a host.
+  // By Docker's rule, the first part of the name is a registry if it looks like a host name.
   const std::size_t slash = name.find('/');
   const std::string first = name.substr(0, slash);
   if (!contains(name, "#") && slash != std::string::npos && is_registry_image(name) &&
@@ -33,7 +33,7 @@ std::string enroot_uri(std::string_view image) {
     name = name.substr(0, std::min(tag, digest)) + ":" + name.substr(digest + 1);
   }
   name = pyxis_name(std::move(name));
-  // Docker Hub's registry does not answer at that host name, and enroot uses Docker Hub by default.
+  // Drop `docker.io`. Docker Hub's registry does not answer at that host name, and enroot uses Docker Hub by default.
   if (name.starts_with("docker.io#")) name.erase(0, name.find('#') + 1);
   return std::string(kDockerScheme) + name;
 }

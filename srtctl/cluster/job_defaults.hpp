@@ -1,6 +1,7 @@
 #pragma once
 
-// Blocks that a recipe may have, and that the cluster file supplies whole when it has not.
+// Blocks that both a recipe and the cluster file may have. If the recipe lacks one, it gets the cluster file's whole
+// block.
 
 #include "srtctl/yaml/fields.hpp"
 

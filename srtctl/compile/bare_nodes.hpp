@@ -4,10 +4,11 @@
 
 namespace srtctl::compile {
 
-/// Gives a job that has no containers the host's paths, each step by its own mounts. Call it once all steps are there.
+/// For a job without containers, converts each step's paths to host paths, by that step's mounts. Call this once all
+/// steps have been added.
 void settle_on_bare_nodes(Job& job);
 
-/// The same for the texts of a file that the job writes, such as an engine's configuration.
+/// Converts the paths in a file that the job writes, such as an engine's configuration.
 void use_host_paths(const Job& job, yaml::Node& content);
 
 }  // namespace srtctl::compile

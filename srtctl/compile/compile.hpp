@@ -18,27 +18,29 @@
 namespace srtctl::compile {
 
 enum class Purpose {
-  check,    // Only the findings are wanted: variants keep no plans.
+  check,    // Only the findings are wanted, so the variants keep no plans.
   inspect,  // The plans are to be looked at, or simulated.
-  launch,   // They are to run from this environment, so a path with an unset variable is an error.
+  launch,   // The plans will run from this environment, so a path with an unset variable is an error.
 };
 
 /// Everything beside the recipe that decides a plan.
 struct Settings {
   cluster::Cluster cluster;
   TextMap environment;
-  /// Variables that the job gets even where it is submitted from another environment, such as those of a matrix row.
+  /// Variables that the job gets even if it is submitted from another environment. A matrix row's variables are an
+  /// example.
   TextMap carried_variables;
-  Words underlying_configs;       // Folders whose files `/configs` has too, where the root's `configs` lacks them.
-  std::string container_workdir;  // Where containers start, unless their `srun_options` say.
+  Words underlying_configs;       // Folders that supply the files of `/configs` that the root folder's `configs` lacks.
+  std::string container_workdir;  // The containers' working directory, unless their `srun_options` name one.
   Path working_directory = "/";
-  Path output_root;  // Empty: the cluster's.
+  Path output_root;  // If empty, the cluster's output folder.
   std::vector<recipe::Edit> edits;
-  std::string setup_script;  // Replaces the recipe's.
+  std::string setup_script;  // Replaces the recipe's setup script.
   bool serve_only = false;
   Purpose purpose = Purpose::inspect;
   bool keep_yaml = false;  // Fill `source_yaml` and `resolved_yaml`.
-  /// Gives the text of a file on the host, such as a counter file or a script of the workspace. May be empty.
+  /// Returns the text of a file on the host, such as a counter file or a script of the workspace. The function may be
+  /// unset.
   std::function<std::optional<std::string>(const std::string& path)> read_host_file;
 };
 
@@ -53,20 +55,20 @@ struct Variant {
 
 struct Compilation {
   std::string file;
-  Diagnostics diagnostics;        // About the file as a whole. With an error there are no variants.
+  Diagnostics diagnostics;        // Findings about the file as a whole. If one is an error, there are no variants.
   std::vector<Variant> variants;  // In the order in which they run.
-  bool is_fragment = false;       // It leaves its model and its image to a row of the matrix.
+  bool is_fragment = false;       // The recipe leaves its model and its image to a matrix row.
   std::string source_yaml;        // The file after the edits: `config.yaml`.
 
-  /// The file's findings and those of its variants, each once, by position. Where some points of a grid can run, the
-  /// errors of the others are warnings that they are skipped.
+  /// Returns the findings of the file and of its variants, each once and sorted by position. If some combinations of a
+  /// grid can run, the errors of the others become warnings that they are skipped.
   Diagnostics findings() const;
 };
 
 /// `selector` is what follows the colon in `FILE:SELECTOR`, or empty.
 Compilation compile(Source source, std::string_view selector, const Settings& settings);
 
-/// The same for a tree that is already parsed. It may have been changed, and may hold nodes of other documents.
+/// Compiles a tree that is already parsed. The tree may have been changed, and may hold nodes of other documents.
 Compilation compile(yaml::Document document, std::string_view selector, const Settings& settings);
 
 }  // namespace srtctl::compile

@@ -6,7 +6,8 @@
 
 namespace srtctl::compile {
 
-/// A plan for people: its nodes, GPUs, steps and ports, the generated files, and what Slurm is given for each step.
+/// Describes a plan for people: its nodes, GPUs, steps and ports, the generated files, and what Slurm is given for each
+/// step.
 std::string describe_plan(const plan::Plan& plan, bool colour);
 
 }  // namespace srtctl::compile

@@ -19,7 +19,8 @@ std::string service_url(const Job& job, std::string_view type, std::string_view 
 /// The install script adds NVIDIA's index to pip's own, unless this variable names another or is empty.
 void choose_package_index(const Job& job, plan::Step& step) {
   constexpr std::string_view kVariable = "DYNAMO_INDEX_URL";
-  // The submitter's variables reach the script by themselves. They may hold a password, so the plan gets no copy.
+  // The script inherits the submitter's variables anyway. They may hold a password, so they are not copied into the
+  // plan.
   if (job.variables.contains(kVariable)) return;
   if (job.variables.contains("PIP_EXTRA_INDEX_URL")) {
     step.env.set_default(kVariable, "");
@@ -32,7 +33,7 @@ void choose_package_index(const Job& job, plan::Step& step) {
 
 TextMap discovery_environment(const Job& job) {
   TextMap env{{"ETCD_ENDPOINTS", service_url(job, "etcd", "http", kEtcdPort)}};
-  // Dynamo connects to NATS whenever it is named, so in schema 2 it is named only if it is there.
+  // Dynamo connects to NATS whenever this variable is set. So schema 2 sets it only if the job runs NATS.
   if (job.recipe.conventions.names_absent_nats || job.recipe.find_service("nats"))
     env["NATS_SERVER"] = service_url(job, "nats", "nats", kNatsPort);
   return env;

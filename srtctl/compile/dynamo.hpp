@@ -9,7 +9,7 @@ namespace srtctl::compile {
 /// `ETCD_ENDPOINTS` and `NATS_SERVER`.
 TextMap discovery_environment(const Job& job);
 
-/// Those, the planes and tracing. `component` is a role or "frontend".
+/// The discovery variables, and those for Dynamo's planes and for tracing. `component` is a role or "frontend".
 TextMap dynamo_environment(const Job& job, std::string_view component);
 
 void add_setup_script(const Job& job, plan::Step& step);
@@ -17,7 +17,7 @@ void add_setup_script(const Job& job, plan::Step& step);
 /// Does nothing unless the job installs Dynamo.
 void add_dynamo_install(const Job& job, plan::Step& step);
 
-/// Warns of a Dynamo that would look for a NATS which the job does not start.
+/// Warns if Dynamo would look for NATS in a job that does not start NATS.
 void lint_event_plane(Job& job);
 
 }  // namespace srtctl::compile

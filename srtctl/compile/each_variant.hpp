@@ -6,7 +6,7 @@
 
 namespace srtctl::compile {
 
-/// Is given each variant that has a plan, and the name of its file.
+/// Called with each variant that has a plan, and with the name of the variant's file.
 using PlanTaker = std::function<void(const std::string& file, const Variant&)>;
 
 /// Like compile(), but each plan goes to `take` as soon as it is made, and the result keeps none. With an empty `take`

@@ -17,7 +17,7 @@ void describe_site(Job& job) {
   site.preflight = cluster.preflight;
   site.container_runtime = cluster.runtime();
   site.container_timeout_s = Seconds(cluster.container_start_timeout_seconds);
-  // Staging reads the weights by itself.
+  // A staged model needs no read-ahead, because staging reads the weights anyway.
   const bool has_weights_to_read = !job.model.is_remote && job.model.staged.empty();
   site.read_ahead =
       enum_named<plan::ReadAhead>(has_weights_to_read ? cluster.read_weights_ahead : "never").value_or(site.read_ahead);
@@ -41,7 +41,7 @@ void describe_site(Job& job) {
   }
 }
 
-/// Under schema 1's names, which scripts read.
+/// The facts have schema 1's names, because scripts read those.
 Json resource_facts(const recipe::Recipe& recipe) {
   Json::Object facts{{"gpu_type", recipe.resources.gpu_type}, {"gpus_per_node", recipe.gpus_per_node()}};
   for (const recipe::Role* role : recipe.roles.all()) {

@@ -4,7 +4,7 @@
 
 namespace srtctl::compile {
 
-/// The parts of a plan that launch nothing: its name, the site, and what results are labelled with.
+/// Adds the parts of a plan that launch nothing: its name, the site, and the labels of its results.
 void describe_job(Job& job);
 
 }  // namespace srtctl::compile

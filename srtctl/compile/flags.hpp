@@ -8,15 +8,15 @@ namespace srtctl::compile {
 /// How a mapping becomes flags. In every style `true` is a bare flag, and `false` and null give nothing.
 struct FlagStyle {
   bool dashes = true;          // `_` in a key becomes `-`.
-  bool sorted = true;          // Else in the file's order.
-  bool repeats_lists = false;  // The flag again for each item, not once before them all.
+  bool sorted = true;          // If false, the flags keep the file's order.
+  bool repeats_lists = false;  // Repeat the flag for each item of a list.
 };
 
 constexpr FlagStyle kEngineFlags;
 constexpr FlagStyle kFlagsAsWritten{.dashes = false, .sorted = false};
 constexpr FlagStyle kRouterFlags{.sorted = false, .repeats_lists = true};
 
-/// A value as one word: a fraction in its shortest form, a collection as JSON.
+/// Formats a value as one word. A fraction gets its shortest form, and a collection becomes JSON.
 std::string word_of(const yaml::Node& value);
 
 void append_flags(Words& argv, const yaml::Node& args, FlagStyle style,

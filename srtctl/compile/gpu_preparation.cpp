@@ -35,7 +35,7 @@ class GpuProfileSteps {
  public:
   GpuProfileSteps(Job& job, const cluster::GpuProfile& profile) : job_(job), profile_(profile) {}
 
-  /// Gives the steps after which the settings hold.
+  /// Returns the steps after which the profile's settings are in force.
   Words add(const Words& after) {
     plan::Step apply = checking_step("applied", plan::Stage::prepare);
     apply.after = after;
@@ -87,7 +87,8 @@ class GpuProfileSteps {
 
   /// Slurm sets the clock as a step starts, and puts it back as the step ends.
   void leave_clock_to_slurm(plan::Step& trial) {
-    // Slurm gives NVML both clocks at once, and NVML sets neither if the memory's is left out.
+    // Name the memory clock too. Slurm passes both clocks to NVML at once, and NVML sets neither if the memory clock is
+    // missing.
     const std::string clock = fmt::format("{},memory=high", *profile_.sm_clock_mhz);
     trial.srun_options["gpu-freq"] = clock;
     for (plan::Step& step : job_.plan.steps) {

@@ -4,7 +4,7 @@
 
 namespace srtctl::compile {
 
-/// Adds the steps of the recipe's GPU profile and of the start-up probe. Call it once all other steps are there.
+/// Adds the steps for the recipe's GPU profile and for the GPU probe. Call this once all other steps have been added.
 void add_gpu_preparation(Job& job);
 
 }  // namespace srtctl::compile

@@ -12,7 +12,7 @@ struct ModelLocation {
   std::string source;  // A folder on the host, or a Hugging Face id.
   bool is_remote = false;
   std::string basename;
-  std::string path;    // For steps: the `path` of `/model`, or the id.
+  std::string path;    // What steps are given: the job's path for `/model`, or the Hugging Face id.
   std::string staged;  // The copy on each worker node, if there is one.
 
   const std::string& for_workers() const { return staged.empty() ? path : staged; }
@@ -24,13 +24,13 @@ struct Job {
 
   const recipe::Recipe& recipe;
   const Settings& settings;
-  Diagnostics& diagnostics;  // An error here means that the plan is not whole.
-  Diagnostics& lints;        // The recipe can silence these, errors too.
+  Diagnostics& diagnostics;  // An error here means that the plan is incomplete.
+  Diagnostics& lints;        // The recipe can silence these findings, even the errors.
   Layout layout;
   plan::Plan plan;
 
-  TextMap environment;  // The recipe's, with what `dynamo` adds.
-  TextMap variables;    // What `$NAME` sees: the submitter's environment under the job's.
+  TextMap environment;  // The recipe's variables, and those that `dynamo` adds.
+  TextMap variables;    // The values for `$NAME`. The job's variables override the submitter's.
   inferencex::Workflow workflow;
   ModelLocation model;
   std::string served_model;
@@ -48,27 +48,29 @@ struct Job {
   }
 
   bool has_containers() const { return settings.cluster.runtime() != plan::ContainerRuntime::none; }
-  /// What steps call a file in one of the job's mounts. Without containers that is a reference, which becomes the
-  /// host's path once the steps' mounts are known.
+  /// The path by which steps reach a file in one of the job's mounts. Without containers this is a reference, which
+  /// becomes the host's path once the steps' mounts are known.
   std::string path(std::string container_path) const;
-  /// The same for a script from `launchers/container/`.
+  /// Like path(), for a script from `launchers/container/`.
   std::string script(std::string_view name) const;
 
   /// Reads the files of the workflow's workspace.
   inferencex::ReadProjectFile workspace_files() const;
 
-  /// `text` with its variables expanded. One that is not set is reported at `place`.
+  /// Expands the variables in `text`. A variable that is not set is reported at `place`.
   std::string expand(std::string_view text, Span place);
-  /// The image as pyxis takes it; a file is noted as a required path. Empty without containers.
+  /// Returns the image's name as pyxis wants it, or an empty text without containers. An image file is also noted as a
+  /// required path.
   std::string use_image(const std::string& given, Span place);
   void require_path(const std::string& host_path, std::string purpose, std::string help);
 
   /// A step of one task in the job's image, with its mounts, preamble and environment.
   plan::Step container_step(std::string name, plan::StepKind kind, std::string role, int node) const;
-  /// Adds `step` with one task on each of `nodes`, split in two if they lie in two groups. Gives the names.
+  /// Adds `step` with one task on each of `nodes`, and returns the new steps' names. The step is split in two if the
+  /// nodes lie in two heterogeneous groups.
   Words add_on_each(plan::Step step, const std::vector<int>& nodes);
   plan::Step& add(plan::Step step) { return plan.steps.emplace_back(std::move(step)); }
-  /// Writes `content` below the logs as JSON or YAML, by its name. Gives its `path`.
+  /// Adds a file below the logs, as JSON or YAML according to its `name`. Returns the file's path().
   std::string add_file(const std::string& name, yaml::Node content);
 
   plan::Probe tcp_probe(int node, int port) const;

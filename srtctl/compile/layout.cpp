@@ -85,7 +85,7 @@ class Packer {
     return slots;
   }
 
-  /// Leaves a partly used node, if there is another.
+  /// Moves on from a partly used node, if another node is left.
   void prefer_fresh_node() {
     if (position_ + 1 < nodes_.size()) leave_node();
   }
@@ -99,7 +99,7 @@ class Packer {
     return shares && shares(recipe_) && gpus > per_node_ && gpus % per_node_ != 0;
   }
 
-  /// Whole nodes come first, since TRT-LLM takes a rank's GPU from its number.
+  /// Whole nodes come first, because TRT-LLM derives a rank's GPU from the rank's number.
   std::vector<Slot> take_in_a_row(int gpus) {
     const int part = gpus % per_node_;
     if (per_node_ - offset_ != part) leave_node();
@@ -132,7 +132,7 @@ class Packer {
 struct Packing {
   std::vector<Worker> workers;
   const recipe::Role* misfit = nullptr;  // The first role that ran out of nodes.
-  int fitted = 0;                        // Its workers that did fit.
+  int fitted = 0;                        // How many workers of that role did fit.
 };
 
 Packing pack(const recipe::Recipe& recipe, const Layout& layout, bool decode_on_fresh_node) {

@@ -1,6 +1,6 @@
 #pragma once
 
-// Which nodes a job has, and which of them and of their GPUs each worker gets. A node is its position in the
+// Decides which nodes a job has, and which nodes and GPUs each worker gets. A node is identified by its position in the
 // allocation.
 
 #include <optional>
@@ -16,10 +16,10 @@ struct Slot {
   std::vector<int> gpus;
 };
 
-/// One launched piece of a worker. A port that it does not have is 0.
+/// One process of a worker. A port that the process does not have is 0.
 struct Process : Slot {
-  int rank = 0;    // Within its worker.
-  int number = 0;  // Over the whole job.
+  int rank = 0;    // Counted within the worker.
+  int number = 0;  // Counted over the whole job.
   int sys = 0;
   int http = 0;
   int bootstrap = 0;
@@ -42,9 +42,9 @@ struct Worker {
 
 struct Layout {
   int node_count = 0;
-  int first_group_size = 0;  // Of a heterogeneous job; else 0.
+  int first_group_size = 0;  // The nodes in a heterogeneous job's first group. 0 for any other job.
   std::vector<int> worker_nodes;
-  OrderedMap<std::vector<int>> pools;  // By the name of the service that reserved them.
+  OrderedMap<std::vector<int>> pools;  // The nodes of each service's pool, by the service's name.
   int head = 0;
   int infra = 0;
   int client = 0;
@@ -60,7 +60,7 @@ struct Layout {
 
 int gpus_per_worker(const recipe::Recipe& recipe, const recipe::Role& role);
 
-/// Nothing, and an error, if the workers do not fit.
+/// Reports an error and returns nothing if the workers do not fit.
 std::optional<Layout> lay_out(const recipe::Recipe& recipe, Diagnostics& diagnostics);
 
 }  // namespace srtctl::compile

@@ -24,7 +24,7 @@ void keep_step_on(plan::Step& step, const std::string& address) {
   }
   for (auto& [name, value] : step.env) value = with_one_address(value, address);
 
-  // These listen everywhere unless they are told otherwise.
+  // These programs listen on all addresses unless they are given one.
   if (step.role == "nats") append(step.argv, {"--addr", address});
   if (has(step.argv, "--prometheus-port")) append(step.argv, {"--prometheus-host", address});
   if (step.kind != plan::StepKind::worker && step.kind != plan::StepKind::frontend) return;

@@ -4,8 +4,8 @@
 
 namespace srtctl::compile {
 
-/// Tells each program to listen on its node's address alone, in place of all addresses. On a user's own machine, where
-/// that is a loopback address, the job is then closed to the network.
+/// Tells each program to listen only on its node's address, and not on all addresses. Under `srtctl run` that is a
+/// loopback address, so the job is closed to the network.
 void keep_on_loopback(plan::Plan& plan);
 
 }  // namespace srtctl::compile

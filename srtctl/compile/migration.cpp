@@ -27,7 +27,7 @@ TextMap texts_of(const Json& object) {
   return texts;
 }
 
-/// Names only: values may be secrets, and differ from node to node.
+/// Only the names are reported, because values may be secrets and differ from node to node.
 void compare_maps(const std::string& subject, const TextMap& before, const TextMap& after, Words& lines) {
   for (const auto& [name, value] : after) {
     const std::string* old = before.find(name);

@@ -82,7 +82,8 @@ class MountList {
   /// pyxis passes each mount through a double-quoted string of a shell. Apptainer splits its list of mounts as CSV.
   std::string_view unmountable_characters() const {
     if (runtime() != plan::ContainerRuntime::pyxis) return job_.has_containers() ? "\"\\\n" : "";
-    // Else `$` may begin a variable that will have a value at the launch, or that has been reported as unset.
+    // Until all variables are expanded, `$` is allowed. It may begin a variable that will have a value at launch, or
+    // that has been reported as unset already.
     const bool is_expanded = job_.settings.purpose == Purpose::launch && !job_.diagnostics.has_errors();
     return is_expanded ? "$`\"'\\\n" : "`\"'\\\n";
   }
@@ -91,7 +92,7 @@ class MountList {
     const std::size_t at = mount.find_first_of(unmountable_characters());
     if (at == std::string::npos) return;
     const TextMap names{{"$", "`$`"}, {"\\", "backslash"}, {"\n", "line break"}};
-    // A simulated job mounts nothing.
+    // This is only a warning if the job may be simulated, because a simulated job mounts nothing.
     const Severity severity = job_.settings.purpose == Purpose::inspect ? Severity::warning : Severity::error;
     job_.diagnostics
         .add(severity, place, "bad-mount",
@@ -116,7 +117,7 @@ std::vector<plan::Mount> job_mounts(Job& job) {
   list.add({job.plan.job_directory + "/runtime", std::string(plan::kRuntimeMount)}, {});
   if (!job.model.is_remote) list.add({job.model.source, "/model"}, job.recipe.at("model.path"));
   if (!job.model.staged.empty()) {
-    // The folder itself may not exist yet.
+    // Mount a parent folder, because the staged folder may not exist yet.
     const std::string parent = path_from(job.model.staged, "../..");
     const std::string shared = parent == "/" ? path_from(job.model.staged, "..") : parent;
     list.add({shared, shared}, job.recipe.at("model.stage_dir"));

@@ -4,10 +4,10 @@
 
 namespace srtctl::compile {
 
-/// The mounts that all containers share. Of two on one path the later counts.
+/// The mounts that all containers share. If two mounts have the same target, the later one counts.
 std::vector<plan::Mount> job_mounts(Job& job);
 
-/// The path on the host of one in a container, if it lies in a mount.
+/// The host's path for `container_path`, if that path lies in a mount.
 std::optional<std::string> host_path_of(const Job& job, std::string_view container_path);
 
 }  // namespace srtctl::compile

@@ -14,7 +14,7 @@ constexpr int kMooncakeMetadataPort = 8701;
 constexpr int kMooncakeMetricsPort = 8702;
 constexpr int kLmcachePort = 8750;
 constexpr int kLmcacheHttpPort = 8751;
-constexpr int kLlmdSidecarOffset = 1;  // From its worker's HTTP port.
+constexpr int kLlmdSidecarOffset = 1;  // Added to the worker's HTTP port.
 constexpr int kRouterMetricsPort = 29000;
 constexpr int kMoriioDiscoveryPort = 36367;
 
@@ -22,14 +22,14 @@ constexpr int kFirstSystemPort = 7500;
 constexpr int kFirstKvPort = 5200;
 constexpr int kFirstRpcPort = 8400;
 
-/// Hands out the workers' ports. Some ranges count over the whole job, others on each node.
+/// Hands out the workers' ports. Some ranges are counted over the whole job, and others separately on each node.
 class Ports {
  public:
   int next_process() { return processes_++; }
   int http(int node) { return 6100 + 32 * http_[node]++; }
   int bootstrap(int node) { return 7200 + bootstrap_[node]++; }
   int rpc(int node) { return kFirstRpcPort + rpc_[node]++; }
-  // The first of a block of `count`.
+  // Returns the first port of a block of `count` ports.
   int kv(int count = 1) { return kFirstKvPort + (kv_ += count) - count; }
   int nixl(int count = 1) { return 5400 + (nixl_ += count) - count; }
 

@@ -34,7 +34,7 @@ plan::Step model_task(const Job& job, const std::string& name, const Words& afte
   return step;
 }
 
-/// Workers that each download into one cache would wait on each other's locks.
+/// The model is downloaded once, because workers that all download into one cache would wait for each other's locks.
 void add_download(Job& job, const Words& after) {
   TextMap variables;
   for (const recipe::Role* role : job.recipe.roles.all()) {

@@ -4,7 +4,8 @@
 
 namespace srtctl::compile {
 
-/// What is done before anything serves, and undone at the end: host commands, the model's download and its staging.
+/// Adds the steps that run before any server starts, and the steps that undo them: host commands, the model's download
+/// and its staging.
 void add_preparation(Job& job);
 
 }  // namespace srtctl::compile

@@ -15,7 +15,8 @@ void listen_on(const Job& job, plan::Step& step, int node, std::string_view purp
   step.ready.push_back(job.tcp_probe(node, port));
 }
 
-/// The program from `/configs` if it is there, with a data folder of its own as the value of its first flag.
+/// Builds a command that runs `program`, from `/configs` if it is there. The program gets a fresh data folder as the
+/// value of its first flag.
 Words with_fresh_data(const Job& job, const std::string& program, Words words) {
   words.insert(words.begin(), {"bash", job.script("start-with-fresh-data.sh"), job.path("/configs"), program});
   return words;
@@ -39,7 +40,7 @@ void describe_nats(Job& job, const Service& service, plan::Step& step, int node)
   Words words{"--store_dir", "--jetstream", "--port", std::to_string(kNatsPort)};
   if (const auto mebibytes = service.options.max_payload_mb) {
     step.params.set("max_payload_mb", *mebibytes);
-    // NATS refuses to start with a payload above its limit on pending bytes, 64 MiB.
+    // NATS refuses to start if its payload limit exceeds its limit on pending bytes, which is 64 MiB by default.
     job.plan.file_texts["nats.conf"] =
         fmt::format("max_payload: {}\nmax_pending: {}\n", *mebibytes * kMebibyte, std::max(*mebibytes, 64) * kMebibyte);
     append(words, {"--config", job.path("/logs/nats.conf")});

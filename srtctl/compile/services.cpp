@@ -201,7 +201,7 @@ std::vector<int> nodes_of(const Job& job, const recipe::Service& service) {
 Words add_services(Job& job, std::string_view phase, const Words& after) {
   Words names;
   Words awaited = after;
-  // A Mooncake store needs its master, wherever that stands in the list.
+  // Infrastructure starts first, because a Mooncake store needs its master wherever the master stands in the list.
   for (const bool infrastructure : {true, false}) {
     for (const recipe::Service& service : job.recipe.services) {
       const std::string_view start = service.start.empty() ? type_of(service).start : service.start;
@@ -210,7 +210,7 @@ Words add_services(Job& job, std::string_view phase, const Words& after) {
       if (!service.is_launched()) continue;
       const std::size_t earlier = names.size();
       add_service(job, service, awaited, names);
-      // If a service has a readiness probe, the services after it in the list wait for it.
+      // If a service has a readiness check, the services after it in the list wait for it.
       if (!infrastructure && service.readiness)
         awaited.insert(awaited.end(), names.begin() + static_cast<std::ptrdiff_t>(earlier), names.end());
     }

@@ -12,16 +12,17 @@ Words add_services(Job& job, std::string_view phase, const Words& after);
 /// The nodes that a service runs on.
 std::vector<int> nodes_of(const Job& job, const recipe::Service& service);
 
-/// Where clients find the Mooncake master.
+/// The variables that tell clients where the Mooncake master is.
 TextMap mooncake_environment(const Job& job, const recipe::Service& master);
 
-/// What a type of service is, unless the recipe says otherwise.
+/// The defaults of one type of service.
 struct ServiceType {
   std::string_view name;
   std::string_view placement;
   std::string_view start;
   bool critical = false;
-  /// Gives the step its default command, its ports and its probes. `step.index` counts the service's instances.
+  /// Gives the step its default command, its ports and its readiness checks. `step.index` counts the service's
+  /// instances.
   void (*describe)(Job& job, const recipe::Service& service, plan::Step& step, int node) = nullptr;
 };
 

@@ -1,7 +1,7 @@
 #pragma once
 
-// The versions that a recipe reveals, in the names of its images, in `dynamo` or in `identity`. srtctl passes flags
-// that older engines refuse, and warns of that before a job is spent on it.
+// Finds the versions that a recipe reveals in the names of its images, in `dynamo` or in `identity`. Older engines
+// refuse some flags that srtctl passes, so srtctl warns before a job is wasted.
 
 #include <array>
 
@@ -18,10 +18,10 @@ struct Version {
   Span place;       // Where the recipe reveals it.
 };
 
-/// The first version that has something.
+/// The first version that has some feature.
 struct Since {
   Release release;
-  int nightly = 0;  // The first date on which a nightly build of that release had it.
+  int nightly = 0;  // The date of the first nightly build of that release that had the feature.
 };
 
 /// The version in the tag of the role's image, if one of `names` stands before it.
@@ -34,7 +34,7 @@ std::optional<Version> stated_version(const Job& job, std::string_view product, 
 /// The Dynamo that is installed for the role's workers, else the one that their image has.
 std::optional<Version> dynamo_version(const Job& job, const recipe::Role& role);
 
-/// Warns if `version` is known and too old. `problem` follows its name: "has no `--flag`".
+/// Warns if `version` is known and too old. In the message, `problem` follows the product's name: "has no `--flag`".
 void warn_if_older(Job& job, const std::optional<Version>& version, Since since, std::string_view problem,
                    std::string_view remedy);
 

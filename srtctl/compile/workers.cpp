@@ -24,7 +24,7 @@ std::string served_model_name(const Job& job) {
   return main.serves_model_under_its_path ? job.model.for_workers() : job.model.basename;
 }
 
-/// `{node}` and `{node_id}` are filled in, and doubled braces become single. JSON is left alone.
+/// Fills in `{node}` and `{node_id}`, and turns doubled braces into single braces. JSON is left alone.
 std::string fill_node_template(const Launch& launch, const std::string& value) {
   if (value.find_first_of("{}") == std::string::npos || contains(value, "{\"")) return value;
   const auto& nodes = launch.job.layout.worker_nodes;
@@ -157,7 +157,7 @@ void make_awaitable(const Job& job, plan::Step& step) {
                  .path = health_path_of(job.recipe.engine_of(*role))}};
 }
 
-/// Workers that load at once on one node can run it out of memory.
+/// Staggers the workers' starts, because workers that load at once can exhaust their node's memory.
 void stagger_starts(Job& job, std::size_t batch) {
   OrderedMap<std::vector<plan::Step*>> by_node;
   for (plan::Step& step : job.plan.steps) {

@@ -12,15 +12,15 @@ namespace srtctl::job {
 class ActivityWatch {
  public:
   struct Reading {
-    std::optional<double> requests;  // Nothing if no page has any of the plan's gauges.
-    double prompt_tokens = 0;        // Since the start, so a request that came and went between two readings shows.
+    std::optional<double> requests;  // Absent if no metrics page has any of the plan's gauges.
+    double prompt_tokens = 0;  // A running total, so it also reveals a request that came and went between two readings.
     std::vector<record::EngineLoad> roles;
   };
   using OnReading = std::function<void(const Reading&)>;
 
   explicit ActivityWatch(const Context& context) : context_(context), timer_(context.loop) {}
 
-  /// Calls `on_reading` once, after `delay`. An earlier question that is still open is forgotten.
+  /// Reads the metrics after `delay`, and calls `on_reading` once. An earlier call that is still open is forgotten.
   void ask(Seconds delay, OnReading on_reading);
   void forget();
 
@@ -37,7 +37,7 @@ class ActivityWatch {
 
   const Context& context_;
   Timer timer_;
-  std::shared_ptr<Question> question_;  // Requests cannot be recalled, so they hold it weakly.
+  std::shared_ptr<Question> question_;  // HTTP requests cannot be cancelled, so they hold only a weak pointer to this.
 };
 
 }  // namespace srtctl::job

@@ -10,7 +10,8 @@ constexpr Seconds kDrainPoll{0.25};
 /// Engines drop a request when its connection closes, but SGLang refreshes its gauges only every 30 s when idle.
 constexpr Seconds kDrainLimit{120};
 constexpr int kLooksForAHang = 20;
-/// Seldom enough not to disturb a worker. Simulated points are a hundred times as short.
+/// The period is long enough not to disturb a worker. A simulated point is a hundred times as short, so it needs a
+/// shorter period.
 constexpr Seconds kEngineLoadPeriod{2};
 constexpr Seconds kSimulatedEngineLoadPeriod{0.05};
 constexpr int kTriesForEngineLoad = 10;
@@ -25,7 +26,7 @@ void BenchmarkQueue::begin() {
   start_next();
 }
 
-/// Workers that publish no such metrics are soon left alone.
+/// If the workers publish no such metrics, the job stops asking after a few tries.
 void BenchmarkQueue::record_engine_load(int tries_left) {
   if (tries_left == 0) return;
   engine_load_.ask(context_.plan.simulated ? kSimulatedEngineLoadPeriod : kEngineLoadPeriod,
@@ -43,7 +44,7 @@ bool BenchmarkQueue::handle_fault(const plan::Step& step, const record::Cause& c
   if (owner == benchmarks.end()) return false;
   blame(*owner, diagnose(cause, context_.plan, context_.directory));
   steps_.run_of(step.name).stop();
-  // No model need be loaded for a list of which nothing can run.
+  // If every benchmark has failed in its set-up, there is no reason to go on loading the model.
   if (context_.journal.phase() == record::Phase::startup && faults_.size() == benchmarks.size()) context_.fail(cause);
   return true;
 }
@@ -65,7 +66,7 @@ void BenchmarkQueue::record_end(const plan::Benchmark& benchmark) {
 
 void BenchmarkQueue::start_next() {
   const std::vector<plan::Benchmark>& benchmarks = context_.plan.benchmarks;
-  // These failed as they were set up.
+  // Skip the benchmarks that have failed in their set-up.
   while (next_ < benchmarks.size() && faults_.contains(benchmarks[next_].name)) record_end(benchmarks[next_++]);
   if (next_ == benchmarks.size()) return on_done_();
   running_ = &benchmarks[next_++];
@@ -80,7 +81,7 @@ void BenchmarkQueue::update() {
   const plan::Benchmark& ended = *std::exchange(running_, nullptr);
   activity_.forget();
   record_end(ended);
-  // After a failure it must be known whether the server is dying, since that would be the real cause.
+  // Check the server after a failure too, even if no benchmark follows. A dying server would be the real cause.
   const bool server_is_needed = next_ < context_.plan.benchmarks.size() || faults_.contains(ended.name);
   if (!ended.is_listed || !server_is_needed) return start_next();
   deadline_.after(kDrainLimit, [this, &ended] {
@@ -90,7 +91,7 @@ void BenchmarkQueue::update() {
   next_ < context_.plan.benchmarks.size() ? drain() : prove_server();
 }
 
-/// A client may rightly be silent for hours, so it hangs only if the server is known to be idle too.
+/// A healthy client may be silent for hours. So a client counts as hung only if the server is known to be idle too.
 void BenchmarkQueue::watch_for_hang() {
   activity_.ask(running_->idle_limit_s / kLooksForAHang, [this](const ActivityWatch::Reading& server) {
     StepRun& run = steps_.run_of(running_->step);

@@ -7,20 +7,20 @@
 
 namespace srtctl::job {
 
-/// Runs a job's benchmarks one after another on its one loaded server. A listed benchmark that fails or hangs costs
-/// the others nothing, for as long as the server answers.
+/// Runs a job's benchmarks one after another on its server. If a listed benchmark fails or hangs, the others still run,
+/// for as long as the server answers.
 class BenchmarkQueue {
  public:
   /// `on_done` is called once every benchmark has had its turn.
   BenchmarkQueue(const Context& context, StepGraph& steps, Callback on_done);
 
-  /// The server is healthy.
+  /// Starts the first benchmark. Call this once the server is healthy.
   void begin();
   /// The job is ending, so no further benchmark is started.
   void stop();
   /// To be called whenever a step's state has changed.
   void update();
-  /// True if `step` belongs to a listed benchmark, whose fault it then is.
+  /// Returns true if `step` belongs to a listed benchmark. The fault then fails only that benchmark.
   bool handle_fault(const plan::Step& step, const record::Cause& cause);
 
  private:
@@ -39,7 +39,7 @@ class BenchmarkQueue {
   std::size_t next_ = 0;
   const plan::Benchmark* running_ = nullptr;
   std::map<std::string, record::Cause> faults_;  // By benchmark.
-  Instant active_at_;                            // When the running client, or the server, last did anything.
+  Instant active_at_;                            // When the running client or the server last showed any activity.
   std::string log_end_;
   ActivityWatch activity_;
   ActivityWatch engine_load_{context_};

@@ -9,7 +9,7 @@
 
 namespace srtctl::job {
 
-/// What every part of a running job works with. The supervisor owns all of it, and outlives them.
+/// What every part of a running job works with. The supervisor owns all these objects, and outlives the parts.
 struct Context {
   EventLoop& loop;
   launch::Launcher& launcher;

@@ -13,7 +13,7 @@ namespace srtctl::job {
 namespace {
 
 constexpr std::size_t kShortLogEnd = kMebibyte / 4;
-/// After its engine's error, a server prints a traceback for each request that it held.
+/// The limit is large because a server whose engine has failed prints a traceback for each request that it held.
 constexpr std::size_t kLongLogEnd = 16 * kMebibyte;
 constexpr std::size_t kLinesQuoted = 15;
 constexpr std::size_t kLongestQuote = 500;
@@ -24,7 +24,7 @@ struct LogEnd {
   std::vector<LogLine> lines;
 };
 
-/// Reads back to where the step still did its work.
+/// Reads the end of a log, far enough back to include the step's last normal work.
 LogEnd read_log_end(const record::JobDirectory& job, const std::string& name, const std::string& node) {
   const Path file = job.logs() / name;
   for (std::size_t length = kShortLogEnd;; length *= 8) {
@@ -41,8 +41,8 @@ std::string shortened(const std::string& line) {
   return line.size() <= kLongestQuote ? line : printable(line.substr(0, kLongestQuote)) + "...";
 }
 
-/// The logs of the workers, frontends and services, with their nodes. The one that stopped growing first is at the
-/// front.
+/// Lists the logs of the workers, frontends and services, with their nodes. The log that stopped growing first comes
+/// first.
 std::vector<std::pair<std::string, std::string>> server_logs(const plan::Plan& plan, const record::JobDirectory& job) {
   std::multimap<std::filesystem::file_time_type, std::pair<std::string, std::string>> timed;
   std::set<std::string> names;
@@ -92,7 +92,7 @@ void explain_container_failure(const LogEnd& log, const plan::Plan& plan, record
   cause.evidence = shortened(reason.empty() ? find_root_cause(log.lines, {}).evidence : reason);
 }
 
-/// Whether the fault is that requests or probes got no good answer, so that any server may be behind it.
+/// Whether the fault only says that requests or health checks got no good answer. Any server may then be the cause.
 bool is_seen_from_outside(const record::FaultKind& kind) {
   using enum record::Fault;
   return has(
@@ -105,7 +105,7 @@ struct Suspect {
   Finding finding;
 };
 
-/// The server whose log explains the failure better than `own` does.
+/// Finds a server whose log explains the failure better than `own` does.
 std::optional<Suspect> search_other_logs(const record::Cause& cause, const Finding& own, const plan::Plan& plan,
                                          const record::JobDirectory& job) {
   const bool requests_failed =

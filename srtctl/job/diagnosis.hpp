@@ -6,11 +6,12 @@
 
 namespace srtctl::job {
 
-/// Completes `cause` from the job's logs: the line that explains it, the kind of fault, whether a retry can help, and
-/// the end of the log. Logs explain a failure; they never make one.
+/// Completes `cause` from the job's logs. It adds the line that explains the failure, the kind of fault, whether a
+/// retry can help, and the end of the log. Logs only explain a failure. They never cause one.
 record::Cause diagnose(record::Cause cause, const plan::Plan& plan, const record::JobDirectory& job);
 
-/// Slurm tells of a kill for lack of memory only when the whole step has ended, which may be after the diagnosis.
+/// Adds Slurm's report of an out-of-memory kill to `cause`. Slurm prints that report only when the whole step has
+/// ended, which may be after the diagnosis.
 void add_slurms_last_words(record::Cause& cause, const plan::Plan& plan, const record::JobDirectory& job);
 
 /// Whether the step's log shows that one of its processes has crashed.

@@ -13,9 +13,10 @@
 namespace srtctl::job {
 namespace {
 
-/// After Slurm's SIGTERM its SIGKILL is on the way, so the records are written by then whatever still runs.
+/// Slurm's SIGKILL follows its SIGTERM. So this long after SIGTERM the records are written, even if steps still run.
 constexpr Seconds kHurriedShutdown{2.5};
-/// A cancel reaches the steps and us at once, and a step's end may be the first that we hear of it.
+/// A cancel reaches the steps and the supervisor together, and the supervisor may see a step end first. So a cancel
+/// that comes within this time of a step's exit replaces that exit as the cause.
 constexpr Seconds kSameMoment{1};
 /// Slurm's warning of the time limit may come this much sooner than it was asked for.
 constexpr Seconds kEarliestWarning{90};
@@ -44,11 +45,11 @@ void Ending::check(const Result<>& written) {
 void Ending::fail(record::Cause cause) {
   const auto is_benchmarks = [this](const record::Cause& of) {
     const plan::Step* step = context_.plan.find_step(of.step);
-    // Its container may fail while the servers still load.
+    // A failure of the client's container while the servers still load is not a failure of the benchmark.
     return step && step->stage == plan::Stage::measure && context_.journal.phase() > record::Phase::startup;
   };
   const bool is_an_exit = cause.kind.empty() || cause.kind == record::Fault::container_start;
-  // A step's last task reports again what its first one has.
+  // Ignore a second exit of the same step. Its last task only repeats what its first task has reported.
   if (decided_ || (is_an_exit && verdict_.cause && verdict_.cause->step == cause.step)) return;
   if (is_an_exit && !slurm_state_in_log(context_.directory, context_.plan.job_id).empty()) {
     return decision_.after({}, [this] { on_signal(SIGTERM); });
@@ -79,12 +80,13 @@ void Ending::on_signal(int signal) {
     interrupt(state.empty() ? "CANCELLED" : state);
   if (inquest_) decide(record::Status::failed);
   callbacks_.on_told_to_end();
-  // Slurm follows its own signal with SIGKILL. SIGUSR2 comes from the user's terminal, in their allocation.
+  // Hurry, because Slurm follows its own signal with SIGKILL. SIGUSR2 is no such signal: it comes from the user's
+  // terminal, under `apply --here`.
   if (!is_local && signal != SIGUSR2) hurry_.after(kHurriedShutdown, callbacks_.on_out_of_time);
 }
 
 void Ending::on_time_warning() {
-  // The time until the warning was due may finish a point.
+  // If Slurm's warning came early, wait until it was due. That time may be enough to finish a point.
   const Seconds early = context_.plan.time_limit_s - launch::warning_lead(context_.plan) - since(started_);
   time_limit_.after(early < kEarliestWarning ? early : Seconds(0), [this] {
     if (!is_near()) interrupt("TIMEOUT");
@@ -114,7 +116,7 @@ void Ending::decide(record::Status status) {
   verdict_.status = status;
   if (inquest_ && inquest_->finding()) verdict_.cause = inquest_->finding();
   inquest_.reset();
-  // Now, since what the other steps log as they are stopped would bury the cause.
+  // Diagnose now, because the lines that other steps log as they are stopped would bury the cause.
   if (status == record::Status::failed) verdict_.cause = diagnose(*verdict_.cause, context_.plan, context_.directory);
   callbacks_.on_decided();
 }
@@ -148,7 +150,8 @@ void Ending::conclude_verdict(const power::Outcome* power) {
   for (const std::string_view line : split_lines(account)) log::keep(fmt::format("{}{}", kClosingMark, line));
 }
 
-/// A custom benchmark may go on after `srtctl window` has failed, and then ends well but has no points.
+/// A custom benchmark may go on after `srtctl window` has failed in an old image. It then exits with status 0, but has
+/// no points.
 void Ending::warn_of_old_image() {
   if (verdict_.cause && verdict_.cause->kind == record::Fault::old_glibc) return;
   for (const plan::Step& step : context_.plan.steps) {

@@ -8,13 +8,13 @@
 
 namespace srtctl::job {
 
-/// Decides how a job ends, among failures and signals that may come at once, and writes that down.
+/// Decides how a job ends, and writes its records. Several failures and signals may arrive at once.
 class Ending {
  public:
   struct Callbacks {
-    Callback on_decided;      // Called once: the job is to wind down.
-    Callback on_insisted;     // A second Ctrl-C.
-    Callback on_told_to_end;  // A cancel, or the time limit: nothing may delay the end now.
+    Callback on_decided;      // Called once, when the job must wind down.
+    Callback on_insisted;     // Called at a second Ctrl-C.
+    Callback on_told_to_end;  // Called at a cancel or at the time limit. Nothing may delay the end after that.
     Callback on_out_of_time;  // Slurm is about to kill the job, so the records cannot wait for the steps.
   };
 
@@ -26,12 +26,13 @@ class Ending {
   /// Fails the job if its own files cannot be written.
   void check(const Result<>& written);
 
-  /// Whether it has failed or is winding down.
+  /// Whether the job has failed, or is winding down.
   bool is_near() const { return decided_ || verdict_.cause; }
   bool was_signalled() const { return signalled_; }
   const record::Verdict& verdict() const { return verdict_; }
 
-  /// Writes lockfile, verdict, results and bundle. Called again, it keeps the verdict and bundles the later logs.
+  /// Writes the lock file, the verdict, the results and the bundle. A second call keeps the verdict, and bundles the
+  /// logs again.
   void write_records(const Provenance& provenance, const NodeWatch::Nodes& nodes, const power::Outcome* power);
 
  private:

@@ -17,7 +17,7 @@
 namespace srtctl::job {
 namespace {
 
-/// Each node's report, and the log of each step that was started there.
+/// The files that each node must have written: its report, and the log of each step that started there.
 std::vector<bundle::HostFile> expected_files(const plan::Plan& plan, const record::JobDirectory& job) {
   std::vector<bundle::HostFile> files;
   for (const record::Event& event : record::read_events(job)) {
@@ -56,7 +56,7 @@ std::string describe_power_faults(const results::Results& results) {
   return "the power package cannot be published: " + join(results.power_faults, "; ");
 }
 
-/// Why a job whose steps have all had their turn has failed even so. Of several causes, one that a retry may mend.
+/// Finds why a job has failed although all its steps have run. Of several causes, it prefers one that a retry may mend.
 std::optional<record::Cause> cause_in_results(const plan::Plan& plan, const results::Results& results) {
   std::vector<record::Cause> causes;
   for (const record::BenchmarkOutcome& outcome : results.benchmarks) {
@@ -69,7 +69,8 @@ std::optional<record::Cause> cause_in_results(const plan::Plan& plan, const resu
   return std::ranges::max(causes, {}, [](const record::Cause& cause) { return cause.retry != record::Retry::never; });
 }
 
-/// A recipe that shares a job is judged by its own benchmarks, so each that has ended badly needs a cause of its own.
+/// Gives each failed benchmark a cause of its own, because a recipe that shares a job is judged only by its own
+/// benchmarks.
 void explain_failed_benchmarks(const plan::Plan& plan, const std::vector<record::Event>& events,
                                results::Results& results) {
   for (record::BenchmarkOutcome& outcome : results.benchmarks) {
@@ -151,7 +152,7 @@ record::Verdict conclude(record::Verdict verdict, const plan::Plan& plan, const 
   if (!verdict.cause) return verdict;
 
   record::Cause& cause = *verdict.cause;
-  // Another job need only measure the rest.
+  // A retry can help, because it needs to measure only the missing points.
   if (verdict.status == record::Status::timeout && std::ranges::any_of(verdict.points, &record::Point::valid)) {
     cause.retry = record::Retry::as_is;
   }
@@ -171,7 +172,7 @@ Result<> write_results(const record::Verdict& verdict, const plan::Plan& plan, c
   also(results::write_rollups(plan, job, results));
   also(write_report(verdict, plan, job, results));
   if (verdict.status == record::Status::completed) also(inferencex::write_planned_power_artifacts(plan, job, results));
-  // Scripts that take only `logs/` expect these there.
+  // Some scripts collect only `logs/`, and expect these files there.
   const SecretMask mask(plan, job);
   for (const Path& file : list_folder(job.root)) {
     if (!job.is_recipe_copy(file) && file != job.batch_script() && file != job.metadata(plan.job_id)) continue;
@@ -187,7 +188,7 @@ Result<bundle::Manifest> write_bundle(const plan::Plan& plan, const record::JobD
   }
   const SecretMask mask(plan, job);
   contents.secrets = mask;
-  // An earlier release stored these with their secrets.
+  // Mask these files again, because an earlier release stored them with their secrets.
   for (const Path& entry : list_folder(job.root)) {
     if (job.is_recipe_copy(entry))
       contents.replacements[entry.filename().native()] = mask.apply_to_recipe(read_file(entry).value_or(""));
@@ -216,7 +217,7 @@ record::Verdict presumed_verdict(const plan::Plan& plan, const record::JobDirect
   if (verdict.status == record::Status::failed) {
     const std::string tail = read_tail(job.job_log(plan.job_id), 2048);
     if (!trim(tail).empty()) end.cause.evidence = split_lines(trim(tail)).back();
-    // Any other node's loss the supervisor would have lived to report.
+    // The supervisor reports a lost node itself. So if it left no verdict, its own node was the one that was lost.
     if (end.cause.retry == record::Retry::elsewhere && verdict.started_at > 0) {
       end.cause.node = plan.hosts.at(0).name;
       end.cause.summary = fmt::format("{}, on which the job was supervised, was lost", end.cause.node);

@@ -1,6 +1,7 @@
 #pragma once
 
-// What is written on every way out of a job. All of it works from the job directory, so it can be done afterwards too.
+// Writes a job's results and verdict, however the job ends. These functions need only the job directory, so they also
+// work after the supervisor is gone.
 
 #include "srtctl/bundle/manifest.hpp"
 #include "srtctl/plan/plan.hpp"
@@ -9,21 +10,22 @@
 
 namespace srtctl::job {
 
-/// Adds the job's facts and its points to `verdict`, fails it if a benchmark or a point has failed, and masks its
-/// secrets.
+/// Completes `verdict` with the job's facts and points, and masks its secrets. The verdict becomes a failure if a
+/// benchmark or a point has failed.
 record::Verdict conclude(record::Verdict verdict, const plan::Plan& plan, const record::JobDirectory& job,
                          results::Results& results);
 
-/// Writes the verdict first, then the rollups, the report and the copies in `logs/`. Goes on after a failure.
+/// Writes the verdict first, and then the rollups, the report and the copies in `logs/`. If one of them fails, the
+/// others are still written.
 Result<> write_results(const record::Verdict& verdict, const plan::Plan& plan, const record::JobDirectory& job,
                        const results::Results& results);
 
 Result<bundle::Manifest> write_bundle(const plan::Plan& plan, const record::JobDirectory& job, const Path& file);
 
-/// The plan with its secrets where this user may read them, else the masked one.
+/// Reads the plan with its secrets if this user may, and otherwise the masked plan.
 Result<plan::Plan> read_job_plan(const record::JobDirectory& job);
 
-/// How a job that left no verdict has ended, without its points. Nothing is written.
+/// Works out how a job that left no verdict has ended. The result has no points, and nothing is written.
 record::Verdict presumed_verdict(const plan::Plan& plan, const record::JobDirectory& job, std::string_view slurm_state);
 
 /// The verdict of a job that has ended. If its supervisor left none, every finished point is recovered and the results

@@ -31,7 +31,8 @@ Result<> fill_job_directory(const record::JobDirectory& draft, const Frozen& job
     return plan::resolve_text(dump_json(to_json(plan), {.compact = true}), job_id) + "\n";
   };
   const std::string plan_text = text_of(job.plan);
-  // Without secrets the two plans are one file. It is read-only, so that no edit of the visible one changes the job.
+  // Without secrets, `plan.json` and the plan that the job runs from are links to one file. That file is read-only, so
+  // that editing `plan.json` cannot change the job.
   TRY(create_file(draft.plan(), mask.is_empty() ? plan_text : text_of(mask.apply(job.plan)), 0444));
   if (!mask.is_empty() || ::link(draft.plan().c_str(), draft.frozen_plan().c_str()) != 0)
     TRY(create_file(draft.frozen_plan(), plan_text, 0600));

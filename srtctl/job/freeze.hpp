@@ -1,6 +1,7 @@
 #pragma once
 
-// Everything that a job runs from is written before it can start, so that no later edit or upgrade changes it.
+// Freezing a job means writing down everything that the job runs from, before it can start. No later edit or upgrade
+// then changes the job.
 
 #include "srtctl/compile/compile.hpp"
 #include "srtctl/job/secret_mask.hpp"
@@ -14,10 +15,10 @@ struct Frozen {
   std::string recipe_path;
   std::string source_yaml;    // The file as it was submitted.
   std::string resolved_yaml;  // The variant that runs.
-  std::string suffix;         // Of the variant's file name; empty if the file has no variants.
+  std::string suffix;         // The suffix of the variant's file name. Empty if the file has no variants.
   Words tags;
   Words overrides;       // The edits of the command line, as text.
-  TextMap member_yamls;  // Of a shared job: each member's recipe, by its id.
+  TextMap member_yamls;  // For a shared job, each member's recipe by the member's id.
 };
 
 /// The variant must have a plan.
@@ -34,27 +35,27 @@ SecretMask mask_of(const Frozen& job);
 /// `config.yaml` and, for a variant, its own file, with their masked texts.
 TextMap recipe_files(const Frozen& job, const SecretMask& mask);
 
-/// The cluster whose queue has a job. Several may share a file system, and each counts its job ids for itself.
+/// The cluster whose queue holds a job. Several clusters may share a file system, and each has its own job ids.
 struct Home {
   std::string cluster;     // Set if the job was sent to another cluster than the submitter's.
-  std::string controller;  // The identity of the submitter's.
+  std::string controller;  // The identity of the submitter's cluster.
 };
 BOOST_DESCRIBE_STRUCT(Home, (), (cluster, controller))
 
 /// How a job came to be submitted.
 struct Origin {
-  std::string script;           // The path that sbatch was given, by which the job is known in the queue.
-  std::string sweep;            // The folder of its sweep.
-  bool advances_sweep = false;  // Other jobs wait for what becomes of it.
-  bool is_canary = false;       // They wait for it to serve.
+  std::string script;           // The path that sbatch was given. It identifies the job in the queue.
+  std::string sweep;            // The folder of the job's sweep.
+  bool advances_sweep = false;  // Other jobs of the sweep wait for this job's outcome.
+  bool is_canary = false;       // Other jobs of the sweep wait until this job serves.
   Home home;
 };
 BOOST_DESCRIBE_STRUCT(Origin, (), (script, sweep, advances_sweep, is_canary, home))
 
-/// Identifies one attempt of one sweep, even after its folders have moved. It is the end of the script's path.
+/// Returns the end of the script's path, which identifies one attempt of one sweep even after its folders have moved.
 std::string attempt_of(const Path& script);
 
-/// An empty one if the job was not submitted by `apply`.
+/// Returns an empty Origin if `apply` did not submit the job.
 Origin read_origin(const record::JobDirectory& job);
 
 /// Copies `program` to `target`, and creates the folders above that.
@@ -62,8 +63,8 @@ Result<> copy_program(const Path& program, const Path& target);
 
 record::JobDirectory directory_of(const plan::Plan& plan, std::string_view job_id);
 
-/// Creates the job's directory, whole or not at all; one that exists is never touched. `program` is linked into it
-/// where the file system allows, so it must be a copy that nothing overwrites.
+/// Creates the job's directory, whole or not at all. An existing directory is never touched. `program` is hard-linked
+/// into the directory if the file system allows that, so `program` must be a copy that nothing overwrites.
 Result<record::JobDirectory> create_job_directory(const Frozen& job, const std::string& job_id, const Path& program,
                                                   const Origin& origin = {});
 

@@ -3,10 +3,11 @@
 namespace srtctl::job {
 namespace {
 
-/// Without a limit of the user's, a hang is this long with silent logs and every node idle. A load that is compiling,
-/// reading or downloading keeps its node busy however long it is silent.
+/// If the user sets no limit, a load counts as hung after this long with silent logs and every node idle. A load that
+/// compiles, reads or downloads keeps its node busy, however long its log is silent.
 constexpr Seconds kDefaultNoProgress{20 * 60};
-/// Workers that are all listed and cannot generate will not mend, and their errors would count as progress.
+/// If all workers are listed but cannot generate, they will not recover. This needs its own limit, because their logged
+/// errors would count as progress.
 constexpr Seconds kLongestFirstGeneration{30 * 60};
 constexpr Seconds kProgressLinePeriod{60};
 
@@ -23,8 +24,8 @@ HealthGate::HealthGate(const Context& context, const StepGraph& steps, const Nod
   check_progress();
 }
 
-/// Only for `srtctl status`. An engine logs each request, which would count as progress, so its API is only connected
-/// to.
+/// Notes which workers listen, only so that `srtctl status` can show it. This connects without sending a request,
+/// because an engine logs each request and that would count as progress.
 void HealthGate::listen_for_workers() {
   for (const StepRun& run : steps_.runs()) {
     const plan::Step& step = run.step();
@@ -50,8 +51,8 @@ Words HealthGate::steps_awaiting_containers() const {
   return names;
 }
 
-/// Downloads, staging and container runtimes have limits of their own. So the budget counts from when the last worker
-/// starts, and stands still while a step waits for its container.
+/// Downloads, staging and container runtimes have their own limits. So the start-up budget counts from the start of the
+/// last worker, and pauses while a step waits for its container.
 void HealthGate::run_budget() {
   const auto holds_the_budget = [](const StepRun& run) {
     return (run.awaits_container() && run.step().stage == plan::Stage::serve) ||
@@ -97,7 +98,7 @@ void HealthGate::check_progress() {
   const Seconds limit = chosen_limit.value_or(kDefaultNoProgress);
   progress_timer_.after(std::min(limit / 10, Seconds(5)), [this] { check_progress(); });
 
-  // Our own polling makes the frontends' logs grow, so those do not count.
+  // The frontends' logs do not count as progress, because our own polling makes them grow.
   std::size_t logged = 0;
   for (const StepRun& run : steps_.runs()) {
     const bool counts = run.step().kind == plan::StepKind::worker || run.state() == StepRun::State::starting;
@@ -128,7 +129,7 @@ void HealthGate::give_up(record::Cause cause) {
   budget_.cancel();
   prober_.reset();
 
-  // A frontend only counts its workers. To name those that are missing, each is asked itself.
+  // A frontend only counts its workers. To name the missing workers, ask each worker directly.
   roll_call_.emplace(context_, [this, cause = std::move(cause)](const std::vector<RollCall::Absence>& absent) mutable {
     Words names;
     for (const auto& [step, response] : absent) {

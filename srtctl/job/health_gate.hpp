@@ -6,7 +6,7 @@
 
 namespace srtctl::job {
 
-/// Waits for the servers to serve, and tells a slow load from a hang.
+/// Waits until the servers answer requests, and distinguishes a slow load from a hang.
 class HealthGate {
  public:
   HealthGate(const Context& context, const StepGraph& steps, const NodeWatch& nodes, Callback on_healthy);
@@ -36,7 +36,7 @@ class HealthGate {
   Instant last_progress_ = now();
   Instant last_told_ = now();
   std::string last_state_;
-  std::optional<RollCall> roll_call_;  // Once it has given up.
+  std::optional<RollCall> roll_call_;  // Set once the gate has given up.
 };
 
 }  // namespace srtctl::job

@@ -13,7 +13,7 @@ namespace {
 Result<record::JobDirectory> create_next_directory(const Frozen& job) {
   std::string id;
   for (int count = 1; id.empty() || path_exists(directory_of(job.plan, id).root); ++count) {
-    // Steps are found by their names, so two jobs would stop each other's.
+    // Only one job may run at a time. Steps are found by their names, so two jobs would stop each other's steps.
     if (!id.empty() && is_locked(directory_of(job.plan, id).supervisor_lock()))
       return fail("job {} still runs in this allocation", id);
     id = fmt::format("{}{}-{}", launch::kInAllocation, environment_variable("SLURM_JOB_ID"), count);
@@ -40,8 +40,8 @@ Result<record::JobDirectory> run_in_allocation(const Frozen& job) {
   record::JobDirectory directory = TRY(create_next_directory(job));
   placed.job_id = directory.root.filename();
 
-  // The supervisor runs on a node, since a login node may not reach the servers. SIGUSR2 is one of the few signals that
-  // srun passes on; with others it would kill the supervisor.
+  // The supervisor runs on a compute node, because a login node may not reach the servers. It is stopped with SIGUSR2,
+  // which is one of the few signals that srun passes on. With other signals, srun would kill it.
   process::Command srun = on_first_node(placed, {directory.program(), "supervise", directory.root});
   srun.signal_if_orphaned = SIGUSR2;
   const process::BytesHandler to_terminal = [](std::string_view text) { print(text, stderr); };

@@ -4,8 +4,8 @@
 
 namespace srtctl::job {
 
-/// Runs the job on the first nodes of the allocation that this process is in, and waits for its end. The allocation
-/// stays. Ctrl-C winds the job down.
+/// Runs the job on the first nodes of this process's allocation, and waits for its end. The allocation is kept. Ctrl-C
+/// winds the job down.
 Result<record::JobDirectory> run_in_allocation(const Frozen& job);
 
 }  // namespace srtctl::job

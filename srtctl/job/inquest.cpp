@@ -5,12 +5,12 @@
 namespace srtctl::job {
 namespace {
 
-/// A server that dies at once reaches the benchmark, as failed requests, about as soon as it reaches us.
+/// If a server dies at once, the supervisor learns of it about as soon as the benchmark sees failed requests.
 constexpr Seconds kQuickDeath{0.3};
-/// Every GPU of the job idles for this long if a server hangs instead of ending.
+/// This must stay short, because every GPU of the job idles for this long if a server hangs and does not end.
 constexpr Seconds kSlowDeath{10};
 
-/// A server that lacks /health, or speaks another protocol on that port, is alive all the same.
+/// A server that lacks /health, or speaks another protocol on that port, is still alive.
 bool shows_a_dead_server(const net::HttpResponse& response) {
   using enum net::HttpResponse::Outcome;
   return response.outcome == answered ? response.status >= 500 : response.outcome != failed;
@@ -25,7 +25,7 @@ Inquest::Inquest(const Context& context, Callback on_end)
 
 void Inquest::judge(const std::vector<RollCall::Absence>& absent) {
   const auto suspect = [&](const plan::Step& step, const std::string& sign) {
-    // The recipe allows such a step to end, so it is no evidence that the step does not answer.
+    // If the recipe allows a step to end, its silence is no evidence of a fault.
     if (finding_ || step.on_failure != plan::OnFailure::fail_job) return;
     finding_ = record::Cause{.phase = context_.journal.phase(),
                              .step = step.name,

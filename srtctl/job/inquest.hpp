@@ -4,14 +4,14 @@
 
 namespace srtctl::job {
 
-/// Finds out, after a benchmark has failed, whether a server is dying. Such a server fails requests for seconds before
-/// its step ends, and that end is the better cause: whoever hears of it destroys the Inquest.
+/// After a benchmark has failed, an Inquest finds out whether a server is dying. A dying server fails requests for
+/// seconds before its step ends. That end is the better cause, so the code that sees it destroys the Inquest.
 class Inquest {
  public:
   /// `on_end` may destroy the Inquest.
   Inquest(const Context& context, Callback on_end);
 
-  /// The fault of a server that has stopped serving but has not ended. Nothing if all of them serve.
+  /// The fault of a server that has stopped serving but has not ended. Absent if all servers still serve.
   const std::optional<record::Cause>& finding() const { return finding_; }
 
  private:

@@ -11,11 +11,11 @@ struct Interruption {
   record::Cause cause;
 };
 
-/// For one of Slurm's job states: CANCELLED, TIMEOUT, PREEMPTED, NODE_FAIL, OUT_OF_MEMORY. Any other means that the
-/// supervisor died.
+/// `slurm_state` is one of Slurm's job states: CANCELLED, TIMEOUT, PREEMPTED, NODE_FAIL, OUT_OF_MEMORY. Any other state
+/// means that the supervisor died.
 Interruption interruption_for(std::string_view slurm_state);
 
-/// The state that Slurm's last words in the job's log stand for; empty if it has written none.
+/// The job state that Slurm's closing line in the job's log implies. Empty if Slurm has written no such line.
 std::string slurm_state_in_log(const record::JobDirectory& job, const std::string& job_id);
 
 }  // namespace srtctl::job

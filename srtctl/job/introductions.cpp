@@ -8,7 +8,8 @@ namespace srtctl::job {
 namespace {
 
 constexpr Seconds kIntroductionPatience{30};
-/// In a larger job each node tries only the nodes that follow it, so every node is still tried by some others.
+/// In a larger job, each node tries only this many of the nodes that follow it. Every node is still tried by some
+/// others.
 constexpr std::size_t kMostPeers = 32;
 constexpr const char* kInterfaceHelp = "set `network_interface` in the cluster file to one that connects the nodes";
 

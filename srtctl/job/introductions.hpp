@@ -9,8 +9,8 @@ namespace srtctl::job {
 /// finds ports that all of them can claim.
 class Introductions {
  public:
-  /// The reports, in the order of the allocation, must outlive this. Their `ports` are brought up to date. Either
-  /// `on_agreed` is called, or the job is failed.
+  /// `reports` are in the order of the allocation, and must outlive this object. Their `ports` are updated. In the end
+  /// either `on_agreed` is called, or the job fails.
   Introductions(const Context& context, std::string password, OrderedMap<node::NodeReport*> reports,
                 Callback on_agreed);
 
@@ -27,7 +27,8 @@ class Introductions {
   Callback on_agreed_;
   int rounds_ = 0;
   std::size_t open_ = 0;
-  std::vector<std::pair<std::string, std::string>> broken_links_;  // From a node, to a node.
+  /// Each pair is a node, and a node that it could not reach.
+  std::vector<std::pair<std::string, std::string>> broken_links_;
   std::shared_ptr<bool> alive_ = std::make_shared<bool>();
 };
 

@@ -8,7 +8,8 @@
 
 namespace srtctl::job {
 
-/// Tells what happens in a job: to `events.jsonl` for programs, and to the log for people. Secrets are masked in both.
+/// Records what happens in a job: in `events.jsonl` for programs, and in the log for people. Secrets are masked in
+/// both.
 class Journal {
  public:
   Journal(Descriptor events, SecretMask mask) : events_(std::move(events)), mask_(std::move(mask)) {}
@@ -19,7 +20,7 @@ class Journal {
   void tell(record::Event event, log::Level level = log::Level::info);
   /// Logs a line that is no event.
   void say(std::string_view line) const { log::write(log::Level::info, mask_.apply(line)); }
-  /// A warning that the verdict repeats.
+  /// Logs a warning, which the verdict repeats.
   void warn(const std::string& message, const std::string& step = "", const std::string& node = "");
   void enter(record::Phase phase);
 

@@ -7,12 +7,12 @@
 namespace srtctl::job {
 namespace {
 
-/// GPUs wait for it.
+/// The GPUs stay allocated while the job waits for this.
 constexpr Seconds kPublishingPatience{120};
 
-/// A recipe that keeps the home folder or its `.cache` has a cache of its own.
+/// A recipe that mounts the home folder or its `.cache` has its own cache already.
 bool takes_kept_kernels(const plan::Plan& plan, const plan::Step& step) {
-  // Apptainer gives each task a root of its own, and only one on each node hands its kernels back.
+  // Apptainer gives each task its own file system, and only one task on each node hands its kernels back.
   if (plan.site.container_runtime == plan::ContainerRuntime::apptainer && step.ntasks > std::ssize(step.nodes))
     return false;
   const auto is_a_cache = [](const plan::Mount& mount) { return mount.target.ends_with("/.cache"); };
@@ -24,7 +24,7 @@ bool takes_kept_kernels(const plan::Plan& plan, const plan::Step& step) {
 std::string kernel_key(const plan::Plan& plan, const plan::Step& step, const node::NodeReport& node) {
   std::error_code is_no_file;
   const auto written = std::filesystem::last_write_time(step.image, is_no_file).time_since_epoch().count();
-  // AMD's GPUs are not listed, and their driver is part of the kernel.
+  // The agent does not list AMD's GPUs. Their driver is part of Linux, so the kernel's version identifies it.
   const std::string hardware = node.gpus.empty() ? plan.metadata["resources"]["gpu_type"].text() + " " + node.kernel
                                                  : node.gpus[0].name + " " + node.gpus[0].driver_version;
   const Words facts{fmt::format("{} {} {}", step.image, size_of_file(step.image), written),
@@ -43,7 +43,7 @@ KernelCache::KernelCache(const Context& context, std::vector<plan::Step>& steps,
     : context_(context) {
   const auto& settings = context.plan.site.kernel_cache;
   if (!settings) return;
-  // Kernels are code, so nobody runs another user's.
+  // Each user has a separate folder, because kernels are code and nobody should run another user's.
   const Path own_folder = Path(settings->folder) / std::to_string(::geteuid());
   OrderedMap<Entry> wanted;
   for (const plan::Step& step : steps) {
@@ -74,7 +74,8 @@ KernelCache::KernelCache(const Context& context, std::vector<plan::Step>& steps,
       {.type = record::EventType::kernel_cache, .message = "the kernel cache is " + state, .data = state});
 }
 
-/// The job gets a link or a copy, so that another job's newer archive cannot reach only some of its nodes.
+/// The job gets its own link or copy of the archive. Otherwise another job's newer archive might reach only some of
+/// this job's nodes.
 Result<bool> KernelCache::prepare(const std::string& role, const Entry& entry) const {
   const Path folder = folder_of(role);
   TRY(make_directories(folder));
@@ -88,7 +89,7 @@ Result<bool> KernelCache::prepare(const std::string& role, const Entry& entry) c
   const Path start = folder / "start.tar";
   if (::link(entry.archive.c_str(), start.c_str()) != 0) std::filesystem::copy_file(entry.archive, start, error);
   if (error) return fail("cannot copy {}: {}", entry.archive, error.message());
-  // Those that were used longest ago are dropped first.
+  // Mark the archive as used, because the archives that were used longest ago are dropped first.
   std::filesystem::last_write_time(entry.archive, std::filesystem::file_time_type::clock::now(), error);
   return true;
 }

@@ -1,8 +1,8 @@
 #pragma once
 
-// Engines compile kernels at every start, which can take half an hour. The cache keeps them as one archive for each
-// image, GPU, driver, model and role. No two containers ever fill one folder: each unpacks the archive into its own
-// root, and hands back what it has added.
+// Engines compile kernels at every start, which can take half an hour. The cache keeps the kernels as one archive for
+// each combination of image, GPU, driver, model and role. No two containers ever write to one folder. Each container
+// unpacks the archive into its own file system, and hands back the kernels that it has added.
 
 #include "srtctl/job/node_watch.hpp"
 #include "srtctl/process/run.hpp"
@@ -14,14 +14,14 @@ class KernelCache {
   /// Fixes which archives the job starts from, and makes the workers among `steps` use them.
   KernelCache(const Context& context, std::vector<plan::Step>& steps, const NodeWatch::Nodes& nodes);
 
-  /// Stores what the workers, which must still run, have compiled. If there is none to ask, it gives false and never
-  /// calls `on_done`.
+  /// Stores the kernels that the workers have compiled. The workers must still be running. If no worker can be asked,
+  /// returns false and never calls `on_done`.
   bool publish(const Callback& on_done);
 
  private:
   struct Entry {
     Path archive;
-    Words parts;  // Of the role's first worker, one for each container.
+    Words parts;  // One part for each container of the role's first worker.
   };
 
   Path folder_of(const std::string& role) const { return context_.directory.scratch() / "kernels" / role; }

@@ -10,7 +10,7 @@ class LogFollower {
   LogFollower(Path file, process::BytesHandler on_line)
       : file_(std::move(file)), lines_(process::by_lines(std::move(on_line))) {}
 
-  /// Hands over the lines that have been added, a few MiB at most. False if nothing was.
+  /// Passes on the lines that were added, up to a few MiB. Returns false if there were none.
   bool poll() {
     const std::string bytes = read_part(file_, offset_, 4 * kMebibyte);
     offset_ += bytes.size();

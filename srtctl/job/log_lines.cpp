@@ -17,14 +17,14 @@ constexpr std::string_view kFailureCues[] = {"error",  "fail",      "exception",
                                              "cannot", "can't",     "invalid",           "no such",  "not found",
                                              "unable", "denied",    "refused",           "mismatch", "timed out",
                                              "exceed", "of memory", "segmentation fault"};
-/// A program that says one of these has dealt with the error, whatever level it logs it at.
+/// If a line has one of these texts, the program has handled the error, whatever the line's level.
 constexpr std::string_view kHandledCues[] = {"warning: ",        "ucx  warn",  "nccl info",    "\"level\":\"warn",
                                              "\"level\":\"info", "ignor",      "falling back", "fall back",
                                              "retrying",         "will retry", "skipping",     "failed to import",
                                              kAbortedRequest,    "disabling",  "optional",     "could not import"};
-/// NCCL has no graver level than WARN.
+/// These texts mark an error. NCCL's WARN is among them, because NCCL has no more severe level.
 constexpr std::string_view kErrorCues[] = {"nccl warn", "ucx  error", "\"level\":\"error", "\"level\":\"fatal"};
-/// A server logs these while it dies or hangs as well, so they show no work.
+/// A server also logs these texts while it dies or hangs, so they do not show that it works.
 constexpr std::string_view kIdleCues[] = {"http/1.",
                                           "request",
                                           "generation throughput: 0.0",
@@ -63,7 +63,7 @@ constexpr std::string_view kAbortCues[] = {
     "caught signal 11"};
 constexpr std::string_view kFatalCues[] = {"panicked at", ": error: argument", "unrecognized argument",
                                            ": error: the following"};
-/// Programs raise these to find something out, and handle them.
+/// Programs raise these exceptions to test for something, and then handle them.
 constexpr std::string_view kLookups[] = {"keyerror", "attributeerror", "indexerror", "stopiteration"};
 
 constexpr std::size_t kLongestLine = 4000;
@@ -119,7 +119,7 @@ void read_bracket(std::string_view inside, Prefix& prefix) {
   }
 }
 
-/// Takes one tag, time or level off the front. Gives false at the message.
+/// Removes one tag, time or level from the front of the line. Returns false once only the message is left.
 bool take_field(Prefix& prefix) {
   std::string_view& rest = prefix.rest;
   if (rest.starts_with('(') || rest.starts_with('[')) {
@@ -153,15 +153,15 @@ Prefix prefix_of(std::string_view line) {
   Prefix prefix{.rest = line};
   while (take_field(prefix)) {
   }
-  // UCX pads its lines, which would pass for the indented source of a traceback.
+  // UCX pads its lines with blanks. Untrimmed, they would look like the indented source lines of a traceback.
   if (contains(prefix.rest, " UCX  ")) prefix.rest = trim(prefix.rest);
-  // A group of exceptions is drawn inside a border.
+  // Python draws a border around a group of exceptions.
   if (trim(prefix.rest).starts_with("| ")) prefix.rest = trim(prefix.rest).substr(2);
   return prefix;
 }
 
-/// For a line that no logger wrote, which could as well be part of an error's message. Other ranks redraw their
-/// progress bars after one has died.
+/// Whether a line that no logger wrote reports work. Such a line could also be part of an error's message. A progress
+/// bar proves nothing, because other ranks redraw theirs after one rank has died.
 bool tells_of_work(std::string_view message) {
   const auto words = split_blanks(message.substr(0, message.find_last_not_of(".!") + 1));
   if (words.empty() || contains(message, "%")) return false;
@@ -175,7 +175,7 @@ bool is_frame(std::string_view rest) {
          (starts_with_digit(trim(rest)) && contains(rest.substr(0, 24), " 0x")) || contains(rest, "(+0x");
 }
 
-/// `ValueError: ...` anywhere, and after a traceback's frames the name of any class.
+/// Recognises `ValueError: ...` anywhere. After a traceback's frames, it accepts the name of any class.
 bool names_an_exception(std::string_view rest, bool after_frames) {
   const std::string_view name = rest.substr(0, rest.find(':'));
   const auto is_of_a_name = [](unsigned char letter) { return std::isalnum(letter) || letter == '_' || letter == '.'; };
@@ -186,7 +186,7 @@ bool names_an_exception(std::string_view rest, bool after_frames) {
          (after_frames && !own_name.empty() && std::isupper(static_cast<unsigned char>(own_name[0])));
 }
 
-/// Reads lines in their order, since a traceback's lines belong to the one that began it.
+/// Reads the lines in order, because a traceback's lines belong to the line that began the traceback.
 class LineReader {
  public:
   void read(std::string text) {
@@ -276,14 +276,16 @@ class LineReader {
   std::set<std::string> crashed_;
 };
 
-/// What a failure leaves behind is not routine: the rest of its message, banners, and dumps of threads.
+/// The lines that a failure leaves behind are not routine. They are the rest of its message, banners, and dumps of
+/// threads.
 bool is_routine(const LogLine& line) {
   return !line.continues && !line.is_final && !speaks_of_failure(line) && !has_cue(line.message, kIdleCues) &&
          !has_cue(line.message, kDebrisCues);
 }
 
-/// One line of its own shows that a process lived on. Other processes go on for a while after one has died, and most
-/// ranks log nothing of their own, so it takes many lines of theirs.
+/// Marks the errors after which the work went on. One later line from the same process is enough to show that. Lines
+/// from other processes count only if there are many, because other processes go on for a while after one has died.
+/// They must count at all because most ranks log nothing themselves.
 void mark_survived(std::vector<LogLine>& lines) {
   constexpr int kProgressAfterAnUntaggedLine = 3;
   constexpr int kProgressOfOthers = 50;
@@ -307,7 +309,7 @@ void mark_survived(std::vector<LogLine>& lines) {
     if (line.voice == Voice::plain && is_routine(line)) ++plain;
     becomes_ready = becomes_ready || (line.voice != Voice::frame && has_cue(line.message, kReadyCues));
   }
-  // An error that one rank survived says nothing about the other ranks.
+  // If one rank survived an error, the same error is harmless on the other ranks too.
   for (LogLine& line : lines) {
     if (line.voice == Voice::error && !line.is_final && harmless.contains(line.message)) line.was_survived = true;
   }

@@ -6,7 +6,7 @@
 
 namespace srtctl::job {
 
-/// Nodes that are all one machine have one clock.
+/// Nodes that are all the same machine have one clock, so they need no check.
 bool checks_clocks(const plan::Plan& plan, bool is_local);
 
 /// Whether memory and clocks are recorded at each stage of start-up.
@@ -15,12 +15,12 @@ bool follows_gpus(const plan::Plan& plan);
 node::AgentRequest agent_request(const plan::Plan& plan, bool is_local);
 
 struct Fitness {
-  std::vector<record::Cause> faults;  // Each is a reason not to start.
+  std::vector<record::Cause> faults;  // Each fault is a reason not to start the job.
   Words warnings;
-  Words unsynchronised;  // Nodes whose power samples cannot be published.
+  Words unsynchronised;  // The nodes whose clocks are off, so that their power samples cannot be published.
 };
 
-/// Paths are judged apart from the rest, since a host set-up command may be there to create one.
+/// Paths are judged separately, because a `host_setup` command may still create a missing path.
 std::vector<record::Cause> judge_paths(const plan::Plan& plan, const NodeWatch::Nodes& nodes);
 
 /// The job's plan with the nodes' addresses, and the ports that they have claimed.

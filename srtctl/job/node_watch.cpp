@@ -87,10 +87,12 @@ void NodeWatch::note_company(const node::AgentMessage& message, Node& node) {
   if (std::exchange(node.other_jobs, message.other_jobs) != message.other_jobs) {
     context_.journal.record({.type = record::EventType::node_shared, .node = message.node, .data = message.other_jobs});
   }
-  // A job that was refused for a taken port has sent no request, so no foreign server can have answered it.
+  // Ignore a node on which the job was refused for a taken port. The job has sent no request, so no foreign server can
+  // have answered.
   if (!node.report || !node.report->ports.taken.empty()) return;
   const auto spoil = [&](const std::string& summary, const std::string& help) {
-    // The last check may come after the job was marked completed, so the verdict is made from this event.
+    // Record an event, from which the verdict is made. The agents' last check may come after the job was marked
+    // completed.
     context_.journal.record({.type = record::EventType::foreign_server, .node = message.node, .message = summary});
     context_.fail({.node = message.node,
                    .kind = record::Fault::foreign_server,
@@ -139,7 +141,7 @@ void NodeWatch::tick() {
     if (!node.report && since(started_) > kReportDeadline) {
       lose(name, "did not report within " + format_duration(kReportDeadline));
     }
-    // Ticks are counted, not seconds, so that a pause of our own is not held against the nodes.
+    // Count ticks and not seconds, so that a pause of the supervisor itself does not count against the nodes.
     const bool is_silent = node.report && ++node.silent_ticks > kSilentTicksBeforeKnocking;
     if (is_silent && !node.knocking && !context_.launcher.is_local() && !has(lost_, name)) knock(name);
   }

@@ -11,18 +11,19 @@ class NodeWatch {
  public:
   struct Node {
     std::optional<node::NodeReport> report;
-    /// The least of (the node's clock - ours) over its messages, in size. Delay on the way can only make it larger.
+    /// The node's clock minus ours, from the message in which that difference was smallest. A message's delay can only
+    /// make the difference larger.
     double clock_offset_s = 0;
     int messages = 0;
     int silent_ticks = 0;
 
     bool knocking = false;
     std::vector<node::Gpu> gpus;  // As last seen.
-    Words other_jobs;             // The same.
+    Words other_jobs;             // As last seen.
   };
   using Nodes = std::map<std::string, Node, std::less<>>;
 
-  /// Two clocks further apart than this cannot time one window.
+  /// If two clocks differ by more seconds than this, a window by one clock does not match the samples by the other.
   static constexpr double kClockTolerance = 0.5;
 
   /// `on_reported` is called once, when every node has reported and they have reached each other.

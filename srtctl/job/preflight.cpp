@@ -7,7 +7,8 @@
 namespace srtctl::job {
 namespace {
 
-/// In the container a missing setup script only warns, and the job would measure an engine that is not patched.
+/// This is checked here because in the container a missing setup script only gives a warning. The job would then
+/// measure an engine that is not patched.
 std::optional<Error> missing_setup_script(const plan::Plan& plan) {
   const auto step = std::ranges::find_if(
       plan.steps, [](const plan::Step& s) { return !s.setup_script.empty() && !s.before.empty(); });
@@ -22,7 +23,8 @@ std::optional<Error> missing_setup_script(const plan::Plan& plan) {
                "put it there or into patches/ beside it, or correct `setup_script`"};
 }
 
-/// A model's alias that the cluster file lacks may well be the name of a folder of recipes.
+/// If the cluster file lacks a model's alias, the alias is taken for a path, and may happen to name a folder of
+/// recipes.
 bool holds_only_recipes(const Path& folder) {
   bool has_recipe = false;
   std::error_code error;

@@ -8,8 +8,8 @@
 
 namespace srtctl::job {
 
-/// One error for each path that the job needs and this host, which should see it, does not. Also one for each
-/// image file that the container runtime would refuse.
+/// Returns one error for each needed path that this host should see and does not. It also returns one for each image
+/// file that the container runtime would refuse.
 std::vector<Error> missing_paths(const plan::Plan& plan);
 
 /// Whether the job's directory can be made, and Slurm can write to it.

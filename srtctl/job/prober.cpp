@@ -8,7 +8,8 @@ namespace {
 
 constexpr Seconds kProbePeriod{0.1};
 constexpr Seconds kProbeTimeout{5};
-// The first generation may compile kernels, and one that fails is worth less haste.
+// The first generation request gets a long timeout, because it may compile kernels. If it keeps failing, it is repeated
+// less often.
 constexpr Seconds kRequestPeriod{0.5};
 constexpr Seconds kRequestTimeout{1800};
 
@@ -96,7 +97,7 @@ void Prober::attempt() {
 void Prober::judge(std::optional<std::string> lack) {
   if (lack) {
     waiting_for_ = std::move(*lack);
-    // Workers take a moment to be routable after they are listed.
+    // Retry quickly at first, because workers take a moment to become routable after they are listed.
     const bool keeps_failing = requesting_since() && since(current_since_) > kProbeTimeout;
     return timer_.after(keeps_failing ? kRequestPeriod : kProbePeriod, [this] { attempt(); });
   }

@@ -7,10 +7,10 @@
 
 namespace srtctl::job {
 
-/// Why `response` does not pass an HTTP probe, in words; nothing if it does.
+/// Says why `response` does not pass an HTTP readiness check. Returns nothing if it passes.
 std::optional<std::string> shortfall(const plan::Probe& probe, const net::HttpResponse& response);
 
-/// Repeats each of a list of probes, in order, until it passes.
+/// Runs a list of readiness checks in order, and repeats each check until it passes.
 class Prober {
  public:
   /// Says whether a log has shown the pattern of a `log` probe.
@@ -20,9 +20,9 @@ class Prober {
   Prober(EventLoop& loop, net::HttpClient& http, std::vector<plan::Probe> probes, LogCheck log_check,
          Callback on_ready);
 
-  /// What the current probe lacks.
+  /// What the current check is still waiting for.
   const std::string& waiting_for() const { return waiting_for_; }
-  /// Since when the current probe, a request with a body, has been tried. Nothing for the other kinds.
+  /// If the current check is a request with a body, returns when it was first tried.
   std::optional<Instant> requesting_since() const;
 
  private:
@@ -38,7 +38,8 @@ class Prober {
   std::size_t current_ = 0;
   Instant current_since_ = now();
   std::string waiting_for_;
-  std::shared_ptr<bool> alive_ = std::make_shared<bool>();  // Requests cannot be recalled.
+  /// HTTP requests cannot be cancelled, so their callbacks check this.
+  std::shared_ptr<bool> alive_ = std::make_shared<bool>();
 };
 
 }  // namespace srtctl::job

@@ -14,7 +14,7 @@ namespace {
 
 constexpr int kLockFormat = 2;
 
-/// Where the digest of an image file is kept for all the jobs of one output folder. Empty if it is no file.
+/// The file that caches an image's digest for all jobs of one output folder. Empty if the image is not a file.
 Path digest_file(const record::JobDirectory& job, const std::string& image) {
   struct stat status{};
   if (!image.starts_with('/') || ::stat(image.c_str(), &status) != 0 || !S_ISREG(status.st_mode)) return {};
@@ -45,7 +45,7 @@ std::string package_key(std::string_view name) {
   return key == "dynamo" ? "ai_dynamo" : key;
 }
 
-/// The variant's own file where there is one.
+/// The recipe that the job runs. That is the variant's own file, if there is one.
 Path running_recipe(const record::JobDirectory& job) {
   for (const Path& file : list_folder(job.root)) {
     if (file.filename().native().starts_with("config_")) return file;

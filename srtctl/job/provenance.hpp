@@ -1,6 +1,6 @@
 #pragma once
 
-// What really ran: images, drivers and packages, against what the recipe says should have.
+// Records which images, drivers and packages really ran, and compares them with what the recipe states.
 
 #include <thread>
 
@@ -13,10 +13,10 @@ class Provenance {
   /// Starts to digest the plan's image files on a thread of its own.
   Provenance(const plan::Plan& plan, record::JobDirectory job);
 
-  /// Drops the digests that are not done, so that no reading goes on beside the benchmark.
+  /// Abandons the digests that are not finished, so that no file is read during the benchmark.
   void stop_reading();
 
-  /// Where the packages that the workers have differ from the recipe's `identity`.
+  /// Describes each package of the workers whose version differs from the recipe's `identity`.
   Words mismatches() const;
 
   /// Writes `recipe.lock.yaml`: the recipe, and under `lock` all of the above.

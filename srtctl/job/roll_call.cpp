@@ -6,7 +6,7 @@ namespace {
 /// SGLang's /health generates a token, which takes at least a second, and longer on a busy server.
 constexpr Seconds kRollCallPatience{5};
 
-/// The port on which a server answers for itself, or 0.
+/// The port on which a server reports its own health, or 0 if there is none.
 int own_health_port(const plan::Step& step) {
   if (!step.leads_a_worker() && step.kind != plan::StepKind::frontend) return 0;
   return step.ports.get("sys", step.ports.get("http"));

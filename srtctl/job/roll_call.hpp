@@ -13,7 +13,7 @@ class RollCall {
   };
   using Handler = std::function<void(const std::vector<Absence>&)>;
 
-  /// `on_end` gets the servers that did not answer well, workers first. It is not called once the RollCall is
+  /// `on_end` gets the servers that did not report good health, workers first. It is not called after the RollCall is
   /// destroyed.
   RollCall(const Context& context, Handler on_end);
 

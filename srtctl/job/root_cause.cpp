@@ -13,7 +13,8 @@ bool blames_hardware(const KnownSignature& known) {
 }
 
 Strength strength_of_known(const LogLine& line, const KnownSignature& known) {
-  // PyTorch only warns of a GPU that it cannot use. Other warnings tell what might go wrong, and not what did.
+  // A warning counts only if it blames hardware, because PyTorch only warns about a GPU that it cannot use. Other
+  // warnings say what might go wrong, and not what did.
   if (line.voice < Voice::plain)
     return blames_hardware(known) && known.weight != Weight::echo ? Strength::hint : Strength::none;
   if (known.weight == Weight::decisive) return Strength::decisive;

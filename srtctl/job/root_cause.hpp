@@ -8,19 +8,19 @@
 
 namespace srtctl::job {
 
-/// How well a line explains a failure, from the least. Among equals the first is the cause, and the rest follow from
-/// it.
+/// How well a line explains a failure, from the weakest to the strongest. Among lines of equal strength, the first is
+/// the cause and the rest follow from it.
 enum class Strength {
   none,
-  last_words,      // Of these the last counts.
+  last_words,      // Of these lines, the last counts and not the first.
   launcher_error,  // Slurm's own complaint.
-  complaint,       // It has no level, but speaks of a failure.
+  complaint,       // The line has no level, but speaks of a failure.
   vague,           // An error that is only logged, or one that wraps another.
   consequence,     // Another process has failed.
   hint,            // A warning of a node's fault, or a logged echo of one.
-  logged_known,    // It has a signature, but was not raised.
-  raised,          // An exception that says something of its own.
-  raised_probe,    // The same, with a signature of that weight.
+  logged_known,    // The line has a signature, but is not an exception.
+  raised,          // An exception with a message of its own.
+  raised_probe,    // An exception whose signature has the weight `probe`.
   raised_known,
   decisive,
 };
@@ -32,10 +32,10 @@ struct Finding {
   bool may_be_an_echo = true;  // The cause may be in another log.
 };
 
-/// Lines that their process survived are left out.
+/// Finds the line that best explains the failure. It ignores lines after which their process went on working.
 Finding find_root_cause(const std::vector<LogLine>& lines, std::span<const plan::Signature> of_site);
 
-/// Why a server that lives on has failed requests since it became ready.
+/// Finds why a server that is still running has failed requests since it became ready.
 Finding find_request_failure(const std::vector<LogLine>& lines, std::span<const plan::Signature> of_site);
 
 /// Whether a process has announced its crash or has aborted, whether or not its step has ended.

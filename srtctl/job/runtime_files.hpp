@@ -5,12 +5,13 @@
 
 namespace srtctl::job {
 
-/// Writes the scripts and counter files that are built into the program to the job's `runtime/`, and makes sure that
-/// what `plan` mounts of `ROOT/configs` is there. An exporter that names one of our counter files under `/configs`,
-/// where the user has none, is given ours.
+/// Writes the scripts and counter files that are built into the program to the job's `runtime/`. Also makes sure that
+/// the parts of the root folder's `configs` that `plan` mounts exist. If an exporter names one of srtctl's counter
+/// files under `/configs` and the user has no such file, the exporter gets srtctl's file.
 Result<> provide_runtime_files(plan::Plan& plan, const record::JobDirectory& job);
 
-/// Replaces the job's plan: the one that it runs from, and `plan.json`, in which secrets are masked.
+/// Replaces both stored copies of the job's plan: the one that the job runs from, and `plan.json`, in which secrets are
+/// masked.
 Result<> store_plan(const plan::Plan& plan, const record::JobDirectory& job);
 
 /// Writes the files that the resolved plan generates, and the folders that its logs go to.

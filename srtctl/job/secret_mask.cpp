@@ -17,7 +17,7 @@ void learn_from_tree(const yaml::Node& node, Secrets& secrets) {
   }
 }
 
-/// Whether anything was masked.
+/// Returns whether anything was masked.
 bool mask_tree(yaml::Node& node, const Secrets& secrets) {
   bool changed = false;
   if (node.is_text() || (node.is_scalar() && is_secret_name(node.key))) {
@@ -86,7 +86,8 @@ Json SecretMask::apply_to_json(Json value) const {
 
 Result<> SecretMask::close_logs(const record::JobDirectory& job) const {
   if (is_empty()) return {};
-  // If the supervisor dies, the logs are masked by a command that may not have its variables.
+  // Store the inherited secrets. If the supervisor dies, the logs are masked by a command that may not have the
+  // supervisor's variables.
   TextMap inherited;
   for (const auto& [name, value] : current_environment()) {
     if (holds_secret(name, value)) inherited.append(name, value);
@@ -103,7 +104,7 @@ Result<> SecretMask::close_logs(const record::JobDirectory& job) const {
 Result<> SecretMask::mask_and_open_logs(const record::JobDirectory& job) const {
   if (!path_exists(job.inherited_secrets())) return {};
   TRY(overwrite_below(job.logs()));
-  // The job's own folder has the permissions that `logs/` was made with.
+  // Restore the permissions from the job's directory, because `logs/` was created with the same ones.
   std::error_code error;
   std::filesystem::permissions(job.logs(), std::filesystem::status(job.root, error).permissions(), error);
   if (!error) std::filesystem::remove(job.inherited_secrets(), error);

@@ -1,8 +1,9 @@
 #pragma once
 
-// Keeps a job's secrets out of all that others can see. The files that a job runs from hold them, and only their owner
-// can read those. Every other copy of the recipe and of the plan is masked when it is written. Engines print what they
-// like, so `logs/` is closed to others while a job with secrets runs, and is opened again once it has been masked.
+// Keeps a job's secrets out of everything that other users can see. The files that a job runs from hold the secrets,
+// and only their owner can read those files. Every other copy of the recipe and the plan is masked when it is written.
+// Engines may print secrets, so `logs/` is closed to other users while a job with secrets runs. It is opened again once
+// it has been masked.
 
 #include <string>
 
@@ -14,9 +15,9 @@ namespace srtctl::job {
 
 class SecretMask : public Secrets {
  public:
-  /// Learns from the plan and from this process's environment.
+  /// Learns the secrets in the plan and in this process's environment.
   explicit SecretMask(const plan::Plan& plan);
-  /// Learns from the job's recipe too, which may have secrets that the plan does not: those of its other variants.
+  /// Also learns the secrets in the job's recipe, whose other variants may have secrets that the plan lacks.
   SecretMask(const plan::Plan& plan, const record::JobDirectory& job);
 
   void learn_from_recipe(const std::string& yaml);

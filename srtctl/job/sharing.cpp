@@ -22,7 +22,8 @@ bool is_usual(const plan::Benchmark& benchmark) {
          benchmark.client == plan::Client::fixed_sequence;
 }
 
-/// Profiling changes the workers while they run, and a profile has no name that tells benchmarks apart.
+/// A profiled plan never shares. Profiling changes the workers while they run, and a profile's name does not say which
+/// benchmark it belongs to.
 bool can_share(const plan::Plan& plan) {
   const bool is_profiled =
       std::ranges::any_of(plan.steps, [](const plan::Step& step) { return step.env.contains("PROFILE_TYPE"); });
@@ -47,11 +48,12 @@ std::string digest_of_json(const Json& json) {
 
 std::string member_id(std::size_t position, std::string name) {
   std::ranges::replace_if(name, [](unsigned char letter) { return std::isalnum(letter) == 0 && letter != '_'; }, '-');
-  // Names of variants differ at their end.
+  // Keep the end of the name, because that is where the names of variants differ.
   return fmt::format("{}-{}", position + 1, name.substr(name.size() - std::min(name.size(), kLongestNameInAnId)));
 }
 
-/// Lists the plan's benchmarks under `member`, and hands their steps all that was the whole job's.
+/// Lists the plan's benchmarks under `member`. Their steps take over what applied to the whole job: the clients'
+/// variables and the time limit.
 void make_member(plan::Plan& plan, const std::string& member) {
   for (plan::Benchmark& benchmark : plan.benchmarks)
     plan::list_benchmark(plan, benchmark, plan::shared_name(member, benchmark.name));
@@ -61,14 +63,15 @@ void make_member(plan::Plan& plan, const std::string& member) {
     for (const auto& [name, value] : plan.environment) {
       if (inferencex::is_for_the_client(name)) step.env.set_default(name, value);
     }
-    // Alone it could have had no longer, and the time of the others is theirs.
+    // Limit the client to its own recipe's time limit, so that it cannot use up the other members' time.
     if (is_client && plan.time_limit_s > Seconds(0))
       step.timeout_s = std::min(step.timeout_s.value_or(plan.time_limit_s), plan.time_limit_s);
   }
 }
 
 void add_member(plan::Plan& shared, const plan::Plan& guest) {
-  // A client may wait for a check of the hardware, which only the first plan has steps for.
+  // A client may have to wait for a check of the hardware. Only the first plan's steps for that check exist in the
+  // shared job.
   const Words checks = shared.find_step(shared.benchmarks.front().step)->after;
   for (const plan::Benchmark& benchmark : guest.benchmarks) {
     shared.benchmarks.push_back(benchmark);
@@ -185,7 +188,7 @@ Frozen shared_job(std::vector<Frozen> jobs) {
     make_member(job.plan, member.id);
     recipes[member.id] = job.resolved_yaml;
   }
-  // The first that measures comes first, and its plan has the sensors.
+  // Plans with only evals go last, so that the job gets the telemetry of a plan that measures.
   std::ranges::stable_partition(jobs,
                                 [](const Frozen& job) { return !std::ranges::all_of(job.plan.benchmarks, is_eval); });
   Frozen shared = std::move(jobs.front());

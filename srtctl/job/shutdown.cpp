@@ -21,7 +21,8 @@ Shutdown::Shutdown(const Context& context, StepGraph* steps, NodeWatch& nodes, T
   nodes_.stop();
   if (telemetry_) telemetry_->restart_no_more();
   if (steps_) {
-    // A step with a task on a lost node would never report its end. A teardown step still has work on the other nodes.
+    // Kill the steps that have a task on a lost node, because they would never report their end. Teardown steps are
+    // spared, because they still have work on the other nodes.
     steps_->kill([&](const plan::Step& step) {
       const auto is_lost = [&](const std::string& node) { return has(nodes_.lost_nodes(), node); };
       return is_no_teardown(step) ? std::ranges::any_of(step.nodes, is_lost) : std::ranges::all_of(step.nodes, is_lost);

@@ -8,8 +8,8 @@ namespace srtctl::job {
 /// Winds a job down in order: the benchmark, the power package, the servers, then the teardown steps.
 class Shutdown {
  public:
-  /// `steps` and `telemetry` are null if the job never got so far. `on_done` is never called before this returns.
-  /// The servers stay up for as long as `keeps_servers` says so; update() asks it again.
+  /// `steps` and `telemetry` are null if the job never got that far. `on_done` is never called before the constructor
+  /// returns. The servers stay up for as long as `keeps_servers` returns true, and update() asks it again.
   Shutdown(const Context& context, StepGraph* steps, NodeWatch& nodes, TelemetryWatch* telemetry,
            std::function<bool()> keeps_servers, Callback on_done);
 

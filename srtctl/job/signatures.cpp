@@ -35,7 +35,7 @@ constexpr KnownSignature kOfPrograms[] = {
      R"(|exclusive-thread device already in use|gpus may be occupied by other processes)",
      gpu_held, elsewhere, ""},
 
-    // The links between its GPUs.
+    // The links between the node's GPUs.
     {R"(uncorrectable nvlink|nvlink_?uncorrectable|system not yet initialized|error_?system_?not_?ready)"
      R"(|mnnvl.*available but not (working|supported)|failed to bind nvlink sharp|error in the fabric manager)"
      R"(|xgmi.*(link (is )?down|error)|\bsxid\b.*\bfatal\b(?<!non-fatal)|\bxid\b( \(\S+\))?:? (74|14[4-9]|150|155)\b)",
@@ -55,7 +55,7 @@ constexpr KnownSignature kOfPrograms[] = {
     {R"(no (cuda|rocm)-capable device|no (cuda|hip) gpus are available|(cuda|hip)_?error_?no_?device|found no nvidia driver)",
      driver_fault, elsewhere, "if every node fails so, the container is given no GPU; check `srun_options`", echo},
 
-    // Its network adapters. A peer that has died makes a transfer time out as well.
+    // The node's network adapters. A peer that has died also makes a transfer time out.
     {R"(async (fatal )?event.*(port error|catastrophic|device fatal)|ibv_event_(port_err|device_fatal))"
      R"(|ibv_(open_device|query_port|modify_qp|create_qp|create_cq).*fail|\bport\b.* (is )?not active|no active ib devices)"
      R"(|mlx5_\d+.*(link down|is down)|no available rnic)"

@@ -1,6 +1,6 @@
 #pragma once
 
-// What errors say, and what each means. A cluster file adds its own under `log_signatures`.
+// The known error messages, and the fault that each one means. A cluster file adds its own under `log_signatures`.
 
 #include <span>
 #include <string_view>
@@ -9,11 +9,11 @@
 
 namespace srtctl::job {
 
-/// How a signature stands against other errors of the same failure.
+/// How a signature ranks against the other errors of the same failure.
 enum class Weight {
-  echo,      // A fault on another node gives it too, so the other logs are asked first.
-  probe,     // Programs provoke it on purpose, so it yields to any other signature.
-  ordinary,  // The first one is the cause.
+  echo,      // A fault on another node causes it too, so the other logs are searched first.
+  probe,     // Programs provoke it on purpose, so any other signature outranks it.
+  ordinary,  // The first such error is the cause.
   decisive,  // Only the node can cause it, so the other errors follow from it.
 };
 
@@ -32,19 +32,19 @@ constexpr std::string_view kOldGlibcHelp =
     "22.04, RHEL 9) in `benchmark.container_image`; if it has one, use srtctl's portable build";
 constexpr std::string_view kMoreHostMemory = "ask for more with `sbatch_directives.mem`; \"0\" is all of it";
 
-/// Why a program failed.
+/// Finds the signature that says why a program failed.
 const KnownSignature* program_signature(std::string_view line);
-/// Why a container did not start. Any other reason is taken for the recipe's fault, since blaming nodes for a broken
-/// image would exclude every node of a sweep in turn.
+/// Finds the signature that says why a container did not start. An unknown reason counts as the recipe's fault. Blaming
+/// the node for a broken image would exclude every node of a sweep in turn.
 const KnownSignature* container_signature(std::string_view line);
-/// The runtime says these before or after its reason, so they count only where the reason is not known.
+/// The runtime prints these lines before or after its real reason, so they count only if that reason is not recognised.
 const KnownSignature* import_signature(std::string_view line);
 
 std::span<const KnownSignature> program_signatures();
 
-/// An error that only passes on another one of the same log.
+/// Whether the line is an error that only wraps another error of the same log.
 bool is_a_wrapper(std::string_view line);
-/// What a process logs when a peer has failed. The cause may be in the peer's log.
+/// Whether the line is what a process logs when a peer has failed. The cause may then be in the peer's log.
 bool is_a_consequence(std::string_view line);
 
 }  // namespace srtctl::job

@@ -1,6 +1,6 @@
 #pragma once
 
-// What a user wants to know of a job that has not ended, from its directory alone.
+// What a user wants to know about a job that has not ended. It is read from the job's directory alone.
 
 #include "srtctl/base/json.hpp"
 #include "srtctl/record/job_directory.hpp"
@@ -15,9 +15,9 @@ struct MissingWorker {
 BOOST_DESCRIBE_STRUCT(MissingWorker, (), (step, node, last_line))
 
 struct Standing {
-  std::string url;                   // Empty unless it serves.
+  std::string url;                   // Empty unless the job serves.
   std::optional<double> held_until;  // Unix time.
-  std::string failure;               // For which it is held.
+  std::string failure;               // The failure for which the job keeps its nodes.
   std::vector<MissingWorker> missing_workers;
 };
 BOOST_DESCRIBE_STRUCT(Standing, (), (url, held_until, failure, missing_workers))

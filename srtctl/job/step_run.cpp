@@ -14,7 +14,7 @@ constexpr Seconds kKillPatience{10};
 /// Deleting an unpacked image takes seconds on a local disk, and minutes on a shared one.
 constexpr Seconds kCleanUpPatience{300};
 
-/// The nodes that each write a log of the step's.
+/// The nodes that each write their own log for the step.
 Words logging_nodes(const plan::Step& step) {
   if (step.log.empty()) return {};
   return contains(step.log, "%N") ? step.nodes : Words{step.nodes.front()};
@@ -35,7 +35,7 @@ StepRun::StepRun(const Context& context, plan::Step step, Callbacks callbacks)
   if (step_.stage == plan::Stage::teardown) {
     step_.ready = {{.kind = plan::ProbeKind::log, .pattern = std::string(launch::kArmedLine)}};
   }
-  // The compiler has refused patterns that are no regular expressions.
+  // This cannot fail, because the compiler has refused invalid patterns.
   for (const std::string& pattern : step_.fatal_patterns) fatal_patterns_.push_back(Regex::compile(pattern).value());
   for (const plan::Probe& probe : step_.ready) {
     if (probe.kind == plan::ProbeKind::log)
@@ -153,7 +153,7 @@ void StepRun::on_programs_ended() {
 
 void StepRun::on_task_lost(const launch::TaskEnd& task) {
   if (state_ == State::stopping) return;
-  // With one task, the step's end would tell the same again.
+  // If the step has only one task, the step's end would report the same loss again.
   loss_is_told_ = step_.ntasks == 1;
   if (task.lacked_controller)
     return fault("", task.how, {.kind = record::Fault::launch_failed, .retry = record::Retry::as_is});

@@ -16,36 +16,39 @@ class StepRun {
 
   struct Callbacks {
     Callback on_change;
-    /// The step, or one of its tasks, has failed without having been asked to stop. `clean` is an exit with 0.
+    /// Called when the step or one of its tasks has ended without being asked to stop. `clean` means that it exited
+    /// with status 0.
     std::function<void(record::Cause, bool clean)> on_fault;
   };
 
   StepRun(const Context& context, plan::Step step, Callbacks callbacks);
 
-  /// Starts it; again, once it has ended, with the old log set aside.
+  /// Starts the step. If the step has run before, its old log is set aside.
   void start();
-  /// Starts its container. Its program waits there for release().
+  /// Starts only the step's container. The program waits there until release() is called.
   void start_held();
   void release();
-  /// SIGTERM, and SIGKILL once its grace has run out.
+  /// Sends SIGTERM, and then SIGKILL once the grace period is over.
   void stop();
   void kill();
 
   const plan::Step& step() const { return step_; }
   State state() const { return state_; }
   bool is_running() const { return state_ != State::waiting && state_ != State::ended; }
-  /// Whether the container runtime is still pulling or unpacking its image. Its own limits have not begun then.
+  /// Whether the container runtime is still pulling or unpacking the step's image. The step's own time limits have not
+  /// begun then.
   bool awaits_container() const { return state_ == State::starting && awaits_container_; }
   bool is_held() const { return state_ == State::starting && is_held_; }
-  /// Whether its turn is still to come, with or without a container.
+  /// Whether the step's program has yet to be started. Its container may be running already.
   bool awaits_turn() const { return state_ == State::waiting || is_held(); }
-  /// Whether its program may still run. After the program, the container runtime deletes the unpacked image.
+  /// Whether the step's program may still be running. The step lasts longer, because the container runtime then deletes
+  /// the unpacked image.
   bool runs_its_program() const { return is_running() && !programs_have_ended_; }
-  /// Whether the steps that wait for it may start.
+  /// Whether the steps that wait for this step may start.
   bool has_been_ready() const { return has_been_ready_; }
   int restarts() const { return std::max(starts_ - 1, 0); }
   int exit_code() const { return exit_code_; }
-  /// What its readiness probe lacks.
+  /// What the step's readiness check is still waiting for.
   std::string waiting_for() const { return prober_ ? prober_->waiting_for() : ""; }
   std::vector<Path> logs() const;
 

@@ -8,7 +8,7 @@
 namespace srtctl::job {
 namespace {
 
-/// When a point was measured. Where its result does not say, all the time that its benchmark ran.
+/// When a point was measured. If its result does not say, this is all the time that its benchmark ran.
 std::pair<double, double> time_of_point(const results::Point& point, const plan::Plan& plan,
                                         const std::vector<record::Event>& events) {
   const plan::Benchmark* benchmark = plan.find_benchmark(point.benchmark);
@@ -27,7 +27,7 @@ std::pair<double, double> time_of_point(const results::Point& point, const plan:
 
 void note_other_jobs(const plan::Plan& plan, const std::vector<record::Event>& events,
                      std::vector<results::Point>& points) {
-  // A neighbour is seen at the next heartbeat.
+  // A neighbouring job is seen only at the next heartbeat.
   constexpr double kLateBySeconds = 1;
   for (results::Point& point : points) {
     const auto [start, end] = time_of_point(point, plan, events);
@@ -68,7 +68,7 @@ Words unfinished_teardowns(const plan::Plan& plan, const std::vector<record::Eve
     const plan::Step* step = event.type == record::EventType::step_started ? plan.find_step(event.step) : nullptr;
     return step ? step->stage : plan::Stage::teardown;
   };
-  // Until another step has started, there is nothing to undo.
+  // If only teardown steps have started, there was nothing to undo.
   if (std::ranges::all_of(events, [&](const auto& event) { return stage_of(event) == plan::Stage::teardown; }))
     return {};
   Words warnings;

@@ -1,17 +1,18 @@
 #pragma once
 
-// What a job's events and logs say about the nodes around it: who else was there, and how they were left.
+// What a job's events and logs say about its nodes: which other jobs and processes were there, and whether the teardown
+// finished.
 
 #include "srtctl/record/events.hpp"
 #include "srtctl/results/read.hpp"
 
 namespace srtctl::job {
 
-/// Tells each point of the other jobs that were on its nodes while it was measured.
+/// Adds a note to each point about the other jobs that were on its nodes while it was measured.
 void note_other_jobs(const plan::Plan& plan, const std::vector<record::Event>& events,
                      std::vector<results::Point>& points);
 
-/// If a process of others could have answered, no figure of the job is valid. Gives the cause then.
+/// If a process outside the job could have answered requests, makes every figure invalid and returns the cause.
 std::optional<record::Cause> reject_foreign_figures(const std::vector<record::Event>& events,
                                                     results::Results& results);
 

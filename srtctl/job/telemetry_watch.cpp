@@ -9,7 +9,7 @@ namespace {
 constexpr int kMostExporterRestarts = 3;
 constexpr Seconds kExporterBackoff{0.5};
 
-/// The planned step that `name` is, or is a restart of.
+/// Returns the name of the planned step, without the suffix of a restart.
 std::string planned_name(const std::string& name) { return name.substr(0, name.find('@')); }
 
 }  // namespace
@@ -29,7 +29,8 @@ Result<std::unique_ptr<TelemetryWatch>> TelemetryWatch::start(const Context& con
                            const std::string& message) { self->context_.journal.warn(message, "", host); },
       .on_exporter_down =
           [self](const std::string& step, const std::string& host) {
-            // The launcher reports an end by itself, except that of one task among several that exits with 0.
+            // The launcher reports an exporter's end itself, unless one task among several exits with status 0. This
+            // callback covers that case.
             const auto found = self->exporters_.find({step, host});
             if (found != self->exporters_.end() && found->second.running_as == step) {
               self->restart(step, host, fmt::format("{} on {} no longer accepts connections", step, host));
@@ -103,11 +104,11 @@ void TelemetryWatch::restart(const std::string& step_name, const std::string& ho
   plan::Step again = *context_.plan.find_step(step_name);
   again.name = fmt::format("{}@{}_r{}", step_name, host, exporter.restarts + 1);
   again.log = launch::log_name(again, host);
-  // Two writers must not share a file on a network file system.
+  // The restarted exporter gets its own log, because two writers must not share a file on a network file system.
   if (again.log == context_.plan.find_step(step_name)->log) again.log = again.name + ".out";
   again.nodes = {host};
   again.ntasks = 1;
-  // The first restart is at once, since a gap of 3 s spoils a point.
+  // The first restart is immediate, because a gap of 3 s makes a point invalid.
   exporter.backoff = std::make_unique<Timer>(context_.loop);
   exporter.backoff->after(kExporterBackoff * exporter.restarts++, [this, &exporter, again] {
     exporter.running_as = again.name;

@@ -10,15 +10,16 @@ namespace srtctl::job {
 /// Runs the power collector beside the steps, and restarts the exporters that it depends on.
 class TelemetryWatch {
  public:
-  /// `on_ready` is called once the sensors are proved, or have been given up on where the job can do without.
+  /// `on_ready` is called once every sensor has given a reading. A sensor that the job can do without may have been
+  /// given up instead.
   static Result<std::unique_ptr<TelemetryWatch>> start(const Context& context, StepGraph& steps, Callback on_ready);
 
   /// To be called whenever a step's state has changed.
   void update();
-  /// True if `step` is an exporter, whose fault is then dealt with here.
+  /// Returns true if `step` is an exporter. This class then deals with the fault.
   bool handle_fault(const plan::Step& step, const record::Cause& cause);
 
-  /// The job is ending.
+  /// Call this when the job is ending.
   void restart_no_more() { restarting_ = false; }
 
   bool is_ready() const { return ready_; }
@@ -28,7 +29,7 @@ class TelemetryWatch {
   /// One planned exporter step on one host.
   struct Exporter {
     int restarts = 0;
-    std::string running_as;  // The step that is its current attempt; empty between attempts.
+    std::string running_as;  // The name of the step that runs the exporter now. Empty between attempts.
     std::unique_ptr<Timer> backoff;
   };
 

@@ -61,7 +61,8 @@ Result<process::Command> command_for(const record::JobDirectory& job, const Visi
 
   plan::Step step = visiting_step(*host, node, visit.argv);
   const bool enters = container_runs(job, *host);
-  // What these install or patch is there already. One that is sourced only sets variables then.
+  // Skip the set-up commands, because what they install or patch is there already. A sourced script is kept, because it
+  // also sets variables.
   if (enters || step.image.empty()) std::erase_if(step.before, [](const Words& words) { return words[0] != "."; });
   TRY(launch::write_step_script(plan, step));
   TextMap environment = launch::task_environment(launch::srun_environment(current_environment()), plan, step);

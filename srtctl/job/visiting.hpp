@@ -10,19 +10,20 @@ namespace srtctl::job {
 
 struct Visit {
   std::string step;
-  std::string node;  // Empty: the step's first.
+  std::string node;  // If empty, the step's first node.
   Words argv;
   bool has_terminal = false;
 };
 
-/// What runs `visit.argv` with the step's variables: in its container while that runs, and else in a new one that is
-/// set up in the same way. The job must be running.
+/// Builds the command that runs `visit.argv` with the step's variables. It runs in the step's container if that still
+/// exists, and otherwise in a new container that is set up in the same way. The job must be running.
 Result<process::Command> command_for(const record::JobDirectory& job, const Visit& visit);
 
-/// What runs `argv` on the bare node of the job's supervisor, in this folder and with this environment.
+/// Builds the command that runs `argv` on the supervisor's node, outside any container. It keeps this process's folder
+/// and environment.
 process::Command on_first_node(const plan::Plan& plan, Words argv);
 
-/// Becomes `command`, with this process's terminal. It returns only if that fails.
+/// Replaces this process by `command`, which keeps the terminal. Returns only if that fails.
 Result<> become(const process::Command& command);
 
 }  // namespace srtctl::job

@@ -1,12 +1,12 @@
 #pragma once
 
-// The login node and the compute nodes may be of different architectures.
+// Chooses the srtctl binary for the compute nodes, whose architecture may differ from the login node's.
 
 #include "srtctl/plan/plan.hpp"
 
 namespace srtctl::launch {
 
-/// The architecture of an executable, as `uname -m` names it; empty if it is none that we know.
+/// The architecture of an executable, as `uname -m` names it. Empty if srtctl does not know that architecture.
 std::string architecture_of(const Path& program);
 
 std::string compute_architecture(const plan::Site& site);

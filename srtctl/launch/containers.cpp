@@ -24,7 +24,8 @@ void add_pyxis_options(const plan::Step& step, TextMap& options) {
   for (const std::string option : {"container-entrypoint", "container-mount-home"}) {
     if (!step.srun_options.contains(option)) options["no-" + option] = "";
   }
-  // enroot's root is read-only unless the site says otherwise, and pip must write to it.
+  // Make the container's file system writable, because pip must write to it. enroot's default is read-only unless the
+  // site says otherwise.
   if (!step.srun_options.contains("container-readonly") && !step.env.contains("ENROOT_ROOTFS_WRITABLE"))
     options["container-writable"] = "";
   // pyxis keeps only the last of a repeated option, so the user's lists are joined to ours.
@@ -43,7 +44,7 @@ void add_pyxis_options(const plan::Step& step, TextMap& options) {
 }
 
 void add_apptainer_mounts(const plan::Step& step, Words& argv) {
-  // Of two mounts on one path Apptainer takes the first, and a plan means the last.
+  // If two mounts have the same target, the plan means the last, but Apptainer would take the first.
   OrderedMap<plan::Mount> by_target;
   for (const plan::Mount& mount : plan::all_mounts(step)) by_target[mount.target] = mount;
   for (const auto& [target, mount] : by_target) {
@@ -64,14 +65,14 @@ Words apptainer_command(const plan::Plan& plan, const plan::Step& step) {
              "--no-mount=cwd",
              "--pwd=" + given.get("container-workdir", "/")};
   if (!given.contains("container-mount-home")) argv.emplace_back("--no-home");
-  // With subordinate ids, the overlay would fill with files that the user cannot remove.
+  // Without --ignore-subuid, the overlay would fill with files of subordinate ids, which the user cannot remove.
   if (given.contains("container-remap-root")) append(argv, {"--fakeroot", "--ignore-subuid"});
   add_apptainer_mounts(step, argv);
   argv.push_back(cluster::is_registry_image(step.image) ? cluster::apptainer_uri(step.image) : step.image);
   return argv;
 }
 
-/// How well a line of a failed start explains it. With 0, it does not.
+/// Ranks how well a log line explains why a container did not start. 0 means not at all.
 int explanatory_rank(std::string_view line) {
   // pyxis indents enroot's own log, which has the reason. Its other lines mostly say which stage failed.
   if (contains(line, "pyxis:     ")) return contains(line, "FATAL") ? 4 : 3;
@@ -100,7 +101,7 @@ TextMap runtime_variables(const plan::Plan& plan, const plan::Step& step) {
     if (configures_runtime(name)) {
       variables[name] = value;
     } else if (is_apptainer && !step.shell) {
-      variables["APPTAINERENV_" + name] = value;  // Under this name it beats the image's value.
+      variables["APPTAINERENV_" + name] = value;  // With this prefix, the variable overrides the image's own value.
     }
   }
   return variables;
@@ -122,7 +123,7 @@ std::optional<TaskReport> parse_task_report(std::string_view line) {
 }
 
 std::string container_failure_reason(const Words& lines) {
-  // Of enroot's lines, the last has its conclusion.
+  // Search from the end, because the last of enroot's lines has its conclusion.
   const auto best = std::ranges::max_element(lines.rbegin(), lines.rend(), {}, explanatory_rank);
   return best == lines.rend() || explanatory_rank(*best) == 0 ? "" : *best;
 }

@@ -1,8 +1,8 @@
 #pragma once
 
-// How a step's container is asked for. A plan describes containers in pyxis's terms, as recipes do: an image, mounts,
-// and `container-*` among the srun options. For pyxis these become options of srun. For Apptainer they become a command
-// that each task runs.
+// Starts a step's container. A plan describes containers in pyxis's terms, as recipes do: an image, mounts, and the
+// `container-*` options of srun. With pyxis, those become options of srun. With Apptainer, they become a command that
+// each task runs.
 
 #include "srtctl/plan/plan.hpp"
 
@@ -11,7 +11,7 @@ namespace srtctl::launch {
 /// Changes srun's `options` so that they start the step's container, and gives the command of each task.
 Words containerize(const plan::Plan& plan, const plan::Step& step, TextMap& options);
 
-/// The step's variables that the container runtime must find in srun's environment.
+/// Those variables of the step that the container runtime must find in srun's environment.
 TextMap runtime_variables(const plan::Plan& plan, const plan::Step& step);
 
 /// What `launchers/container/keep-task.sh` says about one task.
@@ -19,10 +19,10 @@ struct TaskReport {
   enum class Moment { started, ended };
   Moment moment = Moment::started;
   int task = 0;
-  int tasks = 0;  // In the whole step.
+  int tasks = 0;  // The number of tasks in the whole step.
   std::string node;
   int code = 0;
-  std::string_view text_before;  // An unfinished line of the program's own.
+  std::string_view text_before;  // An unfinished line that the program printed before the report.
 };
 std::optional<TaskReport> parse_task_report(std::string_view line);
 

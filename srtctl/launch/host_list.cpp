@@ -8,7 +8,7 @@ constexpr std::size_t kLongestHostName = 255;
 
 Failure too_many_hosts() { return fail("a host list may name at most {} hosts", kMostHosts); }
 
-/// `08-10,3` as 08, 09, 10, 3.
+/// Expands `08-10,3` to 08, 09, 10 and 3.
 Result<Words> expand_ranges(std::string_view ranges) {
   Words numbers;
   for (const std::string_view range : split(ranges, ',')) {
@@ -26,7 +26,7 @@ Result<Words> expand_ranges(std::string_view ranges) {
   return numbers;
 }
 
-/// Takes the pattern at the start of `list` off it.
+/// Removes the first pattern from `list`, and returns the names that it stands for.
 Result<Words> take_pattern(std::string_view& list) {
   Words names{""};
   while (!list.empty() && list[0] != ',') {

@@ -15,37 +15,41 @@
 namespace srtctl::launch {
 
 struct TaskEnd {
-  std::string node;  // Empty where the launcher cannot tell.
+  std::string node;  // Empty if the launcher cannot tell which node it was.
   int code = 0;
   std::string how;                    // "exited with status 3".
-  bool in_container_runtime = false;  // Its container failed, and its program never ran.
-  bool lacked_controller = false;     // It never began, since the scheduler did not answer.
+  bool in_container_runtime = false;  // The container failed, so the program never ran.
+  bool lacked_controller = false;     // The step never started, because the scheduler did not answer.
 };
 
 struct StepHandlers {
-  /// One task has failed, or a daemon's has ended with any code. The step's other tasks may still run.
+  /// Called when a task has failed, or when a daemon's task has ended with any status. The step's other tasks may still
+  /// run.
   std::function<void(const TaskEnd&)> on_task_lost;
-  /// All tasks have ended; the argument is the first that was lost, if any. It may destroy the Launched.
+  /// Called when all tasks have ended. The argument is the first task that was lost, if any. The callback may destroy
+  /// the Launched.
   std::function<void(const TaskEnd&)> on_end;
-  /// Standard output, for a step that has no log.
+  /// Gets the standard output of a step that has no log.
   process::BytesHandler on_line;
-  // These two are called only for a step with an image, whose container runtime works before and after its program.
+  // These two are called only for a step with an image, because its container runtime takes time before and after its
+  // program.
   Callback on_programs_started;
   Callback on_programs_ended;
 };
 
-/// A running step. Destroying it kills it.
+/// A running step. Destroying the object kills the step.
 class Launched {
  public:
   virtual ~Launched() = default;
 
-  /// SIGTERM to every process of every task.
+  /// Sends SIGTERM to every process of every task.
   virtual void terminate() = 0;
-  /// SIGKILL to the same. A container runtime is left to clean up after them.
+  /// Sends SIGKILL to every process of every task, but lets a container runtime clean up afterwards.
   virtual void kill_programs() { kill(); }
-  /// Has it get SIGTERM and its grace, and not SIGKILL, if this process dies. To be called once its tasks run.
+  /// If this process dies, the step then gets SIGTERM and its grace period, and not SIGKILL. Call this once the step's
+  /// tasks run.
   virtual void outlive_supervisor() {}
-  /// Ends it without grace. `on_end` follows soon, even if a node no longer answers.
+  /// Ends the step at once. `on_end` follows soon, even if a node no longer answers.
   virtual void kill() = 0;
 };
 
@@ -54,7 +58,7 @@ class Launcher {
  public:
   virtual ~Launcher() = default;
 
-  /// In the order of the allocation. An address may be empty until the node's agent reports it.
+  /// The nodes, in the order of the allocation. An address may be empty until the node's agent reports it.
   virtual const std::vector<plan::Host>& hosts() const = 0;
   /// Whether the nodes are all this machine.
   virtual bool is_local() const = 0;
@@ -64,13 +68,13 @@ class Launcher {
                                                   StepHandlers handlers) = 0;
 };
 
-/// Whether a line of a step's log is Slurm's or ours, and not the program's.
+/// Whether Slurm or srtctl wrote this line of a step's log, and not the step's program.
 bool is_launchers_line(std::string_view line);
 
-/// The allocation that this process is the batch script of.
+/// A launcher for the allocation in which this process runs as the batch script.
 Result<std::unique_ptr<Launcher>> slurm_launcher(EventLoop& loop);
 
-/// This machine, standing in for the nodes of `plan`, each on a loopback address that no other run has.
+/// A launcher that runs all nodes of `plan` on this machine. Each node gets a loopback address that no other run has.
 Result<std::unique_ptr<Launcher>> local_launcher(EventLoop& loop, const plan::Plan& plan);
 
 }  // namespace srtctl::launch

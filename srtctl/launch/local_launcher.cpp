@@ -15,7 +15,7 @@
 namespace srtctl::launch {
 namespace {
 
-/// 127.N.0.0/16, held for as long as `claim` is open.
+/// The addresses 127.N.0.0/16, which belong to this run for as long as `claim` is open.
 struct LoopbackBlock {
   int number = 0;
   Descriptor claim;
@@ -25,7 +25,8 @@ struct LoopbackBlock {
   }
 };
 
-/// An abstract socket's name is unique among all who share the loopback device, and is freed however its owner ends.
+/// The claim is an abstract socket. Its name is unique among all processes that share the loopback device, and is freed
+/// however its owner ends.
 Result<LoopbackBlock> claim_loopback_block() {
   constexpr int kFirstBlock = 20;
   constexpr int kBlocks = 230;
@@ -39,7 +40,8 @@ Result<LoopbackBlock> claim_loopback_block() {
   return fail("{} other runs hold all the loopback addresses", kBlocks);
 }
 
-/// Kills what has left its task's process group. As a subreaper, this process is the parent of all such.
+/// Kills the processes that have left their task's process group. This process is a subreaper, so it has become their
+/// parent.
 void kill_orphans() {
   const Path children = fmt::format("/proc/self/task/{}/children", ::getpid());
   for (std::string list; !(list = read_file(children).value_or("")).empty();) {
@@ -95,7 +97,8 @@ class LocalLauncher : public Launcher {
       // Real clients call `localhost`, and must find the server there.
       const bool is_localhost = !plan.simulated && plan.hosts.at(position).name == plan.health.node;
       const std::string address = is_localhost ? "127.0.0.1" : block_.address(position);
-      // Real programs look a node's name up, and only its address is sure to resolve.
+      // Real programs look up a node's name. So the address serves as the name, because only an address is sure to
+      // resolve.
       hosts_.push_back({plan.simulated ? fmt::format("node{:02}", position + 1) : address, address,
                         plan.hosts.at(position).het_group});
     }

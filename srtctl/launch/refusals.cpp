@@ -71,12 +71,12 @@ std::string words_of_sbatch(const process::Output& sbatch) {
 Refusal::Kind kind_of_refusal(const std::string& said) {
   if (is_controller_trouble(said)) return Refusal::Kind::no_answer;
   if (contains(said, "MaxSubmit") || contains(said, "SubmitJob")) return Refusal::Kind::queue_full;
-  // Where Slurm names the limit, its name starts with one of these.
+  // If Slurm names the limit that was exceeded, the name starts with one of these texts.
   const bool names_limit = contains(said, "QOSM") || contains(said, "QOSGrp") || contains(said, "Assoc");
   return contains(said, "accounting/QOS policy") && !names_limit ? Refusal::Kind::policy : Refusal::Kind::of_the_job;
 }
 
-/// The options whose name or value a site's own message has as a word.
+/// Finds the options whose name or value occurs as a word in a site's own message.
 Words options_named_in(std::string lower, const TextMap& options) {
   std::ranges::replace_if(lower, [](char c) { return contains("'\"`=,.;:()[]", {&c, 1}); }, ' ');
   const auto words = split_blanks(lower);
@@ -96,7 +96,7 @@ std::string place_of_setting(const std::string& option) {
   return "`sbatch_directives` in the recipe, or `default_sbatch_directives` in the cluster file";
 }
 
-/// Says which of the settings that sbatch was given the refusal is about, and where they are made.
+/// Adds to the refusal which of sbatch's settings it is about, and where the user made those settings.
 void explain(Refusal& refusal, const TextMap& directives, const TextMap& environment) {
   TextMap options = directives;
   TextMap shown;
@@ -145,7 +145,8 @@ Answer read_answer(const process::Output& sbatch, const TextMap& directives, con
 }
 
 bool would_be_refused_alike(const Refusal& refusal, const TextMap& refused, const TextMap& other) {
-  // The table of known refusals may be short of an option, and a site's message may only happen to name one.
+  // Trust the blamed options only for these messages. The table of known refusals may lack an option, and a site's
+  // message may name an option by chance.
   const bool is_sure = contains(to_lower(refusal.said), "invalid ") || contains(refusal.said, "unrecognized option");
   const auto is_alike = [&](const auto& entry) {
     const std::string& name = entry.first;

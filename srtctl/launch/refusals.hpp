@@ -1,6 +1,6 @@
 #pragma once
 
-// What sbatch, a site's wrapper around it or a submit filter has answered, and what follows from that.
+// Interprets the answer of sbatch, of a site's wrapper around sbatch, or of a submit filter.
 
 #include "srtctl/base/ordered_map.hpp"
 #include "srtctl/process/run.hpp"
@@ -9,7 +9,7 @@ namespace srtctl::launch {
 
 struct Accepted {
   std::string id;
-  std::string cluster;  // Empty: the one that this machine belongs to.
+  std::string cluster;  // Empty for the cluster that this machine belongs to.
 };
 
 struct Refusal {
@@ -17,13 +17,13 @@ struct Refusal {
     of_the_job,
     no_answer,   // The job may have been queued all the same, and another try may succeed.
     queue_full,  // The account has as many jobs as it may.
-    policy,      // One text serves a full queue and a job that is too large or too long.
+    policy,      // Slurm gives the same message for a full queue, and for a job that is too large or too long.
   };
 
   Kind kind = Kind::of_the_job;
   std::string said;  // In sbatch's own words.
-  Words blamed;      // The options that it is about. None if that cannot be told.
-  Error error;       // For the user: what was said, and the settings that caused it.
+  Words blamed;      // The options that the refusal is about. Empty if that is unknown.
+  Error error;       // For the user: sbatch's message, and the settings that caused it.
 };
 
 using Answer = tl::expected<Accepted, Refusal>;

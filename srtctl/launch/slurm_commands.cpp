@@ -8,7 +8,8 @@
 namespace srtctl::launch {
 namespace {
 
-/// One word of an #SBATCH line, where `#`, blanks, quotes and backslashes are special and a newline cannot be had.
+/// Quotes one word of an #SBATCH line. `#`, blanks, quotes and backslashes are special there, and a newline is
+/// impossible.
 std::string directive_word(std::string_view text) {
   std::string line = printable(text);
   if (line.find_first_of(" #'\"\\") == std::string::npos) return line;
@@ -16,7 +17,7 @@ std::string directive_word(std::string_view text) {
 }
 
 std::string directive_line(std::string_view name, std::string_view value) {
-  // Recipes quote a value themselves, for a tool that copied it into the line as it was.
+  // A recipe may have quoted the value itself, because srt-slurm copies values into the line unchanged.
   const bool quoted =
       value.size() > 1 && contains("'\"", value.substr(0, 1)) && value.find(value[0], 1) == value.size() - 1;
   if (quoted) value = value.substr(1, value.size() - 2);
@@ -47,12 +48,12 @@ bool starts_with_any(std::string_view text, std::initializer_list<std::string_vi
   return std::ranges::any_of(prefixes, [&](std::string_view prefix) { return text.starts_with(prefix); });
 }
 
-/// Those that say how to reach the controller.
+/// Whether the variable tells Slurm's commands how to reach the controller.
 bool is_connection_variable(std::string_view name) {
   return starts_with_any(name, {"SLURM_CONF", "SLURM_JWT", "SLURM_SACK_", "SLURM_CLUSTERS"});
 }
 
-/// Options that say the same thing in different ways have one subject.
+/// Options that set the same thing in different ways have the same subject.
 std::string_view subject_of(std::string_view option) {
   if (is_one_of(option, {"mem-per-cpu", "mem-per-gpu"})) return "mem";
   if (is_one_of(option, {"threads-per-core", "ntasks-per-core"})) return "hint";
@@ -60,7 +61,8 @@ std::string_view subject_of(std::string_view option) {
   return option == "oversubscribe" ? "exclusive" : option;
 }
 
-/// Whether a variable that gives sbatch `option` would beat a directive of the plan's, or one that every job relies on.
+/// Whether a variable that sets `option` would override one of the plan's directives, or a directive that every job
+/// relies on.
 bool would_override(std::string_view option, std::string_view value, const plan::Plan& plan) {
   if (is_one_of(option,
                 {"array", "error", "export", "job-name", "open-mode", "output", "requeue", "signal", "time", "wait"}) ||
@@ -108,7 +110,7 @@ std::string batch_script(const plan::Plan& plan, std::string_view command) {
     for (const auto& [name, value] : directives) script += directive_line(name, value);
   }
   if (plan.simulated) script += "\n# This job is simulated.";
-  // With a shell in front of it, a cancel would kill the supervisor without grace.
+  // Use exec. If a shell stayed as the supervisor's parent, a cancel would kill the supervisor without a grace period.
   return script + fmt::format("\nexec {}\n", command);
 }
 
@@ -118,7 +120,7 @@ std::string batch_script(const plan::Plan& plan) {
 }
 
 Words srun_command(const plan::Plan& plan, const plan::Step& step) {
-  // Each of these has a default that a site can change.
+  // These options are always given, because a site can change their defaults.
   TextMap options{
       {"jobid", allocation_of(plan.job_id)}, {"overlap", ""}, {"export", "ALL"}, {"cpu-bind", "none"}, {"wait", "0"}};
   const bool tasks_stand_alone = step.mpi.empty() && step.kind != plan::StepKind::worker;

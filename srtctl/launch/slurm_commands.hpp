@@ -1,6 +1,7 @@
 #pragma once
 
-// The text that Slurm is given for a plan. These are pure, so `dry-run` shows what a job uses.
+// Builds the batch script and the srun lines for a plan. These functions are pure, so `dry-run` shows exactly what a
+// job uses.
 
 #include <string>
 
@@ -8,7 +9,7 @@
 
 namespace srtctl::launch {
 
-/// How long before its time limit a job is to start winding down. Slurm tells it with SIGUSR1.
+/// How long before its time limit a job must start to wind down. Slurm sends SIGUSR1 at that moment.
 Seconds warning_lead(const plan::Plan& plan);
 
 /// The batch script of a job whose directory is made before it can start.
@@ -17,14 +18,14 @@ std::string batch_script(const plan::Plan& plan);
 /// A batch script that runs `command`, a line of shell, in the plan's allocation.
 std::string batch_script(const plan::Plan& plan, std::string_view command);
 
-/// Several jobs may run in one allocation of the user's. Their ids are this, Slurm's id, a dash and a count.
+/// Several jobs may run in one allocation from salloc. Each job's id is this prefix, Slurm's id, a dash and a count.
 constexpr std::string_view kInAllocation = "alloc-";
-/// What Slurm calls the job.
+/// Returns Slurm's id for the allocation that the job runs in.
 std::string allocation_of(std::string_view job_id);
 
 Words srun_command(const plan::Plan& plan, const plan::Step& step);
 
-/// `path` as `--output` must be given it.
+/// Escapes `path` for `--output`, in which Slurm expands patterns.
 std::string output_pattern(std::string_view path);
 
 /// The option that a variable gives sbatch: `mem` for `SBATCH_MEM_PER_NODE`. Empty for any other variable.

@@ -32,13 +32,14 @@ bool QueuedJob::is_active() const {
 }
 
 Result<std::string> Controller::ask(Words argv) const {
-  // A user's settings for these commands are filters and formats, which would hide what we ask for.
+  // Drop the user's variables for these commands. They set filters and formats, which would hide what we ask for.
   TextMap environment;
   for (auto& [name, value] : current_environment()) {
     if (!is_one_of(split(name, '_').front(), {"SQUEUE", "SCANCEL", "SINFO", "SACCT"}) && name != "SLURM_CLUSTERS")
       environment.append(name, std::move(value));
   }
-  // A job's own cluster needs no look-up in the accounting database, which compute nodes may not reach.
+  // Leave --clusters out on the job's own cluster. That option needs the accounting database, which compute nodes may
+  // not reach.
   if (!cluster.empty() && cluster != environment.get("SLURM_CLUSTER_NAME"))
     argv.insert(argv.begin() + 1, "--clusters=" + cluster);
   return process::output_of({std::move(argv), std::move(environment)}, kCallLimit);

@@ -1,6 +1,6 @@
 #pragma once
 
-// Slurm's controller, as a login node talks to it.
+// The commands with which a login node talks to Slurm's controller.
 
 #include <map>
 
@@ -18,43 +18,44 @@ struct QueuedJob {
   std::string script;
 
   bool is_pending() const { return state == "PENDING"; }
-  /// Whether its script is still to run, or running.
+  /// Whether the job's script is running, or is still to run.
   bool is_active() const;
 };
 
-/// By id.
+/// The jobs by their ids.
 using Queue = std::map<std::string, QueuedJob, std::less<>>;
 
 struct Partition {
   std::string name;
   bool is_default = false;
   std::string time_limit;         // As sinfo writes it.
-  std::optional<int> most_nodes;  // Of one job.
+  std::optional<int> most_nodes;  // The most nodes that one job may have.
   Words nodes;
   Words nodes_out_of_service;
 };
 
-/// Job ids mean something only together with their cluster.
+/// The controller of one cluster. A job id is meaningful only together with its cluster.
 struct Controller {
-  std::string cluster;  // Empty: the one that this machine belongs to.
+  std::string cluster;  // Empty for the cluster that this machine belongs to.
 
   /// The output of one of Slurm's commands.
   Result<std::string> ask(Words argv) const;
 
-  /// The cluster's name and its controller's host, by which it is told from another that shares a file system.
+  /// The cluster's name and its controller's host. They distinguish the cluster from another that shares the file
+  /// system.
   Result<std::string> identity() const;
-  /// The jobs of the user who owns `folder`, with those that have ended lately, from one squeue call.
+  /// Lists the jobs of the user who owns `folder`, with one squeue call. Jobs that ended recently are included.
   Result<Queue> read_queue(const Path& folder) const;
   /// None if Slurm does not say.
   std::vector<Partition> partitions() const;
-  /// The final state of a job that the queue has forgotten; empty where the site keeps no accounts.
+  /// The final state of a job that has left the queue. Empty if the site has no accounting.
   std::string accounted_state(const std::string& job_id) const;
 
-  /// Submits `script`, the batch script of `plan`, held. `options` are further ones for sbatch.
+  /// Submits `script`, the batch script of `plan`, as a held job. `options` are further options for sbatch.
   Answer submit_held(const plan::Plan& plan, const Path& script, Words options, const Path& directory,
                      const TextMap& environment) const;
 
-  // None of these fails for a job that has started or ended meanwhile.
+  // None of these functions fails if a job has started or ended meanwhile.
   Result<> hold(const Words& ids) const;
   Result<> release(const Words& ids) const;
   Result<> cancel(const Words& ids) const;

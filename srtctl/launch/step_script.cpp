@@ -12,8 +12,8 @@ constexpr std::string_view kGpuMasks[] = {"CUDA_VISIBLE_DEVICES", "ROCR_VISIBLE_
 
 bool has_script(const plan::Step& step) { return step.shell || step.stage == plan::Stage::teardown; }
 
-/// Slurm says nothing of a task that ends with 0 while others run, so a shell stays behind to say it. A container has
-/// such a shell already.
+/// Slurm does not report a task that ends with status 0 while other tasks run. So a shell stays to report that. A step
+/// in a container has such a shell already.
 bool reports_own_end(const plan::Step& step) {
   return step.lifetime == plan::Lifetime::daemon && step.ntasks > 1 && step.image.empty();
 }
@@ -22,8 +22,8 @@ bool starts_login_shell(const plan::Step& step) {
   return step.argv.size() > 2 && step.argv[0] == "bash" && step.argv[1] == "-lc";
 }
 
-/// Debian's /etc/profile replaces PATH. This goes before a login shell's command, and puts back the recipe's PATH, or
-/// the folders that the profile has dropped.
+/// Debian's /etc/profile replaces PATH. The returned text goes before a login shell's command. It restores the recipe's
+/// PATH, or else the folders that the profile dropped.
 std::string path_restorer(const plan::Step& step) {
   return step.env.contains("PATH") ? "PATH=$SRTCTL_PATH; "
                                    : "[[ :$PATH: == *:\"$SRTCTL_PATH\":* ]] || PATH=$SRTCTL_PATH:$PATH; ";
@@ -33,7 +33,8 @@ Path script_below(const Path& runtime, const plan::Step& step) { return runtime 
 
 Path gate_below(const Path& runtime, const plan::Step& step) { return runtime / "steps" / (step.name + ".gate"); }
 
-/// Sites differ in which masks Slurm sets, and in whether they hold numbers or UUIDs, which engines cannot all read.
+/// The script sets the GPU masks itself. Sites differ in which masks Slurm sets, and in whether the masks hold numbers
+/// or UUIDs. Not all engines can read UUIDs.
 std::string gpu_mask_lines(const plan::Plan& plan, const plan::Step& step) {
   if (step.gpus.empty()) return "";
   const auto is_set = [&](std::string_view name) { return step.env.contains(name); };
@@ -45,7 +46,7 @@ std::string gpu_mask_lines(const plan::Plan& plan, const plan::Step& step) {
                      join(all, ","));
 }
 
-/// None for the agents, which are there to find them out.
+/// The agents get no addresses, because it is their job to find the addresses out.
 std::string addresses_of(const plan::Plan& plan, const plan::Step& step) {
   Words entries;
   for (const plan::Host& host : plan.hosts) {
@@ -69,7 +70,7 @@ std::string command_lines(const plan::Step& step) {
   if (step.stage == plan::Stage::teardown)
     return fmt::format("({})\nstatus=$?\necho {}$status\nexit $status\n", exec, shell_quote(kTornDownLine));
   if (!reports_own_end(step)) return exec + "\n";
-  // The local launcher sees each task end by itself.
+  // The local launcher sees each task end by itself, so there the script just runs the program.
   return fmt::format(
       "run() {{ {} 3>&-; }}\n"
       "[[ -z ${{{}-}} ]] || run\n"
@@ -84,7 +85,7 @@ std::string command_lines(const plan::Step& step) {
 std::string step_script(const plan::Plan& plan, const plan::Step& step) {
   std::string script;
   if (reports_own_end(step)) script += "exec 3>&2\n";
-  // What is left on standard error is then Slurm's own.
+  // Redirect the program's errors, so that only Slurm's own lines are left on standard error.
   if (!step.log.empty()) script += "exec 2>&1\n";
   if (step.stage == plan::Stage::teardown) {
     script += fmt::format(
@@ -121,8 +122,8 @@ Result<> write_step_script(const plan::Plan& plan, const plan::Step& step) {
   return write_file(file, step_script(plan, step), 0600);
 }
 
-// The gate is a file that exists from the start and gains a line. NFS remembers for up to a minute that a file is
-// absent, but looks at one again whenever it is opened.
+// The gate is a file that exists from the start, and gains a line on release. Waiting for a new file would be slow,
+// because NFS remembers for up to a minute that a file is absent. NFS checks an existing file each time it is opened.
 Result<> hold_program(const plan::Plan& plan, plan::Step& step) {
   const Path gate = gate_below(record::JobDirectory{plan.job_directory}.runtime(), step);
   step.preamble.insert(0, fmt::format("until read -r _ <{}; do sleep 0.1; done\n",

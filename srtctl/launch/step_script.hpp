@@ -1,7 +1,7 @@
 #pragma once
 
-// A step's variables and arguments reach its nodes in a script, not on a command line: there they cannot be split at
-// commas, lose to the image's values, or be read by other users.
+// A step's variables and arguments reach its nodes in a script. On srun's command line they would be split at commas,
+// overridden by the image's values, and visible to other users.
 
 #include <string>
 
@@ -9,11 +9,11 @@
 
 namespace srtctl::launch {
 
-/// What a teardown step prints once it waits for its signal. It is started with the job, since Slurm starts no step
-/// after a cancel, and runs its commands when it gets SIGTERM.
+/// A teardown step prints this line once it is waiting for its signal. Slurm starts no step after a cancel. So a
+/// teardown step starts with the job, and runs its commands when it gets SIGTERM.
 constexpr std::string_view kArmedLine = "srtctl: waiting for the end of the job";
 
-/// What it prints, followed by their status, once its commands have ended.
+/// A teardown step prints this text and its commands' status when the commands have ended.
 constexpr std::string_view kTornDownLine = "srtctl: the teardown ended with status ";
 
 /// The bash script that runs `step`.
@@ -31,7 +31,7 @@ inline bool can_be_held(const plan::Step& step) { return !step.image.empty() && 
 Result<> hold_program(const plan::Plan& plan, plan::Step& step);
 Result<> release_program(const plan::Plan& plan, const plan::Step& step);
 
-/// `inherited`, with the job's variables and those of the step that no script will set.
+/// Returns `inherited` with the job's variables, and with those variables of the step that no script sets.
 TextMap task_environment(TextMap inherited, const plan::Plan& plan, const plan::Step& step);
 
 /// The log that `node` writes for `step`, below `logs/`.

@@ -21,7 +21,7 @@ struct CurlLibrary {
 #undef SRTCTL_CURL_MEMBER
 };
 
-/// Initialised. Throws if the library is not installed.
+/// Returns libcurl's functions, with the library initialised. Throws if the library is not installed.
 const CurlLibrary& curl();
 
 /// Makes `easy` trust this machine's certificate authorities.

@@ -18,7 +18,8 @@ class HttpClient::Multi {
     curl().multi_setopt(handle_, CURLMOPT_SOCKETDATA, this);
     curl().multi_setopt(handle_, CURLMOPT_TIMERFUNCTION, on_timer);
     curl().multi_setopt(handle_, CURLMOPT_TIMERDATA, this);
-    // The default follows the number of open requests, and would close connections between two rounds of polls.
+    // libcurl's default limit follows the number of open requests, so it would close connections between two rounds of
+    // polls.
     curl().multi_setopt(handle_, CURLMOPT_MAXCONNECTS, 8192L);
   }
 
@@ -86,7 +87,7 @@ class HttpClient::Multi {
     }
   };
 
-  /// A descriptor that libcurl owns, and what libcurl wants to hear about it.
+  /// A descriptor that libcurl owns, and the events on it that libcurl is waiting for.
   struct Socket {
     boost::asio::posix::stream_descriptor descriptor;
     int wanted = 0;

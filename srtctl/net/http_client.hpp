@@ -23,7 +23,7 @@ struct HttpRequest {
   Words headers;     // "Name: value".
   Seconds timeout{5};
   std::size_t body_limit = 64 * kMebibyte;
-  bool use_proxy = false;  // Honour the proxy variables, which hosts inside a cluster must not.
+  bool use_proxy = false;  // Honour the proxy variables. Requests inside a cluster must not use a proxy.
 };
 
 struct HttpResponse {
@@ -43,7 +43,7 @@ struct HttpResponse {
 class HttpClient {
  public:
   explicit HttpClient(EventLoop& loop);
-  /// Requests that are still open are dropped without a call. Not to be run from inside one of the callbacks.
+  /// Drops the requests that are still open, without calling back. Do not destroy the client from one of its callbacks.
   ~HttpClient();
 
   void send(const HttpRequest& request, std::function<void(HttpResponse)> on_response);
@@ -53,7 +53,7 @@ class HttpClient {
   std::unique_ptr<Multi> multi_;
 };
 
-/// One request, waited for.
+/// Sends one request, and waits for the response.
 HttpResponse fetch(const HttpRequest& request);
 
 /// `http://host:port/path`, with an IPv6 address in brackets.

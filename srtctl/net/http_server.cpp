@@ -131,7 +131,7 @@ class HttpServer::Connection : public HttpExchange, public std::enable_shared_fr
 void HttpServer::Listener::accept() {
   acceptor.async_accept(loop.context(), [self = shared_from_this()](boost::system::error_code error, TcpSocket socket) {
     if (!self->acceptor.is_open()) return;
-    // Out of descriptors, most likely: some will be free soon.
+    // The process has most likely run out of descriptors. Try again soon, when some are free.
     if (error) return self->pause.after(Seconds(0.05), [self] { self->accept(); });
     socket.set_option(Tcp::no_delay(true), error);
     std::make_shared<Connection>(std::move(socket), self)->read_request();

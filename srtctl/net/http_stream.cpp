@@ -34,7 +34,7 @@ class TlsContext {
 
 std::shared_ptr<TlsContext> tls_for(std::string host) { return std::make_shared<TlsContext>(std::move(host)); }
 
-/// A Beast body that keeps nothing.
+/// A Beast body type that passes each piece to the listener, and stores nothing.
 struct HandedOnBody {
   using value_type = StreamListener*;
 
@@ -84,7 +84,8 @@ class HttpStream::Connection : public std::enable_shared_from_this<Connection> {
   using Socket = boost::asio::basic_stream_socket<Tcp, boost::asio::io_context::executor_type>;
   static constexpr std::size_t kReadSize = 4096;
 
-  // The write that follows waits for the handshake and reports its failure, which saves a turn of the loop.
+  // This does not wait for the connection. The write that follows waits for the TCP handshake and reports its failure,
+  // which saves a turn of the event loop.
   ErrorCode begin_connecting() {
     ErrorCode error;
     const Tcp::endpoint endpoint(boost::asio::ip::make_address(server_.address, error),
@@ -92,7 +93,8 @@ class HttpStream::Connection : public std::enable_shared_from_this<Connection> {
     if (!error) socket_.open(endpoint.protocol(), error);
     if (!error) socket_.native_non_blocking(true, error);
     if (!error) socket_.set_option(Tcp::no_delay(true), error);
-    // Else each closed connection would hold its port for a minute, and a few hundred requests a second use them all.
+    // Close with a reset. Otherwise each closed connection would hold its port for a minute, and a few hundred requests
+    // a second would use up all ports.
     if (!error) socket_.set_option(Tcp::socket::linger(true, 0), error);
     if (error) return error;
     use_odd_ports_too();
@@ -100,8 +102,8 @@ class HttpStream::Connection : public std::enable_shared_from_this<Connection> {
     return result == 0 || errno == EINPROGRESS ? ErrorCode() : ErrorCode(errno, boost::system::system_category());
   }
 
-  /// Linux searches the even ports first, which makes each connect slow once 14,000 are open. From 6.8 on it does not
-  /// for a socket with a range of its own; the system's range still applies.
+  /// Linux searches the even ports first, which makes each connect slow once 14,000 connections are open. From 6.8 on,
+  /// Linux does not do that for a socket that has its own port range. The system's range still applies.
   void use_odd_ports_too() {
     constexpr int kLocalPortRange = 51;  // IP_LOCAL_PORT_RANGE, which older headers lack.
     constexpr std::uint32_t kFromOneUp = 1;
@@ -126,7 +128,8 @@ class HttpStream::Connection : public std::enable_shared_from_this<Connection> {
   void write() {
     auto on_written = [self = shared_from_this()](const ErrorCode& error, std::size_t) {
       if (!self->is_reused_) std::string().swap(self->message_);
-      // A server that refuses a request may answer before it has read it all.
+      // Read even though the write failed. A server that refuses a request may answer before it has read the whole
+      // request.
       self->write_error_ = error;
       self->read();
     };
@@ -146,7 +149,8 @@ class HttpStream::Connection : public std::enable_shared_from_this<Connection> {
   }
 
   void on_read(ErrorCode error, std::size_t size) {
-    // A server may hang up on a kept connection at any moment. It has then not taken the request.
+    // A server may close a kept connection at any moment. It has then not taken the request, so the request is sent
+    // again.
     if (error && is_reused_ && !parser_->got_some()) {
       socket_.close(error);
       return send(std::move(message_), keep_alive_, *listener_);

@@ -46,7 +46,8 @@ std::string address_towards(const std::string& target) {
   return has_route && leads_off_the_node(text_of_address(generic)) ? text_of_address(generic) : "";
 }
 
-/// That of the default route, else the first that is no bridge for containers or virtual machines.
+/// The address of the default route. Without one, the first address that does not belong to a bridge for containers or
+/// virtual machines.
 std::string likeliest_address() {
   const TextMap addresses = interface_addresses();
   const std::string routes = read_file("/proc/net/route").value_or("");

@@ -1,6 +1,6 @@
 #pragma once
 
-// The addresses of this node, and where names lead from here.
+// Finds this node's addresses, and resolves host names from this node.
 
 #include "srtctl/base/text.hpp"
 
@@ -9,8 +9,8 @@ namespace srtctl::node {
 /// The interface's IPv4 address; empty if it has none, or only a loopback or link-local one.
 std::string address_of_interface(const std::string& name);
 
-/// The address by which Slurm's daemons reach this node, as far as that can be told here. `others` are the names of the
-/// job's other nodes. Empty if the node has no address that they could use.
+/// The address at which Slurm's daemons reach this node, as far as the node can tell. `others` are the names of the
+/// job's other nodes. Empty if this node has no address that those nodes could use.
 std::string address_for_job(const Words& others);
 
 /// The first IPv4 address of a host name; empty if it has none.

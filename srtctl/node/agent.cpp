@@ -22,7 +22,7 @@ namespace srtctl::node {
 namespace {
 
 constexpr Seconds kPeerPatience{8};
-/// A client is seen only while it is connected.
+/// The period is short, because a client can be seen only while it is connected.
 constexpr Seconds kClientWatchPeriod{0.1};
 
 class Agent {
@@ -49,7 +49,7 @@ class Agent {
     return {};
   }
 
-  /// The shortest benchmark ends between two heartbeats.
+  /// A very short benchmark can end between two heartbeats, so the agent checks the ports once more before it ends.
   void look_a_last_time() { send({.foreign_listeners = port_watch_->new_foreign_listeners(claim_.ports())}); }
 
  private:

@@ -9,8 +9,8 @@
 
 namespace srtctl::node {
 
-/// One agent runs on each node of a job, until SIGTERM. It checks the node, prints a report, and then a heartbeat each
-/// second, which the launcher carries to the supervisor. It starts no process for anybody.
+/// Runs this node's agent until SIGTERM. The agent checks the node and prints a report, and then prints a heartbeat
+/// each second. The launcher carries that output to the supervisor. The agent never starts a process on request.
 Result<> run_agent(const record::JobDirectory& job);
 
 }  // namespace srtctl::node

@@ -5,7 +5,7 @@
 namespace srtctl::node {
 namespace {
 
-// The last character of a message's line.
+// The last character of each line says whether the message goes on or ends.
 constexpr char kGoesOn = '\\';
 constexpr char kEnds = '$';
 

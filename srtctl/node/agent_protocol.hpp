@@ -26,23 +26,24 @@ struct NodeNeeds {
 BOOST_DESCRIBE_STRUCT(NodeNeeds, (), (ports, paths, weights))
 
 struct AgentRequest {
-  std::string password;  // Of the agents' listeners.
+  std::string password;  // The password that the agents' listeners require.
   bool is_local = false;
   std::string network_interface;
   bool check_clock = false;
   bool list_gpus = false;
-  bool follow_gpus = false;  // List them in each heartbeat too, until the servers are ready.
+  bool follow_gpus = false;  // If set, each heartbeat lists the GPUs too, until the servers are ready.
   bool may_share_nodes = false;
   bool reads_local_weights = false;
   std::vector<int> movable_ports;
-  std::vector<int> port_shifts;  // What may be added to those, in the order of preference.
-  int port_span = 1;             // So many ports are claimed from each one on.
-  /// If set, a client may have this port of `api_node` written into it, and so miss the job's own server after a shift.
+  std::vector<int> port_shifts;  // The amounts that may be added to the movable ports, in order of preference.
+  int port_span = 1;             // The number of consecutive ports that are claimed, starting at each port.
+  /// If set, a client may have this port of `api_node` hard-coded. After a shift, that client would miss the job's own
+  /// server.
   int api_port = 0;
   std::string api_node;
-  Words names;               // Those that programs connect to.
-  std::string head;          // The supervisor's node,
-  std::string head_watcher;  // and the one whose agent watches it.
+  Words names;               // The host names that the job's programs connect to.
+  std::string head;          // The supervisor's node.
+  std::string head_watcher;  // The node whose agent watches the supervisor's node.
   OrderedMap<NodeNeeds> nodes;
 };
 BOOST_DESCRIBE_STRUCT(AgentRequest, (),
@@ -57,30 +58,30 @@ struct Held {
 };
 BOOST_DESCRIBE_STRUCT(Held, (), (number, holder))
 
-/// The holder of a port that has been claimed.
+/// The name that is reported as the holder of a port that another job's agent has claimed.
 constexpr const char* kAnotherJob = "another srtctl job";
 
 /// The ports that an agent has claimed, and those that it could not.
 struct PortOffer {
-  int shift_index = 0;  // Into the request's `port_shifts`.
+  int shift_index = 0;  // An index into the request's `port_shifts`.
   std::vector<Held> taken;
 };
 BOOST_DESCRIBE_STRUCT(PortOffer, (), (shift_index, taken))
 
 struct NodeReport {
-  std::string address;  // Empty if it has none that other nodes could use.
+  std::string address;  // Empty if the node has no address that other nodes could use.
   bool has_interface = false;
-  int agent_port = 0;  // In a job of several nodes, the agent takes introductions here.
-  TextMap names;       // Where each of the request's leads.
+  int agent_port = 0;  // In a job of several nodes, the agent takes its Introduction on this port.
+  TextMap names;       // The address to which each of the request's names resolves.
   std::string architecture;
   std::string kernel;
-  int cpus = 0;  // That the job's steps may use.
+  int cpus = 0;  // The processors that the job's steps may use.
   std::string visible_devices;
   PortOffer ports;
   Words missing_paths;
   std::vector<Gpu> gpus;
   std::vector<Held> held_gpus;
-  std::string clock_fault;  // What the node's time service says, if that is "not synchronised".
+  std::string clock_fault;  // The time service's message, if it reports that the clock is not synchronised.
 };
 BOOST_DESCRIBE_STRUCT(NodeReport, (),
                       (address, has_interface, agent_port, names, architecture, kernel, cpus, visible_devices, ports,
@@ -89,12 +90,12 @@ BOOST_DESCRIBE_STRUCT(NodeReport, (),
 struct AgentMessage {
   std::string node;
   double time = 0;    // Unix time on the node.
-  bool busy = false;  // Its processors, disks or network have done real work since the last message.
+  bool busy = false;  // The node's processors, disks or network have done real work since the last message.
   std::optional<NodeReport> report;
-  Words missing_paths;  // Those of the report that are still missing.
+  Words missing_paths;  // The paths that the report called missing, and that are still missing.
   std::vector<Gpu> gpus;
-  Words other_jobs;                     // Those that have a step on the node.
-  std::vector<Held> foreign_listeners;  // On ports of the job.
+  Words other_jobs;                     // The other Slurm jobs that have a step on the node.
+  std::vector<Held> foreign_listeners;  // Other processes that listen on the job's ports.
   std::optional<Held> stray_client;     // A process of the job that is connected to the request's `api_port`.
 };
 BOOST_DESCRIBE_STRUCT(AgentMessage, (),
@@ -110,7 +111,7 @@ BOOST_DESCRIBE_STRUCT(Peer, (), (name, address, port))
 /// What the supervisor posts to each agent once all have reported.
 struct Introduction {
   std::string password;
-  int shift_index = 0;  // The first that all nodes may yet be able to claim.
+  int shift_index = 0;  // The first port shift that all nodes may still be able to claim.
   std::vector<Peer> peers;
 };
 BOOST_DESCRIBE_STRUCT(Introduction, (), (password, shift_index, peers))
@@ -118,15 +119,15 @@ BOOST_DESCRIBE_STRUCT(Introduction, (), (password, shift_index, peers))
 struct IntroductionReply {
   std::string node;
   PortOffer ports;
-  Words unreached;  // Of the peers.
+  Words unreached;  // The peers that the agent could not reach.
 };
 BOOST_DESCRIBE_STRUCT(IntroductionReply, (), (node, ports, unreached))
 
 Result<> write_agent_request(const record::JobDirectory& job, const AgentRequest& request);
 Result<AgentRequest> read_agent_request(const record::JobDirectory& job);
 
-/// srun cuts a line of over 1,024 bytes, and mixes the pieces with other nodes'. So a message travels as short lines,
-/// each of which names its node.
+/// Splits a message into short lines, each of which names its node. srun cuts a line of over 1,024 bytes, and mixes the
+/// pieces with the output of other nodes.
 Words lines_of(const AgentMessage& message);
 
 class AgentMessageReader {

@@ -46,7 +46,7 @@ bool ActivityMeter::was_busy() {
   };
   std::int64_t ticks = 0;
   for (const Words& row : proc_table("/proc/stat")) {
-    // User, nice, system and waiting for a disk.
+    // Add up the times for user, nice, system and iowait.
     if (!row.empty() && row[0] == "cpu") ticks = number(row, 1) + number(row, 2) + number(row, 3) + number(row, 5);
   }
   std::int64_t bytes = 0;

@@ -9,14 +9,15 @@
 
 namespace srtctl::node {
 
-/// What the node's time service says if it is not synchronised. Empty if it is, or if there is none to ask.
+/// Returns the time service's message if the node's clock is not synchronised. Returns an empty text if the clock is
+/// synchronised, or if the node has no time service to ask.
 std::string clock_fault();
 
-/// Tells a node that is loading, compiling or downloading from one that does nothing.
+/// Distinguishes a node that is loading, compiling or downloading from a node that is idle.
 class ActivityMeter {
  public:
   ActivityMeter() { was_busy(); }
-  /// Since the last call.
+  /// Whether the node was busy since the last call.
   bool was_busy();
 
  private:

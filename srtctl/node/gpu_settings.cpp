@@ -33,7 +33,8 @@ Words unmet_settings(const std::vector<Gpu>& gpus, const WantedSettings& wanted)
   Words faults;
   for (const Gpu& gpu : gpus) {
     check_power_limit(gpu, wanted.power_limit_w, faults);
-    // A locked clock shows only in the current one, and an application clock only in itself while the GPU idles.
+    // Either clock may match. A locked clock shows only as the current clock. While the GPU idles, an application clock
+    // shows only as the application clock.
     const auto& clock = wanted.sm_clock_mhz;
     if (clock && !is_near(gpu.sm_clock_mhz, *clock, kClockStepMhz) &&
         !is_near(gpu.application_clock_mhz, *clock, kClockStepMhz)) {

@@ -1,6 +1,6 @@
 #pragma once
 
-// Reads back the clocks and power limits that a GPU profile asks for. Setting them is the cluster's business.
+// Reads back the clocks and power limits that a GPU profile asks for. The cluster's own commands set them.
 
 #include "srtctl/base/json.hpp"
 #include "srtctl/node/gpus.hpp"
@@ -15,7 +15,7 @@ struct WantedSettings {
 /// A sentence for each setting that a GPU does not have.
 Words unmet_settings(const std::vector<Gpu>& gpus, const WantedSettings& wanted);
 
-/// A sentence for each power limit or application clock that is not what it was.
+/// Returns a sentence for each power limit or application clock that differs from its value in `before`.
 Words changed_settings(const std::vector<Gpu>& gpus, const std::vector<Gpu>& before);
 
 Result<> write_gpu_settings(const Path& file, const std::string& profile, const std::vector<Gpu>& gpus,

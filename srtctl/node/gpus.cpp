@@ -48,7 +48,8 @@ std::vector<int> nvml_pids(const SharedLibrary& library, const char* function, v
   return pids;
 }
 
-/// The kernel keeps 15 characters of a program's name. NVML is asked too, since /proc may hide root's processes.
+/// The kernel keeps only 15 characters of a program's name. NVML is asked for the name too, because /proc may hide
+/// root's processes.
 bool is_mps_server(const SharedLibrary& library, int pid) {
   return trim(read_file(fmt::format("/proc/{}/comm", pid)).value_or("")) == "nvidia-cuda-mps" ||
          nvml_text(library, "nvmlSystemGetProcessName", static_cast<unsigned>(pid)).ends_with("nvidia-cuda-mps-server");
@@ -67,10 +68,10 @@ Gpu read_gpu(const SharedLibrary& library, void* device) {
           .energy_mj = nvml_number<Wide>(library, "nvmlDeviceGetTotalEnergyConsumption", 1, device),
           .temperature_c = nvml_number<unsigned>(library, "nvmlDeviceGetTemperature", 1, device, kNvmlDieSensor),
           .clock_reasons = nvml_number<Wide>(library, "nvmlDeviceGetCurrentClocksEventReasons", 1, device)};
-  if (!gpu.clock_reasons) {  // Its name before driver 535.
+  if (!gpu.clock_reasons) {  // Drivers before 535 have this call under its older name.
     gpu.clock_reasons = nvml_number<Wide>(library, "nvmlDeviceGetCurrentClocksThrottleReasons", 1, device);
   }
-  // The first version of this call counts what the driver reserves as used.
+  // Prefer version 2 of this call, because version 1 counts the driver's reserved memory as used.
   if (NvmlMemory memory; library.call("nvmlDeviceGetMemoryInfo_v2", device, &memory)) {
     gpu.memory_used_mib = static_cast<double>(memory.used >> 20);
     gpu.memory_total_mib = static_cast<double>(memory.total >> 20);

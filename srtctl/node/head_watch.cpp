@@ -30,7 +30,8 @@ void HeadWatch::check() {
 }
 
 void HeadWatch::give_up() {
-  // If it is this node that is cut off, the controller cannot be reached either, and the supervisor names the fault.
+  // This node may be the one that is cut off. Then it cannot reach the controller either, and the supervisor reports
+  // the fault.
   if (!process::output_of({{"scontrol", "show", "job", environment_variable("SLURM_JOB_ID")}}, Seconds(5)))
     return check();
   std::ignore = write_file(lost_head_note(job_), head_ + " does not answer on the network\n");

@@ -5,8 +5,9 @@
 
 namespace srtctl::node {
 
-/// The supervisor cannot report the loss of its own node, and Slurm would hold the others for minutes. So one other
-/// node's agent watches that node, and if it dies, says so in the job's directory and cancels the job.
+/// The supervisor cannot report the loss of its own node, and Slurm would keep the other nodes allocated for minutes.
+/// So the agent of one other node watches the supervisor's node. If that node dies, the agent records the loss in the
+/// job's directory and cancels the job.
 class HeadWatch {
  public:
   HeadWatch(EventLoop& loop, record::JobDirectory job, std::string head);
@@ -24,7 +25,7 @@ class HeadWatch {
   std::shared_ptr<bool> alive_ = std::make_shared<bool>();
 };
 
-/// Whether a HeadWatch has given the job up.
+/// Whether a HeadWatch has recorded the loss of the supervisor's node.
 bool head_was_lost(const record::JobDirectory& job);
 
 }  // namespace srtctl::node

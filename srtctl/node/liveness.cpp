@@ -14,7 +14,8 @@ void check_alive(EventLoop& loop, const std::string& address, const std::weak_pt
     if (asker.expired()) return;
     if (answer != net::Connection::no_answer || knocks_left == 1)
       return on_verdict(answer != net::Connection::no_answer);
-    // A connection to an unreachable host may fail at once. Three failures in one instant would prove no more than one.
+    // Pause between knocks. A connection to an unreachable host may fail at once, and three failures in one instant
+    // prove no more than one.
     pause->at(next_knock, [=, &loop, keep = pause] { check_alive(loop, address, asker, on_verdict, knocks_left - 1); });
   });
 }

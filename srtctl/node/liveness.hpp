@@ -7,9 +7,10 @@
 
 namespace srtctl::node {
 
-/// Tells a dead host from a busy one. It knocks at a port on which nothing listens, since a kernel refuses a connection
-/// however starved its processes are. Three knocks in a row must go unanswered, which takes about four seconds.
-/// `on_verdict` is called once, unless `asker` has expired by then.
+/// Distinguishes a dead host from a busy host. It knocks, which means that it connects to a port on which nothing
+/// listens. A live kernel refuses that connection even if its processes are starved. The host is dead if three knocks
+/// in a row go unanswered, which takes about four seconds. `on_verdict` is called once, unless `asker` has expired by
+/// then.
 void check_alive(EventLoop& loop, const std::string& address, const std::weak_ptr<void>& asker,
                  const std::function<void(bool alive)>& on_verdict, int knocks_left = 3);
 

@@ -19,14 +19,14 @@ constexpr double kShareOfFreeMemory = 0.8;
 constexpr double kBytesInAGigabyte = 1e9;
 
 bool is_on_shared_file_system(const Path& path) {
-  // NFS, Lustre, GPFS, BeeGFS, Ceph, Weka, PanFS, SMB in two versions, and whatever is mounted through FUSE.
+  // The magic numbers of NFS, Lustre, GPFS, BeeGFS, Ceph, Weka, PanFS, two versions of SMB, and FUSE.
   constexpr std::uint32_t kTypes[] = {0x6969,     0x0BD00BD0, 0x47504653, 0x19830326, 0x00C36400,
                                       0x18031977, 0xAAD7AAEA, 0xFF534D42, 0xFE534D42, 0x65735546};
   struct statfs system{};
   return ::statfs(path.c_str(), &system) == 0 && has(kTypes, static_cast<std::uint32_t>(system.f_type));
 }
 
-/// A model often has its weights in several formats, of which engines take the first of these.
+/// A model often has its weights in several formats. Engines take the first format of this list that exists.
 std::vector<Path> weight_files(const Path& folder) {
   for (const char* extension : {".safetensors", ".bin", ".pt", ".gguf"}) {
     std::vector<Path> files = is_folder(folder) ? list_folder(folder) : std::vector{folder};

@@ -9,8 +9,9 @@
 
 namespace srtctl::node {
 
-/// Reads the weights in `folder` if they fit in free memory, until the job serves or the thread is asked to stop. Those
-/// on the node's own disk are read only with `even_if_local`. What came of it goes to `logs/read_ahead_NODE.out`.
+/// Reads the weights in `folder`, if they fit into free memory. Reading stops when the job serves, or when the thread
+/// is asked to stop. Weights on the node's own disk are read only with `even_if_local`. The outcome is logged in
+/// `logs/read_ahead_NODE.out`.
 std::jthread read_ahead(const Path& folder, bool even_if_local, const record::JobDirectory& job,
                         const std::string& node);
 

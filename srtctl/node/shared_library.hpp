@@ -5,11 +5,11 @@
 
 namespace srtctl::node {
 
-/// A driver's C library, loaded at run time so that building needs none. It stays loaded, since such libraries keep
-/// threads of their own.
+/// A driver's C library, which is loaded at run time so that the build does not need it. It is never unloaded, because
+/// such libraries run threads of their own.
 class SharedLibrary {
  public:
-  /// The first of `names` that loads.
+  /// Opens the first of `names` that can be loaded.
   static Result<SharedLibrary> open(const Words& names);
 
   /// A function that gives a status, 0 for success.
@@ -17,7 +17,7 @@ class SharedLibrary {
     const char* name;
     void* entry;
 
-    /// The arguments must have exactly the types of its parameters.
+    /// The arguments must have exactly the types of the C function's parameters.
     template <class... Args>
     Result<> call(Args... args) const {
       if (entry == nullptr) return fail("the installed library has no {}", name);

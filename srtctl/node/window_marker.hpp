@@ -9,16 +9,17 @@
 
 namespace srtctl::node {
 
-/// Marks the window of one concurrency. Its result is always a file of its own, `measured/results_concurrency_N.json`,
-/// so the script may keep its results anywhere, and overwrite them. A further window for the concurrency is a repeat,
-/// with a result below `repeat_2/` and so on.
+/// Marks the window of one concurrency. The window always refers to its own copy of the result,
+/// `measured/results_concurrency_N.json`. So the script may keep its results anywhere, and may overwrite them. A
+/// further window for the same concurrency is a repeat, whose result goes below `repeat_2/` and so on.
 class WindowMarker {
  public:
-  /// `environment` is a benchmark's, and names the folder of windows.
+  /// `environment` is the benchmark's environment, which names the folder for windows.
   WindowMarker(const TextMap& environment, int concurrency);
 
   Result<> begin();
-  /// Completes the window. The times in `result` count where it has them; otherwise the window ends now.
+  /// Completes the window. If `result` has its own times, they become the window's times. Otherwise the window ends
+  /// now.
   Result<> complete(Json result);
   Result<> abandon(const std::string& reason);
 
@@ -29,7 +30,7 @@ class WindowMarker {
   Path logs_;
   record::Window window_;
   std::optional<record::Window> open_;  // The latest window of the concurrency, if it has not ended.
-  std::optional<Instant> begun_;        // If by this process.
+  std::optional<Instant> begun_;        // When the window began, if this process began it.
 };
 
 /// Runs a command in the foreground, and passes on the signals that would end this process. Gives its status.

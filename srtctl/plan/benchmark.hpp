@@ -38,13 +38,13 @@ constexpr std::string_view kPostEval = "post_eval";
 BOOST_DEFINE_ENUM_CLASS(PromptMode, text, ids)
 
 struct Profiler {
-  /// What `/start_profile` and `/stop_profile` follow. The next is tried where one answers 404.
+  /// The URLs to which `/start_profile` and `/stop_profile` are appended. If one answers 404, the next is tried.
   Words base_urls;
   Json start_body;
 };
 BOOST_DESCRIBE_STRUCT(Profiler, (), (base_urls, start_body))
 
-/// The limits that a request must keep to be good, in milliseconds. One that is absent does not count.
+/// The latency limits that a good request meets, in milliseconds. An absent limit is not checked.
 struct Slo {
   std::optional<double> ttft;
   std::optional<double> tpot;
@@ -57,7 +57,7 @@ struct SearchProbe {
   int concurrency = 0;
   double attainment = 0;
   std::int64_t requests = 0;
-  std::string job_id;  // Of an earlier job that measured it; empty for this one.
+  std::string job_id;  // The earlier job that measured the point. Empty if this job did.
 };
 BOOST_DESCRIBE_STRUCT(SearchProbe, (), (concurrency, attainment, requests, job_id))
 
@@ -66,11 +66,11 @@ struct Search {
   int low = 1;
   int high = 1;
   double target = 0.99;
-  std::vector<SearchProbe> probes;  // Those that are done. A retry starts with the earlier jobs'.
+  std::vector<SearchProbe> probes;  // The points measured so far. A retry starts with those of the earlier jobs.
 };
 BOOST_DESCRIBE_STRUCT(Search, (), (low, high, target, probes))
 
-/// The requests of a benchmark. Of a client other than the native one, only the model and the lengths are known.
+/// Describes a benchmark's requests. For any client but the native one, only the model and the lengths are known.
 struct Workload {
   std::string model;
   int isl = 0;  // 0: not known.
@@ -78,20 +78,20 @@ struct Workload {
   double random_range_ratio = 0.8;
   int num_prompts_mult = 10;
   int num_warmup_mult = 2;
-  double request_rate = 0;  // Requests a second; 0 releases them all at once.
+  double request_rate = 0;  // Requests per second. 0 releases all requests at once.
   bool reuse_http_connections = false;
   std::optional<Slo> goodput;
   std::optional<int> seed;  // Makes the prompts the same in every run.
 
   PromptMode prompt_mode = PromptMode::text;
-  int vocab_size = 0;  // For ids.
+  int vocab_size = 0;  // Needed if prompts are sent as token ids.
   std::string tokenizer;
   std::string custom_tokenizer;
   bool use_chat_template = true;
   Path prompt_folder;  // Where the prompt script has put the texts.
 
-  Path dataset_path;  // As the recipe has it. If it is set, it names the results.
-  Path dataset_file;  // Where the client finds it. If it is set, no prompts are drawn.
+  Path dataset_path;  // The path as the recipe gives it. If set, the results are named after it.
+  Path dataset_file;  // The path as the client sees it. If set, no random prompts are made.
 
   std::vector<Profiler> profilers;
   Words slow_down_urls;
@@ -107,11 +107,11 @@ BOOST_DESCRIBE_STRUCT(Workload, (),
                        use_chat_template, prompt_folder, dataset_path, dataset_file, profilers, slow_down_urls,
                        slow_down_sleep_time, slow_down_wait_time, stall_timeout_seconds))
 
-/// What an eval of InferenceX's must show.
+/// What an InferenceX eval must achieve to pass.
 struct Scoring {
   OrderedMap<double> thresholds;   // The lowest score that passes, by task.
   double usual_threshold = 0;      // For any other task.
-  std::vector<int> concurrencies;  // Those at which it must have run. Empty: any.
+  std::vector<int> concurrencies;  // The concurrencies at which the eval must have run. If empty, any will do.
 };
 BOOST_DESCRIBE_STRUCT(Scoring, (), (thresholds, usual_threshold, concurrencies))
 
@@ -119,29 +119,31 @@ struct Benchmark {
   std::string name = std::string(record::kSoleBenchmark);
   std::string type;  // As the recipe has it.
   Client client = Client::command;
-  std::string step;        // Empty for a `manual` benchmark, which serves until it is stopped.
+  std::string step;        // The client's step. Empty for a `manual` benchmark, which serves until it is stopped.
   std::string setup_step;  // Prepares prompts or software while the weights load. May be empty.
-  /// Whether it is one of a recipe's `benchmarks`. It then has a folder of its own, which its client sees as `/logs`.
+  /// Whether this is an element of a recipe's list `benchmarks`. A listed benchmark has its own folder, which its
+  /// client sees as `/logs`.
   bool is_listed = false;
   /// Whether the job succeeds even if this benchmark fails, as for the eval that follows a benchmark.
   bool is_optional = false;
   /// A listed benchmark is stopped once its client and the server have both been idle for this long.
   Seconds idle_limit_s{600};
-  std::vector<int> concurrencies;  // One that stands twice is measured twice.
+  std::vector<int> concurrencies;  // A concurrency that is listed twice is measured twice.
   std::optional<Search> search;    // In place of `concurrencies`.
   Workload load;
   std::optional<Labels> labels;
-  /// For a command: it runs a client whose files are known, so to leave none in the logs is a failure.
+  /// True if the user's command runs a client whose result files srtctl knows. The benchmark then fails if it leaves no
+  /// result in the logs.
   bool owes_results = false;
   Path replay_folder;               // Where AgentX keeps AIPerf's files, below `folder()`.
-  double most_failed_share = 0.10;  // Of AIPerf's requests.
+  double most_failed_share = 0.10;  // The largest share of AIPerf's requests that may fail.
   std::optional<Scoring> scoring;
 
   /// Where its files go, below the job's logs.
   Path folder() const { return is_listed ? Path(record::kBenchmarksFolder) / name : Path(); }
   bool marks_windows() const { return plan::marks_windows(client); }
   int highest_concurrency() const;
-  /// In the order in which they are measured. A search has none in advance.
+  /// The benchmark's points, in the order in which they are measured. A search has no points in advance.
   std::vector<record::PointId> points() const;
 };
 BOOST_DESCRIBE_STRUCT(Benchmark, (),
@@ -150,14 +152,14 @@ BOOST_DESCRIBE_STRUCT(Benchmark, (),
 
 constexpr int kMostRepeats = 1000;
 
-/// The whole list so many `times` over. Going through it in passes spreads a slow drift over all points alike.
+/// Repeats the whole list `times` times. Measuring in passes spreads a slow drift evenly over all points.
 std::vector<int> repeated(const std::vector<int>& concurrencies, int times);
 
 /// The GPUs of a job. Figures per GPU divide by those that work, not by those that are allocated.
 struct GpuCounts {
   int prefill = 0;
   int decode = 0;
-  int working = 0;  // Held by any worker.
+  int working = 0;  // The GPUs that workers use.
   int on_worker_nodes = 0;
   int on_decode_nodes = 0;
   int allocated = 0;

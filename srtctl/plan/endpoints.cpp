@@ -8,19 +8,20 @@ namespace {
 constexpr std::string_view kDigits = "0123456789";
 constexpr std::string_view kHostCharacters = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-.";
 
-/// A part of one of a plan's texts, with what stands around it. A flag or a key counts as standing before its value.
+/// A piece of one of a plan's texts, with the text around it. For the value of a flag or a key, that flag or key counts
+/// as the text before it.
 struct Mention {
   std::string_view before;
   std::string_view text;
   std::string_view after;
 };
 
-/// Gives a mention's replacement, if it is to have one.
+/// Returns the replacement for a mention, or nothing to leave the mention alone.
 using Rewrite = std::function<std::optional<std::string>(const Mention&)>;
 
 std::string_view last_word(std::string_view text) { return text.substr(text.find_last_not_of(kHostCharacters) + 1); }
 
-/// The words of the name of the flag, key or variable whose value follows `before`.
+/// `before` ends with the name of a flag, key or variable. Returns the words of that name.
 Words words_of_setting(std::string_view before) {
   const std::size_t end = before.find_last_not_of(" \t:=\"'") + 1;
   if (end == before.size()) return {};
@@ -29,7 +30,8 @@ Words words_of_setting(std::string_view before) {
   return {words.begin(), words.end()};
 }
 
-/// Applies a rewrite to each run of some characters, in all of a plan that its programs are given.
+/// Goes through every text that the plan's programs are given, and applies a Rewrite to each run of the chosen
+/// characters.
 class Rewriter {
  public:
   Rewriter(std::string_view characters, Rewrite rewrite) : characters_(characters), rewrite_(std::move(rewrite)) {}
@@ -76,7 +78,8 @@ class Rewriter {
   Rewrite rewrite_;
 };
 
-/// Whether the host at the end of `text` may be one of the job's. A reference or a variable may, and so may no host.
+/// Whether the host at the end of `text` may be one of the job's nodes. A reference, a variable and an empty host all
+/// count as such.
 bool ends_with_own_host(std::string_view text, const Plan& plan) {
   const std::string_view host = last_word(text);
   text.remove_suffix(host.size());
@@ -115,7 +118,7 @@ bool is_connected_to(const Mention& name) {
   });
 }
 
-/// `change` gives what is to stand for a node's name.
+/// `change` returns the replacement for a node's name.
 Plan with_names_changed(const Plan& plan, const std::function<std::string(const std::string&)>& change) {
   const Rewriter rewriter(kHostCharacters, [&](const Mention& word) -> std::optional<std::string> {
     if (!plan.find_host(word.text) || !is_connected_to(word)) return std::nullopt;
@@ -159,7 +162,7 @@ Plan with_ports_shifted(const Plan& plan, int shift) {
   const Rewriter rewriter = port_rewriter(plan, shifted);
   Json json = to_json(plan);
   for (auto& [key, member] : json.edit_members()) {
-    // These describe the site and the recipe, and not what runs.
+    // The excepted keys describe the site and the recipe, and not what runs.
     if (!is_one_of(key, {"site", "sbatch", "metadata", "identity"})) rewriter.apply(member);
   }
   Plan moved = plan_from_json(json).value();

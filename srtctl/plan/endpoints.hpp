@@ -1,23 +1,24 @@
 #pragma once
 
-// Where a plan's programs listen, and what they connect to, changed to suit the nodes that the job was given.
-// Ports and host names stand in commands, variables and files, the user's own too. They are known by what precedes
-// them.
+// Changes the ports and host names in a plan, to suit the nodes that the job was given. Ports and host names occur in
+// commands, variables and files, including those that the user wrote. Each is recognised by the text before it.
 
 #include "srtctl/plan/plan.hpp"
 
 namespace srtctl::plan {
 
-/// Stands for `port` where nothing before it says that it is one, as in a list of arguments: `⟦port8000⟧`.
+/// Returns a reference such as `⟦port8000⟧`. Use it where the text before a port does not show that the number is a
+/// port, as in a list of arguments.
 std::string port_reference(int port);
 
-/// The ports that the plan's programs are told to listen on. One that a program chooses for itself cannot be changed.
+/// The ports that the plan's programs are told to listen on. A port that a program chooses for itself cannot be moved.
 std::vector<int> movable_ports(const Plan& plan);
 
-/// `plan` with `shift` added to each movable port. One amount for all keeps the ports that an engine derives in order.
+/// Returns `plan` with `shift` added to each movable port. All ports move by the same amount, so the ports that an
+/// engine derives from them stay in order.
 Plan with_ports_shifted(const Plan& plan, int shift);
 
-/// Those of the plan's nodes that some program connects to by name.
+/// The plan's nodes that some program connects to by name, and not by address.
 Words names_connected_to(const Plan& plan);
 
 /// `plan` with a node's address in each place where a program would connect to one of the names in `addresses`.

@@ -18,7 +18,8 @@ std::string_view take_front(std::string_view& text, std::size_t length) {
   return front;
 }
 
-/// The innermost mount whose target begins `text`, and is followed by nothing or by a character that `ends_name` takes.
+/// Finds the innermost mount whose target is at the start of `text`. The target must be followed by the end of `text`,
+/// or by a character that `ends_name` accepts.
 const Mount* mount_at(std::string_view text, const std::vector<Mount>& mounts, const auto& ends_name) {
   const Mount* found = nullptr;
   for (const Mount& mount : mounts) {
@@ -27,10 +28,11 @@ const Mount* mount_at(std::string_view text, const std::vector<Mount>& mounts, c
         length > 0 && text.starts_with(mount.target) && (text.size() == length || ends_name(text[length]));
     if (holds && (!found || length >= found->target.size())) found = &mount;
   }
-  return found && found->source.starts_with('/') ? found : nullptr;  // Else it is a tmpfs, which the host lacks.
+  // Any other source is a tmpfs, which has no host path.
+  return found && found->source.starts_with('/') ? found : nullptr;
 }
 
-/// If `text` starts with a reference, takes that off and gives the mount that it leads into.
+/// If `text` starts with kMountReference, removes that marker and returns the mount that holds the marked path.
 const Mount* take_reference(std::string_view& text, const std::vector<Mount>& mounts) {
   if (!text.starts_with(kMountReference)) return nullptr;
   text.remove_prefix(kMountReference.size());
@@ -46,11 +48,11 @@ std::string with_backslashes(std::string_view text, std::string_view before_thes
 /// Follows a script's quoting, one character at a time.
 class ShellReader {
  public:
-  /// Whether a blank or an operator would end a word here. It does in the quoted script of `sh -c` too.
+  /// Whether a blank or an operator would end a word here. That is also true inside the quoted script of `sh -c`.
   bool splits_words() const { return quote_ == 0 || is_inner_script_; }
   bool is_in_comment() const { return is_in_comment_; }
 
-  /// What stands for `path` here.
+  /// Quotes `path` as the current place in the script requires.
   std::string quoted(const std::string& path) const {
     const std::string with_job_id = replace_all(path, kJobIdReference, "0");
     if (shell_quote(with_job_id) == with_job_id) return path;
@@ -122,7 +124,7 @@ std::string script_with_host_paths(std::string_view script, const std::vector<Mo
   std::string out;
   for (std::string_view rest = script; !rest.empty();) {
     const std::string_view before = script.substr(0, script.size() - rest.size());
-    // ":-" leads to a variable's default.
+    // A path may also follow ":-", as the default of a variable.
     const bool may_start_path = !shell.is_in_comment() && (before.empty() || is_among(kBeforeAPath, before.back()) ||
                                                            parts_words(before.back()) || before.ends_with(":-"));
     const Mount* mount = take_reference(rest, mounts);

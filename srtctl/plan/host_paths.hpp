@@ -1,26 +1,29 @@
 #pragma once
 
-// Recipes name files by their paths in a container. These give a step that runs without one the host's paths.
+// Recipes name files by their paths in a container. These functions convert such paths to the host's paths, for a step
+// that runs without a container.
 
 #include "srtctl/plan/step.hpp"
 
 namespace srtctl::plan {
 
-/// Stands before a container's path that the compiler has written, so that the path need not be recognised.
+/// The compiler puts this marker before each container path that it writes, so that those paths need not be guessed.
 constexpr std::string_view kMountReference = "⟦mount⟧";
 
-/// `text` with the host's path for each such reference. Nothing else changes.
+/// Replaces each path that kMountReference marks by the host's path. Nothing else in `text` changes.
 std::string resolve_mount_references(std::string_view text, const std::vector<Mount>& mounts);
 
-/// The host's path for one in a container, if that lies in a mount. Of two mounts on one path the later counts.
+/// Returns the host's path for `container_path`, if that path lies in a mount. If two mounts have the same target, the
+/// later mount counts.
 std::optional<std::string> host_path_of(std::string_view container_path, const std::vector<Mount>& mounts);
 
-/// An argument or a variable's value with the host's paths, for references and for paths that a recipe has written.
-/// Such a path is the whole value, what follows `=`, an element of a list with `:` or `,`, or a JSON string. Prose and
-/// URLs stay as they are.
+/// Converts the container paths in an argument or a variable's value to host paths. It converts marked paths, and also
+/// paths that a recipe has written. A recipe's path must be the whole value, follow `=`, be an element of a list with
+/// `:` or `,`, or be a JSON string. Prose and URLs stay as they are.
 std::string value_with_host_paths(std::string_view value, const std::vector<Mount>& mounts);
 
-/// The same for each word of a shell's script. Each host path is quoted as its place in the script requires.
+/// Converts the container paths in each word of a shell script. Each host path is quoted as its place in the script
+/// requires.
 std::string script_with_host_paths(std::string_view script, const std::vector<Mount>& mounts);
 
 }  // namespace srtctl::plan

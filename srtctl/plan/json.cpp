@@ -6,7 +6,8 @@
 namespace srtctl::plan {
 namespace {
 
-/// The native client's settings under sa-bench's names, for those who read a plan's steps. srtctl does not read them.
+/// The native client's settings under sa-bench's names, for scripts that read a plan's steps. srtctl itself does not
+/// read them.
 Json native_params(const Benchmark& benchmark, const GpuCounts& gpus) {
   const Workload& load = benchmark.load;
   Json::Object params = record_to_json(load).members();

@@ -1,7 +1,7 @@
 #pragma once
 
-// How a benchmark is listed in InferenceX's matrix. The labels only name and describe exported results. No figure is
-// worked out from them, since they are a caller's claim and not what ran.
+// How InferenceX's matrix lists a benchmark. The labels only name and describe exported results. No figure is computed
+// from them, because they are the caller's claim and may differ from what ran.
 
 #include <optional>
 #include <string>
@@ -42,10 +42,10 @@ struct Labels {
   int osl = 0;
   bool disaggregated = false;
   bool multinode = false;
-  WorkerLabels prefill;  // Also the workers that both prefill and decode.
+  WorkerLabels prefill;  // Also describes aggregated workers.
   WorkerLabels decode;
   std::string power_producer;  // The commit that must have written the power package; empty for any.
-  Words mistakes;              // What the caller left out or got wrong. With any, no aggregate can be written.
+  Words mistakes;  // What the caller left out or got wrong. If there is any mistake, no aggregate can be written.
 };
 BOOST_DESCRIBE_STRUCT(Labels, (),
                       (result_name, runner, image, model_prefix, framework, precision, spec_decoding,

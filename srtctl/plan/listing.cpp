@@ -33,7 +33,7 @@ void move_step(Step& step, const Plan& plan, const Benchmark& from, const Benchm
   for (Words& command : step.before) std::ranges::for_each(command, move_paths);
   std::ranges::for_each(step.argv, move_paths);
   for (auto& [variable, value] : step.env) move_paths(value);
-  // A simulated program is told which step it plays.
+  // A simulated program gets the name of its step as an argument, so rename that too.
   if (const auto flag = std::ranges::search(step.argv, Words{"--step", old_name}); !flag.empty())
     flag.back() = step.name;
 

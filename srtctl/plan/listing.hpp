@@ -10,9 +10,10 @@ constexpr std::string_view kJobLogsMount = "/job_logs";
 /// Where containers see the job's scratch folder.
 std::string scratch_in_container();
 
-/// Gives `benchmark`, which is one of the plan's, a name, steps and folders of its own, so that it can stand beside
-/// others. Its client sees that folder as `/logs`, so it leaves the same files there as it would in a job of its own.
-/// It may have a name already. The names of a sole benchmark and of its eval take all that away again.
+/// Makes `benchmark`, which belongs to `plan`, a listed benchmark called `name`. It gets its own step names and folder,
+/// so that other benchmarks can share the job. Its client sees that folder as `/logs`, and so writes the same files as
+/// in a job of its own. A benchmark that is listed already is renamed. If `name` is that of a sole benchmark or of its
+/// eval, the listing is undone.
 void list_benchmark(Plan& plan, Benchmark& benchmark, const std::string& name);
 
 /// Takes the chosen benchmarks out of the plan, with their steps.

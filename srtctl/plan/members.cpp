@@ -8,7 +8,7 @@ namespace {
 
 constexpr std::string_view kMembersKey = "shared_by";
 
-/// Keeps those of `items` that are the member's, under its own names.
+/// Keeps only the items that belong to `member`, and gives them the member's own names.
 template <class Item>
 void keep_own(std::vector<Item>& items, std::string Item::* name, const std::string& member) {
   std::erase_if(items, [&](const Item& item) { return !own_name(member, item.*name); });

@@ -1,9 +1,9 @@
 #pragma once
 
-// A plan is plain data that names every process, node, GPU, port, file and probe of a job. It is the border between the
-// two halves of srtctl. compile/ makes a plan from a recipe, and job/ executes any plan without knowing an engine by
-// name. Because a plan is data, `dry-run` can print it, ci/ can compare two of them, and sim/ can rewrite it. Each job
-// stores its plan as plan.json.
+// A plan is plain data that names every process, node, GPU, port, file and readiness check of a job. It is the border
+// between the two halves of srtctl. compile/ makes a plan from a recipe, and job/ executes any plan without knowing an
+// engine by name. Because a plan is data, `dry-run` can print it, ci/ can compare two plans, and sim/ can rewrite it.
+// Each job stores its plan as plan.json.
 
 #include <functional>
 #include <optional>
@@ -30,9 +30,9 @@ struct Host {
 };
 BOOST_DESCRIBE_STRUCT(Host, (), (name, address, het_group))
 
-/// The gate between serving and measuring.
+/// The health gate: the checks that the server must pass before any benchmark starts.
 struct Health {
-  // The public API, and the workers that are awaited behind it.
+  // Where the server's API is, and which workers must be ready behind it.
   std::string node;
   std::string address;
   int port = 0;
@@ -40,22 +40,23 @@ struct Health {
   int prefill = 0;
   int decode = 0;
 
-  Seconds interval_s{10};  // The recipe's figure; the job polls more often.
+  Seconds interval_s{10};  // The interval that the recipe states. The job polls more often.
   Seconds timeout_s{1800};
-  std::optional<Seconds> no_progress_timeout_s;  // Absent: the runtime's default.
-  std::vector<Probe> probes;                     // Passed in order; the last is a real generation request.
+  std::optional<Seconds> no_progress_timeout_s;  // If absent, the supervisor's default applies.
+  std::vector<Probe> probes;                     // These must pass in order. The last is a real generation request.
 };
 BOOST_DESCRIBE_STRUCT(Health, (),
                       (node, address, port, frontend, prefill, decode, interval_s, timeout_s, no_progress_timeout_s,
                        probes))
 
-/// Where the server says how many requests it holds, which tells when it has drained, and what limits it.
+/// The metrics in which the server reports how many requests it holds. They show when the server has drained, and what
+/// limits it.
 struct Activity {
   std::vector<MetricsPage> pages;
-  Words request_gauges;          // Of requests that run or wait.
-  Words waiting_gauges;          // Of those that wait for a place in the batch or in the KV cache.
+  Words request_gauges;          // Gauges of the requests that run or wait.
+  Words waiting_gauges;          // Gauges of the requests that wait for room in the batch or the KV cache.
   Words kv_gauges;               // The share of the KV cache that is in use, from 0 to 1.
-  OrderedMap<int> batch_limits;  // By role, where the recipe says how many requests one worker runs at a time.
+  OrderedMap<int> batch_limits;  // For each role whose recipe says so, the requests that one worker runs at a time.
 };
 BOOST_DESCRIBE_STRUCT(Activity, (), (pages, request_gauges, waiting_gauges, kv_gauges, batch_limits))
 
@@ -77,10 +78,11 @@ struct Signature {
 };
 BOOST_DESCRIBE_STRUCT(Signature, (), (text, kind, retry, help))
 
-/// With `none`, no step has an image.
+/// With the runtime `none`, no step has an image.
 BOOST_DEFINE_ENUM_CLASS(ContainerRuntime, pyxis, apptainer, none)
 
-/// When nodes read the weights into memory as the job starts. `shared`: if they lie on a network file system.
+/// Whether nodes read the weights into memory as the job starts. With `shared`, they do so only if the weights are on a
+/// network file system.
 BOOST_DEFINE_ENUM_CLASS(ReadAhead, shared, always, never)
 
 /// Where compiled kernels are kept between jobs.
@@ -94,8 +96,9 @@ BOOST_DESCRIBE_STRUCT(KernelStore, (), (folder, most_bytes, keep_tuning))
 /// Facts of the cluster that the runtime needs.
 struct Site {
   std::string name;
-  std::string root;  // The job's working directory; `configs/` lies below it.
-  /// Those of these folders that exist lie under `configs/`. Steps then share a copy of them all that is the job's own.
+  std::string root;  // The root folder, which is the job's working directory. `configs/` lies below it.
+  /// Further folders that supply files for `/configs`, unless `configs/` has a file of the same name. If any of them
+  /// exists, the job makes its own merged copy, which all its steps share.
   Words underlying_configs;
   std::string network_interface;
   std::string compute_arch;  // As `uname -m` prints it. Empty: that of the login node.
@@ -117,28 +120,29 @@ BOOST_DESCRIBE_STRUCT(Site, (),
 struct Plan {
   int format = kPlanFormat;
   std::string variant;
-  Json swept;  // The values that tell this point of a grid, or this element of a zip group, from the others.
+  Json swept;  // The values that distinguish this variant from the others of its grid or zip group.
   std::string name;
   bool simulated = false;
   std::string job_id;
-  std::string job_directory;  // The output root, a slash and the job id.
+  std::string job_directory;  // The output folder, a slash and the job id.
   Site site;
 
   int nodes = 0;
   int gpus_per_node = 0;
-  std::vector<Host> hosts;       // In the order of the allocation.
-  std::vector<TextMap> sbatch;   // The directives of each component; "" is a bare flag.
-  Seconds time_limit_s{0};       // 0: none.
+  std::vector<Host> hosts;  // In the order of the allocation.
+  /// The directives of each heterogeneous component. An empty value is a flag without a value.
+  std::vector<TextMap> sbatch;
+  Seconds time_limit_s{0};       // 0 means no limit.
   Seconds hold_on_failure_s{0};  // How long a job that has failed keeps its nodes and its other steps.
-  Seconds idle_timeout_s{0};     // Ends a job that only serves. 0: nothing does.
-  TextMap environment;           // Lies under every step's.
+  Seconds idle_timeout_s{0};     // A `--serve-only` job ends after it has been idle for this long. 0 means never.
+  TextMap environment;           // Variables for every step. A step's own variables override them.
   std::vector<RequiredPath> required_paths;
 
   std::vector<Step> steps;
   TextMap file_texts;      // Written below `logs/` before any step starts. A name that ends in `/` is a folder.
-  OrderedMap<Json> files;  // What those files say, as data.
+  OrderedMap<Json> files;  // The content of those files, as data.
   Health health;
-  std::string model;  // Its folder on the host, or its Hugging Face id.
+  std::string model;  // The model's folder on the host, or its Hugging Face id.
   std::string served_model;
   /// The tokens that the engine is made to accept in each step of speculative decoding, whatever it has drafted.
   std::optional<double> acceptance_length;
@@ -150,7 +154,7 @@ struct Plan {
   Json identity;  // What the recipe says should be running.
 
   GpuCounts gpus() const;
-  /// What the job takes if it runs to its time limit. Nothing if it has none.
+  /// The GPU-hours that the job takes if it runs to its time limit. Returns nothing if there is no time limit.
   std::optional<double> most_gpu_hours() const;
   /// Whether it was submitted with `--serve-only`.
   bool only_serves() const { return metadata.contains("serve_only"); }

@@ -9,7 +9,7 @@ constexpr std::string_view kClose = "⟧";
 std::optional<std::string_view> referent(std::string_view name, std::string_view job_id,
                                          const std::vector<Host>& hosts) {
   if (name == "job") return job_id;
-  // Ports are settled together with the addresses.
+  // A port is resolved only once the addresses are known, because the ports may move until then.
   if (name.starts_with("port") && !hosts.empty() && !hosts[0].address.starts_with(kOpen)) return name.substr(4);
   const bool is_name = name.starts_with("node");
   if (!is_name && !name.starts_with("ip")) return std::nullopt;
@@ -43,7 +43,7 @@ Plan resolve(const Plan& plan, std::string_view job_id, const std::vector<Host>&
   Plan resolved = with_texts_changed(plan, [&](std::string& text) {
     if (contains(text, kOpen)) text = resolve_text(text, job_id, hosts);
   });
-  // Addresses give these their order, so they can be sorted only now.
+  // The URLs are sorted by address, so they can be sorted only now.
   for (Step& step : resolved.steps) {
     if (!step.params.contains("metrics_urls")) continue;
     std::ranges::sort(step.params.edit_members()["metrics_urls"].edit_items(), {}, &Json::text);

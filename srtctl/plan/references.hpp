@@ -1,7 +1,7 @@
 #pragma once
 
-// What is not known until Slurm has allocated a job stands in a plan's texts as a reference. The brackets are ones that
-// no recipe uses, so a user's own braces and dollars stay text.
+// The job id, node names and addresses are unknown until Slurm has allocated a job, so a plan's texts hold references
+// in their place. No recipe uses the brackets of a reference, so a user's own braces and dollar signs stay text.
 
 #include <string>
 #include <string_view>
@@ -19,7 +19,7 @@ Host host_reference(int position);
 /// `plan` with every reference replaced. `hosts` holds at least the plan's nodes.
 Plan resolve(const Plan& plan, std::string_view job_id, const std::vector<Host>& hosts);
 
-/// One text with its references replaced. Those to hosts that are not given stay.
+/// Replaces the references in one text. A reference to a host that `hosts` lacks is left as it is.
 std::string resolve_text(std::string_view text, std::string_view job_id, const std::vector<Host>& hosts = {});
 
 }  // namespace srtctl::plan

@@ -11,10 +11,10 @@
 
 namespace srtctl::plan {
 
-/// `hook`: a command on the bare hosts before or after the job. `agent`: srtctl's own watcher of each node.
+/// A `hook` is a command on the bare hosts, before or after the job. An `agent` is srtctl's own watcher of each node.
 BOOST_DEFINE_ENUM_CLASS(StepKind, service, worker, frontend, proxy, exporter, benchmark, hook, agent)
 
-/// The roles that srtctl acts on. Other steps have names of their own in `Step::role`, which are only for readers.
+/// The roles that srtctl acts on. Other steps have other names in `Step::role`, which only inform readers of the plan.
 enum class Role { prefill, decode, agg, host_setup, probe };
 
 /// The role as plans write it.
@@ -27,7 +27,8 @@ BOOST_DEFINE_ENUM_CLASS(Stage, prepare, serve, measure, teardown)
 /// `terminal` steps have ended.
 BOOST_DEFINE_ENUM_CLASS(Lifetime, daemon, task, terminal)
 
-/// `warn_once_serving`: fails the job only before the health gate is passed.
+/// With `warn_once_serving`, a failure ends the job before the health gate is passed, and only gives a warning
+/// afterwards.
 BOOST_DEFINE_ENUM_CLASS(OnFailure, fail_job, warn_once_serving, warn)
 
 BOOST_DEFINE_ENUM_CLASS(ProbeKind, tcp, http, log)
@@ -43,8 +44,8 @@ struct Mount {
   bool operator==(const Mount&) const = default;
 };
 
-/// A number in a JSON answer that must reach `at_least`: the sum, over `paths`, of the number found there or of the
-/// elements of the array found there.
+/// A count in a JSON answer that must reach `at_least`. The count is a sum over `paths`. Each path adds the number that
+/// it leads to, or the number of elements if it leads to an array.
 struct Count {
   std::string label;  // What is counted, in the singular: "prefill worker".
   int at_least = 1;
@@ -55,7 +56,7 @@ BOOST_DESCRIBE_STRUCT(Count, (), (label, at_least, paths, where))
 
 struct Probe {
   ProbeKind kind = ProbeKind::tcp;
-  std::string address;  // Not for `log`, which reads the step's own.
+  std::string address;  // Unused by a `log` check, which reads the step's own log.
   int port = 0;
   std::string path;
   std::string body;  // If set, the request is a POST of this JSON.
@@ -82,52 +83,55 @@ struct Step {
   int index = 0;
   std::optional<int> rank;  // A worker step's position within its worker.
 
-  // Where.
+  // Where the step runs.
   Words nodes;  // Host names; task 0 runs on the first.
   std::optional<int> het_group;
-  std::vector<int> gpus;                    // On each of its nodes.
-  std::vector<std::vector<int>> node_gpus;  // In their place where the nodes differ, in the order of `nodes`.
-  /// The TCP ports that it listens on, on each of its nodes, by purpose: "http" (an OpenAI-style API or a router's),
-  /// "sys", "bootstrap", "metrics" and so on. They must be free when the job starts.
+  std::vector<int> gpus;  // On each of its nodes.
+  /// Replaces `gpus` if the nodes have different GPUs. In the order of `nodes`.
+  std::vector<std::vector<int>> node_gpus;
+  /// The TCP ports that the step listens on, on each of its nodes. The key is the purpose: "http" (an OpenAI-style API
+  /// or a router's), "sys", "bootstrap", "metrics" and so on. The ports must be free when the job starts.
   OrderedMap<int> ports;
-  /// Those that it is given too, and opens only in some modes. They matter only where another job may want them.
+  /// Further ports that the step is given, but opens only in some modes. They matter only on a node where another job
+  /// may want them.
   std::vector<int> other_ports;
   int ntasks = 1;
   Words task_nodes;  // The node of each task, where they are not spread evenly over `nodes`.
   std::string mpi;
-  std::string image;  // Empty: the bare host.
+  std::string image;  // If empty, the step runs on the bare host.
   std::vector<Mount> mounts;
   TextMap srun_options;
 
-  // What, in this order: the preamble, the environment, each of `before`, then `argv`.
-  bool shell = true;     // False for an image that may have none; then there is no preamble and no `before`.
+  // What the step does, in this order: it runs the preamble, sets the environment, runs each of `before`, and then runs
+  // `argv`.
+  bool shell = true;     // False if the image may have no shell. The step then has no preamble and no `before`.
   std::string preamble;  // Shell text.
   TextMap env;
   Words env_unset;
   std::vector<Words> before;  // A failure fails the step.
   Words argv;
-  /// Below `logs/`. With `%N`, a file per node.
+  /// The log's path below `logs/`. If it contains `%N`, each node has its own file.
   std::string log;
   bool echo_log = false;  // Copy the log into the job's own as it grows.
 
-  // When, and for how long.
+  // When the step runs, and for how long.
   Stage stage = Stage::serve;
   Words after;  // Steps of the same stage that must be ready first.
   Lifetime lifetime = Lifetime::daemon;
-  std::vector<Probe> ready;  // A daemon without any is ready once started.
-  std::optional<Seconds>
-      timeout_s;         // From its program's start until it is ready. Absent: the health budget for a daemon.
+  std::vector<Probe> ready;  // The readiness checks. A daemon without checks is ready as soon as it has started.
+  /// The time from the program's start until it must be ready. A daemon's default is the start-up budget.
+  std::optional<Seconds> timeout_s;
   Words fatal_patterns;  // Regular expressions; a log line that matches one fails the step.
   OnFailure on_failure = OnFailure::fail_job;
   Restart restart;
   Seconds stop_grace_s{10};  // Between SIGTERM and SIGKILL.
 
-  // Facts for readers of the plan. The runtime acts on none of them.
+  // Facts for readers of the plan. The supervisor acts on none of them.
   Json params;
   std::string setup_script;
   Json dynamo;
 
-  /// The step's kind counts too, so a service that a recipe calls `probe` is not taken for the probe.
+  /// This checks the step's kind too, so a service that a recipe names `probe` is not taken for the GPU probe.
   bool is(Role wanted) const;
   /// Whether it is the first step of a worker.
   bool leads_a_worker() const { return kind == StepKind::worker && rank.value_or(0) == 0; }

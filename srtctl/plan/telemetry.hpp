@@ -25,14 +25,14 @@ BOOST_DESCRIBE_STRUCT(GpuMapping, (),
                       (index_label, identity_label, instance_labels, power_metric, power_scope, utilization_metric,
                        sm_active_metric, temperature_metric))
 
-/// The exporters of one kind of sensor.
+/// The exporters for one kind of sensor. A job can have a GPU leg and a CPU leg.
 struct Leg {
-  Words steps;  // One per heterogeneous group; their nodes are the ones polled.
+  Words steps;  // One step for each heterogeneous group. The collector polls the nodes of these steps.
   int port = 0;
 };
 BOOST_DESCRIBE_STRUCT(Leg, (), (steps, port))
 
-/// A second record of the CPU leg, at a pace of its own.
+/// A second recording of the CPU exporters, with its own interval.
 struct CpuLog {
   bool required = false;
   std::string storage_subdir = "cpu_power";
@@ -57,8 +57,7 @@ struct EngineMetrics {
 };
 BOOST_DESCRIBE_STRUCT(EngineMetrics, (), (storage_subdir, interval_s, pages))
 
-/// What the collector records. The GPUs expected are those of the plan's workers, and the windows those of its
-/// benchmark.
+/// What the collector records. It expects samples of the workers' GPUs, and windows of the plan's benchmarks.
 struct Telemetry {
   bool required = false;
   std::string storage_subdir = "power";

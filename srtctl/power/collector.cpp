@@ -111,7 +111,7 @@ class PollingCollector final : public Collector {
 
   void one_closed() {
     if (--still_closing_ > 0) return;
-    // Through the loop, since the callback may destroy the client that is calling us now.
+    // Call back from the event loop, because the callback may destroy the HTTP client that is calling us now.
     rounds_.after(Seconds(0), [this] { std::exchange(on_finished_, nullptr)(close()); });
   }
 
@@ -128,7 +128,8 @@ class PollingCollector final : public Collector {
         outcome.faults.push_back(watch.describe_shortfall());
     }
     if (!recorders_.gpu) return outcome;
-    // Without an audit the package is read again when the job is judged, and its fault is found then.
+    // An error can be ignored here. Without an audit, the package is read again when the job is judged, and the fault
+    // is found then.
     if (auto audit = recorders_.gpu->close(benchmark_reaped_)) outcome.audit = *std::move(audit);
     return outcome;
   }
@@ -145,7 +146,7 @@ class PollingCollector final : public Collector {
   std::function<void(Outcome)> on_finished_;
   std::deque<Watch> watches_;
   Timer rounds_;
-  net::HttpClient client_;  // After the watches, so that its open requests go first.
+  net::HttpClient client_;  // Declared after the watches, so that its open requests are dropped first.
   std::size_t still_closing_ = 0;
   bool launched_ = false;
   bool readiness_told_ = false;

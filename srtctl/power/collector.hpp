@@ -24,18 +24,19 @@ struct Shortfall {
 /// What the collector tells the job. All must be set. None is called before Collector::start returns, or after
 /// finish() was called.
 struct CollectorCallbacks {
-  /// Called once, when every sensor is proved or the time is up. With a shortfall, the job must not go on to measure.
-  /// A sensor that is merely best effort gives a warning instead.
+  /// Called once, when every sensor has given a reading or the time is up. If there is a shortfall, the job must not
+  /// measure. A sensor that is only best effort gives a warning, and no shortfall.
   std::function<void(const std::vector<Shortfall>&)> on_ready;
   std::function<void(const std::string& host, const std::string& message)> on_warning;
-  /// An exporter that has answered now refuses connections. Called again every few seconds for as long as it does.
+  /// Called when an exporter that has answered before refuses connections. The call is repeated every few seconds while
+  /// that lasts.
   std::function<void(const std::string& step, const std::string& host)> on_exporter_down;
 };
 
 /// How collecting ended.
 struct Outcome {
   Words faults;                   // Records that could not be finished, and required CPU sensors that were lost.
-  std::optional<JobAudit> audit;  // Of the package as it was closed. Absent without GPU power, or after a fault.
+  std::optional<JobAudit> audit;  // The audit of the closed package. Absent without GPU power, or after a fault.
 };
 
 /// Polls every exporter of a job on its own schedule, and writes the power package.
@@ -44,7 +45,8 @@ class Collector {
   /// Creates the package. `plan` is resolved and has `telemetry`.
   static Result<std::unique_ptr<Collector>> start(EventLoop& loop, const plan::Plan& plan, const Package& package,
                                                   CollectorCallbacks callbacks);
-  /// Without finish(), the package is closed as interrupted. Not to be run from inside a callback other than finish's.
+  /// If finish() was not called, the package is closed as interrupted. Only finish()'s callback may destroy the
+  /// Collector, and no other callback.
   virtual ~Collector() = default;
 
   /// Starts polling, and the start-up timeout.
@@ -55,8 +57,8 @@ class Collector {
   virtual void benchmark_reaped() = 0;
   virtual void interrupted() = 0;
 
-  /// Takes the closing scrape and writes the final manifest. The exporters must live until `on_finished` is called,
-  /// which is never before this returns.
+  /// Takes a last scrape, and writes the final manifest. The exporters must live until `on_finished` is called. That
+  /// call never comes before finish() has returned.
   virtual void finish(std::function<void(Outcome)> on_finished) = 0;
 };
 

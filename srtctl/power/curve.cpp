@@ -26,7 +26,7 @@ double watts_at(const Curve& curve, std::size_t next, double time) {
   return curve.watts[next - 1] + (curve.watts[next] - curve.watts[next - 1]) * fraction;
 }
 
-/// Both curves start at one time and end at one time.
+/// Both curves must have the same start time and the same end time.
 [[gnu::flatten]] Curve added(Curve a, const Curve& b) {
   if (a.times == b.times) {
     std::ranges::transform(a.watts, b.watts, a.watts.begin(), std::plus());
@@ -101,7 +101,8 @@ double joules_in(const Curve& curve, TimeSpan window) {
 
 Curve sum_in(std::span<const Curve* const> curves, TimeSpan window) {
   if (curves.size() == 1) return clipped(*curves[0], window);
-  // Halves that are powers of two keep the GPUs of one host, which share their times, together.
+  // The GPUs of one host share their sample times, so they are cheap to add. Splitting at a power of two keeps them
+  // together.
   const std::size_t half = std::bit_floor(curves.size() - 1);
   return added(sum_in(curves.first(half), window), sum_in(curves.subspan(half), window));
 }
@@ -109,7 +110,8 @@ Curve sum_in(std::span<const Curve* const> curves, TimeSpan window) {
 double time_weighted_quantile(const Curve& curve, double share) {
   const auto duration = [&](std::size_t i) { return curve.times[i + 1] - curve.times[i]; };
   const auto range = [&](std::size_t i) { return std::minmax(curve.watts[i], curve.watts[i + 1]); };
-  // The level is bisected. A segment that lies wholly outside the bounds is settled, and not looked at again.
+  // Find the level by bisection. A segment that lies wholly outside the current bounds is settled, and is not looked at
+  // again.
   std::vector<std::uint32_t> open(curve.times.size() - 1);
   std::iota(open.begin(), open.end(), 0);
   double wanted = share * (curve.times.back() - curve.times.front());

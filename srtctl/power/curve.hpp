@@ -26,17 +26,18 @@ struct Curve {
     times.push_back(time);
     watts.push_back(value);
   }
-  /// False if a time occurs twice.
+  /// Returns false if a time occurs twice.
   bool sort_by_time();
 };
 
 constexpr double kLongestGap = 3.0;
 
-/// `strict`: no gap above kLongestGap. `budget`: none above 10 s, and those above kLongestGap take at most 0.5 % of the
-/// window.
+/// `strict` allows no gap above kLongestGap. `budget` allows longer gaps of up to 10 s, if together they take at most
+/// 0.5 % of the window.
 BOOST_DEFINE_ENUM_CLASS(GapPolicy, strict, budget)
 
-/// The samples from the last at or before a window's start to the first at or after its end.
+/// Describes the samples that cover a window. They run from the last sample at or before the window's start to the
+/// first sample at or after its end.
 struct Coverage {
   TimeSpan largest_gap;
   bool gaps_allowed = true;
@@ -47,9 +48,9 @@ struct Coverage {
 /// Nothing if the samples do not bracket the window.
 std::optional<Coverage> coverage_of(const Curve& curve, TimeSpan window, GapPolicy policy);
 
-// These take curves that bracket the window.
+// The curves that these functions take must bracket the window: they need a sample at or beyond each of its ends.
 
-/// The curve from the window's start to its end, with a sample at each.
+/// Cuts the curve to the window, with a sample at each end of the window.
 Curve clipped(const Curve& curve, TimeSpan window);
 double joules_in(const Curve& curve, TimeSpan window);
 /// The sum of one or more curves, from the window's start to its end.

@@ -11,7 +11,7 @@ struct ProbeMeasure {
   double ProbedGpu::* time;
   std::string_view what;
   std::string_view unit;
-  double tolerance;  // Times of microseconds scatter far more than a long kernel's.
+  double tolerance;  // The tolerances differ, because times of microseconds scatter far more than long ones.
 };
 
 constexpr ProbeMeasure kProbeMeasures[] = {

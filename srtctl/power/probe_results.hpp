@@ -1,6 +1,6 @@
 #pragma once
 
-// What the start-up probe found: `logs/probe/<host>.json`.
+// The results of the GPU probe, which are stored in `logs/probe/<host>.json`.
 
 #include "srtctl/base/enums.hpp"
 #include "srtctl/base/json.hpp"
@@ -15,13 +15,13 @@ struct ProbedGpu {
   std::string host;
   int index = 0;
   std::string name;
-  double compute_ms = 0;      // A kernel that keeps every multiprocessor busy, on the GPU's clock.
-  double tiny_kernel_us = 0;  // One warp's short work, on the GPU's clock.
-  double launch_us = 0;       // What an empty launch costs the host.
+  double compute_ms = 0;      // The time of a kernel that keeps every multiprocessor busy, by the GPU's clock.
+  double tiny_kernel_us = 0;  // The time of a short kernel on one warp, by the GPU's clock.
+  double launch_us = 0;       // The host's time for launching an empty kernel.
 };
 BOOST_DESCRIBE_STRUCT(ProbedGpu, (), (host, index, name, compute_ms, tiny_kernel_us, launch_us))
 
-/// A sentence for each time in which a GPU is clearly slower than the others of its model.
+/// Returns one sentence for each timing in which a GPU is clearly slower than the others of its model.
 Words find_stragglers(const std::vector<ProbedGpu>& gpus);
 
 Json to_json(const std::vector<ProbedGpu>& gpus);

@@ -15,7 +15,7 @@ constexpr std::array<bool, 256> kIsNameByte = [] {
   return table;
 }();
 
-/// Takes one line apart from its front.
+/// Parses one line, from left to right.
 class MetricLine {
  public:
   explicit MetricLine(std::string_view line) : rest_(line) { skip_blanks(); }

@@ -11,14 +11,14 @@
 
 namespace srtctl::power {
 
-/// The GPUs of one role on one host, added up; or, with the role "cpu", the host's sockets.
+/// The summed power of one role's GPUs on one host. With the role "cpu", the summed power of the host's sockets.
 struct Trace {
   std::string host;
   std::string role;  // "prefill", "decode", "agg" or "cpu".
   int devices = 0;
   std::vector<double> times;
   std::vector<double> watts;
-  std::vector<TimeSpan> gaps;  // Longer than the format allows.
+  std::vector<TimeSpan> gaps;  // The gaps that are longer than the format allows.
 };
 
 struct Throttling {
@@ -39,8 +39,7 @@ struct Timeline {
   std::vector<MeasuredSpan> windows;
 };
 
-/// What is missing or unreadable is left out. A trace is averaged down to at most
-/// `most_samples`, never across a gap.
+/// Missing or unreadable data is left out. A trace is averaged down to at most `most_samples`, and never across a gap.
 Timeline read_timeline(const Package& package, std::size_t most_samples = 1000);
 
 }  // namespace srtctl::power

@@ -9,7 +9,7 @@
 
 #include <csignal>
 #include <cstring>
-// Boost 1.81's Process needs these three before it.
+// Boost.Process 1.81 needs these three headers to be included first.
 #include <boost/optional.hpp>
 #include <boost/type_traits.hpp>
 #include <utility>
@@ -26,10 +26,10 @@ namespace {
 
 namespace bp = boost::process::v2;
 
-/// What the launcher does for us between fork and exec. Other threads may have held locks at the fork, so nothing here
+/// Boost's launcher runs this between fork and exec. Other threads may have held locks at the fork, so nothing here
 /// allocates or takes a lock.
 struct ChildSetup {
-  std::array<int, 3> stdio;  // -1: inherited.
+  std::array<int, 3> stdio;  // -1 means that the stream is inherited.
   const char* directory;
   int signal_if_orphaned;
   pid_t parent = ::getpid();
@@ -38,7 +38,7 @@ struct ChildSetup {
     ::setpgid(0, 0);
     ::prctl(PR_SET_PDEATHSIG, signal_if_orphaned);
     if (::getppid() != parent) ::_exit(1);
-    // Ignored and blocked signals would survive the exec.
+    // Reset all signals, because the new program would inherit the ignored and the blocked ones.
     for (int number = 1; number < NSIG; ++number) std::signal(number, SIG_DFL);
     sigset_t none;
     sigemptyset(&none);
@@ -60,12 +60,13 @@ struct ChildSetup {
 
 Result<bp::process> launch(EventLoop& loop, const Path& program, const Words& argv, const char* const* environment,
                            ChildSetup setup) {
-  // The launcher has the child rebuild the context that it is given. For the event loop, that would take locks and
-  // register every open socket again. So the launcher gets an empty context, and the event loop adopts the process.
+  // Boost's launcher makes the child rebuild the io_context that it is given. For the event loop's context, that would
+  // take locks and register every open socket again. So the launcher gets an empty context, and the event loop then
+  // adopts the process.
   boost::asio::io_context empty(1);
   bp::default_process_launcher launcher;
   launcher.env = environment;
-  // Our handlers must not run in the child, where they would report its signals to this process.
+  // Block signals during the fork. In the child, our handlers would report the child's signals to this process.
   sigset_t all;
   sigset_t before;
   sigfillset(&all);
@@ -99,7 +100,7 @@ struct Child::State : std::enable_shared_from_this<State> {
     BytesHandler on_bytes;
   };
 
-  /// The descriptor that the child is to write to.
+  /// Opens the descriptor through which the child writes to `sink`.
   Result<Descriptor> connect(EventLoop& loop, Sink& sink) {
     if (const Path* file = std::get_if<Path>(&sink)) return open_for_append(*file);
     auto* handler = std::get_if<BytesHandler>(&sink);
@@ -111,7 +112,7 @@ struct Child::State : std::enable_shared_from_this<State> {
     return Descriptor(ends[1]);
   }
 
-  /// Hands over what can be read now. False at the end of the stream.
+  /// Passes on all that can be read now. Returns false at the end of the stream.
   bool drain(Pipe& pipe) const {
     char block[65536];
     while (!dropped) {
@@ -199,7 +200,7 @@ int Child::pid() const { return state_->pid; }
 void Child::signal(int number) { state_->signal(number); }
 
 std::string Exit::describe() const {
-  // Not sigabbrev_np, which the glibc of conda-forge and RHEL 8 lacks.
+  // The names are listed here because the glibc of conda-forge and of RHEL 8 lacks sigabbrev_np.
   const auto names = split_blanks(
       "HUP INT QUIT ILL TRAP ABRT BUS FPE KILL USR1 SEGV USR2 PIPE ALRM TERM STKFLT CHLD CONT STOP TSTP TTIN TTOU URG "
       "XCPU XFSZ VTALRM PROF WINCH POLL PWR SYS");

@@ -20,10 +20,10 @@ namespace srtctl::process {
 
 struct Command {
   Words argv;                          // The program is looked up in the child's PATH.
-  std::optional<TextMap> environment;  // All of it. Absent: this process's.
-  Path directory;                      // Empty: this process's.
+  std::optional<TextMap> environment;  // The whole environment. If absent, the child inherits this process's.
+  Path directory;                      // If empty, the child inherits the working directory.
   std::string input;                   // Standard input.
-  int signal_if_orphaned = SIGKILL;    // What it gets when the thread that started it dies.
+  int signal_if_orphaned = SIGKILL;    // The child gets this signal when the thread that started it dies.
 };
 
 struct Exit {
@@ -36,7 +36,8 @@ struct Exit {
 };
 
 using BytesHandler = std::function<void(std::string_view)>;
-/// Where an output stream goes: to this process's own, to the end of a file, or to a callback as it comes.
+/// Where a child's output stream goes: to this process's own stream, to the end of a file, or to a callback as it
+/// arrives.
 using Sink = std::variant<std::monostate, Path, BytesHandler>;
 
 struct Streams {
@@ -44,7 +45,7 @@ struct Streams {
   Sink err;
 };
 
-/// A handler that passes on whole lines, without their ends.
+/// Makes a handler that passes whole lines to `on_line`, without their line ends.
 BytesHandler by_lines(BytesHandler on_line);
 
 /// A running program in a process group of its own. The group is killed when the program ends, and when this object is
@@ -57,7 +58,7 @@ class Child {
   ~Child();
 
   int pid() const;
-  /// Signals the whole group; nothing once the program has ended.
+  /// Signals the whole process group. Does nothing once the program has ended.
   void signal(int number);
 
  private:

@@ -11,7 +11,7 @@ Command git_command(const Words& arguments, std::string input = "") {
   return command;
 }
 
-/// For commands whose status is an answer, up to `highest_answer`.
+/// Runs a git command whose exit status is an answer. Only a status above `highest_answer` is an error.
 Result<Output> run_for_status(const Words& arguments, int highest_answer) {
   Output output = TRY(run(git_command(arguments)));
   if (output.exit.code > highest_answer) return fail("git {}: {}", arguments[0], trim(output.err));

@@ -12,12 +12,12 @@
 
 namespace srtctl::process::git {
 
-/// What `git ARGUMENTS` prints, less its final newline.
+/// Runs `git ARGUMENTS`, and returns its output without the final newline.
 Result<std::string> ask(const Words& arguments);
 
 /// The id of the commit that `ref` names. The error says how to fetch it.
 Result<std::string> commit_of(const std::string& ref);
-/// Where `head` left `base`; nothing if they share no commit, as in a shallow clone.
+/// The commit at which `head` branched from `base`. Returns nothing if they share no commit, as in a shallow clone.
 Result<std::optional<std::string>> merge_base(const std::string& base, const std::string& head);
 bool is_shallow();
 

@@ -3,7 +3,7 @@
 namespace srtctl::recipe {
 namespace {
 
-/// The keys that each type reads, beside those that all do.
+/// The keys that each type of benchmark reads, besides the keys that all types read.
 constexpr std::pair<std::string_view, std::string_view> kKeysOfBenchmarks[] = {
     {"custom", "command container_image env"},
     {"sa-bench",
@@ -21,7 +21,7 @@ constexpr std::pair<std::string_view, std::string_view> kKeysOfBenchmarks[] = {
     {"agentperf", "agentperf_client_dir agentperf_config concurrency isl container_image env"},
 };
 
-/// `node` as a list: itself, or the pieces of its text.
+/// Returns a list unchanged, and splits a scalar into a list at `separator`.
 yaml::Node as_list(const yaml::Node& node, std::string_view separator) {
   if (!node.is_scalar()) return node;
   yaml::Node list = yaml::make_list();

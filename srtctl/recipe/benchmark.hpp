@@ -5,7 +5,7 @@
 
 namespace srtctl::recipe {
 
-/// A list of whole numbers, one alone, or text like `4x8x16`.
+/// Written as a list of whole numbers, a single number, or text like `4x8x16`.
 struct Concurrencies {
   std::vector<int> values;
 
@@ -13,7 +13,7 @@ struct Concurrencies {
   static Json schema();
 };
 
-/// Requests a second, or `inf`.
+/// Written as requests per second, or `inf`.
 struct RequestRate {
   Json value = "inf";
 
@@ -21,7 +21,7 @@ struct RequestRate {
   static Json schema();
 };
 
-/// A list of numbers, or text with spaces between them.
+/// Written as a list of numbers, or as text with spaces between the numbers.
 struct Ratios {
   std::vector<double> values;
 
@@ -29,7 +29,7 @@ struct Ratios {
   static Json schema();
 };
 
-/// Limits on latency: a block, or words like `ttft:500` in a list or in one text.
+/// Latency limits. They are written as a block, or as words like `ttft:500` in a list or in one text.
 struct Goodput {
   plan::Slo limits;
 
@@ -37,7 +37,7 @@ struct Goodput {
   static Json schema();
 };
 
-/// `LOW-HIGH`, or a list of the two.
+/// Written as `LOW-HIGH`, or as a list of the two bounds.
 struct SearchRange {
   plan::Search search;
 
@@ -105,7 +105,7 @@ struct Benchmark {
   std::string agentperf_client_dir;
   std::string agentperf_config;
 
-  std::string block = "benchmark";  // Where it stands in the recipe: this, or `benchmarks.<position>`.
+  std::string block = "benchmark";  // The block's path in the recipe: `benchmark` or `benchmarks.<position>`.
 
   void fields(yaml::Fields& table);
 

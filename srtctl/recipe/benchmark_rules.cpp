@@ -20,7 +20,7 @@ void check_keys_of_type(const Recipe& recipe, const Benchmark& given, Diagnostic
   }
 }
 
-/// The name becomes that of a folder and of steps.
+/// The rules are strict because the name is also used for a folder and for steps.
 bool is_benchmark_name(std::string_view name) {
   const auto is_plain = [](unsigned char letter) {
     return std::isalnum(letter) != 0 || letter == '_' || letter == '-';
@@ -38,7 +38,7 @@ void check_benchmark_list(const Recipe& recipe, Diagnostics& diagnostics) {
     diagnostics.error(recipe.at("benchmarks"), "bad-value", "`benchmarks` takes 1 to {} blocks", kMostBenchmarks);
     return;
   }
-  // Some file systems do not tell the cases apart.
+  // Names are compared without case, because some file systems ignore case.
   std::set<std::string> names;
   for (const Benchmark& given : recipe.benchmarks) {
     const Span place = recipe.at(given.path("name"));

@@ -4,17 +4,17 @@
 
 namespace srtctl::recipe {
 
-/// Where the two schemas launch a job differently, and schema 2 has no key for the difference. The initial values are
-/// those of schema 2. The upgrade sets those of schema 1, so that nothing else needs to know a file's schema.
+/// The ways in which the two schemas launch a job differently, and for which schema 2 has no key. The initial values
+/// are those of schema 2. upgrade() sets the values of schema 1, so no other code needs to know a file's schema.
 struct Conventions {
   // Checks.
   bool colocation_states_gpus = true;
   bool refuses_moving_revision = true;
 
   // Workers.
-  bool sglang_skips_warmup = true;  // Prefill and decode workers behind a router.
+  bool sglang_skips_warmup = true;  // For prefill and decode workers behind a router.
   bool mocker_is_given_its_name = true;
-  bool vllm_server_gets_kv_flags = true;  // The connector and the KV events, outside Dynamo.
+  bool vllm_server_gets_kv_flags = true;  // Outside Dynamo, vLLM gets the flags for the connector and the KV events.
   bool trtllm_workers_share_nodes = true;
   bool trtllm_tasks_are_ordered = true;
   bool trtllm_gets_master_address = true;
@@ -26,7 +26,7 @@ struct Conventions {
   bool names_absent_nats = false;  // `NATS_SERVER` is set even where no NATS runs.
   bool router_flags_as_written = false;
   bool router_has_metrics_port = true;
-  bool router_gets_startup_budget = true;  // Otherwise it starts only once the workers are up.
+  bool router_gets_startup_budget = true;  // If false, the router starts only once the workers are up.
   std::string_view sglang_router_label = "sglang-router";
 
   // Custom benchmarks.

@@ -3,7 +3,7 @@
 namespace srtctl::recipe {
 namespace {
 
-/// In a zip group the value is a list of them.
+/// In a zip group, the value is a list of aliases.
 void replace_alias(yaml::Node& value, const TextMap& aliases) {
   if (const std::string* target = value.is_scalar() ? aliases.find(value.text) : nullptr) {
     value.assign(yaml::make_text(*target, value.span));

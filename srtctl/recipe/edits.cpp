@@ -11,7 +11,7 @@ Span part_of(const Source& source, std::size_t start, std::size_t end) {
   return {&source, static_cast<std::uint32_t>(start), static_cast<std::uint32_t>(end - start)};
 }
 
-/// The path in the first `length` bytes of the argument.
+/// Parses the key path in the first `length` bytes of the argument.
 Result<std::vector<Edit::Segment>> parse_path(const Source& argument, std::size_t length) {
   const std::string_view text = std::string_view(argument.text).substr(0, length);
   const auto malformed = [&] {
@@ -66,7 +66,7 @@ yaml::Node* follow(yaml::Node& root, const Edit& edit, std::size_t count) {
   return node;
 }
 
-/// False if there is no such key.
+/// Returns false if there is no such key.
 bool unset_in(yaml::Node& root, const Edit& edit) {
   yaml::Node* parent = follow(root, edit, edit.path.size() - 1);
   const yaml::Node* child = parent ? child_at(*parent, edit.path.back()) : nullptr;
@@ -94,7 +94,8 @@ void set_in(yaml::Node& root, const Edit& edit, yaml::Node value, Diagnostics& d
   node->assign(std::move(value));
 }
 
-/// A variant replaces a list whole, so an item is set only in those that have the list themselves.
+/// A variant's list replaces the whole list of `base`. So a list item is set only in the variants that have the list
+/// themselves.
 void set_in_variant(yaml::Node& variant, const Edit& edit, Diagnostics& diagnostics) {
   const auto index =
       std::ranges::find_if(edit.path, [](const Edit::Segment& segment) { return segment.name.index() == 1; });
@@ -111,7 +112,7 @@ void set_in_variant(yaml::Node& variant, const Edit& edit, Diagnostics& diagnost
   }
 }
 
-/// The whole file; or `base` and every variant.
+/// Returns the parts that an edit applies to: the whole file, or else `base` and every variant.
 std::vector<yaml::Node*> edited_parts(yaml::Node& root) {
   if (!root.find("base")) return {&root};
   std::vector<yaml::Node*> parts;

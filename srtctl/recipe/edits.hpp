@@ -17,14 +17,15 @@ struct Edit {
 
   std::shared_ptr<const Source> argument;
   std::vector<Segment> path;
-  std::optional<yaml::Node> value;  // Absent: unset.
+  std::optional<yaml::Node> value;  // Absent for an `--unset`.
 };
 
-/// `KEY=VALUE`. The value is YAML, except that what reads as a mapping, or not at all, is text.
+/// Parses `KEY=VALUE`. The value is read as YAML. It stays text if it would be a mapping, or if it is not valid YAML.
 Result<Edit> parse_set(const std::string& argument);
 Result<Edit> parse_unset(const std::string& argument);
 
-/// All sets in order, then all unsets. In a file with `base` they go into it and into every variant.
+/// Applies every `--set` in order, and then every `--unset`. In a file with `base`, each edit applies to `base` and to
+/// every variant.
 void apply_edits(yaml::Node& root, const std::vector<Edit>& edits, Diagnostics& diagnostics);
 
 }  // namespace srtctl::recipe

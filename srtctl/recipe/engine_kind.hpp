@@ -19,12 +19,12 @@ struct Role;
 enum class Sidecar {
   none,
   plain,
-  loads_model,  // The sidecar reads the model too, and serves it under its path.
+  loads_model,  // The sidecar reads the model too, and serves it under the model's path.
 };
 
 struct EngineKind {
   std::string_view type;
-  /// The frontends that can serve its workers, separated by spaces.
+  /// The frontends that can serve this engine's workers, separated by spaces.
   std::string_view frontends;
   /// The frontend of a recipe that names none.
   std::string_view default_frontend = "dynamo";
@@ -38,16 +38,16 @@ struct EngineKind {
 
   Sidecar sidecar = Sidecar::none;
   bool runs_without_gpus = false;
-  bool runs_heterogeneous = false;  // It can be split over the two components of a heterogeneous job.
+  bool runs_heterogeneous = false;  // The engine can be split over the two components of a heterogeneous job.
   bool reads_connector = false;     // `connector` chooses how KV blocks move.
   bool reads_kv_events = false;
-  bool reads_extra_args = false;  // Outside Dynamo.
-  bool args_are_flags = true;     // Otherwise a role's `args` are a file for the engine.
+  bool reads_extra_args = false;  // The engine takes a role's `extra_args` when it runs without Dynamo.
+  bool args_are_flags = true;     // If false, a role's `args` become a configuration file for the engine.
   /// The member of `args` that says how KV blocks move.
   std::string_view transfer_arg = "disaggregation-transfer-backend";
 };
 
-/// The compiler calls this once for each engine, before `main` starts.
+/// compile/ calls this once for each engine, before `main` starts.
 void add_engine_kind(const EngineKind& kind);
 const std::vector<const EngineKind*>& engine_kinds();
 

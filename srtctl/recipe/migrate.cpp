@@ -1,5 +1,5 @@
-// An override cannot be rewritten alone, since what a key becomes depends on others. So each variant is merged and
-// rewritten whole, and its override is then what it has that the new base has not.
+// An override cannot be rewritten alone, because what one key becomes depends on other keys. So each variant is merged
+// with the base and rewritten whole. Its new override is then its difference from the new base.
 
 #include "srtctl/recipe/migrate.hpp"
 
@@ -24,7 +24,7 @@ void move_before(yaml::Node& map, std::string_view key, std::initializer_list<st
   if (moved != members.end()) std::rotate(first, moved, moved + 1);
 }
 
-/// The upgrade appends what it makes; in a file, that belongs where `backend` stood.
+/// upgrade() appends the keys that it creates. In a file that people read, those keys belong where `backend` stood.
 void tidy(yaml::Node& variant, const yaml::Node& original) {
   if (yaml::Node* engine = variant.find("engine"); engine && engine->is_map()) {
     if (engine->children.empty()) engine->assign(yaml::make_text(Engine{}.type));
@@ -57,7 +57,8 @@ yaml::Node upgraded(const yaml::Node& original, Diagnostics& diagnostics) {
   return variant;
 }
 
-/// The override that turns `base` into `wanted`. It keeps what was written outside the base, even if that is the same.
+/// Returns the override that turns `base` into `wanted`. A value that the user wrote in an override is kept, even if it
+/// equals the base's value.
 yaml::Node difference(const yaml::Node& base, const yaml::Node& wanted) {
   yaml::Node over = emptied(wanted);
   for (const yaml::Node& member : wanted.children) {
@@ -76,7 +77,7 @@ yaml::Node difference(const yaml::Node& base, const yaml::Node& wanted) {
   return over;
 }
 
-/// One zip group from the overrides of its elements.
+/// Builds one zip group from the overrides of its elements.
 yaml::Node zipped(const yaml::Node& base, const std::vector<yaml::Node>& overrides) {
   yaml::Node group = emptied(overrides.front());
   for (const yaml::Node& over : overrides) {
@@ -120,12 +121,12 @@ yaml::Node migrated_override(const yaml::Node& root, const yaml::Node& given, co
   if (overrides.empty()) return given;
   if (!is_zip_key(given.key)) return overrides.front();
   yaml::Node group = zipped(base, overrides);
-  // Elements that differed only in keys that are gone must still be counted.
+  // The elements may have differed only in keys that were removed. A list of names then keeps the number of elements.
   if (longest_axis(group) < overrides.size()) group.set("name", yaml::make_list(names));
   return group;
 }
 
-/// Makes the difference between the schemas' layouts the only one that `same_value` sees.
+/// Expands the shorthand `engine: NAME`, so that `same_value` does not take the shorthand for a difference.
 yaml::Node with_engine_block(yaml::Node variant) {
   if (yaml::Node* engine = variant.find("engine"); engine && engine->is_scalar())
     engine->assign(yaml::make_map({{"type", *engine}}));
@@ -156,7 +157,7 @@ std::optional<yaml::Node> migrate(const yaml::Node& root, Diagnostics& diagnosti
     }
     base.take("schema");
     result.find("base")->assign(std::move(base));
-    // They held anchors, and every alias has been written out.
+    // These members only held anchors, and every alias has now been written out.
     std::erase_if(result.children, [](const yaml::Node& member) { return holds_anchors(member); });
   }
   result.take("schema");

@@ -5,7 +5,7 @@
 
 namespace srtctl::recipe {
 
-/// A whole file, with its variants, in schema 2. Nothing if it needs no change, or has an error.
+/// Returns a whole file, with its variants, in schema 2. Returns nothing if the file needs no change, or has an error.
 std::optional<yaml::Node> migrate(const yaml::Node& root, Diagnostics& diagnostics);
 
 }  // namespace srtctl::recipe

@@ -106,7 +106,7 @@ void Recipe::fields(yaml::Fields& table) {
 Span Recipe::at(std::string_view dotted_path) const {
   const yaml::Node& found = tree.nearest(dotted_path);
   if (&found == &tree) return {tree.span.source, tree.span.offset, 1};
-  // `--set` gives a key of the file a value from elsewhere.
+  // If `--set` has replaced the value of a key in the file, point at the value on the command line.
   return found.span && found.span.source != found.place().source ? found.span : found.place();
 }
 
@@ -154,7 +154,7 @@ Recipe read_recipe(yaml::Node tree, const cluster::Cluster& cluster, Diagnostics
   if (recipe.benchmarks.empty()) recipe.benchmarks.emplace_back();
   recipe.tree = std::move(tree);
   recipe.damaged = reader.damaged();
-  // Without schema 1's `backend`, the engine is not known.
+  // If schema 1's `backend` could not be read, the engine is unknown too.
   if (has(recipe.damaged, "backend")) recipe.damaged.emplace_back("engine");
   apply_cluster_defaults(recipe, cluster);
   apply_implied_values(recipe);

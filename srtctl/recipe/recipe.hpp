@@ -42,21 +42,21 @@ struct Slurm {
   void fields(yaml::Fields& table);
 };
 
-/// What is left of schema 1's `infra` where there is no etcd or NATS to carry it.
+/// Keeps the setting of schema 1's `infra` if the job has no etcd or NATS service to which it could move.
 struct Infra {
   bool etcd_nats_dedicated_node = false;
 
   void fields(yaml::Fields& table);
 };
 
-/// Only checked here: the plan gets the block as it was written.
+/// This block is only checked here. The plan gets the block as it was written.
 struct Identity {
   void fields(yaml::Fields& table);
 };
 
 /// One variant of a recipe, in the layout of schema 2.
 struct Recipe {
-  int schema = 1;  // The file's own. What follows from it is in `conventions`.
+  int schema = 1;  // The schema of the file. Its effects are in `conventions`.
   std::string name;
   Model model;
   Resources resources;
@@ -65,7 +65,8 @@ struct Recipe {
   Roles roles;
   Frontend frontend;
   Dynamo dynamo;
-  std::vector<Benchmark> benchmarks;  // Once read, never empty: it then holds the one of `benchmark`.
+  /// Never empty after reading. A recipe's `benchmark` block becomes the only element.
+  std::vector<Benchmark> benchmarks;
   std::vector<Service> services;
   Infra infra;
   std::optional<cluster::HealthCheck> health_check;
@@ -84,18 +85,19 @@ struct Recipe {
   std::string setup_script;
 
   Conventions conventions;
-  yaml::Node tree;  // What it was read from.
-  Words damaged;    // Top-level keys with a value that could not be read, and so holds a default.
+  yaml::Node tree;  // The tree that the recipe was read from.
+  Words damaged;    // Top-level keys below which a value could not be read. Such a value keeps its default.
 
   void fields(yaml::Fields& table);
 
-  /// Where the value at `dotted_path` was written; for one that was not, the nearest key above it.
+  /// The position of the value at `dotted_path`. If the user did not write that value, the position of the nearest key
+  /// above it.
   Span at(std::string_view dotted_path) const;
   bool is_intact(std::initializer_list<std::string_view> keys) const;
   bool has_intact_benchmarks() const { return is_intact({"benchmark", "benchmarks"}); }
-  /// The block as it was written.
+  /// The benchmark's block as it was written.
   const yaml::Node& node_of(const Benchmark& benchmark) const;
-  /// The first benchmark whose client wants a node of its own, which all such clients share. Null if there is none.
+  /// The first benchmark whose client wants a dedicated node, or null. All such clients share one node.
   const Benchmark* dedicated_client() const;
 
   int gpus_per_node() const { return resources.gpus_per_node.value_or(4); }
@@ -108,18 +110,18 @@ struct Recipe {
   std::string frontend_label() const {
     return frontend.type == "sglang-router" ? std::string(conventions.sglang_router_label) : frontend.type;
   }
-  /// Whether the one worker serves the public port itself.
+  /// Whether the only worker serves the API's port itself.
   bool worker_is_the_frontend() const {
     return frontend.is_always_the_worker() || (frontend.type == "trtllm_serve" && !roles.disaggregated());
   }
   bool uses_sidecar() const;
   /// The enabled service of this type, declared or implied.
   const Service* find_service(std::string_view type) const;
-  /// `services.<position>.<key>`.
+  /// Returns the path `services.<position>.<key>`.
   std::string path_of(const Service& service, std::string_view key) const;
 };
 
-/// Reads one variant in either schema, and fills in what the cluster gives and what other keys imply.
+/// Reads one variant in either schema. Fills in the cluster's defaults, and the values that other keys imply.
 Recipe read_recipe(yaml::Node tree, const cluster::Cluster& cluster, Diagnostics& diagnostics);
 
 }  // namespace srtctl::recipe

@@ -90,7 +90,8 @@ bool same_flag(std::string_view a, std::string_view b) {
 
 const yaml::Node* Role::find_arg(std::initializer_list<std::string_view> flags) const {
   for (const std::string_view flag : flags) {
-    // Flags are passed in sorted order, and of two spellings the engine takes the last.
+    // If a flag has two spellings, find the one that the engine uses. Flags are passed in sorted order, and the engine
+    // takes the last.
     const yaml::Node* found = nullptr;
     for (const yaml::Node& member : args.children) {
       if (same_flag(member.key, flag) && (!found || found->key < member.key)) found = &member;

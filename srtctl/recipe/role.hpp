@@ -26,7 +26,7 @@ struct MockerKnobs {
   std::string preemption_mode;
 };
 
-/// true, false or `local`; absent, the GPU type decides.
+/// Written as true, false or `local`. If it is absent, the GPU type decides.
 struct NumaMemoryBind {
   bool enabled = false;
   bool local = false;
@@ -72,7 +72,7 @@ struct Engine {
   const EngineKind& kind() const { return *find_engine_kind(type); }
 };
 
-/// A number of nodes, or `colocate`, which is none.
+/// A number of nodes. `colocate` means no nodes of the role's own.
 struct NodeCount {
   int count = 0;
 
@@ -109,24 +109,25 @@ struct Role {
 
   int node_count() const { return nodes ? nodes->count : 0; }
   bool is_colocated() const { return nodes && nodes->count == 0; }
-  /// The member of `args` for the first of `flags` that is there, spelled with `-` or `_`. It may be a null.
+  /// Returns the member of `args` for the first of `flags` that the role has, spelled with `-` or `_`. That member's
+  /// value may be null.
   const yaml::Node* find_arg(std::initializer_list<std::string_view> flags) const;
-  /// The same, with a null for none.
+  /// Like find_arg(), but returns a null node if the role lacks the flag.
   const yaml::Node& arg(std::string_view flag) const;
-  /// Its value, if that is a whole number, quoted or not.
+  /// Returns the flag's value if it is a whole number, whether quoted or not.
   std::optional<int> integer_arg(std::initializer_list<std::string_view> flags) const;
   bool has_switch(std::string_view flag) const { return arg(flag).boolean().value_or(false); }
-  /// `roles.<name>.<key>`.
+  /// Returns the path `roles.<name>.<key>`.
   std::string path(std::string_view key) const { return fmt::format("roles.{}.{}", name, key); }
-  /// That of a key of this role's engine.
+  /// Returns the path of a key of this role's engine.
   std::string engine_path(std::string_view key) const {
     return fmt::format("{}.{}", engine ? path("engine") : "engine", key);
   }
-  /// That of the key from which a worker's GPUs follow.
+  /// Returns the path of the key that decides how many GPUs a worker has.
   std::string size_path() const { return path(gpus ? "gpus" : "nodes"); }
 };
 
-/// All three are always there; one that the recipe lacks has no workers.
+/// All three roles always exist. A role that the recipe lacks has no workers.
 struct Roles {
   Role prefill{.name = "prefill"};
   Role decode{.name = "decode"};
@@ -135,7 +136,7 @@ struct Roles {
   void fields(yaml::Fields& table);
 
   std::array<const Role*, 3> all() const { return {&prefill, &decode, &agg}; }
-  /// Those that have workers, in the order of placement.
+  /// The roles that have workers, in the order in which they are placed.
   std::vector<const Role*> active() const;
   bool disaggregated() const { return prefill.workers > 0 || decode.workers > 0; }
 };

@@ -6,7 +6,8 @@
 namespace srtctl::recipe {
 namespace {
 
-/// Lets every value below `schema` also be a sweep's `{placeholder}`, and every block's optional member a null.
+/// Loosens `schema` to match the reader. Every value may be a grid's `{placeholder}`, and every optional member of a
+/// block may be null.
 void allow_what_the_reader_does(Json& schema) {
   Json::Object& members = schema.edit_members();
   for (const std::string_view key : {"items", "additionalProperties"}) {

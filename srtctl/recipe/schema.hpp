@@ -8,7 +8,7 @@ namespace srtctl::recipe {
 Json recipe_schema();
 Json cluster_schema();
 
-/// The manual's page of every key of both.
+/// The manual's reference page, with every key of recipes and of the cluster file.
 std::string reference_page();
 
 }  // namespace srtctl::recipe

@@ -52,7 +52,7 @@ struct ServiceSource {
 };
 
 struct ServiceOptions {
-  std::string type;  // The service's, which decides the keys.
+  std::string type;  // The service's type, which decides which keys are allowed.
   std::optional<int> max_payload_mb;
   yaml::Node store_config;
   std::optional<int> port;

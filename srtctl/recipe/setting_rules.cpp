@@ -53,7 +53,7 @@ void check_host_setup(const Recipe& recipe, Diagnostics& diagnostics) {
   }
 }
 
-/// Keys that do nothing without another.
+/// Warns about keys that do nothing unless another key is set.
 void warn_of_dependent_keys(const Recipe& recipe, Diagnostics& diagnostics) {
   const auto unless = [&](bool needed, std::string_view block, std::string_view keys, std::string_view reason) {
     if (needed || !recipe.tree.find(split(block, '.').front())) return;
@@ -120,7 +120,8 @@ void warn_if_written(const Recipe& recipe, std::string_view block, std::string_v
   const yaml::Node* value = &recipe.tree;
   for (const std::string_view name : split(block, '.')) value = &(*value)[name];
   value = &(*value)[key];
-  if (!value->key_span && !value->children.empty()) value = &value->children.front();  // A block made by the upgrade.
+  // upgrade() made this block, so look at the key in it that the user wrote.
+  if (!value->key_span && !value->children.empty()) value = &value->children.front();
   const bool says_something = value->is_scalar() ? value->boolean() != false : !value->children.empty();
   if (says_something && value->place()) yaml::warn_unused(diagnostics, *value, reason);
 }

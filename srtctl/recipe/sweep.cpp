@@ -8,7 +8,7 @@
 namespace srtctl::recipe {
 namespace {
 
-/// A value as it reads inside a longer text, which is how Python prints it.
+/// Formats a value for use inside a longer text, as Python would print it.
 std::string embedded_text(const yaml::Node& value) {
   if (value.is_null()) return "None";
   if (value.is_map()) return dump_json(to_json(value));
@@ -89,7 +89,7 @@ std::size_t most_values_of_a_point(const yaml::Node& root) {
   for (const yaml::Node& parameter : root["sweep"].children) {
     std::size_t largest = 0;
     for (const yaml::Node& value : parameter.children) largest = std::max(largest, count_values(value));
-    count += sizes.append(parameter.key, largest);  // Each is in the point's name.
+    count += sizes.append(parameter.key, largest);  // Each parameter's value is also part of the variant's name.
   }
   for (const yaml::Node& member : root.children) {
     if (is_part_of_points(member)) count += count_values(member) + values_filled_in(member, sizes);
@@ -99,7 +99,7 @@ std::size_t most_values_of_a_point(const yaml::Node& root) {
 
 namespace {
 
-/// By parameter, in the recipe's order.
+/// Returns each parameter's value in combination `index`, in the recipe's order.
 OrderedMap<const yaml::Node*> chosen_values(const yaml::Node& root, std::size_t index) {
   OrderedMap<const yaml::Node*> chosen;
   const auto& parameters = root["sweep"].children;

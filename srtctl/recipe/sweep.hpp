@@ -6,16 +6,16 @@
 
 namespace srtctl::recipe {
 
-/// The size of the grid in `root`'s `sweep`; 0 after an error.
+/// Returns the number of combinations in the grid of `root`'s `sweep` block, or 0 after an error.
 std::size_t count_grid_points(const yaml::Node& root, Diagnostics& diagnostics);
 
-/// At least as many values as any point of a sound grid has.
+/// An upper bound on the number of YAML values in any variant of a valid grid.
 std::size_t most_values_of_a_point(const yaml::Node& root);
 
-/// The recipe with each `{parameter}` filled in. The last parameter varies fastest.
+/// Returns the recipe with each `{parameter}` filled in for combination `index`. The last parameter varies fastest.
 yaml::Node grid_point(const yaml::Node& root, std::size_t index);
 
-/// The value of each parameter at that point.
+/// Returns the value of each parameter in combination `index`.
 Json grid_values(const yaml::Node& root, std::size_t index);
 
 }  // namespace srtctl::recipe

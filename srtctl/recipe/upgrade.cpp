@@ -40,7 +40,7 @@ constexpr Conventions kSchema1Conventions{
     .dynamo_source_key = "dynamo.version",
     .no_workers_help = "set `resources.agg_workers`, or `prefill_workers` and `decode_workers`"};
 
-/// Nothing for a value that is no boolean, which is then left for the reader to refuse.
+/// Returns nothing if the value is not a boolean. The reader refuses such a value later.
 std::optional<bool> truth_of(const Node& node) {
   Diagnostics ignored;
   bool value = false;
@@ -79,7 +79,8 @@ class Upgrader {
     return parent ? parent->take(key) : std::nullopt;
   }
 
-  /// The mapping at `path`, made if need be. Null if something else is in the way, which the reader will refuse.
+  /// Returns the mapping at `path`, and creates it if needed. Returns null if another kind of value is in the way,
+  /// which the reader refuses later.
   Node* map_at(std::initializer_list<std::string_view> path) {
     Node* node = &root_;
     for (const std::string_view key : path) {
@@ -89,7 +90,8 @@ class Upgrader {
     return node;
   }
 
-  /// Gives an old key's value its new name. Where both are given the new one wins, since `--set` may have added it.
+  /// Stores an old key's value under its new name. If both keys are given, the new key wins, because `--set` may have
+  /// added it.
   void put(Node* map, std::string_view key, std::optional<Node> value) {
     if (!map || !value || value->is_null()) return;
     Node* present = map->find(key);
@@ -146,7 +148,7 @@ class Upgrader {
     put(&root_, "engine", std::move(backend));
   }
 
-  /// Reports what is left of a block whose known keys have been taken.
+  /// Reports the keys that remain in a block after its known keys were taken out.
   void reject_rest(const Node& block, const std::vector<std::string_view>& known) {
     if (!block.is_null() && !block.is_map()) {
       diagnostics_.error(block.place(), "wrong-type", "`{}` must be a mapping, not {}", block.key, describe(block));
@@ -297,7 +299,7 @@ class Upgrader {
     std::erase_if(benchmark->children, [&](const Node& member) {
       if (member.key != "warmup_req_rate" && !belongs_to_other_benchmarks(member.key, type)) return false;
       static const Json types = yaml::schema_of<Benchmark>()["properties"]["type"]["enum"];
-      if (!has(types.items(), Json(type))) return false;  // It is misspelt, or a sweep decides it.
+      if (!has(types.items(), Json(type))) return false;  // The type is misspelt, or is a placeholder of a grid.
       if (!member.is_null()) yaml::warn_unused(diagnostics_, member, fmt::format("`{}` does not read it", type));
       return true;
     });

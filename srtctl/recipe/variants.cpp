@@ -16,7 +16,7 @@ void collect_axes(const yaml::Node& node, std::vector<const yaml::Node*>& axes) 
   for (const yaml::Node& member : node.children) collect_axes(member, axes);
 }
 
-/// 0 after an error.
+/// Returns the number of variants in a zip group, or 0 after an error.
 std::size_t zip_length(const yaml::Node& group, Diagnostics& diagnostics) {
   std::vector<const yaml::Node*> axes;
   collect_axes(group, axes);
@@ -82,7 +82,7 @@ bool looks_like_a_recipe(const yaml::Node& root) {
 
 bool is_stray_key(std::string_view key) { return !is_variant_key(key) && !is_one_of(key, {"base", "schema", "lock"}); }
 
-/// Other keys beside `base` are a place for anchors, but one may be a slip.
+/// Other keys beside `base` may hold anchors, but they may also be mistakes.
 void warn_of_stray_keys(const yaml::Node& root, Diagnostics& diagnostics) {
   for (const yaml::Node& member : root.children) {
     if (!is_stray_key(member.key) || holds_anchors(member)) continue;
@@ -121,7 +121,7 @@ std::vector<Choice> select_overrides(const yaml::Node& root, const std::string& 
   return choices;
 }
 
-/// Before any variant is made: a short file can stand for more than fits into memory.
+/// Checks the size of all variants before any is made, because a short file can describe more than fits into memory.
 void check_expansion(const yaml::Node& root, const std::vector<Choice>& choices, Diagnostics& diagnostics) {
   if (choices.size() > kMaxVariants) {
     diagnostics.error(root.span, "input-too-large", "the file has more than {} variants", kMaxVariants);

@@ -13,11 +13,11 @@ constexpr std::size_t kMaxValuesInAllVariants = 20'000'000;
 
 /// Names one variant of a file.
 struct Choice {
-  std::string key;                   // "", "base", "override_x", "zip_override_x" or "sweep".
-  std::optional<std::size_t> index;  // In a zip group or a sweep.
+  std::string key;                   // One of "", "base", "override_x", "zip_override_x" and "sweep".
+  std::optional<std::size_t> index;  // The position in a zip group or a grid.
 
   std::string label() const;
-  /// What tells it apart in a name: "x", "x_2", "base", "sweep_5".
+  /// The suffix that distinguishes this variant in a name: "x", "x_2", "base", "sweep_5".
   std::string suffix() const;
   bool is_grid_point() const { return key == "sweep"; }
 };
@@ -28,16 +28,17 @@ inline bool is_variant_key(std::string_view key) { return key.starts_with("overr
 /// Whether a member beside `base` is only there to define anchors.
 bool holds_anchors(const yaml::Node& member);
 
-/// The variants that `selector` picks, in order; without one, all but `base`. None if there is an error.
+/// Returns the variants that `selector` picks, in order. An empty selector picks all but `base`. Returns none if there
+/// is an error.
 std::vector<Choice> select_variants(const yaml::Node& root, std::string_view selector, Diagnostics& diagnostics);
 
-/// One of those as a recipe of its own.
+/// Returns the chosen variant as a recipe of its own.
 yaml::Node resolve_variant(const yaml::Node& root, const Choice& choice);
 
 /// The grid's parameters, or the keys that a zip group varies, with this variant's values. Null for other variants.
 Json swept_values(const yaml::Node& root, const Choice& choice);
 
-/// Lays `over` on `base`: mappings merge, a null deletes, and anything else replaces.
+/// Applies the override `over` to `base`. Mappings are merged, a null deletes its key, and any other value replaces.
 void merge_override(yaml::Node& base, const yaml::Node& over);
 
 }  // namespace srtctl::recipe

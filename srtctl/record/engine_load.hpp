@@ -12,12 +12,12 @@ namespace srtctl::record {
 
 constexpr std::string_view kEngineLoadFile = "engine_load.jsonl";
 
-/// All workers of one role at one moment.
+/// The load on all workers of one role, at one moment.
 struct EngineLoad {
   double time = 0;  // Unix time.
   std::string role;
-  double waiting = 0;              // Requests.
-  std::optional<double> kv_usage;  // Of the fullest cache, from 0 to 1.
+  double waiting = 0;              // The number of waiting requests.
+  std::optional<double> kv_usage;  // How full the fullest KV cache is, from 0 to 1.
 };
 BOOST_DESCRIBE_STRUCT(EngineLoad, (), (time, role, waiting, kv_usage))
 

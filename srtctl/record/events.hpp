@@ -11,7 +11,7 @@ namespace srtctl::record {
 
 constexpr int kEventsFormat = 1;
 
-/// The stretches of a job, in order.
+/// The phases of a job, in order.
 BOOST_DEFINE_ENUM_CLASS(Phase, queued, node_checks, host_setup, startup, benchmark, serving, teardown, finished)
 
 BOOST_DEFINE_ENUM_CLASS(EventType, job_started, phase, node_checked, node_shared, foreign_server, step_held,
@@ -19,7 +19,7 @@ BOOST_DEFINE_ENUM_CLASS(EventType, job_started, phase, node_checked, node_shared
                         kernel_cache, worker_answered, healthy, benchmark_ended, gpu_state, warning, failure, job_held,
                         interrupted, job_ended)
 
-/// What an event of this type says. docs/formats.md is made from it.
+/// What an event of this type means. The table in docs/formats.md is generated from these texts.
 std::string_view meaning_of(EventType type);
 
 /// One line of `events.jsonl`.

@@ -71,7 +71,7 @@ enum class Fault {
 struct FaultEntry {
   Fault fault;
   std::string_view name;
-  std::string_view retry;  // For the manual.
+  std::string_view retry;  // The text of the manual's Retry column.
   std::string_view meaning;
 };
 

@@ -11,10 +11,10 @@
 
 namespace srtctl::record {
 
-/// Below a job's logs. It holds a folder for each of a recipe's `benchmarks`.
+/// This folder lies below a job's logs. It holds one folder for each of a recipe's `benchmarks`.
 constexpr std::string_view kBenchmarksFolder = "benchmarks";
 
-/// The names of what a job keeps on disk.
+/// The paths of the files in a job's directory.
 struct JobDirectory {
   Path root;
 
@@ -26,7 +26,7 @@ struct JobDirectory {
   Path bundle() const { return root / "bundle.tar.zst"; }
   Path config() const { return root / "config.yaml"; }
   Path lockfile() const { return root / "recipe.lock.yaml"; }
-  /// Whether a file in it is the recipe: as it was submitted, a variant of it, or locked.
+  /// Whether `file` is a copy of the recipe: the submitted file, one of its variants, or the lock file.
   bool is_recipe_copy(const Path& file) const {
     return file == config() || file == lockfile() ||
            (file.filename().native().starts_with("config_") && file.extension() == ".yaml");
@@ -36,7 +36,7 @@ struct JobDirectory {
   Path job_log(const std::string& job_id) const { return logs() / ("sweep_" + job_id + ".log"); }
   Path server_ready() const { return logs() / "server_ready.json"; }
 
-  /// What the job runs from. It may hold secrets, and is never bundled.
+  /// The files that the job runs from. They may hold secrets, so they are never bundled.
   Path runtime() const { return root / "runtime"; }
   /// What a benchmark prepares for itself: prompts and data sets, which can be gigabytes.
   Path scratch() const { return runtime() / "scratch"; }
@@ -46,9 +46,9 @@ struct JobDirectory {
   Path unmasked_config() const { return runtime() / "config.yaml"; }
   /// The secrets of the supervisor's environment. It exists until the logs have been masked.
   Path inherited_secrets() const { return runtime() / "secrets.json"; }
-  /// An empty file, left by a supervisor that had no room for its verdict.
+  /// A supervisor leaves this empty file if the disk had no room for its verdict.
   Path disk_full_mark() const { return runtime() / "disk-full"; }
-  /// Locked while `srtctl bench` measures a job that only serves.
+  /// Locked while `srtctl bench` measures a `--serve-only` job.
   Path bench_lock() const { return runtime() / "bench.lock"; }
   /// Locked for as long as the supervisor lives.
   Path supervisor_lock() const { return runtime() / "supervisor.lock"; }

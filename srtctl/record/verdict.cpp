@@ -53,7 +53,8 @@ std::string describe_cause(const Cause& cause) {
 
 std::optional<ContainerTime> container_time(const std::vector<Event>& events) {
   ContainerTime time;
-  // Waits overlap. Going back from the last to end, each adds only what lies before those that are counted already.
+  // Waits overlap, and no second may count twice. So go backwards from the wait that ended last, and add only the part
+  // of each wait that lies before the waits already counted.
   double counted_from = std::numeric_limits<double>::infinity();
   for (auto event = events.rbegin(); event != events.rend(); ++event) {
     if (event->type != EventType::container_started) continue;

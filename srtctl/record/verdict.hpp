@@ -15,7 +15,7 @@ constexpr int kVerdictFormat = 1;
 
 BOOST_DEFINE_ENUM_CLASS(Status, completed, failed, cancelled, timeout)
 
-/// What another attempt would achieve: nothing, something on other nodes, or something as it is.
+/// Whether a retry can help: `never`, only on other nodes (`elsewhere`), or without any change (`as_is`).
 BOOST_DEFINE_ENUM_CLASS(Retry, never, elsewhere, as_is)
 
 struct Cause {
@@ -24,8 +24,8 @@ struct Cause {
   std::string node;
   FaultKind kind;
   std::string summary;   // One sentence.
-  std::string evidence;  // The quoted line.
-  std::string log;       // Where that line stands, below `logs/`.
+  std::string evidence;  // The log line that shows the cause.
+  std::string log;       // The log that holds that line, below `logs/`.
   Words log_tail;
   Retry retry = Retry::never;
   std::string help;
@@ -34,7 +34,7 @@ BOOST_DESCRIBE_STRUCT(Cause, (), (phase, step, node, kind, summary, evidence, lo
 
 /// The time that the container runtime took before programs could start.
 struct ContainerTime {
-  double waited_s = 0;  // While at least one step waited for its container.
+  double waited_s = 0;  // The time during which at least one step waited for its container.
   std::string slowest_step;
   double slowest_s = 0;
 };
@@ -50,7 +50,7 @@ struct BenchmarkOutcome {
   std::string name;
   std::string type;
   BenchmarkStatus status = BenchmarkStatus::not_run;
-  std::optional<Cause> cause;  // Why its client failed, where the job went on afterwards.
+  std::optional<Cause> cause;  // Why the client failed, if the job went on afterwards.
   std::string finding;         // What its search has found, or what its eval has scored.
 };
 BOOST_DESCRIBE_STRUCT(BenchmarkOutcome, (), (name, type, status, cause, finding))
@@ -61,7 +61,7 @@ struct Verdict {
   Status status = Status::failed;
   bool simulated = false;
   std::string job_id;
-  std::string attempt;  // Which try of which sweep it was. Slurm may give an id twice.
+  std::string attempt;  // Names the sweep and the try. The job id is not enough, because Slurm may reuse it.
   std::string name;
   double started_at = 0;  // Unix time.
   double ended_at = 0;
@@ -73,7 +73,7 @@ struct Verdict {
   Words warnings;
   std::optional<ContainerTime> containers;
   std::string kernel_cache;           // "cold", "warm" or "partly warm". Empty if it used none.
-  std::optional<GpuHours> gpu_hours;  // Of the whole job, also where several recipes shared it.
+  std::optional<GpuHours> gpu_hours;  // Covers the whole job, even if several recipes shared it.
 };
 BOOST_DESCRIBE_STRUCT(Verdict, (),
                       (format, status, simulated, job_id, attempt, name, started_at, ended_at, nodes, gpus, benchmarks,

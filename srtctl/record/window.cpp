@@ -9,7 +9,7 @@ namespace srtctl::record {
 
 Result<> write_window(const Path& folder, const Window& window) {
   TRY(make_directories(folder));
-  // Any stray file in the folder voids the power package, so the draft is made beside it.
+  // A stray file in the folder makes the power package invalid, so the draft is written outside the folder.
   const Path draft = absolute_path(folder).parent_path() / (".window-" + random_hex(12));
   const std::string stem = Path(window.result_path).stem();
   Path file = folder / (stem + ".json");

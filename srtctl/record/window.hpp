@@ -30,8 +30,8 @@ BOOST_DESCRIBE_STRUCT(Window, (),
                       (schema_version, benchmark_type, result_path, concurrency, benchmark_start_time_unix,
                        benchmark_end_time_unix, duration, clock_source, status, reason))
 
-/// Writes or replaces the window's file in `folder`. The file is named after the result. Where the window of another
-/// result has that name, it is `NAME.repeat_2.json` and so on, so no measurement replaces another.
+/// Writes or replaces the window's file in `folder`. The file is named after the result. If the window of another
+/// result has that name already, the name becomes `NAME.repeat_2.json` and so on. So no measurement replaces another.
 Result<> write_window(const Path& folder, const Window& window);
 Result<Window> read_window(const Path& file);
 /// The windows in `folder` that can be read, the earliest first.
@@ -40,7 +40,8 @@ std::vector<Window> read_windows(const Path& folder);
 /// Whether write_window() could have given `file` to the window of `result`.
 bool is_named_after(const Path& file, const Path& result);
 
-/// Where the files of a repeat go, so that they keep their names: nowhere special for the first, then `repeat_2`.
+/// The subfolder for the files of a repeat, which lets those files keep their usual names. It is empty for the first
+/// repeat, and then `repeat_2` and so on.
 Path folder_of_repeat(int repeat);
 
 }  // namespace srtctl::record

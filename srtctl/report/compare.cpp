@@ -17,9 +17,9 @@ std::vector<results::MetricEntry> compared_metrics() {
   return metrics;
 }
 
-/// What one side has of a point.
+/// One side's measurements of a point.
 struct Measured {
-  std::vector<Setting> jobs;  // Those that measured it validly.
+  std::vector<Setting> jobs;  // The jobs that measured the point validly.
   Words reasons;              // Why the other measurements are not valid.
 
   std::vector<double> runs(results::Metric metric, bool by_job) const {
@@ -151,7 +151,7 @@ std::string figure_text(const std::vector<double>& runs) {
   return fmt::format("{:.{}f}", mean, mean < 100 ? 2 : 0);
 }
 
-/// Where no noise is known: a row for each point.
+/// The table for a comparison whose noise is unknown, with one row for each point.
 std::string table_of_changes(const std::vector<MatchedPoint>& points) {
   Words heading = {"workload", "concurrency"};
   std::vector<Words> rows;
@@ -171,7 +171,7 @@ std::string table_of_changes(const std::vector<MatchedPoint>& points) {
   return "The new figures, and how they changed:\n" + format_table(heading, rows);
 }
 
-/// A row for each figure of each point.
+/// The table for a comparison whose noise is known, with one row for each figure of each point.
 std::string table_of_judgements(const std::vector<MatchedPoint>& points) {
   std::vector<Words> rows;
   for (const MatchedPoint& point : points) {

@@ -12,18 +12,21 @@ struct MatchedPoint {
 };
 
 struct Comparison {
-  std::vector<MatchedPoint> points;  // Valid on both sides.
+  std::vector<MatchedPoint> points;  // The points that are valid on both sides.
   Words lost;                        // Valid in the base, but absent or invalid in the new side.
   Words unmatched;                   // The other points that were not compared.
   std::vector<Difference> differences;
   Words warnings;
-  Words notes;     // Those of the points that were compared.
+  Words notes;     // The notes of the points that were compared.
   Words failures;  // With a threshold: the regressions and the lost points.
 };
 
-/// Points match by their benchmark, lengths and concurrency and, unless each side is one recipe, by its name and
-/// variant. Every valid measurement counts. A run is a job, that is a start of the server, with the mean of its
-/// repeats. Only where each side has one job are the repeats the runs. Superseded jobs are left out.
+/// Compares two sets of jobs. Points are paired by their benchmark, lengths and concurrency. If a side has several
+/// recipes, the recipe's name and variant must match too. Every valid measurement counts, except those of superseded
+/// jobs.
+///
+/// Normally one run is one job, which is one start of the server, with the mean of its repeats. If each side has only
+/// one job, each repeat is a run.
 Comparison compare(const std::vector<ReportedJob>& base, const std::vector<ReportedJob>& next,
                    std::optional<double> threshold_percent);
 

@@ -52,7 +52,7 @@ Facts facts_of(const ReportedJob& job) {
     add_json_facts(owner, record_to_json(benchmark.load), facts);
     add_json_facts(owner + ".concurrencies", benchmark.concurrencies, facts);
   }
-  // The steps of one role are alike, so the first speaks for them.
+  // The steps of one role are alike, so only the first is described.
   std::map<std::string, int> steps;
   for (const plan::Step& step : plan.steps) {
     const plan::Benchmark* measured = plan.benchmark_of_step(step.name);

@@ -6,10 +6,11 @@
 
 namespace srtctl::report {
 
-/// How a job was set up and what it ran on, by name.
+/// Named facts about how a job was set up, and what it ran on.
 using Facts = std::map<std::string, std::string>;
 
-/// Without what only follows from the allocation and the topology: names of nodes, addresses, ports and the job's id.
+/// Returns the facts that the user chose. It leaves out what only follows from the allocation and the topology: node
+/// names, addresses, ports and the job's id.
 Facts chosen_facts_of(const ReportedJob& job);
 
 struct Difference {

@@ -10,11 +10,11 @@ namespace srtctl::report {
 namespace {
 
 constexpr int kDeepestSearch = 4;
-// One job's power is drawn in detail; a page of hundreds must still load at once.
+// A single job's power is drawn in detail, but a page with hundreds of jobs must still load at once.
 constexpr std::size_t kPowerSamplesInAll = 6000;
 constexpr std::size_t kFewestPowerSamples = 100;
 
-/// A sweep links to its jobs by their ids, which Slurm may since have given to another sweep's.
+/// A sweep links to its jobs by their ids. Slurm may since have given such an id to a job of another sweep.
 bool is_link_to_anothers_job(const record::JobDirectory& job) {
   const Path sweep = job.root.parent_path().parent_path();
   if (job.root.parent_path().filename() != "jobs" || !path_exists(sweep / "sweep.json")) return false;
@@ -27,7 +27,7 @@ class JobFinder {
  public:
   std::vector<Path> sources;
 
-  /// False if there is no job there.
+  /// Returns false if no job is found at `path`.
   bool search(const Path& path, int depth = 0) {
     if (!is_folder(path)) return (depth == 0 || path.native().ends_with(".tar.zst")) && add(path);
     const record::JobDirectory job{path};
@@ -76,7 +76,7 @@ Result<std::vector<ReportedJob>> read_jobs(const Words& paths) {
   parallel_for(sources.size(), [&](std::size_t i) { read[i] = read_source(sources[i], samples); });
 
   std::vector<ReportedJob> jobs;
-  std::set<std::pair<std::string, double>> known;  // A job may be there as a directory and as a bundle.
+  std::set<std::pair<std::string, double>> known;  // The same job may be found both as a directory and as a bundle.
   for (std::size_t i = 0; i < read.size(); ++i) {
     if (!read[i]) {
       const Error& error = read[i].error();

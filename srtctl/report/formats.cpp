@@ -54,7 +54,7 @@ OptimalPoints points_on(const std::vector<Front>& fronts) {
   return points;
 }
 
-/// In the CSV these come after the cause, so that the other columns keep their places.
+/// In the CSV, these columns come after the column `cause`, so that the other columns keep their positions.
 Json::Object further_keys(const results::Point& point, const OptimalPoints& optimal) {
   Json::Object keys{{"benchmark", point.benchmark},
                     {"repeat", point.repeat},

@@ -7,11 +7,11 @@
 
 namespace srtctl::report {
 
-// `max_ttft_ms` limits the Pareto fronts.
+// In each of these functions, points with a median TTFT above `max_ttft_ms` are left out of the Pareto fronts.
 
 /// One page that needs no other file and no network.
 std::string to_html(const std::vector<ReportedJob>& jobs, std::optional<double> max_ttft_ms = {});
-/// A row for each point, and one for a job that has none.
+/// Writes one row for each point, and one row for each job without points.
 std::string to_csv(const std::vector<ReportedJob>& jobs, std::optional<double> max_ttft_ms = {});
 Json to_json(const std::vector<ReportedJob>& jobs, std::optional<double> max_ttft_ms = {});
 

@@ -1,6 +1,6 @@
 #pragma once
 
-// The Pareto front: the set-ups that no other beats both in what a GPU delivers and in the speed that a user sees.
+// The Pareto front: the settings that no other setting beats in both throughput per GPU and speed per user.
 
 #include "srtctl/base/statistics.hpp"
 #include "srtctl/report/job.hpp"
@@ -8,7 +8,8 @@
 
 namespace srtctl::report {
 
-/// One job's valid measurements at one concurrency. Its figures are their means, so no lucky repeat stands on a front.
+/// One job's valid measurements at one concurrency. Its figures are their means, so one lucky repeat cannot reach the
+/// front.
 struct Setting {
   const ReportedJob* job = nullptr;
   std::vector<const results::Point*> repeats;
@@ -24,16 +25,16 @@ std::string workload_of(const ReportedJob& job, const results::Point& point);
 
 struct Front {
   std::string workload;
-  results::Metric metric;        // What is set against the speed.
+  results::Metric metric;        // The metric that is weighed against the speed per user.
   std::vector<Setting> members;  // The slowest first.
 };
 
-/// One for each workload. Settings whose median TTFT is above the limit are left out. Throughput per GPU stands back
-/// for total throughput in a workload whose GPUs are not known.
+/// Returns one front for each workload. Settings whose median TTFT is above the limit are left out. If a workload's GPU
+/// counts are unknown, total throughput replaces throughput per GPU.
 std::vector<Front> fronts_of(const std::vector<ReportedJob>& jobs, std::optional<double> max_ttft_ms,
                              results::Metric metric = results::Metric::total_per_gpu);
 
-/// For the terminal. Empty if no front has a member.
+/// Formats the fronts for the terminal. Returns an empty text if no front has a member.
 std::string describe(const std::vector<Front>& fronts, std::optional<double> max_ttft_ms);
 
 }  // namespace srtctl::report

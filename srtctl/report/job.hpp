@@ -17,7 +17,7 @@
 
 namespace srtctl::report {
 
-/// For each host, on the page of a single job.
+/// The most power samples that the page of a single job has for each host.
 constexpr std::size_t kMostPowerSamples = 1000;
 
 /// A phase or a step of the start-up, in seconds into the job.
@@ -26,7 +26,7 @@ struct Stretch {
   std::string kind;  // "phase", or the step's role.
   double start = 0;
   double end = 0;
-  bool finished = false;  // A step became ready.
+  bool finished = false;  // For a step, whether it became ready.
 };
 BOOST_DESCRIBE_STRUCT(Stretch, (), (name, kind, start, end, finished))
 
@@ -35,7 +35,8 @@ struct ListedJob {
   std::string id;
   std::string name;
   std::string variant;
-  std::string status;  // The verdict's; else "unfinished", or "results" where there is nothing but those.
+  /// The verdict's status. It is "unfinished" without a verdict, and "results" for a folder that holds only results.
+  std::string status;
   bool simulated = false;
   std::string model;
   std::string gpu_type;
@@ -46,13 +47,13 @@ struct ListedJob {
   Words warnings;
   std::vector<record::BenchmarkOutcome> benchmarks;
   std::vector<Stretch> startup;
-  bool superseded = false;  // Its recipe has changed since, so its points stand on no front and in no comparison.
+  bool superseded = false;  // The job's recipe has changed since, so fronts and comparisons leave its points out.
   std::string topology;     // "1x4 prefill + 2x8 decode": workers, and the GPUs of each.
   std::string image;
   Json swept;
-  std::string member;  // Its id in a job that it shared with other recipes.
+  std::string member;  // The recipe's id in a job that it shared with other recipes.
   std::string kernel_cache;
-  std::optional<record::GpuHours> gpu_hours;  // Of the whole job, once it has ended.
+  std::optional<record::GpuHours> gpu_hours;  // Covers the whole job. Absent until the job has ended.
 };
 BOOST_DESCRIBE_STRUCT(ListedJob, (),
                       (id, name, variant, status, simulated, model, gpu_type, allocated_gpus, started_at, ended_at,
@@ -62,29 +63,31 @@ BOOST_DESCRIBE_STRUCT(ListedJob, (),
 struct ReportedJob : ListedJob {
   Path directory;
   std::optional<plan::Plan> plan;
-  TextMap environment;  // What its nodes reported: kernel, GPU, driver.
+  TextMap environment;  // What the job's nodes reported: kernel, GPU, driver.
   power::Timeline power;
   std::vector<record::EngineLoad> engine_load;
   std::vector<results::Point> points;
 
   std::string full_name() const { return variant.empty() ? name : name + ":" + variant; }
-  /// Whether a GPU was held down while the point was measured.
+  /// Whether a GPU was throttled while the point was measured.
   bool was_throttled(const results::Point& point) const;
 };
 
-/// A job that several recipes shared, as one for each of them. Any other stays as it is.
+/// Splits a job that several recipes shared into one ReportedJob for each recipe. Any other job stays as it is.
 std::vector<ReportedJob> split_by_member(ReportedJob job);
 
 /// A job that several recipes shared counts once.
 record::GpuHours gpu_hours_of(const std::vector<ReportedJob>& jobs);
 
-/// Without the superseded ones, unless there are no others: whoever names only those means them.
+/// Returns the jobs that are not superseded. If all are superseded, returns them all, because the user must have meant
+/// them.
 std::vector<const ReportedJob*> jobs_that_count(const std::vector<ReportedJob>& jobs);
 
-/// `folder` is a job directory in any state, or holds only result folders. With 0 samples, its power is not read.
+/// `folder` is a job directory in any state, or holds only result folders. If `most_power_samples` is 0, power is not
+/// read.
 Result<ReportedJob> read_job(const Path& folder, std::size_t most_power_samples);
 
-/// The same for a job whose results are in hand. `verdict` is null for one that has none yet.
+/// Like read_job(), for a job whose results the caller has already. `verdict` is null if the job has none yet.
 ReportedJob report_on(plan::Plan plan, const record::JobDirectory& directory, const record::Verdict* verdict,
                       results::Results results, std::size_t most_power_samples);
 

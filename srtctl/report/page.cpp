@@ -67,7 +67,7 @@ Json engine_load_for_page(const ReportedJob& job) {
   return roles;
 }
 
-/// The settings that all jobs share stand once, since a page may have hundreds of jobs.
+/// The settings that all jobs share are stored only once, because a page may have hundreds of jobs.
 void add_settings(const std::vector<ReportedJob>& jobs, Json& data) {
   std::vector<Facts> all;
   std::ranges::transform(jobs, std::back_inserter(all), chosen_facts_of);
@@ -105,7 +105,8 @@ std::string to_html(const std::vector<ReportedJob>& jobs, std::optional<double> 
                                                                   : entry.better == results::Better::less ? -1
                                                                                                           : 0}});
   const auto part = [](std::string_view name) { return embedded_file(fmt::format("srtctl/report/page/{}", name)); };
-  // Users' text reaches the page only as this JSON, in which no `<` is left to end the element.
+  // Users' text reaches the page only inside this JSON. Each `<` is escaped, so that no text can end the script
+  // element.
   const std::string json = replace_all(dump_json(data, {.compact = true}), "<", "\\u003c");
   return fmt::format(fmt::runtime(part("page.html")), fmt::arg("style", part("page.css")), fmt::arg("data", json),
                      fmt::arg("library", chart_library()), fmt::arg("helpers", part("helpers.js")),

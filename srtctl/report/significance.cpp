@@ -6,19 +6,20 @@
 namespace srtctl::report {
 namespace {
 
-/// The chance of a false alarm that is shared out over all figures at all points.
+/// The chance of a false alarm in the strict test. It is divided among all figures at all points.
 constexpr double kFalseAlarms = 0.04;
-/// The same over the kinds of figure alone, for noise that moves all points of a run together.
+/// The chance of a false alarm in the milder test. It is divided only among the kinds of figure, for noise that moves
+/// all points of a run together.
 constexpr double kCommonFalseAlarms = 0.02;
 constexpr int kMostRuns = 2000;
 
-/// Student's test of two samples that scatter alike.
+/// Student's t-test for two samples with equal variances.
 struct Contrast {
   double loss = 0;  // How much worse the new side's logarithm is.
   double shift = 0;
   double variance = 0;
   int freedom = 0;
-  double weight = 0;  // What `variance` is multiplied by to give that of `shift`.
+  double weight = 0;  // `variance` times this weight is the variance of `shift`.
 
   bool loses_beyond(double scatter, int degrees, double chance) const {
     return loss > t_exceeded(degrees, chance) * std::sqrt(scatter * weight);
@@ -26,7 +27,7 @@ struct Contrast {
 };
 
 Sample sample_of_logarithms(std::vector<double> values) {
-  // A goodput of 0 is as bad as a figure can be, and has no logarithm.
+  // A goodput of 0 has no logarithm, so a tiny number stands for it.
   constexpr double kNearlyNothing = 1e-9;
   for (double& value : values) value = std::log(std::max(value, kNearlyNothing));
   return sample_of(values);
@@ -83,9 +84,9 @@ void mark_regressions(const std::vector<Change*>& changes, double threshold_perc
     pools[change->metric].squares += contrast.variance * contrast.freedom;
     pools[change->metric].freedom += contrast.freedom;
   }
-  // Three runs tell little of a point's scatter, so a strict test on that alone would miss large losses in a long list
-  // of points. The strict test therefore takes the scatter of the figure at all points, and a milder one the point's
-  // own.
+  // Three runs say little about one point's scatter. A strict test on that scatter alone would miss large losses in a
+  // long list of points. So the strict test uses the figure's scatter over all points, and a milder test uses the
+  // point's own scatter.
   const double strict = kFalseAlarms / static_cast<double>(changes.size());
   const double mild = std::max(strict, kCommonFalseAlarms / static_cast<double>(pools.size()));
   for (std::size_t i = 0; i < changes.size(); ++i) {

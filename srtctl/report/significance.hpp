@@ -1,7 +1,7 @@
 #pragma once
 
-// Whether a figure has really changed, given how much its runs scatter. Figures are compared by their logarithms, since
-// both noise and changes are shares of them.
+// Decides whether a figure has really changed, given how much its runs scatter. Figures are compared by their
+// logarithms, because both noise and changes are proportional to the figure.
 
 #include <optional>
 #include <vector>
@@ -20,20 +20,21 @@ struct Change {
   std::vector<double> base;  // One value for each run.
   std::vector<double> next;
 
-  // What judge_change() and mark_regressions() add.
+  // judge_change() and mark_regressions() fill in the members from here on.
   double percent = 0;
-  std::optional<std::pair<double, double>> interval;  // Of `percent`, at 95 %.
+  std::optional<std::pair<double, double>> interval;  // The 95 % interval of `percent`.
   Judgement judgement = Judgement::noise_unknown;
-  std::optional<int> more_runs;  // On each side, to decide a change of this size. Absent if thousands would not.
+  /// The further runs on each side that would settle a change of this size. Absent if even thousands would not.
+  std::optional<int> more_runs;
   bool regressed = false;
 };
 
 /// Works out the change with its interval and its judgement.
 void judge_change(Change& change);
 
-/// Marks the changes that are worse by more than the threshold, and that noise does not explain even though so many
-/// figures are looked at. If nothing has changed, the chance that any is marked is at most 5 %. A change whose noise is
-/// unknown is held to the threshold alone.
+/// Marks the changes that are worse by more than the threshold, and that noise does not explain. The test allows for
+/// the number of figures: if nothing has changed, the chance that any is marked is at most 5 %. If a change's noise is
+/// unknown, the threshold alone decides.
 void mark_regressions(const std::vector<Change*>& changes, double threshold_percent);
 
 }  // namespace srtctl::report

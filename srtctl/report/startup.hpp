@@ -4,7 +4,7 @@
 
 namespace srtctl::report {
 
-/// The phases, then the steps, from the first event until the job was healthy or gave up.
+/// Returns the phases and then the steps, from the first event until the job was healthy or gave up.
 std::vector<Stretch> startup_of(const std::vector<record::Event>& events, const plan::Plan& plan);
 
 }  // namespace srtctl::report

@@ -32,7 +32,8 @@ Json counted_answer(const Scene& scene, const Actor& actor, const std::vector<pl
   return answer;
 }
 
-/// Of the step's own probes and those of the health gate that reach it, the one that asks most of `path`.
+/// Finds the most demanding readiness check for `path`. It looks at the step's own checks, and at the health gate's
+/// checks that reach this step.
 const plan::Probe* probe_for(const Scene& scene, std::string_view path) {
   const plan::Probe* found = nullptr;
   const auto consider = [&](const plan::Probe& probe) {
@@ -40,7 +41,7 @@ const plan::Probe* probe_for(const Scene& scene, std::string_view path) {
     if (!found || !probe.counts.empty() || (found->counts.empty() && found->pattern.empty())) found = &probe;
   };
   std::ranges::for_each(scene.step.ready, consider);
-  // Behind a proxy, a frontend is asked on another port than the probe names.
+  // A frontend considers checks of any port. Behind a proxy, it gets the request on another port than the check names.
   const bool is_frontend = scene.step.kind == plan::StepKind::frontend;
   for (const plan::Probe& probe : scene.plan.health.probes) {
     if (is_frontend || listens_on(scene.step, probe.port)) consider(probe);

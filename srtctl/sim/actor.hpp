@@ -10,7 +10,7 @@ namespace srtctl::sim {
 
 using Exchange = std::shared_ptr<net::HttpExchange>;
 
-/// Where one task of a step plays, and the faults that have struck it.
+/// What a simulated task knows about its job and its step, and the faults that have struck it.
 struct Scene {
   EventLoop& loop;
   const plan::Plan& plan;
@@ -19,19 +19,19 @@ struct Scene {
 
   double slowness = 1;
   bool is_stalled = false;
-  bool has_crashed = false;  // Its streams end in an error event.
-  int failing_every = 0;     // Each such request ends in an error event.
+  bool has_crashed = false;  // If set, the task's streams end in an error event.
+  int failing_every = 0;     // If this is N, every Nth request ends in an error event.
   std::set<int> throttled_gpus;
 };
 
-/// The behaviour of one kind of step. As it stands, a service that only answers its probes.
+/// The behaviour of one kind of simulated step. This base class is a service that only answers readiness checks.
 class Actor {
  public:
   virtual ~Actor() = default;
 
-  /// False for a request that is not its own, which the plan's probes then decide.
+  /// Returns false for a request that the actor does not handle. answer_probe() then answers it.
   virtual bool answer(const Exchange&) { return false; }
-  /// How many of the workers of `role` it sees up, as a fraction. An empty role means all.
+  /// The fraction of the workers of `role` that this actor sees running. An empty role means all workers.
   virtual double share_up(std::string_view /*role*/) const { return 1; }
 };
 
@@ -45,10 +45,10 @@ bool listens_on(const plan::Step& step, int port);
 void respond_json(const Exchange& exchange, const Json& body, int status = 200);
 void respond_error(const Exchange& exchange, int status, std::string_view message);
 
-/// Answers as the probe of the plan that asks for this path wants it, as far as the workers are up.
+/// Answers a request so that the plan's readiness check for that path passes, as far as the workers are running.
 void answer_probe(const Scene& scene, const Actor& actor, const Exchange& exchange);
 
-/// A line of the step's log.
+/// Writes a line to the step's log.
 void say(std::string_view line);
 
 }  // namespace srtctl::sim

@@ -11,7 +11,8 @@ constexpr int kDefaultTokens = 16;
 constexpr int kLongestOutput = 10'000'000;
 constexpr std::size_t kBytesPerToken = 4;
 
-/// Parsing thousands of ids would be most of a simulated job's work, so a plain list of them is counted and cut out.
+/// Cuts a plain list of token ids out of `body`, and returns their number. Parsing thousands of ids as JSON would be
+/// most of a simulated job's work.
 int cut_out_ids(std::string& body) {
   constexpr std::string_view kStart = "\"prompt\":[";
   const std::size_t start = body.find(kStart);

@@ -9,7 +9,7 @@
 
 namespace srtctl::sim {
 
-// A frontend posts a Completion to these on its workers.
+// A frontend posts a Completion to these paths on its workers.
 constexpr std::string_view kPrefillPath = "/sim/prefill";
 constexpr std::string_view kGeneratePath = "/sim/generate";
 
@@ -23,11 +23,11 @@ struct Completion {
 BOOST_DESCRIBE_STRUCT(Completion, (), (chat, stream, prefilled, prompt_tokens, output_tokens))
 
 bool asks_for_completion(const Exchange& exchange);
-/// Answers a bad request with its error, and then gives nothing.
+/// If the request is bad, answers it with an error and returns nothing.
 std::optional<Completion> read_completion(const Exchange& exchange, std::string_view served_model);
 std::string to_body(const Completion& completion);
 
-/// A server-sent event with `tokens` more tokens. The last is followed by the usage and `[DONE]`.
+/// Makes a server-sent event with `tokens` more tokens. The last event is followed by the usage and `[DONE]`.
 std::string completion_event(const Completion& completion, std::string_view model, int tokens, bool is_last);
 std::string whole_completion(const Completion& completion, std::string_view model);
 

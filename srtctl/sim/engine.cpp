@@ -11,7 +11,7 @@ namespace {
 constexpr std::string_view kJoinPath = "/sim/join";
 constexpr Seconds kJoinInterval{0.05};
 
-// About a hundred times a real engine's pace, so that a published sweep takes seconds.
+// These times are about a hundredth of a real engine's, so that a published sweep takes seconds.
 constexpr Seconds kPrefillOverhead{0.002};
 constexpr Seconds kPrefillPerToken{1.5e-6};
 constexpr Seconds kDecodePerToken{100e-6};
@@ -20,7 +20,7 @@ constexpr Seconds kChunkInterval{0.05};
 constexpr int kFewestChunks = 3;
 constexpr int kUsualBatchLimit = 4096;
 
-/// How hard the GPUs work. It trails the batch size, as a real sensor's average does.
+/// Tracks how hard the GPUs work. The load lags behind the batch size, as a real sensor's average does.
 class LoadMeter {
  public:
   void set_batch(std::size_t requests) {
@@ -45,7 +45,7 @@ class LoadMeter {
   Instant read_at_ = now();
 };
 
-/// One task of a worker. The leader is up once all the others have joined it.
+/// One task of a worker. The leader is ready once all other tasks have joined it.
 class Engine : public Actor {
  public:
   explicit Engine(const Scene& scene) : scene_(scene), client_(scene.loop), join_timer_(scene.loop) {
@@ -96,7 +96,7 @@ class Engine : public Actor {
   std::string own_name() const { return dump_json(scene_.step.name + "@" + scene_.node); }
   double slowdown() const { return scene_.slowness * (1 + static_cast<double>(batch_.size()) / kBatchAtHalfPace); }
 
-  /// Goes on for good, since the leader may be restarted.
+  /// The task never stops joining, because the leader may be restarted.
   void join_leader() {
     client_.send({.url = net::http_url(leader_.address, leader_.port, kJoinPath), .method = "POST", .body = own_name()},
                  [this](const net::HttpResponse& response) {
@@ -110,7 +110,7 @@ class Engine : public Actor {
     });
   }
 
-  /// Under the real engine's names. The KV cache is full when the batch is.
+  /// Publishes metrics under the real engine's names. The KV cache counts as full when the batch is full.
   std::string metrics_page() const {
     const plan::Activity& activity = scene_.plan.activity;
     const auto running = static_cast<double>(batch_.size());

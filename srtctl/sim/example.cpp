@@ -6,7 +6,7 @@
 namespace srtctl::sim {
 namespace {
 
-/// Takes the first alternative everywhere, and repeats everything as seldom as it may.
+/// Takes the first alternative everywhere, and repeats each part as few times as the pattern allows.
 class ExampleWriter {
  public:
   explicit ExampleWriter(std::string_view pattern) : rest_(pattern) {}
@@ -56,7 +56,7 @@ class ExampleWriter {
     return least;
   }
 
-  /// A character that `one_character`, a class or an escape, stands for.
+  /// Returns a character that `one_character` matches, which is a class or an escape.
   static std::string first_match(std::string_view one_character) {
     const auto regex = Regex::compile(one_character);
     for (int i = 0; regex && i < 95; ++i) {

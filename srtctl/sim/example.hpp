@@ -6,7 +6,8 @@
 
 namespace srtctl::sim {
 
-/// A line that the regular expression `pattern` matches. Nothing where that takes more than a plain reading of it.
+/// Makes up a line that the regular expression `pattern` matches. Returns nothing if the pattern is too complex for
+/// that.
 std::optional<std::string> example_of(std::string_view pattern);
 
 }  // namespace srtctl::sim

@@ -7,7 +7,7 @@
 
 namespace srtctl::sim {
 
-/// Holds faults to rehearse: `TARGET[@NODE]:FAULT[=VALUE][@WHEN]`, with commas between.
+/// This variable lists the faults to rehearse, separated by commas: `TARGET[@NODE]:FAULT[=VALUE][@WHEN]`.
 constexpr const char* kFaultVariable = "SRTCTL_SIM";
 
 BOOST_DEFINE_ENUM_CLASS(FaultKind, exit, exit_once, crash, say, hang, stall, error, load, slow, throttle, ignore_term)
@@ -17,12 +17,12 @@ enum class Moment { load, serving, request };
 
 struct Fault {
   std::string target;  // A step's name, role or kind, or `*`.
-  std::string node;    // Empty: each of its nodes.
+  std::string node;    // If empty, the fault strikes each of the step's nodes.
   FaultKind kind = FaultKind::exit;
   double value = 0;
   std::string line;  // For `say`.
   Moment moment = Moment::load;
-  std::int64_t request = 0;  // Which one, from 1.
+  std::int64_t request = 0;  // The number of the request at which the fault strikes, from 1.
 
   bool hits(const plan::Step& step, std::string_view on_node) const;
 };

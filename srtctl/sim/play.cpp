@@ -89,12 +89,13 @@ class Performance {
   Result<> listen() {
     std::set<int> ports;
     for (const auto& [purpose, port] : scene_.step.ports) ports.insert(port);
-    // A probe may also ask about another step.
+    // Also listen on the ports of the step's readiness checks, unless a check asks another step.
     for (const plan::Probe& probe : scene_.step.ready) {
       if (probe.kind != plan::ProbeKind::log && !belongs_to_a_step(probe.port)) ports.insert(probe.port);
     }
     for (const int port : ports) TRY(listen_on(plan::own_listen_address(), port));
-    // On a cluster, a custom benchmark reaches the real server as `localhost` too.
+    // On a cluster, a custom benchmark can reach the real server as `localhost`, so the simulated server listens there
+    // too.
     const bool shares_machine = !environment_variable(plan::kNodeAddressVariable).empty();
     const bool has_custom_client = std::ranges::any_of(scene_.plan.steps, [](const plan::Step& step) {
       return step.kind == plan::StepKind::benchmark && step.role == "custom";
@@ -172,7 +173,7 @@ class Performance {
     }
   }
 
-  /// As vLLM does when its engine has died: it answers 500, closes its ports, and only later exits, with status 0.
+  /// Imitates vLLM after its engine has died. vLLM answers 500, closes its ports, and only later exits with status 0.
   void die_slowly(Seconds duration) {
     scene_.has_crashed = true;
     say_last_words();

@@ -4,8 +4,7 @@
 
 namespace srtctl::sim {
 
-/// Plays this node's task of a step in the job's resolved plan, until it is over or SIGTERM comes. Gives its exit
-/// status.
+/// Simulates this node's task of a step, until the task ends or gets SIGTERM. Returns the task's exit status.
 Result<int> play_step(const record::JobDirectory& job, std::string_view step_name);
 
 }  // namespace srtctl::sim

@@ -20,7 +20,7 @@ struct Replay {
   double rate_of(std::int64_t count) const { return static_cast<double>(count) / duration(); }
 };
 
-/// It lasts at least `shortest`, and fails unless every request succeeds.
+/// Sends requests for at least `shortest`. Fails unless every request succeeds.
 Result<Replay> replay(const plan::Plan& plan, int concurrency, Seconds shortest);
 
 }  // namespace srtctl::sim

@@ -11,7 +11,7 @@ class Relays {
  public:
   explicit Relays(const Scene& scene) : scene_(scene) {}
 
-  /// With `on_success`, an answer of status 200 is not passed back; that is called instead.
+  /// If `on_success` is set, it is called for an answer of status 200, and that answer is not passed back.
   void send(const Exchange& client, const net::Endpoint& server, std::string_view path, std::string_view body,
             Callback on_success = {}) {
     const auto relay = open_.emplace(open_.end(), *this, client, server, std::move(on_success));
@@ -69,7 +69,7 @@ class Relays {
   std::list<Relay> open_;
 };
 
-/// Takes each request through a prefill worker, where there are any, and then through one that decodes.
+/// Sends each request to a prefill worker, if the job has any, and then to a worker that decodes.
 class Frontend : public Actor {
  public:
   explicit Frontend(const Scene& scene)

@@ -53,7 +53,7 @@ class Sensors : public Actor {
     double joules = 0;
   };
 
-  /// No two GPUs draw quite the same.
+  /// Each GPU draws slightly different power, as real GPUs do.
   static double busy_watts(int index) { return (kFullLoadWatts - kIdleWatts) * (1 - 0.01 * (index % 4)); }
 
   void advance() {

@@ -23,7 +23,7 @@ void make_answerable(std::vector<plan::Probe>& probes) {
   }
 }
 
-/// There is no tokenizer, and a data set may lie in the image.
+/// A simulated job sends token ids, because it has no tokenizer and its data set may be inside the image.
 void send_token_ids(plan::Workload& load) {
   load.prompt_mode = plan::PromptMode::ids;
   load.dataset_file.clear();
@@ -71,7 +71,7 @@ plan::Plan simulate(const plan::Plan& plan) {
   int spare_port = kFirstSparePort;
   for (plan::Step& step : simulated.steps) {
     if (step.kind == plan::StepKind::agent) continue;
-    // Its paths are the host's already.
+    // Without containers, the step's paths are host paths already.
     if (plan.site.container_runtime == plan::ContainerRuntime::none) step.mounts.clear();
     simulate_step(step, plan.benchmark_of_step(step.name), {plan.job_directory});
     // The other simulated programs must be able to reach each worker.

@@ -9,8 +9,8 @@
 
 namespace srtctl::sim {
 
-/// `plan` with the same nodes, ports, probes, logs and order, in which `srtctl sim` plays every program that needs a
-/// GPU, an image or weights. The native client and a custom benchmark run for real, on the bare host.
+/// Returns `plan` with the same nodes, ports, readiness checks, logs and order. `srtctl sim` replaces every program
+/// that needs a GPU, an image or weights. The native client and a custom benchmark run for real, on the bare host.
 plan::Plan simulate(const plan::Plan& plan);
 
 }  // namespace srtctl::sim

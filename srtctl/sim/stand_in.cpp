@@ -48,7 +48,7 @@ Json agentx_aggregate(const Replay& run, const plan::Plan& plan) {
                       {"request_metrics", Json::Object{{"latency", latency}, {"throughput", throughput}}}};
 }
 
-/// What the power audit reads of a result.
+/// Builds the part of a result that the power audit reads.
 Json timed_result(const Replay& run) {
   return Json::Object{{"max_concurrency", run.concurrency},
                       {"benchmark_start_time_unix", run.start},
@@ -59,7 +59,7 @@ Json timed_result(const Replay& run) {
                       {"total_output_tokens", run.output_tokens}};
 }
 
-/// Leaves the files of one benchmark's client.
+/// Writes the files that one benchmark's real client would write.
 struct ClientStandIn {
   const plan::Plan& plan;
   const plan::Benchmark& benchmark;
@@ -143,7 +143,7 @@ Result<> stand_in_for_benchmark(const plan::Plan& plan, const plan::Step& step) 
   std::vector<int> concurrencies = benchmark.concurrencies;
   if (benchmark.client == plan::Client::eval || benchmark.client == plan::Client::tool) concurrencies.clear();
   if (concurrencies.empty()) concurrencies = {benchmark.marks_windows() ? 1 : 0};
-  // Power needs a few samples in its window.
+  // The run must be long enough for its window to hold a few power samples.
   const Seconds shortest =
       benchmark.marks_windows() && plan.measures_power() ? 2 * plan.telemetry->interval_s : Seconds(0);
   std::int64_t requests = 0;

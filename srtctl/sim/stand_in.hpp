@@ -4,8 +4,8 @@
 
 namespace srtctl::sim {
 
-/// In place of a third-party benchmark or eval: a few real requests to the job's API, which must all succeed.
-/// It leaves the files of a client whose results srtctl reads.
+/// Replaces a third-party benchmark or eval. It sends a few real requests to the job's API, which must all succeed. If
+/// srtctl reads the real client's results, it also writes that client's files.
 Result<> stand_in_for_benchmark(const plan::Plan& plan, const plan::Step& step);
 
 }  // namespace srtctl::sim

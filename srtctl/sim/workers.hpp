@@ -17,7 +17,7 @@ constexpr std::string_view kStatePath = "/sim/state";
 struct WorkerState {
   bool up = false;
   double load = 0;          // From 0 to 1.
-  double load_seconds = 0;  // Its integral since the start.
+  double load_seconds = 0;  // The integral of `load` since the worker started.
 };
 BOOST_DESCRIBE_STRUCT(WorkerState, (), (up, load, load_seconds))
 
@@ -25,7 +25,7 @@ BOOST_DESCRIBE_STRUCT(WorkerState, (), (up, load, load_seconds))
 struct Worker {
   const plan::Step* leader = nullptr;
   std::vector<const plan::Step*> steps;
-  net::Endpoint endpoint;  // The leader's.
+  net::Endpoint endpoint;  // The endpoint of the worker's leader.
   WorkerState state;
 };
 
@@ -33,13 +33,14 @@ struct Worker {
 net::Endpoint endpoint_of(const plan::Plan& plan, const plan::Step& step);
 std::vector<Worker> workers_of(const plan::Plan& plan);
 
-/// Some workers, and what each last said of itself.
+/// A group of workers, and the state that each last reported.
 class Roster {
  public:
   Roster(EventLoop& loop, std::vector<Worker> workers) : client_(loop), workers_(std::move(workers)) {}
 
   const std::vector<Worker>& workers() const { return workers_; }
-  /// Asks them all. One that refuses the connection is down; one that is slow to answer is as it was.
+  /// Asks every worker for its state. A worker that refuses the connection is down. A worker that is slow to answer
+  /// keeps its last state.
   void refresh(Seconds patience, Callback on_done);
 
  private:

@@ -9,7 +9,7 @@
 
 namespace srtctl::site {
 
-/// `failed`: no job can work. `warning`: some recipes will not.
+/// `failed` means that no job can work. `warning` means that some recipes will not work.
 BOOST_DEFINE_ENUM_CLASS(Health, ok, warning, failed)
 
 struct CheckResult {

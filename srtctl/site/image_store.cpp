@@ -22,7 +22,7 @@ namespace {
 /// Before the second and the third try.
 constexpr Seconds kImportPauses[] = {Seconds(2), Seconds(30)};
 
-/// enroot's folders are private to the import: imports that share a layer cache spoil one another.
+/// Each import gets its own enroot folders, because imports that share a layer cache corrupt one another.
 constexpr std::string_view kImportScript = R"(
 scratch=$(mktemp -d) || exit
 trap 'chmod -R u+w "$scratch"; rm -rf "$scratch"' EXIT
@@ -121,7 +121,7 @@ Words ImageStore::import_command(const std::string& image, const Path& file, con
 Result<Path> ImageStore::provide(const std::string& image, const plan::Plan& plan) const {
   const std::string architecture = launch::compute_architecture(plan.site);
   const Path stem = absolute_path(Path(plan.site.root) / cache_.dir) / cluster::cache_key(image, cache_.key_style);
-  // The plain name is the one that other tools know. It goes to the first architecture that is imported.
+  // Other tools look for the name without an architecture. The first architecture that is imported gets that name.
   const std::string extension = is_apptainer() ? ".sif" : ".sqsh";
   const Path plain = with_suffix(stem, extension);
   const auto file_to_use = [&] {

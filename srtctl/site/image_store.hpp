@@ -16,7 +16,8 @@ class ImageStore {
  public:
   ImageStore(cluster::ImageCache cache, plan::ContainerRuntime runtime, const TextMap& environment);
 
-  /// Makes each step of `plan` that names a registry's image use its file, which is imported if need be.
+  /// Changes each step of `plan` that names a registry image, so that the step uses the image's file. Imports the image
+  /// if its file is missing.
   Result<> provide_for(plan::Plan& plan);
 
  private:

@@ -36,7 +36,8 @@ std::string all_output_of(const Words& argv) {
 bool has_pyxis() { return contains(srun_help(), "--container-image"); }
 
 Words mpi_types() {
-  // Under a heading, each line names one type. A last line may list the versions of PMIx, joined by commas.
+  // srun prints a heading, and then one MPI type on each line. A last line may list the versions of PMIx, joined by
+  // commas.
   static const std::string listing = replace_all(all_output_of({"srun", "--mpi=list"}), "srun: ", "");
   Words types;
   for (const std::string_view line : split_lines(listing)) {

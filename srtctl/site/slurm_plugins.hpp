@@ -1,6 +1,7 @@
 #pragma once
 
-// What this cluster's srun can do. A job that asks for more is queued all the same, and dies once it has its nodes.
+// Finds out which plugins this cluster's srun has. Slurm queues a job that needs a missing plugin, and the job then
+// dies as soon as it has its nodes.
 
 #include "srtctl/plan/plan.hpp"
 
@@ -14,7 +15,7 @@ bool has_pyxis();
 /// The values that `srun --mpi` takes. Empty if srun does not say.
 Words mpi_types();
 
-/// The runtime that this host shows: pyxis, else Apptainer, else none.
+/// Detects this host's container runtime. pyxis is preferred to Apptainer.
 plan::ContainerRuntime detect_container_runtime();
 
 /// What to do about a missing pyxis.
@@ -30,7 +31,7 @@ struct PluginNeeds {
 
 PluginNeeds plugin_needs_of(const plan::Plan& plan);
 
-/// Fails if srun lacks one of them.
+/// Fails if srun lacks a plugin that `needs` names.
 Result<> check_slurm_plugins(const PluginNeeds& needs);
 
 }  // namespace srtctl::site

@@ -10,7 +10,7 @@
 namespace srtctl::site {
 namespace {
 
-/// `gpu:h100:8(S:0,2),nic:4` as `gpu:h100:8,nic:4`.
+/// Turns `gpu:h100:8(S:0,2),nic:4` into `gpu:h100:8,nic:4`.
 std::string without_brackets(std::string_view text) {
   std::string out;
   int depth = 0;
@@ -28,7 +28,7 @@ bool is_part_of_a_gpu(const std::string& type) {
   return kSlice.found_in(type);
 }
 
-/// Keeps what holds for the nodes of both.
+/// Keeps in `known` only what is also true of `more`.
 void merge_gpus(GpuInventory& known, const GpuInventory& more) {
   if (!known.has_gpus) known = more;
   if (!more.has_gpus) return;
@@ -69,7 +69,8 @@ std::string describe_partition(const Partition& partition) {
   text += account.empty() ? "# default_account: YOUR-ACCOUNT\n" : setting("default_account", yaml::make_text(account));
   text += setting("default_partition", yaml::make_text(partition.name),
                   fmt::format("{}; time limit: {}.", count_of(partition.nodes, "node"), partition.time_limit));
-  // sinfo writes a limit of under an hour as minutes:seconds, and the default of one hour would be refused.
+  // sinfo writes a limit as minutes:seconds only if it is under an hour. Such a partition would refuse srtctl's default
+  // time limit of one hour.
   if (std::ranges::count(partition.time_limit, ':') == 1)
     text += setting("default_time_limit", yaml::make_text("00:" + partition.time_limit));
   const GpuInventory& gpus = partition.gpus;
@@ -115,7 +116,8 @@ GpuInventory read_gpu_inventory(std::string_view resources) {
     if (count != 0)
       counts[parts.size() > 1 ? replace_all(parts[1], "nvidia_", "") : ""] += static_cast<int>(count.value_or(1));
   }
-  // A job that asks for so many GPUs could be given any mixture.
+  // If a node has several types of GPU, or slices of GPUs, a job that asks for a count could get any mixture. So no
+  // count is proposed.
   if (counts.size() != 1 || is_part_of_a_gpu(counts.begin()->first)) return {.has_gpus = !counts.empty()};
   return {true, counts.begin()->second, counts.begin()->first};
 }

@@ -11,14 +11,14 @@
 
 namespace srtctl::site {
 
-/// What cannot be told is left empty.
+/// A member is empty if Slurm's output does not reveal it.
 struct GpuInventory {
   bool has_gpus = false;
   std::optional<int> per_node;
   std::string type;
 };
 
-/// From a node's generic resources as sinfo shows them: `gpu:h100:8(S:0-1),nic:4`.
+/// Parses a node's generic resources as sinfo shows them: `gpu:h100:8(S:0-1),nic:4`.
 GpuInventory read_gpu_inventory(std::string_view resources);
 
 struct Partition {
@@ -26,7 +26,7 @@ struct Partition {
   bool is_default = false;
   std::string time_limit;
   int nodes = 0;
-  GpuInventory gpus;  // What holds for all its nodes that have some.
+  GpuInventory gpus;  // What is true of every node of the partition that has GPUs.
   std::string node_list;
 };
 

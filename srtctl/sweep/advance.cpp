@@ -32,7 +32,7 @@ Result<> cancel_waiting(Progress& progress, const std::function<bool(std::size_t
     jobs.push_back(&job);
     if (!job.member || !has(ids, job.id)) ids.push_back(job.id);
   }
-  // Whoever shared a job that is cancelled for another's sake has had no try.
+  // If a shared job is cancelled because of one member, that does not count as a try for the other members.
   for (const std::size_t index : bystanders) {
     if (!has(ids, progress.items[index].jobs.back().id)) continue;
     jobs.push_back(&progress.items[index].jobs.back());
@@ -63,7 +63,7 @@ void exclude_suspect_nodes(Progress& progress, Partitions& partitions) {
   }
   if (std::ranges::equal(excluded, progress.state.excluded_nodes)) return;
   progress.state.excluded_nodes = {excluded.begin(), excluded.end()};
-  // A job that starts on such a node all the same is judged by its own verdict.
+  // An error is ignored. If a job starts on an excluded node anyway, its own verdict judges it.
   for (const auto& [list, ids] : by_list)
     std::ignore = controller_of_sweep(progress).update(ids, "ExcNodeList=" + list);
 }
@@ -95,7 +95,8 @@ Result<> give_up_on_impossible_jobs(Progress& progress, Partitions& partitions) 
   return {};
 }
 
-/// Slurm cancels the jobs that wait for a canary when that ends badly. If the sweep goes on, they have had no try.
+/// Slurm cancels the jobs that wait for a canary if the canary fails. If the sweep goes on, that does not count as a
+/// try for those jobs.
 void forget_jobs_that_fell_with_the_canary(Progress& progress) {
   for (std::size_t index = 0; index < progress.items.size() && !progress.state.canary.empty(); ++index) {
     Item& item = progress.state.items[index];
@@ -117,7 +118,8 @@ bool is_disk_full(const Folder& folder, const Progress& progress) {
   return !written && is_out_of_space(written.error());
 }
 
-/// Every job would fail in turn. This writes nothing that needs room.
+/// Holds the waiting jobs, because on a full disk each would fail in turn. This function writes nothing that needs disk
+/// space.
 Result<> hold_for_space(const Folder& folder, Progress& progress) {
   progress.held = why_held_for_space(folder);
   std::ignore = open_for_append(folder.disk_full_mark());
@@ -128,7 +130,8 @@ Result<> hold_for_space(const Folder& folder, Progress& progress) {
   return controller_of_sweep(progress).hold(ids);
 }
 
-/// A link that leads to another sweep's job would put that job into this one's reports.
+/// Settles the jobs that have ended. It also removes the sweep's link to a job whose id now belongs to another sweep,
+/// because that link would put the other job into this sweep's reports.
 Result<> settle_jobs(const Folder& folder, Progress& progress) {
   std::set<std::string> gone;
   std::set<std::string> present;
@@ -161,7 +164,7 @@ Result<> halt_if_called_for(Progress& progress) {
   return cancel_waiting(progress, [](std::size_t) { return true; });
 }
 
-/// Tells the status endpoints, once the jobs are on their way.
+/// Reports the submitted jobs to the status endpoints.
 void announce(const std::vector<Submitted>& jobs) {
   if (jobs.empty()) return;
   EventLoop loop;
@@ -192,7 +195,7 @@ Result<Descriptor> lock_as_owner(const Folder& folder) {
 Result<Progress> advance(const Folder& folder, const Observer& observer) {
   Descriptor lock = TRY(lock_as_owner(folder));
   State state = TRY(folder.load());
-  // With no script there can be no job, and a controller that is slow to answer need not be asked.
+  // Without a script there can be no job, so there is no need to wait for a slow controller.
   launch::Queue queue = list_folder(folder.root / "scripts").empty()
                             ? launch::Queue{}
                             : TRY(launch::Controller{state.home.cluster}.read_queue(folder.root));
@@ -235,7 +238,7 @@ Result<Words> cancel(const Folder& folder) {
   const auto queue = controller.read_queue(folder.root);
   if (queue) TRY(check_cluster(view_sweep(folder, state, *queue)));
   state.halted = "it was cancelled";
-  // On a full disk the sweep is held, and submits nothing either.
+  // A full disk is no error here, because the sweep is then held and submits nothing.
   if (const Result<> saved = folder.save(state); !saved && !is_out_of_space(saved.error())) return fail(saved.error());
   if (!queue) return fail(queue.error());
   // Match jobs by script and not by recorded id. That finds the jobs of a killed command, and never another sweep's.

@@ -4,8 +4,8 @@
 
 namespace srtctl::sweep {
 
-/// The plan of an item's next job: it measures only what is `missing`, and keeps off the `faulty_nodes`. A client that
-/// cannot be told its points measures them all.
+/// Adapts `plan` for an item's next job, which measures only what is `missing` and avoids the `faulty_nodes`. If a
+/// client cannot be told which points to measure, it measures them all.
 void prepare_attempt(plan::Plan& plan, const Item& item, const std::vector<Wanted>& missing, const Words& faulty_nodes);
 
 }  // namespace srtctl::sweep

@@ -17,7 +17,7 @@ namespace {
 
 constexpr int kDefaultRetries = 2;
 
-/// Dependencies, holds and job ids reach no further than a cluster.
+/// A sweep must stay on one cluster, because dependencies, holds and job ids do not reach across clusters.
 Result<> check_one_cluster(const std::vector<PackedJob>& jobs) {
   const auto odd = std::ranges::find_if(jobs, [&](const PackedJob& job) { return job.clusters != jobs[0].clusters; });
   if (odd == jobs.end()) return {};
@@ -53,7 +53,8 @@ std::string choose_canary(const Progress& progress) {
   return cheapest ? cheapest->id : "";
 }
 
-/// A log has shown a fault of the recipe. Where the cause is unknown, whoever resumes may have mended it elsewhere.
+/// Whether a log has shown a known fault of the recipe. If the cause is unknown, the user may have mended it outside
+/// the recipe, so the job may run again.
 bool is_known_to_fail_again(const record::Cause* cause) {
   return cause && cause->retry == record::Retry::never && cause->phase == record::Phase::startup &&
          job::has_signature(*cause);
@@ -92,7 +93,7 @@ Result<Folder> create(const std::vector<PackedJob>& jobs, const std::string& sou
                 fmt::format("sweep-{}-{:03.0f}{}", format_utc(time, "%Y%m%d-%H%M%S"),
                             std::floor(std::fmod(time, 1) * 1000), random_hex(3))};
   for (const char* part : {"items", "scripts", "jobs"}) TRY(make_directories(folder.root / part));
-  // Whoever submits one job follows its id, and would not hear of a second.
+  // A single job is not retried by default. Its user follows the job's id, and would not notice a second job.
   State state{
       .source = source, .simulated = jobs[0].simulated, .policy = {.retries = jobs.size() > 1 ? kDefaultRetries : 0}};
   apply_choice(state.policy, choice);
@@ -126,7 +127,7 @@ Result<> resume(const Folder& folder, const PolicyChoice& choice, const std::vec
   Words held;
   for (std::size_t index = 0; index < progress.items.size(); ++index) {
     Item& item = progress.state.items[index];
-    // A job that is under way belongs to the new round, so that its failure is judged like any other's.
+    // A job that is still under way joins the new round, so that its failure is judged like that of any other job.
     if (progress.items[index].is_under_way()) item.attempts.back().round = progress.state.round;
     item.skipped = is_known_to_fail_again(progress.items[index].last_cause()) && !choice.retry_failed;
     item.refusal.clear();

@@ -7,8 +7,8 @@ namespace srtctl::sweep {
 /// Stores this process's variables with the sweep, apart from its secrets.
 Result<> keep_environment(const Folder& folder);
 
-/// What to submit with: the submitter's variables, which the sweep keeps, and this process's secrets, which it does
-/// not.
+/// The environment for sbatch. It has the submitter's variables, which the sweep has stored. Secrets are not stored, so
+/// they come from this process.
 TextMap submission_environment(const Folder& folder);
 
 }  // namespace srtctl::sweep

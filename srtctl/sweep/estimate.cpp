@@ -8,7 +8,7 @@
 namespace srtctl::sweep {
 namespace {
 
-// A submission must stay quick beside years of results.
+// These limits keep a submission quick, even if the output folder holds years of results.
 constexpr std::size_t kMostSweepsRecalled = 30;
 constexpr std::size_t kMostJobsOfAServer = 5;
 
@@ -62,7 +62,7 @@ std::map<std::string, ServerHistory> histories_of(const std::vector<job::ServerK
       const std::string& id = item.attempts.back().job_id;
       if (!history->second.jobs_seen.insert(id).second) continue;
       const auto verdict = record::read_verdict(folder.job(id).verdict());
-      // Slurm may have given the id again, to a job of another sweep.
+      // Check the attempt, because Slurm may have reused the id for a job of another sweep.
       if (verdict && verdict->status == record::Status::completed && verdict->gpu_hours &&
           verdict->attempt.starts_with(folder.id()))
         history->second.add(*verdict);

@@ -4,8 +4,8 @@
 
 namespace srtctl::sweep {
 
-/// What `jobs` are likely to cost, going by the completed jobs of the same servers in their output folder. Empty
-/// if there are none.
+/// Estimates what `jobs` will cost, from the completed jobs with the same servers in their output folder. Empty if
+/// there are no such jobs.
 std::string describe_estimate(const std::vector<PackedJob>& jobs, job::Sharing sharing);
 
 }  // namespace srtctl::sweep

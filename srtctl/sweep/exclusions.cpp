@@ -51,7 +51,7 @@ Words suspect_nodes(const Progress& progress) {
   std::map<std::string, double> evidence;
   for (const record::Verdict* verdict : accusers) {
     const record::Cause& cause = *verdict->cause;
-    // A transfer has two ends, and the node that reports the failure may be the healthy one.
+    // A failed transfer counts as half. It has two ends, and the node that reports the failure may be the healthy one.
     if (last_good_start[cause.node] <= verdict->ended_at)
       evidence[cause.node] += cause.kind == record::Fault::kv_transfer ? 0.5 : 1;
   }

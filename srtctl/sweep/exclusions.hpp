@@ -1,6 +1,6 @@
 #pragma once
 
-// Which nodes a sweep keeps off. Nothing here acts.
+// Decides which nodes a sweep avoids. These functions only compute, and change nothing.
 
 #include "srtctl/sweep/progress.hpp"
 

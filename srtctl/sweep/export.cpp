@@ -11,10 +11,11 @@
 namespace srtctl::sweep {
 namespace {
 
-/// What an export has put into a folder. The folder is often a project's root, so it holds other files too.
+/// Lists what an export has put into a folder. That folder is often a project's top folder, so it holds other files
+/// too.
 struct Receipt {
   Words names;
-  Words jobs;  // The directories that they were copied from.
+  Words jobs;  // The job directories that the files were copied from.
 };
 BOOST_DESCRIBE_STRUCT(Receipt, (), (names, jobs))
 
@@ -25,7 +26,7 @@ Result<std::vector<JobView>> jobs_to_export(const Target& target) {
   return current_jobs(TRY(look_at(std::get<Folder>(target))));
 }
 
-/// For a job that was compiled outside a workflow, or before plans held labels.
+/// Makes labels for a job whose plan has none. That job was compiled outside a workflow, or by an earlier release.
 std::optional<plan::Labels> labels_from_variables(const record::JobDirectory& job, const plan::Plan& plan) {
   const std::optional<Folder> sweep = sweep_of(job);
   TextMap variables = sweep ? submission_environment(*sweep) : current_environment();
@@ -46,7 +47,7 @@ Result<inferencex::Remarks> export_member(const plan::Plan& shared, const JobVie
   verdict.status = job.verdict->status;
   const Path staging = folder.native() + ".members";
   inferencex::Remarks remarks = TRY(export_whole(part, job.directory, verdict, staging));
-  // Where a benchmark and its eval have a file of the same name, the benchmark's stays.
+  // If a benchmark and its eval have a file of the same name, the benchmark's file is kept.
   for (auto benchmark = part.benchmarks.rbegin(); benchmark != part.benchmarks.rend(); ++benchmark) {
     const std::string name = plan::own_name(job.member->id, benchmark->name).value();
     const bool had_a_folder = !is_one_of(name, {record::kSoleBenchmark, plan::kPostEval});

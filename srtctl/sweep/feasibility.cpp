@@ -12,7 +12,7 @@ std::string overtime(const Item& item, const launch::Partition& partition) {
                      partition.name, format_duration(limit));
 }
 
-/// Empty if some partition has no fault, and if there are none.
+/// Returns an empty text if some partition has no fault, or if there are no partitions.
 std::string fault_of_each(const std::vector<const launch::Partition*>& partitions, const auto& fault_of) {
   Words faults;
   for (const launch::Partition* partition : partitions) faults.push_back(fault_of(*partition));
@@ -55,7 +55,7 @@ bool may_never_pass(std::string_view reason) {
 
 std::string why_it_never_starts(const Item& item, std::string_view reason, const std::vector<launch::Partition>& all) {
   if (!may_never_pass(reason)) return "";
-  // A QOS may lift a partition's limits, so they count only once Slurm itself has named one.
+  // A QOS may lift a partition's limits, so those limits count only once Slurm itself has named one as the reason.
   const std::string beyond_limits = fault_of_each(partitions_of(item, all), [&](const launch::Partition& partition) {
     if (item.nodes > partition.most_nodes.value_or(item.nodes))
       return fmt::format("the partition {} gives a job at most {}", partition.name,
@@ -63,8 +63,8 @@ std::string why_it_never_starts(const Item& item, std::string_view reason, const
     const std::string too_large = misfit(item, partition);
     return too_large.empty() ? overtime(item, partition) : too_large;
   });
-  // Of several partitions Slurm speaks for the one that it tried last. Its node limit also stands for nodes that are
-  // down.
+  // Slurm's reason alone is not always proof. With several partitions, it refers only to the one that Slurm tried last.
+  // And Slurm also gives PartitionNodeLimit when nodes are merely down.
   const bool is_final = !contains(item.partition, ",") && reason != "PartitionNodeLimit";
   if (!is_final && beyond_limits.empty()) return "";
   return fmt::format("Slurm can never start it ({}){}{}", reason, beyond_limits.empty() ? "" : ": ", beyond_limits);

@@ -8,7 +8,8 @@
 namespace srtctl::sweep {
 namespace {
 
-/// Asks the controller often at first and after each change, then seldom. Our own files are cheap to watch meanwhile.
+/// Paces the calls to Slurm's controller. They are frequent at first and after each change, and then become rare.
+/// Meanwhile srtctl's own files are watched, which is cheap.
 class Pace {
  public:
   /// Pauses until it is time to ask again, or until `has_news`. False if a signal came.
@@ -33,7 +34,7 @@ bool has_new_verdict(const JobView& job) {
   return was_running && path_exists(job.directory.verdict());
 }
 
-/// An error of squeue's never means that a job has ended. The wait goes on, and says so once for each outage.
+/// A failure of squeue never means that a job has ended. The wait goes on, and warns once for each outage.
 class Outage {
  public:
   template <class T>
@@ -52,7 +53,7 @@ class Outage {
   bool told_ = false;
 };
 
-/// A text that changes whenever a job starts, gives its verdict or leaves.
+/// Returns a text that changes whenever a job starts, writes its verdict or leaves the queue.
 std::string shape_of(const Progress& progress) {
   std::string shape;
   for (const ItemProgress& item : progress.items) {
@@ -64,7 +65,7 @@ std::string shape_of(const Progress& progress) {
   return shape;
 }
 
-/// A second look, since a last job may have submitted its retry and left during the first.
+/// Looks at the sweep twice, because its last job may have submitted a retry and left during the first look.
 Result<Progress> look_on_at_the_end(const Folder& sweep) {
   Progress progress = TRY(look_at(sweep));
   for (ItemProgress& item : progress.items) {
@@ -103,7 +104,7 @@ Result<std::optional<JobView>> wait_for(const record::JobDirectory& job, Interru
 
 Result<std::optional<Progress>> wait_for(const Folder& sweep, const Observer& observer,
                                          const std::function<void(const Progress&)>& on_look) {
-  // Each job advances the sweep as it ends. This does the same, in case a job could not.
+  // Each job advances the sweep as it ends. The wait does so too, in case a job could not.
   constexpr Seconds kAdvancePeriod{30};
   Pace pace;
   Outage outage;

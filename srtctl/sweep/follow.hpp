@@ -1,6 +1,7 @@
 #pragma once
 
-// Waiting for the true outcome: from our own files, with the queue only to say that a job is gone.
+// Waits for the outcome of a job or a sweep. The outcome comes from srtctl's own files. Slurm's queue only tells that a
+// job is gone.
 
 #include "srtctl/sweep/advance.hpp"
 
@@ -10,7 +11,7 @@ namespace srtctl::sweep {
 Result<std::optional<JobView>> wait_for(const record::JobDirectory& job, Interrupts& interrupts,
                                         const std::function<void(const JobView&)>& on_look);
 
-/// The same for a sweep, which is moved on meanwhile. `observer.interrupts` must be set.
+/// Waits for a sweep in the same way, and advances the sweep meanwhile. `observer.interrupts` must be set.
 Result<std::optional<Progress>> wait_for(const Folder& sweep, const Observer& observer,
                                          const std::function<void(const Progress&)>& on_look);
 

@@ -12,7 +12,8 @@
 namespace srtctl::sweep {
 namespace {
 
-/// The same for plans that differ only in their lists of points, or in the links through which they reach their files.
+/// Two plans get the same digest if they differ only in their lists of points, or in the links through which they reach
+/// their files.
 std::string digest_of_work(const plan::Plan& given) {
   plan::Plan plan = with_real_paths(given);
   const auto takes_points = [](const plan::Benchmark& benchmark) {
@@ -31,7 +32,7 @@ std::string digest_of_work(const plan::Plan& given) {
     benchmark.scoring.reset();
     if (!takes_points(benchmark)) continue;
     benchmark.concurrencies.clear();
-    // The prompt script is told which prompts the points need.
+    // The prompt script's arguments depend on the list of points too.
     const auto setup = std::ranges::find(plan.steps, benchmark.setup_step, &plan::Step::name);
     if (setup == plan.steps.end()) continue;
     std::erase_if(setup->argv, [](const std::string& word) {
@@ -41,7 +42,8 @@ std::string digest_of_work(const plan::Plan& given) {
   return digest_of_plan(to_json(plan));
 }
 
-/// What the user asked for, and where the cluster file and the environment led it: all that two releases agree on.
+/// The parts of a job that any two releases agree on: what the user asked for, and how the cluster file and the
+/// environment resolved it.
 Json essentials_of(const job::Frozen& frozen) {
   const plan::Plan& plan = frozen.plan;
   std::set<std::string> inputs;
@@ -63,7 +65,8 @@ Json essentials_of(const job::Frozen& frozen) {
                      Words(inputs.begin(), inputs.end())};
 }
 
-/// Another release compiles the same recipe to another plan. That is no reason to measure its points again.
+/// Another release may compile the same recipe to a different plan. That is no reason to measure the recipe's points
+/// again.
 bool is_same_work(const Folder& folder, const Item& item, const job::Frozen& frozen) {
   if (item.release == this_release() || item.name != frozen.plan.name) return false;
   const auto old = load_frozen(folder, item);
@@ -110,7 +113,7 @@ std::vector<std::optional<std::size_t>> find_items(const Folder& folder, const S
 Result<> ProgramCopies::provide(const Folder& folder, Item& item, const plan::Site& site) {
   const Path program = TRY(launch::compute_program(site));
   const Path target = folder.program(item);
-  // Earlier jobs run from links to an earlier copy, so that must not be written over.
+  // Unlink the old copy and do not overwrite it, because earlier jobs run from hard links to it.
   ::unlink(target.c_str());
   const auto [first, is_first] = first_copies_.emplace(program, target);
   if (is_first || ::link(first->second.c_str(), target.c_str()) != 0) TRY(job::copy_program(program, target));

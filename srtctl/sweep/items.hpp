@@ -1,6 +1,6 @@
 #pragma once
 
-// From frozen jobs to a sweep's items, with the files that each is submitted from.
+// Turns frozen jobs into a sweep's items, and writes the files from which each item is submitted.
 
 #include <map>
 
@@ -21,8 +21,8 @@ class ProgramCopies {
 std::vector<std::optional<std::size_t>> find_items(const Folder& folder, const State& state,
                                                    const std::vector<PackedJob>& jobs);
 
-/// Makes `jobs` the sweep's current items. Those that it has already keep their attempts, and the others are marked as
-/// superseded.
+/// Makes `jobs` the sweep's current items. An item that the sweep has already keeps its attempts. Items that are not
+/// among `jobs` are marked as superseded.
 Result<> set_items(const Folder& folder, State& state, const std::vector<PackedJob>& jobs);
 
 }  // namespace srtctl::sweep

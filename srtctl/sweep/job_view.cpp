@@ -9,7 +9,7 @@
 namespace srtctl::sweep {
 namespace {
 
-/// After Slurm's ids have started again, the directory of that name may be another job's.
+/// If Slurm's job ids have started again, the directory with this id may belong to another job.
 bool is_anothers(const JobView& job, const std::string& attempt) {
   if (job.verdict && !job.verdict->attempt.empty()) return job.verdict->attempt != attempt;
   return is_folder(job.directory.runtime()) && job::attempt_of(job::read_origin(job.directory).script) != attempt;
@@ -66,7 +66,8 @@ JobView view_job(const std::string& id, const record::JobDirectory& directory, c
     job.queued = entry->second;
   }
   job.active = job.queued ? job.queued->is_active() : !parse_integer(id) && is_locked(directory.supervisor_lock());
-  // Slurm goes on completing such a job until it has given up on the node.
+  // If the supervisor's node was lost, Slurm shows the job as completing until it gives up on that node. The job is
+  // over already.
   if (job.queued && job.queued->state == "COMPLETING" && node::head_was_lost(directory)) job.active = false;
   if (job.queued && job.queued->is_pending()) return job;
   if (auto verdict = record::read_verdict(directory.verdict())) job.verdict = std::move(*verdict);

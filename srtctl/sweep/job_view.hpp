@@ -16,13 +16,13 @@ struct JobView {
   record::JobDirectory directory;
   std::optional<launch::QueuedJob> queued;
   std::optional<record::Verdict> verdict;
-  bool active = false;  // Waiting or running; it may have its verdict already.
-  /// Set where this is one member's view of a shared job. `verdict` is then that member's own.
+  bool active = false;  // The job is waiting or running. It may have its verdict already.
+  /// Set if this is one member's view of a shared job. `verdict` is then that member's own verdict.
   std::optional<plan::Member> member;
   Words required;                // The member's benchmarks that must complete.
-  bool was_passed_over = false;  // Another member ended the job before this one's turn.
+  bool was_passed_over = false;  // Another member ended the job before this member's turn.
 
-  /// Makes the whole job's verdict the member's.
+  /// Replaces the whole job's verdict by the member's verdict.
   void narrow_verdict();
 
   /// "pending (Resources)", "startup", "completed".
@@ -31,22 +31,22 @@ struct JobView {
   Words awaited_containers() const;
 };
 
-/// `script` is the one that the job was submitted with, or empty if that is not known. With it, a later job that has
-/// been given the same id is not taken for this one, in the queue or on the disk.
+/// `script` is the script that the job was submitted with, or empty if that is unknown. It keeps a later job with the
+/// same id from being mistaken for this job, in the queue or on disk.
 JobView view_job(const std::string& id, const record::JobDirectory& directory, const Path& script,
                  const launch::Queue& queue);
 
-/// Fails if the queue that a job was missing from is not that of its `home`, so that the job may be running still.
-/// Slurm is asked only if `home` does not tell.
+/// Call this for a job that is missing from the queue. It fails if that queue does not belong to the job's `home`,
+/// because the job may then still be running. Slurm is asked only if `home` does not settle it.
 Result<> check_home(const job::Home& home);
-/// Fails if the job runs, though the queue does not have it.
+/// Fails if the job is running although the queue does not list it.
 Result<> check_not_running_elsewhere(const JobView& job);
 
-/// Whether `folder` is this user's, and can be written. Anybody else only looks on.
+/// Whether this user owns `folder` and can write to it. Any other user can only watch.
 bool is_ours(const Path& folder);
 
-/// Gives a job that has ended without a verdict its verdict and its bundle. They are not stored where the job is
-/// another user's, or the disk is full.
+/// Makes the verdict and the bundle of a job that has ended without them. They are not stored if the job is another
+/// user's, or if the disk is full.
 Result<> settle(JobView& job, const launch::Controller& controller);
 
 }  // namespace srtctl::sweep

@@ -1,7 +1,8 @@
 #pragma once
 
-// A cap on jobs in flight that Slurm keeps by itself: there are as many lanes as the cap allows, and each job depends
-// on all before it in its lane. With only the one before it, cancelling that would let the job start too soon.
+// Lanes cap the jobs in flight in a way that Slurm enforces by itself. There are as many lanes as the cap allows, and
+// each job depends on all earlier jobs in its lane. If a job depended only on its predecessor, cancelling that
+// predecessor would let the job start too soon.
 
 #include "srtctl/sweep/progress.hpp"
 
@@ -9,7 +10,7 @@ namespace srtctl::sweep {
 
 class Lanes {
  public:
-  /// Slurm tests every dependency in every pass of its scheduler, so the jobs beyond this wait held.
+  /// The longest lane. Slurm tests every dependency in every pass of its scheduler, so further jobs stay held.
   static constexpr std::size_t kLongest = 64;
 
   /// The lanes hold the jobs that have been released.
@@ -30,7 +31,7 @@ class Lanes {
     Place place;
   };
 
-  /// Moves waiting jobs from long lanes to those that have run dry.
+  /// Moves waiting jobs from long lanes to empty lanes.
   std::vector<Move> rebalance();
 
  private:

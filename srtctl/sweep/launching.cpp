@@ -17,7 +17,7 @@ job::Frozen freeze_job(const compile::Compilation& file, const compile::Variant&
   if (choice.edits.empty()) return frozen;
   job::SecretMask mask(frozen.plan);
   for (const std::string& edit : choice.edits) {
-    // A later edit may have replaced this one, so the plan need not have its secret.
+    // Learn secrets from the edit itself. A later edit may have replaced it, so its secret need not be in the plan.
     const std::string_view key = split(edit, '=').front();
     if (key.size() < edit.size()) mask.learn(split(key, '.').back(), edit.substr(key.size() + 1));
   }
@@ -26,7 +26,7 @@ job::Frozen freeze_job(const compile::Compilation& file, const compile::Variant&
 }
 
 Result<> check_simulated_faults(const std::vector<job::Frozen>& jobs) {
-  // Of several jobs, each checks the targets against its own steps.
+  // If there are several jobs, each checks the targets against its own steps when it runs.
   if (jobs.size() == 1 && jobs[0].plan.simulated)
     TRY(sim::parse_faults(environment_variable(sim::kFaultVariable), jobs[0].plan));
   return {};

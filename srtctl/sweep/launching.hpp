@@ -1,6 +1,6 @@
 #pragma once
 
-// From compiled recipes to jobs that are frozen, checked and ready to be submitted or run.
+// Turns compiled recipes into jobs that are frozen, checked and ready to be submitted or run.
 
 #include "srtctl/sweep/packed_job.hpp"
 
@@ -10,13 +10,13 @@ namespace srtctl::sweep {
 struct LaunchChoice {
   bool simulate = false;
   Words tags;
-  Words edits;  // As they were typed.
+  Words edits;  // The edits as the user typed them.
 };
 
 /// The variant must have a plan.
 job::Frozen freeze_job(const compile::Compilation& file, const compile::Variant& variant, const LaunchChoice& choice);
 
-/// Fails if a fault that a simulated job is to play has no target in it.
+/// Fails if SRTCTL_SIM names a target that the simulated job does not have.
 Result<> check_simulated_faults(const std::vector<job::Frozen>& jobs);
 
 /// Each path that was missing when the jobs were packed, once.
@@ -28,7 +28,7 @@ Result<> check_submittable(const std::vector<PackedJob>& jobs, bool ask_srun);
 /// Imports the images that the cluster's cache lacks, and makes the jobs use its files.
 Result<> use_cached_images(const compile::Settings& settings, std::vector<job::Frozen>& jobs);
 Result<> use_cached_images(const compile::Settings& settings, std::vector<PackedJob>& jobs);
-/// Makes them use those files, and neither imports nor checks any.
+/// Makes the jobs use the cache's files, but neither imports nor checks any image.
 Result<> name_cached_images(compile::Settings settings, std::vector<job::Frozen>& jobs);
 
 }  // namespace srtctl::sweep

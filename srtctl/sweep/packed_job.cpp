@@ -68,7 +68,7 @@ Result<job::Frozen> unpack_job(std::string_view bytes) {
 }
 
 std::string digest_of_plan(Json plan) {
-  // A user who resumes a sweep may well add a hold, which changes no result.
+  // A user who resumes a sweep may add --hold-on-failure, which changes no result.
   plan.edit_members().erase("hold_on_failure_s");
   for (Json& benchmark : plan.edit_members()["benchmarks"].edit_items()) benchmark.edit_members().erase("labels");
   return sha256(dump_json(plan, {.compact = true})).substr(0, 16);

@@ -1,7 +1,7 @@
 #pragma once
 
 // A sweep may have thousands of jobs, and a login node limits its users' memory. So each job is compressed as soon as
-// it is frozen. Beside it stands the little that is needed to check the sweep and to list its items.
+// it is frozen. Only the few facts that are needed to check the sweep and to list its items stay uncompressed.
 
 #include "srtctl/site/slurm_plugins.hpp"
 #include "srtctl/sweep/state.hpp"
@@ -9,10 +9,10 @@
 namespace srtctl::sweep {
 
 struct PackedJob {
-  Item item;  // Without an id.
+  Item item;  // The item has no id yet.
   bool simulated = false;
   Path output_root;
-  std::string clusters;  // As sbatch is given them.
+  std::string clusters;  // The value of sbatch's --clusters.
   std::optional<double> most_gpu_hours;
   plan::Site site;
   site::PluginNeeds plugins;
@@ -30,7 +30,7 @@ std::vector<PackedJob> pack_jobs(const std::vector<job::Frozen>& jobs, PathCheck
 
 Result<job::Frozen> unpack_job(std::string_view bytes);
 
-/// Labels are left out of it: they only name the results, and a workflow that is run again changes them.
+/// The digest leaves out the labels. They only name the results, and they change when a workflow is run again.
 std::string digest_of_plan(Json plan);
 
 /// The build of srtctl, as an item records it.

@@ -32,7 +32,7 @@ std::string repeated_failure(const Progress& progress) {
     if (cause.retry == record::Retry::elsewhere && has(state.excluded_nodes, cause.node) &&
         !blamed_nodes.insert(cause.node).second)
       continue;
-    // The members of a shared job fail as one.
+    // The members of a shared job count as one failure.
     if (job_ids.insert(verdict->job_id).second || verdict->job_id.empty()) items.insert(index);
   }
   if (state.policy.stop_after == 0 || std::ssize(items) < state.policy.stop_after) return "";
@@ -40,7 +40,7 @@ std::string repeated_failure(const Progress& progress) {
                      latest->summary);
 }
 
-/// Whether the job has run the benchmark to its end, with nothing held back. A custom one need not report points.
+/// Whether the job ran the benchmark to its end, and withheld nothing. A custom benchmark need not report points.
 bool has_completed(const record::Verdict& verdict, const std::string& benchmark) {
   if (verdict.status == record::Status::completed && verdict.benchmarks.empty()) return true;
   const auto outcome = std::ranges::find(verdict.benchmarks, benchmark, &record::BenchmarkOutcome::name);
@@ -56,7 +56,7 @@ std::vector<Wanted> ItemProgress::missing(const Item& item) const {
     bool is_complete = false;
     for (const JobView& job : jobs) {
       if (!job.verdict) continue;
-      // Where points are reported they decide, since the list of points may have grown since.
+      // If the benchmark reports points, the points decide, because the recipe's list may have grown since the job ran.
       const bool reports_points =
           has_points && std::ranges::count(job.verdict->points, wanted.benchmark, &record::Point::benchmark) > 0;
       is_complete = is_complete || (!reports_points && has_completed(*job.verdict, wanted.benchmark));
@@ -81,7 +81,7 @@ bool ItemProgress::is_done(const Item& item) const {
   if (jobs.empty() || !jobs.back().verdict) return false;
   if (!missing(item).empty()) return false;
   if (jobs.back().verdict->status == record::Status::completed) return true;
-  // Ended from outside, but only after its last point.
+  // The job was ended from outside, but only after its last point.
   return last_cause() &&
          (last_cause()->retry != record::Retry::never || last_cause()->kind == record::Fault::cancelled);
 }
@@ -155,7 +155,7 @@ Result<> check_cluster(const Progress& progress) {
 bool has_met_a_full_disk(const Progress& progress) {
   for (std::size_t index = 0; index < progress.items.size(); ++index) {
     const record::Cause* cause = progress.items[index].last_cause();
-    // A step may have filled a disk of its node's own.
+    // Only the job's own files count. A step may have filled a local disk of its node.
     if (cause && cause->kind == record::Fault::disk_full && cause->step.empty() &&
         progress.state.items[index].attempts.back().round == progress.state.round)
       return true;

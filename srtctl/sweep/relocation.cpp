@@ -6,7 +6,7 @@
 namespace srtctl::sweep {
 namespace {
 
-/// From old folders to new ones. The first that matches counts.
+/// Maps old folders to new folders. The first match counts.
 using Moves = TextMap;
 
 bool is_in_a_name(char c) {
@@ -39,7 +39,7 @@ Moves moves_since_freezing(const Folder& folder, const plan::Plan& plan) {
   std::error_code absent;
   if (std::filesystem::equivalent(from, to, absent)) return {};
   Moves moves{{plan.job_directory, to / plan::kJobIdReference}, {from / "%j", to / "%j"}};
-  // The folders above it may have moved too, with the recipes and the model in them.
+  // The folders above the sweep may have moved too, with the recipes and the model in them.
   while (!path_exists(from)) {
     moves[from.native()] = to;
     if (from.filename() != to.filename()) break;

@@ -7,10 +7,11 @@
 
 namespace srtctl::sweep {
 
-/// The item's frozen job, with the paths that it would have had if the sweep had been made where it is now.
+/// Loads the item's frozen job. Its paths are adjusted as if the sweep had been created where it is now.
 Result<job::Frozen> load_frozen(const Folder& folder, const Item& item);
 
-/// `plan` with the links in its paths followed. It is for comparing, since compute nodes may know only the links.
+/// Returns `plan` with the links in its paths resolved. Use the result only for comparing, because compute nodes may
+/// know only the links.
 plan::Plan with_real_paths(const plan::Plan& plan);
 
 /// Whether `source` names what the sweep was made from.

@@ -7,7 +7,7 @@
 
 namespace srtctl::sweep {
 
-/// As report::read_jobs, with the jobs marked whose recipe has changed since.
+/// Like report::read_jobs(), and also marks the jobs whose recipe has changed since they ran.
 Result<std::vector<report::ReportedJob>> read_reported_jobs(const Words& paths);
 
 /// Those of `jobs` that have ended and can be read.

@@ -31,7 +31,7 @@ Result<> Folder::save(const State& state) const {
   return write_file(state_file(), dump_json(record_to_json(state)) + "\n");
 }
 
-// Hidden, since scripts take every name in the output folder for a job's.
+// The folder is hidden, because scripts take every name in the output folder for a job.
 Path sweeps_folder(const Path& output_root) { return output_root / ".sweeps"; }
 
 std::vector<Folder> list_sweeps(const Path& output_root) {

@@ -13,10 +13,10 @@ namespace srtctl::sweep {
 constexpr int kSweepFormat = 2;
 
 struct Policy {
-  int max_in_flight = 0;  // 0: no cap.
+  int max_in_flight = 0;  // 0 means no cap.
   bool canary = false;
   int retries = 0;
-  int stop_after = 3;  // Jobs in a row that fail the same way. 0: never stop.
+  int stop_after = 3;  // The sweep stops after this many jobs in a row fail in the same way. 0 means never.
   job::Sharing sharing = job::Sharing::usual;
 };
 BOOST_DESCRIBE_STRUCT(Policy, (), (max_in_flight, canary, retries, stop_after, sharing))
@@ -24,13 +24,13 @@ BOOST_DESCRIBE_STRUCT(Policy, (), (max_in_flight, canary, retries, stop_after, s
 /// One submission of an item.
 struct Attempt {
   std::string job_id;
-  int round = 0;     // -1 if it does not count as a try.
+  int round = 0;     // -1 if the attempt does not count as a try.
   int lane = 0;      // Under a cap, the jobs of a lane depend on one another.
   int position = 0;  // The order within the lane.
   bool released = false;
-  std::string member;  // Its id in a job that several items share; empty in a job of its own.
-  /// The name of the script of the item that the shared job was submitted for. Empty for that item itself, which alone
-  /// stands for the job in a lane.
+  std::string member;  // The item's id in a job that several items share. Empty in a job of its own.
+  /// A shared job is submitted for one of its items, the host. This is the name of the host's script, and is empty for
+  /// the host itself. Only the host represents the job in a lane.
   std::string host_script;
 };
 BOOST_DESCRIBE_STRUCT(Attempt, (), (job_id, round, lane, position, released, member, host_script))
@@ -38,31 +38,32 @@ BOOST_DESCRIBE_STRUCT(Attempt, (), (job_id, round, lane, position, released, mem
 /// What one benchmark of an item is to deliver.
 struct Wanted {
   std::string benchmark = std::string(record::kSoleBenchmark);
-  std::vector<int> concurrencies;         // One that stands twice is wanted twice.
-  std::vector<plan::SearchProbe> probes;  // What a search has done so far. Never stored: the verdicts tell.
+  std::vector<int> concurrencies;  // A concurrency that is listed twice is wanted twice.
+  /// The points that a search has measured. They are read from the verdicts, and never stored.
+  std::vector<plan::SearchProbe> probes;
 };
 BOOST_DESCRIBE_STRUCT(Wanted, (), (benchmark, concurrencies, probes))
 
 /// One plan that is to be measured.
 struct Item {
   std::string id;
-  std::string digest;                      // Of the plan, so that a changed recipe is another item.
+  std::string digest;                      // The digest of the plan. So a changed recipe becomes another item.
   std::string release;                     // The build of srtctl that made the digest.
-  int program_format = plan::kPlanFormat;  // The format of plan that its copy of srtctl reads.
+  int program_format = plan::kPlanFormat;  // The plan format that the item's copy of srtctl reads.
   std::string name;
   int nodes = 0;
   int gpus = 0;
   Seconds time_limit_s{0};
   std::vector<Wanted> wanted;
   job::ServerKey server;
-  std::string partition;       // Several are joined by commas. Empty: the default one.
-  std::string charged_to;      // Its account and QOS.
-  std::string own_exclusions;  // The nodes that its recipe excludes,
-  std::string required_nodes;  // those that it names,
-  std::string own_dependency;  // and what it waits for.
-  bool superseded = false;     // It is no longer among the recipes.
-  bool skipped = false;        // It would only fail again, so this round leaves it.
-  std::string refusal;         // Why sbatch did not take it in this round.
+  std::string partition;       // Several partitions are joined by commas. Empty for the default partition.
+  std::string charged_to;      // The item's account and QOS.
+  std::string own_exclusions;  // The nodes that the recipe excludes.
+  std::string required_nodes;  // The nodes that the recipe asks for.
+  std::string own_dependency;  // The dependency that the recipe states.
+  bool superseded = false;     // The item is no longer among the sweep's recipes.
+  bool skipped = false;        // The item would only fail again, so this round does not run it.
+  std::string refusal;         // Why sbatch refused the item in this round.
   std::vector<Attempt> attempts;
 };
 BOOST_DESCRIBE_STRUCT(Item, (),
@@ -73,14 +74,14 @@ BOOST_DESCRIBE_STRUCT(Item, (),
 /// `sweep.json`.
 struct State {
   int format = kSweepFormat;
-  std::string source;  // What was asked for, by which `--resume` finds the sweep again.
+  std::string source;  // What the sweep was made from. `--resume` finds the sweep by it.
   bool simulated = false;
   Policy policy;
-  int round = 0;       // One more with each resume.
-  std::string canary;  // The item that must serve before any other is released; empty once it has.
+  int round = 0;       // Rises by one with each resume.
+  std::string canary;  // The item that must serve before any other is released. Empty once it has served.
   std::string halted;  // Why nothing more is submitted in this round.
   Words excluded_nodes;
-  Words refusals_told;  // What sbatch has said in this round.
+  Words refusals_told;  // The messages of sbatch that were shown in this round.
   job::Home home;
   std::vector<Item> items;
 };
@@ -99,7 +100,7 @@ struct Folder {
   Path disk_full_mark() const { return root / "disk-full"; }
   Path environment_file() const { return root / "environment.json"; }
   Path frozen(const Item& item) const { return root / "items" / (item.id + ".json.zst"); }
-  /// Where a sweep of format 1 has the same, as plain JSON.
+  /// Where a sweep of format 1 keeps the frozen job, as plain JSON.
   Path frozen_in_format_1(const Item& item) const { return root / "items" / (item.id + ".json"); }
   Path program(const Item& item) const { return root / "items" / (item.id + ".program"); }
   /// Each attempt has a script of its own, whose path marks the job as ours in the queue.
@@ -118,7 +119,7 @@ struct Folder {
 };
 
 Path sweeps_folder(const Path& output_root);
-/// The oldest first.
+/// Lists the sweeps of an output folder, the oldest first.
 std::vector<Folder> list_sweeps(const Path& output_root);
 
 }  // namespace srtctl::sweep

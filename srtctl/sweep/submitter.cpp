@@ -16,7 +16,7 @@
 namespace srtctl::sweep {
 namespace {
 
-/// Jobs are recorded and released together, since each such round costs a write and a call.
+/// Jobs are recorded and released in batches, because each batch costs a write and a call to Slurm.
 constexpr Seconds kBatchTime{0.25};
 constexpr int kControllerTries = 5;
 constexpr const char* kGoOnLater = "when Slurm answers again, `srtctl wait` goes on without submitting anything twice";
@@ -126,7 +126,7 @@ Result<> Submitter::place_held_jobs() {
   return {};
 }
 
-/// The first job settles where the sweep runs. With several clusters to choose from, sbatch's answer does.
+/// The first job decides on which cluster the sweep runs. If there are several to choose from, sbatch's answer decides.
 Result<> Submitter::choose_cluster(const TextMap& directives) {
   job::Home& home = progress_.state.home;
   const std::string named =
@@ -152,7 +152,7 @@ std::optional<launch::Refusal> Submitter::foreseen_refusal(const Item& item, con
   for (const auto& [refusal, refused] : refusals_) {
     if (launch::would_be_refused_alike(refusal, refused, directives)) return refusal;
   }
-  // Where the environment chooses the partition or the cluster, only Slurm can tell.
+  // If the environment chooses the partition, or there are several clusters, only Slurm can tell whether the job fits.
   const bool is_unknown = (item.partition.empty() && environment_.contains("SBATCH_PARTITION")) ||
                           contains(directives.get("clusters", environment_.get("SBATCH_CLUSTERS")), ",");
   const std::string too_large = is_unknown ? "" : misfit(item, partitions_.all());
@@ -189,7 +189,7 @@ Result<Submitter::Party> Submitter::gather_party(std::size_t index, const Words&
                     progress_.items[member].missing(item), excluded);
   }
   if (party.items.size() == 1) return party;
-  // One that has failed before may take the server down with it, so the others have their turns first.
+  // An item that has failed before may take the server down, so the other items run first.
   std::vector<std::size_t> turns(party.items.size());
   std::iota(turns.begin(), turns.end(), 0);
   std::ranges::stable_partition(turns, [&](std::size_t at) {
@@ -236,12 +236,13 @@ Result<bool> Submitter::submit(std::size_t index) {
     TRY(with_patience([&] { return controller().update({*left_behind}, "Dependency=" + dependency); }));
   launch::Answer answer = left_behind ? launch::Accepted{*left_behind} : TRY(queue_job(script, frozen.plan, options));
   if (!answer && !excluded.empty() && has(answer.error().blamed, "exclude")) {
-    // The nodes that are left lack what the job needs, or one that was excluded has left the cluster.
+    // Try again without the exclusions. The remaining nodes may lack what the job needs, or an excluded node may have
+    // left the cluster.
     frozen.plan.sbatch = stated;
     answer = TRY(queue_job(script, frozen.plan, options));
   }
   if (!answer && party.shared && !room_will_come(answer.error(), item, queued_items())) {
-    // A QOS may have a limit on time that each member keeps and their sum does not.
+    // A QOS may have a time limit that each member meets, but that their sum exceeds.
     state.policy.sharing = job::Sharing::none;
     return submit(index);
   }
@@ -275,7 +276,8 @@ Result<launch::Answer> Submitter::queue_job(const Path& script, const plan::Plan
   const auto is_open = [&] { return !answer && answer.error().kind == launch::Refusal::Kind::no_answer; };
   for (int tries = 1; !answer && tries < kControllerTries; ++tries) {
     if (is_open()) pause_before_try(tries);
-    // The job may have been queued all the same, also by a wrapper that failed afterwards. Only the queue can tell.
+    // The job may have been queued despite the error, for example by a wrapper that failed afterwards. Only the queue
+    // can tell.
     auto queue = controller().read_queue(folder_.root);
     if (queue) queue_ = std::move(*queue);
     if (const auto found = held_job_of(script)) return launch::Answer(launch::Accepted{*found});
@@ -387,7 +389,7 @@ Result<> Submitter::release_placed() {
   return {};
 }
 
-/// Ends the held jobs that came of an sbatch whose answer was lost, and that were not taken over.
+/// Cancels the held jobs that an sbatch created without our seeing its answer, unless they were taken over.
 void Submitter::cancel_strays() {
   std::set<std::string_view> recorded;
   for (const Item& item : progress_.state.items) {

@@ -14,7 +14,7 @@ struct Submitted {
   job::Frozen job;
   std::string id;
   record::JobDirectory directory;
-  std::string member;  // Set if it is one of several that share the job.
+  std::string member;  // Set if several items share the job.
 };
 
 struct Observer {
@@ -35,8 +35,9 @@ class Partitions {
   std::map<std::string, std::vector<launch::Partition>> by_cluster_;
 };
 
-/// Submits the items that want a job. Each is submitted held, given its directory, recorded and only then released. So
-/// a job that a killed command left behind has not run, and is found in the queue by its script and taken over.
+/// Submits the items that need a job. Each job is submitted held, gets its directory, is recorded, and is released only
+/// then. So if a command is killed, the job that it left behind has not run. The next command finds that job in the
+/// queue by its script, and takes it over.
 class Submitter {
  public:
   Submitter(const Folder& folder, Progress& progress, launch::Queue queue, Partitions& partitions,
@@ -45,12 +46,12 @@ class Submitter {
   Result<> submit_wanted();
 
  private:
-  /// The items that one job serves, each with its plan for this attempt. The job is submitted for the first.
+  /// The items that share one job, each with its plan for this attempt. The job is submitted for the first item.
   struct Party {
     std::vector<std::size_t> items;
     std::vector<job::Frozen> own;
     std::optional<job::Frozen> shared;
-    Words members;  // Their ids in that, or one empty one.
+    Words members;  // The items' member ids, or one empty id for a job of one item.
 
     job::Frozen& job() { return shared ? *shared : own.front(); }
     const job::Frozen& job() const { return shared ? *shared : own.front(); }
@@ -60,7 +61,7 @@ class Submitter {
     Party party;
     Attempt attempt;
     bool taken_over = false;
-    bool has_its_place = false;  // In a lane, so that it may be released.
+    bool has_its_place = false;  // The job has a place in a lane, so it may be released.
   };
 
   launch::Controller controller() const { return {progress_.state.home.cluster}; }

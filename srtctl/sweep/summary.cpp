@@ -78,7 +78,8 @@ record::GpuHours gpu_hours_of(const Progress& progress) {
   for (const ItemProgress& item : progress.items) {
     for (const JobView& job : item.jobs) {
       if (!job.verdict || job.verdict->started_at == 0 || !counted.insert(job.directory.root).second) continue;
-      // A member's own verdict may say that it delivered nothing, where the job did.
+      // Use the whole job's verdict. A member's own verdict may say that nothing was delivered although the job
+      // delivered points.
       hours += results::recall_gpu_hours(
           job.directory,
           job.member ? record::read_verdict(job.directory.verdict()).value_or(*job.verdict) : *job.verdict);

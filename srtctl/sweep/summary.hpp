@@ -1,12 +1,12 @@
 #pragma once
 
-// A sweep, for people and for programs.
+// Summaries of a sweep, for people and for programs.
 
 #include "srtctl/sweep/progress.hpp"
 
 namespace srtctl::sweep {
 
-/// A row for each item: its latest job, where that stands, and its points.
+/// A table with one row for each item: its latest job, that job's state, and its points.
 std::string status_table(const Progress& progress, std::size_t most_rows = SIZE_MAX);
 /// "sweep X: 3 completed, 2 running, 19 pending", and why it has stopped if it has.
 std::string status_line(const Folder& folder, const Progress& progress);

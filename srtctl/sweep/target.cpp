@@ -47,7 +47,8 @@ Result<JobView> look_at(const record::JobDirectory& job) {
 }
 
 Result<Progress> look_at(const Folder& sweep) {
-  // The state first: a job that is submitted in between is then not yet known, where it would otherwise seem gone.
+  // Read the state before the queue. A job that is submitted in between is then simply unknown. In the other order it
+  // would seem to be gone.
   State state = TRY(sweep.load());
   const auto queue = launch::Controller{state.home.cluster}.read_queue(sweep.root);
   Progress progress = view_sweep(sweep, std::move(state), queue.value_or(launch::Queue{}));
@@ -80,7 +81,7 @@ Result<bool> cancel(const record::JobDirectory& job) {
     return fail("job {} runs from a terminal, and has no place in Slurm's queue", view.id)
         .help("press Ctrl-C where it was started");
   TRY(controller_of(job).cancel({view.id}));
-  // A job that never ran cannot move its sweep on, and others may be waiting for it.
+  // Advance the sweep here. A job that never ran cannot do that, and other jobs may be waiting for it.
   const std::optional<Folder> sweep = sweep_of(job);
   if (view.queued->is_pending() && sweep && is_ours(sweep->root)) TRY(advance(*sweep));
   return true;

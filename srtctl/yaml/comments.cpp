@@ -5,7 +5,8 @@
 namespace srtctl::yaml {
 namespace {
 
-/// Marks the bytes of keys and scalars, where `#` starts no comment. The header line of a block scalar can have one.
+/// Marks the bytes of keys and scalars, because a `#` there starts no comment. The header line of a block scalar is not
+/// marked, because it can have a comment.
 void mark_scalars(const Node& node, const Source& source, std::vector<bool>& inside) {
   if (node.key_span.source == &source) std::fill_n(inside.begin() + node.key_span.offset, node.key_span.length, true);
   if (node.is_scalar() && node.span.source == &source) {

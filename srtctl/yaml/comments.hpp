@@ -6,19 +6,19 @@
 
 namespace srtctl::yaml {
 
-/// The comments of a document, dealt out to the members and items of a tree that was made from it. Those of a value
-/// that the tree has lost go to the next one, so none is dropped.
+/// Assigns the comments of a document to the members and items of a tree that was made from that document. If the tree
+/// has lost a value, the value's comments go to the next value. So no comment is dropped.
 class Comments {
  public:
   struct Attached {
-    Words above;  // Whole lines; an empty one is a blank line.
+    Words above;  // Whole lines. An empty string stands for a blank line.
     std::string beside;
   };
 
   Comments() = default;
   Comments(const Document& original, const Node& tree);
 
-  /// Each node's are given once: a value that an alias repeats has them in its first place.
+  /// Returns a node's comments only once. So a value that an alias repeats has its comments only in its first place.
   Attached take(const Node& node);
   const Words& heading() const { return heading_; }
   const Words& ending() const { return ending_; }

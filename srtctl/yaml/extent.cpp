@@ -20,7 +20,8 @@ std::optional<std::size_t> quoted_end(std::string_view text, std::size_t offset)
   return std::nullopt;
 }
 
-/// Folding and indentation change only white space, so the scalar ends with the last other character of its value.
+/// Folding and indentation change only white space. So the scalar ends at its value's last character that is not white
+/// space.
 std::size_t folded_end(std::string_view text, std::size_t offset, std::string_view value) {
   for (const char c : value) {
     if (kWhiteSpace.find(c) != std::string_view::npos) continue;

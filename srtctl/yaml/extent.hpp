@@ -7,10 +7,11 @@
 
 namespace srtctl::yaml {
 
-/// Where the content starts of a node at `offset`: after its anchor and its tag.
+/// Returns where the content of the node at `offset` starts, after any anchor and tag.
 std::size_t skip_properties(std::string_view text, std::size_t offset);
 
-/// Where the value starts of a scalar at `offset`: there, or for a block scalar after its header and any comment.
+/// Returns where the value of the scalar at `offset` starts. For a block scalar, that is after the header and any
+/// comment.
 std::size_t content_start(std::string_view text, std::size_t offset);
 
 /// The end of the scalar that starts at `offset` and reads as `value`. Nothing if its quote is never closed.

@@ -62,7 +62,7 @@ Json scalar_schema(std::string_view type, const Rules& rules) {
   if (!rules.choices.empty()) {
     schema["enum"] = split(rules.choices, ' ');
   } else if (type == "string") {
-    schema["type"] = Json::Array{"string", "number", "boolean"};  // Taken as written.
+    schema["type"] = Json::Array{"string", "number", "boolean"};  // A number or boolean is read as its text.
   }
   const auto limit = [&](double value) { return type == "integer" ? Json(static_cast<int>(value)) : Json(value); };
   if (rules.positive) schema["exclusiveMinimum"] = 0;

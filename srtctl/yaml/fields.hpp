@@ -1,12 +1,14 @@
 #pragma once
 
-// A block of a file is a struct with a member `void fields(yaml::Fields&)`, which names each key once:
+// Field tables. Each block of a file is read into a struct with a member `void fields(yaml::Fields&)`, which names each
+// key once:
 //
 //   table.add("gpus_per_node", gpus_per_node, "GPUs on each node.", {.min = 1});
 //
-// Reading, the JSON Schema and the reference page all come from that. Types are the members' own, and defaults their
-// initial values. A member is a string, bool, int, double, Node (a free mapping) or block; a CustomValue; or an
-// optional, vector or OrderedMap of those. A null leaves the default, except for a bool or a number.
+// The reader, the JSON Schema and the reference page all come from that table. A key's type is its member's type, and
+// its default is the member's initial value. A member may be a string, bool, int, double, Node (a mapping with any
+// keys), block or CustomValue. It may also be an optional, vector or OrderedMap of those. A null in the file leaves the
+// default, except for a bool or a number.
 
 #include "srtctl/base/json_record.hpp"
 #include "srtctl/yaml/reader.hpp"
@@ -18,7 +20,7 @@ class Fields;
 template <class T>
 concept Block = requires(T block, Fields& table) { block.fields(table); };
 
-/// A value with forms of its own.
+/// A type that reads itself, because it can be written in several forms.
 template <class T>
 concept CustomValue = requires(T value, const Node& node, Reader& reader) {
   { value.read(node, reader) } -> std::same_as<bool>;
@@ -32,9 +34,9 @@ Json schema_of(const Rules& rules = {});
 
 class Fields {
  public:
-  /// Describes the fields.
+  /// With this constructor, the table describes its fields for the schema.
   Fields() = default;
-  /// Reads them from `map`.
+  /// With this constructor, the table reads its fields from `map`.
   Fields(const Node& map, Reader& reader) : map_(&map), reader_(&reader) {}
 
   template <class T>
@@ -50,9 +52,9 @@ class Fields {
     }
   }
 
-  /// A key of any type that nothing acts on; it gets a warning.
+  /// Accepts a key of any type, and warns that nothing acts on it.
   void unused(std::string_view key, std::string_view meaning);
-  /// Keys that are dealt with before the block is read. They only serve to explain a misspelling.
+  /// Names keys that are handled before the block is read. They are only used as suggestions for a misspelt key.
   void also_known(std::string_view keys) { also_known_ = keys; }
   /// For fields that only some kinds of a block have: `if (table.when(type == "vllm"))`.
   bool when(bool condition) const { return condition || !reader_; }
@@ -96,7 +98,7 @@ bool read_block(const Node& node, T& out, Reader& reader, const Rules& rules) {
   return true;
 }
 
-/// False if `node` has the wrong shape as a whole.
+/// Returns false if `node` as a whole has the wrong shape.
 template <class T>
 bool read_value(const Node& node, T& out, Reader& reader, const Rules& rules) {
   if constexpr (detail::kIsInstance<T, std::optional>) {
@@ -150,7 +152,7 @@ Json schema_of(const Rules& rules) {
   }
 }
 
-/// Reads a whole document; `reader` has the findings.
+/// Reads a whole document. Findings go to `reader`.
 template <class T>
 T read(const Node& root, Reader& reader) {
   T out;

@@ -90,7 +90,7 @@ Node make_map(std::initializer_list<std::pair<std::string_view, Node>> members) 
 }
 
 bool same_value(const Node& a, const Node& b) {
-  // As text, since `.nan` is not equal to itself.
+  // Compare the values as text, because `.nan` is not equal to itself as a number.
   constexpr JsonStyle kCanonical{.sort_keys = true, .allow_nan = true};
   return dump_json(to_json(a), kCanonical) == dump_json(to_json(b), kCanonical);
 }

@@ -23,9 +23,9 @@ struct Node {
   Kind kind = Kind::null;
   bool plain = false;          // A scalar without quotes.
   Kind key_kind = Kind::text;  // The type of `key`.
-  std::string text;            // A scalar's text: `8_192` and `yes` stay so.
+  std::string text;            // A scalar's text as it was written, such as `8_192` or `yes`.
   Span span;                   // A collection's span reaches to the end of its last scalar.
-  std::string key;             // Of a member of a map.
+  std::string key;             // The key, if this node is a member of a map.
   Span key_span;
   std::vector<Node> children;
 
@@ -35,31 +35,32 @@ struct Node {
   bool is_map() const { return kind == Kind::map; }
   bool is_scalar() const { return !is_null() && !is_list() && !is_map(); }
 
-  // Nothing for a value of another type. An integer is a number too.
+  // These accessors return nothing for a value of another type. An integer also counts as a number.
   std::optional<bool> boolean() const;
   std::optional<std::int64_t> integer() const;
   std::optional<double> number() const;
 
-  /// Where to point for this value as a whole: its key, if it has one.
+  /// Where a finding about the whole member should point: at the key, if there is one.
   Span place() const { return key_span ? key_span : span; }
-  /// Where to point for the value itself: a scalar, else its key.
+  /// Where a finding about only the value should point: at the value if it is a scalar, and otherwise at the key.
   Span value_place() const { return is_scalar() && span ? span : place(); }
 
-  // A value that is no map has no members.
+  // Returns null if there is no such member, or if this node is not a map.
   const Node* find(std::string_view name) const;
   Node* find(std::string_view name) { return const_cast<Node*>(std::as_const(*this).find(name)); }
-  /// A null where there is no such member.
+  /// Returns a null node if there is no such member.
   const Node& operator[](std::string_view name) const;
-  /// The value at a path such as `roles.decode.gpus` or `services.0.name`, else the deepest one on the way to it.
+  /// Returns the value at a path such as `roles.decode.gpus` or `services.0.name`. If there is none, returns the
+  /// deepest value that exists on the way to it.
   const Node& nearest(std::string_view dotted_path) const;
 
   /// Replaces a member in its place, or appends it. A null becomes a map first.
   Node& set(std::string_view name, Node value);
-  /// The member, made an empty map if it is absent or null.
+  /// Returns the member `name`. If that member is absent or null, it is first made an empty map.
   Node& ensure_map(std::string_view name);
-  /// Removes a member and gives it.
+  /// Removes a member and returns it.
   std::optional<Node> take(std::string_view name);
-  /// Takes the value of `other`, and keeps its own key.
+  /// Replaces this node's value by that of `other`. The node keeps its key.
   void assign(Node other);
 };
 
@@ -72,7 +73,7 @@ Node make_map(std::initializer_list<std::pair<std::string_view, Node>> members =
 /// Whether two values mean the same, wherever and however they were written.
 bool same_value(const Node& a, const Node& b);
 
-/// "a list", "the number 4", "the text `x`": for messages.
+/// Describes a value for a message: "a list", "the number 4", "the text `x`".
 std::string describe(const Node& node);
 
 Json to_json(const Node& node);

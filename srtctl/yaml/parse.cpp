@@ -33,7 +33,8 @@ std::optional<Document> parse(Source source, Diagnostics& diagnostics) {
         owned->name;
     return std::nullopt;
   }
-  // Between brackets yaml-cpp reads ahead without bound, and keeps 250 bytes for each of these.
+  // Between brackets, yaml-cpp reads ahead without bound and keeps 250 bytes for each comma or bracket. So their number
+  // is limited before parsing.
   const auto is_flow_mark = [](char c) { return c == ',' || c == '[' || c == '{' || c == ']' || c == '}'; };
   if (owned->text.size() > kMaxValues &&
       std::ranges::count_if(owned->text, is_flow_mark) > std::ptrdiff_t{kMaxValues}) {

@@ -10,16 +10,17 @@
 
 namespace srtctl::yaml {
 
-/// A tree and the text that its spans point into. Keep it for as long as any node that was copied from it.
+/// A tree, and the text that its spans point into. The Document must outlive every node that was copied from it.
 struct Document {
   std::shared_ptr<const Source> source;
   Node root;
 };
 
-/// The one document in `source`, or nothing and an error. Of a repeated key the last value counts, with a warning.
+/// Parses the one document in `source`. On failure, reports an error and returns nothing. If a key is repeated, its
+/// last value counts and a warning is reported.
 std::optional<Document> parse(Source source, Diagnostics& diagnostics);
 
-/// Nothing, and an error, for a file that cannot be read or is too long.
+/// Reports an error and returns nothing if the file cannot be read or is too long.
 std::optional<Source> read_source(const Path& file, Diagnostics& diagnostics);
 std::optional<Document> parse_file(const Path& file, Diagnostics& diagnostics);
 

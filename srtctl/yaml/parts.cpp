@@ -11,7 +11,8 @@ namespace {
 
 constexpr std::size_t kPartBytes = std::size_t{24} * 1024;
 
-/// Where the parts start, and the end. Each is an unindented line that looks like a key or an item.
+/// Returns the offset of each part, and then the end of the text. A part starts at an unindented line that looks like a
+/// key or a list item.
 std::vector<std::size_t> part_bounds(std::string_view text) {
   std::vector<std::size_t> bounds{0};
   for (std::size_t end = line_end(text, kPartBytes); end + 1 < text.size();) {
@@ -24,7 +25,7 @@ std::vector<std::size_t> part_bounds(std::string_view text) {
   return bounds;
 }
 
-/// Points the spans into the whole text. Gives the number of values.
+/// Makes the spans of a part point into the whole text. Returns the number of values.
 std::size_t move_spans(Node& node, const Source& whole, std::uint32_t start) {
   for (Span* span : {&node.span, &node.key_span}) {
     if (*span) *span = {&whole, span->offset + start, span->length};
@@ -35,7 +36,8 @@ std::size_t move_spans(Node& node, const Source& whole, std::uint32_t start) {
   return values;
 }
 
-/// Gives the number of its values. A part with any finding, or that is no unindented block, counts as too many.
+/// Returns the number of values in the part. If the part has a finding, or is not an unindented block, the number is
+/// above the limit. The caller then parses the file whole.
 std::size_t parse_part(const Source& whole, std::size_t start, std::size_t end, Node& part) {
   Diagnostics findings;
   auto document = parse({"", whole.text.substr(start, end - start)}, findings);
@@ -46,7 +48,7 @@ std::size_t parse_part(const Source& whole, std::size_t start, std::size_t end, 
   return move_spans(part, whole, static_cast<std::uint32_t>(start));
 }
 
-/// Nothing unless they are one collection.
+/// Returns nothing unless the parts form one collection.
 std::optional<Node> joined_parts(std::vector<Node> parts) {
   Node root{.kind = parts.front().kind, .span = parts.front().span};
   if (!root.is_map() && !root.is_list()) return std::nullopt;
@@ -74,12 +76,13 @@ std::optional<Document> parse_in_parts(Source source, Diagnostics& diagnostics) 
   std::vector<Node> parts(bounds.size() - 1);
   std::atomic<std::size_t> values = 0;
   parallel_for(parts.size(), [&](std::size_t i) {
-    // With aliases, each part could grow to the size limit of a whole file.
+    // Stop once the limit is reached. With aliases, each part could grow to the size limit of a whole file.
     if (values <= kMaxValues) values += parse_part(*whole, bounds[i], bounds[i + 1], parts[i]);
   });
   if (auto root = values <= kMaxValues ? joined_parts(std::move(parts)) : std::nullopt)
     return Document{whole, *std::move(root)};
-  // Also after a cut through a quotation, or between an anchor and its alias: each is an error in its part.
+  // Parse the file whole. This also covers a cut inside quotes, or between an anchor and its alias, because such a cut
+  // is an error in its part.
   return parse(*whole, diagnostics);
 }
 

@@ -4,7 +4,7 @@
 
 namespace srtctl::yaml {
 
-/// Gives what `parse` gives, but spreads a long top-level mapping or list over the cores.
+/// Returns the same as parse(), but splits a long top-level mapping or list over several threads.
 std::optional<Document> parse_in_parts(Source source, Diagnostics& diagnostics);
 
 }  // namespace srtctl::yaml

@@ -5,16 +5,16 @@
 
 namespace srtctl::yaml {
 
-/// What a field allows. Limits and choices reach through lists to their items.
+/// What a field allows. For a list, the limits and choices apply to each item.
 struct Rules {
   bool required = false;
   std::optional<double> min;
   std::optional<double> max;
   bool positive = false;       // Above 0.
   std::string_view choices;    // Separated by spaces.
-  std::string_view shorthand;  // For a block: a scalar in its place is the value of this key.
-  bool null_is_empty = false;  // For a text with a default, which a null otherwise leaves as it is.
-  bool or_boolean = false;     // For a free mapping.
+  std::string_view shorthand;  // If a scalar stands in place of this block, it is the value of this key.
+  bool null_is_empty = false;  // A null clears the text, and does not leave its default.
+  bool or_boolean = false;     // A mapping with free keys may also be a boolean.
   bool unused = false;         // Accepted, with a warning that nothing acts on it.
 };
 
@@ -23,7 +23,7 @@ class Reader {
  public:
   Reader(Diagnostics& diagnostics, std::string_view document) : diagnostics_(diagnostics), document_(document) {}
 
-  /// While it lives, messages are about `node`.
+  /// While a Scope lives, the reader's messages are about `node`.
   class Scope {
    public:
     Scope(Reader& reader, const Node& node) : reader_(reader) { reader.path_.push_back(&node); }
@@ -34,12 +34,13 @@ class Reader {
     Reader& reader_;
   };
 
-  /// The value being read, by the key that the user wrote.
+  /// Names the value that is being read, by the key that the user wrote.
   std::string subject() const;
-  /// Where that value is, or the nearest one around it that was written.
+  /// The position of the value that is being read. If the user did not write that value, the position of the nearest
+  /// value around it.
   Span place() const;
 
-  /// Reports "SUBJECT must be WANTED, not WHAT IT IS". Always false.
+  /// Reports "SUBJECT must be WANTED, not WHAT IT IS", and returns false.
   bool refuse(const Node& node, std::string_view wanted);
   /// `key`: the member of the current value that the error is about, if any.
   Diagnostic& error(Span span, std::string_view name, std::string message, std::string_view key = "");
@@ -51,12 +52,13 @@ class Reader {
   /// The top-level keys below which something could not be read.
   const Words& damaged() const { return damaged_; }
 
-  // Each leaves `out` as it was and reports, if `node` does not suit. Numbers and booleans may be given as text.
+  // If `node` is not suitable, each overload reports an error and leaves `out` unchanged. Numbers and booleans may be
+  // given as text.
   bool read(const Node& node, std::string& out, const Rules& rules);
   bool read(const Node& node, bool& out, const Rules& rules);
   bool read(const Node& node, int& out, const Rules& rules);
   bool read(const Node& node, double& out, const Rules& rules);
-  /// A mapping of anything.
+  /// Reads a mapping with any keys and values.
   bool read(const Node& node, Node& out, const Rules& rules);
 
  private:
@@ -68,7 +70,7 @@ class Reader {
   Words damaged_;
 };
 
-/// The key of `member` as it stands in its file, which a rewrite of the tree may since have changed.
+/// The key of `member` as it stands in the file. A rewrite of the tree may have changed the node's own key.
 std::string written_key(const Node& member);
 
 /// Warns that nothing acts on `member`.

@@ -30,7 +30,7 @@ std::string type_in_words(const Json& schema) {
   return schema.contains("additionalProperties") ? "map to " + type_in_words(schema["additionalProperties"]) : "map";
 }
 
-/// The block that a value is or holds, and how a path goes on into it.
+/// Returns the block that a value is or contains, and the text that joins the block's keys to the value's path.
 std::pair<const Json*, std::string> block_within(const Json& schema) {
   if (schema.contains("properties")) return {&schema, "."};
   for (const Json& form : schema["anyOf"].items()) {

@@ -32,7 +32,7 @@ std::optional<std::int64_t> digits_value(std::string_view text, int base) {
   return value;
 }
 
-/// `190:20:30`, or a plain decimal.
+/// Reads a base-60 number such as `190:20:30`, or a plain decimal.
 std::optional<std::int64_t> sexagesimal_value(std::string_view text) {
   const std::size_t colon = text.rfind(':');
   if (colon == std::string_view::npos) return digits_value(text, 10);

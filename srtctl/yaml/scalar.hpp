@@ -1,6 +1,7 @@
 #pragma once
 
-// What a scalar without quotes means to PyYAML, which follows YAML 1.1. Dates stay text, as do integers past 64 bits.
+// Types unquoted scalars as PyYAML does, which follows YAML 1.1. As exceptions, dates and integers beyond 64 bits stay
+// text.
 
 #include "srtctl/yaml/node.hpp"
 
@@ -12,10 +13,11 @@ std::optional<bool> plain_boolean(std::string_view text);
 std::optional<std::int64_t> plain_integer(std::string_view text);
 std::optional<double> plain_float(std::string_view text);
 
-/// A spelling that reads back as this float: `1.0e-05`, since `1e-05` is text.
+/// Spells `value` so that it reads back as a float. For example it writes `1.0e-05`, because YAML 1.1 reads `1e-05` as
+/// text.
 std::string float_spelling(double value);
 
-/// Whether a scalar is a boolean or a number only by the old rules: `yes`, `off`, `010`, `1_000`, `4:00:00`.
+/// Whether a scalar is a boolean or a number only by the rules of YAML 1.1: `yes`, `off`, `010`, `1_000`, `4:00:00`.
 bool has_old_spelling(const Node& node);
 
 }  // namespace srtctl::yaml

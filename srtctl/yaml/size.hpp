@@ -12,7 +12,7 @@ constexpr std::size_t kMaxDepth = 100;
 constexpr std::size_t kMaxKeys = 10'000;     // In one mapping.
 constexpr std::size_t kMaxValues = 500'000;  // With aliases expanded; a long text counts as several.
 
-/// A text counts as one more value for each so many bytes.
+/// A text counts as one more value for every this many bytes.
 constexpr std::size_t kBytesPerValue = 128;
 
 /// A scalar has one level.

@@ -49,7 +49,7 @@ class TreeBuilder : public YAML::EventHandler {
     at.length = rest.starts_with('~') ? 1 : to_lower(rest.substr(0, 4)) == "null" ? 4 : 0;
     if (open_.empty() || !open_.back().key)
       return finish({.plain = true, .text = at.length > 1 ? std::string(at.text()) : "null", .span = at}, anchor, 1);
-    // An empty value is marked at whatever follows it.
+    // yaml-cpp gives an empty value the position of whatever follows it, so the position is worked out from the key.
     const Open& parent = open_.back();
     const Span key = parent.key->span;
     const std::size_t next = source_.text.find_first_not_of(" \t", key.end());
@@ -99,7 +99,7 @@ class TreeBuilder : public YAML::EventHandler {
     YAML::anchor_t anchor = 0;
     bool flow = false;
     std::size_t values_before = 0;
-    std::optional<Node> key;  // Awaiting its value.
+    std::optional<Node> key;  // A key whose value has not come yet.
   };
   struct Anchored {
     Node node;
@@ -245,7 +245,8 @@ class TreeBuilder : public YAML::EventHandler {
     refuse(map.span, "input-too-large", fmt::format("this mapping has more than {} keys", kMaxKeys));
   }
 
-  /// Merged keys come first. The map's own values win, and of a list of maps the earlier one does.
+  /// Applies `<<` merges. Merged keys come first in the result. The map's own values win over merged values, and in a
+  /// list of merged maps the earlier map wins.
   void apply_merges(Node& map) {
     std::vector<Node> members = std::exchange(map.children, {});
     const auto lay_over = [&](Node& member) {
@@ -274,7 +275,7 @@ class TreeBuilder : public YAML::EventHandler {
   std::vector<Anchored> anchors_;
   Span last_scalar_;
   std::size_t values_ = 0;
-  std::size_t remembered_ = 0;  // Nested anchors each hold a copy.
+  std::size_t remembered_ = 0;  // The size of all anchored values. Nested anchors each hold a copy.
   bool started_ = false;
   bool refused_ = false;
 };

@@ -5,7 +5,8 @@
 
 namespace srtctl::yaml {
 
-/// The tree of the one document in `source`, which is printable UTF-8; or nothing, and an error.
+/// Builds the tree of the one document in `source`, which must be printable UTF-8. On failure, reports an error and
+/// returns nothing.
 std::optional<Node> build_tree(const Source& source, Diagnostics& diagnostics);
 
 }  // namespace srtctl::yaml

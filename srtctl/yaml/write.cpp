@@ -17,14 +17,14 @@ bool needs_no_quotes(std::string_view text) {
 std::string quoted_if_needed(const std::string& text) {
   if (needs_no_quotes(text)) return text;
   if (contains(text, "\"") && printable(text) == text) return "'" + replace_all(text, "'", "''") + "'";
-  return replace_all(dump_json(text), "\x7f", "\\x7f");  // JSON takes this control character raw; YAML does not.
+  return replace_all(dump_json(text), "\x7f", "\\x7f");  // JSON allows DEL unescaped, and YAML does not.
 }
 
 std::string scalar_text(const Node& node, bool in_brackets) {
   if (node.is_null()) return "null";
   if (!node.is_text()) return node.text;
   const std::string_view written = node.span.text();
-  // Before a closing bracket these were text, which they are not at the end of a line.
+  // Such a scalar is plain text before a closing bracket. At the end of a line, YAML would read it as syntax.
   const bool ends_in_an_indicator = is_one_of(written, {"-", "?"}) || written.ends_with(':');
   const bool is_as_written = node.plain
                                  ? written == node.text && !in_brackets && !ends_in_an_indicator
@@ -59,7 +59,7 @@ class BlockWriter {
     if (is_block(root)) {
       children(root, 0, false);
     } else {
-      out_ += inline_text(root, true) + "\n";  // Quoted, or a text could read as `---`.
+      out_ += inline_text(root, true) + "\n";  // Quoted, so that a text cannot be read as `---`.
     }
     lines(comments_.ending(), 0);
     return std::move(out_);

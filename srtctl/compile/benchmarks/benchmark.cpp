@@ -27,7 +27,7 @@ void set_commands(plan::Step& step, std::vector<Words> commands) {
   step.before = std::move(commands);
 }
 
-/// Beside the workers' start, so that no GPU waits for it and a mistake shows before the weights have loaded.
+/// The set-up runs while the workers start. So no GPU waits for it, and a mistake shows before the weights have loaded.
 std::string add_benchmark_setup(Job& job, int node, std::vector<Words> commands) {
   if (commands.empty()) return "";
   plan::Step step = job.container_step("benchmark-setup", plan::StepKind::hook, "benchmark-setup", node);
@@ -82,7 +82,7 @@ plan::Step client_step(Job& job, const recipe::Benchmark& given, plan::Benchmark
   }
   step.env.update(given.env);
   if (given.type == "custom") recognise_client(job, given, benchmark, step);
-  // It replays a trace on the trace's own schedule.
+  // This type has no concurrency, because it replays a trace on the trace's own schedule.
   if (given.type == "mooncake-router") benchmark.concurrencies.clear();
   return step;
 }
@@ -157,7 +157,8 @@ void require_benchmark_key(Job& job, const recipe::Benchmark& given, bool is_the
 }
 
 std::optional<int> added_grace_period(Job& job, const recipe::Benchmark& given, const yaml::Node& own) {
-  // The longest request is not known, and one that is cut off has used energy but counts no tokens.
+  // The grace period is generous because the longest request is unknown. A request that is cut off has used energy, but
+  // adds no tokens.
   constexpr int kGraceUnderTelemetry = 1800;
   const auto asked = given.grace_period_seconds;
   if (own.is_null()) return asked || !job.plan.telemetry ? asked : kGraceUnderTelemetry;

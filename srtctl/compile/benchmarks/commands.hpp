@@ -13,14 +13,15 @@ struct BenchmarkCommands {
   std::vector<Words> measure;
 };
 
-/// Also completes the load of `benchmark`, which is all that the client reads.
+/// Also completes `benchmark.load`, which is all that the native client reads.
 BenchmarkCommands native_commands(Job& job, const recipe::Benchmark& given, plan::Benchmark& benchmark);
 
-/// The settings of a type that launches a third-party tool, with its defaults. Reports those that it needs and lacks.
+/// Returns the settings of a type that launches a third-party tool, with their defaults. Reports required settings that
+/// are missing.
 Json tool_params(Job& job, const recipe::Benchmark& given);
 BenchmarkCommands tool_commands(const Job& job, const recipe::Benchmark& given, const Json& params);
 
-/// The accuracy run, without its name and its place in the order.
+/// Builds the step of the eval. The caller gives it its name and its place in the order.
 plan::Step eval_step(const Job& job, const recipe::Benchmark& given);
 
 /// Finds out which client a custom command starts, what it will measure, and where its results will be.
@@ -32,10 +33,10 @@ void add_scoring(Job& job, plan::Benchmark& benchmark, const plan::Step& step);
 /// Reports `key` as missing unless it `is_there`.
 void require_benchmark_key(Job& job, const recipe::Benchmark& given, bool is_there, std::string_view key);
 
-/// The grace period to hand to AIPerf, unless the recipe already does. `own` is the client's own setting.
+/// The grace period to pass to AIPerf, or nothing if the recipe passes one already. `own` is the client's own setting.
 std::optional<int> added_grace_period(Job& job, const recipe::Benchmark& given, const yaml::Node& own);
 
-/// What tells a client where the workers are, and how they are profiled.
+/// The variables that tell a client where the workers are, and how they are profiled.
 TextMap client_environment(const Job& job, const recipe::Benchmark& given);
 /// The pages of engine metrics that a custom client should read.
 Words worker_metrics_urls(const Job& job);

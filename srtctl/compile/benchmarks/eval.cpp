@@ -6,7 +6,7 @@ namespace srtctl::compile {
 
 plan::Step eval_step(const Job& job, const recipe::Benchmark& given) {
   const recipe::Recipe& recipe = job.recipe;
-  // On the API's own node, since InferenceX's eval calls localhost.
+  // The eval runs on the API's node, because InferenceX's eval calls localhost.
   plan::Step step = job.container_step("eval", plan::StepKind::benchmark, "eval", job.api_node);
   step.srun_options = recipe.srun_options;
   step.echo_log = given.stream_output;

@@ -5,12 +5,12 @@
 namespace srtctl::compile {
 namespace {
 
-/// What the step's program will find in a variable.
+/// The value that the step's program will find in the variable `name`.
 std::string seen_by(const Job& job, const plan::Step& step, std::string_view name) {
   return step.env.get(name, job.variables.get(name));
 }
 
-/// Empty unless all are whole numbers above 0.
+/// Returns an empty list unless all elements are whole numbers above 0.
 std::vector<int> concurrencies_in(std::string_view list) {
   std::vector<int> values;
   for (const std::string_view word : split_blanks(list)) {
@@ -21,15 +21,15 @@ std::vector<int> concurrencies_in(std::string_view list) {
   return values;
 }
 
-/// Nothing for a folder outside the job's logs.
+/// Returns `folder` relative to the job's logs, or nothing if it lies outside them.
 std::optional<Path> below_logs(const Job& job, const std::string& folder) {
   const std::string path = path_from("/", folder == job.path("/logs") ? "/logs" : folder);
   return is_within(path, "/logs") ? std::optional(Path(path).lexically_relative("/logs")) : std::nullopt;
 }
 
 void describe_agentx(const Job& job, plan::Benchmark& benchmark, plan::Step& step) {
-  // By default the aggregate goes into the project's root, where jobs would overwrite each other's. Without a name for
-  // it, the script does not start.
+  // By default, the script writes its aggregate to the project's top folder, where jobs would overwrite each other's.
+  // The script does not start without a name for the aggregate.
   const std::string folder = seen_by(job, step, "AGENTIC_OUTPUT_DIR");
   if (folder.empty() && !seen_by(job, step, "RESULT_FILENAME").empty())
     step.env["AGENTIC_OUTPUT_DIR"] = job.path("/logs");
@@ -59,7 +59,7 @@ void recognise_client(const Job& job, const recipe::Benchmark& given, plan::Benc
     benchmark.owes_results = !benchmark.concurrencies.empty() && runs_load_generator(given.command);
     return;
   }
-  // These scripts run what their variables say, whatever the recipe lists.
+  // These scripts take their concurrencies from variables, whatever the recipe lists.
   const bool is_for_one_node = contains(given.command, "single_node/");
   const std::string list = is_for_one_node ? "" : seen_by(job, step, inferencex::kConcurrencyList);
   if (auto run = concurrencies_in(list.empty() ? seen_by(job, step, "CONC") : list); !run.empty())

@@ -89,7 +89,8 @@ BenchmarkCommands native_commands(Job& job, const recipe::Benchmark& given, plan
   const Path scratch = record::JobDirectory{job.plan.job_directory}.scratch();
   BenchmarkCommands commands{.measure = {{job.path(std::string(plan::kProgramInContainer)), "bench"}}};
   if (given.dataset_name == "custom") {
-    // The client runs on the bare host, and the file may lie in the image.
+    // Copy the data set out of the container, because the client runs on the bare host and the file may be inside the
+    // image.
     commands.setup = {{"install", "-D", "--mode=644", "--", given.dataset_path, scratch_file(job, "dataset.jsonl")}};
     load.dataset_path = given.dataset_path;
     load.dataset_file = scratch / "dataset.jsonl";

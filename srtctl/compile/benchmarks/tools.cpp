@@ -116,7 +116,8 @@ class Tools {
         {{"python3", job_.script("http_call.py"), "post", std::move(path), std::move(body)}, profiler.base_urls});
   }
 
-  /// An environment over the image's packages. Many images have pip but lack `ensurepip`.
+  /// Makes a Python environment on top of the image's packages. It uses the image's pip, because many images lack
+  /// `ensurepip`.
   std::vector<Words> install_commands(const Words& packages) const {
     return {{"python3", "-m", "venv", "--without-pip", "--system-site-packages", scratch_file(job_, "venv")},
             joined({{scratch_file(job_, "venv/bin/python"), "-m", "pip", "install", "--quiet"}, packages})};
@@ -129,7 +130,7 @@ class Tools {
   std::string param(std::string_view name) const { return text_or_json(params_[name]); }
   Words model_flags() const { return {"--model", job_.served_model, "--tokenizer", job_.model.path}; }
 
-  /// Those of the parameters that have a value, as flags of the same names.
+  /// Turns each named parameter that has a value into a flag of the same name.
   Words flags_for(std::initializer_list<std::string_view> names) const {
     Words flags;
     for (const std::string_view name : names) {

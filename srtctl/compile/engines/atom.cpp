@@ -37,7 +37,8 @@ void launch_atom(const Launch& launch) {
 }
 
 void atom_fields(recipe::Engine& knobs, yaml::Fields& table) {
-  table.add("connector", knobs.connector, "", {.choices = "mooncake"});  // vLLM's line describes the key.
+  // vLLM's entry for this key has the description.
+  table.add("connector", knobs.connector, "", {.choices = "mooncake"});
   table.add("mooncake_protocol", knobs.mooncake_protocol, "atom: Mooncake's transport.", {.choices = "rdma tcp"});
 }
 

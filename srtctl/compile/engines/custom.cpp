@@ -20,7 +20,7 @@ TextMap custom_placeholders(const Launch& launch) {
           {"leader_host", launch.leader_address()}};
 }
 
-/// A misspelt placeholder would reach the server as it is. Other braces, as in JSON or `${NAME}`, are the user's.
+/// A misspelt placeholder would reach the server unchanged. Other braces, as in JSON or `${NAME}`, are left alone.
 void lint_misspelt_placeholders(const Launch& launch, std::string_view word, const TextMap& values) {
   std::vector<std::string_view> names;
   for (const auto& [name, value] : values) names.push_back(name);

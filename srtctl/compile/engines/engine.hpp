@@ -1,7 +1,7 @@
 #pragma once
 
-// What srtctl knows of an inference engine. Each has a file of its own here, which defines one Engine, and a line in
-// list.cpp. Whatever else depends on the engine asks a member of Engine, and never compares names.
+// What srtctl knows about an inference engine. Each engine has one file in this folder that defines its Engine, and one
+// line in list.cpp. Code that depends on the engine asks a member of Engine, and never compares names.
 
 #include "srtctl/compile/flags.hpp"
 #include "srtctl/compile/job.hpp"
@@ -24,14 +24,15 @@ struct Launch {
   void flag(std::string_view name, Value value) const {
     append_flag(step.argv, name, std::move(value));
   }
-  /// `--disaggregation-mode`, unless the worker is aggregated.
+  /// Adds `--disaggregation-mode`, unless the worker is aggregated.
   void flag_mode() const;
   Words mode_flag() const;
-  /// `--kv-events-config`, if the role publishes events. `settings` lie under the role's own.
+  /// Adds `--kv-events-config` if the role publishes events. The role's own settings override `settings`.
   void flag_kv_events(const Json::Object& settings = {}) const;
-  /// The role's `args`, last so that they win. Those in `managed` are srtctl's to set; giving one is warned of.
+  /// Adds the role's `args`. They come last, so that they override srtctl's flags. Only srtctl may set the flags in
+  /// `managed`, so a role that gives one gets a warning.
   void add_args(const std::vector<std::string_view>& managed, FlagStyle style = kEngineFlags) const;
-  /// An error for each of these that the role gives.
+  /// Reports an error for each of `flags` that the role gives.
   void refuse_args(std::initializer_list<std::string_view> flags) const;
 };
 
@@ -45,53 +46,53 @@ struct ParallelSize {
 constexpr std::string_view kUsualMetricsPath = "/metrics";
 
 struct Engine {
-  /// Its name, its keys, and the rules that a recipe must keep for it.
+  /// The engine's name, its keys, and the rules that a recipe must follow for it.
   recipe::EngineKind kind;
 
-  /// Fills `worker.processes`. Null: one for each node.
+  /// Fills `worker.processes`. If null, the worker has one process on each node.
   void (*lay_out)(Job& job, Worker& worker, Ports& ports) = nullptr;
   /// Gives the step its command, and whatever else differs from other engines.
   void (*launch)(const Launch& launch) = nullptr;
   /// One MPI step covers all of a worker's nodes, with a task for each GPU. All tasks get the same variables.
   bool one_mpi_step = false;
   bool one_node = false;
-  /// Whether the worker's last node may hold a part of the next worker too. Null: never.
+  /// Whether the worker's last node may also hold a part of the next worker. If null, it never may.
   bool (*shares_last_node)(const recipe::Recipe& recipe) = nullptr;
-  /// Whether a flag gives the worker its GPUs, so that it needs no mask. Null: never.
+  /// Whether a flag gives the worker its GPUs, so that the worker needs no GPU mask. If null, no flag does.
   bool (*chooses_gpus_by_flag)(const recipe::Engine& knobs) = nullptr;
 
-  /// The member of `args` that names the served model. Null: `served-model-name`.
+  /// The member of `args` that names the served model. If null, that is `served-model-name`.
   std::string_view (*served_name_arg)(const recipe::Recipe& recipe) = nullptr;
-  bool serves_model_under_its_path = false;  // Unless the recipe gives it a name.
-  bool lists_models = true;                  // Its own server is ready only once `/v1/models` has an entry.
-  /// The path at which its own server says that it is up. Null: `/health`.
+  bool serves_model_under_its_path = false;  // Applies unless the recipe names the served model.
+  bool lists_models = true;                  // The engine's own server is ready only once `/v1/models` has an entry.
+  /// The path of the health check of the engine's own server. If null, that is `/health`.
   std::string (*health_path)(const recipe::Engine& knobs) = nullptr;
-  /// How many instances a worker registers with Dynamo. Null: one.
+  /// How many instances a worker registers with Dynamo. If null, one.
   int (*dynamo_instances)(const recipe::Recipe& recipe, const Worker& worker) = nullptr;
-  /// How many entries a worker has in the list of a `dp-aware` router. Null: one.
+  /// How many entries a worker has in the list of a `dp-aware` router. If null, one.
   int (*ranks_listed_by_router)(const recipe::Role& role) = nullptr;
   bool router_needs_bootstrap_port = false;
   bool reads_mooncake_store_file = false;
 
   std::string_view server_metrics_path = kUsualMetricsPath;
-  /// Whether a worker of this role has metrics for a benchmark to read. Null: always.
+  /// Whether a worker of this role has metrics for a benchmark to read. If null, it always has.
   bool (*publishes_metrics)(const recipe::Recipe& recipe, const recipe::Role& role) = nullptr;
-  /// Whether a worker's other nodes have metrics of their own. Null: never.
+  /// Whether a worker's other nodes have their own metrics. If null, they never have.
   bool (*followers_publish_metrics)(const recipe::Recipe& recipe, const recipe::Role& role) = nullptr;
-  /// Its gauges of requests that run and that wait, separated by blanks. Empty if none is known.
+  /// The engine's gauges of running and waiting requests, separated by blanks. Empty if none is known.
   std::string_view request_gauges;
-  std::string_view waiting_gauges;  // Those that count requests which wait for a place in its batch or its KV cache.
-  std::string_view kv_gauges;       // The share of its KV cache that is in use.
-  /// How many requests one worker runs at a time, where the role says so. Null: not known.
+  std::string_view waiting_gauges;  // The gauges of requests that wait for room in the batch or the KV cache.
+  std::string_view kv_gauges;       // The gauges of the share of the KV cache that is in use.
+  /// How many requests one worker runs at a time, if the role says so. If null, that is unknown.
   std::optional<std::int64_t> (*batch_limit)(const recipe::Role& role) = nullptr;
-  bool profiles_itself = false;  // It counts its own steps, and takes no request to start a profile.
-  bool uses_own_gsm8k = false;   // Its images lack SGLang's script, so srtctl brings one.
+  bool profiles_itself = false;  // The engine counts its own steps, and needs no request to start a profile.
+  bool uses_own_gsm8k = false;   // The engine's images lack SGLang's gsm8k script, so srtctl supplies its own.
 
-  // For lints.
+  // The members from here on are for the lints.
   std::vector<ParallelSize> (*parallel_sizes)(const recipe::Role& role) = nullptr;
   std::string_view context_length_arg;
   int spare_context_tokens = 0;  // A request may use the context length less this many tokens.
-  std::string_view shared_args;  // Prefill and decode must agree on these.
+  std::string_view shared_args;  // The flags on which prefill and decode must agree.
 };
 
 const Engine& engine_of(const recipe::Engine& knobs);
@@ -102,15 +103,17 @@ inline const Engine& engine_of(const recipe::Recipe& recipe, const recipe::Role&
 /// The path that answers once a worker's own server is up.
 std::string health_path_of(const recipe::Engine& knobs);
 
-/// The next process of `worker`, with its rank, number and system port.
+/// Adds the next process to `worker`, and gives the process its rank, number and system port.
 Process& add_process(Worker& worker, Slot slot, Ports& ports);
-/// A process for each node. The leader has the HTTP port, and all share a prefill worker's bootstrap port.
+/// Gives the worker one process on each node. The leader has the HTTP port. All processes of a prefill worker share one
+/// bootstrap port.
 void lay_out_by_node(Worker& worker, Ports& ports);
 
-/// An error if the worker spans nodes.
+/// Reports an error if the worker spans several nodes.
 void require_one_node(Job& job, const Worker& worker);
 
-/// The value of `flag`, which holds for each of so many `ranks`. Nothing unless it is above 0.
+/// For a `flag` that limits each of `ranks` ranks, returns the limit of all ranks together. Returns nothing unless the
+/// flag's value is above 0.
 inline std::optional<std::int64_t> limit_over_ranks(const recipe::Role& role, std::string_view flag,
                                                     std::optional<int> ranks) {
   const std::int64_t limit = role.integer_arg({flag}).value_or(0);

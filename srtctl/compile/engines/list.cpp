@@ -21,7 +21,7 @@ namespace {
 #define SRTCTL_LIST_ENGINE(name) &(name),
 constexpr std::array kEngines{SRTCTL_FOR_EACH_ENGINE(SRTCTL_LIST_ENGINE)};
 
-// The folder that reads recipes lies below this one, and cannot include it.
+// Registers the engines with recipe/, which is a lower layer and cannot include this folder.
 [[maybe_unused]] const bool kEnginesAreKnownToRecipes = [] {
   for (const Engine* engine : kEngines) recipe::add_engine_kind(engine->kind);
   return true;

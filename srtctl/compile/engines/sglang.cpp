@@ -5,7 +5,7 @@ namespace {
 
 constexpr int kFirstNcclPort = 17500;
 
-/// A port that the role sets wins on the command line, so routers must be told that one.
+/// If the role sets a port, that port wins on the command line. So routers must be told the role's port.
 void lay_out_sglang(Job& job, Worker& worker, Ports& ports) {
   lay_out_by_node(worker, ports);
   const recipe::Role& role = *worker.role;

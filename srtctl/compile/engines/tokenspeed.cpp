@@ -3,7 +3,8 @@
 namespace srtctl::compile {
 namespace {
 
-/// It opens a block of ports above each one that it is given, so the workers of a node are kept far apart.
+/// TokenSpeed opens a block of ports above each port that it is given. So the workers on one node get ports that are
+/// far apart.
 void launch_tokenspeed(const Launch& launch) {
   const auto& [job, worker, process, step, role, knobs] = launch;
   const int port = 10000 + 1024 * worker.leader().gpus.front();

@@ -53,7 +53,7 @@ void add_trtllm_sidecar(const Launch& launch) {
   add_sidecar(launch, flags);
 }
 
-/// A worker that has only a part of some node needs another GPU mask there.
+/// If a worker has only part of a node, it needs a different GPU mask on that node.
 void mask_each_node(const Launch& launch) {
   const auto& [job, worker, process, step, role, knobs] = launch;
   const std::size_t part = worker.slots.back().gpus.size();

@@ -8,7 +8,7 @@ namespace {
 using ManagedFlags = std::vector<std::string_view>;
 
 Json::Object moriio_config(const Launch& launch) {
-  // Each rank adds its own number to these two.
+  // Each rank adds its own number to these two ports.
   const int first = launch.process.gpus.front();
   const int handshake = launch.step.ports["moriio-handshake"] = 26000 + first;
   const int notify = launch.step.ports["moriio-notify"] = 27000 + first;
@@ -134,7 +134,7 @@ void set_vllm_variables(const Launch& launch) {
                    {"VLLM_PORT", std::to_string(20000 + 50 * process.number)}});
   if (!worker.is("agg") && launch.is_leader()) step.ports["nixl"] = process.nixl;
   if (!worker.spans_nodes()) return;
-  // Ranks on different nodes would all take it for their rendezvous.
+  // Unset the port, because ranks on different nodes would all use it for their rendezvous.
   step.env.erase("VLLM_PORT");
   step.env_unset.emplace_back("VLLM_PORT");
 }

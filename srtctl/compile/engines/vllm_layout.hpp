@@ -5,7 +5,7 @@
 namespace srtctl::compile {
 
 enum class DataParallel {
-  none,        // vLLM sees to it itself, or there is none.
+  none,        // vLLM handles data parallelism itself, or there is none.
   node_local,  // Each node runs whole replicas, in one process.
   spanning,    // A replica covers several nodes.
   per_gpu,
@@ -15,7 +15,7 @@ struct VllmShape {
   DataParallel layout = DataParallel::none;
   int replicas = 1;
   int replica_gpus = 1;
-  int local_replicas = 1;  // On each node.
+  int local_replicas = 1;  // The replicas on each node.
 };
 
 VllmShape vllm_shape(const recipe::Recipe& recipe, const Worker& worker);

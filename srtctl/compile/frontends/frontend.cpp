@@ -13,7 +13,7 @@ const Frontend& frontend_named(std::string_view type) {
   return **std::ranges::find(kFrontends, type, &Frontend::type);
 }
 
-/// Empty where there is one frontend and no nginx.
+/// The nodes of the frontends behind nginx. Empty if there is only one frontend and no nginx.
 std::vector<int> balanced_nodes(const Job& job) {
   const recipe::Frontend& given = job.recipe.frontend;
   std::vector<int> nodes = job.layout.worker_nodes;
@@ -70,7 +70,7 @@ void describe_health(Job& job) {
 
 plan::Probe generation_probe(const Job& job) {
   constexpr std::string_view kPrompt = "The capital of France is";
-  // In front of gRPC workers, some releases of SGLang's router and of smg serve chats alone.
+  // With gRPC workers, some releases of SGLang's router and of smg serve only chat requests.
   const bool as_chat =
       std::ranges::any_of(job.recipe.roles.active(), [](const recipe::Role* role) { return speaks_grpc(*role); });
   Json::Object request{{"model", job.served_model}};
@@ -82,7 +82,8 @@ plan::Probe generation_probe(const Job& job) {
   return probe;
 }
 
-/// Each frontend loads its tokenizer and finds its workers by itself, so an answer through nginx proves only one.
+/// Checks each frontend directly. Each frontend loads its tokenizer and finds its workers by itself, so an answer
+/// through nginx proves only one of them.
 void prove_each_frontend(Job& job) {
   const std::vector<int> nodes = balanced_nodes(job);
   if (nodes.empty()) return;

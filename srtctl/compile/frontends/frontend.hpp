@@ -1,6 +1,6 @@
 #pragma once
 
-// What stands between the client and the workers. Each kind has a file of its own here.
+// A frontend stands between the client and the workers. Each kind of frontend has one file in this folder.
 
 #include "srtctl/compile/flags.hpp"
 #include "srtctl/compile/job.hpp"
@@ -10,9 +10,9 @@ namespace srtctl::compile {
 struct Frontend {
   std::string_view type;
   std::string_view log_name = "router";
-  /// Completes a step that is to serve on `step.ports["http"]`. It may add others beside it.
+  /// Completes a step that must serve on `step.ports["http"]`. It may add further steps.
   void (*launch)(Job& job, plan::Step& step, int node) = nullptr;
-  /// Adds to `job.plan.health` what shows that the workers are up, and may correct the counts awaited.
+  /// Adds the checks that show that the workers are up to `job.plan.health`. It may also correct the awaited counts.
   void (*await)(Job& job) = nullptr;
 };
 

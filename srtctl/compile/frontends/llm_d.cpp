@@ -1,5 +1,5 @@
-// Envoy asks llm-d's endpoint picker where each request goes. With prefill workers it goes to a sidecar of a decode
-// one.
+// Envoy asks llm-d's endpoint picker where to send each request. If the job has prefill workers, the request goes to
+// the sidecar of a decode worker.
 
 #include "srtctl/base/embedded.hpp"
 #include "srtctl/base/expansion.hpp"

@@ -4,7 +4,7 @@
 namespace srtctl::compile {
 namespace {
 
-// Root in the container is the only user that it has. Everything written goes to /tmp, since the image may be
+// nginx runs as root, because that is the container's only user. It writes only to /tmp, because the image may be
 // read-only.
 constexpr std::string_view kNginxConfig = R"(user root;
 worker_processes auto;
@@ -44,7 +44,7 @@ http {
 
 constexpr int kRaisedOpenFiles = 1048576;
 
-/// What goes into the file must not be able to end a directive.
+/// Refuses a word that could end a directive of nginx's configuration.
 void check_nginx_word(Job& job, const std::string& word, std::string_view path) {
   if (!word.empty() &&
       std::ranges::all_of(word, [](unsigned char c) { return std::isalnum(c) != 0 || c == '-' || c == '_'; }))
@@ -71,7 +71,7 @@ void add_nginx_config(Job& job, const std::vector<int>& frontend_nodes) {
   }
   Words upstreams;
   for (const int node : frontend_nodes) {
-    // A frontend that was still starting must not be left out afterwards.
+    // Without max_fails=0, nginx would go on avoiding a frontend that failed while it was still starting.
     values["servers"] +=
         fmt::format("    server {} max_fails=0;\n", upstreams.emplace_back(job.endpoint(node, kBalancedFrontendPort)));
   }
@@ -91,7 +91,7 @@ plan::Step nginx_step(Job& job, const std::vector<int>& frontend_nodes) {
   plan::Step step = job.container_step("nginx", plan::StepKind::proxy, "nginx", job.layout.head);
   step.image = job.use_image(given.nginx_container, job.recipe.at("frontend.nginx_container"));
   step.ports["http"] = kPublicPort;
-  // Apptainer's user owns the image's files already.
+  // Only pyxis needs this. Under Apptainer, the user owns the image's files already.
   if (job.plan.site.container_runtime == plan::ContainerRuntime::pyxis) step.srun_options["container-remap-root"] = "";
   step.shell = given.nginx_raise_ulimit.value_or(false);
   step.preamble = step.shell ? fmt::format("ulimit -n {}", kRaisedOpenFiles) : "";

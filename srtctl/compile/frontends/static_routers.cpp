@@ -111,7 +111,7 @@ bool discovers_workers(const Job& job) {
   return connector_of(job.recipe, *job.layout.workers.front().role) == "moriio";
 }
 
-/// The data-parallel ranks behind each URL; nothing if the roles differ in it.
+/// The number of data-parallel ranks behind each URL. Returns nothing if that number differs between the roles.
 std::optional<int> ranks_per_url(const Job& job) {
   std::vector<int> ranks;
   for (const Worker& worker : job.layout.workers) {

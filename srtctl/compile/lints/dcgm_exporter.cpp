@@ -15,7 +15,7 @@ class ExporterSettings {
       const std::size_t equals = word.find('=');
       if (found_program_) {
         flags_.push_back(word);
-      } else if (equals != std::string::npos) {  // After `env`.
+      } else if (equals != std::string::npos) {  // A variable that `env` sets.
         variables_[word.substr(0, equals)] = word.substr(equals + 1);
       } else {
         found_program_ = Path(word).filename() == "dcgm-exporter";
@@ -25,7 +25,7 @@ class ExporterSettings {
 
   bool found_program() const { return found_program_; }
 
-  /// A switch gives what follows it.
+  /// For a flag without a value, this returns the word after the flag.
   std::optional<std::string> find(std::string_view letter, std::string_view name,
                                   std::string_view variable = "") const {
     std::optional<std::string> value;
@@ -108,7 +108,7 @@ void lint_dcgm_exporter(const Job& job, const plan::Step& step, Diagnostics& fin
   const std::string interval = settings.find("c", "collect-interval", "DCGM_EXPORTER_INTERVAL").value_or("30000");
   const int period = job.recipe.telemetry.collect_interval_ms;
   if (parse_integer(interval) > period) {
-    // Stale readings pass every audit, so a wrong number would be published.
+    // This is an error because stale readings pass every audit, so a wrong number would be published.
     const bool far_too_slow = parse_integer(interval) > 3000;
     findings
         .add(far_too_slow ? Severity::error : Severity::warning, place, "exporter-interval",

@@ -4,8 +4,8 @@
 
 namespace srtctl::compile {
 
-/// The command line and the counter file of the dcgm-exporter that measures power. A step that starts it through a
-/// script is not judged.
+/// Checks the command line and the counter file of the dcgm-exporter that measures power. A step that starts the
+/// exporter through a script is not checked.
 void lint_dcgm_exporter(const Job& job, const plan::Step& step, Diagnostics& findings);
 
 }  // namespace srtctl::compile

@@ -6,9 +6,9 @@ namespace {
 Seconds seconds_in(std::string_view text) { return Seconds(std::max(0.0, parse_number(text).value_or(0))); }
 
 struct StatedTime {
-  Seconds least{0};  // What the benchmark takes for certain.
+  Seconds least{0};  // The time that the benchmark takes for certain.
   Span place;
-  Seconds grace{0};  // What it may add.
+  Seconds grace{0};  // The further time that the benchmark may take.
 };
 
 StatedTime stated_time(const Job& job, const recipe::Benchmark& given, const plan::Step& client) {
@@ -25,7 +25,7 @@ StatedTime stated_time(const Job& job, const recipe::Benchmark& given, const pla
     return {seconds_in(duration.text) * points, duration.place(),
             args.end() - grace > 1 ? seconds_in(grace[1].text()) * points : Seconds(0)};
   }
-  // A custom command's caller may pick any of the points for this job, so only one is certain.
+  // The caller of a custom command may pick any of the points for this job, so only one point is certain to run.
   const yaml::Node& duration = recipe.node_of(given)["env"]["DURATION"];
   const bool is_agentx = inferencex::client_of_command(given.command) == plan::Client::agentx;
   const std::string stated = duration.is_null() && is_agentx ? job.variables.get("DURATION") : duration.text;
@@ -36,7 +36,7 @@ StatedTime stated_time(const Job& job, const recipe::Benchmark& given, const pla
 void lint_time_limit(const Job& job, const StatedTime& stated, Diagnostics& findings) {
   const Seconds limit = job.plan.time_limit_s;
   const Span place = job.recipe.at("slurm.time_limit");
-  // Without a limit in the recipe or a cluster file, the real one is not known yet.
+  // If the recipe states no time limit, the real limit is known only when the job is launched.
   const bool is_known = !job.recipe.slurm.time_limit.empty() || job.settings.purpose == Purpose::launch;
   if (limit == Seconds(0) || !is_known) return;
   if (stated.least > limit) {

@@ -7,7 +7,7 @@ namespace {
 void lint_parallel_sizes(const Job& job, const Worker& worker, Diagnostics& findings) {
   const recipe::Role& role = *worker.role;
   const Engine& engine = engine_of(job.recipe, role);
-  // An engine can also read its sizes from a file of the user's.
+  // With `config`, the engine may read its sizes from a file that srtctl cannot see.
   if (!engine.parallel_sizes || !job.recipe.uses_gpus() || role.find_arg({"config"})) return;
   double used = 1;
   Words factors;
@@ -52,7 +52,7 @@ void lint_idle_dedicated_nodes(const Job& job, Diagnostics& findings) {
     check(true, job.layout.client, given->path("placement.node"));
 }
 
-/// Where the recipe asks for `port`, if it does so itself.
+/// The position at which the recipe names `port`, if it does.
 Span port_place(const yaml::Node& node, const std::string& port) {
   if (node.text == port && node.key.ends_with("port")) return node.place();
   for (const yaml::Node& child : node.children) {
@@ -65,7 +65,7 @@ void lint_ports(const Job& job, Diagnostics& findings) {
   std::map<std::pair<int, std::string_view>, const plan::Step*> owners;
   std::vector<int> reported;
   for (const plan::Step& step : job.plan.steps) {
-    // Of an MPI step only the first task listens.
+    // In a worker's MPI step, only the first task listens.
     const std::span nodes(step.nodes.data(), step.kind == plan::StepKind::worker ? 1 : step.nodes.size());
     for (const auto& [purpose, port] : step.ports) {
       for (const std::string& node : nodes) {
@@ -83,7 +83,7 @@ void lint_ports(const Job& job, Diagnostics& findings) {
   }
 }
 
-/// A mask in the recipe gives every worker of a role the same GPUs.
+/// A GPU mask in the recipe gives every worker of a role the same GPUs.
 void lint_shared_gpus(const Job& job, Diagnostics& findings) {
   std::map<std::pair<std::string_view, std::string>, const plan::Step*> owners;
   for (const plan::Step& step : job.plan.steps) {

@@ -24,7 +24,8 @@ void lint_context_length(const Job& job, const recipe::Benchmark& given, const r
   const double prompt = parse_number(isl.text).value_or(0);
   const double output = role.name == "prefill" ? 0 : parse_number(stated_length(recipe, given, "osl").text).value_or(0);
   if (prompt + output <= limit || given.dataset_name == "custom" || job.settings.serve_only) return;
-  // What a custom command makes of its variables is not known. The spare tokens touch only the longest requests.
+  // It is only a warning in two cases. A custom command may use its variables in any way. And the spare tokens affect
+  // only the longest requests.
   const bool is_certain = given.type != "custom" && prompt + output > context;
   findings
       .add(is_certain ? Severity::error : Severity::warning, role.arg(flag).place(), "context-too-short",
@@ -42,7 +43,7 @@ void lint_batch_limit(const Job& job, const recipe::Benchmark& given, const reci
   constexpr int kFarAbove = 2;
   const std::int64_t admitted = std::int64_t{job.plan.activity.batch_limits.get(role.name)} * role.workers;
   const std::vector<int>& points = given.concurrencies.values;
-  // A prefill worker holds a request only for a moment.
+  // Prefill workers are exempt, because they hold a request only for a moment.
   if (role.name == "prefill" || admitted == 0 || points.empty() || std::ranges::max(points) <= kFarAbove * admitted)
     return;
   findings

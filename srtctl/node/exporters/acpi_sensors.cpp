@@ -9,7 +9,7 @@ namespace srtctl::node {
 namespace {
 
 struct AcpiChannel {
-  Path file;  // In microwatts.
+  Path file;  // The file holds microwatts.
   bool labelled = false;
   TextMap labels;
 };
@@ -32,7 +32,7 @@ AcpiChannel acpi_channel(const Path& meter, const Path& file) {
            {"source", std::string(power::kAcpiSource.name)}}};
 }
 
-/// By real path, since one channel may be seen both in a meter's folder and in its `device/`.
+/// Channels are keyed by their real path, because one channel may appear both in a meter's folder and in its `device/`.
 void add_channels_of(const Path& meter, std::map<Path, AcpiChannel>& channels) {
   for (const Path& folder : {meter, meter / "device"}) {
     for (const Path& file : list_folder(folder)) {
@@ -62,12 +62,12 @@ std::string acpi_page(const std::map<Path, AcpiChannel>& channels) {
 Result<Sensors> open_acpi_sensors(const Path& hwmon_root) {
   std::map<Path, AcpiChannel> channels;
   for (const Path& meter : list_folder(hwmon_root)) {
-    // Kernels up to 6.14 have only the second name.
+    // Kernels up to 6.14 have only `device/name`.
     const Words names{read_attribute(meter / "name"), read_attribute(meter / "device/name")};
     if (meter.filename().native().starts_with("hwmon") && has(names, "power_meter")) add_channels_of(meter, channels);
   }
   if (channels.empty()) return fail("there is no power_meter with a channel in {}", hwmon_root);
-  // Most x86 servers have a meter too, but it is of the whole machine.
+  // Most x86 servers have a meter too, but that meter measures the whole machine.
   if (std::ranges::none_of(channels, [](const auto& entry) { return entry.second.labels.get("type") == "total"; })) {
     return fail("no power_meter in {} measures a whole socket", hwmon_root);
   }

@@ -9,7 +9,7 @@
 namespace srtctl::node {
 namespace {
 
-/// RAPL counts energy, so power is the rise since the reading before.
+/// RAPL counts energy, so power comes from the counter's rise since the previous reading.
 class RaplZone {
  public:
   explicit RaplZone(const Path& folder)
@@ -40,7 +40,7 @@ class RaplZone {
   std::optional<double> watts_;
 };
 
-/// By socket, which may have a zone for each of its dies.
+/// The zones of each socket. A socket may have one zone for each of its dies.
 using RaplSockets = std::map<std::string, std::vector<RaplZone>>;
 
 std::string rapl_page(RaplSockets& sockets) {
@@ -63,7 +63,7 @@ std::string rapl_page(RaplSockets& sockets) {
 Result<Sensors> open_rapl_sensors(const Path& powercap_root) {
   RaplSockets sockets;
   for (const Path& folder : list_folder(powercap_root)) {
-    // `intel-rapl-mmio:N` shows the same packages again.
+    // Skip `intel-rapl-mmio:N`, which shows the same packages again.
     const std::string name = read_attribute(folder / "name");
     if (!folder.filename().native().starts_with("intel-rapl:") || !name.starts_with("package-")) continue;
     if (!sockets[std::string(split(name, '-')[1])].emplace_back(folder).readable()) {

@@ -33,7 +33,7 @@ class GpuProbe {
  public:
   explicit GpuProbe(const SharedLibrary& cuda) : cuda_(cuda) {}
   GpuProbe(const GpuProbe&) = delete;
-  /// The context takes everything that was made in it along.
+  /// Releasing the context also frees everything that was created in it.
   ~GpuProbe() {
     if (context_ != nullptr) (void)cuda_.call("cuDevicePrimaryCtxRelease_v2", device_);
   }
@@ -44,7 +44,7 @@ class GpuProbe {
     int multiprocessors = 0;
     TRY(cuda_.call("cuDeviceGetName", name.data(), static_cast<int>(name.size() - 1), device_));
     TRY(cuda_.call("cuDeviceGetAttribute", &multiprocessors, kMultiprocessorCountAttribute, device_));
-    // Tens of milliseconds on a data-centre GPU, so that the warm-up also brings its clock up.
+    // This kernel takes tens of milliseconds on a data-centre GPU, so the warm-up also raises the GPU's clock.
     const KernelShape busy{.blocks = 4 * static_cast<unsigned>(multiprocessors), .threads = 256, .rounds = 1U << 21};
     power::ProbedGpu probed{.index = index, .name = name.data()};
     probed.compute_ms = TRY(best_of_three([&] { return kernel_ms(busy); }));
@@ -85,7 +85,7 @@ class GpuProbe {
   }
 
   Result<double> launch_us() const {
-    constexpr int kLaunches = 200;  // Fewer than the driver can queue, so that none waits for the GPU.
+    constexpr int kLaunches = 200;  // The driver can queue more than this, so no launch waits for the GPU.
     const Instant start = now();
     for (int i = 0; i < kLaunches; ++i) TRY(launch(empty_, {}, nullptr));
     const Seconds spent = since(start);
@@ -114,7 +114,7 @@ Result<std::vector<power::ProbedGpu>> probe_gpus(const std::string& host) {
   TRY(cuda->call("cuInit", 0U));
   TRY(cuda->call("cuDeviceGetCount", &count));
   std::vector<power::ProbedGpu> gpus;
-  // One at a time: launches from several threads would wait for each other inside the driver.
+  // Probe one GPU at a time, because launches from several threads would wait for each other inside the driver.
   for (int index = 0; index < count; ++index) {
     const auto result = GpuProbe(*cuda).run(index);
     if (!result) return fail("{} GPU {} failed the probe: {}", host, index, result.error().message);

@@ -10,9 +10,9 @@ namespace srtctl::power {
 struct BenchmarkResult {
   bool is_object = false;
   std::optional<double> concurrency;
-  std::optional<TimeSpan> span;  // Absent if the three times are not sound.
+  std::optional<TimeSpan> span;  // Absent if the start, the end or the duration is missing or inconsistent.
   double duration = 0;
-  // A bad count is 0.
+  // A count that is missing or invalid is 0.
   std::int64_t completed = 0;
   std::int64_t input_tokens = 0;
   std::int64_t output_tokens = 0;

@@ -97,7 +97,8 @@ class CpuAuditor {
     }
   }
 
-  /// The energy of all sockets; nothing unless each has such a series, and it covers the window.
+  /// Returns the energy of all sockets. Returns nothing unless every socket has a series of this kind that covers the
+  /// window.
   std::optional<double> total_joules(std::optional<CpuKind> kind) {
     if (!kind || !common_kind({&*kind, 1})) return std::nullopt;
     Json::Object gaps;

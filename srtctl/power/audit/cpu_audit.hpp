@@ -1,13 +1,13 @@
 #pragma once
 
-// The CPU leg, which is judged apart from the GPUs.
+// Audits the CPU samples, which are called the CPU leg. They are judged separately from the GPU samples.
 
 #include "srtctl/power/audit/figures.hpp"
 #include "srtctl/power/package/cpu_samples.hpp"
 
 namespace srtctl::power {
 
-/// The format knows Grace nodes alone.
+/// The package format supports only Grace nodes, which have two sockets.
 constexpr int kSocketsPerHost = 2;
 constexpr CpuKind kHeadlineKinds[] = {CpuKind::module, CpuKind::grace_socket, CpuKind::dcgm_cpu_rail};
 
@@ -22,7 +22,7 @@ std::optional<CpuLeg> read_cpu_leg(const Package& package);
 struct CpuQuestion {
   std::set<std::string> hosts;
   std::optional<TimeSpan> window;
-  std::string expected_source;  // Or empty.
+  std::string expected_source;  // Empty if no source is demanded.
   GapPolicy gap_policy = GapPolicy::strict;
 };
 
@@ -38,7 +38,7 @@ struct CpuAudit {
   Figures figures;
 };
 
-/// Nothing if there is no leg and none is expected.
+/// Returns nothing if the package has no CPU leg and none is expected.
 std::optional<CpuAudit> audit_cpu(const std::optional<CpuLeg>& leg, const CpuQuestion& question);
 
 /// The average watts of all sockets of `hosts` together, whatever their number and their kind of sensor.

@@ -1,6 +1,7 @@
 #pragma once
 
-// What the bytes of a package prove. The collector stores this in the manifest, and the audit works it out again.
+// The evidence is what a package's files prove. The collector stores the evidence in the manifest, and the audit
+// computes it again from the files.
 
 #include "srtctl/power/audit/benchmark_result.hpp"
 #include "srtctl/power/audit/windows.hpp"
@@ -10,7 +11,7 @@ namespace srtctl::power {
 
 struct CoverageRules {
   GapPolicy gap_policy = GapPolicy::strict;
-  /// Where given, a window may lose at most 5 % of the samples that this period should bring.
+  /// If set, a window may lose at most 5 % of the samples that this interval should give.
   std::optional<double> sample_interval;
 };
 
@@ -26,11 +27,11 @@ struct WindowAudit {
 struct Evidence {
   Expectations expected;
   Samples samples;
-  std::map<GpuKey, Role> roles;  // Empty if a GPU has two.
+  std::map<GpuKey, Role> roles;  // Empty if any GPU has two roles.
   bool groups_conflict = false;
   WindowScan scan;
   std::vector<WindowAudit> windows;
-  Findings findings;  // All but those of `windows`.
+  Findings findings;  // All findings except those in `windows`.
 
   const WindowAudit* audit_of(const WindowKey& key) const;
   /// The manifest's keys that hold this evidence, with their values.
@@ -39,7 +40,7 @@ struct Evidence {
 
 Evidence gather_evidence(const Package& package, Expectations expected, const CoverageRules& rules);
 
-/// For people: "4.2 s from 2027-01-02 10:00:00 UTC".
+/// Describes a gap for people: "4.2 s from 2027-01-02 10:00:00 UTC".
 std::string describe_gap(TimeSpan gap);
 
 }  // namespace srtctl::power

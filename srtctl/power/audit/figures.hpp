@@ -11,7 +11,7 @@ bool all_finite(const Figures& figures);
 
 /// Correctly rounded to `places` decimals.
 double rounded(double value, int places);
-/// With the six decimals of a sidecar.
+/// Rounds to six decimals, as a validation file has them.
 Json::Object figures_to_json(const Figures& figures);
 
 struct GpuEnergy {
@@ -19,7 +19,7 @@ struct GpuEnergy {
   Figures figures;
 };
 
-/// Every expected GPU must have a role, and cover the result's span.
+/// Every expected GPU must have a role, and its samples must cover the result's span.
 GpuEnergy integrate_gpus(const Evidence& evidence, const BenchmarkResult& result);
 
 }  // namespace srtctl::power

@@ -48,10 +48,10 @@ struct ConditionTally {
 
 struct GpuHistory {
   std::vector<ConditionTally> by_window;
-  Curve counter;  // Millijoules in place of watts.
+  Curve counter;  // This curve holds millijoules, and not watts.
 };
 
-/// A counter survives gaps, but not a reload of the driver.
+/// The energy counter stays right across a gap in the samples, but it is reset when the driver is reloaded.
 std::optional<double> counted_joules(const Curve& counter, TimeSpan window) {
   if (!coverage_of(counter, window, GapPolicy::strict)) return std::nullopt;
   const Curve part = clipped(counter, window);

@@ -1,12 +1,13 @@
 #pragma once
 
-// How each GPU fared in each window, and which ones stand out: a GPU that is held down must not pass for slow software.
+// Assesses each GPU's condition in each window, and finds the GPUs that stand out. A throttled GPU must not be mistaken
+// for slow software.
 
 #include "srtctl/power/audit/evidence.hpp"
 
 namespace srtctl::power {
 
-/// What a GPU does not report is absent.
+/// A reading that the GPU does not report is absent.
 struct GpuCondition {
   std::string hostname;
   std::int64_t gpu_index = 0;
@@ -14,7 +15,7 @@ struct GpuCondition {
   std::optional<double> mean_sm_clock_mhz;
   std::optional<double> lowest_sm_clock_mhz;
   std::optional<double> mean_memory_clock_mhz;
-  std::optional<double> power_limit_w;  // The lowest.
+  std::optional<double> power_limit_w;  // The lowest limit in the window.
   std::optional<double> highest_temperature_c;
   OrderedMap<double> throttled_seconds;  // By reason.
   std::optional<double> integrated_energy_j;
@@ -33,19 +34,20 @@ struct PointHealth {
   double seconds = 0;
   std::vector<GpuCondition> gpus;
   Words notes;
-  Words faults;  // Why its GPU power is not a measurement.
+  Words faults;  // Why the point's GPU power cannot be a real measurement.
 
   record::PointId id() const { return {benchmark, concurrency, repeat}; }
 };
 BOOST_DESCRIBE_STRUCT(PointHealth, (), (benchmark, concurrency, repeat, seconds, gpus, notes, faults))
 
-/// One for each expected window that was completed.
+/// Returns one PointHealth for each expected window that was completed.
 std::vector<PointHealth> assess_health(const Package& package, const Evidence& evidence);
 
-/// `gpu_health.json`.
+/// The content of `gpu_health.json`.
 Json to_json(const std::vector<PointHealth>& points, bool simulated);
 
-/// Throttling, GPUs that differ from the others of their role, and energy counters that disagree with the samples.
+/// Writes notes on throttling, on GPUs that differ from the others of their role, and on energy counters that disagree
+/// with the samples.
 Words health_notes(const PointHealth& point);
 
 }  // namespace srtctl::power

@@ -6,7 +6,7 @@
 namespace srtctl::power {
 namespace {
 
-/// A note for the worst GPU, which says how many more there are.
+/// Collects one note, which describes the worst GPU and counts the other affected GPUs.
 class WorstCase {
  public:
   void add(double severity, std::string text) {
@@ -77,7 +77,8 @@ void note_outliers(const PointHealth& point, const PeerRule& rule, Words& notes)
 
 void note_counter_disagreement(const PointHealth& point, Words& notes) {
   constexpr double kTolerance = 0.05;
-  // Board power is an average over the last second, so in a short window the two may differ with nothing wrong.
+  // Board power is an average over the last second. So in a short window, the counter and the samples may differ
+  // although nothing is wrong.
   constexpr double kShortestWindow = 20;
   if (point.seconds < kShortestWindow) return;
   WorstCase worst;

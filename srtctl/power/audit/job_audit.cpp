@@ -92,7 +92,7 @@ JobAudit audit_job(const PackageAudit& audit, const Demands& demands) {
   const Findings faults = package_faults(audit, demands);
   JobAudit job{.simulated = audit.simulated(),
                .publishable = faults.empty() && audit.recomputed_verdict() == true,
-               // Each file that is refused as a window is one of the faults.
+               // Each refused window file adds one fault. So equal counts mean that there are no other faults.
                .samples_can_be_published = faults.size() == evidence.scan.errors.size(),
                .health = assess_health(audit.package, evidence)};
   for (const Finding& fault : faults) job.reasons.push_back(fault.text);

@@ -1,6 +1,7 @@
 #pragma once
 
-// Every point of a job, from one read of its package. A fault in one window leaves the others their figures.
+// Audits every point of a job, with one read of its package. If one window has a fault, the other windows still get
+// their figures.
 
 #include "srtctl/power/audit/health.hpp"
 #include "srtctl/power/audit/point_audit.hpp"
@@ -9,8 +10,8 @@ namespace srtctl::power {
 
 struct PointPower {
   WindowKey window;
-  std::string result;  // What the window points at; empty if none was marked.
-  Figures gpu;         // Empty if there are reasons. Those per token are left out where the result counts none.
+  std::string result;  // The result that the window points at. Empty if no window was marked.
+  Figures gpu;  // Empty if there are `reasons`. Figures per token are left out if the result has no token counts.
   std::optional<double> cpu_watts;
   Words reasons;  // Why there are no GPU figures.
   Words notes;
@@ -25,7 +26,7 @@ struct JobAudit {
   bool publishable = false;
   /// Whether a package of these samples and only the sound windows would be publishable.
   bool samples_can_be_published = false;
-  Words reasons;  // Why it is not publishable, apart from the reasons of its points.
+  Words reasons;  // Why the package cannot be published, apart from the reasons of its points.
   std::vector<PointPower> points;
   std::vector<PointHealth> health;
 
@@ -34,11 +35,10 @@ struct JobAudit {
 
 /// Fails if there is no package to judge. The producer is checked only if one is demanded.
 Result<JobAudit> audit_job(const Package& package, const Demands& demands = {});
-/// The same for a package whose files have just been checked, and that has evidence.
+/// Audits a job whose package has just been checked. `audit` must have evidence.
 JobAudit audit_job(const PackageAudit& audit, const Demands& demands = {});
 
 Json to_json(const JobAudit& audit);
-/// For people.
 std::string describe(const JobAudit& audit);
 
 }  // namespace srtctl::power

@@ -5,7 +5,7 @@
 namespace srtctl::power {
 namespace {
 
-/// As `==`, except that 3 equals 3.0.
+/// Compares as `==` does, except that 3 equals 3.0.
 bool same_values(const Json& a, const Json& b) {
   if (a.is_number()) return a.number() == b.number();
   if (a.is_array()) return b.is_array() && std::ranges::equal(a.items(), b.items(), same_values);

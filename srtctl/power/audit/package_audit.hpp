@@ -11,20 +11,21 @@ struct PackageAudit {
   Json manifest;                      // Null if there is none to read.
   std::optional<Finding> unreadable;  // Why there is no evidence.
   std::optional<Evidence> evidence;
-  Findings failures;  // All but those of the windows' audits.
+  Findings failures;  // All failures except those of single windows.
 
   bool simulated() const { return manifest["simulated"] == Json(true); }
   std::optional<bool> stored_verdict() const { return manifest["publication_valid"].boolean(); }
   /// Whether the package may be published; absent without a manifest.
   std::optional<bool> recomputed_verdict() const;
-  /// `failures` and the findings of each window, which then name its point.
+  /// Returns `failures`, and then the findings of each window with the name of the window's point.
   Findings all_failures() const;
 };
 
-/// `honour_sample_loss`: take the collector's own rule on lost samples into account, as the format's audit does not.
+/// With `honour_sample_loss`, the collector's rule on lost samples applies too. InferenceX's validator does not apply
+/// that rule.
 PackageAudit audit_package(const Package& package, GapPolicy gap_policy, bool honour_sample_loss = false);
 
-/// The same, for a manifest and evidence that are in hand.
+/// Audits a package whose manifest and evidence the caller has already.
 PackageAudit audit_package(const Package& package, Json manifest, Evidence evidence);
 
 /// False if the samples are not those whose digest the manifest states.

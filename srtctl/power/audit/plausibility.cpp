@@ -5,15 +5,16 @@
 namespace srtctl::power {
 namespace {
 
-// No device that runs reads below the first. An idle GPU may come near it, but one that serves never stays there.
+// No running device reads below kLowestReading. An idle GPU may come near that, but a serving GPU never stays there.
 constexpr double kLowestReading = 1;
 constexpr double kLowestServingGpu = 5;
 constexpr double kHighestGpuReading = 5000;
 constexpr double kHighestSocketReading = 2500;
-/// An instantaneous reading may pass the power limit by half.
+/// An instantaneous reading can exceed the power limit by half, so the bound leaves room for that.
 constexpr double kHighestShareOfLimit = 2.5;
 
-// How long a sensor may stand still. The slowest that is in use, dcgm-exporter's default, moves every 30 s.
+// Bounds on how long a sensor may keep one value. The slowest sensor in use is dcgm-exporter with its default interval,
+// which updates every 30 s.
 constexpr double kLeastPatience = 15;
 constexpr double kMostPatience = 65;
 constexpr double kPatienceInPeriods = 4;
@@ -38,7 +39,8 @@ std::vector<TimeSpan> still_stretches(const Curve& curve) {
   return stretches;
 }
 
-/// A sensor that has been seen to move is judged by its own pace.
+/// Returns how long a sensor may keep one value. If the sensor's value has changed before, the time follows from its
+/// own update period.
 double patience_with(const std::vector<TimeSpan>& stretches) {
   if (stretches.size() == 1) return kLeastPatience;
   std::vector<double> periods;
@@ -50,7 +52,8 @@ double patience_with(const std::vector<TimeSpan>& stretches) {
   return std::clamp(kPatienceInPeriods * *middle, kLeastPatience, kMostPatience);
 }
 
-/// For how long the curve stood still, if that was too long and took in all of the window, or too long a part of it.
+/// Returns how long the curve kept one value, if that counts as frozen. A frozen stretch is too long for this sensor,
+/// and covers either the whole window or at least `least_part` seconds of it.
 std::optional<double> seconds_frozen(const Curve& curve, TimeSpan window, double least_part) {
   const std::vector<TimeSpan> stretches = still_stretches(curve);
   if (stretches.empty()) return std::nullopt;

@@ -21,7 +21,8 @@ std::string describe_topology(const Topology& topology) {
   return join(parts, " and ");
 }
 
-/// Either no GPU is in a heterogeneous group, or each role has exactly one of its own.
+/// Whether the heterogeneous groups match the roles. Either no GPU is in a group, or each role has exactly one group of
+/// its own.
 bool groups_follow_roles(const Evidence& evidence) {
   std::set<std::pair<Role, std::optional<std::int64_t>>> pairs;
   std::set<std::optional<std::int64_t>> groups;
@@ -75,7 +76,7 @@ tl::expected<MarkedWindow, Finding> bind_window(const PackageAudit& audit, const
   return window;
 }
 
-/// Binds the result to its window, and integrates if all is well.
+/// Finds the result's window. If there is no fault, integrates the power over that window.
 void measure_point(const PackageAudit& package, const Claim& claim, PointAudit& point) {
   const Evidence& evidence = *package.evidence;
   const auto topology = check_topology(evidence, claim.topology);

@@ -14,21 +14,21 @@ using Topology = std::map<Role, std::int64_t>;
 Topology topology_of(std::int64_t prefill, std::int64_t decode, std::int64_t aggregated);
 Topology topology_of(const Evidence& evidence);
 
-/// What the reader of a package demands of it.
+/// What the caller demands of a package.
 struct Demands {
   std::string producer_commit;
-  std::string cpu_source;  // Or empty.
+  std::string cpu_source;  // Empty if no source is demanded.
   GapPolicy gap_policy = GapPolicy::strict;
 };
 
-/// A result, and what its owner says about the job that made it.
+/// A result, and what the caller says about the job that made it.
 struct Claim {
   Path result;
   Topology topology;
   Demands demands;
 };
 
-/// What the CPU leg borrows from the GPU leg: its hosts and one window. Either pointer may be null.
+/// The CPU audit takes its hosts and its window from the GPU audit. Either pointer may be null.
 CpuQuestion cpu_question(const Evidence* evidence, const WindowAudit* window, const Demands& demands);
 
 Findings check_producer(const Json& manifest, const std::string& pin);
@@ -37,7 +37,7 @@ struct PointAudit {
   Findings reasons;  // Why the GPU figures may not be published.
   bool package_intact = false;
   BenchmarkResult result;
-  std::optional<MarkedWindow> window;  // The one that the result is bound to.
+  std::optional<MarkedWindow> window;  // The window that belongs to the result.
   std::optional<GpuEnergy> energy;
   std::optional<CpuAudit> cpu;
 

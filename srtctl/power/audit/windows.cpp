@@ -9,7 +9,7 @@ namespace srtctl::power {
 namespace {
 
 ArtifactError artifact_error(const std::string& path, std::string_view code, std::string_view text) {
-  // A file that is refused is no window, so it cannot have lent its times to a figure.
+  // No figure was computed from a refused file, so this finding does not spoil the figures.
   return {path, {fmt::format("measurement_window_{}", code), fmt::format("{} {}", printable(path), text), false}};
 }
 
@@ -42,7 +42,7 @@ bool fits_its_status(const Json& json) {
          (is_one_of(status, {"running", "completed"}) ? json["reason"].is_null() : !json["reason"].text().empty());
 }
 
-/// `benchmark` is empty, or names one that has a folder of its own. Its result paths then start from that folder.
+/// `benchmark` is empty, or names a listed benchmark. A listed benchmark's result paths start from its own folder.
 tl::expected<MarkedWindow, ArtifactError> read_marked_window(const Path& file, const Package& package,
                                                              const std::string& benchmark) {
   const Path folder = benchmark.empty() ? Path() : Path(record::kBenchmarksFolder) / benchmark;
@@ -114,7 +114,8 @@ WindowScan scan_windows(const Package& package, const std::vector<WindowKey>& ex
       scan.errors.push_back(window.error());
       continue;
     }
-    // A second window is a repeat where the manifest expects one. Otherwise the format calls it a duplicate.
+    // A second window with the same key is a repeat if the manifest expects that repeat. Otherwise the format calls it
+    // a duplicate.
     const WindowKey& as_repeat = std::ranges::find(numbered, window->file, &MarkedWindow::file)->key;
     if (has(expected, as_repeat)) window->key = as_repeat;
     if (const auto [first, is_new] = scan.windows.emplace(window->key, *window); !is_new) {

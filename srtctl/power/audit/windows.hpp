@@ -1,6 +1,6 @@
 #pragma once
 
-// The `windows/` folder: which stretches of time the benchmark says that it measured.
+// Reads the `windows/` folder, in which the benchmark states when it measured.
 
 #include <map>
 
@@ -11,12 +11,12 @@
 namespace srtctl::power {
 
 struct MarkedWindow {
-  std::string file;  // From the package: "windows/x.json".
+  std::string file;  // Relative to the package: "windows/x.json".
   WindowKey key;
   std::string result_path;  // Below the job's logs.
   std::string status;
   std::string reason;
-  TimeSpan span;  // With `duration`, known only once it has ended.
+  TimeSpan span;  // The span and `duration` are known only once the window has ended.
   double duration = 0;
 
   bool completed() const { return status == "completed"; }
@@ -38,7 +38,7 @@ std::vector<MarkedWindow> marked_windows(const Package& package);
 
 WindowScan scan_windows(const Package& package, const std::vector<WindowKey>& expected);
 
-/// Whether two clocks that timed one stretch differ by more than 0.5 s and 1 % of `reference`.
+/// Whether two timings of one interval differ by more than both 0.5 s and 1 % of `reference`.
 bool durations_disagree(double reference, double other);
 
 }  // namespace srtctl::power

@@ -6,7 +6,7 @@
 namespace srtctl::power {
 namespace {
 
-/// Where a metric belongs in its socket's reading; null if nowhere.
+/// Returns the member of SocketReading that holds this metric, or null if no member does.
 std::optional<double> SocketReading::* place_of(const Metric& metric) {
   if (metric.name == kRaplSource.metric) return &SocketReading::watts;
   if (metric.name == kDcgmSource.metric) {

@@ -4,7 +4,7 @@
 
 namespace srtctl::power {
 
-/// The sockets of the best source on a CPU exporter's page. Fails if it has none.
+/// Parses a CPU exporter's page, and returns the sockets of the best source on it. Fails if the page has no socket.
 Result<CpuReading> parse_cpu_page(std::string_view page);
 
 }  // namespace srtctl::power

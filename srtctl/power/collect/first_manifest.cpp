@@ -25,7 +25,7 @@ Json exporter_record(const plan::Plan& plan) {
   const plan::Leg& leg = *plan.telemetry->gpu;
   const plan::Step* found = leg.steps.empty() ? nullptr : plan.find_step(leg.steps[0]);
   const plan::Step step = found ? *found : plan::Step{};
-  // The format wants an image even of an exporter that has none.
+  // The format requires an image's name, even for an exporter that runs without an image.
   return Json::Object{{"container_image_resolved", step.image.empty() ? "none (the bare host)" : step.image},
                       {"container_image_sha256", nullptr},
                       {"port", leg.port},
@@ -94,7 +94,7 @@ Json first_manifest(const plan::Plan& plan) {
       {"reason_codes", none}};
   store_expectations(manifest, expectations_of(plan));
   for (const plan::Benchmark& benchmark : plan.benchmarks) {
-    // What is measured by hand is not known in advance either.
+    // Neither a search nor a `manual` benchmark knows its concurrencies in advance.
     if (benchmark.search || benchmark.step.empty())
       manifest.edit_members()["searches"].push_back(benchmark.is_listed ? benchmark.name : "");
   }

@@ -11,7 +11,7 @@
 namespace srtctl::power {
 namespace {
 
-/// A reading that a page may or may not have.
+/// A reading that is optional on an exporter's page.
 struct Extra {
   std::string_view metric;
   Bounds bounds;

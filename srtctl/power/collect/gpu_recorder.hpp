@@ -20,7 +20,7 @@ class GpuRecorder : public Recorder {
   Yield record(const PageOrigin& origin, const Scrape& scrape) override;
   Result<> flush() override;
 
-  // These reach the disk with the next flush().
+  // These notes reach the disk with the next flush().
   void note_running();
   void note_reason(std::string_view code);
   void note_unsynchronised_clock(const std::string& host);

@@ -41,7 +41,8 @@ void Poller::ask_for(std::int64_t seq) {
 }
 
 void Poller::send() {
-  // An exporter that hangs must not be buried in connections, nor use up our descriptors.
+  // Limit the open requests. Otherwise an exporter that hangs would be flooded with connections, and use up our
+  // descriptors.
   constexpr int kMostOpenRequests = 6;
   if (open_requests_ >= (schedule_.insistent ? kMostOpenRequests : 1)) {
     --unfinished_attempts_;

@@ -13,7 +13,7 @@ struct PageOrigin {
 /// What a scrape brought.
 struct Yield {
   bool anything = false;
-  std::string shortfall;  // What it lacked and why; empty if nothing.
+  std::string shortfall;  // What the scrape lacked, and why. Empty if it was complete.
 };
 
 /// Turns the pages of one kind of exporter into files.
@@ -21,7 +21,7 @@ class Recorder {
  public:
   virtual ~Recorder() = default;
 
-  /// Failed scrapes come here too.
+  /// This is called for failed scrapes too.
   virtual Yield record(const PageOrigin& origin, const Scrape& scrape) = 0;
   virtual Result<> flush() = 0;
 };

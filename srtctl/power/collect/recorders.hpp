@@ -7,9 +7,9 @@
 
 namespace srtctl::power {
 
-/// All that a plan's telemetry asks to have recorded, and where each page is to be had.
+/// The recorders that a plan's telemetry needs, and the exporters that each recorder reads.
 struct Recorders {
-  // Null where the plan does not ask for it.
+  // A recorder is null if the plan does not ask for it.
   std::unique_ptr<GpuRecorder> gpu;
   std::unique_ptr<CpuRecorder> cpu;
   std::unique_ptr<CpuRecorder> cpu_log;

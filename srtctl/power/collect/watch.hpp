@@ -5,10 +5,10 @@
 
 namespace srtctl::power {
 
-/// What the job stands to lose with an exporter.
+/// How much the job depends on an exporter.
 enum class Stake {
-  nothing,      // Not waited for, and never warned about.
-  best_effort,  // Waited for, but the job goes on without it.
+  nothing,      // The job neither waits for the exporter nor warns about it.
+  best_effort,  // The job waits for the exporter, but can go on without it.
   required,
 };
 
@@ -21,7 +21,8 @@ struct WatchSpec {
   Seconds startup_timeout{0};
 };
 
-/// One exporter on one host: polls it, and knows whether it has proved its sensors and whether it has fallen silent.
+/// Polls one exporter on one host. It tracks whether the exporter has delivered all its sensors, and whether it has
+/// fallen silent.
 class Watch {
  public:
   Watch(EventLoop& loop, net::HttpClient& client, WatchSpec spec, const CollectorCallbacks& callbacks);
@@ -29,15 +30,15 @@ class Watch {
   const WatchSpec& spec() const { return spec_; }
   Poller& poller() { return poller_; }
 
-  /// One scrape has brought every sensor.
+  /// Whether any scrape so far has brought a reading of every sensor.
   bool proved() const { return last_complete_.has_value(); }
   bool lost() const { return lost_; }
-  /// Its proof may yet come in time.
+  /// Whether the job is still waiting for the first complete scrape.
   bool awaited() const;
   /// "node1 has no GPU power: ...".
   std::string describe_shortfall() const;
 
-  /// Whatever answers on its port from now on is not our exporter.
+  /// Stops using the exporter. Whatever answers on its port from now on is not our exporter.
   void give_up();
   /// Reports a gap, once, while it still lasts.
   void check_for_gap();

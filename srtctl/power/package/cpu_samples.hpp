@@ -19,18 +19,18 @@ struct SocketReading {
   std::optional<double> dram_watts;
 };
 
-/// One host in one scrape.
+/// The readings of one host in one scrape.
 struct CpuReading {
   CpuSource source;
   std::map<std::int64_t, SocketReading> sockets;  // Each has its `watts`.
 };
 
-/// Version 2, the one that every reader takes.
+/// The header of version 2, which every reader accepts.
 std::string_view cpu_samples_header();
 void append_cpu_rows(std::string& rows, double time, std::string_view host, const CpuReading& reading);
 
-/// The first three are the format's kinds of sensor, in its order of preference. `rapl_package` is ours, and other
-/// readers pass over its rows. The rest are columns of a `grace_socket` row.
+/// The first three are the format's kinds of sensor, in its order of preference. `rapl_package` is srtctl's own, and
+/// other readers skip its rows. The rest are columns of a `grace_socket` row.
 BOOST_DEFINE_ENUM_CLASS(CpuKind, module, grace_socket, dcgm_cpu_rail, rapl_package, cpu_rail, sysio, module_rail)
 
 struct SocketKey {
@@ -55,7 +55,7 @@ struct CpuSamples {
 
 CpuSamples read_cpu_samples(const Path& file);
 
-/// The series that stands for the whole socket, without its GPUs; or null.
+/// Returns the series that measures the whole socket without its GPUs, or null if there is none.
 const Curve* socket_curve(const SocketSeries& series);
 
 }  // namespace srtctl::power

@@ -24,7 +24,7 @@ CpuLabel classify_cpu_label(std::string_view label);
 struct CpuSource {
   std::string_view name;
   std::string_view metric;
-  std::string_view sensor;  // Follows `CPU<n>:` in the package.
+  std::string_view sensor;  // In the package, this name follows `CPU<n>:`.
 };
 
 constexpr CpuSource kAcpiSource{"acpi", "cpu_power_acpi_watts", "cpuSidePowerUsageW"};

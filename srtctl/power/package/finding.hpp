@@ -11,7 +11,7 @@ namespace srtctl::power {
 struct Finding {
   std::string code;  // The format's name for it; empty where it has none.
   std::string text;  // In plain words.
-  /// False where it only blocks publication, and says nothing against the samples in a window that they cover.
+  /// False if the finding only blocks publication, and casts no doubt on the samples inside a window.
   bool spoils_figures = true;
 };
 

@@ -15,7 +15,7 @@ struct GpuKey {
   std::string describe() const { return host + " GPU " + std::to_string(index); }
 };
 
-/// What tells a slow GPU from slow software.
+/// The readings that tell a slow GPU from slow software.
 struct GpuHealth {
   std::optional<double> sm_clock_mhz;
   std::optional<double> memory_clock_mhz;

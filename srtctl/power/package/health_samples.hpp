@@ -14,10 +14,11 @@ constexpr std::string_view kHealthHeader =
     "timestamp_unix,scrape_seq,hostname,gpu_index,sm_clock_mhz,memory_clock_mhz,power_limit_w,temperature_c,"
     "throttle_reasons,energy_mj";
 
-/// `stamp` is the cells that all rows of a scrape share. A GPU that reports none of these gets no row.
+/// `stamp` holds the cells that all rows of a scrape share. A GPU that reports no health reading gets no row.
 void append_health_row(std::string& rows, std::string_view stamp, const GpuReading& reading);
 
-/// A reading, and the time that it stands for: since the reading before it, or none after a gap.
+/// A reading, and the length of time that it stands for. That is the time since the previous reading, or zero after a
+/// gap.
 struct HealthSample {
   TimeSpan span;
   GpuHealth health;
@@ -35,11 +36,11 @@ struct ThrottleReason {
   }
 };
 
-/// What slows a busy GPU against its user's will. Idling and chosen clocks are not among them.
+/// The reasons that slow a busy GPU down against its user's will. Idling and clocks that the user chose do not count.
 constexpr ThrottleReason kThrottleReasons[] = {
     {"power cap", 0x4}, {"thermal", 0x20 | 0x40}, {"hardware slowdown", 0x8}, {"power brake", 0x80}};
 
-/// Above it a number is DCGM's mark for "no value".
+/// A larger number is DCGM's mark for "no value".
 constexpr double kLargestHealthValue = 1e14;
 
 }  // namespace srtctl::power

@@ -6,10 +6,10 @@
 
 namespace srtctl::power {
 
-/// The names of what a power package holds.
+/// The paths of the files in a power package.
 struct Package {
   Path root;
-  Path logs;  // What the windows' result paths start from.
+  Path logs;  // The folder from which the windows' result paths start.
   /// Reads the result that a window points at. The audit does not open clients' files by itself.
   std::function<Result<Json>(const Path&)> read_result;
 
@@ -20,7 +20,7 @@ struct Package {
   Path cpu_samples() const { return cpu() / "samples.csv"; }
   Path cpu_manifest() const { return cpu() / "cpu_manifest.json"; }
 
-  // Ours alone: other readers of the format pass over them.
+  // Only srtctl uses these files. Other readers of the format ignore them.
   Path health_samples() const { return root / "gpu_health.csv"; }
   Path health_summary() const { return root / "gpu_health.json"; }
 };

@@ -11,7 +11,7 @@ namespace {
 struct CollectorFault {
   std::string_view code;
   std::string_view text;
-  bool at_startup = false;  // It then counts only where telemetry is required.
+  bool at_startup = false;  // A fault at start-up counts only if telemetry is required.
 };
 
 constexpr CollectorFault kCollectorFaults[] = {

@@ -13,7 +13,7 @@
 
 namespace srtctl::power {
 
-/// The name of the format, whoever writes it.
+/// This text names the format, so it is the same whichever program writes the package.
 constexpr std::string_view kProducer = "srt-slurm.dcgm-power";
 constexpr std::string_view kClockName = "head_node_unix_clock";
 
@@ -36,12 +36,12 @@ struct ExpectedDevice {
 };
 BOOST_DESCRIBE_STRUCT(ExpectedDevice, (), (hostname, gpu_index, assignments))
 
-/// Which window is meant. The format knows only the first two members. The others are written only for a job with
-/// repeats or several benchmarks, whose export cuts a package in the plain format for each benchmark.
+/// Identifies a window. srt-slurm's format has only the first two members. srtctl writes the others only for a job with
+/// repeats or several benchmarks. The export of such a job cuts out one package in the plain format for each benchmark.
 struct WindowKey {
   std::string benchmark_type;
   std::int64_t concurrency = 0;
-  std::string benchmark;  // The name of one that has a folder of its own; else empty.
+  std::string benchmark;  // The name of a listed benchmark, and otherwise empty.
   int repeat = 1;
 
   auto operator<=>(const WindowKey&) const = default;
@@ -54,17 +54,17 @@ struct Expectations {
   std::vector<WindowKey> windows;
 };
 
-/// Fails if either list breaks its shape.
+/// Fails if the list of expected GPUs or of expected windows is malformed.
 Result<Expectations> read_expectations(const Json& manifest);
 void store_expectations(Json& manifest, const Expectations& expected);
 
-/// What is wrong with the manifest's own statements, and the faults that its collector owned up to.
+/// Finds what is wrong with the manifest's own statements, and the faults that the collector recorded in it.
 Findings check_manifest(const Json& manifest);
 
 Words reason_codes_of(const Json& manifest);
 void add_reason_code(Json& manifest, std::string_view code);
 
-/// `complete`, `incomplete` or `failed`, as the manifest's reason codes have it.
+/// Returns `complete`, `incomplete` or `failed`, from the manifest's reason codes.
 std::string_view final_status(const Json& manifest);
 
 /// The commit that this program was built from, or null.

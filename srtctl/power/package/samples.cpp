@@ -20,7 +20,7 @@ constexpr std::string_view kSampleHeaders[] = {
 /// The rows of one GPU, in the file's order.
 struct GpuRows {
   const GpuKey* key = nullptr;
-  GpuRows* successor = nullptr;  // Whose row came next last time, and so most likely does again.
+  GpuRows* successor = nullptr;  // The GPU whose row followed this one last time. It most likely follows again.
   Words uuids;
   std::vector<std::uint32_t> uuid_of_row;
   std::vector<std::int64_t> seqs;
@@ -46,7 +46,7 @@ struct GpuRows {
   }
 };
 
-/// Reads the records that start before `end`. It makes room for as many as lie before `room_end`.
+/// Reads the records that start before `end`. It reserves memory for all the records before `room_end`.
 class SampleParser {
  public:
   SampleParser(CsvReader reader, int version, std::size_t end, std::size_t room_end)
@@ -59,7 +59,8 @@ class SampleParser {
     if (reader_.cut_short()) note_malformed("is the last that can be read");
   }
 
-  /// False if `later` does not start where this ended, or has found a fault, whose line it cannot know.
+  /// Appends the rows of `later`. Returns false if `later` does not start where this parser ended. Also returns false
+  /// if `later` found a fault, because `later` cannot know the fault's line number.
   bool join(SampleParser& later) {
     if (later.start_ != reader_.offset() || !later.samples_.findings.empty()) return false;
     for (auto& [key, rows] : later.rows_) rows_[key].add_later(std::move(rows));
@@ -158,7 +159,7 @@ class SampleParser {
     return series;
   }
 
-  /// Of rows with one number, the first is kept.
+  /// If several rows have the same scrape number, the first is kept.
   GpuRows in_scrape_order(const GpuRows& rows) {
     std::vector<std::size_t> order(rows.seqs.size());
     std::iota(order.begin(), order.end(), 0);
@@ -187,11 +188,12 @@ class SampleParser {
   std::map<GpuKey, GpuRows> rows_;
   GpuRows before_first_;
   GpuRows* previous_ = &before_first_;
-  std::string time_text_;  // The rows of one scrape share it.
+  std::string time_text_;  // Cached, because all rows of one scrape have the same time.
   std::optional<double> time_;
 };
 
-/// Reads `count` parts of the file side by side. Nothing if they cannot be joined, which one part always can.
+/// Reads `count` parts of the file in parallel. Returns nothing if the parts cannot be joined. With one part, it always
+/// returns the samples.
 std::optional<Samples> read_in_parts(const Path& file, std::size_t count) {
   const std::size_t size = size_of_file(file);
   std::deque<SampleParser> parts;

@@ -14,10 +14,10 @@ namespace srtctl::power {
 
 using Cells = std::span<const std::string_view>;
 
-/// Reads the first record, and gives the place from 1 of the header that it is.
+/// Reads the first record, and returns its position in `headers`, counted from 1.
 Result<int> read_header_version(CsvReader& reader, std::span<const std::string_view> headers);
 
-// These run for each of millions of cells. Inlined, their optionals stay in registers.
+// These functions run for each of millions of cells. They are inlined so that their optionals stay in registers.
 
 template <class Number>
 [[gnu::always_inline]] inline std::optional<Number> number_cell(std::string_view cell, Number lowest) {
@@ -60,7 +60,7 @@ class TableWriter {
   std::string pending_;
 };
 
-/// Cuts off a last row that its writer did not live to finish.
+/// Removes a last row that is incomplete because its writer was killed.
 void drop_torn_row(const Path& file);
 
 }  // namespace srtctl::power
