@@ -15,16 +15,9 @@ struct Validation {
   void add(const compile::Compilation& file) {
     Diagnostics found = file.findings();
     ++files;
-    if (file.is_fragment) {
-      ++fragments;
-      // Only a fragment's keys can be checked, because its matrix row fills in the rest.
-      std::erase_if(found.items(), [](const Diagnostic& finding) {
-        return !is_one_of(finding.name, {"unknown-field", "duplicate-key"});
-      });
-      found.merge(file.diagnostics);
-    }
+    if (file.is_fragment) ++fragments;
     variants += file.variants.size();
-    if (!found.has_errors() && !file.is_fragment) {
+    if (!found.has_errors()) {
       skipped += std::ranges::count_if(
           file.variants, [](const compile::Variant& variant) { return variant.diagnostics.has_errors(); });
     }
@@ -33,7 +26,7 @@ struct Validation {
 
   std::string summary() const {
     const std::string note = fmt::format(
-        "Only the keys of {} were checked; `srtctl matrix apply --dry-run` checks a fragment with its rows.\n",
+        "Only the keys and types of {} were checked; `srtctl matrix apply --dry-run` checks the rest.\n",
         count_of(fragments, "fragment"));
     return fmt::format("{}{}, {}{}: {}, {}\n", fragments > 0 ? note : "", count_of(files, "file"),
                        count_of(variants, "variant"), skipped > 0 ? fmt::format(" ({} skipped)", skipped) : "",

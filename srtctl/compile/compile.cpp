@@ -107,6 +107,25 @@ Variant compile_variant(yaml::Node tree, const recipe::Choice& choice, const Sou
   return variant;
 }
 
+/// A matrix row gives these references their values.
+void drop_row_references(yaml::Node& tree) {
+  std::erase_if(tree.children,
+                [](const yaml::Node& value) { return value.text.starts_with("@fabric.") || value.text.starts_with("@dram."); });
+  for (yaml::Node& child : tree.children) drop_row_references(child);
+}
+
+/// Checks the keys that a fragment has, and their values. Its matrix row may supply any key that is missing.
+Variant check_fragment(yaml::Node tree, const recipe::Choice& choice, const Source& source, const Settings& settings) {
+  Variant variant{.label = choice.label(), .suffix = choice.suffix()};
+  drop_row_references(tree);
+  recipe::read_recipe(std::move(tree), settings.cluster, variant.diagnostics);
+  std::erase_if(variant.diagnostics.items(), [](const Diagnostic& finding) {
+    return finding.name == "missing-field" || finding.severity != Severity::error;
+  });
+  drop_silenced(variant.diagnostics, source, true);
+  return variant;
+}
+
 Compilation compile_parsed(yaml::Document document, std::string_view selector, const Settings& settings,
                            Diagnostics found, const PlanTaker& take) {
   Compilation result{.file = document.source->name, .diagnostics = std::move(found)};
@@ -125,6 +144,10 @@ Compilation compile_parsed(yaml::Document document, std::string_view selector, c
   recipe::apply_aliases(root, settings.cluster);
   std::size_t slots = 0;
   for (const recipe::Choice& choice : choices) {
+    if (result.is_fragment && settings.purpose == Purpose::check) {
+      result.variants.push_back(check_fragment(resolve_variant(root, choice), choice, *document.source, settings));
+      continue;
+    }
     Variant& variant = result.variants.emplace_back(
         compile_variant(resolve_variant(root, choice), choice, *document.source, settings, slots));
     if (variant.plan) variant.plan->swept = swept_values(root, choice);
