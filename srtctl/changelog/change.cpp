@@ -10,23 +10,26 @@ constexpr const char* kOnlyAppend = "restore the old entries, and put new ones a
 
 constexpr const char* kFixHelp = "`srtctl changelog fix --base REF` mends this, and leaves the old entries alone";
 
-/// False unless new entries among the old ones are all that is wrong.
+/// Reports the new entries that stand among the old ones. Returns false, and reports nothing, if an old entry is gone.
 bool report_misplaced_entries(const Change& change, Diagnostics& faults) {
-  const std::vector<std::size_t> added =
-      new_blocks(change.base.text(), change.head.text()).value_or(std::vector<std::size_t>());
-  const std::vector<std::size_t> starts = entry_starts(change.head.text());
-  bool is_reported = false;
-  for (std::size_t i = 0; i < added.size(); ++i) {
-    const auto old_ones_below = static_cast<std::int64_t>(starts.size() - added.size() - (added[i] - i));
-    if (old_ones_below == 0) break;
-    faults
-        .error(change.head.line_at(starts[added[i]]), "changelog-history",
-               "this new entry stands above {} old {}, but new entries go at the end", old_ones_below,
-               old_ones_below == 1 ? "one" : "ones")
-        .help(kFixHelp);
-    is_reported = true;
+  const auto& [base, head] = change;
+  const char* help = new_blocks(base.text(), head.text()) ? kFixHelp : "move it to the end, with any comment on it";
+  Diagnostics misplaced;
+  std::size_t kept = 0;
+  for (const yaml::Node& entry : head.entries) {
+    const std::size_t below = base.entries.size() - kept;
+    if (below == 0) break;
+    if (content_of(entry) == content_of(base.entries[kept])) {
+      ++kept;
+      continue;
+    }
+    misplaced
+        .error(head.line_at(entry.span.offset), "changelog-history",
+               "this new entry stands above {} old {}, but new entries go at the end", below, below == 1 ? "one" : "ones")
+        .help(help);
   }
-  return is_reported;
+  if (kept == base.entries.size()) faults.merge(misplaced);
+  return kept == base.entries.size();
 }
 
 bool history_is_kept(const Change& change, Diagnostics& faults) {
@@ -77,7 +80,7 @@ void report_changed_bytes(const Change& change, std::size_t offset, Diagnostics&
   if (new_blocks(change.base.text(), change.head.text())) {
     faults
         .error(change.head.line_at(offset), "changelog-history",
-               "the base's text has changed here, if only in spacing: blank lines, or blanks at a line's end")
+               "the base's text has changed here, if only in spacing: blank lines, line ends or a byte-order mark")
         .help(kFixHelp);
     return;
   }

@@ -37,6 +37,8 @@ TEST_F(BusyRepository, TheRealCauseIsNamedAndFixMendsIt) {
     EXPECT_EQ(space_.read(log_), base + "\n" + new_);
     EXPECT_EQ(ci().status, 0);
   }
+  space_.write(log_, old_ + "\n# Why it runs again.\n" + new_ + "\n" + old_);
+  EXPECT_THAT(ci().out, AllOf(HasSubstr("stands above 1 old one"), HasSubstr("with any comment on it")));
   const std::string edited = replace_all(base, "Old", "Older") + "\n" + new_;
   space_.write(log_, edited);
   EXPECT_THAT(fix().err, HasSubstr("entry 1 of the base has been changed"));
@@ -49,10 +51,10 @@ TEST_F(BusyRepository, KeysWithOneCauseShareAFindingAndCanBeWaived) {
   EXPECT_THAT(ci({"--waive", "qwen3-*"}).out, AllOf(HasSubstr("it needs keys and a reason"), HasSubstr("failed")));
   EXPECT_EQ(ci({"--json", "--waive", "*dynamo*: unused there"}).json()["errors"], Json(1));
 
-  repository_.git({"commit", "--quiet", "--all", "--message", "Reword\n\nNo-rerun: qwen3-*: only a log line changes"});
+  repository_.git({"commit", "--quiet", "--all", "--message", "Reword\n\n* No-rerun: `qwen3-*`: only a log\n  line changes\nOther: text"});
   const Outcome waived = ci({"--strict", "--format", "markdown"});
   EXPECT_EQ(waived.status, 0) << waived;
-  EXPECT_THAT(waived.out, AllOf(HasSubstr("Waived for 2 keys"), HasSubstr("only a log line changes")));
+  EXPECT_THAT(waived.out, AllOf(HasSubstr("Waived for 2 keys"), HasSubstr("only a log line changes"), Not(HasSubstr("Other: text"))));
 }
 
 TEST_F(BusyRepository, FilesThatNoPlanNamesAreListed) {
