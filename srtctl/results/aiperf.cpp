@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "srtctl/base/figures.hpp"
+#include "srtctl/results/result_file.hpp"
 
 namespace srtctl::results {
 namespace {
@@ -70,6 +71,23 @@ Json aiperf_in_common_keys(const Json& summary) {
   return keys;
 }
 
+bool has_sound_figures(const Point& point) {
+  const auto is_sound = [](std::optional<double> figure) { return !figure || (*figure >= 0 && std::isfinite(*figure)); };
+  return point.output_tokens_per_second > 0 && is_sound(point.output_tokens_per_second) &&
+         is_sound(point.total_tokens_per_second) && is_sound(point.median_ttft_ms) && is_sound(point.median_tpot_ms);
+}
+
+/// A count that cannot be read must not pass for "no errors".
+Result<> check_counts(const Result<Json>& summary) {
+  if (!summary) return fail("{}", summary.error().message);
+  if (!summary->is_null() && !is_aiperf_summary(*summary)) return fail("{} counts no requests", kAiperfSummary);
+  for (const std::string_view count : {"request_count", "error_request_count", "completed_request_count"}) {
+    if (!(*summary)[count].is_null() && !whole_count((*summary)[count]["avg"]))
+      return fail("{}: `{}.avg` must be a number from 0 up", kAiperfSummary, count);
+  }
+  return {};
+}
+
 }  // namespace
 
 bool is_agentx_aggregate(const Json& result) { return result.contains("num_requests_successful"); }
@@ -79,9 +97,15 @@ Json in_common_keys(const Json& result) {
   return is_aiperf_summary(result) ? aiperf_in_common_keys(result) : result;
 }
 
-void judge_replay(Point& point, const Json& summary, double most_failed_share) {
+void judge_replay(Point& point, const Result<Json>& read_summary, double most_failed_share) {
   if (point.summary.is_null()) return;
+  if (const Result<> checked = check_counts(read_summary); !checked) {
+    point.reject("result_unreadable");
+    return point.notes.push_back(checked.error().message);
+  }
+  const Json& summary = *read_summary;
   const bool has_summary = summary.is_object();
+  if (!has_summary) point.notes.push_back(fmt::format("it has no {}, so its own counts decide", kAiperfSummary));
   const double good = (has_summary ? summary["request_count"]["avg"] : point.summary["completed"]).number().value_or(0);
   const double failed = has_summary ? summary["error_request_count"]["avg"].number().value_or(0)
                                     : static_cast<double>(point.failed_requests.value_or(0));
@@ -90,9 +114,9 @@ void judge_replay(Point& point, const Json& summary, double most_failed_share) {
     point.reject("failed_requests");
     point.notes.push_back(fmt::format("{} of {} requests failed; at most {:g} % may, and one must succeed", failed,
                                       ended, 100 * most_failed_share));
-  } else if (!(point.output_tokens_per_second > 0 && std::isfinite(*point.output_tokens_per_second))) {
+  } else if (!has_sound_figures(point)) {
     point.reject("result_unreadable");
-    point.notes.emplace_back("its result states no throughput");
+    point.notes.emplace_back("its result states no throughput, or a figure that is negative or not finite");
   }
   if (summary["was_cancelled"] == Json(true)) point.reject("interrupted");
   if (summary["metadata"]["submission_valid"] == Json(false))
@@ -104,13 +128,13 @@ Path replay_folder_of(const Path& folder, int concurrency) {
   return is_folder(own) ? own : folder;
 }
 
-Json read_replay_summary(const Path& folder) {
+Result<Json> read_replay_summary(const Path& folder) {
   std::vector<Path> places = list_folder(folder / "aiperf_artifacts");
   places.insert(places.begin(), folder / "aiperf_artifacts");
   for (const Path& place : places) {
-    if (path_exists(place / kAiperfSummary)) return read_json_file(place / kAiperfSummary).value_or(Json());
+    if (path_exists(place / kAiperfSummary)) return read_result_summary(place / kAiperfSummary);
   }
-  return {};
+  return Json();
 }
 
 }  // namespace srtctl::results

@@ -210,8 +210,7 @@ std::vector<Point> aiperf_points(const Reading& reading) {
     for (const Path& folder : list_folder(reading.folder() / "artifacts")) {
       if (!folder.native().ends_with(end) || !path_exists(folder / kAiperfSummary)) continue;
       point = reading.point_in(id, "artifacts" / folder.filename() / kAiperfSummary, "result_missing");
-      judge_replay(point, reading.files.summary_of(folder / kAiperfSummary).value_or(Json()),
-                   benchmark.most_failed_share);
+      judge_replay(point, reading.files.summary_of(folder / kAiperfSummary), benchmark.most_failed_share);
     }
   }
   return points;

@@ -1,5 +1,6 @@
 #include "srtctl/results/scores.hpp"
 
+#include <cmath>
 #include <set>
 
 namespace srtctl::results {
@@ -38,15 +39,35 @@ bool ran_at(const std::vector<int>& concurrencies, const Json& meta, const std::
          numbers_in(meta["completed_eval_concs"]) == wanted && meta["failed_eval_concs"].items().empty();
 }
 
+/// A score's key is `METRIC,FILTER`. It counts if the task declares that metric. The default metric is `exact_match`.
+bool is_score(std::string_view key, const Json& task_config) {
+  Words declared;
+  for (const Json& item : task_config["metric_list"].items()) {
+    if (!item["metric"].text().empty()) declared.push_back(item["metric"].text());
+  }
+  if (declared.empty()) declared = {"exact_match"};
+  return contains(key, ",") && !contains(key, "stderr") && has(declared, split(key, ',').front());
+}
+
 void read_scores(const Path& file, const plan::Scoring& scoring, Words& scores, Words& faults) {
-  const Result<Json> result = read_json_file(file);
-  if (!result) return faults.push_back(result.error().message);
-  for (const auto& [task, metrics] : (*result)["results"].members()) {
+  const Result<Json> read = read_json_file(file);
+  if (!read) return faults.push_back(read.error().message);
+  const Json& result = *read;
+  // An eval suite that could not run reports that here, beside scores of 0.
+  if (result.contains("integration_error"))
+    faults.push_back("the suite did not run: " + printable(text_or_json(result["integration_error"])));
+  for (const auto& [task, metrics] : result["results"].members()) {
+    if (result.contains("n-samples") && !(result["n-samples"][task]["effective"].number() > 0))
+      faults.push_back(fmt::format("{} was scored on no samples", printable(task)));
     const double threshold = scoring.thresholds.get(task, scoring.usual_threshold);
     for (const auto& [metric, value] : metrics.members()) {
-      if (!metric.starts_with("exact_match,") || contains(metric, "stderr") || !value.is_number()) continue;
+      if (!is_score(metric, result["configs"][task])) continue;
+      if (!value.is_number() || !std::isfinite(*value.number())) {
+        faults.push_back(fmt::format("{} {} is not a number", printable(task), printable(metric)));
+        continue;
+      }
       scores.push_back(fmt::format("{} {} {:.4f}", printable(task), printable(metric), *value.number()));
-      if (!(*value.number() >= threshold)) faults.push_back(fmt::format("{} is below {:g}", scores.back(), threshold));
+      if (*value.number() < threshold) faults.push_back(fmt::format("{} is below {:g}", scores.back(), threshold));
     }
   }
 }
@@ -66,8 +87,10 @@ void judge_scores(record::BenchmarkOutcome& outcome, const plan::Scoring& scorin
                      .evidence = join(faults, "; ")};
     return;
   }
-  const Json meta = read_json_file(folder / "meta_env.json").value_or(Json());
-  if (!scoring.concurrencies.empty() && !ran_at(scoring.concurrencies, meta, files)) {
+  const Result<Json> meta = scoring.concurrencies.empty() ? Json() : read_json_file(folder / "meta_env.json");
+  if (!meta) {
+    faults.push_back(meta.error().message);
+  } else if (!scoring.concurrencies.empty() && !ran_at(scoring.concurrencies, *meta, files)) {
     faults.push_back(fmt::format("meta_env.json and the result files do not show a run at exactly concurrency {}",
                                  join_numbers(scoring.concurrencies, ", ")));
   }

@@ -48,22 +48,29 @@ TEST_F(OtherClients, AKnownClientThatLeavesNoResultFails) {
   EXPECT_EQ(job().cause().kind, record::Fault::no_result);
 }
 
-TEST_F(OtherClients, AnAggregateThatCannotBeReadIsNamed) {
+TEST_F(OtherClients, AnAggregateOrSummaryThatCannotBeReadIsNamed) {
   const Outcome done = run_with(
       "{type: custom, concurrencies: [1], command: bash /infmax-workspace/benchmarks/srt_agentic.sh, "
       "env: {RESULT_FILENAME: r, CONC_LIST: '1', RESULT_DIR: /logs/agentic}}");
   ASSERT_EQ(done.status, 0) << done;
   const Path file = job().logs() / job().read_verdict().points.at(0).result;
-  const auto judged_as = [&](const std::string& text) {
-    space_.write(file, text);
+  const auto judged_as = [&](const Path& changed, const std::string& text) {
+    space_.write(changed, text);
     std::filesystem::remove(job().verdict());
     space_.srtctl({"bundle", "create", job().root});
     return job().read_verdict().points.at(0);
   };
   Json aggregate = must(read_json_file(file));
   aggregate.set("conc", 1.0);
-  EXPECT_TRUE(judged_as(dump_json(aggregate)).valid);
-  EXPECT_THAT(judged_as("{\"conc\": 1,").notes, Contains(HasSubstr(file.filename().native())));
+  EXPECT_TRUE(judged_as(file, dump_json(aggregate)).valid);
+  const Path summary = job().logs() / "agentic/conc_1/aiperf_artifacts/profile_export_aiperf.json";
+  for (const char* damaged : {"", R"({"request_count": {"avg)", "[]", "{}",
+                              R"({"request_count": {"avg": 5}, "error_request_count": {"avg": "9"}})"}) {
+    const record::Point point = judged_as(summary, damaged);
+    EXPECT_THAT(point.reasons, ElementsAre("result_unreadable")) << damaged;
+    EXPECT_THAT(point.notes, Contains(HasSubstr("profile_export_aiperf.json"))) << damaged;
+  }
+  EXPECT_THAT(judged_as(file, "{\"conc\": 1,").notes, Contains(HasSubstr(file.filename().native())));
 }
 
 TEST_F(OtherClients, AiperfsSummariesArePointsAndAreJudged) {
