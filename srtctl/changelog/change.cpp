@@ -25,7 +25,8 @@ bool report_misplaced_entries(const Change& change, Diagnostics& faults) {
     }
     misplaced
         .error(head.line_at(entry.span.offset), "changelog-history",
-               "this new entry stands above {} old {}, but new entries go at the end", below, below == 1 ? "one" : "ones")
+               "this new entry stands above {} old {}, but new entries go at the end", below,
+               below == 1 ? "one" : "ones")
         .help(help);
   }
   if (kept == base.entries.size()) faults.merge(misplaced);

@@ -25,9 +25,9 @@ struct Validation {
   }
 
   std::string summary() const {
-    const std::string note = fmt::format(
-        "Only the keys and types of {} were checked; `srtctl matrix apply --dry-run` checks the rest.\n",
-        count_of(fragments, "fragment"));
+    const std::string note =
+        fmt::format("Only the keys and types of {} were checked; `srtctl matrix apply --dry-run` checks the rest.\n",
+                    count_of(fragments, "fragment"));
     return fmt::format("{}{}, {}{}: {}, {}\n", fragments > 0 ? note : "", count_of(files, "file"),
                        count_of(variants, "variant"), skipped > 0 ? fmt::format(" ({} skipped)", skipped) : "",
                        count_of(findings.count(Severity::error), "error"),

@@ -109,8 +109,9 @@ Variant compile_variant(yaml::Node tree, const recipe::Choice& choice, const Sou
 
 /// A matrix row gives these references their values.
 void drop_row_references(yaml::Node& tree) {
-  std::erase_if(tree.children,
-                [](const yaml::Node& value) { return value.text.starts_with("@fabric.") || value.text.starts_with("@dram."); });
+  std::erase_if(tree.children, [](const yaml::Node& value) {
+    return value.text.starts_with("@fabric.") || value.text.starts_with("@dram.");
+  });
   for (yaml::Node& child : tree.children) drop_row_references(child);
 }
 

@@ -179,6 +179,8 @@ bool fix_acceptance(yaml::Node& tree, const recipe::Recipe& recipe, const recipe
   } else if (engine == "tokenspeed") {
     set_argument(arguments_in(tree, engine, role.name), "synthetic-acceptance-length", yaml::make_plain(written));
     set_argument(arguments_in(tree, engine, role.name), "sampling-backend", yaml::make_text("greedy"));
+    // The greedy sampler refuses to start with this switch.
+    unset_argument(arguments_in(tree, engine, role.name), "enable-speculative-sampling");
   } else {
     return false;
   }
@@ -195,6 +197,10 @@ void set_argument(yaml::Node& arguments, std::string_view flag, yaml::Node value
   const auto present = std::ranges::find_if(
       arguments.children, [&](const yaml::Node& argument) { return recipe::same_flag(argument.key, flag); });
   arguments.set(present == arguments.children.end() ? std::string(flag) : present->key, std::move(value));
+}
+
+void unset_argument(yaml::Node& arguments, std::string_view flag) {
+  std::erase_if(arguments.children, [&](const yaml::Node& argument) { return recipe::same_flag(argument.key, flag); });
 }
 
 }  // namespace srtctl::inferencex

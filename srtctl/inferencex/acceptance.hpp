@@ -43,4 +43,7 @@ yaml::Node& arguments_in(yaml::Node& tree, std::string_view engine, const std::s
 /// Sets an argument, under the spelling that `arguments` have for it.
 void set_argument(yaml::Node& arguments, std::string_view flag, yaml::Node value);
 
+/// Removes an argument, whether it is spelled with dashes or with underscores.
+void unset_argument(yaml::Node& arguments, std::string_view flag);
+
 }  // namespace srtctl::inferencex

@@ -9,17 +9,18 @@ constexpr std::string_view kEarlierAgentx = "benchmarks/multi_node/agentic_srt.s
 constexpr std::string_view kLaterAgentx = "benchmarks/srt_agentic.sh";
 
 Result<plan::Scoring> thresholds_in(const yaml::Node& root, const std::string& path, const std::string& model_prefix) {
-  if (!root.find("default") && !root.find("models")) return fail("{} has neither `default` nor `models`", path);
+  // A file with neither section lists the default thresholds directly.
+  const yaml::Node& defaults = root.find("default") || root.find("models") ? root["default"] : root;
   plan::Scoring scoring{.usual_threshold = kUsualThreshold};
-  for (const yaml::Node* tasks : {&root["default"], &root["models"], &root["models"][model_prefix]}) {
+  for (const yaml::Node* tasks : {&defaults, &root["models"], &root["models"][model_prefix]}) {
     if (!tasks->is_map() && !tasks->is_null()) return fail("{}: `{}` must be a mapping", path, tasks->key);
   }
-  for (const yaml::Node* tasks : {&root["default"], &root["models"][model_prefix]}) {
+  for (const yaml::Node* tasks : {&defaults, &root["models"][model_prefix]}) {
     for (const yaml::Node& task : tasks->children) {
       const auto threshold = task.number() ? task.number() : parse_number(task.text);
       if (!(threshold >= 0 && threshold <= 1)) {
-        return fail("{}: the threshold of `{}` must be a number from 0 to 1, not `{}`", path, task.key,
-                    printable(task.text));
+        return fail("{}: the threshold of `{}` must be a number from 0 to 1, not {}", path, task.key,
+                    yaml::describe(task));
       }
       scoring.thresholds[task.key] = *threshold;
     }

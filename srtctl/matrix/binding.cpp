@@ -51,12 +51,14 @@ class FragmentBinding {
   yaml::Node bind(const yaml::Node& fragment) {
     const std::string kind = row_.is_agentic() ? "agentic" : "fixed-sequence";
     add_shared_block({kind + (row_.is_multinode() ? "-multi" : "-single"), kind}, default_workload_block(row_));
-    if (row_.is_on("power")) add_shared_block({"telemetry-dcgm"}, default_power_block());
-    const bool has_native_power =
-        !row_.is_multinode() && !row_.is_on("eval-only") && project_.files->has(shared_block("telemetry-native"));
-    if (has_native_power) add_shared_block({"telemetry-native"}, {});
+    const bool has_native_power = uses_native_power();
+    if (has_native_power) {
+      add_shared_block({"telemetry-native"}, {});
+    } else if (row_.is_on("power")) {
+      add_shared_block({"telemetry-dcgm"}, default_power_block());
+    }
     lay_over(tree_, fragment);
-    if (has_native_power) set_key(tree_, "telemetry.required", row_.is_on("require-power"));
+    if (has_native_power) set_key(tree_, "telemetry.required", row_.is_on("require-power") || row_.is_on("power"));
     tree_.span = fragment.span;
     offer("schema", 2);
     offer("name", row_["exp-name"]);
@@ -70,6 +72,12 @@ class FragmentBinding {
  private:
   Path shared_block(const std::string& name) const {
     return project_.at(project_.layout.shared_blocks) / (name + ".yaml");
+  }
+
+  /// Native power comes from the cluster's own exporter. A cluster that gives DCGM no port may have no NVIDIA GPUs.
+  bool uses_native_power() const {
+    const bool is_due = !row_.is_multinode() || (row_.is_on("power") && !profile_.find("power-exporter-port"));
+    return is_due && !row_.is_on("eval-only") && project_.files->has(shared_block("telemetry-native"));
   }
 
   void add_shared_block(const Words& names, const Json& fallback) {

@@ -56,9 +56,14 @@ class RecordTranslation {
     copy(row_.is_multinode() ? profile_["segment-directive"] : yaml::make_plain("false"), file_,
          "use_segment_sbatch_directive");
     copy(slurm_["exclusive"], file_, "use_exclusive_sbatch_directive");
-    if (!row_.is_multinode()) copy(profile_["single-node-exclusive"], file_, "use_exclusive_sbatch_directive");
+    // A single-node row has its node and all the memory to itself, unless the record says otherwise.
+    const bool is_single = !row_.is_multinode() && profile_.is_map();
+    if (is_single) file_.set("use_exclusive_sbatch_directive", yaml::make_plain("true"));
+    if (is_single) copy(profile_["single-node-exclusive"], file_, "use_exclusive_sbatch_directive");
 
     yaml::Node& given = file_.ensure_map("default_sbatch_directives");
+    if (is_single && !shares_single_nodes(record_) && record_.find("available-cpu-dram-mib"))
+      given.set("mem", yaml::make_text("0"));
     for (const std::string_view key : {"exclude", "cpus-per-task", "cpus-per-gpu"}) copy(slurm_[key], given, key);
     if (slurm_["exclude"].is_list()) given.set("exclude", yaml::make_text(join(texts_of(slurm_["exclude"]), ",")));
     if (slurm_["gres"].is_text() && profile_["gpus-per-node-directive"].boolean() == false) {
@@ -162,12 +167,17 @@ cluster::Cluster cluster_from_record(const yaml::Node& record, const Project& pr
   return cluster::read_cluster(RecordTranslation(record, project, row, diagnostics).translate(), diagnostics);
 }
 
-std::string checkpoint_in_record(const yaml::Node& record, const Row& row) {
+bool shares_single_nodes(const yaml::Node& record) {
+  return record["slurm"]["srt-slurm"]["single-node-exclusive"].boolean() == false;
+}
+
+std::string checkpoint_in_record(const yaml::Node& record, const Row& row, const std::string& chosen_entry) {
   const yaml::Node& slurm = record["slurm"];
   if (!row.is_multinode() && slurm["srt-slurm"]["single-node-models"].text != "staged") return "";
   std::string path;
   for (const yaml::Node& entry : record["models"]["entries"].children) {
-    if (split(entry.key, '@').front() != split(row["model"].text(), '/').back()) continue;
+    const bool is_of_model = split(entry.key, '@').front() == split(row["model"].text(), '/').back();
+    if (chosen_entry.empty() ? !is_of_model : entry.key != chosen_entry) continue;
     const yaml::Node& volume = slurm["volumes"][entry["root"].text];
     if (!volume["path"].is_text()) continue;
     const bool is_local = volume["visibility"].text == "node-local";

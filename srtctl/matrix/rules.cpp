@@ -6,8 +6,8 @@ namespace srtctl::matrix {
 namespace {
 
 constexpr std::string_view kFactNames =
-    "cluster runner framework model model-prefix precision spec-decoding multinode agentic eval-only script router "
-    "kv-offload-backend method";
+    "format cluster runner framework model model-prefix precision spec-decoding multinode agentic run-eval eval-only "
+    "script router kv-offload-backend method";
 
 void unset_key(yaml::Node& recipe, std::string_view dotted_path) {
   const std::vector<std::string_view> path = split(dotted_path, '.');
@@ -31,9 +31,11 @@ bool Condition::read(const yaml::Node& node, yaml::Reader& reader) {
     Words& wanted = patterns[fact.key];
     for (const yaml::Node& value : fact.is_list() ? fact.children : std::vector{fact}) {
       if (!value.is_scalar()) reader.refuse(value, "a pattern, or a list of them");
-      const bool is_switch = is_one_of(fact.key, {"multinode", "agentic", "eval-only"});
+      const bool is_switch = is_one_of(fact.key, {"multinode", "agentic", "run-eval", "eval-only"});
       if (value.is_scalar() && is_switch && !value.boolean() && !is_one_of(value.text, {"true", "false", "*"}))
         reader.refuse(value, "true or false, without quotes");
+      if (fact.key == "format" && !is_one_of(value.text, {"earlier", "later"}))
+        reader.refuse(value, "earlier or later");
       if (contains(value.text, ", ")) reader.refuse(value, "one pattern, or a list of them in brackets");
       wanted.push_back(value.boolean() ? fmt::format("{}", *value.boolean()) : value.text);
     }
@@ -63,13 +65,15 @@ void Rule::fields(yaml::Fields& table) {
   table.add("variables", variables, "Variables for every step.");
   table.add("time_limit", time_limit, "Where neither the recipe nor the cluster states one.");
   table.add("checkpoint", checkpoint, "The host path of the row's model.");
+  table.add("model_entry", model_entry, "The key in the record's `models.entries` that is the row's model.");
   table.add("draft_method", draft_method, "The method under which the golden curve is looked for.");
   table.add("curve", curve, "The golden curve's file, without `.yaml`.");
   table.add("acceptance_length", acceptance_length, "In place of the golden curve's.", {.min = 1});
+  table.add("unset_args_if_fixed", unset_args_if_fixed, "Arguments that a role loses if it gets a fixed length.");
 }
 
-std::vector<const Rule*> matching_rules(const std::vector<Rule>& rules, const Facts& facts) {
-  std::vector<const Rule*> matching;
+MatchingRules matching_rules(const std::vector<Rule>& rules, const Facts& facts) {
+  MatchingRules matching;
   for (const Rule& rule : rules) {
     if (rule.when.first_mismatch(facts).empty()) matching.push_back(&rule);
   }

@@ -30,19 +30,23 @@ struct Rule {
   TextMap variables;
   std::string time_limit;
   std::string checkpoint;
+  std::string model_entry;
   std::string draft_method;
   std::string curve;
   std::optional<double> acceptance_length;
+  Words unset_args_if_fixed;
 
   void fields(yaml::Fields& table);
 };
 
-/// Those of `rules` that apply, in order.
-std::vector<const Rule*> matching_rules(const std::vector<Rule>& rules, const Facts& facts);
+using MatchingRules = std::vector<const Rule*>;
+
+/// Returns the rules whose `when` holds, in the order of the project file.
+MatchingRules matching_rules(const std::vector<Rule>& rules, const Facts& facts);
 
 /// The last value that one of `rules` gives to `member`.
 template <class T>
-T last_given(const std::vector<const Rule*>& rules, T Rule::* member) {
+T last_given(const MatchingRules& rules, T Rule::* member) {
   T value{};
   for (const Rule* rule : rules) {
     if (rule->*member != T{}) value = rule->*member;

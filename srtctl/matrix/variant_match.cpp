@@ -17,6 +17,11 @@ bool fits_gpus(const yaml::Node& variant, const Row& row) {
   return is_absent_or(variant["roles"]["agg"]["gpus"], row.gpus());
 }
 
+bool fits_offloading(const yaml::Node& variant, const Row& row) {
+  const yaml::Node& stated = variant["benchmark"]["env"]["KV_OFFLOADING"];
+  return stated.is_null() || !row.is_agentic() || stated.text == row["kv-offloading"].text();
+}
+
 bool fits_engine(const yaml::Node& variant, const Row& row) {
   const std::string& type = variant["engine"].is_map() ? variant["engine"]["type"].text : variant["engine"].text;
   return contains(row["framework"].text(), type == "trtllm" ? "trt" : type);
@@ -61,12 +66,15 @@ const yaml::Node& flag_of_role(const yaml::Node& role, Keys spellings) {
 
 void keep_matching_variants(std::vector<yaml::Node>& variants, const Row& row) {
   std::erase_if(variants, [&](const yaml::Node& variant) {
-    return !fits_gpus(variant, row) || !is_absent_or(variant["benchmark"]["env"]["CONC"], row.concurrencies().at(0));
+    return !fits_gpus(variant, row) || !fits_offloading(variant, row) ||
+           !is_absent_or(variant["benchmark"]["env"]["CONC"], row.concurrencies().at(0));
   });
   if (variants.size() == 1) return;
   std::erase_if(variants, [&](const yaml::Node& variant) {
-    return !(fits_engine(variant, row) && fits_speculation(variant, row) && fits_attention(variant, row) &&
-             fits_experts(variant, row) && fits_tensor_size(variant, row));
+    return !(
+        fits_engine(variant, row) && fits_speculation(variant, row) && fits_attention(variant, row) &&
+        fits_experts(variant, row) && fits_tensor_size(variant, row) &&
+        is_absent_or(variant["benchmark"]["env"]["TOTAL_CPU_DRAM_GB"], row["total-cpu-dram-gb"].integer().value_or(0)));
   });
 }
 

@@ -72,7 +72,9 @@ Json aiperf_in_common_keys(const Json& summary) {
 }
 
 bool has_sound_figures(const Point& point) {
-  const auto is_sound = [](std::optional<double> figure) { return !figure || (*figure >= 0 && std::isfinite(*figure)); };
+  const auto is_sound = [](std::optional<double> figure) {
+    return !figure || (*figure >= 0 && std::isfinite(*figure));
+  };
   return point.output_tokens_per_second > 0 && is_sound(point.output_tokens_per_second) &&
          is_sound(point.total_tokens_per_second) && is_sound(point.median_ttft_ms) && is_sound(point.median_tpot_ms);
 }

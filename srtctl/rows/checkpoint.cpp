@@ -10,14 +10,16 @@ bool is_model_alias(std::string_view path) {
 }
 
 std::string find_checkpoint(const std::string& path, const Setting& setting, const cluster::Cluster& cluster,
-                            const std::string& by_rule) {
+                            const matrix::MatchingRules& rules) {
   const bool has_cluster_file = !cluster.file.empty();
   const TextMap aliases = has_cluster_file ? cluster.model_paths : TextMap();
   const std::string& model = setting.row["model"].text();
   const bool asks_record = !has_cluster_file || is_model_alias(path);
+  const std::string entry = last_given(rules, &matrix::Rule::model_entry);
   for (const std::string& choice :
-       {setting.row.settings().get("MODEL_PATH"), aliases.get(path), aliases.get("hf:" + model), by_rule,
-        asks_record ? matrix::checkpoint_in_record(setting.record, setting.row) : ""}) {
+       {setting.row.settings().get("MODEL_PATH"), aliases.get(path), aliases.get("hf:" + model),
+        last_given(rules, &matrix::Rule::checkpoint),
+        asks_record ? matrix::checkpoint_in_record(setting.record, setting.row, entry) : ""}) {
     if (!choice.empty()) return choice;
   }
   return "";
@@ -26,16 +28,22 @@ std::string find_checkpoint(const std::string& path, const Setting& setting, con
 }  // namespace
 
 std::string settle_checkpoint(yaml::Node& recipe, const Setting& setting, const compile::Settings& settings,
-                              const std::string& by_rule, Diagnostics& findings) {
+                              const matrix::MatchingRules& rules, Diagnostics& findings) {
   const yaml::Node given = recipe["model"]["path"];
   const std::string& model = setting.row["model"].text();
   if (!is_model_alias(given.text) && given.text != "hf:" + model) return "";
   const auto use = [&](const std::string& path) {
     recipe.find("model")->set("path", yaml::make_text(path, given.span));
   };
-  if (const std::string found = find_checkpoint(given.text, setting, settings.cluster, by_rule); !found.empty()) {
+  if (const std::string found = find_checkpoint(given.text, setting, settings.cluster, rules); !found.empty()) {
     use(found);
     return found.starts_with("hf:") ? "" : found;
+  }
+  const std::string entry = last_given(rules, &matrix::Rule::model_entry);
+  if (!entry.empty() && setting.record.is_map() && !setting.record["models"]["entries"].find(entry)) {
+    findings.error(setting.record.place(), "no-checkpoint",
+                   "a rule gives {} the entry `{}`, which `models.entries` lacks", model, printable(entry));
+    return "";
   }
   if (!is_model_alias(given.text)) return "";
   // Left as it is, the alias would be taken for a folder beside the recipes.

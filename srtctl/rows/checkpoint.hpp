@@ -5,9 +5,9 @@
 
 namespace srtctl::rows {
 
-/// Makes `model.path` the checkpoint of the row's model where it is an alias, or that model on the Hub and staged.
-/// `by_rule` is what the project's rules say. Gives the checkpoint's host path, or nothing if none is used.
+/// Replaces `model.path` with the checkpoint of the row's model, if the path is an alias or names that model on the
+/// Hub. Returns the checkpoint's host path, or an empty text if the job uses no checkpoint.
 std::string settle_checkpoint(yaml::Node& recipe, const Setting& setting, const compile::Settings& settings,
-                              const std::string& by_rule, Diagnostics& findings);
+                              const matrix::MatchingRules& rules, Diagnostics& findings);
 
 }  // namespace srtctl::rows

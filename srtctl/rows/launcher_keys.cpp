@@ -2,6 +2,7 @@
 
 #include "srtctl/inferencex/acceptance.hpp"
 #include "srtctl/matrix/checker.hpp"
+#include "srtctl/matrix/cluster_record.hpp"
 
 namespace srtctl::rows {
 namespace {
@@ -22,16 +23,37 @@ void set_step_options(yaml::Node& recipe, const Setting& setting) {
   }
 }
 
+/// On a shared node, the job and its steps get their GPUs' share of the memory. Slurm refuses a step that asks for more
+/// than its job has, so a recipe's own `mem` for the job holds for the steps too.
+void claim_share_of_memory(yaml::Node& recipe, const Setting& setting) {
+  const auto node_mib = setting.record["available-cpu-dram-mib"].integer();
+  if (!node_mib || !matrix::shares_single_nodes(setting.record)) return;
+  const std::int64_t node_gpus = *setting.record["gpus-per-node"].integer();
+  const std::int64_t share_mib = *node_mib * std::min(setting.row.gpus(), node_gpus) / node_gpus;
+  set_default_key(recipe, "sbatch_directives.mem", fmt::format("{}M", share_mib));
+  set_key(recipe, "srun_options.mem", recipe["sbatch_directives"]["mem"].text);
+}
+
 void set_client_variables(yaml::Node& recipe, const matrix::Row& row) {
   if (recipe["benchmark"]["type"].text != "custom") return;
   if (row.is_agentic()) {
     set_default_key(recipe, "benchmark.env.RESULT_DIR", "/logs/agentic");
     set_key(recipe, "benchmark.env.ENABLE_AGENTX_POWER", measures_power(recipe) ? "1" : "0");
   }
-  if (!row.is_multinode()) set_key(recipe, "benchmark.env.RESULT_DIR", row.is_agentic() ? "/logs/agentic" : "/logs");
+  if (row.is_multinode()) return;
+  set_key(recipe, "benchmark.env.RESULT_DIR", row.is_agentic() ? "/logs/agentic" : "/logs");
+  if (row.is_agentic()) set_key(recipe, "benchmark.env.AGENTIC_OUTPUT_DIR", "/logs");
 }
 
-/// A single-node recipe's own budget stands.
+/// On some clusters, SGLang's ranks need longer to find each other. Only SGLang has `watchdog-timeout`.
+void set_dist_timeout(yaml::Node& recipe, const yaml::Node& seconds) {
+  if (seconds.is_null()) return;
+  for (const std::string role : {"prefill", "decode", "agg"}) {
+    if (!recipe["roles"][role]["args"].find("watchdog-timeout")) continue;
+    inferencex::set_argument(inferencex::arguments_in(recipe, "sglang", role), "dist-timeout", seconds);
+  }
+}
+
 void lengthen_start_up(yaml::Node& recipe) {
   if (!recipe["health_check"].is_map()) return;
   if (parse_integer(recipe["health_check"]["max_attempts"].text).value_or(0) < kLaunchersHealthAttempts)
@@ -76,9 +98,11 @@ TextMap set_launcher_keys(yaml::Node& recipe, const Setting& setting) {
   set_client_variables(recipe, row);
   if (row.is_multinode()) {
     lengthen_start_up(recipe);
+    set_dist_timeout(recipe, setting.record["slurm"]["srt-slurm"]["dist-timeout-s"]);
     return {};
   }
   set_step_options(recipe, setting);
+  claim_share_of_memory(recipe, setting);
   if (row.is_on("eval-only") && !row.is_agentic()) fit_context_to_eval(recipe, row);
   return mount_hub_cache(recipe, setting.record);
 }

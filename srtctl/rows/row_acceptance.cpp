@@ -12,10 +12,18 @@ std::optional<recipe::Recipe> read_soundly(const yaml::Node& tree, const cluster
   return findings.has_errors() ? std::nullopt : std::optional(std::move(read));
 }
 
-Result<> fix_in_drafting_roles(yaml::Node& tree, const recipe::Recipe& read, double length) {
+/// Each role that gets the length loses the `unwanted` arguments.
+Result<> fix_in_drafting_roles(yaml::Node& tree, const recipe::Recipe& read, double length,
+                               const Words& unwanted = {}) {
+  const std::string& engine = read.engine_of(inferencex::generating_role(read)).type;
   bool is_fixed = false;
   for (const recipe::Role* role : read.roles.active()) {
-    if (inferencex::draft_of(read, *role)) is_fixed = inferencex::fix_acceptance(tree, read, *role, length) || is_fixed;
+    // A prefill role with another engine, such as vLLM before TileRT, verifies its drafts as the recipe says.
+    if (!inferencex::draft_of(read, *role) || read.engine_of(*role).type != engine) continue;
+    if (!inferencex::fix_acceptance(tree, read, *role, length)) continue;
+    is_fixed = true;
+    for (const std::string& flag : unwanted)
+      inferencex::unset_argument(inferencex::arguments_in(tree, engine, role->name), flag);
   }
   if (!is_fixed) return fail("no role of its recipe drafts tokens with an engine that can fix the length");
   return {};
@@ -52,7 +60,9 @@ Result<> fix_from_curves(yaml::Node& tree, const recipe::Recipe& read, const Set
                                            {setting.row["model-prefix"].text(), *draft, variables.get("THINKING_MODE"),
                                             last_given(rules, &matrix::Rule::curve)}));
   }
-  return fix_in_drafting_roles(tree, read, *length);
+  Words unwanted;
+  for (const matrix::Rule* rule : rules) append(unwanted, rule->unset_args_if_fixed);
+  return fix_in_drafting_roles(tree, read, *length, unwanted);
 }
 
 }  // namespace

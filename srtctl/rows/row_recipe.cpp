@@ -106,8 +106,7 @@ void apply_rules(yaml::Node& tree, const Setting& setting, RowRecipe& recipe) {
   }
   std::string& time_limit = recipe.settings.cluster.default_time_limit;
   if (time_limit.empty()) time_limit = last_given(rules, &matrix::Rule::time_limit);
-  const std::string checkpoint =
-      settle_checkpoint(tree, setting, recipe.settings, last_given(rules, &matrix::Rule::checkpoint), recipe.findings);
+  const std::string checkpoint = settle_checkpoint(tree, setting, recipe.settings, rules, recipe.findings);
   if (!checkpoint.empty()) recipe.variables["MODEL_PATH"] = checkpoint;
   for (const matrix::Rule* rule : rules) recipe.variables.update(rule->variables);
 }
@@ -120,11 +119,12 @@ void add_launchers_work(yaml::Node& tree, const Setting& setting, RowRecipe& rec
   recipe.variables.update(variables_of_cluster(setting, recipe.findings));
   recipe.variables.update(set_launcher_keys(tree, setting));
   apply_rules(tree, setting, recipe);
-  for (const auto& [name, value] : row.settings()) {
-    recipe.variables[name] = value;
+  recipe.variables.update(row.settings());
+  for (const auto& [name, value] : recipe.variables) {
     if (is_variable_name(name)) continue;
-    recipe.findings.error(row.place, "bad-value", "{}: `{}` in `additional-settings` is no variable's name",
-                          row.label(), printable(name));
+    recipe.findings.error(row.place, "bad-value",
+                          "{}: `{}` in `additional-settings`, a rule or the record is no variable's name", row.label(),
+                          printable(name));
   }
 }
 

@@ -23,8 +23,10 @@ matrix::Facts Setting::facts(const yaml::Node& recipe) const {
   matrix::Facts known{
       {"cluster", {record.is_map() ? record.key : std::string(matrix::bare_label(row["runner"].text()))}},
       {"runner", {runner}},
+      {"format", {matrix.is_later_format ? "later" : "earlier"}},
       {"multinode", truth(row.is_multinode())},
       {"agentic", truth(row.is_agentic())},
+      {"run-eval", truth(row.is_on("run-eval") || row.is_on("eval-only"))},
       {"eval-only", truth(row.is_on("eval-only"))},
       {"script", scripts_of(recipe)}};
   for (const std::string_view field : {"framework", "model", "model-prefix", "precision", "spec-decoding"})

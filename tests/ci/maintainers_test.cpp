@@ -51,10 +51,12 @@ TEST_F(BusyRepository, KeysWithOneCauseShareAFindingAndCanBeWaived) {
   EXPECT_THAT(ci({"--waive", "qwen3-*"}).out, AllOf(HasSubstr("it needs keys and a reason"), HasSubstr("failed")));
   EXPECT_EQ(ci({"--json", "--waive", "*dynamo*: unused there"}).json()["errors"], Json(1));
 
-  repository_.git({"commit", "--quiet", "--all", "--message", "Reword\n\n* No-rerun: `qwen3-*`: only a log\n  line changes\nOther: text"});
+  repository_.git({"commit", "--quiet", "--all", "--message",
+                   "Reword\n\n* No-rerun: `qwen3-*`: only a log\n  line changes\nOther: text"});
   const Outcome waived = ci({"--strict", "--format", "markdown"});
   EXPECT_EQ(waived.status, 0) << waived;
-  EXPECT_THAT(waived.out, AllOf(HasSubstr("Waived for 2 keys"), HasSubstr("only a log line changes"), Not(HasSubstr("Other: text"))));
+  EXPECT_THAT(waived.out, AllOf(HasSubstr("Waived for 2 keys"), HasSubstr("only a log line changes"),
+                                Not(HasSubstr("Other: text"))));
 }
 
 TEST_F(BusyRepository, FilesThatNoPlanNamesAreListed) {

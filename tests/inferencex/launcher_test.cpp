@@ -28,6 +28,13 @@ class Launcher : public Test {
   void add_rules(const std::string& rules) {
     space_.write(".srtctl.yaml", space_.read(".srtctl.yaml") + "rules:\n" + rules);
   }
+  void add_shipped_rules() {
+    space_.write(".srtctl.yaml",
+                 space_.read(".srtctl.yaml") + must(read_file(source_root() / "launchers/inferencex/srtctl.yaml")));
+  }
+  void move_to_cluster(const std::string& name) {
+    for (const char* file : {"master.yaml", "configs/runners.yaml"}) edit_file(space_, file, "lab-a", name);
+  }
   void add_to_record(const std::string& lines) { space_.write("configs/runners.yaml", kLaterRunners + lines); }
 
   /// The key `old` has a whole recipe of schema 1, whose model is an alias.
@@ -62,8 +69,11 @@ TEST_F(Launcher, ItsFilesAreReadAsPeopleSaveThem) {
   EXPECT_EQ(shown.json()["plan"]["environment"]["ONE"], "x # y");
   EXPECT_THAT(shown.err, AllOf(HasSubstr("`export TWO=2` is left out"), HasSubstr("`THREE=3` is left out")));
 
-  space_.write("infx/evals/thresholds.yaml", "default: {gsm8k: '0.9'}\n");
-  EXPECT_EQ(plan_of("fixed", {"--all-evals"})["benchmarks"].items().at(0)["scoring"]["thresholds"]["gsm8k"], Json(0.9));
+  for (const char* text : {"default: {gsm8k: '0.9'}\n", "gsm8k: 0.9\n"}) {
+    space_.write("infx/evals/thresholds.yaml", text);
+    const Json plan = plan_of("fixed", {"--all-evals"});
+    EXPECT_EQ(plan["benchmarks"].items().at(0)["scoring"]["thresholds"]["gsm8k"], Json(0.9));
+  }
 }
 
 TEST_F(Launcher, AFaultInOneOfItsFilesIsNamed) {
@@ -71,7 +81,7 @@ TEST_F(Launcher, AFaultInOneOfItsFilesIsNamed) {
   for (const auto& [text, cause] : {std::pair{"default:\n\tgsm8k: 0.9\n", "thresholds.yaml:2: "},
                                     {"default: {gsm8k: 90}\n", "from 0 to 1, not `90`"},
                                     {"default: 0.9\n", "`default` must be a mapping"},
-                                    {"gsm8k: 0.9\n", "neither `default` nor `models`"}}) {
+                                    {"defaults: {gsm8k: 0.9}\n", "the threshold of `defaults` must be a number"}}) {
     space_.write(thresholds, text);
     EXPECT_THAT(dry_run({"fixed", "--all-evals"}).err, HasSubstr(cause));
   }
@@ -98,9 +108,10 @@ TEST_F(Launcher, AnAgenticRowGetsTheLengthOfItsCurveInEachEngine) {
 }
 
 TEST_F(Launcher, AtomAndTokenSpeedGetTheLengthAsAnArgument) {
-  const TextMap arguments{
-      {"atom", "method: mtp, num-speculative-tokens: 2"},
-      {"tokenspeed", "tensor-parallel-size: 4, speculative-algorithm: MTP, speculative-num-steps: 2"}};
+  const TextMap arguments{{"atom", "method: mtp, num-speculative-tokens: 2"},
+                          {"tokenspeed",
+                           "tensor-parallel-size: 4, speculative-algorithm: MTP, speculative-num-steps: 2, "
+                           "enable-speculative-sampling: true"}};
   const TextMap flags{{"atom", "--spec-decode-acceptance-length 2.49"},
                       {"tokenspeed", "--synthetic-acceptance-length 2.49"}};
   for (const auto& [engine, draft] : arguments) {
@@ -111,9 +122,36 @@ TEST_F(Launcher, AtomAndTokenSpeedGetTheLengthAsAnArgument) {
     std::string command;
     const Json step = step_of(plan, "agg");
     for (const Json& word : step["argv"].items()) command += word.text() + " ";
-    EXPECT_THAT(command, HasSubstr(flags.get(engine)));
+    EXPECT_THAT(command, AllOf(HasSubstr(flags.get(engine)), Not(HasSubstr("enable-speculative-sampling"))));
     EXPECT_EQ(plan["acceptance_length"], Json(2.49));
   }
+}
+
+TEST_F(Launcher, TileRtGetsTheLengthOnlyInItsDecodeRole) {
+  edit_file(space_, "master.yaml", "num-nodes: 2, ", "");
+  edit_file(space_, "master.yaml", "worker: {tp: 8, ep: 1, dp-attn: false}", kTwoRoles);
+  space_.write("multi/toy/two.yaml",
+               "name: toy\nresources: {gpu_type: b200}\n"
+               "frontend: {type: tilert-router, enable_multiple_frontends: false, args: {model-path: /model}}\n"
+               "roles:\n  prefill: {engine: vllm, nodes: 1, workers: 1, args: {tensor-parallel-size: 4, " +
+                   kVllmDraft +
+                   "}}\n  decode: {engine: tilert, nodes: 1, workers: 1, env: {TILERT_SIMULATE_ACC_LEN: '9'},\n"
+                   "    args: {model: toy, with-mtp: true, num-mtp: 3}}\n");
+  const Json plan = plan_of("agent");
+  EXPECT_EQ(plan["acceptance_length"].number(), 3);
+  EXPECT_EQ(step_of(plan, "decode")["env"]["TILERT_SIMULATE_ACC_LEN"], "3");
+  EXPECT_EQ(step_of(plan, "decode")["env"]["TILERT_SIMULATE_ACC_METHOD"], "match-expected");
+  EXPECT_THAT(dump_json(step_of(plan, "prefill")), AllOf(Not(HasSubstr("synthetic")), Not(HasSubstr("SIMULATE"))));
+  EXPECT_THAT(dump_json(plan_of("agent", {"--all-evals"})["steps"]), Not(HasSubstr("SIMULATE")));
+}
+
+TEST_F(Launcher, ARoleLosesTheArgumentsThatARuleNamesOnlyAtAFixedLength) {
+  edit_file(space_, "multi/toy/two.yaml", "args: {", "args: {tool_call_parser: toy, reasoning-parser: toy, ");
+  add_rules("- {when: {model-prefix: to*}, unset_args_if_fixed: [tool-call-parser, absent]}\n");
+  EXPECT_THAT(dump_json(step_of(plan_of("agent"), "agg")["argv"]),
+              AllOf(Not(HasSubstr("tool")), HasSubstr("--reasoning-parser")));
+  for (const Json& plan : {plan_of("fixed"), plan_of("agent", {"--all-evals"})})
+    EXPECT_THAT(dump_json(step_of(plan, "agg")["argv"]), HasSubstr("tool"));
 }
 
 TEST_F(Launcher, AnAdaptiveDraftGetsNoLength) {
@@ -213,6 +251,65 @@ TEST_F(Launcher, TheRecordGivesVariablesPartitionAndCheckpoint) {
           R"({"gpus-per-node": "4", "container-remap-root": "", "mem": "0", "container-workdir": "/infmax-workspace"})")));
 }
 
+TEST_F(Launcher, ASingleNodeRowGetsTheWholeNodeOrItsShareOfTheMemory) {
+  add_to_record("    slurm: {exclusive: false, srt-slurm: {}}\n");
+  const Json whole = plan_of("agent-1");
+  EXPECT_TRUE(whole["sbatch"].contains("exclusive"));
+  EXPECT_EQ(whole["sbatch"]["mem"], "0");
+  EXPECT_FALSE(step_of(whole, "agg")["srun_options"].contains("mem"));
+
+  add_to_record("    slurm: {exclusive: false, srt-slurm: {single-node-exclusive: false}}\n");
+  edit_file(space_, "configs/runners.yaml", "gpus-per-node: 4", "gpus-per-node: 16");
+  const Json shared = plan_of("agent-1");
+  EXPECT_FALSE(shared["sbatch"].contains("exclusive"));
+  EXPECT_EQ(shared["sbatch"]["mem"], "215040M");
+  for (const char* role : {"agg", "custom"}) EXPECT_EQ(step_of(shared, role)["srun_options"]["mem"], "215040M");
+  edit_file(space_, "configs/runners.yaml", "gpus-per-node: 16", "gpus-per-node: 4");
+  EXPECT_FALSE(plan_of("agent")["sbatch"].contains("mem"));
+}
+
+TEST_F(Launcher, TheRecordMayLengthenSglangsRendezvous) {
+  add_to_record("    slurm: {srt-slurm: {dist-timeout-s: 1800}}\n");
+  EXPECT_THAT(step_of(plan_of("fixed"), "agg")["argv"].items(), Not(Contains(Json("--dist-timeout"))));
+  space_.write("multi/toy/two.yaml", toy_fragment("sglang", "tp-size: 8, watchdog-timeout: 99", 2));
+  EXPECT_THAT(step_of(plan_of("fixed"), "agg")["argv"].items(), IsSupersetOf({Json("--dist-timeout"), Json("1800")}));
+}
+
+TEST_F(Launcher, NativePowerUsesTheClustersOwnExporter) {
+  write_later_project(space_, "power: true, ");
+  add_to_record(
+      "    slurm: {srt-slurm: {extra: {default_gpu_exporter: {container_image: 'example/own:1', port: 19500}}}}\n");
+  EXPECT_TRUE(plan_of("fixed-1")["telemetry"].is_null());
+  space_.write("configs/srt-recipes/telemetry-native.yaml", "telemetry: {enabled: true}\n");
+  space_.write("configs/srt-recipes/telemetry-dcgm.yaml",
+               "telemetry: {enabled: true, required: true, dcgm_exporter: {container_image: 'example/dcgm:1'}}\n");
+  const auto port_and_need = [&](const std::string& key) {
+    const Json telemetry = plan_of(key)["telemetry"];
+    return dump_json(Json::Array{telemetry["gpu"]["port"], telemetry["required"]}, {.compact = true});
+  };
+  EXPECT_EQ(port_and_need("fixed-1"), "[19500,false]");
+  EXPECT_EQ(port_and_need("fixed"), "[19500,true]");
+  EXPECT_EQ(step_of(plan_of("agent-1"), "custom")["env"]["ENABLE_AGENTX_POWER"], "1");
+  EXPECT_TRUE(plan_of("fixed-1", {"--all-evals"})["telemetry"].is_null());
+
+  edit_file(space_, "master.yaml", "osl: 1024, ", "osl: 1024, require-power: true, ");
+  edit_file(space_, "configs/runners.yaml", "{extra:", "{power-exporter-port: 9411, extra:");
+  EXPECT_EQ(port_and_need("fixed-1"), "[19500,true]");
+  EXPECT_EQ(port_and_need("fixed"), "[9411,true]");
+}
+
+TEST_F(Launcher, AVariantForAnotherKindOfOffloadingIsNotChosen) {
+  const std::string base = "base:\n  " + replace_all(space_.read("single/toy/one.yaml"), "\n", "\n  ") + "\n";
+  const std::string dram = "override_dram: {benchmark: {env: {KV_OFFLOADING: dram}}}\n";
+  space_.write("single/toy/one.yaml", base + dram);
+  EXPECT_EQ(dry_run({"agent-1", "--no-evals"}).status, 1);
+  space_.write("single/toy/one.yaml",
+               base + dram + "override_none: {benchmark: {env: {KV_OFFLOADING: none, AGENTIC_OUTPUT_DIR: /shared}}}\n");
+  const Json client = step_of(plan_of("agent-1"), "custom");
+  EXPECT_EQ(client["env"]["KV_OFFLOADING"], "none");
+  EXPECT_EQ(client["env"]["AGENTIC_OUTPUT_DIR"], "/logs");
+}
+
 TEST_F(Launcher, RulesEditTheRowsThatTheyMatch) {
   add_rules(
       "- {when: {multinode: yes}, time_limit: '90', set: {setup_script: router.sh}, variables: {TWO: rule}}\n"
@@ -235,13 +332,48 @@ TEST_F(Launcher, RulesEditTheRowsThatTheyMatch) {
 }
 
 TEST_F(Launcher, TheShippedRulesLoad) {
-  space_.write(".srtctl.yaml",
-               space_.read(".srtctl.yaml") + must(read_file(source_root() / "launchers/inferencex/srtctl.yaml")));
+  add_shipped_rules();
   edit_file(space_, "multi/toy/two.yaml", "name: toy\n", "name: toy\nsetup_script: vllm-router.sh\n");
   EXPECT_THAT(dry_run({"fixed"}).err, HasSubstr("needs `router` to be vllm-router"));
   edit_file(space_, "master.yaml", "  multinode: true\n",
             "  multinode: true\n  router: {name: vllm-router, version: '0.1.4'}\n");
   EXPECT_EQ(plan_of("fixed")["environment"]["ROUTER_VERSION"], "0.1.4");
+}
+
+TEST_F(Launcher, TheShippedRulesNameModelsAndCheckpoints) {
+  add_shipped_rules();
+  add_to_record(
+      "    models: {entries: {Toy: {root: near, dir: a}, deepseek-r1-0528: {root: far, dir: b}}}\n"
+      "    slurm: {volumes: {far: {path: /far}, near: {path: /near, visibility: node-local}}}\n");
+  move_to_cluster("gb200-nv");
+  edit_file(space_, "master.yaml", "model-prefix: toy", "model-prefix: dsr1");
+  edit_file(space_, "master.yaml", "framework: sglang", "framework: dynamo-sglang");
+  EXPECT_EQ(plan_of("fixed")["environment"]["MODEL_PATH"], "/far/b");
+  edit_file(space_, "master.yaml", "dynamo-sglang", "dynamo-trt");
+  const Json variables = plan_of("fixed")["environment"];
+  EXPECT_EQ(variables["MODEL_PATH"], "/near/a");
+  EXPECT_EQ(variables["SERVED_MODEL_NAME"], "deepseek-r1-fp8");
+
+  edit_file(space_, "master.yaml", "dynamo-trt", "dynamo-sglang");
+  edit_file(space_, "master.yaml", "precision: fp8", "precision: fp4");
+  EXPECT_THAT(dry_run({"fixed"}).err, HasSubstr("the entry `deepseek-r1-0528-fp4-v2`, which `models.entries` lacks"));
+}
+
+TEST_F(Launcher, TheShippedRulesGiveTheLimitsOfTheEarlierFormat) {
+  add_shipped_rules();
+  for (const auto& [cluster, hours, start_up_s] : {std::tuple{"gb200-nv", 6, 50},
+                                                   {"h100-dgxc", 6, 50},
+                                                   {"b200-dgxc", 4, 3600},
+                                                   {"h200-dgxc", 4, 7200},
+                                                   {"mi355x-amds", 4, 50}}) {
+    write_earlier_project("OTHER=1");
+    edit_file(space_, "multi/old.yaml", "name: old\n",
+              "name: old\nhealth_check: {max_attempts: 10, interval_seconds: 5}\n");
+    move_to_cluster(cluster);
+    const Json plan = plan_of("old");
+    EXPECT_EQ(plan["time_limit_s"].number(), hours * 3600) << cluster;
+    EXPECT_EQ(plan["health"]["timeout_s"].number(), start_up_s) << cluster;
+  }
 }
 
 TEST_F(Launcher, TheWorkflowsNameWinsForItsOneRow) {
@@ -296,8 +428,16 @@ TEST_F(Launcher, ValidateKnowsAFragment) {
   const Outcome fine = space_.srtctl({"validate", "multi/toy/two.yaml"});
   EXPECT_EQ(fine.status, 0) << fine;
   EXPECT_THAT(fine.out, HasSubstr("1 fragment"));
-  edit_file(space_, "multi/toy/two.yaml", "nodes:", "ndoes:");
-  EXPECT_THAT(space_.srtctl({"validate", "multi/toy/two.yaml"}).out, HasSubstr("error[unknown-field]"));
+  const std::string fragment = space_.read("multi/toy/two.yaml");
+  const auto findings_with = [&](const std::string& lines) {
+    space_.write("multi/toy/two.yaml", fragment + lines);
+    return space_.srtctl({"validate", "multi/toy/two.yaml"}).out;
+  };
+  EXPECT_THAT(findings_with("    wrokers: 1\n"), HasSubstr("error[unknown-field]"));
+  EXPECT_THAT(findings_with("    workers: two\n"), HasSubstr("error[wrong-type]"));
+  EXPECT_THAT(findings_with("health_check: {max_attempts: -1}\n"), HasSubstr("error[bad-value]"));
+  EXPECT_THAT(findings_with("    env: [A=1]\n"), HasSubstr("error[wrong-type]"));
+  EXPECT_THAT(findings_with("    gpus: '@fabric.rails'\nbenchmark: {env: {A: '1'}}\n"), HasSubstr("0 errors"));
 }
 
 }  // namespace srtctl::test

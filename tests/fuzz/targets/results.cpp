@@ -32,9 +32,10 @@ void check_result(std::string_view input) {
   if (!point.valid) return;
   require(summary.has_value(), "a damaged summary makes its point invalid");
   require(point.output_tokens_per_second > 0, "a valid replay has a throughput");
-  for (const auto figure : {point.output_tokens_per_second, point.total_tokens_per_second, point.median_ttft_ms,
-                            point.median_tpot_ms})
-    require(!figure || (std::isfinite(*figure) && *figure >= 0), "a valid replay's figures are finite and not negative");
+  for (const auto figure :
+       {point.output_tokens_per_second, point.total_tokens_per_second, point.median_ttft_ms, point.median_tpot_ms})
+    require(!figure || (std::isfinite(*figure) && *figure >= 0),
+            "a valid replay's figures are finite and not negative");
 }
 
 /// An input is an eval's result file and, after a form feed, its meta_env.json.
