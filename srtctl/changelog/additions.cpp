@@ -5,7 +5,8 @@
 namespace srtctl::changelog {
 namespace {
 
-/// The added lines. Empty ones stand for those above the first, so that findings have their true line numbers.
+/// Returns the added lines. The lines above the first of them are replaced by empty lines, so that findings have their
+/// true line numbers.
 Result<std::string> added_text(const std::string& base, const std::string& head) {
   if (head.starts_with(base) && (base.empty() || base.ends_with('\n')))
     return std::string(std::ranges::count(base, '\n'), '\n') + head.substr(base.size());
@@ -33,7 +34,7 @@ Result<std::string> added_text(const std::string& base, const std::string& head)
 
 Result<Additions> added_entries(const std::string& base, const Source& head, Diagnostics& diagnostics) {
   std::string text = replace_all(TRY(added_text(base, head.text)), "\r\n", "\n");
-  // A block scalar at the very end reads without its newline, as it always has in plans.
+  // InferenceX's plans read a block scalar at the very end without its final newline.
   if (text.ends_with('\n')) text.pop_back();
   const auto document = yaml::parse({head.name, std::move(text)}, diagnostics);
   if (document && document->root.is_null())

@@ -15,7 +15,7 @@ using Scope = std::map<std::string, std::set<std::string_view>>;
 
 Result<> check_append_only_scope(const matrix::Matrix& base, const matrix::Matrix& head, const Scope& scope);
 
-/// `head`, cut down to the points that `base` lacks.
+/// Returns the rows of `head`, with only the points that `base` lacks.
 Result<matrix::Rows> appended_points(const matrix::Rows& base, matrix::Rows head);
 
 }  // namespace srtctl::changelog

@@ -1,6 +1,6 @@
 #pragma once
 
-// The one set of rules by which a changelog may change: `check`, `ci`, `link` and `merge` all apply it.
+// These are the rules by which a changelog may change. `check`, `ci`, `link` and `merge` all apply them.
 
 #include <ranges>
 
@@ -19,15 +19,15 @@ struct Change {
   auto additions() const {
     return std::views::iota(base.entries.size(), std::max(base.entries.size(), head.entries.size()));
   }
-  /// The old entries whose link has changed.
+  /// The positions of the old entries whose link has changed.
   std::vector<std::size_t> corrections() const;
 };
 
-/// The faults of both files, each once.
+/// Returns the faults of both files. A fault that both files have is listed once.
 Diagnostics file_faults(const Change& change);
-/// The rules that the change from the base's changelog to the head's breaks.
+/// Returns a finding for each rule that the change from the base to the head breaks.
 Diagnostics change_faults(const Change& change, const Links& links);
-/// Both.
+/// Returns the faults of the files together with the faults of the change.
 Diagnostics all_faults(const Change& change, const Links& links);
 
 }  // namespace srtctl::changelog

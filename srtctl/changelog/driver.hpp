@@ -1,6 +1,6 @@
 #pragma once
 
-// `changelog merge` as git's merge driver.
+// These functions make `changelog merge` work as a merge driver for git.
 
 #include "srtctl/changelog/rewrite.hpp"
 
@@ -12,13 +12,15 @@ struct DriverFiles {
   Path theirs;
 };
 
-/// Whether git's "ours" is the main line: during a rebase, or on `main` or `master`.
+/// Whether git's "ours" is the main line. That is so during a rebase, and on the branches `main` and `master`.
 bool ours_is_upstream();
 
-/// Writes the merge over `ours`. A refusal leaves the usual conflict markers there, so that no entry goes missing.
+/// Writes the merged changelog over `ours`. If the merge is refused, the file gets the usual conflict markers, so that
+/// no entry goes missing.
 Result<> run_driver(const DriverFiles& files, bool ours_is_main, Links links, Diagnostics& faults);
 
-/// Makes this clone use the driver for `changelog`, and adds that to `.gitattributes` beside it. Gives that file.
+/// Makes this clone use the driver for `changelog`, and names the driver in the `.gitattributes` beside that file.
+/// Returns the path of that `.gitattributes`.
 Result<Path> install_driver(const Path& changelog);
 
 }  // namespace srtctl::changelog

@@ -22,7 +22,8 @@ const matrix::FieldTable& entry_fields() {
 
 bool is_switched_on(const yaml::Node& field) { return !field.is_null() && field.boolean() != false; }
 
-/// JSON's escapes are YAML's too. JSON leaves bare some characters that YAML reads as line breaks or refuses.
+/// A JSON string is also a YAML string. But JSON does not escape some characters that YAML refuses or reads as line
+/// breaks.
 std::string in_quotes(const std::string& text) {
   std::string out = replace_all(dump_json(text), "\x7f", "\\u007f");
   for (char last = '\x80'; last != '\xa0'; ++last)

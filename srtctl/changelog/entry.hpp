@@ -9,7 +9,7 @@ struct Entry {
   Words config_keys;
   Words description;
   std::string pr_link;
-  Words scenarios;  // Empty: both.
+  Words scenarios;  // An empty list means both scenarios.
   bool evals_only = false;
   bool all_evals = false;
   bool no_evals = false;
@@ -22,12 +22,12 @@ struct Entry {
 
 /// Whether `node` is a valid entry.
 bool check_entry(const yaml::Node& node, Diagnostics& diagnostics);
-/// Of one that is.
+/// Reads an entry that check_entry() has accepted.
 Entry read_entry(const yaml::Node& node);
 
-/// As the file would have it, with a final newline.
+/// Formats the entry for the changelog, with a final newline.
 std::string format_entry(const Entry& entry);
-/// As `changelog plan` prints it.
+/// Returns the entry as `changelog plan` prints it.
 Json to_json(const Entry& entry, bool is_later_format);
 
 }  // namespace srtctl::changelog

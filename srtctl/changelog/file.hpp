@@ -14,7 +14,7 @@ namespace srtctl::changelog {
 /// One version of the changelog.
 struct File {
   std::shared_ptr<const Source> source;
-  std::shared_ptr<const yaml::Document> document;  // Absent if the text is no YAML list.
+  std::shared_ptr<const yaml::Document> document;  // Null if the text is not a YAML list.
   std::span<const yaml::Node> entries;
   Diagnostics faults;
 
@@ -22,13 +22,13 @@ struct File {
   Span line_at(std::size_t offset) const;
 };
 
-/// Parses it, and checks the rules that hold for each version by itself.
+/// Parses a changelog, and checks the rules that need no other version to compare with.
 File read_changelog(Source source);
 
-/// The same for an earlier version of `later`. If that has only grown since, it is not parsed again.
+/// Reads an earlier version of `later`. If the file has only grown since, its text is not parsed again.
 File read_earlier(Source source, const File& later);
 
-/// An entry apart from its link, in a form that is equal for equal ones.
+/// Returns a text that is equal for entries that differ at most in their links.
 std::string content_of(const yaml::Node& entry);
 
 }  // namespace srtctl::changelog

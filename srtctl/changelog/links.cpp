@@ -13,7 +13,7 @@ struct LinkParts {
   std::string_view number;
 };
 
-/// Empty parts for anything but the link to a pull request.
+/// Splits the link to a pull request. For any other link, the parts are empty.
 LinkParts parts_of(std::string_view link) {
   constexpr std::string_view kPull = "/pull/";
   const std::size_t pull = link.rfind(kPull);
@@ -22,7 +22,8 @@ LinkParts parts_of(std::string_view link) {
   return is_repo_name(repo) ? LinkParts{repo, link.substr(pull + kPull.size())} : LinkParts{};
 }
 
-/// The latest few decide: a repository may have been renamed, and one link may be a slip.
+/// Takes the repository that most of the latest links name, since a repository may have been renamed, and one link may
+/// be mistyped.
 std::string repo_of_links(const File& file) {
   constexpr std::size_t kLatest = 20;
   std::vector<std::string_view> repos;

@@ -6,8 +6,8 @@ namespace srtctl::changelog {
 
 /// Which `pr-link` values a change may use.
 struct Links {
-  std::string repo;                    // `OWNER/NAME`. Empty: unknown, so any will do.
-  std::optional<std::int64_t> number;  // Of the change's pull request. Absent: any will do.
+  std::string repo;                    // `OWNER/NAME`. If it is empty, any repository is allowed.
+  std::optional<std::int64_t> number;  // The pull request's number. If it is absent, any number is allowed.
   bool are_checked = true;
 
   /// The link to the pull request, or a placeholder while that is not known.
@@ -19,9 +19,10 @@ struct Links {
 
 bool is_repo_name(std::string_view name);
 
-/// `given`, else the repository that the latest links of `base` name, else that of the `origin` remote; else empty.
+/// Returns the first that exists of `given`, the repository that the latest links of `base` name, and the repository of
+/// the `origin` remote. The result may be empty.
 std::string find_repo(const std::string& given, const File& base);
-/// The same, for writing a link.
+/// Like find_repo(), but fails if the repository is unknown.
 Result<std::string> require_repo(const std::string& given, const File& base);
 
 }  // namespace srtctl::changelog

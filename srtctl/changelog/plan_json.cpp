@@ -55,7 +55,7 @@ Json planned_form(const matrix::Row& row, bool is_later_format) {
   return reshaped(row.fields, row.is_agentic() ? agentic : fixed, is_later_format);
 }
 
-/// The row's recipe without what differs between the points of one curve, or between clusters.
+/// Returns the row's recipe, less the values that differ between the points of one curve or between clusters.
 Json recipe_of_curve(const matrix::Project& project, const matrix::Row& row) {
   Diagnostics ignored;
   const matrix::RecipeReference reference = find_recipe(project, row);

@@ -4,7 +4,7 @@
 
 namespace srtctl::changelog {
 
-/// What `changelog plan` prints. `metadata` is its last member.
+/// Returns the JSON that `changelog plan` prints. `metadata` becomes its last member.
 Json to_json(const PlannedRows& rows, const matrix::Matrix& matrix, Json metadata);
 
 }  // namespace srtctl::changelog

@@ -1,6 +1,6 @@
 #pragma once
 
-// From new entries to the rows that they ask to run.
+// plan_rows() turns new changelog entries into the rows that they ask to run.
 
 #include "srtctl/changelog/entry.hpp"
 #include "srtctl/matrix/matrix.hpp"
@@ -21,7 +21,7 @@ struct PlannedRows {
   matrix::Rows all() const;
 };
 
-/// `base`, the matrix before the change, is needed only for append-only entries. Nothing after an error.
+/// `base` is the matrix before the change, and only append-only entries need it. Returns nothing after an error.
 std::optional<PlannedRows> plan_rows(const std::vector<Entry>& entries, const matrix::Matrix& head,
                                      const matrix::Matrix& base, const PlanOptions& options, Diagnostics& diagnostics);
 

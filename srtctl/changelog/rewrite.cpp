@@ -25,7 +25,7 @@ Result<std::string> with_link_at(const std::string& text, std::size_t position, 
   return *std::move(changed);
 }
 
-/// The head with exactly one empty line around each block that it adds.
+/// Returns the head with exactly one empty line around each entry that it adds.
 File respaced(const Change& change) {
   const std::string& base = change.base.text();
   if (!change.head.text().starts_with(base)) return change.head;

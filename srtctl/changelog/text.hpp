@@ -1,6 +1,7 @@
 #pragma once
 
-// The changelog as bytes. Every write is made of these, so none can touch history.
+// These functions treat the changelog as bytes. Every write is built from them, so that old entries keep their exact
+// text.
 
 #include <optional>
 #include <string>
@@ -17,20 +18,22 @@ constexpr std::string_view kLinkStart = "  pr-link:";
 /// The offsets of the lines that start an entry.
 std::vector<std::size_t> entry_starts(std::string_view text);
 
-/// Each entry's lines, less the blank ones at their end.
+/// Returns the lines of each entry, without the blank lines at its end.
 std::vector<std::string_view> blocks_of(std::string_view text);
 
 /// The lines that are not blank, without the white space at their ends.
 std::string without_spacing(std::string_view text);
 
-/// Which of the blocks of `head` are new, wherever they stand. Fails unless all the rest is `base`, apart from spacing.
+/// Returns the positions of the new blocks of `head`, wherever they stand. Fails unless the rest of `head` equals
+/// `base`, apart from spacing.
 Result<std::vector<std::size_t>> new_blocks(std::string_view base, std::string_view head);
 
 /// What must stand between `text` and a further entry.
 std::string_view separator_after(std::string_view text);
 std::string with_blocks(std::string text, const Words& blocks);
 
-/// `text` with a new link in `block`, which is one entry of `text`. Nothing if the entry has no line for a link.
+/// Returns `text` with a new link in `block`, which is one entry of `text`. Returns nothing if the entry has no
+/// `pr-link` line.
 std::optional<std::string> with_link(std::string_view text, std::string_view block, const std::string& link);
 
 }  // namespace srtctl::changelog

@@ -1,6 +1,6 @@
 #pragma once
 
-// Which config keys a change really affects.
+// impact_of() finds the config keys that a change really affects.
 
 #include "srtctl/ci/row_diff.hpp"
 #include "srtctl/ci/sides.hpp"
@@ -15,20 +15,21 @@ struct KeyImpact {
   Presence presence = Presence::kept;
   RowDiff rows;
   Words launch_changes;
-  /// The scenarios with a point that is new or would run otherwise. Removed points and mere labels need no run.
+  /// The scenarios that have a new point, or a point that would run differently. Removing a point or changing a label
+  /// needs no run.
   std::set<std::string_view> to_run;
 
   Words changes() const;
 };
 
 struct Impact {
-  std::vector<KeyImpact> keys;  // Those in which anything differs.
-  Diagnostics introduced;       // About their rows and recipes.
+  std::vector<KeyImpact> keys;  // The keys in which anything differs.
+  Diagnostics introduced;       // The new findings about those keys' rows and recipes.
   Diagnostics inherited;
-  std::set<Path> used_files;  // Those that the plans of the keys that were looked at name.
+  std::set<Path> used_files;  // The files that the plans of the examined keys name.
 };
 
-/// Only keys that the change can reach are looked at, unless `every_key`.
+/// Examines only the keys that the change can reach, unless `every_key` is set.
 Impact impact_of(const Sides& sides, bool every_key = false);
 
 }  // namespace srtctl::ci

@@ -7,7 +7,8 @@
 namespace srtctl::ci {
 namespace {
 
-/// The plan without what only follows the order of a recipe's keys. The flags' values are compared elsewhere.
+/// Returns the plan in a form that does not depend on the order of a recipe's keys. The flags' values are compared
+/// elsewhere.
 Json orderless(plan::Plan plan) {
   for (const auto& [name, content] : plan.files) plan.file_texts.erase(name);
   plan.required_paths.clear();
@@ -26,11 +27,13 @@ Words plan_changes(const plan::Plan& before, const plan::Plan& after) {
     if (const std::size_t space = what.find(' '); space != std::string::npos) what.insert(space, ":");
     lines.push_back(describe_change(what, old_value, new_value));
   }
-  // Those lines cover only what explains results. Without any, a mount or a time limit may still have changed.
+  // Those lines cover only the settings that explain results. If there are none, a mount or a time limit may still have
+  // changed.
   return lines.empty() ? describe_changes(orderless(before), orderless(after)) : lines;
 }
 
-/// Takes out what only labels a job. A change of the row is reported as such, and a new name changes nothing that runs.
+/// Removes everything that only labels a job. A change of the row is reported separately, and a new name changes
+/// nothing that runs.
 void drop_labels(plan::Plan& plan, TextMap row_variables, const TextMap& settings) {
   row_variables.update(settings);
   // The versions of components are among the row's fields.
@@ -70,7 +73,7 @@ RowLaunch launch_of(const Side& side, matrix::Row row) {
       launch.recipe = to_json((*file)->root);
     return launch;
   }
-  // Only the cluster knows where a checkpoint is, and no cluster is known here without a cluster record.
+  // Without a cluster record, `ci` cannot know where checkpoints are.
   if (!record.is_map())
     std::erase_if(launch.findings.items(), [](const Diagnostic& finding) { return finding.name == "no-checkpoint"; });
   launch.recipe = to_json(recipe.bound->root);

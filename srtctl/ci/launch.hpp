@@ -12,14 +12,15 @@ struct RowLaunch {
   matrix::Row row;
   matrix::RecipeReference reference;
   std::optional<plan::Plan> plan;
-  Json recipe;  // Stands in for a plan that cannot be made.
+  Json recipe;  // It is compared if the recipe does not compile.
   UsedFiles files;
   Diagnostics findings;
 };
 
 RowLaunch launch_of(const Side& side, matrix::Row row);
 
-/// Such as "decode: --max-running-requests 1024 -> 2048". None if the same would run.
+/// Returns lines such as "decode: --max-running-requests 1024 -> 2048". There are none if both sides would run the
+/// same.
 Words launch_changes(const RowLaunch& before, const RowLaunch& after);
 
 }  // namespace srtctl::ci

@@ -4,11 +4,11 @@
 
 namespace srtctl::ci {
 
-/// What changed, under the keys that it changed in. Keys with the same changes share a paragraph.
+/// Lists each change under the keys that have it. Keys with the same changes share a paragraph.
 std::string render_keys(const std::vector<KeyImpact>& keys);
 Json to_json(const KeyImpact& key);
 
-/// What follows the findings: the affected keys, the entry to paste, the sweep's size and the verdict.
+/// Formats what follows the findings: the affected keys, the entry to paste, the sweep's size and the verdict.
 std::string render_summary(const Review& review, bool passed);
 std::string render_markdown(const Review& review, bool passed);
 Json to_json(const Review& review, bool passed);

@@ -59,7 +59,8 @@ Source changelog_of(const Side& side) {
   return {path, side.project().files->read(path).value_or("")};
 }
 
-/// The base's entries cannot be told, so the new ones are those that `changelog plan` finds in the added lines.
+/// The base is not valid YAML, so its entries are unknown. The new entries are then those that `changelog plan` finds
+/// in the added lines.
 std::optional<std::vector<changelog::Entry>> entries_after_repair(const changelog::Change& change, Review& review) {
   const auto has_more = [&](std::string_view start) {
     const auto count_in = [&](const changelog::File& file) {
@@ -82,7 +83,7 @@ std::optional<std::vector<changelog::Entry>> entries_after_repair(const changelo
   return std::nullopt;
 }
 
-/// The valid new entries. Nothing if the file is too broken to tell which they are.
+/// Returns the valid new entries, or nothing if the file is too broken to tell which entries are new.
 std::optional<std::vector<changelog::Entry>> review_changelog(const changelog::Change& change,
                                                               const changelog::Links& links, Review& review) {
   sort_out(change.base.faults, change.head.faults, review);
@@ -195,7 +196,7 @@ std::string saving_of(const Side& side, const matrix::Rows& sweep) {
 Review review_change(const Sides& sides, const ReviewOptions& options) {
   Review review;
   Diagnostics excused = sides.base.findings;
-  // Without its files nothing is checked, which must never look like a pass.
+  // If the matrix's files cannot be read, nothing is checked. That must fail even if the base lacks them too.
   std::erase_if(excused.items(), [](const Diagnostic& finding) { return finding.name == "unreadable-file"; });
   sort_out(excused, sides.head.findings, review);
   const bool has_matrix = !review.findings.has_errors();

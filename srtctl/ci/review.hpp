@@ -15,17 +15,17 @@ struct ReviewOptions {
   std::string repo;
   std::optional<std::int64_t> pr_number;
   bool shows_old_findings = false;
-  Words waivers;  // Beside those in the commits.
+  Words waivers;  // These count in addition to the waivers in commit messages.
 };
 
-/// It refers to the Sides that it was made from.
+/// A review points into the Sides that it was made from, so they must outlive it.
 struct Review {
-  Diagnostics findings;  // Those that the change introduces.
+  Diagnostics findings;  // The findings that the change introduces.
   Diagnostics old_findings;
   std::size_t changed_recipes = 0;
   std::vector<KeyImpact> keys;
-  std::optional<changelog::Entry> missing_entry;  // For the keys that need a run and that no new entry names.
-  std::vector<Waiver> waivers;                    // Each with the keys that it has spared a run.
+  std::optional<changelog::Entry> missing_entry;  // A draft for the keys that need a run and have no entry.
+  std::vector<Waiver> waivers;                    // Each waiver lists only the keys that it has spared a run.
   Words untraced;                                 // Changed files that no plan names, and that may matter even so.
   matrix::Rows sweep;                             // What the new entries ask to run.
   std::string saving;  // The model loads that the sweep saves by sharing servers, in a sentence. Empty if none.

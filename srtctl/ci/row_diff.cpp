@@ -9,7 +9,7 @@
 namespace srtctl::ci {
 namespace {
 
-/// Rows that differ only in their concurrencies.
+/// A curve is a group of rows that differ only in their concurrencies.
 struct Curve {
   std::string identity;
   const matrix::Row* row;
@@ -50,7 +50,7 @@ void describe_pair(Curve& before, Curve& after, Words& lines) {
   describe_points(before, &after, "drops", lines);
 }
 
-/// The unpaired curve that `curve` is most likely an edit of.
+/// Finds the unpaired curve that `curve` is most likely an edit of.
 Curve* closest_curve(std::vector<Curve>& candidates, const Curve& curve) {
   Curve* closest = nullptr;
   std::size_t fewest = SIZE_MAX;

@@ -4,11 +4,11 @@
 
 namespace srtctl::ci {
 
-/// How one key's rows differ, as multisets. A changed row counts as removed and as added.
+/// Says how one key's rows differ, whatever their order. A changed row counts as both removed and added.
 struct RowDiff {
   std::size_t added = 0;
   std::size_t removed = 0;
-  Words changes;  // For people: fields that changed, and points that came and went.
+  Words changes;  // Lines that name the changed fields, and the added and removed points.
 
   bool is_empty() const { return added == 0 && removed == 0; }
 };

@@ -8,7 +8,7 @@ namespace srtctl::ci {
 /// The project before or after a change.
 struct Side {
   matrix::Matrix matrix;
-  Diagnostics findings;  // About its project file, master configs and runner file.
+  Diagnostics findings;  // The findings about its project file, master configs and runner file.
   /// Recipes are compiled as if the project lay at one fixed place and no variable were set, so that only the change
   /// can make two plans differ.
   compile::Settings settings;
@@ -23,16 +23,17 @@ struct Sides {
   std::set<Path> changed;
 };
 
-/// `commit` and the work tree.
+/// Reads the project in `commit` as the base, and the work tree as the head.
 Result<Sides> read_sides(const std::string& commit, const cluster::Cluster& cluster, const Words& recipe_roots);
 
-/// Whether the path is that of a recipe, by where it lies.
+/// Whether the file is a recipe, judged by its name and its folder.
 bool is_recipe_file(const matrix::Project& project, const Path& path);
 
-/// Whether an edit of the file shows in the rows or the plans themselves, or is prose.
+/// Whether the file needs no tracing, because it is prose, or because an edit of it shows in the rows or the plans.
 bool is_compared_or_prose(const matrix::Project& project, const Path& path);
 
-/// Whether something has changed that a row can reach without naming it: a script, a shared block, a cluster's record.
+/// Whether a file has changed that a row can use without naming it, such as a script, a shared block or a cluster's
+/// record.
 bool may_reach_any_row(const Sides& sides);
 
 }  // namespace srtctl::ci

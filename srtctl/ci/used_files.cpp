@@ -38,7 +38,7 @@ class FileSearch {
 std::vector<std::string_view> effective_lines(std::string_view text, const Path& file) {
   std::vector<std::string_view> lines = split_lines(text);
   if (!is_one_of(file.extension().native(), {".sh", ".bash", ".py", ".csv", ".txt", ".toml"})) return {text};
-  // In a script, `#!` and a here-document's `#include` are no comments.
+  // In a script, `#!` and a here-document's `#include` are not comments.
   std::erase_if(lines, [is_table = file.extension() == ".csv"](std::string_view line) {
     line = trim(line);
     return line.empty() || (line[0] == '#' && (is_table || line.size() == 1 || line[1] == ' ' || line[1] == '#'));

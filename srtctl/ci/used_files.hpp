@@ -7,13 +7,14 @@
 
 namespace srtctl::ci {
 
-/// By the path that containers have for it.
+/// Maps a file's path in the containers to its path in the project.
 using UsedFiles = std::map<std::string, Path>;
 
-/// The project's files that the plan names, such as setup scripts and counter files, and those that they name in turn.
+/// Finds the project's files that the plan names, such as setup scripts and counter files, and the files that those
+/// name in turn.
 UsedFiles files_used_by(const plan::Plan& plan, const matrix::Project& project);
 
-/// Whether the two differ in more than comments.
+/// Whether the two files differ in more than their comments.
 bool differ_in_effect(const matrix::Files& before, const Path& old_path, const matrix::Files& after,
                       const Path& new_path);
 

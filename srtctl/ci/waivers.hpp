@@ -11,10 +11,11 @@ struct Waiver {
   std::string reason;
 };
 
-/// `KEY...: REASON` from each line `No-rerun: ...` of the commits after `base`.
+/// Returns the text `KEY...: REASON` of each `No-rerun:` line in the commits after `base`.
 Result<Words> waivers_in_commits(const std::string& base);
 
-/// Reads such texts. In a key only `*` is special. One that lacks a reason, or names no key, is reported.
+/// Parses those texts. In a key, only `*` is special. A waiver that lacks a reason or names no key is reported and left
+/// out.
 std::vector<Waiver> read_waivers(const Words& texts, const matrix::Matrix& matrix, Diagnostics& findings);
 
 }  // namespace srtctl::ci

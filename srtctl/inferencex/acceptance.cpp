@@ -7,7 +7,8 @@ namespace {
 
 constexpr std::string_view kTrtllmExtraTokens = "TLLM_SPEC_DECODE_FORCE_NUM_ACCEPTED_TOKENS";
 
-/// vLLM's `speculative-config` is usually JSON in a text. Null for any other value.
+/// vLLM's `speculative-config` is usually a text that holds JSON. Parses such a text, and returns a null for any other
+/// value.
 yaml::Node speculation_in_text(const yaml::Node& node) {
   if (!node.is_text() || !recipe::same_flag(node.key, "speculative-config")) return {};
   return yaml::from_json(parse_json(node.text).value_or(Json()));
@@ -22,7 +23,7 @@ bool is_synthetic_method(const yaml::Node& node) {
   return node.key == "rejection_sample_method" && node.text == "synthetic";
 }
 
-/// The length that a variable or an argument states.
+/// Returns the acceptance length that a variable or an argument states, if it states one.
 std::optional<double> length_in(std::string_view name, std::string_view value) {
   const bool states_length = is_one_of(name, {"SGLANG_SIMULATE_ACC_LEN", "TILERT_SIMULATE_ACC_LEN"}) ||
                              recipe::same_flag(name, "spec-decode-acceptance-length") ||

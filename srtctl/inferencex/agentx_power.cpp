@@ -21,7 +21,7 @@ Result<> join_point(const results::Point& point, const plan::Benchmark& benchmar
       .topology = package.evidence ? power::topology_of(*package.evidence) : power::Topology(),
       .demands = {.producer_commit = demanded.empty() ? package.manifest["producer_git_commit"].text() : demanded}};
   power::PointAudit audit = power::audit_point(package, power::read_cpu_leg(package.package), claim);
-  // Our own rules are stricter than those of the format.
+  // srtctl's rules for power are stricter than InferenceX's.
   if (audit.valid() && !point.gpu_watts)
     audit.reasons.push_back({"power_not_measured", "the verdict gives it no power"});
   power::patch_aggregate(job.logs() / point.result, package, audit);
@@ -45,7 +45,7 @@ Result<> join_power_into_aggregates(const plan::Plan& plan, const record::JobDir
     std::erase_if(points, [](const results::Point& point) { return point.summary.is_null(); });
     if (points.empty()) continue;
     if (!source) source = power::audit_package(results::package_of(plan, job, files), power::GapPolicy::strict, true);
-    // The audit is of the package that an export will hold.
+    // The audit must judge the cut package, since that is what an export will hold.
     const Path logs = job.scratch() / benchmark.name;
     const power::Package cut = results::package_at(logs / "power", logs, files);
     if (source->evidence) TRY(cut_package(*source, points, cut));

@@ -34,7 +34,7 @@ void add_worker_keys(const std::string& prefix, const plan::WorkerLabels& worker
   if (!prefix.empty()) keys[prefix + "num_workers"] = worker.workers;
 }
 
-/// InferenceX counts the GPUs of workers that do both as prefill's.
+/// InferenceX counts the GPUs of aggregated workers as prefill GPUs.
 int input_gpus(const plan::GpuCounts& gpus) { return gpus.disaggregated() ? gpus.prefill : gpus.working; }
 
 void add_multi_node_keys(const Listing& listing, Json::Object& keys) {

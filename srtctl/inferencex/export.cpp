@@ -10,7 +10,7 @@
 namespace srtctl::inferencex {
 namespace {
 
-/// What all benchmarks of a job are exported from.
+/// The data from which all benchmarks of a job are exported.
 struct EndedJob {
   const plan::Plan& plan;
   const record::JobDirectory& directory;
@@ -20,7 +20,7 @@ struct EndedJob {
   std::optional<power::PackageAudit> power;
 };
 
-/// The files of one benchmark, as if it had been a job of its own.
+/// Exports the files of one benchmark, as if the benchmark had been a job of its own.
 class BenchmarkExport {
  public:
   BenchmarkExport(const EndedJob& job, const plan::Benchmark& benchmark, Listing listing, bool has_labels, Path folder,
@@ -58,7 +58,7 @@ class BenchmarkExport {
     if (!outcome) remarks_.problems.push_back(outcome.error().message);
   }
 
-  /// The job's logs, with this benchmark's own files where a job of one benchmark has them.
+  /// Copies the job's logs. This benchmark's own files go where a job with a single benchmark would have them.
   Result<> copy_logs() const {
     const Path source = job_.directory.logs();
     if (!benchmark_.is_listed) return copy_tree(source, logs_);

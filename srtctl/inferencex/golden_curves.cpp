@@ -25,7 +25,7 @@ Result<const yaml::Node*> read_curve_file(const matrix::Project& project, const 
 
 std::string draft_family(const Draft& draft) { return contains(to_lower(draft.model), "gqa") ? "gqa" : "default"; }
 
-/// How many of its optional keys an identity has. Nothing if it is for another run.
+/// Returns how many optional keys an identity has, or nothing if the identity does not match this run.
 std::optional<int> closeness(const yaml::Node& select, const CurveQuestion& question) {
   const Draft& draft = question.draft;
   if (!has(matrix::texts_of(select["model_prefixes"]), question.model_prefix) || select["method"].text != draft.method)

@@ -11,10 +11,10 @@ struct CurveQuestion {
   std::string model_prefix;
   Draft draft;
   std::string thinking_mode;
-  std::string curve;  // The stem of its file, if the project names it.
+  std::string curve;  // The stem of the curve's file, if a rule names it.
 };
 
-/// The length from the project's curves. It is never guessed.
+/// Looks the length up in the project's curves. Fails, and never guesses, if the curves do not give one length.
 Result<double> golden_length(const matrix::Project& project, CurveQuestion question);
 
 }  // namespace srtctl::inferencex

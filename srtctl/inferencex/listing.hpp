@@ -5,8 +5,8 @@
 
 namespace srtctl::inferencex {
 
-/// How the results of one benchmark are labelled and named for InferenceX. Where the caller's labels disagree with what
-/// ran, what ran counts.
+/// Says how the results of one benchmark are labelled and named for InferenceX. If the caller's labels disagree with
+/// what ran, the listing has what ran.
 struct Listing {
   plan::Labels labels;
   plan::GpuCounts gpus;
@@ -14,16 +14,18 @@ struct Listing {
   std::optional<double> acceptance_length;
   Words disagreements;  // Each names both values.
 
-  /// The name of a file or folder. Workflows drop any mark inside a file, so the name must tell that it is simulated.
+  /// Returns the exported name of a file or folder. Workflows drop any mark inside a file, so the name must show that a
+  /// job was simulated.
   std::string name_of(std::string_view file) const;
-  /// What a point's files are named after. `is_alone` says that the benchmark publishes no other point.
+  /// Returns the stem of a point's file names. `is_alone` says that the benchmark publishes no other point.
   std::string stem_of(const results::Point& point, bool is_alone) const;
 };
 
 /// Fails if the labels' result name cannot name a file.
 Result<Listing> listing_of(const plan::Plan& plan, const plan::Benchmark& benchmark, plan::Labels claimed);
 
-/// The points that are published: of those with one concurrency, the first that can be, and by preference with power.
+/// Chooses one point for each concurrency. That is the first point that can be published, and a point with power is
+/// preferred.
 std::vector<results::Point> points_to_publish(const std::vector<results::Point>& points);
 
 }  // namespace srtctl::inferencex

@@ -8,7 +8,7 @@
 namespace srtctl::inferencex {
 namespace {
 
-/// The files of one point, beside the package that has been cut for them.
+/// Writes the files of each point, beside the package that has been cut for those points.
 struct ArtifactWriter {
   const Listing& listing;
   const Path& folder;
@@ -34,14 +34,14 @@ struct ArtifactWriter {
     sidecar.set("benchmark_result", claim.result.filename().native());
     TRY(power::write_sidecar(folder / listing.name_of(power::sidecar_path_for(stem + ".json").native()), sidecar));
     if (!point.gpu_watts) return fail("it has no power figures: {}", join(point.notes, "; "));
-    if (listing.simulated) return {};  // Its power is never valid, and a rehearsal has gone well all the same.
+    if (listing.simulated) return {};  // A rehearsal succeeds although its power is never valid.
     if (!audit.valid()) return fail("{}", audit.reasons[0].text);
     if (!claim.demands.cpu_source.empty() && !audit.cpu_valid()) return fail("{}", audit.cpu->findings[0].text);
     return {};
   }
 };
 
-/// The points that a package's own windows show, by the name of their benchmark's folder.
+/// Returns the points that a package's own windows show, by the name of their benchmark's folder.
 OrderedMap<std::vector<results::Point>> points_of_windows(const power::Package& package, const power::JobAudit& audit) {
   OrderedMap<std::vector<results::Point>> points;
   for (const power::PointPower& power : audit.points) {

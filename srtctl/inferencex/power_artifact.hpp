@@ -1,6 +1,7 @@
 #pragma once
 
-// InferenceX's `power_audit_<RESULT_FILENAME>` artifact: results, aggregates, sidecars and the package behind them.
+// InferenceX's artifact `power_audit_<RESULT_FILENAME>` holds results, their aggregates and sidecars, and the power
+// package behind them.
 
 #include "srtctl/inferencex/listing.hpp"
 #include "srtctl/power/audit/job_audit.hpp"
@@ -13,19 +14,19 @@ struct PowerArtifact {
   Words problems;  // Why a point has no aggregate, or no valid power in it.
 };
 
-/// Writes the artifact of one benchmark's `points` into a new folder below `parent`. Where no producer is demanded, it
-/// must be this build.
+/// Writes the artifact of one benchmark's `points` into a new folder below `parent`. If `demands` names no producer,
+/// the package must come from this build.
 Result<PowerArtifact> write_power_artifact(const power::PackageAudit& source, const std::vector<results::Point>& points,
                                            const Listing& listing, const power::Demands& demands, const Path& parent);
 
-/// The same for each benchmark of a package that has been audited, whichever tool wrote it. `plan` may be empty. A
-/// benchmark with a folder of its own gets one below `parent` too.
+/// Writes an artifact for each benchmark of an audited package, whichever tool wrote the package. `plan` may be empty.
+/// A benchmark with a folder of its own gets a folder below `parent` too.
 Result<std::vector<PowerArtifact>> write_power_artifacts(const plan::Plan& plan, const power::Package& package,
                                                          const power::JobAudit& audit, const plan::Labels& labels,
                                                          const power::Demands& demands, const Path& parent);
 
-/// At the end of a job whose plan asks for that: each benchmark's artifact, in the job's directory. Fails if any point
-/// has a problem.
+/// Writes each benchmark's artifact into the job's directory, if the plan asks for that. Fails if any point has a
+/// problem.
 Result<> write_planned_power_artifacts(const plan::Plan& plan, const record::JobDirectory& job,
                                        const results::Results& results);
 

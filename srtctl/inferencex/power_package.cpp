@@ -8,7 +8,8 @@
 namespace srtctl::inferencex {
 namespace {
 
-/// Cutting works the manifest out anew, which would hide that it no longer fits its files.
+/// Cutting writes a new manifest. For a package that was tampered with, that would hide that the old manifest does not
+/// fit its files.
 bool may_be_cut(const power::PackageAudit& source) {
   return source.manifest["producer_implementation"].text() == "srtctl" &&
          source.stored_verdict() == source.recomputed_verdict() && has_its_own_samples(source);

@@ -1,6 +1,6 @@
 #pragma once
 
-// What the files of an InferenceX checkout say about the jobs that run in it.
+// These functions read what the files of an InferenceX checkout say about the jobs that run in it.
 
 #include "srtctl/plan/benchmark.hpp"
 
@@ -21,10 +21,10 @@ bool reads_grace_period(std::string_view command, const ReadProjectFile& read);
 /// The highest version of `samples.csv` that the project's power validator takes.
 int readable_samples_version(const ReadProjectFile& read);
 
-/// The thresholds for a model's evals. Nothing if the project has no such file.
+/// Reads the thresholds for a model's evals. Returns nothing if the project has no file of thresholds.
 Result<std::optional<plan::Scoring>> read_thresholds(const ReadProjectFile& read, const std::string& model_prefix);
 
-/// For a task that the project does not name.
+/// The threshold of a task that the project's file does not name.
 constexpr double kUsualThreshold = 0.85;
 
 }  // namespace srtctl::inferencex

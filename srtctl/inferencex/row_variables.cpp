@@ -11,7 +11,7 @@ namespace {
 
 using matrix::plain_text;
 
-/// A variable, the key that it comes from, and its value where that is absent.
+/// A variable, the row's key that gives its value, and the value to use if that key is absent.
 struct RowVariable {
   std::string_view name;
   std::string_view key;
@@ -80,7 +80,7 @@ std::string sizes_in_name(const Json& worker) {
 
 std::string result_filename(const matrix::Row& row, const std::string& runner_name, bool is_later_format) {
   const std::size_t fingerprint_digits = is_later_format ? std::string::npos : 16;
-  // The earlier workflow caps nothing, so its name stays for as long as a point's files can be named after it.
+  // The earlier workflow never shortens a name. So srtctl shortens it only if a point's file name would be too long.
   const std::size_t longest = is_later_format ? 120 : 190;
   const auto role = [&](std::string_view name) {
     return fmt::format("{}-{}-dp{}-nw{}", name, sizes_in_name(row.fields[name]),
@@ -149,7 +149,7 @@ TextMap variables_of_row(const matrix::Row& row, const std::string& runner_name,
     add_variables(kOfSizes, row.fields, "", out);
     add_variables(kOfOneNode, row.fields, "", out);
     out["GPU_COUNT"] = std::to_string(row.gpus());
-    // With it, AgentX would give its files the names of a multi-node job.
+    // With CONC_LIST set, AgentX would give its files the names of a multi-node job.
     if (row.is_agentic()) out.erase("CONC_LIST");
   }
   return out;

@@ -9,8 +9,8 @@ namespace srtctl::inferencex {
 /// machine that takes the job.
 TextMap variables_of_row(const matrix::Row& row, const std::string& runner_name, bool is_later_format);
 
-/// The variables that InferenceX's workflow sets for every row: its constants, unless the `submitter` has chosen
-/// otherwise, and then the project's runtime settings.
+/// Returns the variables that InferenceX's workflow sets for every row. They are its constants, unless `submitter` sets
+/// them otherwise, and the project's runtime settings.
 TextMap variables_of_workflow(const matrix::Matrix& matrix, const TextMap& submitter, Diagnostics& findings);
 
 }  // namespace srtctl::inferencex

@@ -5,7 +5,7 @@
 namespace srtctl::inferencex {
 namespace {
 
-/// Reads on after a mistake, so that all are reported together.
+/// Reads variables, and goes on after a mistake, so that all mistakes are reported together.
 class Variables {
  public:
   explicit Variables(const TextMap& environment) : environment_(environment) {}

@@ -13,12 +13,12 @@ struct Workflow {
   bool run_eval = false;               // An eval follows the benchmark.
   bool eval_only = false;              // An eval runs in its place.
   std::string workspace;               // The project's checkout, which containers get as /infmax-workspace.
-  std::optional<plan::Labels> labels;  // Absent outside a workflow, which shows by RESULT_FILENAME not being set.
+  std::optional<plan::Labels> labels;  // Absent unless RESULT_FILENAME is set, as it is in a workflow.
 };
 
 Workflow read_workflow(const TextMap& variables);
 
-/// Those of `variables` that InferenceX's eval scripts read.
+/// Returns the variables that InferenceX's eval scripts read.
 TextMap variables_for_eval(const TextMap& variables);
 
 /// The variable from which InferenceX's benchmark scripts take their concurrencies.

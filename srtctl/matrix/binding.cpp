@@ -7,7 +7,7 @@
 namespace srtctl::matrix {
 namespace {
 
-/// The script `name` for the row's kind, from the project's root.
+/// Returns the path, from the project's root, of the script `name` for a single-node or a multi-node row.
 std::string lane_script(const Row& row, std::string_view name) {
   return fmt::format("benchmarks/{}_node/{}", row.is_multinode() ? "multi" : "single", name);
 }
@@ -22,7 +22,7 @@ Json default_power_block() {
       {"telemetry", Json::Object{{"enabled", true}, {"required", true}, {"startup_timeout_seconds", 120}}}};
 }
 
-/// Unlike in a variant, a null is a value here.
+/// Merges `over` into `base`. A null in `over` is kept as a value, whereas in a variant it would remove the key.
 void lay_over(yaml::Node& base, const yaml::Node& over) {
   for (const yaml::Node& member : over.children) {
     yaml::Node* present = base.find(member.key);
@@ -34,7 +34,8 @@ void lay_over(yaml::Node& base, const yaml::Node& over) {
   }
 }
 
-/// How many of a row's workers make one of the recipe's: a row may count each data-parallel rank of a server.
+/// Returns how many of the row's workers make one worker of the recipe. A row may count each data-parallel rank of a
+/// server as a worker.
 std::int64_t ranks_per_server(const yaml::Node& role, const Json& worker) {
   const std::int64_t ranks = flag_of_role(role, {"data-parallel-size", "dp-size"}).integer().value_or(1);
   const bool counts_ranks = ranks > 1 && worker["num-worker"].integer().value_or(1) % ranks == 0 &&
@@ -121,7 +122,7 @@ class FragmentBinding {
     }
     if (row_.is_multinode()) return;
     require("benchmark.env.MODEL", row_["model"]);
-    offer("benchmark.env.CONC", plain_text(row_["conc"]));  // A variant may have been chosen by it.
+    offer("benchmark.env.CONC", plain_text(row_["conc"]));  // A variant may state its own.
     if (row_.is_agentic()) return;
     require("benchmark.env.RANDOM_RANGE_RATIO", "0.8");
     require("benchmark.env.USE_CHAT_TEMPLATE", row_["spec-decoding"].text() == "none" ? "false" : "true");
@@ -160,7 +161,8 @@ class FragmentBinding {
       offer("telemetry.cpu_power_exporter", to_json(cpu));
   }
 
-  /// Sets a key unless it is there, and then gives what is. A parent that is no mapping is the compiler's to report.
+  /// Sets a key if it is absent, and otherwise returns the present value. If a parent of the key is not a mapping,
+  /// nothing is set, and the compiler reports that parent.
   const yaml::Node* offer(std::string_view dotted_path, const Json& value) {
     yaml::Node* key = key_at(tree_, dotted_path);
     if (!key || !key->is_null()) return key;
@@ -182,7 +184,7 @@ class FragmentBinding {
   yaml::Node tree_ = yaml::make_map();
 };
 
-/// InferenceX's evals run a script of the project's.
+/// Gives a row with an eval the command that runs the project's eval script.
 void add_eval_command(yaml::Node& variant, const Project& project, const Row& row) {
   const std::string script = lane_script(row, "srt_eval.sh");
   if (!row.is_on("run-eval") || variant.find("post_eval") || !project.files->has(project.at(script))) return;

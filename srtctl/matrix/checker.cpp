@@ -5,7 +5,7 @@ namespace {
 
 constexpr std::int64_t kLargestInteger = 1'000'000'000;
 
-/// What `node` would have to be; empty if it is that.
+/// Describes the type that `node` must have, or returns an empty text if it has that type.
 std::string_view unmet_type(const yaml::Node& node, Type type) {
   const auto unless = [](bool met, std::string_view wanted) { return met ? "" : wanted; };
   const auto whole = node.integer();

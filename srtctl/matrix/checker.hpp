@@ -1,7 +1,7 @@
 #pragma once
 
-// Checks of files whose values are copied into rows as they are. Unlike a recipe's field tables, these convert nothing:
-// `"8"` is no number, and `0.3` no text.
+// The values of a master config are copied into rows as they are written. So these checks convert nothing, unlike a
+// recipe's field tables: `"8"` is not a number, and `0.3` is not a text.
 
 #include "srtctl/base/diagnostics.hpp"
 #include "srtctl/yaml/node.hpp"
@@ -32,7 +32,7 @@ struct Field {
   std::string_view key;
   Type type = Type::text;
   Need need = Need::optional;
-  std::string_view note;  // The choices, separated by spaces; or why it is forbidden.
+  std::string_view note;  // The choices, separated by spaces, or why the field is forbidden.
 };
 using FieldTable = std::vector<Field>;
 
@@ -43,9 +43,10 @@ class Checker {
  public:
   Checker(Diagnostics& diagnostics, std::string subject) : diagnostics_(diagnostics), subject_(std::move(subject)) {}
 
-  /// Whether `map` is a mapping with those fields and no others. `what` names it: "an item".
+  /// Checks that `map` is a mapping with those fields and no others. `what` names the mapping in messages, as in "an
+  /// item".
   bool fields(const yaml::Node& map, std::string_view what, const FieldTable& table);
-  /// The same, for a mapping that may have other fields too.
+  /// Checks the listed fields of a mapping, and allows other fields too.
   bool known_fields(const yaml::Node& map, std::string_view what, const FieldTable& table);
   bool value(const yaml::Node& node, const Field& field);
 

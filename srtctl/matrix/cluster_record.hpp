@@ -6,7 +6,7 @@
 
 namespace srtctl::matrix {
 
-/// The cluster file that a record under `clusters` in the runner file stands for, as it applies to `row`.
+/// Translates a record under `clusters` in the runner file into the cluster file that applies to `row`.
 cluster::Cluster cluster_from_record(const yaml::Node& record, const Project& project, const Row& row,
                                      Diagnostics& diagnostics);
 

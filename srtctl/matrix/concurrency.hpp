@@ -5,7 +5,8 @@
 
 namespace srtctl::matrix {
 
-/// The values of a search-space item that `selection` leaves. The bounds act differently on each kind of item.
+/// Returns the concurrencies of a search-space item that `selection` keeps. Its bounds act differently on each kind of
+/// item.
 Concurrencies concurrencies_of(const yaml::Node& item, bool is_fixed, bool is_multinode, const Selection& selection);
 
 }  // namespace srtctl::matrix

@@ -22,7 +22,7 @@ constexpr std::array<Suite, 2> kVendorSuites = {
 struct Candidate {
   Row row;
   Suite suite;
-  bool is_twin = false;  // Stands beside a vendor suite's row, for the ordinary eval alone.
+  bool is_twin = false;  // A copy of a vendor suite's row, which runs only the ordinary eval.
   bool is_marked = false;
   bool is_folded = false;
   bool at_all_values = false;

@@ -1,6 +1,6 @@
 #pragma once
 
-// Which rows also, or only, run an accuracy evaluation.
+// These functions choose the rows that run an accuracy eval, after their benchmark or in its place.
 
 #include "srtctl/matrix/row.hpp"
 
@@ -9,17 +9,18 @@ namespace srtctl::matrix {
 enum class Evals {
   none,
   marked,  // All rows stay, and some are marked.
-  only,    // Just those, as eval-only rows.
-  all,     // Every row that can have one, as an eval-only row.
+  only,    // Only the marked rows stay, as eval-only rows.
+  all,     // Every row that can have an eval becomes an eval-only row.
 };
 
-/// The choice depends on all of `rows` together.
+/// Marks the rows that get an eval. Whether a row is marked depends on the other rows.
 Rows select_evals(Rows rows, Evals evals, bool is_later_format);
 
-/// The later format's rule: one eval for each deployment, suite and concurrency.
+/// Applies the later format's rule that there is one eval for each deployment, suite and concurrency.
 void drop_repeated_evals(Rows& rows);
 
-/// Keeps the lowest concurrency of each shape. Unless `groups_multinode`, each multi-node row keeps its own lowest.
+/// Keeps the lowest concurrency of each shape. Without `groups_multinode`, each multi-node row keeps its own lowest
+/// concurrency.
 Rows trim_concurrencies(Rows rows, bool groups_multinode);
 
 }  // namespace srtctl::matrix

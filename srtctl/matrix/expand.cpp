@@ -16,7 +16,7 @@ Json with_default_sizes(Json worker) {
   return worker;
 }
 
-/// `prefill` and `decode`. An aggregated `worker` is a prefill without a decode.
+/// Returns the item's `prefill` and `decode`. An aggregated `worker` becomes a prefill, and a decode with no workers.
 std::pair<Json, Json> workers_of(const yaml::Node& item) {
   if (item["worker"].is_null())
     return {with_default_sizes(to_json(item["prefill"])), with_default_sizes(to_json(item["decode"]))};
@@ -51,7 +51,7 @@ std::string experiment_name(const Row& row) {
                      speculation == "none" ? "" : "_spec-" + speculation);
 }
 
-/// Writes the row that stands for all of one item's. The order of the calls is that of the row's keys.
+/// Writes the fields that all rows of one item share. Workflows see the keys in the order in which they are put here.
 class ItemRow {
  public:
   ItemRow(const Matrix& matrix, const yaml::Node& entry, const yaml::Node& element, const yaml::Node& item)
@@ -177,7 +177,7 @@ Words runners_of(const Runners& runners, const std::string& label, const Selecti
   return kept;
 }
 
-/// False if the item is too large.
+/// Applies `--max-tp` and `--max-ep`. Returns false if the item must be left out.
 bool apply_size_limits(Row& row, const Selection& selection) {
   if (selection.max_tp && (*selection.max_tp <= 0 || row["tp"].integer() > selection.max_tp)) return false;
   if (selection.max_ep && row["ep"].integer() > selection.max_ep) row.fields.set("ep", *selection.max_ep);

@@ -5,7 +5,7 @@
 
 namespace srtctl::matrix {
 
-/// The rows of `entries`, with no eval marked. An item that cannot have any is reported.
+/// Expands `entries` into rows, with no eval marked. An item that cannot be expanded is reported.
 Rows expand(const Matrix& matrix, const Entries& entries, const Selection& selection, Diagnostics& diagnostics);
 
 }  // namespace srtctl::matrix

@@ -38,7 +38,7 @@ std::shared_ptr<const Files::Parsed> Files::parse_recipe(const Path& path) const
   if (is_shared(path)) return others_->parse_recipe(path);
   Slot& slot = slot_of(path);
   std::call_once(slot.was_placed, [&] { slot.is_kept_recipe = ++recipes_ <= kMostKeptRecipes; });
-  // The pointer to a kept one owns nothing.
+  // This object owns the recipes that it keeps, so the pointer to such a recipe owns nothing.
   if (slot.is_kept_recipe) return {std::shared_ptr<void>(), &parse(path)};
   return std::make_shared<const Parsed>(parse_anew(path));
 }

@@ -11,7 +11,8 @@
 
 namespace srtctl::matrix {
 
-/// The files of a work tree or of a commit. Each is read and parsed once, from any thread, and lives as long as this.
+/// The files of a work tree or of a commit. Any thread may ask for a file. Each file is read and parsed once, and the
+/// result lives as long as this object.
 class Files {
  public:
   using Reader = std::function<Result<std::string>(const Path&)>;
@@ -22,16 +23,17 @@ class Files {
   };
 
   explicit Files(Reader reader) : reader_(std::move(reader)) {}
-  /// Files that are those of `others`, apart from `differing`.
+  /// Shares the files of `others`, and reads only the paths in `differing` anew.
   Files(Reader reader, std::shared_ptr<const Files> others, std::set<Path> differing)
       : reader_(std::move(reader)), others_(std::move(others)), differing_(std::move(differing)) {}
 
   const Result<std::string>& read(const Path& path) const;
   bool has(const Path& path) const { return read(path).has_value(); }
   const Parsed& parse(const Path& path) const;
-  /// The same for a recipe. Only the first few hundred are kept, and the others are parsed for each use.
+  /// Parses a recipe. To save memory, only the first few hundred recipes are kept, and the others are parsed for each
+  /// use.
   std::shared_ptr<const Parsed> parse_recipe(const Path& path) const;
-  /// The file's tree, or nothing. Its findings are added to `diagnostics`.
+  /// Returns the file's tree, or null if it has none. The file's findings are added to `diagnostics`.
   const yaml::Node* tree(const Path& path, Diagnostics& diagnostics) const;
 
  private:

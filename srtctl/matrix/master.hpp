@@ -1,6 +1,6 @@
 #pragma once
 
-// The rules of a master config's entries.
+// These functions check the entries of a master config.
 
 #include "srtctl/base/diagnostics.hpp"
 #include "srtctl/yaml/node.hpp"
@@ -13,7 +13,7 @@ constexpr std::string_view kAgentic = "agentic-coding";
 /// Whether the entry, a member of a master config, is valid.
 bool check_entry(const yaml::Node& entry, Diagnostics& diagnostics);
 
-/// Whether it has a field that only the later format has.
+/// Whether the entry has a field that only the later format has.
 bool uses_later_format(const yaml::Node& entry);
 
 }  // namespace srtctl::matrix

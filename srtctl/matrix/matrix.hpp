@@ -16,7 +16,7 @@ namespace srtctl::matrix {
 /// Members of master configs; the `key` of each is its config key.
 using Entries = std::vector<const yaml::Node*>;
 
-/// A project's master configs and runners. It holds what is valid, and the rest is reported.
+/// A project's master configs and runners. It holds only the valid entries, and the others are reported.
 struct Matrix {
   Project project;
   Runners runners;
@@ -27,19 +27,19 @@ struct Matrix {
   const yaml::Node* find(std::string_view key) const;
 };
 
-/// From the files that the project's layout names.
+/// Loads the files that the project's layout names.
 Matrix load_matrix(Project project, Diagnostics& diagnostics);
 Matrix load_matrix(Project project, const std::vector<Path>& master_configs, const Path& runners,
                    Diagnostics& diagnostics);
 
 enum class Wildcards {
-  shell,  // With a `*` or a `?`, a shell pattern.
+  shell,  // A name with a `*` or a `?` is a shell pattern.
   star,   // Only `*` is special.
 };
 
-/// The entries that a key or a pattern names, in file order. None is an error.
+/// Returns the entries that a key or a pattern names, in file order. Fails if there are none.
 Result<Entries> entries_named(const Matrix& matrix, const std::string& pattern, Wildcards wildcards);
-/// Those of several, in their order, each once.
+/// Returns the entries that several keys or patterns name, in the order of the patterns and without repeats.
 Result<Entries> entries_named(const Matrix& matrix, const Words& patterns, Wildcards wildcards);
 
 }  // namespace srtctl::matrix

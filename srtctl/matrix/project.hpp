@@ -27,25 +27,25 @@ struct Layout {
 /// A project as it stands in a work tree or in a commit.
 struct Project {
   std::shared_ptr<const Files> files;
-  Path root;  // From the current directory; empty if it is that.
+  Path root;  // Relative to the current directory, and empty if the root is that directory.
   Path absolute_root;
   Layout layout;
-  bool has_root_marker = false;  // Without one, the current directory is taken for the root.
+  bool has_root_marker = false;  // Without a marker, the current directory is taken for the root.
 
-  /// The name under which `files` has a path of the project.
+  /// Turns a path from the project's root into the path that `files` knows.
   Path at(const Path& path) const { return (root / path).lexically_normal(); }
   /// The folder that containers see as `/configs`.
   Path job_files() const { return at(layout.recipes) / "configs"; }
-  /// From absolute paths. They are kept relative, since that is how git names a file that has changed.
+  /// Takes absolute paths. They are stored as relative paths, since that is how git names a file that has changed.
   void add_recipe_roots(const Words& folders);
 };
 
 /// Where a project's root may lie, seen from `working_directory`, best first.
 std::vector<Path> possible_roots(const Path& working_directory);
-/// The files by which a root is known.
+/// The files that mark a folder as a project's root.
 Words root_markers();
 
-/// The project among `files`. `fallback` is its layout if it has no project file.
+/// Finds the project among `files`. `fallback` is the layout of a project that has no project file.
 Project find_project(std::shared_ptr<const Files> files, const Path& working_directory, const Layout& fallback,
                      Diagnostics& diagnostics);
 

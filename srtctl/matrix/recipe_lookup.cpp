@@ -38,7 +38,7 @@ RecipeReference look_up_recipe(const Project& project, const std::string& writte
   return reference;
 }
 
-/// None after an error.
+/// Returns no variant after an error.
 std::vector<recipe::Choice> selected_variants(const Files::Parsed& parsed, const RecipeReference& reference,
                                               const Row& row, Diagnostics& diagnostics) {
   Diagnostics found = parsed.diagnostics;

@@ -7,7 +7,8 @@ namespace {
 
 __extension__ using Wide = unsigned __int128;
 
-/// `amount` times the decimal that `share` prints as, rounded down. In binary, 0.85 would be a little less.
+/// Multiplies `amount` by the decimal that `share` prints as, and rounds down. The binary value of 0.85 is a little
+/// less than 0.85, and could give a result that is one too low.
 Wide times_decimal(Wide amount, double share) {
   const std::string printed = format_float(share);
   const std::vector<std::string_view> parts = split(printed, 'e');
@@ -55,7 +56,7 @@ Result<std::int64_t> nodes_of_workers(const Runners& runners, const Row& row) {
         row.fields[role].contains("hardware") ? row.fields[role]["hardware"].text() : row["runner"].text();
     const auto per_node = runners.gpus_per_node(label);
     if (!per_node) return fail("the runner file gives `{}` no single `gpus-per-node`", label);
-    // Workers of a stated size are packed whole.
+    // A worker with `gpus-per-worker` is never split over more nodes than it needs.
     const std::int64_t size = row.fields[role]["gpus-per-worker"].integer().value_or(1);
     const std::int64_t usable = size > 0 && size < *per_node ? *per_node / size * size : *per_node;
     nodes += (gpus_of_role(row.fields[role]) + usable - 1) / usable;

@@ -1,6 +1,6 @@
 #pragma once
 
-// What a row takes of its machines.
+// These functions work out how much memory and how many nodes a row takes.
 
 #include "srtctl/matrix/matrix.hpp"
 #include "srtctl/matrix/row.hpp"
@@ -11,7 +11,8 @@ namespace srtctl::matrix {
 Result<std::int64_t> dram_budget_gb(const Runners& runners, const std::string& label, double utilization,
                                     std::int64_t gpus, bool is_multinode);
 
-/// The nodes of a multi-node row: its recipe's where that can say, else what its workers fill.
+/// Counts the nodes of a multi-node row. The count comes from the recipe if the recipe tells, and otherwise from the
+/// row's workers.
 Result<std::int64_t> count_nodes(const Matrix& matrix, const Row& row);
 
 }  // namespace srtctl::matrix

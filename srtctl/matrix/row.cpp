@@ -5,7 +5,7 @@
 namespace srtctl::matrix {
 namespace {
 
-/// Products of a file's numbers are held to this, so that none overflows.
+/// Products of a file's numbers are capped at this value, so that they cannot overflow.
 constexpr std::int64_t kMostGpus = 1'000'000'000;
 
 std::int64_t times_size(std::int64_t gpus, const Json& size) {

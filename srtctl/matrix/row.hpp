@@ -53,7 +53,7 @@ class RowField {
 /// One job of the matrix. Workflows read its fields by key and in order, so they stay JSON.
 struct Row {
   Json fields;
-  std::string key;  // Its config key and its item there; unknown for a row that was read from JSON.
+  std::string key;  // Both `key` and `place` are empty for a row that was read from JSON.
   Span place;
 
   const Json& operator[](RowField field) const { return fields[field.name]; }
@@ -65,19 +65,19 @@ struct Row {
   std::string workload() const;
 
   Concurrencies concurrencies() const;
-  /// A single-node row takes the first.
+  /// A single-node row takes only the first value.
   void set_concurrencies(const Concurrencies& values);
   std::int64_t gpus() const;
   /// The `additional-settings` of both workers, as variables.
   TextMap settings() const;
 
-  /// Equal for rows that have the same fields apart from these, in any order.
+  /// Returns a text that is equal for rows whose other fields are the same, in any order.
   std::string identity_without(Keys ignored) const;
-  /// Equal for rows that have the same values of these.
+  /// Returns a text that is equal for rows that have the same values in the named fields.
   std::string identity_by(Keys names) const;
-  /// Equal for rows that differ only in their concurrencies.
+  /// Returns a text that is equal for rows that differ only in their concurrencies.
   std::string curve() const { return identity_without({"conc", "exp-name"}); }
-  /// Its config key, or its experiment where that is not known.
+  /// The row's config key, or its experiment's name if the key is not known.
   const std::string& name() const { return key.empty() ? fields["exp-name"].text() : key; }
   /// For messages: "`some-key` (8k1k, concurrency 4, 8)".
   std::string label() const;
@@ -89,14 +89,14 @@ std::string lengths_name(std::int64_t isl, std::int64_t osl);
 
 /// The GPUs of one worker, or of a single-node row.
 std::int64_t gpus_per_worker(const Json& worker);
-/// Those of all workers of a role.
+/// The GPUs of all workers of a role.
 std::int64_t gpus_of_role(const Json& worker);
 std::int64_t total_gpus(const Rows& rows);
 
-/// A scalar as a shell would have it; empty for a null.
+/// Writes a scalar as the value of a variable. A null gives an empty text.
 std::string plain_text(const Json& value);
 
-/// The rows in the output of `matrix` or of `changelog plan`.
+/// Reads the rows in the output of `matrix` or of `changelog plan`.
 Result<Rows> rows_from_json(const Json& json);
 
 }  // namespace srtctl::matrix

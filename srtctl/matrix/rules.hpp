@@ -1,6 +1,7 @@
 #pragma once
 
-// What a launcher would otherwise hard-code for its own clusters and models. The project file states it as rules.
+// A project file's rules state the special cases of single clusters and models, so that srtctl's code names none of
+// them.
 
 #include "srtctl/yaml/fields.hpp"
 
@@ -9,7 +10,8 @@ namespace srtctl::matrix {
 /// What is known of a row, by the names that conditions use. A fact may have several values, or none.
 using Facts = OrderedMap<Words>;
 
-/// Shell patterns for some facts. It holds if each of those facts has a value that matches one of its patterns.
+/// Shell patterns for some facts. The condition holds if each of those facts has a value that matches one of its
+/// patterns.
 struct Condition {
   OrderedMap<Words> patterns;
   Span place;
@@ -17,14 +19,14 @@ struct Condition {
   bool read(const yaml::Node& node, yaml::Reader& reader);
   static Json schema();
 
-  /// The first fact that does not match; empty if the condition holds.
+  /// Returns the first fact that does not match, or an empty text if the condition holds.
   std::string first_mismatch(const Facts& facts) const;
 };
 
 struct Rule {
   Condition when;
   Condition needs;
-  yaml::Node set;  // By dotted paths, as are the next two.
+  yaml::Node set;  // The keys of `set`, `defaults` and `unset` are dotted paths.
   yaml::Node defaults;
   Words unset;
   TextMap variables;
@@ -57,8 +59,8 @@ T last_given(const MatchingRules& rules, T Rule::* member) {
 /// Makes the rule's changes to a recipe.
 void edit_recipe(yaml::Node& recipe, const Rule& rule);
 
-/// The key at a dotted path, made a null if it is absent. Nothing if a value on the way is no mapping, which is the
-/// compiler's to report.
+/// Returns the key at a dotted path, and adds it as a null if it is absent. Returns null if a value on the way is not a
+/// mapping. The compiler reports such a value.
 yaml::Node* key_at(yaml::Node& recipe, std::string_view dotted_path);
 void set_key(yaml::Node& recipe, std::string_view dotted_path, const Json& value);
 void set_default_key(yaml::Node& recipe, std::string_view dotted_path, const Json& value);

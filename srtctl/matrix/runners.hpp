@@ -5,11 +5,11 @@
 
 namespace srtctl::matrix {
 
-/// `runners.yaml`: where rows can run. It refers to the file's tree.
+/// The runner file, which says where rows can run. This object points into the file's tree.
 class Runners {
  public:
   Runners();
-  /// Without runners if the file has a fault.
+  /// If the file has a fault, the object has no runners.
   Runners(const yaml::Node& tree, Diagnostics& diagnostics);
 
   Words labels() const;
@@ -17,11 +17,11 @@ class Runners {
   Words names_of(std::string_view label) const;
 
   bool has_clusters() const { return (*tree_)["clusters"].is_map(); }
-  /// The record under `hardware` or `clusters` that describes `label`; a null if there is none.
+  /// Returns the record under `hardware` or `clusters` that describes `label`, or a null.
   const yaml::Node& record_of(std::string_view label) const;
-  /// The records under `clusters` that `runner`, a label or a machine's name, may run on.
+  /// Returns the records of the clusters that `runner` may run on. `runner` is a label or a machine's name.
   std::vector<const yaml::Node*> clusters_of(std::string_view runner) const;
-  /// Nothing if no record says, or if those of the label's clusters disagree.
+  /// Returns nothing if no record states the number, or if the records of the label's clusters disagree.
   std::optional<std::int64_t> gpus_per_node(std::string_view runner) const;
 
  private:

@@ -4,14 +4,14 @@
 
 namespace srtctl::matrix {
 
-/// Which rows of an entry are wanted. An empty list leaves nothing out.
+/// Says which rows of an entry are wanted. An empty list means that all are wanted.
 struct Selection {
   Words scenarios;
   Words lengths;  // "1k1k", "8k1k".
   bool single_node = true;
   bool multi_node = true;
-  std::string runner_filter;      // One row for each machine of the label whose name holds this.
-  bool label_is_a_runner = true;  // Under that filter: the label itself counts too, and repeats do not.
+  std::string runner_filter;      // Gives a row for each of the label's machines whose name contains it.
+  bool label_is_a_runner = true;  // The filter may match the label itself, and repeated names count once.
   Concurrencies only_concurrencies;
   std::int64_t step = 2;
   std::optional<std::int64_t> min_conc;

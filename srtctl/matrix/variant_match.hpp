@@ -5,11 +5,11 @@
 
 namespace srtctl::matrix {
 
-/// The member of a role's `args` that has one of these names; a null if none has.
+/// Returns the member of a role's `args` that has one of these names, or a null.
 const yaml::Node& flag_of_role(const yaml::Node& role, Keys spellings);
 
-/// Keeps the variants that have a single-node row's concurrency and GPUs and, if several are left, those with its
-/// engine, speculation and parallelism.
+/// Keeps the variants that have a single-node row's concurrency, GPUs and KV offloading. If several are left, keeps
+/// those that also have the row's engine, speculation, parallelism and memory budget.
 void keep_matching_variants(std::vector<yaml::Node>& variants, const Row& row);
 
 }  // namespace srtctl::matrix

@@ -39,7 +39,7 @@ Json agentx_in_common_keys(const Json& aggregate) {
       {"request_throughput", quotient(static_cast<double>(completed), throughput["duration_seconds"].number())},
       {"output_throughput", throughput["output"]["tokens_per_second"]},
       {"total_token_throughput", throughput["total"]["tokens_per_second"]}};
-  // Its total counts the warm-up too.
+  // AgentX's total includes the warm-up requests.
   const auto total = whole_count(aggregate["num_requests_total"]);
   const auto warm_up = whole_count(aggregate["request_accounting"]["records_warmup_dropped"]);
   if (total && warm_up) keys["num_prompts"] = *total - *warm_up;
@@ -53,7 +53,8 @@ Json aiperf_in_common_keys(const Json& summary) {
   const std::int64_t completed = whole_count(summary["request_count"]["avg"]).value_or(0);
   const auto output = mean("output_token_throughput");
   auto total = mean("total_token_throughput");
-  // Older versions state no total. Their rates all have one duration, so the counts give it.
+  // Older versions of AIPerf state no total throughput. All their rates divide by the same duration, so the token
+  // counts give the total.
   if (const auto inputs_per_output = quotient(mean("total_isl"), mean("total_osl"));
       !total && output && inputs_per_output)
     total = *output * (1 + *inputs_per_output);
@@ -79,7 +80,7 @@ bool has_sound_figures(const Point& point) {
          is_sound(point.total_tokens_per_second) && is_sound(point.median_ttft_ms) && is_sound(point.median_tpot_ms);
 }
 
-/// A count that cannot be read must not pass for "no errors".
+/// Checks the summary's request counts, because an unreadable count must not be taken for "no errors".
 Result<> check_counts(const Result<Json>& summary) {
   if (!summary) return fail("{}", summary.error().message);
   if (!summary->is_null() && !is_aiperf_summary(*summary)) return fail("{} counts no requests", kAiperfSummary);

@@ -1,6 +1,7 @@
 #pragma once
 
-// The files of AIPerf, and of AgentX, which runs AIPerf and works an aggregate out of its records.
+// These functions read the files of AIPerf and of AgentX. AgentX runs AIPerf, and computes an aggregate from AIPerf's
+// records.
 
 #include "srtctl/results/point.hpp"
 
@@ -10,14 +11,14 @@ constexpr std::string_view kAiperfSummary = "profile_export_aiperf.json";
 
 bool is_agentx_aggregate(const Json& result);
 
-/// AgentX's aggregate or AIPerf's summary, under sa-bench's keys. Any other result stays as it is.
+/// Translates AgentX's aggregate or AIPerf's summary into sa-bench's keys. Any other result stays as it is.
 Json in_common_keys(const Json& result);
 
-/// Rejects a point by the rules of AgentX's own check. A damaged summary of AIPerf's rejects the point too. If the
-/// summary is null, the point's own counts decide.
+/// Rejects a point by the rules of AgentX's own check, or because AIPerf's summary is damaged. If the summary is null,
+/// the point's own counts decide.
 void judge_replay(Point& point, const Result<Json>& read_summary, double most_failed_share);
 
-/// Where AgentX keeps the files of one concurrency, given its folder for them all.
+/// Returns the folder in which AgentX keeps the files of one concurrency. `folder` is its `RESULT_DIR`.
 Path replay_folder_of(const Path& folder, int concurrency);
 
 /// Reads AIPerf's summary in such a folder. Returns null if there is none, and fails if it is damaged.

@@ -1,7 +1,7 @@
 #pragma once
 
-// Results without a job around them: those of `srtctl bench`, and of the Python sa-bench. With no plan to ask, the
-// lengths and the GPU count are taken from the names of their files.
+// Bare results have no job around them. `srtctl bench` and the Python sa-bench write such results. There is no plan, so
+// the lengths and the GPU count are taken from the names of the files.
 
 #include "srtctl/results/point.hpp"
 

@@ -8,7 +8,7 @@ namespace {
 /// All of a point's first requests arrive at once and queue for prefill, and its last ones leave the server half empty.
 constexpr double kOpeningShare = 0.2;
 constexpr double kClosingShare = 0.1;
-constexpr double kNotableQueueShare = 0.1;  // Of the concurrency.
+constexpr double kNotableQueueShare = 0.1;  // A share of the concurrency.
 constexpr double kFullCache = 0.9;
 
 struct RoleLoad {

@@ -5,7 +5,8 @@
 
 namespace srtctl::results {
 
-/// Says of each point whether prefill or decode was its limit, where both published their queues while it was measured.
+/// Notes on each point whether prefill or decode was its limit. That needs both roles to have published their queues
+/// while the point was measured.
 void add_bottlenecks(const std::vector<record::EngineLoad>& loads, std::vector<Point>& points);
 
 }  // namespace srtctl::results

@@ -11,7 +11,7 @@
 namespace srtctl::results {
 namespace {
 
-/// What an adapter works from.
+/// Everything that an adapter needs to read one benchmark.
 struct Reading {
   const plan::Plan& plan;
   const plan::Benchmark& benchmark;
@@ -31,7 +31,7 @@ struct Reading {
   }
 };
 
-/// The probes that this job has done, and the one at which its search has stopped, if any.
+/// Lists the probes that this job has done. If the search was cut short, the probe at which it stopped is included.
 std::vector<record::PointId> probes_of(const Reading& reading) {
   plan::Benchmark done = reading.benchmark;
   const plan::Search search = read_search(reading.job.logs() / done.folder()).value_or(*done.search);
@@ -73,7 +73,8 @@ std::vector<Point> with_missing(const Reading& reading, std::vector<Point> point
   return points;
 }
 
-/// The files below `folder` that may be sa-bench's results: those under its name, and any JSON in the folder itself.
+/// Collects the files that may be sa-bench's results: any JSON file in `folder` itself, and deeper files with
+/// sa-bench's names.
 void find_result_files(const Path& folder, int depth, std::vector<Path>& found) {
   constexpr int kDeepest = 4;
   for (const Path& entry : list_folder(folder)) {
@@ -86,7 +87,7 @@ void find_result_files(const Path& folder, int depth, std::vector<Path>& found) 
   }
 }
 
-/// The results of a command that has marked no window, in the order in which they were measured.
+/// Reads the results of a command that has marked no window, in the order in which they were measured.
 std::vector<Point> unmarked_points(const Reading& reading) {
   std::vector<Path> files;
   find_result_files(reading.folder(), 0, files);
@@ -109,14 +110,15 @@ std::vector<Point> unmarked_points(const Reading& reading) {
   return points;
 }
 
-/// By the rule of srtctl's own client, for a result that bears no verdict.
+/// Applies the failure limit of srtctl's own client to a result from another client.
 void reject_lossy_run(Point& point) {
   constexpr double kMostFailedShare = 0.05;
   const auto share = quotient(point.failed_requests, point.summary["num_prompts"].number());
   if (!point.summary.contains(kMeasurementKey) && share > kMostFailedShare) point.reject("failed_requests");
 }
 
-/// The caller of a command may choose among its concurrencies, so one is missed only where something waits for it.
+/// A command may run only some of the listed concurrencies. So a concurrency counts as missing only if the command
+/// marks windows, the job measures power, or the client is a known one.
 std::vector<Point> command_points(const Reading& reading) {
   std::map<int, int> times_marked;
   std::vector<Point> points;
@@ -196,8 +198,8 @@ std::vector<Point> agentx_points(const Reading& reading) {
   return points;
 }
 
-/// Each run has a folder, whose name ends in `_c<concurrency>_<job id>`. A run on a trace's own schedule has none, and
-/// is the point of concurrency 0.
+/// Each run of AIPerf has a folder whose name ends in `_c<concurrency>_<job id>`. A run on a trace's own schedule has
+/// no concurrency, and becomes the point of concurrency 0.
 std::vector<Point> aiperf_points(const Reading& reading) {
   const plan::Benchmark& benchmark = reading.benchmark;
   std::set<int> concurrencies(benchmark.concurrencies.begin(), benchmark.concurrencies.end());

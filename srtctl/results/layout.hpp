@@ -1,6 +1,6 @@
 #pragma once
 
-// Where the results of a job lie.
+// These functions say where a job keeps its results.
 
 #include "srtctl/plan/plan.hpp"
 #include "srtctl/power/package/layout.hpp"
@@ -14,9 +14,9 @@ Path result_path(const plan::Workload& load, const plan::GpuCounts& gpus, const 
 /// The end of that name, such as `8_gpus_12_ctx_4_gen_8`.
 std::string concurrency_and_gpus(int concurrency, const plan::GpuCounts& gpus);
 
-/// The job's power package, whose audit reads results through `files`. That must outlive the package.
+/// Returns the job's power package. Its audit reads results through `files`, which must outlive the package.
 power::Package package_of(const plan::Plan& plan, const record::JobDirectory& job, ResultFiles& files);
-/// Any package. `logs` is what its windows' result paths start from.
+/// Returns the package at any path. The result paths in its windows start from `logs`.
 power::Package package_at(const Path& root, const Path& logs, ResultFiles& files);
 
 /// The folder in which a benchmark marks its windows.

@@ -56,7 +56,7 @@ const MetricEntry& entry_of(Metric metric) { return *std::ranges::find(kMetrics,
 std::optional<double> figure_of(const Point& point, Metric metric) {
   const MetricEntry& entry = entry_of(metric);
   if (entry.of) return entry.of(point);
-  // sa-bench writes 0 for a figure that it had nothing to work out from.
+  // sa-bench writes 0 for a figure that it had no data for.
   const auto value = point.summary[entry.name].number();
   return value > 0 ? value : std::nullopt;
 }

@@ -56,7 +56,7 @@ struct MetricEntry {
 std::span<const MetricEntry> metric_table();
 const MetricEntry& entry_of(Metric metric);
 
-/// Nothing if the figure is not known.
+/// Returns nothing if the figure is not known.
 std::optional<double> figure_of(const Point& point, Metric metric);
 
 }  // namespace srtctl::results

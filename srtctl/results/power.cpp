@@ -8,7 +8,7 @@ namespace {
 power::PointPower power_of(const Result<power::JobAudit>& audit, const Point& point) {
   if (!audit) return {.reasons = {audit.error().message}};
   const auto found = std::ranges::find_if(audit->points, [&](const power::PointPower& power) {
-    // A window belongs to the result that it names, in whatever order the two were numbered.
+    // A window belongs to the result that it names, even if the two have different repeat numbers.
     return power.window.point() == point.id() && (power.result.empty() || point.result.empty() ||
                                                   power.result == point.result || power.result == point.marked_result);
   });

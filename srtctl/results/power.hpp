@@ -1,6 +1,6 @@
 #pragma once
 
-// What the power audit and the start-up probe add to a job's points.
+// These functions add the findings of the power audit and of the start-up probe to a job's points.
 
 #include "srtctl/plan/plan.hpp"
 #include "srtctl/power/audit/job_audit.hpp"

@@ -40,7 +40,7 @@ std::vector<Point> all_points(const plan::Plan& plan, const record::JobDirectory
   return points;
 }
 
-/// For a client that has ended well.
+/// Judges the files of a client that has exited with status 0.
 void judge_files(record::BenchmarkOutcome& outcome, const plan::Benchmark& benchmark, const record::JobDirectory& job,
                  const std::vector<Point>& points) {
   if (benchmark.scoring) judge_scores(outcome, *benchmark.scoring, job.logs() / benchmark.folder() / kEvalFolder);

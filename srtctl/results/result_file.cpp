@@ -5,13 +5,14 @@
 namespace srtctl::results {
 namespace {
 
-/// The arrays stand together between two known keys. A key with its colon cannot occur inside a JSON string.
+/// Parses a result without its large arrays, which stand together between two known keys. A search for those keys is
+/// safe, since a key with its colon cannot occur inside a JSON string.
 std::optional<Json> parse_around_arrays(std::string_view head, std::string_view tail) {
   const std::size_t first = head.find("\"input_lens\":");
   const std::size_t after = tail.rfind("\"mean_ttft_ms\":");
   if (first == std::string_view::npos || after == std::string_view::npos) return std::nullopt;
   auto summary = parse_json(std::string(without_bom(head.substr(0, first))) += tail.substr(after));
-  // In a result whose keys are in another order, some of these lie among the arrays.
+  // If a result has its keys in another order, some needed keys may have been skipped with the arrays.
   for (const char* key : {"max_concurrency", "duration", "completed", "total_input_tokens", "total_output_tokens"}) {
     if (!summary || !summary->contains(key)) return std::nullopt;
   }
@@ -22,7 +23,7 @@ std::optional<Json> parse_around_arrays(std::string_view head, std::string_view 
 
 constexpr std::size_t kLargestSummary = 8 * kMebibyte;
 
-/// The text of a JSON object, with each of its own arrays emptied.
+/// Reads the text of a JSON object, and leaves out the items of its top-level arrays.
 Result<std::string> read_without_arrays(const Path& file) {
   std::string kept;
   int depth = 0;

@@ -14,7 +14,7 @@ namespace srtctl::results {
 
 constexpr std::string_view kMeasurementKey = "srtctl";
 
-/// How a point was measured, and what the client makes of it.
+/// Says how srtctl's client measured a point, and how the client judged it.
 struct Measurement {
   int format = 1;
   std::string client;  // Name and version.
@@ -32,7 +32,7 @@ struct Measurement {
   std::optional<plan::Slo> goodput_limits_ms;
   std::optional<double> attainment;
 
-  // With a request rate. A request's timer starts only when it gets a slot.
+  // These are set only with a request rate. A request's timer starts only when the request gets a slot.
   std::optional<double> offered_request_rate;
   std::optional<double> achieved_request_rate;
   std::optional<double> mean_slot_wait_seconds;
@@ -53,14 +53,14 @@ BOOST_DESCRIBE_STRUCT(Measurement, (),
                        steady_output_throughput, client_cpu_seconds, client_mean_lag_seconds, client_max_lag_seconds))
 
 Json to_json(const Measurement& measurement);
-/// Nothing for the result of another client.
+/// Returns nothing for the result of another client.
 std::optional<Measurement> measurement_of(const Json& result);
 
-/// A result without its per-request arrays, which can take hundreds of megabytes.
+/// Reads a result without its per-request arrays, which can take hundreds of megabytes.
 Result<Json> parse_result_summary(std::string_view text);
 Result<Json> read_result_summary(const Path& file);
 
-/// Reads each result file once, however many of a job's judges ask for it.
+/// Reads each result file once, however often it is asked for.
 class ResultFiles {
  public:
   const Result<Json>& summary_of(const Path& file);

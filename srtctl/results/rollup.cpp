@@ -70,7 +70,7 @@ std::string csv_rollup(const plan::Plan& plan, const record::JobDirectory& job, 
       "Median ITL,P90 Decode Running Requests,Output Token Throughput per User,Total Token Throughput per GPU,"
       "Failed Requests\r\n";
   for (const Point& point : points) {
-    // Readers of this file know no column for validity, so the name carries the warnings.
+    // This file's format has no column for validity, so the name carries the warnings.
     const std::string name = (plan.name.empty() ? plan.served_model : plan.name) +
                              (plan.simulated ? " (simulated)" : "") + (point.valid ? "" : " (invalid)");
     const auto cell = [&](Metric metric) { return rollup_cell(figure_of(point, metric)); };

@@ -20,7 +20,7 @@ std::set<std::int64_t> numbers_in(const Json& list) {
   return numbers;
 }
 
-/// From a name that ends in `_conc<c>.json` or `_conc<c>_<n>.json`.
+/// Reads the concurrency from a name that ends in `_conc<c>.json` or `_conc<c>_<n>.json`.
 std::int64_t concurrency_in_name(const Path& file) {
   constexpr std::string_view kMark = "_conc";
   const std::string stem = file.stem();

@@ -1,13 +1,13 @@
 #pragma once
 
-// The scores that an eval of InferenceX's leaves.
+// judge_scores() applies InferenceX's check to the scores that an eval leaves.
 
 #include "srtctl/plan/benchmark.hpp"
 #include "srtctl/record/verdict.hpp"
 
 namespace srtctl::results {
 
-/// Below a benchmark's logs.
+/// The folder of an eval's files, below its benchmark's logs.
 constexpr std::string_view kEvalFolder = "eval_results";
 
 /// Gives `outcome` the scores in `folder` as its finding, and a cause if they do not pass.

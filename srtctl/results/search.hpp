@@ -10,7 +10,7 @@ namespace srtctl::results {
 constexpr std::string_view kSearchFile = "search.json";
 constexpr std::size_t kMostProbes = 14;
 
-/// Nothing once the search is over.
+/// Returns the concurrency to probe next, or nothing if the search is over.
 std::optional<int> next_probe(const plan::Search& search);
 
 /// The highest concurrency that met the target in all its probes, below every one that missed it.

@@ -4,11 +4,13 @@
 
 namespace srtctl::results {
 
-/// Splits all the time of a job that has ended. A benchmark whose `points` give no duration counts as measurement.
+/// Splits the whole time of a job that has ended into its uses. If a benchmark's `points` give no duration, all its
+/// time counts as measurement.
 record::GpuHours gpu_hours_of(const plan::Plan& plan, const record::Verdict& verdict,
                               const std::vector<record::Event>& events, const std::vector<Point>& points);
 
-/// The split that the verdict has. One of an earlier release has none, so it is made from the job's directory.
+/// Returns the split in the verdict. A verdict of an earlier release has none, so the split is then made from the job's
+/// directory.
 record::GpuHours recall_gpu_hours(const record::JobDirectory& job, const record::Verdict& verdict);
 
 }  // namespace srtctl::results

@@ -5,7 +5,7 @@
 namespace srtctl::rows {
 namespace {
 
-/// Nothing if it has a fault, which the compiler will report.
+/// Returns nothing if the recipe has a fault. The compiler reports that fault later.
 std::optional<recipe::Recipe> read_soundly(const yaml::Node& tree, const cluster::Cluster& cluster) {
   Diagnostics findings;
   recipe::Recipe read = recipe::read_recipe(tree, cluster, findings);

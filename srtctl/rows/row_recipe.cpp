@@ -25,7 +25,7 @@ void point_at_project(compile::Settings& settings, const Setting& setting) {
     for (const std::string& clone : clones)
       settings.underlying_configs.push_back((project.absolute_root / clone / "configs").lexically_normal());
   }
-  // Every row gets it, as from InferenceX's launchers, so that a row and its eval start the same server.
+  // Every row mounts the project, so that a row and its eval start the same server.
   settings.environment.set_default("INFMAX_WORKSPACE", project.absolute_root);
   if (setting.matrix.is_later_format && !settings.environment.get("INFMAX_WORKSPACE").empty())
     settings.container_workdir = "/infmax-workspace";
@@ -45,7 +45,7 @@ void require_setup_script(const yaml::Node& script, const matrix::Project& proje
       .help("if it is srt-slurm's, name a clone of that with `srt_slurm` in the project file");
 }
 
-/// The usual hour would not even hold AgentX's replay.
+/// Sets the launcher's default limits. srtctl's usual limit of one hour would not even hold AgentX's replay.
 void add_launchers_limits(compile::Settings& settings, bool is_later_format) {
   cluster::Cluster& cluster = settings.cluster;
   if (cluster.default_time_limit.empty())
@@ -111,7 +111,7 @@ void apply_rules(yaml::Node& tree, const Setting& setting, RowRecipe& recipe) {
   for (const matrix::Rule* rule : rules) recipe.variables.update(rule->variables);
 }
 
-/// The weakest come first.
+/// Does the launcher's work on the recipe. Each source of variables overrides the sources before it.
 void add_launchers_work(yaml::Node& tree, const Setting& setting, RowRecipe& recipe) {
   const matrix::Row& row = setting.row;
   recipe.variables = inferencex::variables_of_workflow(setting.matrix, recipe.settings.environment, recipe.findings);
