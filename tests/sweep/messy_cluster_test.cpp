@@ -144,10 +144,20 @@ TEST_F(MessyCluster, TheRestOutliveACanaryThatIsTriedAgain) {
 }
 
 TEST_F(MessyCluster, AStallOfTheControllerCostsNoJob) {
-  up(2, 2, {{0, "agg-0:load=3"}, {1, "agg-0:load=3"}}, "MessageTimeout=2");
+  up(2, 2, {}, "MessageTimeout=2");
+  // The first job's benchmark is held back until the controller has stalled, so that the stall hits exactly that srun.
+  lab_->shadow_program("srun", fmt::format(R"(#!/bin/bash
+if [[ $SLURM_JOB_ID == 1 && " $* " == *" --job-name=benchmark "* ]]; then
+  touch {}
+  until [[ -e {} ]]; do sleep 0.05; done
+fi
+exec /usr/bin/srun "$@"
+)",
+                                           lab_->path("reached"), lab_->path("stalled")));
   expect_success(apply());
-  ASSERT_TRUE(job(1).eventually_has_event("step_started", "agg-0"));
+  ASSERT_TRUE(eventually([&] { return path_exists(lab_->path("reached")); })) << job(1).own_log();
   signal_controller("STOP");
+  lab_->write("stalled", "");
   const bool has_tried_again =
       eventually([&] { return contains(read_file(job(1).logs() / "benchmark.out").value_or(""), "trying again"); });
   signal_controller("CONT");
