@@ -1,7 +1,7 @@
 cmake_minimum_required(VERSION 3.22)
 project(srtctl VERSION 0.1.0 DESCRIPTION "Multi-node LLM inference benchmarks on Slurm" LANGUAGES CXX)
 
-option(SRTCTL_STATIC "Link static archives where they exist, and fmt and spdlog as headers" ON)
+option(SRTCTL_STATIC "Link static archives where they exist, and compile fmt and spdlog from their headers" ON)
 option(SRTCTL_PORTABLE "Need no library but glibc 2.34; launchers/build-portable sets this up" OFF)
 option(SRTCTL_WERROR "Treat compiler warnings in the product's source as errors" OFF)
 option(SRTCTL_TESTS "Build the tests" OFF)
@@ -20,6 +20,7 @@ include(Dependencies)
 include(Folders)
 
 add_subdirectory(srtctl)
+include(BuildTime)
 if(SRTCTL_PORTABLE)
   include(Portable)
 endif()

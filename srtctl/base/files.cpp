@@ -178,7 +178,7 @@ std::vector<Path> list_folder(const Path& folder) {
   for (std::filesystem::directory_iterator it(folder, error), end; it != end; it.increment(error)) {
     entries.push_back(it->path());
   }
-  std::ranges::sort(entries);
+  std::ranges::sort(entries, {}, &Path::native);
   return entries;
 }
 

@@ -47,6 +47,10 @@ class OrderedMap {
     return std::erase_if(entries_, [&](const Entry& entry) { return entry.first == key; }) > 0;
   }
   template <class Predicate>
+  void erase_keys(const Predicate& chosen) {
+    std::erase_if(entries_, [&](const Entry& entry) { return chosen(entry.first); });
+  }
+  template <class Predicate>
   void erase_values(const Predicate& chosen) {
     std::erase_if(entries_, [&](const Entry& entry) { return chosen(entry.second); });
   }

@@ -18,12 +18,14 @@ Result<Regex> Regex::compile(std::string_view pattern) {
   }
 }
 
-bool Regex::found_in(std::string_view text) const {
+std::optional<std::string> Regex::first_group_in(std::string_view text) const {
   try {
-    return boost::regex_search(text.data(), text.data() + text.size(), compiled_->expression,
-                               boost::match_not_dot_newline);
+    boost::cmatch match;
+    const bool found = boost::regex_search(text.data(), text.data() + text.size(), match, compiled_->expression,
+                                           boost::match_not_dot_newline);
+    return found ? std::optional(match.str(1)) : std::nullopt;
   } catch (const std::runtime_error&) {
-    return false;
+    return std::nullopt;
   }
 }
 

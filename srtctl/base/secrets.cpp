@@ -10,7 +10,20 @@ namespace {
 
 constexpr std::size_t kShortestSecret = 6;
 constexpr std::string_view kMaskedSecret = "REDACTED";
-constexpr std::string_view kSecretNameCharacters = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-";
+
+bool is_in_a_name(char c) {
+  return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || (c >= '0' && c <= '9') || c == '_' || c == '-';
+}
+
+/// Case does not count, a dash is an underscore, and the start of the name stands for an underscore too.
+bool ends_loosely_with_any(std::string_view name, std::initializer_list<std::string_view> endings) {
+  const auto fold = [](char c) { return c == '-' ? '_' : c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c; };
+  return std::ranges::any_of(endings, [&](std::string_view ending) {
+    if (ending.size() == name.size() + 1 && ending.starts_with('_')) ending.remove_prefix(1);
+    return ending.size() <= name.size() &&
+           std::ranges::equal(name.substr(name.size() - ending.size()), ending, {}, fold);
+  });
+}
 
 bool ends_with_any(std::string_view text, std::initializer_list<std::string_view> endings) {
   return std::ranges::any_of(endings, [&](std::string_view ending) { return text.ends_with(ending); });
@@ -19,8 +32,7 @@ bool ends_with_any(std::string_view text, std::initializer_list<std::string_view
 /// `$NAME`, `${NAME}` or `$(command)`.
 bool is_shell_reference(std::string_view value) {
   if (!value.starts_with('$')) return false;
-  return value.starts_with("${") || value.starts_with("$(") ||
-         value.find_first_not_of(kSecretNameCharacters, 1) == std::string_view::npos;
+  return value.starts_with("${") || value.starts_with("$(") || std::ranges::all_of(value.substr(1), is_in_a_name);
 }
 
 /// `text` starts after an opening quote. A backslash or a second quote escapes a quote.
@@ -65,17 +77,17 @@ std::string_view password_of_url(std::string_view rest) {
 }  // namespace
 
 bool is_secret_name(std::string_view name) {
-  const std::string folded = "_" + replace_all(to_lower(name), "-", "_");
+  const bool sounds_secret =
+      ends_with_any(name, {"_KEY", "_PAT", "_PWD", "_AUTH"}) ||
+      ends_loosely_with_any(name, {"_token", "_secret", "password", "_passwd", "_pass", "_passphrase", "_credential",
+                                   "_credentials", "_authorization", "_api_key", "_apikey", "_access_key",
+                                   "_secret_key", "_private_key", "_access_key_id"});
   // These names look secret, but are not. Engines also use "token" for a unit of text, and "key" for a look-up key.
-  if (ends_with_any(folded, {"_per_token", "_eos_token", "_bos_token", "_pad_token", "_end_token", "_stop_token",
-                             "_first_token", "_start_token", "_public_key", "_cache_key", "_config_key", "_routing_key",
-                             "_hash_key", "_sort_key", "_input_key", "_output_key", "_prompt_key", "_model_key"})) {
-    return false;
-  }
-  return ends_with_any(name, {"_KEY", "_PAT", "_PWD", "_AUTH"}) ||
-         ends_with_any(folded, {"_token", "_secret", "password", "_passwd", "_pass", "_passphrase", "_credential",
-                                "_credentials", "_authorization", "_api_key", "_apikey", "_access_key", "_secret_key",
-                                "_private_key", "_access_key_id"});
+  return sounds_secret &&
+         !ends_loosely_with_any(
+             name, {"_per_token", "_eos_token", "_bos_token", "_pad_token", "_end_token", "_stop_token", "_first_token",
+                    "_start_token", "_public_key", "_cache_key", "_config_key", "_routing_key", "_hash_key",
+                    "_sort_key", "_input_key", "_output_key", "_prompt_key", "_model_key"});
 }
 
 bool is_secret(std::string_view name, std::string_view value) {
@@ -84,9 +96,10 @@ bool is_secret(std::string_view name, std::string_view value) {
 
 std::vector<std::string_view> find_secrets(std::string_view text, ValueEnd end) {
   std::vector<std::string_view> found;
-  for (std::size_t start = 0; (start = text.find_first_of(kSecretNameCharacters)) != std::string_view::npos;) {
-    const std::string_view name = text.substr(start, text.find_first_not_of(kSecretNameCharacters, start) - start);
-    text.remove_prefix(start + name.size());
+  while (!text.empty()) {
+    const auto start = std::ranges::find_if(text, is_in_a_name);
+    const std::string_view name(start, std::find_if_not(start, text.end(), is_in_a_name));
+    text = {name.end(), text.end()};
     if (text.starts_with("://")) {
       const std::string_view password = password_of_url(text.substr(3));
       if (!password.empty() && !is_shell_reference(password)) found.push_back(password);

@@ -137,7 +137,11 @@ std::size_t count_characters(std::string_view text) {
 
 std::string printable(std::string_view text) {
   std::string out;
-  while (!text.empty()) {
+  while (true) {
+    const auto odd = std::ranges::find_if(text, [](char c) { return c < ' ' || c > '~'; });
+    out.append(text.begin(), odd);
+    if (odd == text.end()) return out;
+    text = {odd, text.end()};
     std::size_t length = utf8_sequence_length(text);
     const auto first = static_cast<unsigned char>(text[0]);
     if (text.starts_with("\x1b[")) {
@@ -152,7 +156,6 @@ std::string printable(std::string_view text) {
     }
     text.remove_prefix(length);
   }
-  return out;
 }
 
 }  // namespace srtctl

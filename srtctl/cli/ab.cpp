@@ -13,11 +13,10 @@ constexpr int kMostStarts = 100;
 
 Result<job::Frozen> freeze_side(const Arguments& arguments, std::string_view side, compile::Settings& settings) {
   const Arguments own = arguments.with("--file", arguments.text(side));
-  const CompiledRecipes recipes = TRY(compile_recipes(own, {.launching = true, .simulated = own.has("--simulate")}));
+  const PackedRecipes recipes = TRY(pack_recipes(own, {.launching = true}));
   settings = recipes.settings;
-  std::vector<job::Frozen> jobs = TRY(freeze_jobs(own, recipes));
-  if (jobs.size() == 1) return std::move(jobs.front());
-  return fail("{} is {}, and a side must be one", arguments.text(side), count_of(std::ssize(jobs), "job"))
+  if (recipes.jobs.size() == 1) return recipes.jobs.front().unpack();
+  return fail("{} is {}, and a side must be one", arguments.text(side), count_of(std::ssize(recipes.jobs), "job"))
       .help("choose a variant with FILE:SELECTOR");
 }
 

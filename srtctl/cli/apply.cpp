@@ -23,18 +23,8 @@ Result<std::optional<Seconds>> read_time(const Arguments& arguments, std::string
   return fail("{} takes a time such as 90s, 30m, 2h or 1:30:00, and not `{}`", option, printable(text)).as_usage();
 }
 
-Result<> set_waiting_times(const Arguments& arguments, std::vector<job::Frozen>& jobs) {
-  const auto hold = TRY(read_time(arguments, "--hold-on-failure"));
-  const auto idle = TRY(read_time(arguments, "--idle-timeout"));
-  if (idle && !arguments.has("--serve-only")) return fail("--idle-timeout needs --serve-only").as_usage();
-  for (job::Frozen& frozen : jobs) {
-    frozen.plan.hold_on_failure_s = hold.value_or(Seconds(0));
-    if (frozen.plan.only_serves()) frozen.plan.idle_timeout_s = idle.value_or(std::chrono::hours(1));
-  }
-  return {};
-}
-
-Result<int> run_here(const Arguments& arguments, const compile::Settings& settings, std::vector<job::Frozen> jobs) {
+Result<int> run_here(const Arguments& arguments, const compile::Settings& settings,
+                     std::vector<sweep::PackedJob> jobs) {
   if (environment_variable("SLURM_JOB_ID").empty())
     return fail("--here needs an allocation").help("get one with `salloc`, or leave --here out").as_usage();
   for (const char* option : {"--resume", "--export", "--canary", "--retries", "--max-in-flight"}) {
@@ -42,11 +32,10 @@ Result<int> run_here(const Arguments& arguments, const compile::Settings& settin
   }
   if (jobs.size() != 1)
     return fail("--here takes one job, and this is {}", jobs.size()).help("choose a variant with FILE:SELECTOR");
-  const std::vector<sweep::PackedJob> packed = sweep::pack_jobs(jobs, path_check_of(arguments));
-  TRY(check_paths(packed));
-  TRY(sweep::check_submittable(packed, !arguments.has("--no-preflight")));
+  TRY(check_paths(jobs));
+  TRY(sweep::check_submittable(jobs, !arguments.has("--no-preflight")));
   TRY(sweep::use_cached_images(settings, jobs));
-  const record::JobDirectory directory = TRY(job::run_in_allocation(jobs.front()));
+  const record::JobDirectory directory = TRY(job::run_in_allocation(jobs.front().unpack()));
   const record::Verdict verdict = TRY(job::recover(directory, ""));
   print_verdict({.id = directory.root.filename(), .directory = directory, .verdict = verdict}, arguments.has("--json"));
   return verdict.status == record::Status::completed ? kSuccess : kFailure;
@@ -64,15 +53,19 @@ Result<int> apply_recipes(const Arguments& arguments) {
     }
     return arguments.has("--resume") ? resume_sweep(arguments) : fail("`apply` needs -f, --file RECIPE").as_usage();
   }
-  const CompiledRecipes recipes =
-      TRY(compile_recipes(arguments, {.launching = true, .simulated = arguments.has("--simulate")}));
-  std::vector<job::Frozen> jobs = TRY(freeze_jobs(arguments, recipes));
-  TRY(set_waiting_times(arguments, jobs));
-  if (arguments.has("--here")) return run_here(arguments, recipes.settings, std::move(jobs));
+  const auto hold = TRY(read_time(arguments, "--hold-on-failure"));
+  const auto idle = TRY(read_time(arguments, "--idle-timeout"));
+  if (idle && !arguments.has("--serve-only")) return fail("--idle-timeout needs --serve-only").as_usage();
+  const auto set_waiting_times = [&](plan::Plan& plan) {
+    plan.hold_on_failure_s = hold.value_or(Seconds(0));
+    if (plan.only_serves()) plan.idle_timeout_s = idle.value_or(std::chrono::hours(1));
+  };
+  PackedRecipes recipes =
+      TRY(pack_recipes(arguments, {.launching = true}, {path_check_of(arguments), set_waiting_times}));
+  if (arguments.has("--here")) return run_here(arguments, recipes.settings, std::move(recipes.jobs));
   if (const std::string allocation = environment_variable("SLURM_JOB_ID"); !allocation.empty())
     print_warning("you are in allocation {}, and this queues another job; --here runs it in this one", allocation);
-  return submit_jobs(arguments, recipes.settings, sweep::pack_jobs(jobs, path_check_of(arguments)),
-                     source_of_recipes(arguments));
+  return submit_jobs(arguments, recipes.settings, std::move(recipes.jobs), source_of_recipes(arguments));
 }
 
 Command apply_command() {

@@ -21,13 +21,15 @@ Json dry_run_summary(const plan::Plan& plan) {
 constexpr std::size_t kMostJobsInFull = 2;
 
 /// A line for each recipe, with the job that it would run in.
-std::string summary_table(const std::vector<job::Frozen>& jobs, job::Sharing sharing) {
+std::string summary_table(const std::vector<sweep::PackedJob>& jobs, job::Sharing sharing) {
+  std::vector<job::ServerKey> servers;
+  servers.reserve(jobs.size());
+  for (const sweep::PackedJob& packed : jobs) servers.push_back(packed.item.server);
   std::vector<Words> rows;
-  for (int number = 0;
-       const std::vector<std::size_t>& company : job::companies_of(job::server_keys_of(jobs), sharing)) {
+  for (int number = 0; const std::vector<std::size_t>& company : job::companies_of(servers, sharing)) {
     ++number;
     for (const std::size_t position : company) {
-      const plan::Plan& plan = jobs[position].plan;
+      const plan::Plan plan = jobs[position].unpack().plan;
       Words work;
       for (const plan::Benchmark& benchmark : plan.benchmarks)
         work.emplace_back(trim(benchmark.type + " " + join_numbers(benchmark.concurrencies, ",")));
@@ -43,27 +45,30 @@ Result<int> run_dry_run(const Arguments& arguments) {
   // `--resume` must compile as `apply` does, because a sweep recognises its items by the plans that were made for
   // launching.
   const bool resumes = arguments.has("--resume");
-  const CompiledRecipes compiled =
-      TRY(compile_recipes(arguments, {.launching = resumes, .simulated = arguments.has("--simulate")}));
-  std::vector<job::Frozen> jobs;
-  for (const auto& [file, variant] : compiled.jobs())
-    jobs.push_back(job::freeze(file, variant, arguments.has("--simulate")));
-  TRY(sweep::name_cached_images(compiled.settings, jobs));
+  const bool as_json = arguments.has("--json");
+  const bool wants_summary = !as_json && arguments.has("--summary");
+  PackedRecipes recipes =
+      TRY(pack_recipes(arguments, {.launching = resumes}, {.spares_a_lone_job = !resumes && !wants_summary}));
+  std::vector<sweep::PackedJob>& jobs = recipes.jobs;
+  // A dry run names the files of the image cache, but neither imports nor checks any image.
+  if (recipes.settings.cluster.image_cache) recipes.settings.cluster.image_cache->import = "unchecked";
+  TRY(sweep::use_cached_images(recipes.settings, jobs));
+  if (recipes.lone_job) TRY(sweep::use_cached_images(recipes.settings, recipes.lone_job->plan));
+  const auto show = [&](plan::Plan plan) {
+    if (const job::SecretMask mask(plan); !mask.is_empty()) plan = mask.apply(plan);
+    print(as_json ? dump_json(dry_run_summary(plan)) + "\n" : compile::describe_plan(plan, uses_colour(stdout)));
+  };
   if (resumes) {
     for (const std::string& why : TRY(sweep::narrow_as_a_resume_would(jobs, source_of_recipes(arguments))))
       print(why + ", and would not be submitted\n", stderr);
   }
-  const bool as_json = arguments.has("--json");
   const bool is_long = jobs.size() > kMostJobsInFull && is_terminal(stdout) && !arguments.has("--full");
-  const bool is_summary = !as_json && (arguments.has("--summary") || is_long);
+  const bool is_summary = wants_summary || (is_long && !as_json);
+  if (recipes.lone_job) show(std::move(recipes.lone_job->plan));
   if (is_summary) print(summary_table(jobs, sharing_of(arguments)));
-  for (const job::Frozen& frozen : is_summary ? std::span<job::Frozen>() : jobs) {
-    const plan::Plan plan = job::SecretMask(frozen.plan).apply(frozen.plan);
-    print(as_json ? dump_json(dry_run_summary(plan)) + "\n" : compile::describe_plan(plan, uses_colour(stdout)));
-  }
-  if (!as_json && jobs.size() > (is_summary ? 0U : 1U))
-    print(sweep::describe_cost(sweep::pack_jobs(jobs), sharing_of(arguments)) + "\n");
-  return compiled.has_errors ? kFailure : kSuccess;
+  for (const sweep::PackedJob& packed : is_summary ? std::span<sweep::PackedJob>() : jobs) show(packed.unpack().plan);
+  if (!as_json && jobs.size() > (is_summary ? 0U : 1U)) print(sweep::describe_cost(jobs, sharing_of(arguments)) + "\n");
+  return recipes.has_errors ? kFailure : kSuccess;
 }
 
 Command dry_run_command() {

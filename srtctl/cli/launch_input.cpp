@@ -1,7 +1,5 @@
 #include "srtctl/cli/launch_input.hpp"
 
-#include "srtctl/base/parallel.hpp"
-
 namespace srtctl::cli {
 
 Option simulate_option() {
@@ -37,18 +35,36 @@ sweep::LaunchChoice read_launch_choice(const Arguments& arguments) {
   return choice;
 }
 
-Result<std::vector<job::Frozen>> freeze_jobs(const Arguments& arguments, const CompiledRecipes& recipes) {
-  const auto variants = recipes.jobs();
-  if (arguments.has("--serve-only") && variants.size() > 1) {
-    return fail("--serve-only takes one job, and this is {}", variants.size())
+Result<PackedRecipes> pack_recipes(const Arguments& arguments, RecipeUse use, const Packing& packing) {
+  const sweep::LaunchChoice choice = read_launch_choice(arguments);
+  const bool may_spare = packing.spares_a_lone_job && !is_folder(split_selector(arguments.text("--file")).file);
+  PackedRecipes recipes;
+  VariantProducts<sweep::PackedJob> packed;
+  use.simulated = choice.simulate;
+  use.take_plan = [&](const compile::Compilation& file, compile::Variant& variant) {
+    job::Frozen frozen = sweep::freeze_job(file, variant, *std::move(variant.plan), choice);
+    if (packing.adjust) packing.adjust(frozen.plan);
+    if (may_spare && file.variants.size() == 1) {
+      recipes.lone_job = std::move(frozen);
+    } else {
+      packed.put(file, variant, sweep::pack_job(frozen, packing.paths));
+    }
+  };
+  CompiledRecipes compiled = TRY(compile_recipes(arguments, use));
+  for (const compile::Compilation& file : compiled.files) {
+    for (const compile::Variant& variant : file.variants) {
+      if (auto job = packed.take(file, variant)) recipes.jobs.push_back(*std::move(job));
+    }
+  }
+  recipes.settings = std::move(compiled.settings);
+  recipes.has_errors = compiled.has_errors;
+  if (!use.launching) return recipes;
+  if (arguments.has("--serve-only") && recipes.jobs.size() > 1) {
+    return fail("--serve-only takes one job, and this is {}", recipes.jobs.size())
         .help("choose a variant with FILE:SELECTOR");
   }
-  const sweep::LaunchChoice choice = read_launch_choice(arguments);
-  std::vector<job::Frozen> jobs(variants.size());
-  parallel_for(jobs.size(),
-               [&](std::size_t i) { jobs[i] = sweep::freeze_job(variants[i].file, variants[i].variant, choice); });
-  TRY(sweep::check_simulated_faults(jobs));
-  return jobs;
+  TRY(sweep::check_simulated_faults(recipes.jobs));
+  return recipes;
 }
 
 sweep::PathCheck path_check_of(const Arguments& arguments) {

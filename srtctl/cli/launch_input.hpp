@@ -20,8 +20,22 @@ inline job::Sharing sharing_of(const Arguments& arguments) {
 
 sweep::LaunchChoice read_launch_choice(const Arguments& arguments);
 
-/// Freezes every variant that can run, and records the edits and tags of the command line.
-Result<std::vector<job::Frozen>> freeze_jobs(const Arguments& arguments, const CompiledRecipes& recipes);
+struct Packing {
+  sweep::PathCheck paths = sweep::PathCheck::skip;
+  std::function<void(plan::Plan&)> adjust;  // Changes each plan before it is packed, on any thread.
+  bool spares_a_lone_job = false;           // Packing would double the time that it takes to show a single job.
+};
+
+struct PackedRecipes {
+  compile::Settings settings;
+  std::vector<sweep::PackedJob> jobs;
+  std::optional<job::Frozen> lone_job;  // Set in place of `jobs`, if it was spared.
+  bool has_errors = false;
+};
+
+/// Compiles what `recipe_options` name. Each variant that can run is frozen, with the edits and tags of the command
+/// line, and packed at once, so that thousands of variants fit in memory.
+Result<PackedRecipes> pack_recipes(const Arguments& arguments, RecipeUse use, const Packing& packing = {});
 
 /// Paths are checked unless `--no-preflight` was given.
 sweep::PathCheck path_check_of(const Arguments& arguments);

@@ -35,7 +35,8 @@ Result<AppliedRows> compile_rows(const Arguments& arguments, const matrix::Matri
   const sweep::PathCheck paths = arguments.has("--dry-run") ? sweep::PathCheck::skip : path_check_of(arguments);
   std::vector<sweep::PackedJob> packed(chosen.size());
   const auto pack = [&](std::size_t position, const rows::RowJob& job) {
-    packed[position] = sweep::pack_job(sweep::freeze_job(job.compiled, job.compiled.variants.front(), choice), paths);
+    const compile::Variant& variant = job.compiled.variants.front();
+    packed[position] = sweep::pack_job(sweep::freeze_job(job.compiled, variant, *variant.plan, choice), paths);
   };
   rows::Batch batch = TRY(rows::compile_batch(matrix, std::move(chosen), settings, arguments.text("--runner"), pack));
   if (batch.for_other_clusters > 0) {
@@ -48,7 +49,7 @@ Result<AppliedRows> compile_rows(const Arguments& arguments, const matrix::Matri
     if (!job.has_plan) return fail("nothing was started: the recipe of {} has an error", job.row.label());
   }
   std::erase_if(packed, [](const sweep::PackedJob& job) { return job.bytes.empty(); });
-  if (packed.size() == 1) TRY(sweep::check_simulated_faults({packed.front().unpack()}));
+  TRY(sweep::check_simulated_faults(packed));
   return AppliedRows{std::move(batch), std::move(packed)};
 }
 

@@ -1,8 +1,5 @@
 #include <arpa/inet.h>
 
-#include <map>
-#include <mutex>
-
 #include "srtctl/base/compression.hpp"
 #include "srtctl/base/terminal.hpp"
 #include "srtctl/cli/recipe_input.hpp"
@@ -75,20 +72,17 @@ Result<int> run_plan(const Arguments& arguments) {
   const auto packed = [&](Json plan) { return compressed(as_array_element(std::move(plan), indent)); };
 
   // Nothing is printed until every plan is known to be printable. Meanwhile the plans are kept compressed.
-  std::map<std::pair<std::string, std::string>, Result<std::string>> accepted;
-  std::mutex accepting;
-  const auto take_plan = [&](const std::string& file, const compile::Variant& variant) {
-    Result<std::string> element = accepted_plan(file, variant, job_id, hosts).map(packed);
-    const std::lock_guard lock(accepting);
-    accepted.emplace(std::pair(file, variant.label), std::move(element));
+  VariantProducts<Result<std::string>> accepted;
+  const auto take_plan = [&](const compile::Compilation& file, const compile::Variant& variant) {
+    accepted.put(file, variant, accepted_plan(file.file, variant, job_id, hosts).map(packed));
   };
   const CompiledRecipes compiled = TRY(compile_recipes(arguments, {.take_plan = take_plan}));
   Words elements;
   for (const compile::Compilation& file : compiled.files) {
     if (file.diagnostics.has_errors()) elements.push_back(packed(rejected_plan(file.file, "", file.diagnostics)));
     for (const compile::Variant& variant : file.variants) {
-      auto plan = accepted.extract({file.file, variant.label});
-      elements.push_back(plan ? TRY(std::move(plan.mapped()))
+      auto plan = accepted.take(file, variant);
+      elements.push_back(plan ? TRY(*std::move(plan))
                               : packed(rejected_plan(file.file, variant.label, variant.diagnostics)));
     }
   }

@@ -1,7 +1,7 @@
 #include "srtctl/job/preflight.hpp"
 
 #include "srtctl/base/terminal.hpp"
-#include "srtctl/cli/recipe_input.hpp"
+#include "srtctl/cli/launch_input.hpp"
 #include "srtctl/launch/compute_program.hpp"
 #include "srtctl/site/slurm_plugins.hpp"
 
@@ -9,10 +9,10 @@ namespace srtctl::cli {
 namespace {
 
 Result<int> run_preflight(const Arguments& arguments) {
-  const CompiledRecipes recipes = TRY(compile_recipes(arguments, {.launching = true}));
+  const PackedRecipes recipes = TRY(pack_recipes(arguments, {.launching = true}));
   int status = kSuccess;
-  for (const CompiledRecipes::Job& entry : recipes.jobs()) {
-    const plan::Plan& plan = *entry.variant.plan;
+  for (const sweep::PackedJob& packed : recipes.jobs) {
+    const plan::Plan plan = packed.unpack().plan;
     std::vector<Error> errors = job::missing_paths(plan);
     if (const auto program = launch::compute_program(plan.site); !program) errors.push_back(program.error());
     if (const auto output = job::check_output_folder(plan); !output) errors.push_back(output.error());

@@ -32,12 +32,6 @@ compile::Compilation compile_named(const RecipeName& recipe, const compile::Sett
   return source ? compile::compile_each_variant(*std::move(source), recipe.selector, settings, take) : unread;
 }
 
-RecipeName split_selector(const std::string& argument) {
-  const std::size_t colon = argument.rfind(':');
-  if (colon == std::string::npos || path_exists(argument)) return {argument};
-  return {argument.substr(0, colon), argument.substr(colon + 1)};
-}
-
 /// The last `-f` must win, because InferenceX's scripts give a file and then one of its variants.
 void warn_of_dropped_files(const Words& given) {
   for (const std::string& file : given) {
@@ -47,6 +41,12 @@ void warn_of_dropped_files(const Words& given) {
 }
 
 }  // namespace
+
+RecipeName split_selector(const std::string& argument) {
+  const std::size_t colon = argument.rfind(':');
+  if (colon == std::string::npos || path_exists(argument)) return {argument};
+  return {argument.substr(0, colon), argument.substr(colon + 1)};
+}
 
 Option cluster_option() {
   return {.names = "--cluster",
@@ -140,16 +140,6 @@ std::vector<compile::Compilation> compile_all(const std::vector<RecipeName>& rec
   std::vector<compile::Compilation> files(recipes.size());
   parallel_for(recipes.size(), [&](std::size_t i) { files[i] = compile_named(recipes[i], settings, take); });
   return files;
-}
-
-std::vector<CompiledRecipes::Job> CompiledRecipes::jobs() const {
-  std::vector<Job> planned;
-  for (const compile::Compilation& file : files) {
-    for (const compile::Variant& variant : file.variants) {
-      if (variant.plan) planned.push_back({file, variant});
-    }
-  }
-  return planned;
 }
 
 Result<CompiledRecipes> compile_recipes(const Arguments& arguments, const RecipeUse& use) {

@@ -2,6 +2,9 @@
 
 // What the commands that take recipes share: their options, and the functions that compile the recipes.
 
+#include <map>
+#include <mutex>
+
 #include "srtctl/cli/command.hpp"
 #include "srtctl/compile/each_variant.hpp"
 
@@ -27,6 +30,8 @@ struct RecipeName {
   std::string selector;
 };
 
+RecipeName split_selector(const std::string& argument);
+
 /// The recipes that `FILE`, `FILE:SELECTOR`, `FOLDER` or `-` stand for.
 Result<std::vector<RecipeName>> find_recipes(const Words& arguments);
 std::optional<Source> read_recipe_source(const Path& file, Diagnostics& diagnostics);
@@ -46,18 +51,30 @@ struct CompiledRecipes {
   compile::Settings settings;
   std::vector<compile::Compilation> files;
   bool has_errors = false;  // A skipped combination of a grid is not an error.
-
-  struct Job {
-    const compile::Compilation& file;
-    const compile::Variant& variant;
-  };
-  /// The variants that have a plan.
-  std::vector<Job> jobs() const;
 };
 
 /// Compiles the recipes that the options name, and prints the findings on standard error. With `launching`, any error
 /// makes it fail, and the recipes' YAML texts are kept.
 Result<CompiledRecipes> compile_recipes(const Arguments& arguments, const RecipeUse& use = {});
+
+/// Holds what a PlanTaker has made of each variant, until the variants can be gone through in their order.
+template <class Product>
+class VariantProducts {
+ public:
+  void put(const compile::Compilation& file, const compile::Variant& variant, Product product) {
+    const std::lock_guard lock(mutex_);
+    products_.emplace(std::pair(file.file, variant.label), std::move(product));
+  }
+  /// Nothing for a variant that had no plan.
+  std::optional<Product> take(const compile::Compilation& file, const compile::Variant& variant) {
+    auto entry = products_.extract({file.file, variant.label});
+    return entry ? std::optional(std::move(entry.mapped())) : std::nullopt;
+  }
+
+ private:
+  std::mutex mutex_;
+  std::map<std::pair<std::string, std::string>, Product> products_;
+};
 
 void print_findings(const Diagnostics& diagnostics);
 

@@ -31,14 +31,14 @@ Json render_summary(const plan::Plan& plan, const Path& script) {
 }
 
 Result<int> run_render(const Arguments& arguments) {
-  const CompiledRecipes recipes =
-      TRY(compile_recipes(arguments, {.launching = true, .simulated = arguments.has("--simulate")}));
-  std::vector<job::Frozen> jobs = TRY(freeze_jobs(arguments, recipes));
-  if (jobs.size() != 1)
-    return fail("`render` takes one job, and this is {}", jobs.size()).help("choose a variant with FILE:SELECTOR");
-  TRY(check_paths(sweep::pack_jobs(jobs, path_check_of(arguments))));
-  TRY(sweep::use_cached_images(recipes.settings, jobs));
-  const job::Frozen& frozen = jobs.front();
+  PackedRecipes recipes = TRY(pack_recipes(arguments, {.launching = true}, {path_check_of(arguments)}));
+  if (recipes.jobs.size() != 1) {
+    return fail("`render` takes one job, and this is {}", recipes.jobs.size())
+        .help("choose a variant with FILE:SELECTOR");
+  }
+  TRY(check_paths(recipes.jobs));
+  TRY(sweep::use_cached_images(recipes.settings, recipes.jobs));
+  const job::Frozen frozen = recipes.jobs.front().unpack();
 
   const record::JobDirectory folder{absolute_path(arguments.text("--to"))};
   const Path frozen_file = folder.runtime() / "job.json";

@@ -8,22 +8,21 @@ namespace srtctl::cli {
 namespace {
 
 Result<int> run_run(const Arguments& arguments) {
-  const CompiledRecipes recipes =
-      TRY(compile_recipes(arguments, {.launching = true, .simulated = arguments.has("--simulate"), .is_local = true}));
-  std::vector<job::Frozen> jobs = TRY(freeze_jobs(arguments, recipes));
-  for (job::Frozen& frozen : jobs) {
-    if (!frozen.plan.simulated) compile::keep_on_loopback(frozen.plan);
-  }
-  TRY(check_paths(sweep::pack_jobs(jobs, path_check_of(arguments))));
+  const auto adjust = [](plan::Plan& plan) {
+    if (!plan.simulated) compile::keep_on_loopback(plan);
+  };
+  const PackedRecipes recipes =
+      TRY(pack_recipes(arguments, {.launching = true, .is_local = true}, {path_check_of(arguments), adjust}));
+  TRY(check_paths(recipes.jobs));
 
   const TemporaryFolder scratch = TRY(TemporaryFolder::create());
   const Path program = scratch.path() / "srtctl";
   TRY(job::copy_program(own_executable(), program));
   int status = kSuccess;
-  for (const job::Frozen& frozen : jobs) {
+  for (const sweep::PackedJob& packed : recipes.jobs) {
     // A local job's id is never a plain number, because Slurm could give that number to a job later.
     const std::string id = fmt::format("local-{}-{}", format_utc(unix_now(), "%Y%m%d-%H%M%S"), random_hex(4));
-    const record::JobDirectory directory = TRY(job::create_job_directory(frozen, id, program));
+    const record::JobDirectory directory = TRY(job::create_job_directory(packed.unpack(), id, program));
     const record::Verdict verdict = TRY(job::supervise(directory, job::Venue::this_machine));
     print_verdict({.id = id, .directory = directory, .verdict = verdict}, arguments.has("--json"));
     if (verdict.status != record::Status::completed) status = kFailure;

@@ -29,7 +29,17 @@ foreach(name IN ITEMS yaml-cpp archive ssl crypto zstd z)
 endforeach()
 
 if(SRTCTL_STATIC)
-  target_link_libraries(srtctl_dependencies INTERFACE fmt::fmt-header-only spdlog::spdlog_header_only)
+  # fmt_library.cpp knows the templates that fmt 9 and 10 leave to their library.
+  if(fmt_VERSION VERSION_LESS 11)
+    add_library(srtctl_fmt STATIC srtctl/fmt_library.cpp)
+    target_include_directories(srtctl_fmt SYSTEM PUBLIC $<TARGET_PROPERTY:fmt::fmt,INTERFACE_INCLUDE_DIRECTORIES>)
+    target_link_libraries(srtctl_dependencies INTERFACE srtctl_fmt)
+  else()
+    target_link_libraries(srtctl_dependencies INTERFACE fmt::fmt-header-only)
+  endif()
+  # Debian's header-only spdlog asks for the shared fmt.
+  set_target_properties(spdlog::spdlog_header_only PROPERTIES INTERFACE_LINK_LIBRARIES "")
+  target_link_libraries(srtctl_dependencies INTERFACE spdlog::spdlog_header_only)
   # --gc-sections drops libarchive's other formats, which need libxml2, nettle and more; binutils' default linker wants
   # those libraries even so.
   target_link_options(srtctl_dependencies INTERFACE

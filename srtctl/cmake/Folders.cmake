@@ -19,4 +19,4 @@ endfunction()
 
 set(SRTCTL_PRECOMPILED_HEADERS
   <algorithm> <array> <chrono> <filesystem> <functional> <map> <memory> <optional> <set> <span> <string> <string_view>
-  <unordered_map> <variant> <vector> <boost/describe.hpp> <fmt/format.h> <tl/expected.hpp>)
+  <ranges> <unordered_map> <variant> <vector> <boost/describe.hpp> <fmt/format.h> <tl/expected.hpp>)

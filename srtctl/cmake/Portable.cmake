@@ -4,8 +4,3 @@ find_library(SRTCTL_LIBRARY_ssl libssl.a REQUIRED)
 target_compile_definitions(srtctl_net PRIVATE SRTCTL_LINK_CURL)
 target_link_libraries(srtctl_core PRIVATE ${CURL_LIBRARIES} ${SRTCTL_LIBRARY_ssl} ${SRTCTL_LIBRARY_crypto})
 target_link_options(srtctl PRIVATE -static-libgcc)
-
-if(CMAKE_CROSSCOMPILING)
-  # Debian's header-only spdlog asks for the shared fmt, which is the build machine's.
-  set_target_properties(spdlog::spdlog_header_only PROPERTIES INTERFACE_LINK_LIBRARIES "")
-endif()

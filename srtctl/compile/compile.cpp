@@ -1,7 +1,9 @@
 #include "srtctl/compile/compile.hpp"
 
+#include <atomic>
 #include <set>
 
+#include "srtctl/base/parallel.hpp"
 #include "srtctl/compile/allocation.hpp"
 #include "srtctl/compile/bare_nodes.hpp"
 #include "srtctl/compile/benchmarks/benchmark.hpp"
@@ -26,9 +28,11 @@ namespace {
 
 constexpr std::size_t kMaxValuesInAPlan = 2'000'000;
 constexpr std::size_t kMaxSlotsInAllVariants = 200'000;
+/// Fewer variants than this are compiled before another thread would have started to help.
+constexpr std::size_t kFewestVariantsForThreads = 16;
 
 /// Each worker gets a step on each of its nodes, with its own copy of the role's settings.
-bool claim_room(const recipe::Recipe& recipe, const Layout& layout, std::size_t& slots_so_far,
+bool claim_room(const recipe::Recipe& recipe, const Layout& layout, std::atomic<std::size_t>& slots_so_far,
                 Diagnostics& diagnostics) {
   std::size_t slots = 0;
   for (const Worker& worker : layout.workers) slots += worker.slots.size();
@@ -73,7 +77,7 @@ void build_plan(Job& job) {
 
 /// The plan is whole only if there is no error.
 std::optional<plan::Plan> plan_recipe(const recipe::Recipe& recipe, const Settings& settings, Diagnostics& diagnostics,
-                                      Diagnostics& lints, std::size_t& slots_so_far) {
+                                      Diagnostics& lints, std::atomic<std::size_t>& slots_so_far) {
   check_settings(recipe, diagnostics);
   lint_hygiene(recipe, lints);
   auto layout = check_topology(recipe, diagnostics) ? lay_out(recipe, diagnostics) : std::nullopt;
@@ -88,7 +92,7 @@ std::optional<plan::Plan> plan_recipe(const recipe::Recipe& recipe, const Settin
 }
 
 Variant compile_variant(yaml::Node tree, const recipe::Choice& choice, const Source& source, const Settings& settings,
-                        std::size_t& slots_so_far) {
+                        std::atomic<std::size_t>& slots_so_far) {
   Variant variant{.label = choice.label(), .suffix = choice.suffix(), .grid_point = choice.is_grid_point()};
   Diagnostics found;
   Diagnostics lints;
@@ -127,10 +131,12 @@ Variant check_fragment(yaml::Node tree, const recipe::Choice& choice, const Sour
   return variant;
 }
 
-Compilation compile_parsed(yaml::Document document, std::string_view selector, const Settings& settings,
-                           Diagnostics found, const PlanTaker& take) {
+/// `is_as_read` says that the tree is still what the document's text gives.
+Compilation compile_parsed(yaml::Document document, bool is_as_read, std::string_view selector,
+                           const Settings& settings, Diagnostics found, const PlanTaker& take) {
   Compilation result{.file = document.source->name, .diagnostics = std::move(found)};
-  const yaml::Document unedited = settings.keep_yaml ? document : yaml::Document{};
+  const bool must_be_written = settings.keep_yaml && !(is_as_read && settings.edits.empty());
+  const yaml::Document unedited = must_be_written ? document : yaml::Document{};
   yaml::Node& root = document.root;
   recipe::apply_edits(root, settings.edits, result.diagnostics);
   const yaml::Node& common = root.find("base") ? root["base"] : root;
@@ -141,28 +147,30 @@ Compilation compile_parsed(yaml::Document document, std::string_view selector, c
 
   // What is kept of a job names its model and images as the user did.
   const yaml::Node as_written = settings.keep_yaml ? root : yaml::Node{};
-  if (settings.keep_yaml) result.source_yaml = yaml::write(root, unedited);
+  if (settings.keep_yaml) result.source_yaml = must_be_written ? yaml::write(root, unedited) : document.source->text;
   recipe::apply_aliases(root, settings.cluster);
-  std::size_t slots = 0;
-  for (const recipe::Choice& choice : choices) {
-    if (result.is_fragment && settings.purpose == Purpose::check) {
-      result.variants.push_back(check_fragment(resolve_variant(root, choice), choice, *document.source, settings));
-      continue;
-    }
-    Variant& variant = result.variants.emplace_back(
-        compile_variant(resolve_variant(root, choice), choice, *document.source, settings, slots));
+  std::atomic<std::size_t> slots = 0;
+  result.variants.resize(choices.size());
+  const auto compile_choice = [&](std::size_t position) {
+    const recipe::Choice& choice = choices[position];
+    Variant& variant = result.variants[position];
+    if (slots > kMaxSlotsInAllVariants) return;
+    variant = result.is_fragment && settings.purpose == Purpose::check
+                  ? check_fragment(resolve_variant(root, choice), choice, *document.source, settings)
+                  : compile_variant(resolve_variant(root, choice), choice, *document.source, settings, slots);
     if (variant.plan) variant.plan->swept = swept_values(root, choice);
-    if (slots > kMaxSlotsInAllVariants) {
-      result.diagnostics.error(root.span, "input-too-large",
-                               "counted once on each of their nodes, the variants have more than {} workers in all",
-                               kMaxSlotsInAllVariants);
-      result.variants.clear();
-      break;
-    }
     if (settings.keep_yaml) variant.resolved_yaml = yaml::write(resolve_variant(as_written, choice));
-    if (!take || !variant.plan) continue;
-    take(result.file, variant);
+    if (!take || !variant.plan) return;
+    take(result, variant);
     variant.plan.reset();
+    std::string().swap(variant.resolved_yaml);
+  };
+  parallel_for(choices.size(), compile_choice, choices.size() < kFewestVariantsForThreads ? 1 : 0);
+  if (slots > kMaxSlotsInAllVariants) {
+    result.diagnostics.error(root.span, "input-too-large",
+                             "counted once on each of their nodes, the variants have more than {} workers in all",
+                             kMaxSlotsInAllVariants);
+    result.variants.clear();
   }
   return result;
 }
@@ -202,14 +210,11 @@ Compilation compile_each_variant(Source source, std::string_view selector, const
   Compilation unread{.file = source.name};
   auto document = yaml::parse(std::move(source), unread.diagnostics);
   if (!document) return unread;
-  const auto original = document->source;
-  Compilation result = compile_parsed(*std::move(document), selector, settings, std::move(unread.diagnostics), take);
-  if (settings.keep_yaml && settings.edits.empty()) result.source_yaml = original->text;
-  return result;
+  return compile_parsed(*std::move(document), true, selector, settings, std::move(unread.diagnostics), take);
 }
 
 Compilation compile(yaml::Document document, std::string_view selector, const Settings& settings) {
-  return compile_parsed(std::move(document), selector, settings, {}, {});
+  return compile_parsed(std::move(document), false, selector, settings, {}, {});
 }
 
 }  // namespace srtctl::compile

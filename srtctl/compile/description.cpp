@@ -11,10 +11,7 @@ namespace {
 
 std::string indented(std::string_view text) {
   std::string out;
-  for (const std::string_view line : split_lines(text)) {
-    const bool is_clean = std::ranges::all_of(line, [](char c) { return c >= ' ' && c <= '~'; });
-    out.append("  ").append(is_clean ? std::string(line) : printable(line)) += '\n';
-  }
+  for (const std::string_view line : split_lines(text)) out.append("  ").append(printable(line)) += '\n';
   return out;
 }
 

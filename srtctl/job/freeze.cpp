@@ -7,7 +7,6 @@
 #include "srtctl/base/version.hpp"
 #include "srtctl/launch/slurm_commands.hpp"
 #include "srtctl/plan/references.hpp"
-#include "srtctl/sim/simulate.hpp"
 
 namespace srtctl::job {
 namespace {
@@ -40,14 +39,6 @@ Result<> fill_job_directory(const record::JobDirectory& draft, const Frozen& job
 }
 
 }  // namespace
-
-Frozen freeze(const compile::Compilation& file, const compile::Variant& variant, bool simulate) {
-  return {.plan = simulate ? sim::simulate(*variant.plan) : *variant.plan,
-          .recipe_path = path_exists(file.file) ? absolute_path(file.file).native() : file.file,
-          .source_yaml = file.source_yaml,
-          .resolved_yaml = variant.resolved_yaml,
-          .suffix = variant.suffix};
-}
 
 Json to_json(const Frozen& job) {
   return Json::Object{{"plan", to_json(job.plan)},      {"recipe_path", job.recipe_path},

@@ -3,8 +3,8 @@
 // Freezing a job means writing down everything that the job runs from, before it can start. No later edit or upgrade
 // then changes the job.
 
-#include "srtctl/compile/compile.hpp"
 #include "srtctl/job/secret_mask.hpp"
+#include "srtctl/plan/plan.hpp"
 #include "srtctl/record/job_directory.hpp"
 
 namespace srtctl::job {
@@ -20,9 +20,6 @@ struct Frozen {
   Words overrides;       // The edits of the command line, as text.
   TextMap member_yamls;  // For a shared job, each member's recipe by the member's id.
 };
-
-/// The variant must have a plan.
-Frozen freeze(const compile::Compilation& file, const compile::Variant& variant, bool simulate);
 
 Json to_json(const Frozen& job);
 Result<Frozen> frozen_from_json(const Json& json);

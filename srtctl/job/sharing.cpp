@@ -4,7 +4,6 @@
 #include <map>
 
 #include "srtctl/base/json_record.hpp"
-#include "srtctl/base/parallel.hpp"
 #include "srtctl/base/sha256.hpp"
 #include "srtctl/inferencex/client_variables.hpp"
 #include "srtctl/plan/listing.hpp"
@@ -34,12 +33,6 @@ bool can_share(const plan::Plan& plan) {
 bool is_sensing(const plan::Step& step) {
   return step.kind == plan::StepKind::exporter || step.is(plan::Role::probe) ||
          (step.kind == plan::StepKind::hook && step.role == "gpu-profile");
-}
-
-void drop_client_variables(TextMap& variables) {
-  for (const auto& [name, value] : TextMap(variables)) {
-    if (inferencex::is_for_the_client(name)) variables.erase(name);
-  }
 }
 
 std::string digest_of_json(const Json& json) {
@@ -98,7 +91,7 @@ ServerKey server_key_of(const plan::Plan& plan) {
   Json::Array sensing{record_to_json(std::exchange(server.telemetry, std::nullopt))};
   Words sensing_steps;
   for (plan::Step& step : server.steps) {
-    drop_client_variables(step.env);
+    step.env.erase_keys(inferencex::is_for_the_client);
     if (!is_sensing(step)) continue;
     sensing.push_back(record_to_json(step));
     sensing_steps.push_back(step.name);
@@ -106,7 +99,7 @@ ServerKey server_key_of(const plan::Plan& plan) {
   std::erase_if(server.steps, is_sensing);
   for (plan::Step& step : server.steps)
     std::erase_if(step.after, [&](const std::string& name) { return has(sensing_steps, name); });
-  drop_client_variables(server.environment);
+  server.environment.erase_keys(inferencex::is_for_the_client);
   for (TextMap& directives : server.sbatch) {
     for (const char* own : {"job-name", "time"}) directives.erase(own);
   }
@@ -123,12 +116,6 @@ ServerKey server_key_of(const plan::Plan& plan) {
           .time_limit_s = plan.time_limit_s,
           .benchmarks = static_cast<int>(plan.benchmarks.size()),
           .gpus = plan.gpus().allocated};
-}
-
-std::vector<ServerKey> server_keys_of(const std::vector<Frozen>& jobs) {
-  std::vector<ServerKey> keys(jobs.size());
-  parallel_for(jobs.size(), [&](std::size_t i) { keys[i] = server_key_of(jobs[i].plan); });
-  return keys;
 }
 
 bool Company::admit(const ServerKey& key) {

@@ -28,8 +28,6 @@ BOOST_DESCRIBE_STRUCT(ServerKey, (), (server, sensors, only_scores, is_unusual, 
 
 ServerKey server_key_of(const plan::Plan& plan);
 
-std::vector<ServerKey> server_keys_of(const std::vector<Frozen>& jobs);
-
 /// A job that is being filled with members.
 class Company {
  public:

@@ -44,9 +44,8 @@ Result<> cancel_waiting(Progress& progress, const std::function<bool(std::size_t
   for (JobView* job : jobs) {
     job->active = false;
     job->queued->state = "CANCELLED";
-    TRY(settle(*job, controller_of_sweep(progress)));
   }
-  return {};
+  return jobs.empty() ? Result<>() : settle_all(progress);
 }
 
 void exclude_suspect_nodes(Progress& progress, Partitions& partitions) {
@@ -133,13 +132,12 @@ Result<> hold_for_space(const Folder& folder, Progress& progress) {
 /// Settles the jobs that have ended. It also removes the sweep's link to a job whose id now belongs to another sweep,
 /// because that link would put the other job into this sweep's reports.
 Result<> settle_jobs(const Folder& folder, Progress& progress) {
+  TRY(settle_all(progress));
   std::set<std::string> gone;
   std::set<std::string> present;
-  for (ItemProgress& item : progress.items) {
-    for (JobView& job : item.jobs) {
-      TRY(settle(job, controller_of_sweep(progress)));
+  for (const ItemProgress& item : progress.items) {
+    for (const JobView& job : item.jobs)
       (job.directory.root == folder.job(job.id).root ? present : gone).insert(job.id);
-    }
   }
   std::error_code absent;
   for (const std::string& id : gone) {

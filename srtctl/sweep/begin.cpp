@@ -155,13 +155,12 @@ Result<Folder> resume_or_create(const std::vector<PackedJob>& jobs, const std::s
   return *folder;
 }
 
-Result<Words> narrow_as_a_resume_would(std::vector<job::Frozen>& jobs, const std::string& source) {
-  const std::vector<PackedJob> packed = pack_jobs(jobs);
-  const std::optional<Folder> folder = jobs.empty() ? std::nullopt : latest_sweep_of(packed, source);
+Result<Words> narrow_as_a_resume_would(std::vector<PackedJob>& jobs, const std::string& source) {
+  const std::optional<Folder> folder = jobs.empty() ? std::nullopt : latest_sweep_of(jobs, source);
   if (!folder) return Words{};
   const Progress progress = TRY(look_at(*folder));
-  const auto matches = find_items(*folder, progress.state, packed);
-  std::vector<job::Frozen> to_run;
+  const auto matches = find_items(*folder, progress.state, jobs);
+  std::vector<PackedJob> to_run;
   Words left_out;
   for (std::size_t i = 0; i < jobs.size(); ++i) {
     std::string_view why;
@@ -171,12 +170,14 @@ Result<Words> narrow_as_a_resume_would(std::vector<job::Frozen>& jobs, const std
       if (is_known_to_fail_again(so_far.last_cause())) why = "failed by its recipe's fault";
       if (so_far.is_under_way()) why = "has a job already";
       if (so_far.is_done(item)) why = "is done";
-      prepare_attempt(jobs[i].plan, item, so_far.missing(item), {});
+      job::Frozen frozen = jobs[i].unpack();
+      prepare_attempt(frozen.plan, item, so_far.missing(item), {});
+      jobs[i] = pack_job(frozen);
     }
     if (why.empty()) {
       to_run.push_back(std::move(jobs[i]));
     } else {
-      left_out.push_back(fmt::format("{} {}", printable(jobs[i].plan.name), why));
+      left_out.push_back(fmt::format("{} {}", printable(jobs[i].item.name), why));
     }
   }
   jobs = std::move(to_run);

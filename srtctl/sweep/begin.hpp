@@ -33,6 +33,6 @@ Result<Folder> resume_or_create(const std::vector<PackedJob>& jobs, const std::s
 
 /// Removes from `jobs` what resume_or_create() would not submit, and returns the reason for each removal. It changes no
 /// file.
-Result<Words> narrow_as_a_resume_would(std::vector<job::Frozen>& jobs, const std::string& source);
+Result<Words> narrow_as_a_resume_would(std::vector<PackedJob>& jobs, const std::string& source);
 
 }  // namespace srtctl::sweep

@@ -1,8 +1,7 @@
 #include "srtctl/sweep/follow.hpp"
 
-#include "srtctl/sweep/feasibility.hpp"
-
 #include "srtctl/base/log.hpp"
+#include "srtctl/sweep/feasibility.hpp"
 #include "srtctl/sweep/target.hpp"
 
 namespace srtctl::sweep {
@@ -68,9 +67,7 @@ std::string shape_of(const Progress& progress) {
 /// Looks at the sweep twice, because its last job may have submitted a retry and left during the first look.
 Result<Progress> look_on_at_the_end(const Folder& sweep) {
   Progress progress = TRY(look_at(sweep));
-  for (ItemProgress& item : progress.items) {
-    for (JobView& job : item.jobs) TRY(settle(job, {progress.state.home.cluster}));
-  }
+  TRY(settle_all(progress));
   return progress;
 }
 

@@ -20,14 +20,9 @@ std::string digest_of_work(const plan::Plan& given) {
     return benchmark.client == plan::Client::native || benchmark.client == plan::Client::fixed_sequence;
   };
   if (!takes_points(plan.benchmarks.at(0))) return digest_of_plan(to_json(plan));
-  const auto drop_point_variables = [](TextMap& variables) {
-    for (const auto& [name, value] : TextMap(variables)) {
-      if (inferencex::follows_the_points(name)) variables.erase(name);
-    }
-  };
-  drop_point_variables(plan.environment);
+  plan.environment.erase_keys(inferencex::follows_the_points);
   plan.metadata.edit_members().erase("benchmark");
-  for (plan::Step& step : plan.steps) drop_point_variables(step.env);
+  for (plan::Step& step : plan.steps) step.env.erase_keys(inferencex::follows_the_points);
   for (plan::Benchmark& benchmark : plan.benchmarks) {
     benchmark.scoring.reset();
     if (!takes_points(benchmark)) continue;

@@ -6,14 +6,20 @@
 #include "srtctl/job/preflight.hpp"
 #include "srtctl/launch/compute_program.hpp"
 #include "srtctl/sim/faults.hpp"
+#include "srtctl/sim/simulate.hpp"
 #include "srtctl/site/image_store.hpp"
 #include "srtctl/site/slurm_plugins.hpp"
 
 namespace srtctl::sweep {
 
-job::Frozen freeze_job(const compile::Compilation& file, const compile::Variant& variant, const LaunchChoice& choice) {
-  job::Frozen frozen = job::freeze(file, variant, choice.simulate);
-  frozen.tags = choice.tags;
+job::Frozen freeze_job(const compile::Compilation& file, const compile::Variant& variant, plan::Plan plan,
+                       const LaunchChoice& choice) {
+  job::Frozen frozen{.plan = choice.simulate ? sim::simulate(plan) : std::move(plan),
+                     .recipe_path = path_exists(file.file) ? absolute_path(file.file).native() : file.file,
+                     .source_yaml = file.source_yaml,
+                     .resolved_yaml = variant.resolved_yaml,
+                     .suffix = variant.suffix,
+                     .tags = choice.tags};
   if (choice.edits.empty()) return frozen;
   job::SecretMask mask(frozen.plan);
   for (const std::string& edit : choice.edits) {
@@ -25,10 +31,10 @@ job::Frozen freeze_job(const compile::Compilation& file, const compile::Variant&
   return frozen;
 }
 
-Result<> check_simulated_faults(const std::vector<job::Frozen>& jobs) {
+Result<> check_simulated_faults(const std::vector<PackedJob>& jobs) {
   // If there are several jobs, each checks the targets against its own steps when it runs.
-  if (jobs.size() == 1 && jobs[0].plan.simulated)
-    TRY(sim::parse_faults(environment_variable(sim::kFaultVariable), jobs[0].plan));
+  if (jobs.size() == 1 && jobs[0].simulated)
+    TRY(sim::parse_faults(environment_variable(sim::kFaultVariable), jobs[0].unpack().plan));
   return {};
 }
 
@@ -51,13 +57,6 @@ Result<> check_submittable(const std::vector<PackedJob>& jobs, bool ask_srun) {
   return job::check_output_folder(jobs.at(0).unpack().plan);
 }
 
-Result<> use_cached_images(const compile::Settings& settings, std::vector<job::Frozen>& jobs) {
-  if (!settings.cluster.image_cache) return {};
-  site::ImageStore store(*settings.cluster.image_cache, settings.cluster.runtime(), settings.environment);
-  for (job::Frozen& frozen : jobs) TRY(store.provide_for(frozen.plan));
-  return {};
-}
-
 Result<> use_cached_images(const compile::Settings& settings, std::vector<PackedJob>& jobs) {
   if (!settings.cluster.image_cache) return {};
   site::ImageStore store(*settings.cluster.image_cache, settings.cluster.runtime(), settings.environment);
@@ -69,9 +68,10 @@ Result<> use_cached_images(const compile::Settings& settings, std::vector<Packed
   return {};
 }
 
-Result<> name_cached_images(compile::Settings settings, std::vector<job::Frozen>& jobs) {
-  if (settings.cluster.image_cache) settings.cluster.image_cache->import = "unchecked";
-  return use_cached_images(settings, jobs);
+Result<> use_cached_images(const compile::Settings& settings, plan::Plan& plan) {
+  if (!settings.cluster.image_cache) return {};
+  return site::ImageStore(*settings.cluster.image_cache, settings.cluster.runtime(), settings.environment)
+      .provide_for(plan);
 }
 
 }  // namespace srtctl::sweep

@@ -1,6 +1,9 @@
 #include "srtctl/sweep/progress.hpp"
 
+#include <map>
 #include <set>
+
+#include "srtctl/base/parallel.hpp"
 
 namespace srtctl::sweep {
 namespace {
@@ -174,6 +177,25 @@ std::string reason_to_halt(const Progress& progress) {
   if (progress.items[index].is_under_way() || progress.wants_job(index)) return "";
   const record::Cause* cause = progress.items[index].last_cause();
   return fmt::format("the canary, {}, served no request: {}", canary->name, cause ? cause->summary : canary->refusal);
+}
+
+Result<> settle_all(Progress& progress) {
+  // The members of a shared job have one directory, so one thread settles them all.
+  std::map<std::string, std::vector<JobView*>> by_id;
+  for (ItemProgress& item : progress.items) {
+    for (JobView& job : item.jobs) {
+      if (!job.active) by_id[job.id].push_back(&job);
+    }
+  }
+  const std::vector<std::pair<std::string, std::vector<JobView*>>> jobs(by_id.begin(), by_id.end());
+  std::vector<Result<>> settled(jobs.size());
+  parallel_for(jobs.size(), [&](std::size_t i) {
+    for (JobView* view : jobs[i].second) {
+      if (settled[i]) settled[i] = settle(*view, {progress.state.home.cluster});
+    }
+  });
+  for (Result<>& result : settled) TRY(std::move(result));
+  return {};
 }
 
 }  // namespace srtctl::sweep

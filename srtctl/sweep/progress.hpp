@@ -49,4 +49,7 @@ std::string why_held_for_space(const Folder& folder);
 /// the sweep should go on.
 std::string reason_to_halt(const Progress& progress);
 
+/// Gives a verdict to each job that has ended without one.
+Result<> settle_all(Progress& progress);
+
 }  // namespace srtctl::sweep

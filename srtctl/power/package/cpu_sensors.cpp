@@ -2,16 +2,15 @@
 
 #include <fmt/format.h>
 
-#include <regex>
-
+#include "srtctl/base/regex.hpp"
 #include "srtctl/base/text.hpp"
 
 namespace srtctl::power {
 
 CpuLabel classify_cpu_label(std::string_view label) {
-  using Rule = std::pair<CpuDomain, std::regex>;
+  using Rule = std::pair<CpuDomain, Regex>;
   const auto rule = [](CpuDomain domain, const std::string& words) {
-    return Rule{domain, std::regex("\\b(?:" + words + ") socket (\\d{1,4})\\b")};
+    return Rule{domain, Regex::compile("\\b(?:" + words + ") socket (\\d{1,4})\\b").value()};
   };
   static const Rule kRules[] = {
       rule(CpuDomain::total, "grace power|total(?: input)? power(?: in uw)?"),
@@ -23,7 +22,7 @@ CpuLabel classify_cpu_label(std::string_view label) {
   const auto pieces = split_blanks(label);
   const std::string words = to_lower(join(Words(pieces.begin(), pieces.end()), " "));
   for (const auto& [domain, pattern] : kRules) {
-    if (std::smatch match; std::regex_search(words, match, pattern)) return {domain, std::stoi(match[1])};
+    if (const auto socket = pattern.first_group_in(words)) return {domain, std::stoi(*socket)};
   }
   return {};
 }
