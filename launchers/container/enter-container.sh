@@ -25,6 +25,6 @@ enter=("$(command -v nsenter || echo nsenter)" --target "${process#/proc/}" --mo
 [[ $process/ns/user -ef /proc/self/ns/user ]] || enter+=(--user)
 mapfile -d '' variables <"$process/environ"
 for name in $(compgen -e); do [[ $name == TERM ]] || export -n "${name?}"; done
-# Not through env, since a command line would show them to other users.
+# The variables are exported and not passed to env, because other users can read a command line.
 export "${variables[@]}" SRTCTL_VISIT=1 2>/dev/null
 exec "${enter[@]}" -- /bin/sh /srtctl/keep-task.sh "$@"

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# fetch-source.sh REPOSITORY REVISION FOLDER
+# fetch-source.sh REPOSITORY REVISION FOLDER: checks REVISION out into FOLDER.
 set -euo pipefail
 
 mkdir -p "$3"
@@ -9,7 +9,7 @@ git init --quiet
 if git fetch --quiet --depth 1 -- "$1" "$2"; then
   git checkout --quiet --detach FETCH_HEAD
 else
-  # A server does not look up an abbreviated commit.
+  # Fetch all branches, because a git server cannot look up an abbreviated commit.
   git fetch --quiet --tags -- "$1" '+refs/heads/*:refs/remotes/origin/*'
   git checkout --quiet --detach "$(git rev-parse --verify --end-of-options "$2^{commit}")"
 fi

@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
-# in-own-workspace.sh WORKSPACE RESULTS SCRIPT [ARGUMENT...]: runs a script that leaves its results in the root of a
-# checkout which other jobs share. It gets a root of its own, made of links, and the files that it adds go to RESULTS.
+# in-own-workspace.sh WORKSPACE RESULTS SCRIPT [ARGUMENT...]: runs a script that leaves its results in the top folder of
+# a checkout that other jobs share. The script gets a private top folder, made of links to the checkout. The files that
+# it adds there go to RESULTS.
 root=$(mktemp -d) || exit
 find "$1/" -mindepth 1 -maxdepth 1 \( -xtype d -o ! -name '*.json*' \) -exec ln -s -t "$root" {} +
 results=$2

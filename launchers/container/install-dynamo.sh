@@ -25,7 +25,7 @@ install_build_tools() {
   python3 -m pip install maturin
 }
 
-# commit_of REPOSITORY REVISION: a name can move, so it must not be what a build is kept under.
+# commit_of REPOSITORY REVISION: prints the commit. Builds are kept by commit, because a branch or tag can move.
 commit_of() {
   if [[ $2 =~ ^[0-9a-f]{7,40}$ ]]; then
     echo "$2"

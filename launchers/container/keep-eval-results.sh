@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # keep-eval-results.sh NAME FOLDER COMMAND...: runs one of SGLang's evals, and moves its results to FOLDER as
-# NAME_*. It leaves them in /tmp or, where it hands over to sgl-eval, in the home folder.
+# NAME_*. The eval leaves its results in /tmp, or in the home folder if it hands over to sgl-eval.
 set -euo pipefail
 name=$1 folder=$2
 shift 2

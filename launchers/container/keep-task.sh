@@ -9,7 +9,7 @@
 #
 # An image may have no program but its shell, so this script needs no other.
 
-# Apptainer does not read the file in which an image of enroot's keeps its variables.
+# An enroot image keeps its variables in a file that Apptainer does not read, so this script reads it.
 read_image_environment() {
   while IFS='=' read -r keep_name keep_value; do
     case $keep_name in
@@ -53,7 +53,7 @@ if [ -n "${SRTCTL_VISIT-}" ]; then exec "$@"; fi
 trap 'keep_interrupted=yes' TERM
 trap 'signal_program TERM' URG
 trap 'signal_program KILL' WINCH
-# A shell makes what it starts in the background ignore SIGINT, by which profilers are stopped.
+# A shell's background commands ignore SIGINT. Undo that, because profilers are stopped with SIGINT.
 (trap - INT QUIT && exec "$@") &
 keep_program=$!
 report started 0

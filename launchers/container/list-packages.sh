@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
-# list-packages.sh FILE: writes NAME-VERSION of each Python package here to FILE, those of the python3 in PATH first.
-# It reads folder names only, so that a worker's start does not wait for an interpreter.
+# list-packages.sh FILE: writes NAME-VERSION of each installed Python package to FILE. The packages of the python3 in
+# PATH come first.
+# The script reads folder names only, so that a worker's start does not wait for an interpreter.
 [[ ${SLURM_PROCID:-0} == 0 ]] || exit 0
 shopt -s nullglob
 python=$(command -v python3)

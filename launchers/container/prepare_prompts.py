@@ -105,7 +105,7 @@ class PromptMaker:
         return self.template(text) if self.template else text, opening
 
 
-# The pool's processes inherit it; a tokenizer cannot always be pickled.
+# This is global so that the pool's processes inherit it. A tokenizer cannot always be pickled.
 maker: PromptMaker
 
 

@@ -1,7 +1,8 @@
 #!/usr/bin/env bash
 # publish-kernels.sh FOLDER ARCHIVE MOST_BYTES PART...
-# Runs beside the supervisor. It asks a worker's containers for what they have compiled, joins that to what they started
-# from, and replaces ARCHIVE in one step. Then it drops the archives that were used longest ago, down to MOST_BYTES.
+# Runs beside the supervisor. It asks a worker's containers for the kernels that they have compiled, adds those to the
+# archive that they started from, and replaces ARCHIVE in one step. Then it deletes the least recently used archives,
+# until the cache has at most MOST_BYTES.
 set -euo pipefail
 folder=$1 archive=$2 most=$3
 shift 3

@@ -29,6 +29,6 @@ if [[ $root == writable ]]; then
   options+=(--userns --overlay "$APPTAINER_TMPDIR/overlay")
 fi
 
-# Slurm signals Apptainer too. This shell outlives it, to remove that folder.
+# Slurm signals Apptainer too. This shell outlives Apptainer, so that it can remove the temporary folder.
 trap : TERM
 apptainer --quiet "${options[@]}" "$@"

@@ -1,13 +1,14 @@
 #!/usr/bin/env bash
 # run-with-sidecar.sh PORT TIMEOUT COUNT SIDECAR... ENGINE...
-# Starts the engine and, once PORT accepts, the COUNT words of the sidecar. When one ends, the other is stopped.
+# Starts the engine, and then the sidecar once PORT accepts connections. The sidecar's command has COUNT words. When
+# either program ends, the other is stopped.
 set -euo pipefail
 port=$1
 timeout=$2
 sidecar=("${@:4:$3}")
 engine=("${@:4+$3}")
 
-# Of an MPI step only the first task has one.
+# In an MPI step, only the first task has a sidecar.
 if ((${SLURM_PROCID:-0} > 0)); then exec "${engine[@]}"; fi
 
 trap 'jobs -pr | xargs -r kill -TERM 2>/dev/null || true; wait' EXIT

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# stage-model.sh SOURCE COPY: copies a model to this node, unless names and sizes agree already.
+# stage-model.sh SOURCE COPY: copies a model to this node, unless the copy has the same file names and sizes.
 set -euo pipefail
 
 listing() { (cd "$1" && find -L . -type f -printf '%P %s\n' | LC_ALL=C sort); }
@@ -8,7 +8,7 @@ mkdir -p "$2"
 exec 9>"$2.lock"
 flock 9
 wanted=$(listing "$1")
-# Other files in the folder are not ours to remove, and do no harm.
+# Extra files in the copy are left alone. They are not ours to remove, and do no harm.
 missing() { LC_ALL=C comm -23 <(echo "$wanted") <(listing "$1"); }
 
 if [[ -z $(missing "$2") ]]; then

@@ -12,7 +12,7 @@ if [[ ! -x $program ]] && ! program=$(command -v "$name"); then
   exit 127
 fi
 
-# Not $TMPDIR, which sites point at shared storage that is too slow for etcd.
+# $TMPDIR is not used, because some sites point it at shared storage that is too slow for etcd.
 data=$(mktemp -d "/tmp/srtctl-$name.XXXXXX")
 trap 'rm -rf "$data"' EXIT
 trap 'kill -TERM $! 2>/dev/null || true; wait $!' TERM INT

@@ -1,16 +1,16 @@
 #!/usr/bin/env bash
 # . use-kept-kernels.sh ROLE STEP code|tuning
 # A worker's script sources this just before its program. It unpacks the role's kept kernels into the container's own
-# root, and points the engines' caches there. A variable that has a value already keeps it.
+# file system, and points the engines' caches there. A variable that already has a value is left alone.
 
-# The caches hold absolute paths, so this one is the same on every node and in every job.
+# The caches hold absolute paths, so this path is the same on every node and in every job.
 srtctl_kernels=/srtctl-kernels
 
 srtctl_point_caches() {
   local name
   local names=(DG_JIT_CACHE_DIR TRTLLM_DG_CACHE_DIR FLASHINFER_WORKSPACE_BASE TRITON_CACHE_DIR TORCHINDUCTOR_CACHE_DIR
     TILELANG_CACHE_DIR CUTE_DSL_CACHE_DIR)
-  # These follow a wider setting, where there is one.
+  # These caches follow a more general variable, so they are set only if that variable is not.
   [[ -n ${SGLANG_CACHE_DIR-}${DG_JIT_CACHE_DIR-} ]] || names+=(SGLANG_DG_CACHE_DIR)
   [[ -n ${XDG_CACHE_HOME-} ]] || names+=(VLLM_CACHE_ROOT TORCH_EXTENSIONS_DIR)
   [[ -z ${SGLANG_CACHE_DIR-} ]] || names=()
@@ -35,21 +35,21 @@ srtctl_hand_back() {
 
 srtctl_use_kernels() {
   local shared=/srtctl/scratch/kernels/$1 part=$2.${SLURMD_NODENAME-}
-  # Under pyxis, a step's tasks on one node share a root. The first of them does the work.
+  # Under pyxis, a step's tasks on one node share a file system. Only the first of them unpacks the kernels.
   if ! mkdir "$srtctl_kernels" 2>/dev/null; then
     until [[ ! -d $srtctl_kernels || -e $srtctl_kernels.unpacked ]]; do sleep 0.1; done
     return
   fi
-  # One rank that is cold among warm ones can run into a barrier's time-out.
+  # Fail if unpacking fails. A rank that had to compile while the others wait could run into a barrier's time-out.
   if [[ -e $shared/start.tar ]] && ! tar --extract --no-same-owner --file="$shared/start.tar" --directory="$srtctl_kernels"; then
     echo "srtctl: error: the kept kernels cannot be unpacked; empty the folder of the cluster file's kernel_cache"
     return 1
   fi
   : >"$srtctl_kernels.unpacked"
-  # The second subshell keeps it from being the engine's child.
+  # The second subshell keeps the waiting process from becoming the engine's child.
   [[ ! -e $shared/$part.done ]] || (srtctl_hand_back "$shared" "$part" "$3" </dev/null &>/dev/null &)
 }
 
 srtctl_use_kernels "$@" || return
-# A site may forbid writing to the root.
+# The folder is missing if the site makes containers read-only.
 [[ ! -d $srtctl_kernels ]] || srtctl_point_caches "$3"

@@ -77,9 +77,10 @@ void judge_cache(const Campaign& campaign, const Circumstances& circumstances, c
   const plan::Workload& workload = campaign.benchmark.load;
   if (circumstances.overstates_cache ||
       (campaign.gpus.disaggregated() && !workload.seed && workload.dataset_file.empty())) {
-    return verdict.notes.push_back(fmt::format(
-        "the server calls {:.0f}% of the prompt tokens cached; it says so of new prompts too, as a decode worker may",
-        100 * cached));
+    return verdict.notes.push_back(
+        fmt::format("the server reports {:.0f}% of the prompt tokens as cached; it reports that for new prompts too, "
+                    "as a decode worker may",
+                    100 * cached));
   }
   verdict.notes.push_back(fmt::format("{:.0f}% of the prompt tokens came from the prefix cache", 100 * cached));
   if (workload.dataset_file.empty() && share_of(unexplained) > kSpoilingCacheShare)

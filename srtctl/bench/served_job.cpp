@@ -25,7 +25,7 @@ Result<> check_repeats(const Campaign& campaign, const Path& job_logs) {
     if (!is_met_again || (earlier && *earlier == dump_json(record_to_json(benchmark.load)))) continue;
     return fail("the job has a point at concurrency {} with other settings, and this would count as its repeat",
                 window.concurrency)
-        .help("choose other concurrencies, or measure apart from the job with --url and -o");
+        .help("choose other concurrencies, or measure outside the job with --url and -o");
   }
   return {};
 }

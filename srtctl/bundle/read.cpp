@@ -40,7 +40,7 @@ class Unpacker {
  private:
   Failure unreadable() {
     const char* reason = archive_error_string(archive_.get());
-    return fail("{} is damaged or is no bundle: {}", bundle_, reason ? reason : "it ends too early");
+    return fail("{} is damaged or is not a bundle: {}", bundle_, reason ? reason : "it ends too early");
   }
 
   Result<> read_member(archive_entry* entry) {

@@ -62,7 +62,7 @@ void examine(KeySide& key, const Sides& sides) {
   if (!key.entry) return;
   const yaml::Node& runner = (*key.entry)["runner"];
   if (!key.side.matrix.runners.is_label(runner.text))
-    key.findings.warning(runner.span, "unknown-runner", "`{}`: `{}` is no label of the runner file", key.entry->key,
+    key.findings.warning(runner.span, "unknown-runner", "`{}`: `{}` is not a label in the runner file", key.entry->key,
                          runner.text);
   for (matrix::Row& row : key.jobs()) {
     RowLaunch& launch = key.launches.emplace_back(launch_of(key.side, std::move(row)));

@@ -16,7 +16,8 @@ Result<job::Frozen> freeze_side(const Arguments& arguments, std::string_view sid
   const PackedRecipes recipes = TRY(pack_recipes(own, {.launching = true}));
   settings = recipes.settings;
   if (recipes.jobs.size() == 1) return recipes.jobs.front().unpack();
-  return fail("{} is {}, and a side must be one", arguments.text(side), count_of(std::ssize(recipes.jobs), "job"))
+  return fail("{} describes {}, but each side of `ab` must be one job", arguments.text(side),
+              count_of(std::ssize(recipes.jobs), "job"))
       .help("choose a variant with FILE:SELECTOR");
 }
 
@@ -71,7 +72,8 @@ Command ab_command() {
       .name = "ab",
       .group = Group::jobs,
       .summary = "Run two recipes in turn on the same nodes, and compare them",
-      .details = "Each start of a server is a job of its own, and one run in the comparison. Ctrl-C cancels the jobs.",
+      .details =
+          "Each start of a server is a separate job, and counts as one run in the comparison. Ctrl-C cancels the jobs.",
       .examples = {"srtctl ab my-recipe.yaml new-image.yaml --starts 3 --fail-on 2%"},
       .options = std::move(options),
       .run = run_ab};

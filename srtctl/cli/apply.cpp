@@ -28,10 +28,11 @@ Result<int> run_here(const Arguments& arguments, const compile::Settings& settin
   if (environment_variable("SLURM_JOB_ID").empty())
     return fail("--here needs an allocation").help("get one with `salloc`, or leave --here out").as_usage();
   for (const char* option : {"--resume", "--export", "--canary", "--retries", "--max-in-flight"}) {
-    if (arguments.has(option)) return fail("--here makes no sweep, so it cannot have {}", option).as_usage();
+    if (arguments.has(option)) return fail("--here makes no sweep, so it cannot be used with {}", option).as_usage();
   }
   if (jobs.size() != 1)
-    return fail("--here takes one job, and this is {}", jobs.size()).help("choose a variant with FILE:SELECTOR");
+    return fail("--here takes one job, but the recipes describe {}", jobs.size())
+        .help("choose a variant with FILE:SELECTOR");
   TRY(check_paths(jobs));
   TRY(sweep::check_submittable(jobs, !arguments.has("--no-preflight")));
   TRY(sweep::use_cached_images(settings, jobs));
@@ -72,24 +73,27 @@ Command apply_command() {
   std::vector<Option> options = recipe_options(submission_options());
   for (Option& option : options) option.required = false;
   options.push_back({.names = "--here", .help = "Run in the allocation that salloc has given you, and wait"});
-  options.push_back({.names = "--hold-on-failure",
-                     .value = "TIME",
-                     .help = "Keep a job that fails up for so long, such as 30m, for `srtctl exec`"});
-  options.push_back({.names = "--idle-timeout",
-                     .value = "TIME",
-                     .help = "End a --serve-only job that nothing has used for so long; 0 never does [default: 1h]"});
   options.push_back(
-      {.names = "TARGET", .help = "With --resume and no -f: the sweep, by its id or folder. Without it, the latest"});
-  return {
-      .name = "apply",
-      .group = Group::jobs,
-      .summary = "Submit a recipe, its variants or a folder of recipes to Slurm",
-      .details =
-          "Everything is compiled and frozen before anything is submitted. The sweep then runs without this command.",
-      .examples = {"srtctl apply -f my-recipe.yaml --simulate --wait",
-                   "srtctl apply -f recipes/ --canary --max-in-flight 4", "srtctl apply -f recipes/ --resume"},
-      .options = std::move(options),
-      .run = [](const Arguments& arguments) { return with_json_error(arguments, apply_recipes(arguments)); }};
+      {.names = "--hold-on-failure",
+       .value = "TIME",
+       .help = "If a job fails, keep its nodes for this long, such as 30m, so that you can use `srtctl exec`"});
+  options.push_back(
+      {.names = "--idle-timeout",
+       .value = "TIME",
+       .help = "End a --serve-only job once it has been idle for this long; 0 means never [default: 1h]"});
+  options.push_back(
+      {.names = "TARGET",
+       .help = "The sweep to resume if there is no -f, by its id or its folder. The default is the latest sweep"});
+  return {.name = "apply",
+          .group = Group::jobs,
+          .summary = "Submit a recipe, its variants or a folder of recipes to Slurm",
+          .details =
+              "Every recipe is compiled and checked before any job is submitted. The jobs form a sweep, which keeps "
+              "its own copy of the recipes and goes on after this command returns.",
+          .examples = {"srtctl apply -f my-recipe.yaml --simulate --wait",
+                       "srtctl apply -f recipes/ --canary --max-in-flight 4", "srtctl apply -f recipes/ --resume"},
+          .options = std::move(options),
+          .run = [](const Arguments& arguments) { return with_json_error(arguments, apply_recipes(arguments)); }};
 }
 
 const Registration kApplyCommand{apply_command};

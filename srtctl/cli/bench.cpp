@@ -123,7 +123,7 @@ Result<std::vector<record::Point>> measure_served_job(Arguments arguments, const
 Result<std::vector<record::Point>> measure_job(const Arguments& arguments) {
   const record::JobDirectory job{absolute_path(path_of_results(arguments.text("--job")))};
   if (!path_exists(job.plan()))
-    return fail("`{}` is no job", printable(arguments.text("--job"))).help("give its id or its folder");
+    return fail("`{}` is not a job", printable(arguments.text("--job"))).help("give its id or its folder");
   const plan::Plan plan = TRY(plan::read_plan(job.plan()));
   if (plan.benchmarks.front().step.empty()) return measure_served_job(arguments, job, plan);
   if (arguments.has("--concurrencies") || arguments.has("--search"))
@@ -161,8 +161,9 @@ Command bench_command() {
       .group = Group::measuring,
       .summary = "Measure an OpenAI-style server with the sa-bench method",
       .details =
-          "Needs no recipe and no Slurm. Give --url, --model, --concurrencies and -o, and either --dataset or --isl, "
-          "--osl and --tokenizer. Each point is saved as it ends; the status is 1 if any is invalid. "
+          "It needs no recipe and no Slurm. Give --url, --model, --concurrencies and -o, and either --dataset or "
+          "--isl, "
+          "--osl and --tokenizer. Each point is saved as it ends. The exit status is 1 if any point is invalid. "
           "OPENAI_API_KEY is sent as the bearer token.",
       .examples = {"srtctl bench --url http://node01:8000 --model qwen --tokenizer /models/qwen --isl 1024 --osl 1024 "
                    "--concurrencies 4x8x16 -o results"},
@@ -201,7 +202,8 @@ Command bench_command() {
             .help = "The share of good requests that --search asks for",
             .fallback = "99%"},
            integer_option("--repeats", "Measure each point N times, with fresh prompts"),
-           integer_option("--seed", "Send the same prompts in every run; with 0 the first point has sa-bench's own"),
+           integer_option(
+               "--seed", "Send the same prompts in every run. With 0, the first point gets exactly sa-bench's prompts"),
            integer_option("--num-prompts-mult", "Measured requests per unit of concurrency", "10"),
            integer_option("--num-warmup-mult", "Warm-up requests per unit of concurrency", "2"),
            {.names = "--reuse-connections", .help = "Keep connections open between requests"},
@@ -213,8 +215,9 @@ Command bench_command() {
            integer_option("--gpus", "The GPUs that serve, for file names and per-GPU figures"),
            {.names = "--job",
             .value = "ID",
-            .help = "Measure a --serve-only job, whose points these become. A job's own benchmark step has this too"},
-           {.names = "--benchmark", .value = "NAME", .help = "With --job: which of its benchmarks"},
+            .help = "Measure this --serve-only job, and add the points to it. A job's own benchmark step also uses "
+                    "this flag"},
+           {.names = "--benchmark", .value = "NAME", .help = "With --job, the name of the job's benchmark to run"},
            json_option()},
       .run = run_bench};
 }

@@ -40,8 +40,8 @@ Command bundle_create_command() {
           .group = Group::results,
           .summary = "Bundle a job in any state, and recover one that was killed",
           .details =
-              "A job writes its own bundle. If its supervisor was killed or the disk was full, this recovers every "
-              "finished point, closes the power package and writes the verdict first.",
+              "A job normally writes its own bundle. Use this command if the job was killed or its disk was full. It "
+              "first recovers every finished point, closes the power package and writes the verdict.",
           .examples = {"srtctl bundle create outputs/1234"},
           .options = {{.names = "JOB", .help = "The job's directory", .required = true},
                       {.names = "-o,--output",

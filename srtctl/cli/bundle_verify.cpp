@@ -51,7 +51,7 @@ Command bundle_verify_command() {
   return {.name = "bundle verify",
           .group = Group::results,
           .summary = "Check a bundle against its manifest",
-          .details = "Status 1 if a member is changed, missing or extra, or if a host's files never arrived.",
+          .details = "The exit status is 1 if a file is changed, missing or extra, or if a host's files never arrived.",
           .examples = {"srtctl bundle verify outputs/1234/bundle.tar.zst"},
           .options = {{.names = "BUNDLE", .help = "A bundle, or the job directory that holds it", .required = true},
                       json_option()},

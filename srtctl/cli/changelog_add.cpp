@@ -12,8 +12,8 @@ Result<changelog::Entry> entry_from_diff(const Arguments& arguments, const chang
   const ci::Sides sides = TRY(open_sides(arguments, TRY(changelog::fork_point(base, "HEAD"))));
   ci::Review review = review_change(sides, {links.repo});
   if (review.missing_entry) return *std::move(review.missing_entry);
-  TRY(stop_on_errors(std::move(review.findings), "the affected keys cannot be told"));
-  return fail("no key that has changed since {} lacks an entry", base);
+  TRY(stop_on_errors(std::move(review.findings), "the affected config keys cannot be worked out"));
+  return fail("every config key that has changed since {} has an entry already", base);
 }
 
 Result<int> run_changelog_add(const Arguments& arguments) {
@@ -45,24 +45,25 @@ Result<int> run_changelog_add(const Arguments& arguments) {
 }
 
 Command changelog_add_command() {
-  return {
-      .name = "changelog add",
-      .group = Group::matrix,
-      .summary = "Append an entry to the changelog",
-      .examples = {"srtctl changelog add --from-diff origin/main --description 'Raise the decode batch size'"},
-      .options = {many_option("--config-keys", "KEY", "The config keys to run; * matches any text"),
-                  {.names = "--from-diff", .value = "REF", .help = "Take the keys that have been affected since REF"},
-                  {.names = "--description", .value = "TEXT", .help = "What changed", .arity = Arity::repeated},
-                  many_option("--scenario-type", "TYPE", "Run only these scenarios"),
-                  {.names = "--evals-only", .help = "Run the usual evals and no throughput jobs"},
-                  {.names = "--all-evals", .help = "Run every eval and no throughput jobs"},
-                  {.names = "--no-evals", .help = "Run only throughput jobs"},
-                  {.names = "--append-only", .help = "Run only the points that the change adds"},
-                  pr_number_option(),
-                  repo_option(),
-                  recipe_root_option(),
-                  changelog_file_option()},
-      .run = run_changelog_add};
+  return {.name = "changelog add",
+          .group = Group::matrix,
+          .summary = "Append an entry to the changelog",
+          .examples = {"srtctl changelog add --from-diff origin/main --description 'Raise the decode batch size'"},
+          .options = {many_option("--config-keys", "KEY", "The config keys to run; * matches any text"),
+                      {.names = "--from-diff",
+                       .value = "REF",
+                       .help = "Use the config keys that the changes since REF affect"},
+                      {.names = "--description", .value = "TEXT", .help = "What changed", .arity = Arity::repeated},
+                      many_option("--scenario-type", "TYPE", "Run only these scenarios"),
+                      {.names = "--evals-only", .help = "Run the usual evals and no throughput jobs"},
+                      {.names = "--all-evals", .help = "Run every eval and no throughput jobs"},
+                      {.names = "--no-evals", .help = "Run only throughput jobs"},
+                      {.names = "--append-only", .help = "Run only the points that the change adds"},
+                      pr_number_option(),
+                      repo_option(),
+                      recipe_root_option(),
+                      changelog_file_option()},
+          .run = run_changelog_add};
 }
 
 const Registration kChangelogAddCommand{changelog_add_command};

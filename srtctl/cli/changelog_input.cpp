@@ -27,7 +27,7 @@ void warn_of_idle_rows(const changelog::PlannedRows& rows) {
 }  // namespace
 
 Option changelog_file_option() {
-  return {.names = "--changelog-file", .value = "FILE", .help = "The changelog, if not the project's"};
+  return {.names = "--changelog-file", .value = "FILE", .help = "The changelog. The default is the project's"};
 }
 
 Option base_ref_option() {
@@ -41,14 +41,17 @@ Option pr_number_option(bool required) {
   return option;
 }
 
-Option repo_option() { return {.names = "--repo", .value = "OWNER/NAME", .help = "The repository that links name"}; }
+Option repo_option() {
+  return {.names = "--repo", .value = "OWNER/NAME", .help = "The repository that the entries' links point to"};
+}
 
 std::vector<Option> planning_options(const std::vector<Option>& own) {
-  std::vector<Option> options = {base_ref_option(),
-                                 {.names = "--head-ref", .value = "REF", .help = "The change", .required = true},
-                                 changelog_file_option(),
-                                 {.names = "--all-evals", .help = "Plan every eval, not the usual few"},
-                                 {.names = "--evals-only", .help = "Plan no throughput jobs"}};
+  std::vector<Option> options = {
+      base_ref_option(),
+      {.names = "--head-ref", .value = "REF", .help = "The branch or commit that has the change", .required = true},
+      changelog_file_option(),
+      {.names = "--all-evals", .help = "Plan every eval, and not only the usual few"},
+      {.names = "--evals-only", .help = "Plan no throughput jobs"}};
   options.insert(options.end(), own.begin(), own.end());
   return options;
 }

@@ -60,7 +60,7 @@ Command changelog_merge_command() {
                       many_option("--driver", "FILE", "Act as git's merge driver on BASE OURS THEIRS"),
                       {.names = "--upstream",
                        .value = "SIDE",
-                       .help = "Which of the driver's sides is main",
+                       .help = "With --driver, which side is the main branch",
                        .choices = {"ours", "theirs"}},
                       pr_number_option(),
                       repo_option(),

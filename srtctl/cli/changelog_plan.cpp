@@ -27,7 +27,9 @@ Command changelog_plan_command() {
           .details = "The changelog comes from git, and the master configs from the work tree.",
           .examples = {"srtctl changelog plan --base-ref origin/main --head-ref HEAD --table"},
           .options = planning_options(
-              {{.names = "--trim-conc", .help = "Keep the lowest concurrency of each shape"}, table_option()}),
+              {{.names = "--trim-conc",
+                .help = "Keep only the lowest concurrency of each group of rows with the same server settings"},
+               table_option()}),
           .run = run_changelog_plan};
 }
 

@@ -20,7 +20,7 @@ std::string render_review(const ci::Review& review, bool passed, std::string_vie
   if (format == "markdown") return render_markdown(review, passed);
   const bool colour = uses_colour(stdout);
   std::string text = render_text(review.old_findings, colour);
-  if (!text.empty()) text = "The base has these too, so they do not count:\n" + text + "\nNew:\n";
+  if (!text.empty()) text = "The base has these findings too, so they do not count:\n" + text + "\nNew:\n";
   text += render_text(review.findings, colour);
   text += render_summary(review, passed);
   if (format != "github") return text;
@@ -44,33 +44,34 @@ Result<int> run_ci(const Arguments& arguments) {
 }
 
 Command ci_command() {
-  return {.name = "ci",
-          .group = Group::matrix,
-          .summary = "Check a pull request: recipes, rows, what it affects, and the changelog",
-          .details =
-              "The work tree is compared with the commit at which it left the base. Only what the change "
-              "introduces can fail it. In GitHub Actions it also writes annotations and the job summary.",
-          .examples = {"srtctl ci --base origin/main --pr-number 12"},
-          .options = {{.names = "--base-ref,--base",
-                       .value = "REF",
-                       .help = "The branch that the change will join",
-                       .required = true},
-                      pr_number_option(),
-                      repo_option(),
-                      {.names = "--waive",
-                       .value = "'KEY...: REASON'",
-                       .help = "Let these config keys pass without a changelog entry, for this reason",
-                       .arity = Arity::repeated},
-                      {.names = "--strict", .help = "Fail on new warnings too"},
-                      {.names = "--all", .help = "Also list the findings that the base has too, for every key"},
-                      {.names = "--format",
-                       .value = "FORMAT",
-                       .help = "How to print",
-                       .choices = {"text", "json", "github", "markdown"}},
-                      json_option(),
-                      recipe_root_option(),
-                      cluster_option()},
-          .run = run_ci};
+  return {
+      .name = "ci",
+      .group = Group::matrix,
+      .summary = "Check a pull request: recipes, rows, what it affects, and the changelog",
+      .details =
+          "The work tree is compared with the commit at which it branched from the base. Only findings that the change "
+          "introduces make the check fail. In GitHub Actions, the command also writes annotations and the job summary.",
+      .examples = {"srtctl ci --base origin/main --pr-number 12"},
+      .options = {{.names = "--base-ref,--base",
+                   .value = "REF",
+                   .help = "The branch that the change will join",
+                   .required = true},
+                  pr_number_option(),
+                  repo_option(),
+                  {.names = "--waive",
+                   .value = "'KEY...: REASON'",
+                   .help = "Let these config keys pass without a changelog entry, for this reason",
+                   .arity = Arity::repeated},
+                  {.names = "--strict", .help = "Fail on new warnings too"},
+                  {.names = "--all", .help = "Also list the findings that the base has too, for every key"},
+                  {.names = "--format",
+                   .value = "FORMAT",
+                   .help = "How to print",
+                   .choices = {"text", "json", "github", "markdown"}},
+                  json_option(),
+                  recipe_root_option(),
+                  cluster_option()},
+      .run = run_ci};
 }
 
 const Registration kCiCommand{ci_command};

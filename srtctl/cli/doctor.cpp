@@ -33,7 +33,8 @@ Command doctor_command() {
           .group = Group::setup,
           .summary = "Check that jobs can be submitted from here, and say how to get what is missing",
           .details =
-              "It looks at Slurm, pyxis, the cluster file's paths, etcd, NATS and the program for the compute nodes. "
+              "It checks Slurm, the container runtime, the cluster file's paths, etcd, NATS and the srtctl binary for "
+              "the compute nodes. "
               "Nothing is submitted.",
           .examples = {"srtctl doctor"},
           .options = {cluster_option(), json_option()},

@@ -11,7 +11,7 @@ std::vector<Option> exporter_options(const char* default_port) {
            .help = "Where to listen; 0 takes a free port",
            .type = ValueType::integer,
            .fallback = default_port},
-          {.names = "--bind", .value = "ADDRESS", .help = "The address to listen on, in place of all"}};
+          {.names = "--bind", .value = "ADDRESS", .help = "The address to listen on. The default is all addresses"}};
 }
 
 Result<int> run_exporter(const Arguments& arguments, const Result<node::Sensors>& sensors) {

@@ -100,7 +100,7 @@ void print_verdict(const sweep::JobView& job, bool as_json) {
 
 std::vector<Option> target_options(const std::vector<Option>& own) {
   std::vector<Option> options{
-      {.names = "TARGET", .help = "A job or a sweep, by its id or its folder. Without it, the latest submission"},
+      {.names = "TARGET", .help = "A job or a sweep, by its id or its folder. The default is the latest submission"},
       {.names = "-o,--output", .value = "DIR", .help = "The folder that holds the job directories"},
       cluster_option()};
   options.insert(options.end(), own.begin(), own.end());

@@ -11,8 +11,8 @@ Option share_option() {
   return {.names = "--share",
           .value = "WHICH",
           .help =
-              "Which recipes with the same server run in one job: `usual` (fixed lengths and evals; the default), "
-              "`all` (agentic and custom ones too) or `none`",
+              "Which benchmarks may share one job if their recipes have the same server. The default, `usual`, allows "
+              "fixed-length benchmarks and evals. `all` also allows agentic and custom benchmarks",
           .choices = {"usual", "all", "none"}};
 }
 
@@ -22,7 +22,9 @@ std::optional<job::Sharing> read_sharing(const Arguments& arguments) {
 
 Option no_preflight_option() {
   return {.names = "--no-preflight",
-          .help = "Do not check the model, images, mounts and srun's plugins from here; the nodes still do"};
+          .help =
+              "Do not check the model, images, mounts and srun's plugins on this machine. The compute nodes still "
+              "check the paths"};
 }
 
 sweep::LaunchChoice read_launch_choice(const Arguments& arguments) {
@@ -60,7 +62,7 @@ Result<PackedRecipes> pack_recipes(const Arguments& arguments, RecipeUse use, co
   recipes.has_errors = compiled.has_errors;
   if (!use.launching) return recipes;
   if (arguments.has("--serve-only") && recipes.jobs.size() > 1) {
-    return fail("--serve-only takes one job, and this is {}", recipes.jobs.size())
+    return fail("--serve-only takes one job, but the recipes describe {}", recipes.jobs.size())
         .help("choose a variant with FILE:SELECTOR");
   }
   TRY(sweep::check_simulated_faults(recipes.jobs));

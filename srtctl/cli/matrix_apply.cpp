@@ -40,7 +40,7 @@ Result<AppliedRows> compile_rows(const Arguments& arguments, const matrix::Matri
   };
   rows::Batch batch = TRY(rows::compile_batch(matrix, std::move(chosen), settings, arguments.text("--runner"), pack));
   if (batch.for_other_clusters > 0) {
-    print(fmt::format("{} left out, as for other clusters\n", count_of(batch.for_other_clusters, "row")), stderr);
+    print(fmt::format("{} for other clusters left out\n", count_of(batch.for_other_clusters, "row")), stderr);
   }
   print_findings(batch.findings);
   if (arguments.has("--dry-run"))

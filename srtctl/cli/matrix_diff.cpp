@@ -33,7 +33,7 @@ Result<int> run_matrix_diff(const Arguments& arguments) {
   expand(sides.head.matrix, sides.head.matrix.entries, {}, findings);
   TRY(stop_on_errors(std::move(findings), "the matrix cannot be read"));
   if (const Diagnostic* fault = sides.base.findings.first_error())
-    print_warning("the base is compared without what is faulty: {}", fault->message);
+    print_warning("the base has an error, so its faulty part is left out of the comparison: {}", fault->message);
 
   const ci::Impact impact = impact_of(sides);
   const Json diff = matrix_diff_json(impact.keys);

@@ -30,7 +30,7 @@ Result<int> run_full_sweep(const Arguments& arguments) {
   const matrix::Matrix matrix = TRY(open_matrix(arguments));
   for (const std::string& label : arguments.list("--runner-type")) {
     if (!matrix.runners.is_label(label)) {
-      return fail("--runner-type: `{}` is no label of the runner file", printable(label))
+      return fail("--runner-type: `{}` is not a label in the runner file", printable(label))
           .help("choose from " + join(matrix.runners.labels(), ", "));
     }
   }
@@ -43,7 +43,7 @@ Result<int> run_full_sweep(const Arguments& arguments) {
 
 Command full_sweep_command() {
   std::vector<Option> options =
-      row_options({many_option("--model-prefix", "TEXT", "Keep config keys that start so"),
+      row_options({many_option("--model-prefix", "TEXT", "Keep the config keys that start with TEXT"),
                    many_option("--precision", "NAME", "Keep these precisions"),
                    many_option("--framework", "NAME", "Keep these frameworks"),
                    many_option("--runner-type", "LABEL", "Keep these runners"),
@@ -52,8 +52,8 @@ Command full_sweep_command() {
                    integer_option("--step-size", "The factor between a range's concurrencies [default: 2]"),
                    integer_option("--min-conc", "The lowest concurrency"),
                    integer_option("--max-conc", "The highest concurrency"),
-                   integer_option("--max-tp", "Skip fixed single-node items with a higher tp"),
-                   integer_option("--max-ep", "Lower the ep of fixed single-node items to this"),
+                   integer_option("--max-tp", "Skip fixed-length single-node items whose tp is above N"),
+                   integer_option("--max-ep", "Lower the ep of fixed-length single-node items to at most N"),
                    table_option()});
   options.front().required = true;
   return {.name = "matrix full-sweep",

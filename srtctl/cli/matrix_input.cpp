@@ -77,16 +77,17 @@ Result<ci::Sides> open_sides(const Arguments& arguments, const std::string& comm
 std::vector<Option> row_options(const std::vector<Option>& own) {
   std::vector<Option> options = {
       many_option("--config-files", "FILE", "The master configs"),
-      {.names = "--runner-config", .value = "FILE", .help = "The runner file, if not the project's"},
+      {.names = "--runner-config", .value = "FILE", .help = "The runner file. The default is the project's"},
       many_option("--scenario-type", "TYPE", "Keep these scenarios",
                   {std::string(matrix::kFixed), std::string(matrix::kAgentic)}),
-      many_option("--seq-lens", "LENGTHS", "Keep fixed rows of these lengths", {"1k1k", "8k1k"}),
+      many_option("--seq-lens", "LENGTHS", "Keep only the fixed-length rows with these lengths", {"1k1k", "8k1k"}),
       {.names = "--runner-node-filter", .value = "TEXT", .help = "Repeat rows for each runner whose name holds TEXT"},
       {.names = "--no-evals", .help = "Mark no row for an eval"},
-      {.names = "--evals-only", .help = "Keep only the marked rows, as eval-only jobs"},
+      {.names = "--evals-only", .help = "Keep only the rows that are marked for an eval, as eval-only jobs"},
       {.names = "--all-evals", .help = "Make an eval-only job of every row that can have an eval"},
-      {.names = "--trim-conc", .help = "Keep the lowest concurrency of each shape"},
-      {.names = "--smoke", .help = "The trimmed rows, and the trimmed evals as jobs of their own"}};
+      {.names = "--trim-conc",
+       .help = "Keep only the lowest concurrency of each group of rows with the same server settings"},
+      {.names = "--smoke", .help = "Keep the rows of --trim-conc, and run their evals as separate jobs"}};
   options.insert(options.end(), own.begin(), own.end());
   return options;
 }

@@ -69,7 +69,7 @@ Result<int> audit_whole_job(const Arguments& arguments) {
   results::ResultFiles files;
   const power::Package package = results::package_of(plan, job.directory, files);
   if (!is_folder(job.directory.logs()))
-    return fail("{} is no job directory: it has no logs/", arguments.text("JOB"))
+    return fail("{} is not a job directory: it has no logs/", arguments.text("JOB"))
         .help("give the folder above logs/, or a bundle");
   if (!is_folder(package.root)) {
     return fail("{} has no power package", arguments.text("JOB"))
@@ -104,40 +104,45 @@ Command power_audit_command() {
       .group = Group::results,
       .summary = "Check a power package, and work out watts and joules per token",
       .details =
-          "With JOB it judges every point and changes nothing; the status is 1 if the package may not be "
-          "published. Without, it takes the flags of InferenceX's validator, patches the aggregate of one result "
-          "and writes a sidecar; the status is 1 only with --require-power.",
+          "With JOB, it judges every point of that job and changes no file. The exit status is then 1 if the package "
+          "may not be published. Without JOB, it replaces InferenceX's validator. It then audits one result, adds the "
+          "power figures to that result's aggregate, and writes a validation file. In that form, invalid power gives "
+          "the exit status 1 only with --require-power.",
       .examples = {"srtctl power audit outputs/1234",
                    "srtctl power audit --bench-result r.json --agg-result agg_r.json --prefill-gpus 4 --decode-gpus 4"},
-      .options =
-          {{.names = "JOB", .help = "A job directory or a bundle"},
-           {.names = "--artifact-dir",
-            .value = "DIR",
-            .help = "With JOB: write InferenceX's power_audit_$RESULT_FILENAME there"},
-           {.names = "--bench-result", .value = "FILE", .help = "The benchmark's result"},
-           {.names = "--agg-result", .value = "FILE", .help = "The aggregate to patch"},
-           integer_option("--prefill-gpus", "GPUs that the result says were given to prefill"),
-           integer_option("--decode-gpus", "The same for decode"),
-           integer_option("--aggregate-gpus", "The same for workers that do both"),
-           {.names = "--power-dir", .value = "DIR", .help = "The package: else $POWER_ARTIFACT_DIR, else LOGS/power"},
-           {.names = "--logs-root", .value = "DIR", .help = "The job's logs: else $POWER_RESULT_ROOT, else LOGS"},
-           {.names = "--expected-producer-sha",
-            .value = "COMMIT",
-            .help = "Who must have written the package: else $POWER_PRODUCER_SHA"},
-           {.names = "--validation-result",
-            .value = "FILE",
-            .help = "The sidecar: else power_validation_NAME.json beside the result"},
-           {.names = "--require-power", .help = "Fail if power is not valid; also set by $REQUIRE_POWER"},
-           {.names = "--expected-cpu-source",
-            .value = "SOURCE",
-            .help = "Demand CPU power from this source",
-            .choices = {"acpi", "dcgm"}},
-           {.names = "--gap-policy",
-            .value = "POLICY",
-            .help = "strict: no gap above 3 s. budget: a few of up to 10 s",
-            .choices = {"strict", "budget"},
-            .fallback = "strict"},
-           json_option()},
+      .options = {{.names = "JOB", .help = "A job directory or a bundle"},
+                  {.names = "--artifact-dir",
+                   .value = "DIR",
+                   .help = "With JOB, write InferenceX's folder power_audit_$RESULT_FILENAME into DIR"},
+                  {.names = "--bench-result", .value = "FILE", .help = "The benchmark's result"},
+                  {.names = "--agg-result", .value = "FILE", .help = "The aggregate that gets the power figures"},
+                  integer_option("--prefill-gpus", "The GPUs that prefill workers must have had"),
+                  integer_option("--decode-gpus", "The GPUs that decode workers must have had"),
+                  integer_option("--aggregate-gpus", "The GPUs that aggregated workers must have had"),
+                  {.names = "--power-dir",
+                   .value = "DIR",
+                   .help = "The power package. The default is $POWER_ARTIFACT_DIR, or else LOGS/power"},
+                  {.names = "--logs-root",
+                   .value = "DIR",
+                   .help = "The job's logs. The default is $POWER_RESULT_ROOT, or else LOGS"},
+                  {.names = "--expected-producer-sha",
+                   .value = "COMMIT",
+                   .help = "The commit that must have written the package. The default is $POWER_PRODUCER_SHA"},
+                  {.names = "--validation-result",
+                   .value = "FILE",
+                   .help = "The validation file to write. The default is power_validation_NAME.json beside the result"},
+                  {.names = "--require-power", .help = "Fail if power is not valid; also set by $REQUIRE_POWER"},
+                  {.names = "--expected-cpu-source",
+                   .value = "SOURCE",
+                   .help = "Demand CPU power from this source",
+                   .choices = {"acpi", "dcgm"}},
+                  {.names = "--gap-policy",
+                   .value = "POLICY",
+                   .help =
+                       "`strict` allows no gap of over 3 s between samples. `budget` allows a few gaps of up to 10 s",
+                   .choices = {"strict", "budget"},
+                   .fallback = "strict"},
+                  json_option()},
       .run = [](const Arguments& arguments) {
         return arguments.has("JOB") ? audit_whole_job(arguments) : audit_one_result(arguments);
       }};

@@ -51,7 +51,7 @@ RecipeName split_selector(const std::string& argument) {
 Option cluster_option() {
   return {.names = "--cluster",
           .value = "FILE",
-          .help = "The cluster file, if not $SRTSLURM_CONFIG or the nearest srtslurm.yaml"};
+          .help = "The cluster file. The default is $SRTSLURM_CONFIG, or else the nearest srtslurm.yaml"};
 }
 
 std::vector<Option> edit_options() {

@@ -33,7 +33,7 @@ Json render_summary(const plan::Plan& plan, const Path& script) {
 Result<int> run_render(const Arguments& arguments) {
   PackedRecipes recipes = TRY(pack_recipes(arguments, {.launching = true}, {path_check_of(arguments)}));
   if (recipes.jobs.size() != 1) {
-    return fail("`render` takes one job, and this is {}", recipes.jobs.size())
+    return fail("`render` takes one job, but the recipes describe {}", recipes.jobs.size())
         .help("choose a variant with FILE:SELECTOR");
   }
   TRY(check_paths(recipes.jobs));
@@ -72,7 +72,7 @@ Command render_command() {
   return {.name = "render",
           .group = Group::jobs,
           .summary = "Write a job's batch script, for a caller that runs sbatch itself",
-          .details = "Prints the script's path. The folder must stay until the job has started.",
+          .details = "It prints the script's path. The folder must stay in place until the job has started.",
           .examples = {"sbatch \"$(srtctl render -f my-recipe.yaml --to rendered)\""},
           .options = recipe_options({{.names = "--to", .value = "DIR", .help = "The folder to write", .required = true},
                                      simulate_option(),

@@ -113,7 +113,7 @@ std::vector<Option> submission_options() {
       integer_option("--retries",
                      "Retry a failed job up to N times, if its verdict says that a retry can help [default: 2; 0 for a "
                      "single job]"),
-      integer_option("--stop-after", "Stop when N jobs in a row fail the same way; 0 never stops [default: 3]"),
+      integer_option("--stop-after", "Stop when N jobs in a row fail in the same way; 0 means never [default: 3]"),
       share_option(),
       {.names = "--tags", .value = "A,B", .help = "Labels for the jobs' metadata"},
       simulate_option(),

@@ -8,7 +8,7 @@ struct Validation {
   Diagnostics findings;
   std::size_t files = 0;
   std::size_t variants = 0;
-  std::size_t skipped = 0;  // Points of a grid that cannot run.
+  std::size_t skipped = 0;  // The combinations of a grid that cannot run.
 
   std::size_t fragments = 0;
 
@@ -82,7 +82,8 @@ Command validate_command() {
           .summary = "Check recipes for mistakes, without a cluster",
           .details =
               "Every variant is compiled and linted. No cluster file, network or GPU is needed. A comment "
-              "`# srtctl: allow NAME` silences a finding on its line, on the next, or from the top in the whole file.",
+              "`# srtctl: allow NAME` silences a finding on the same line or on the next line. At the top of a file, "
+              "the comment applies to the whole file.",
           .examples = {"srtctl validate recipes/examples", "srtctl validate --strict --format github recipes/examples"},
           .options = options,
           .run = run_validate};

@@ -54,26 +54,28 @@ Result<int> run_window(const Arguments& arguments) {
 Command window_command() {
   Option concurrency = integer_option("-c,--concurrency", "Which of the recipe's concurrencies this is");
   concurrency.required = true;
-  return {.name = "window",
-          .group = Group::measuring,
-          .summary = "Mark the time that a custom benchmark measures, so that it gets power figures",
-          .details =
-              "Call it once for each concurrency; in a job's containers it is /srtctl/bin/srtctl. Where the job "
-              "has no telemetry it only runs the command. The command reads no standard input.",
-          .examples = {"srtctl window --concurrency 8 -- ./load-test --users 8",
-                       "srtctl window --concurrency 8 --result result.json", "srtctl window --concurrency 8 --start",
-                       "srtctl window --concurrency 8 --end --completed 80 --input-tokens 81920 --output-tokens 20480"},
-          .options = {concurrency,
-                      {.names = "--start", .help = "Open the window now"},
-                      {.names = "--end", .help = "Close the window now"},
-                      {.names = "--result",
-                       .value = "FILE",
-                       .help = "The benchmark's JSON result. Its own start, end and duration count, if it has them"},
-                      integer_option("--completed", "Requests that succeeded"),
-                      integer_option("--input-tokens", "The input tokens of those requests"),
-                      integer_option("--output-tokens", "The output tokens of those requests"),
-                      {.names = "COMMAND", .help = "The command to time, after `--`", .arity = Arity::many}},
-          .run = run_window};
+  return {
+      .name = "window",
+      .group = Group::measuring,
+      .summary = "Mark the time that a custom benchmark measures, so that it gets power figures",
+      .details =
+          "Call it once for each concurrency. In a job's containers, the program is /srtctl/bin/srtctl. If the job has "
+          "no telemetry, `window` only runs the command. The command reads no standard input.",
+      .examples = {"srtctl window --concurrency 8 -- ./load-test --users 8",
+                   "srtctl window --concurrency 8 --result result.json", "srtctl window --concurrency 8 --start",
+                   "srtctl window --concurrency 8 --end --completed 80 --input-tokens 81920 --output-tokens 20480"},
+      .options =
+          {concurrency,
+           {.names = "--start", .help = "Open the window now"},
+           {.names = "--end", .help = "Close the window now"},
+           {.names = "--result",
+            .value = "FILE",
+            .help = "The benchmark's JSON result. If it has a start, an end and a duration, those become the window"},
+           integer_option("--completed", "Requests that succeeded"),
+           integer_option("--input-tokens", "The input tokens of those requests"),
+           integer_option("--output-tokens", "The output tokens of those requests"),
+           {.names = "COMMAND", .help = "The command to time, after `--`", .arity = Arity::many}},
+      .run = run_window};
 }
 
 const Registration kWindowCommand{window_command};

@@ -39,7 +39,9 @@ void GpuProfile::fields(yaml::Fields& table) {
   table.add("power_limit_w", power_limit_w, "The power cap. Needs `apply`.", {.min = 1});
   table.add("boost_slider", boost_slider, "The boost slider's position. Needs `apply` and `check`.", {.min = 0});
   table.add("apply", apply, "Shell commands that make the settings, on each worker node before the engines start.");
-  table.add("check", check, "Shell commands that fail if a setting did not take. Clock and cap are read back anyway.");
+  table.add("check", check,
+            "Shell commands that fail if a setting is not in force. srtctl reads the clock and the power cap back by "
+            "itself.");
   table.add("restore", restore, "Shell commands that undo `apply`, however the job ends.");
 }
 

@@ -34,7 +34,7 @@ Result<> check_image_file(const Path& file, plan::ContainerRuntime runtime) {
   const bool is_apptainer = runtime == plan::ContainerRuntime::apptainer;
   const bool is_sif = has_magic(kSifMagic, "SIF_MAGIC");
   if (is_sif && !is_apptainer) {
-    return fail("{} is an image of Apptainer's, which pyxis cannot run", file)
+    return fail("{} is an Apptainer image, which pyxis cannot run", file)
         .help("set `container_runtime: apptainer` in the cluster file, or import the image with enroot");
   }
   if (is_apptainer && has_magic(kExt3Magic, "\x53\xef")) return {};

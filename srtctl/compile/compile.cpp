@@ -43,7 +43,7 @@ bool claim_room(const recipe::Recipe& recipe, const Layout& layout, std::atomic<
   return false;
 }
 
-/// Only a service can take a name that the compiler uses too.
+/// Only a service's name comes from the user, so only a service can clash with a name that the compiler uses.
 void check_step_names(Job& job) {
   std::set<std::string_view> names{"agent"};
   for (const plan::Step& step : job.plan.steps) {
@@ -145,7 +145,8 @@ Compilation compile_parsed(yaml::Document document, bool is_as_read, std::string
   const std::vector<recipe::Choice> choices = recipe::select_variants(root, selector, result.diagnostics);
   drop_silenced(result.diagnostics, *document.source, true);
 
-  // What is kept of a job names its model and images as the user did.
+  // Keep the tree from before aliases are replaced, so that a job's stored recipe names its model and images as the
+  // user did.
   const yaml::Node as_written = settings.keep_yaml ? root : yaml::Node{};
   if (settings.keep_yaml) result.source_yaml = must_be_written ? yaml::write(root, unedited) : document.source->text;
   recipe::apply_aliases(root, settings.cluster);

@@ -181,7 +181,7 @@ void report_misfit(const recipe::Recipe& recipe, const Layout& layout, const Pac
              "only {} of {} of {} each can be placed on {} of {}", packing.fitted,
              count_of(role.workers, role.name + " worker"), count_of(gpus_per_worker(recipe, role), "GPU"),
              count_of(std::ssize(layout.worker_nodes), "worker node"), count_of(recipe.gpus_per_node(), "GPU"))
-      .also(recipe.at(role.size_path()), "their size follows from this")
+      .also(recipe.at(role.size_path()), "this sets the workers' size")
       .help("add nodes, or use fewer or smaller workers; a worker that is smaller than a node cannot span two nodes");
 }
 

@@ -116,7 +116,8 @@ void HealthGate::check_progress() {
     give_up({.kind = record::Fault::no_progress,
              .summary = fmt::format("start-up has made no progress for {}", format_duration(limit)),
              .retry = record::Retry::as_is,
-             .help = "if this load is rightly silent for so long, raise `health_check.no_progress_timeout_seconds`"});
+             .help = "if this model load is expected to be silent for so long, raise "
+                     "`health_check.no_progress_timeout_seconds`"});
   } else if (since(last_told_) > kProgressLinePeriod) {
     last_told_ = now();
     context_.journal.say(fmt::format("after {}: {}", format_duration(since(started_)), waiting_for()));

@@ -97,7 +97,7 @@ void TelemetryWatch::restart(const std::string& step_name, const std::string& ho
   Exporter& exporter = exporters_.at({step_name, host});
   exporter.running_as.clear();
   if (exporter.restarts == kMostExporterRestarts) {
-    context_.journal.warn(fmt::format("{}; after {} restarts it is given up", why, exporter.restarts), step_name, host);
+    context_.journal.warn(fmt::format("{}; giving up after {} restarts", why, exporter.restarts), step_name, host);
     return collector_->exporter_lost(step_name, host);
   }
   context_.journal.warn(why + "; restarting it", step_name, host);

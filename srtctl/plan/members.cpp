@@ -75,7 +75,7 @@ record::Verdict verdict_for(record::Verdict verdict, const Member& member, const
     verdict.status = record::Status::failed;
     verdict.cause = unfinished->cause;
   } else if (had_no_turn && verdict.cause) {
-    verdict.cause->summary.insert(0, "its turn in a shared job never came: ");
+    verdict.cause->summary.insert(0, "the shared job ended before this recipe's turn: ");
     if (verdict.cause->retry == record::Retry::never) verdict.cause->retry = record::Retry::as_is;
   }
   return verdict;

@@ -90,14 +90,16 @@ void Benchmark::fields(yaml::Fields& table) {
   table.add("type", type, "What to measure. `manual` serves until it is stopped.",
             {.choices = "manual custom sa-bench sglang-bench gpqa mmlu gsm8k longbenchv2 router mooncake-router "
                         "trace-replay lm-eval agentperf"});
-  table.add("name", name, "In `benchmarks`: names its folder and its points.");
-  table.add("concurrencies", concurrencies, "The points to measure: `[4, 8]` or `4x8`. One given twice is repeated.");
+  table.add("name", name, "In `benchmarks`, the name of the benchmark's folder and points.");
+  table.add("concurrencies", concurrencies,
+            "The points to measure: `[4, 8]` or `4x8`. A concurrency that is given twice is measured twice.");
   table.add("timeout_seconds", timeout_seconds, "Stop the client, and fail it, if it runs longer.", {.min = 1});
   table.add("placement", placement, "Where the client runs.");
-  table.add("colocate_with_frontend", colocate_with_frontend, "All that ask for a dedicated node share one.");
+  table.add("colocate_with_frontend", colocate_with_frontend,
+            "If true, the frontend, the client and etcd share one node when they ask for a dedicated node.");
   table.add("stream_output", stream_output, "Copy the client's output into the job's log.");
   table.add("grace_period_seconds", grace_period_seconds,
-            "How long AIPerf waits for open requests after its duration. With telemetry: 1800.", kCount);
+            "How long AIPerf waits for open requests after its duration. With telemetry, the default is 1800.", kCount);
   table.add("aiperf_package", aiperf_package, "The AIPerf to install, as pip takes it.");
   table.add("aiperf_args", aiperf_args, "More flags for AIPerf.");
 
@@ -111,18 +113,20 @@ void Benchmark::fields(yaml::Fields& table) {
   table.add("goodput", goodput,
             "sa-bench: the limits of a good request in milliseconds, for `ttft`, `tpot` or `e2el`.");
   table.add("search", search,
-            "sa-bench: in place of `concurrencies`, find the highest in `LOW-HIGH` that keeps `goodput`.");
+            "sa-bench: in place of `concurrencies`, find the highest concurrency in `LOW-HIGH` that meets the limits "
+            "of `goodput`.");
   table.add("attainment_percent", attainment_percent, "sa-bench: the share of good requests that `search` asks for.",
             {.min = 1, .max = 100});
   table.add("repeats", repeats, "sa-bench: measure each point so many times, with fresh prompts.",
             {.min = 1, .max = plan::kMostRepeats});
   table.add("seed", seed, "sa-bench: makes all prompts the same in every run.", kCount);
-  table.add("random_range_ratio", random_range_ratio, "sa-bench: the shortest length as a share of the longest (0.8).",
-            {.min = 0, .max = 1});
-  table.add("num_prompts_mult", num_prompts_mult, "sa-bench: measured requests for each concurrent one (10).",
-            {.min = 1});
-  table.add("num_warmup_mult", num_warmup_mult, "sa-bench: warm-up requests for each concurrent one (2).", kCount);
-  table.add("dataset_name", dataset_name, "sa-bench: where prompts come from (`random`).",
+  table.add("random_range_ratio", random_range_ratio,
+            "sa-bench: the shortest length as a share of the longest. Default: 0.8.", {.min = 0, .max = 1});
+  table.add("num_prompts_mult", num_prompts_mult,
+            "sa-bench: a point measures this many requests times its concurrency. Default: 10.", {.min = 1});
+  table.add("num_warmup_mult", num_warmup_mult,
+            "sa-bench: a warm-up sends this many requests times the concurrency. Default: 2.", kCount);
+  table.add("dataset_name", dataset_name, "sa-bench: where prompts come from. Default: `random`.",
             {.choices = "random custom"});
   table.add("dataset_path", dataset_path, "sa-bench: the file of a `custom` data set.");
   table.add("custom_tokenizer", custom_tokenizer, "sa-bench: a tokenizer class to use.");
@@ -135,13 +139,15 @@ void Benchmark::fields(yaml::Fields& table) {
             {.min = 1});
   table.add("use_chat_template", use_chat_template, "sa-bench: wrap prompts in the chat template.");
   table.add("reuse_http_connections", reuse_http_connections, "sa-bench: keep connections open.");
-  table.add("slow_down_sleep_time", slow_down_sleep_time, "sa-bench: SGLang decode's pause in each step at the start.");
-  table.add("slow_down_wait_time", slow_down_wait_time, "sa-bench: for how long.");
+  table.add("slow_down_sleep_time", slow_down_sleep_time,
+            "sa-bench: the seconds that SGLang's decode workers pause in each step, at the start of a point.");
+  table.add("slow_down_wait_time", slow_down_wait_time,
+            "sa-bench: the seconds for which `slow_down_sleep_time` applies.");
 
   table.add("num_examples", num_examples, "Accuracy types: questions to ask.", kCount);
   table.add("max_tokens", max_tokens, "Accuracy types: the longest answer.", kCount);
   table.add("num_threads", num_threads, "Accuracy types: questions at a time.", kCount);
-  table.add("repeat", repeat, "gpqa, mmlu, gsm8k: passes.", kCount);
+  table.add("repeat", repeat, "gpqa, mmlu, gsm8k: how many times the eval runs.", kCount);
   table.add("num_shots", num_shots, "gsm8k: examples in a prompt.", kCount);
   table.add("temperature", temperature, "gsm8k: for sampling.");
   table.add("top_p", top_p, "gsm8k: for sampling.");
@@ -154,7 +160,7 @@ void Benchmark::fields(yaml::Fields& table) {
   table.add("prefix_ratios", prefix_ratios, "router: the shared parts of prompts to try.");
   table.add("ttft_threshold_ms", ttft_threshold_ms, "AIPerf types: the first-token limit for goodput.", kCount);
   table.add("itl_threshold_ms", itl_threshold_ms, "AIPerf types: the inter-token limit for goodput.", kCount);
-  table.add("mooncake_workload", mooncake_workload, "mooncake-router: the trace (`conversation`).",
+  table.add("mooncake_workload", mooncake_workload, "mooncake-router: the trace to replay. Default: `conversation`.",
             {.choices = "mooncake conversation synthetic toolagent"});
   table.add("trace_file", trace_file, "trace-replay: the trace.");
   table.add("agentperf_client_dir", agentperf_client_dir, "agentperf: the client's checkout.");

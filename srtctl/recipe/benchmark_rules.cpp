@@ -48,7 +48,7 @@ void check_benchmark_list(const Recipe& recipe, Diagnostics& diagnostics) {
       diagnostics.error(place, "bad-value", "a benchmark's name is up to {} letters, digits, `_` and `-`",
                         kLongestBenchmarkName);
     } else if (is_one_of(given.name, {plan::kPostEval, record::kSoleBenchmark})) {
-      diagnostics.error(place, "bad-value", "srtctl keeps the name `{}` for itself", given.name);
+      diagnostics.error(place, "bad-value", "the name `{}` is reserved for srtctl", given.name);
     } else if (!names.insert(to_lower(given.name)).second) {
       diagnostics.error(place, "bad-value", "another benchmark is called `{}`", given.name);
     }

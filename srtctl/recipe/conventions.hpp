@@ -35,7 +35,7 @@ struct Conventions {
 
   // The keys that messages name.
   std::string_view dynamo_source_key = "dynamo.source";
-  std::string_view no_workers_help = "set `workers` in each role; without it a role has none";
+  std::string_view no_workers_help = "set `workers` in each role; without that key a role starts no worker";
 };
 
 }  // namespace srtctl::recipe

@@ -14,13 +14,14 @@ void Frontend::fields(yaml::Fields& table) {
       "engine the default is `direct`.",
       {.choices =
            "dynamo direct sglang sglang-router vllm vllm-router trtllm_serve atomesh tilert-router smg llm-d none"});
-  table.add("args", args, "Its flags.");
-  table.add("env", env, "Its variables.");
+  table.add("args", args, "The frontend's flags.");
+  table.add("env", env, "Its environment variables.");
   table.add("container_image", container_image, "Its image. Default: `model.container`.");
   table.add("placement", placement, "Where a single frontend runs.");
-  table.add("numa_bind", numa_bind, "Bind it to NUMA node 0.");
-  table.add("enable_multiple_frontends", enable_multiple_frontends, "On several nodes, run several behind nginx.");
-  table.add("num_additional_frontends", num_additional_frontends, "At most this many beside the first.", {.min = 0});
+  table.add("numa_bind", numa_bind, "Bind the frontend to NUMA node 0.");
+  table.add("enable_multiple_frontends", enable_multiple_frontends,
+            "If the job has several worker nodes, run several frontends behind nginx.");
+  table.add("num_additional_frontends", num_additional_frontends, "The most frontends besides the first.", {.min = 0});
   table.add("nginx_container", nginx_container, "nginx's image, or an alias.");
   table.add("nginx_session_affinity", nginx_session_affinity, "Send each session to one frontend.");
   table.add("nginx_session_affinity_header", nginx_session_affinity_header, "The header that names a session.");
@@ -39,14 +40,15 @@ void DynamoSource::fields(yaml::Fields& table) {
   table.add("wheel", wheel, "A nightly version.");
   table.add("rev", rev, "A commit, a tag or `refs/pull/N/head` to build.");
   table.add("git", git, "The repository of `rev`. Default: Dynamo's own.");
-  table.add("sha", sha, "The commit that `rev` stands for; it is built in its place.");
-  table.add("patches", patches, "Lines `crate = spec` that replace those in each `Cargo.toml`.");
+  table.add("sha", sha, "The commit that `rev` stands for. If it is set, this commit is built.");
+  table.add("patches", patches,
+            "Lines of the form `crate = spec`. Each replaces that crate's line in every `Cargo.toml`.");
 }
 
 void Dynamo::fields(yaml::Fields& table) {
-  table.add("install", install, "False if the image has Dynamo.");
+  table.add("install", install, "Whether to install Dynamo. Set it to false if the image has Dynamo.");
   table.add("source", source, "What to install: one of `pypi`, `wheel` and `rev`. Default: release 0.8.0.");
-  table.add("top_of_tree", top_of_tree, "Build the newest commit instead.");
+  table.add("top_of_tree", top_of_tree, "Build Dynamo's newest commit, in place of `source`.");
   table.add("request_plane", request_plane, "How requests reach workers.", {.choices = "tcp nats http"});
   table.add("event_plane", event_plane, "How events travel.", {.choices = "nats zmq"});
   table.add("sidecar", sidecar, "Run the engine's own gRPC server, with a Dynamo sidecar beside it.");
@@ -54,7 +56,7 @@ void Dynamo::fields(yaml::Fields& table) {
   table.add("sidecar_binary", sidecar_binary, "Replaces `python3 -m dynamo.<engine>.sidecar`.");
   table.add("sidecar_startup_timeout", sidecar_startup_timeout, "Seconds to wait for the gRPC port.", {.min = 1});
   table.add("sidecar_context_length", sidecar_context_length, "trtllm: the sidecar's `--context-length`.", {.min = 1});
-  table.add("sidecar_args", sidecar_args, "More words for the sidecar.");
+  table.add("sidecar_args", sidecar_args, "More arguments for the sidecar.");
   table.also_known("version hash wheel cargo_patches");
 }
 

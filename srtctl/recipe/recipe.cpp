@@ -37,7 +37,8 @@ void Resources::fields(yaml::Fields& table) {
             "A label, such as `gb200`. Required with GPUs, unless the cluster file has a default.");
   table.add("gpus_per_node", gpus_per_node, "Default: the cluster's, else 4. With 0 the job uses no GPU.",
             {.min = 0, .max = cluster::kMaxGpusPerNode});
-  table.add("spread_workers", spread_workers, "Give each small worker a node of its own.");
+  table.add("spread_workers", spread_workers,
+            "Give each worker its own node, even if it needs only a part of the node.");
   table.add("het_jobs", het_jobs, "Allocate prefill and decode as two Slurm components.");
   table.also_known(
       "prefill_nodes decode_nodes agg_nodes prefill_workers decode_workers agg_workers gpus_per_prefill "
@@ -61,7 +62,7 @@ void Identity::fields(yaml::Fields& table) {
   TextMap frameworks;
   table.add("model", model, "The weights.");
   table.add("container", container, "The image.");
-  table.add("frameworks", frameworks, "Package to version.");
+  table.add("frameworks", frameworks, "Maps Python packages to their versions.");
 }
 
 void Recipe::fields(yaml::Fields& table) {
@@ -75,15 +76,16 @@ void Recipe::fields(yaml::Fields& table) {
   table.add("frontend", frontend, "What stands between the client and the workers.");
   table.add("dynamo", dynamo, "How Dynamo is installed and connected.");
   Benchmark sole;
-  table.add("benchmark", sole, "The client. A key that names types is only for those.");
+  table.add("benchmark", sole,
+            "What to measure. If a key's description starts with benchmark types, only those types read the key.");
   table.add("benchmarks", benchmarks,
-            "In place of `benchmark`: several, each with a `name`, run in order on one server.");
+            "Replaces `benchmark`. The listed benchmarks run in order on one server, and each needs a `name`.");
   for (std::size_t position = 0; position < benchmarks.size(); ++position) {
     benchmarks[position].block = fmt::format("benchmarks.{}", position);
   }
   if (benchmarks.empty()) benchmarks.push_back(std::move(sole));
   table.add("services", services, "Further programs that run beside the workers.");
-  table.add("health_check", health_check, "The wait until the model answers. Default: the cluster's block.");
+  table.add("health_check", health_check, "How long to wait until the model answers. Default: the cluster's block.");
   table.add("host_setup", host_setup, "Commands outside the containers. Default: the cluster's block.");
   table.add("post_eval", post_eval, "The accuracy run that `RUN_EVAL` or `EVAL_ONLY` asks for.");
   table.add("telemetry", telemetry, "Power measurement.");
@@ -92,11 +94,13 @@ void Recipe::fields(yaml::Fields& table) {
   table.add("identity", identity, "What should be running. It is recorded, and changes nothing.");
   table.add("reporting", reporting, "Status reports. Default: the cluster's block.");
   table.add("infra", infra, "From schema 1. Under Dynamo it becomes the `etcd` and `nats` services.");
-  table.add("environment", environment, "Variables of every step. They beat a role's `env`.");
-  table.add("container_mounts", container_mounts, "Host path to container path, with `$VAR` and placeholders.");
-  table.add("extra_mount", extra_mount, "`host:container[:flags]`, with `$VAR`.");
-  table.add("srun_options", srun_options, "For srun; an empty value gives a bare flag.");
-  table.add("sbatch_directives", sbatch_directives, "For sbatch; an empty value gives a bare flag.");
+  table.add("environment", environment, "Variables for every step. They override a role's `env`.");
+  table.add("container_mounts", container_mounts,
+            "Maps host paths to container paths. `$VAR` and placeholders are filled in.");
+  table.add("extra_mount", extra_mount, "Mounts in the form `host:container[:flags]`. `$VAR` is filled in.");
+  table.add("srun_options", srun_options, "Options for srun. An empty value gives a flag without a value.");
+  table.add("sbatch_directives", sbatch_directives,
+            "Directives for sbatch. An empty value gives a flag without a value.");
   table.add("setup_script", setup_script, "A script in `/configs` that runs in each container before the engine.");
   table.unused("output", "Where logs go; use `-o`.");
   table.unused("enable_config_dump", "A dump of each engine's settings.");

@@ -60,26 +60,26 @@ Json NodeCount::schema() {
 
 void Restart::fields(yaml::Fields& table) {
   table.add("policy", policy, "When a worker that ended is started again.", {.choices = "never on-failure always"});
-  table.add("max_restarts", max_restarts, "How often.", {.min = 0});
+  table.add("max_restarts", max_restarts, "The most restarts of one worker.", {.min = 0});
   table.add("backoff_seconds", backoff_seconds, "The first delay; it doubles each time.", {.min = 0});
   table.add("max_backoff_seconds", max_backoff_seconds, "The longest delay.", {.min = 0});
 }
 
 void Role::fields(yaml::Fields& table) {
   table.add("nodes", nodes, "Nodes to reserve. Decode may `colocate` on the GPUs that prefill leaves.");
-  table.add("workers", workers, "Engines to start.", {.min = 0, .max = kMaxWorkers});
+  table.add("workers", workers, "The number of workers.", {.min = 0, .max = kMaxWorkers});
   table.add("gpus", gpus, "GPUs of each worker. Default: an equal share of the role's nodes.",
             {.min = 1, .max = 65536});
   table.add("env", env, "The workers' variables. `{node}` and `{node_id}` are filled in.");
   table.add("args", args, "The engine's flags; for trtllm, its YAML file.");
-  table.add("extra_args", extra_args, "trtllm: more words for `trtllm-serve`.");
+  table.add("extra_args", extra_args, "trtllm: more arguments for `trtllm-serve`.");
   table.add("kv_events", kv_events, "sglang, vllm: publish KV events; a mapping changes the settings.",
             {.or_boolean = true});
   table.add("engine", engine, "This role's engine, where the roles differ.", {.shorthand = "type"});
   table.add("container", container, "This role's image. Default: `model.container`.");
-  table.add("srun_options", srun_options, "Laid over the recipe's.");
+  table.add("srun_options", srun_options, "Options for srun, which override the recipe's `srun_options`.");
   table.add("sidecar", sidecar, "The same as `dynamo.sidecar`; the roles must agree.");
-  table.add("critical", critical, "False: a worker that ends after start-up does not end the job.");
+  table.add("critical", critical, "If false, the job goes on when a worker ends after start-up.");
   table.add("restart", restart, "Whether to start a worker again.", {.shorthand = "policy"});
 }
 
@@ -114,8 +114,8 @@ std::optional<int> Role::integer_arg(std::initializer_list<std::string_view> fla
 
 void Roles::fields(yaml::Fields& table) {
   table.add("prefill", prefill, "Workers that read prompts.");
-  table.add("decode", decode, "Workers that generate.");
-  table.add("agg", agg, "Workers that do both.");
+  table.add("decode", decode, "Workers that generate tokens.");
+  table.add("agg", agg, "Aggregated workers, which read prompts and generate tokens.");
 }
 
 std::vector<const Role*> Roles::active() const {

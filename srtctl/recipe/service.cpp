@@ -14,11 +14,14 @@ void ServicePlacement::fields(yaml::Fields& table) {
   table.add("node", node,
             "One instance on `head`, `infra` or `dedicated`; else one on each such node. Default: by type.",
             {.choices = "head infra dedicated prefill decode agg workers compute all"});
-  table.add("per", per, "`worker`: one for each worker on a node, with its GPUs.", {.choices = "node worker"});
+  table.add("per", per, "With `worker`, one instance runs for each worker on a node, with that worker's GPUs.",
+            {.choices = "node worker"});
   table.add("pool", pool, "Run on the nodes of the service of this name.");
 }
 
-void TcpReadiness::fields(yaml::Fields& table) { table.add("port", port, "It must accept.", kRequiredPort); }
+void TcpReadiness::fields(yaml::Fields& table) {
+  table.add("port", port, "The port that must accept a connection.", kRequiredPort);
+}
 
 void HttpReadiness::fields(yaml::Fields& table) {
   table.add("port", port, "The port to ask.", kRequiredPort);
@@ -35,7 +38,7 @@ void Readiness::fields(yaml::Fields& table) {
   table.add("tcp", tcp, "Wait for a port.");
   table.add("http", http, "Wait for an answer.");
   table.add("log", log, "Wait for a line in the service's log.");
-  table.add("timeout_seconds", timeout_seconds, "How long.", {.positive = true});
+  table.add("timeout_seconds", timeout_seconds, "How long to wait until the service is ready.", {.positive = true});
   table.unused("interval_seconds", "The pause between tries.");
 }
 
@@ -43,7 +46,7 @@ void ServiceSource::fields(yaml::Fields& table) {
   table.add("git", git, "The repository.", {.required = true});
   table.add("rev", rev, "A commit or a tag.", {.required = true});
   table.add("path", path, "The folder in it to build and run in.");
-  table.add("sha", sha, "The commit that `rev` stands for; it is fetched in its place.");
+  table.add("sha", sha, "The commit that `rev` stands for. If it is set, this commit is fetched.");
 }
 
 void ServiceOptions::fields(yaml::Fields& table) {
@@ -67,32 +70,36 @@ void ServiceOptions::fields(yaml::Fields& table) {
 }
 
 void Service::fields(yaml::Fields& table) {
-  table.add("name", name, "Unique. The name of an implied service replaces it.", {.required = true});
+  table.add("name", name,
+            "A unique name. A service with the name of an implied service, such as `etcd`, replaces that service.",
+            {.required = true});
   table.add("type", type, "Gives the defaults of `command`, `placement`, `start`, `readiness` and `critical`.",
             {.choices = "generic etcd nats mooncake-master mooncake-store lmcache-server dcgm-exporter node-exporter "
                         "process-exporter ray gms"});
   options.type = type;
-  table.add("enabled", enabled, "False removes it, an implied one too.");
-  table.add("command", command, "The program and its words; no shell reads them.");
-  table.add("args", args, "More words.");
+  table.add("enabled", enabled, "If false, the service does not run, even if it is implied.");
+  table.add("command", command, "The program and its arguments. No shell reads them.");
+  table.add("args", args, "More arguments for the command.");
   table.add("container", container, "Its image. Default: `model.container`.");
-  table.add("env", env, "Its variables.");
+  table.add("env", env, "Its environment variables.");
   table.add("preamble", preamble, "Shell text that runs first.");
   table.add("placement", placement, "Where it runs.");
-  table.add("nodes", nodes, "Reserve this many more nodes as its pool.", {.min = 1, .max = kMaxNodes});
+  table.add("nodes", nodes, "Reserve this many more nodes for the service. They are called its pool.",
+            {.min = 1, .max = kMaxNodes});
   table.add("start", start, "When it starts.", {.choices = "infra before_workers after_frontend"});
   table.add("readiness", readiness, "One of `port`, `tcp`, `http` and `log`.");
-  table.add("critical", critical, "Whether its end fails the job.");
+  table.add("critical", critical, "Whether the job fails if the service ends.");
   table.add("terminal", terminal, "The job is over when all such services have ended.");
   table.add("inherit_discovery_env", inherit_discovery_env, "Give it `ETCD_ENDPOINTS` and `NATS_SERVER`.");
   table.add("external", external, "etcd, nats, mooncake-master: use this address and start nothing.");
   table.add("options", options, "Settings of its type.");
   table.add("source", source, "A repository to fetch into `logs/services/<name>/src`.");
-  table.add("build_command", build_command, "Runs there first, in the container.");
-  table.add("build_timeout_seconds", build_timeout_seconds, "The limit for that.", {.min = 1});
-  table.add("cpus_per_task", cpus_per_task, "For srun.", {.min = 1});
-  table.add("cpu_bind", cpu_bind, "For srun.");
-  table.add("srun_options", srun_options, "For srun.");
+  table.add("build_command", build_command,
+            "A command that builds `source` in the container, before the service starts.");
+  table.add("build_timeout_seconds", build_timeout_seconds, "The time limit of `build_command`.", {.min = 1});
+  table.add("cpus_per_task", cpus_per_task, "srun's option of that name.", {.min = 1});
+  table.add("cpu_bind", cpu_bind, "srun's option of that name.");
+  table.add("srun_options", srun_options, "srun's option of that name.");
   table.unused("metrics", "Endpoints for a metrics scraper.");
 }
 

@@ -19,7 +19,9 @@ void check_dynamo_source(const Recipe& recipe, Diagnostics& diagnostics) {
     diagnostics.error(recipe.at("dynamo.source.wheel"), "bad-value", "`wheel` takes a version, not a file");
   }
   if (recipe.conventions.refuses_moving_revision && is_one_of(source.rev, {"main", "master", "HEAD"})) {
-    diagnostics.error(recipe.at("dynamo.source.rev"), "bad-value", "`{}` moves, so two runs could differ", source.rev)
+    diagnostics
+        .error(recipe.at("dynamo.source.rev"), "bad-value",
+               "`{}` can point to another commit at any time, so two runs could differ", source.rev)
         .help("name a commit or a tag, or set `top_of_tree: true`");
   }
   if (source.rev.empty() && !source.patches.empty()) {

@@ -76,7 +76,7 @@ std::size_t count_grid_points(const yaml::Node& root, Diagnostics& diagnostics) 
       count = 0;
     } else if (!mentions(root, "{" + parameter.key + "}")) {
       diagnostics.warning(parameter.place(), "unused-key", "no value holds `{{{}}}`", parameter.key)
-          .help("the points that differ only in it run the same job");
+          .help("variants that differ only in this parameter run the same job");
     }
     count = std::min(count * parameter.children.size(), kMaxVariants + 1);
   }

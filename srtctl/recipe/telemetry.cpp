@@ -26,7 +26,7 @@ void CpuPower::fields(yaml::Fields& table) {
 void Telemetry::fields(yaml::Fields& table) {
   table.add("enabled", enabled, "Measure power.");
   table.add("required", required, "Fail the job without valid power figures.");
-  table.add("provider", provider, "The only kind there is.", {.choices = "dcgm-power"});
+  table.add("provider", provider, "The kind of telemetry. There is only one.", {.choices = "dcgm-power"});
   table.add("collect_interval_ms", collect_interval_ms, "The time between samples.", {.min = 1, .max = 3000});
   table.add("storage_subdir", storage_subdir, "The folder below `logs`.");
   table.add("clock_sync_check", clock_sync_check, "Check that the nodes' clocks are synchronised.");
@@ -49,10 +49,11 @@ void Telemetry::fields(yaml::Fields& table) {
 }
 
 void Tachometer::fields(yaml::Fields& table) {
-  table.add("enabled", enabled, "True: record the engines' metrics. False: start none of these exporters.");
+  table.add("enabled", enabled,
+            "If true, the engines' metrics are recorded. If false, none of these exporters starts.");
   table.add("collect_interval_ms", collect_interval_ms, "The time between two readings of the engines' metrics.",
             {.min = 1});
-  table.add("storage_subdir", storage_subdir, "Their folder below `logs`.");
+  table.add("storage_subdir", storage_subdir, "The metrics' folder below `logs`.");
   table.add("dcgm_exporter", dcgm_exporter, "A GPU exporter, unless `telemetry` has one.");
   table.add("node_exporter", node_exporter, "A host exporter.");
   for (const std::string_view key :
@@ -73,10 +74,10 @@ void Observability::fields(yaml::Fields& table) {
   table.add("enabled", enabled,
             "Record the engines' metrics; turn on Dynamo's span logs and request trace, and TRT-LLM's statistics.");
   table.add("enable_otel", enable_otel, "Export Dynamo's traces.");
-  table.add("otel_endpoint", otel_endpoint, "Where to.");
+  table.add("otel_endpoint", otel_endpoint, "Where to export the traces.");
   table.add("tachometer", tachometer, "Exporters for general metrics. Only those named here start.");
   table.add("nsys", nsys, "Automatic profiling.");
-  table.add("scrape_metrics", scrape_metrics, "False: `enabled` does not record the engines' metrics.");
+  table.add("scrape_metrics", scrape_metrics, "If false, `enabled` does not record the engines' metrics.");
   table.add("scrape_interval_seconds", scrape_interval_seconds, "Replaces `tachometer.collect_interval_ms`.",
             {.positive = true});
   for (const std::string_view key : {"scrape_output", "build_dashboard"}) {

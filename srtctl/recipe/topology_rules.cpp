@@ -74,7 +74,7 @@ class TopologyRules {
     if (recipe_.tree.find("engine")) conflict("engine", "give `engine` at the top or on every role, not both");
     for (const Role* role : roles_.active()) {
       if (!role->engine)
-        conflict(role->path("engine"), fmt::format("`{}` needs an `engine`, as others have", role->name));
+        conflict(role->path("engine"), fmt::format("`{}` needs an `engine`, because other roles have one", role->name));
     }
     if (recipe_.uses_dynamo()) conflict("frontend.type", "the Dynamo frontend needs one engine for all roles");
     if (recipe_.profiling.enabled()) conflict("profiling.type", "profiling needs one engine for all roles");

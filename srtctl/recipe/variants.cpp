@@ -137,7 +137,7 @@ void check_expansion(const yaml::Node& root, const std::vector<Choice>& choices,
   }
   if (is_grid && each > yaml::kMaxValues) {
     diagnostics.error(root["sweep"].place(), "input-too-large",
-                      "with its placeholders filled in, a point has more than {} values", yaml::kMaxValues);
+                      "with its placeholders filled in, a variant has more than {} values", yaml::kMaxValues);
   } else if (total > kMaxValuesInAllVariants) {
     diagnostics.error(root.span, "input-too-large", "the variants have more than {} values in all",
                       kMaxValuesInAllVariants);

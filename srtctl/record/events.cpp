@@ -31,7 +31,7 @@ std::string_view meaning_of(EventType type) {
     case EventType::container_started:
       return "The program of `step` has started in its container. The container runtime took `data.seconds`";
     case EventType::step_ready:
-      return "`step` passed its probes";
+      return "`step` passed its readiness checks";
     case EventType::step_ended:
       return "`step` ended; `data.code` is its exit status";
     case EventType::step_restarted:

@@ -101,7 +101,7 @@ std::string describe(const Verdict& verdict) {
   }
   if (verdict.cause) out += describe_cause(*verdict.cause);
   if (const auto& time = verdict.containers) {
-    out += fmt::format("  containers: starting them took {}; the slowest was that of {}, with {}\n",
+    out += fmt::format("  containers: starting them took {}; the slowest was {}, which took {}\n",
                        format_duration(Seconds(time->waited_s)), printable(time->slowest_step),
                        format_duration(Seconds(time->slowest_s)));
   }

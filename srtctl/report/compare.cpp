@@ -89,7 +89,7 @@ class Comparer {
       warn(base.jobs[0].repeats.size() + next.jobs[0].repeats.size() > 2
                ? "each side is one start of the server, so the intervals leave out the noise between starts, which can "
                  "be larger"
-               : "there is one run a side, so the noise is unknown; `srtctl ab` measures it");
+               : "each side has only one run, so the noise is unknown; `srtctl ab` measures it");
     }
     add_differences(base.jobs[0], next.jobs[0]);
     add_remarks("base", key, base);

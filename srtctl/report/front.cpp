@@ -93,8 +93,9 @@ std::string describe(const std::vector<Front>& fronts, std::optional<double> max
                       member.sample(front.metric).cell(0), member.sample(Metric::user_speed).cell(1),
                       member.sample(Metric::median_ttft).cell(1), member.first().bottleneck});
     }
-    const Words heading{"job",        "name",    "workers", "concurrency", std::string(entry_of(front.metric).heading),
-                        "tok/s/user", "TTFT ms", "limit"};
+    const Words heading{
+        "job",        "name",    "workers",   "concurrency", std::string(entry_of(front.metric).heading),
+        "tok/s/user", "TTFT ms", "bottleneck"};
     text += fmt::format("The Pareto front of {}{}:\n{}\n", printable(front.workload), limit,
                         rows.empty() ? "no point qualifies\n" : format_table(heading, rows));
   }

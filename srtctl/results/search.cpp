@@ -67,12 +67,12 @@ std::optional<int> next_probe(const plan::Search& search) {
 std::string describe(const plan::Search& search) {
   const std::string target = fmt::format("{:g} % good requests", 100 * search.target);
   const auto best = best_concurrency(search);
-  if (next_probe(search)) return fmt::format("unfinished after {}", count_of(std::ssize(search.probes), "probe"));
+  if (next_probe(search)) return fmt::format("unfinished after {}", count_of(std::ssize(search.probes), "point"));
   if (!best) return fmt::format("not even concurrency {} has {}", lowest_miss(search).value_or(search.low), target);
   std::string text = fmt::format("the highest concurrency with {} is {}", target, *best);
   if (*best == search.high) text += ", the top of the range";
   if (!is_bracketed(search, *best) || !is_confirmed(search, *best))
-    text += "; the probes disagreed, and ran out before this was confirmed";
+    text += "; the points disagreed, and the search ended before this was confirmed";
   if (const std::int64_t requests = requests_at(search, best); requests < requests_needed(search)) {
     text += fmt::format("; its {} are too few to support that claim, which needs {}", count_of(requests, "request"),
                         requests_needed(search));

@@ -9,8 +9,8 @@
 namespace srtctl::rows {
 namespace {
 
-/// The record of the one cluster that the sweep goes to; a null if the runner file has none for it. If one is `named`,
-/// the rows of other clusters are taken out.
+/// Returns the record of the sweep's cluster, or a null if the runner file has none for it. If `named` gives a cluster,
+/// the rows of other clusters are removed.
 Result<yaml::Node> choose_cluster_record(const std::string& named, const matrix::Runners& runners, matrix::Rows& rows) {
   std::set<const yaml::Node*> records;
   for (const matrix::Row& row : rows) {
@@ -73,7 +73,7 @@ void explain_absences(const std::vector<BatchRow>& jobs, Diagnostics& findings) 
   }
 }
 
-/// The jobs' findings, with only the first few of each cause in full.
+/// Collects the jobs' findings. Only the first few of each cause are kept in full.
 void sum_up_findings(const std::vector<BatchRow>& jobs, Diagnostics& findings) {
   struct Cause {
     Diagnostics shown;
@@ -103,7 +103,8 @@ void sum_up_findings(const std::vector<BatchRow>& jobs, Diagnostics& findings) {
   }
 }
 
-/// Finds the settings of the first row, and whether all rows agree with its image cache. Rows come in any order.
+/// Finds the settings of the first row, and checks that all rows agree with its image cache. Rows may arrive in any
+/// order.
 class SharedSettings {
  public:
   void add(std::size_t position, const compile::Settings& settings) {

@@ -46,7 +46,7 @@ std::string settle_checkpoint(yaml::Node& recipe, const Setting& setting, const 
     return "";
   }
   if (!is_model_alias(given.text)) return "";
-  // Left as it is, the alias would be taken for a folder beside the recipes.
+  // Use a path that cannot exist. Otherwise the alias would be taken for a folder beside the recipes.
   use(fmt::format("/no-checkpoint/{}", split(model, '/').back()));
   // Without a cluster record or a launch, nothing could have said where the checkpoint is.
   const bool is_known_to_lack = settings.purpose == compile::Purpose::launch || setting.record.is_map();

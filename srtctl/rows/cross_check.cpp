@@ -48,7 +48,7 @@ struct CrossCheck {
     }
   }
 
-  /// Never the engine's TP flag: many rows write TP x DP as `tp`.
+  /// The engine's TP flag is never compared, because many rows write TP x DP as `tp`.
   void role(std::string_view name, const Json& worker, const recipe::Role& given) const {
     const std::int64_t gpus = std::int64_t{given.workers} * compile::gpus_per_worker(recipe, given);
     const std::int64_t workers = worker["num-worker"].integer().value_or(1);
@@ -81,7 +81,7 @@ struct CrossCheck {
 
   void image() const {
     const std::string& container = recipe.model.container;
-    // A file's name does not say what is in it.
+    // An alias or a file name does not reveal which image it is, so it is not compared.
     if (matrix::is_image_alias(container) || container.find_first_of("/.$") == 0) return;
     if (comparable_image(container) != comparable_image(row["image"].text()))
       differs("row-image", "the image", row["image"].text(), container, "model.container");

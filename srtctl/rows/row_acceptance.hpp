@@ -5,8 +5,8 @@
 
 namespace srtctl::rows {
 
-/// Gives a bound recipe the fixed acceptance length that its row must run at, or takes out one that it must not have.
-/// `variables` are the job's. Fails if a length is due and cannot be worked out.
+/// Gives a bound recipe the fixed acceptance length that its row must run at, or removes a length that the row must not
+/// have. `variables` are the job's. Fails if the row needs a length that cannot be worked out.
 Result<> settle_acceptance(yaml::Node& tree, const Setting& setting, const cluster::Cluster& cluster,
                            const TextMap& variables);
 

@@ -9,7 +9,7 @@
 namespace srtctl::rows {
 namespace {
 
-/// Tells apart the jobs that share a recipe.
+/// Adds the row to the recipe's name, so that jobs which share a recipe have different names.
 void name_after_row(yaml::Node& recipe, const matrix::Row& row) {
   yaml::Node* name = recipe.find("name");
   if (!name || !name->is_text()) return;
@@ -17,7 +17,7 @@ void name_after_row(yaml::Node& recipe, const matrix::Row& row) {
   if (row.is_on("eval-only")) name->text += "-eval";
 }
 
-/// The same server cannot be measured at a fixed acceptance length and scored.
+/// A server with a fixed acceptance length gives wrong answers, so it cannot be scored by an eval.
 void leave_out_eval(RowJob& job, TextMap& variables) {
   variables["RUN_EVAL"] = job.row_variables["RUN_EVAL"] = "false";
   job.findings
@@ -32,7 +32,7 @@ void carry_variables(compile::Settings& settings, TextMap variables) {
   if (const std::string* workspace = environment.find("INFMAX_WORKSPACE"))
     variables.set_default("INFMAX_WORKSPACE", *workspace);
   environment.update(variables);
-  // The compiler takes this for the job's name, and each job of a sweep should have its own name.
+  // The compiler would use RUNNER_NAME as the job's name, but each job of a sweep should have its own name.
   if (!is_named_by_submitter) environment.erase("RUNNER_NAME");
   settings.carried_variables = std::move(variables);
 }
@@ -60,7 +60,7 @@ RowJob compile_row(const matrix::Matrix& matrix, matrix::Row row, const yaml::No
   yaml::Document document = *job.recipe.bound;
   name_after_row(document.root, job.row);
   narrow_to_row(document.root, job.row);
-  // Before the acceptance length is worked out, since an edit may change the draft that it depends on.
+  // Apply the edits first, because an edit may change the draft on which the acceptance length depends.
   recipe::apply_edits(document.root, settings.edits, job.findings);
   if (const Result<> settled = settle_acceptance(document.root, setting, job.recipe.settings.cluster, variables);
       !settled) {

@@ -1,7 +1,8 @@
 #pragma once
 
-// This folder turns the rows of the matrix into compiled jobs. `matrix apply` submits what compile_row() gives, and
-// `ci` compares what it gives before and after a change, so the check sees exactly what would run.
+// rows/ turns the rows of the matrix into compiled jobs. It finds each row's recipe, and does to that recipe what
+// InferenceX's launcher scripts would do. `matrix apply` submits what compile_row() returns. `ci` compares what it
+// returns before and after a change, so the check sees exactly what would run.
 
 #include "srtctl/rows/row_recipe.hpp"
 
@@ -10,19 +11,20 @@ namespace srtctl::rows {
 struct RowJob {
   matrix::Row row;
   RowRecipe recipe;
-  TextMap row_variables;          // Those of the carried variables that only describe the row to its client.
-  compile::Compilation compiled;  // Without a variant if the row has no usable recipe.
+  TextMap row_variables;          // The carried variables that only describe the row to its client.
+  compile::Compilation compiled;  // It has no variant if the row has no usable recipe.
   Diagnostics findings;
 
   const plan::Plan* plan() const;
 };
 
-/// `sole_row` is all that is submitted, as in a workflow, which has then named its results already.
-/// `whole_item` is a row that holds all the concurrencies of its item, so its recipe should list just those.
+/// `sole_row` means that only this row is submitted, as in a workflow, which has then named the results already.
+/// `whole_item` means that the row has all the concurrencies of its item, so its recipe should list exactly those.
 enum class Extent { some_points, sole_row, whole_item };
 
-/// Compiles the row with the variables that InferenceX's workflow would set for it. The plan carries them, since the
-/// jobs of a sweep share the submitter's environment. `record` is that of the row's cluster, or a null.
+/// Compiles the row with the variables that InferenceX's workflow would set for it. The plan carries those variables,
+/// because all jobs of a sweep share the submitter's environment. `record` is the record of the row's cluster, or a
+/// null.
 RowJob compile_row(const matrix::Matrix& matrix, matrix::Row row, const yaml::Node& record,
                    const compile::Settings& settings, const std::string& runner_name, Extent extent);
 

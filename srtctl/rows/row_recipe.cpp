@@ -13,7 +13,8 @@
 namespace srtctl::rows {
 namespace {
 
-/// Jobs find the project's setup scripts and counter files as `/configs`, and its other scripts in the workspace.
+/// Makes the project's setup scripts and counter files visible to jobs as `/configs`, and its other scripts in the
+/// workspace.
 void point_at_project(compile::Settings& settings, const Setting& setting) {
   const matrix::Project& project = setting.project();
   cluster::Cluster& cluster = settings.cluster;
@@ -31,7 +32,7 @@ void point_at_project(compile::Settings& settings, const Setting& setting) {
     settings.container_workdir = "/infmax-workspace";
 }
 
-/// Preflight would find this too, but a cluster may have turned that off.
+/// Preflight would find a missing setup script too, but a cluster may have turned preflight off.
 void require_setup_script(const yaml::Node& script, const matrix::Project& project, Diagnostics& findings) {
   std::vector<Path> folders{project.job_files(), project.at(project.layout.srt_slurm) / "configs"};
   for (const std::string& clone : project.layout.recipe_roots) folders.push_back(project.at(clone) / "configs");

@@ -1,6 +1,6 @@
 #pragma once
 
-// From a row to its recipe, and the settings with which that is compiled.
+// Finds a row's recipe, and the settings with which that recipe is compiled.
 
 #include "srtctl/compile/compile.hpp"
 #include "srtctl/matrix/recipe_lookup.hpp"
@@ -12,12 +12,13 @@ struct RowRecipe {
   matrix::RecipeReference reference;
   std::optional<yaml::Document> bound;  // Absent if none was found, or after an error.
   compile::Settings settings;
-  TextMap variables;  // What the project, the cluster and the row's settings add to those that describe the row.
+  /// The variables that the project, the cluster and the row's settings add to the variables that describe the row.
+  TextMap variables;
   Diagnostics findings;
 };
 
-/// Finds and binds the row's recipe, and applies the project's rules. The cluster's record stands in where `settings`
-/// has no cluster file.
+/// Finds and binds the row's recipe, and applies the project's rules. If `settings` has no cluster file, the cluster's
+/// record is used.
 RowRecipe recipe_of_row(const Setting& setting, compile::Settings settings);
 
 /// The record of the first cluster that can run the row; a null if the runner file has none.

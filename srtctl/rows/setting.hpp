@@ -9,12 +9,12 @@ namespace srtctl::rows {
 struct Setting {
   const matrix::Matrix& matrix;
   const matrix::Row& row;
-  const yaml::Node& record;  // That of its cluster in the runner file, or a null.
+  const yaml::Node& record;  // The record of the row's cluster in the runner file, or a null.
   std::string runner;        // The machine that takes the job, or else the row's label.
 
   const matrix::Project& project() const { return matrix.project; }
 
-  /// What the project's rules can ask of the row and its bound `recipe`.
+  /// The facts about the row and its bound `recipe` that the project's rules can match.
   matrix::Facts facts(const yaml::Node& recipe) const;
 };
 

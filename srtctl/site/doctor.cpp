@@ -100,7 +100,7 @@ class Doctor {
 
   void check_directives() {
     const Result<> accepted = launch::test_submission({.sbatch = {directives_}}, environment_);
-    judge("sbatch", accepted.has_value(), "takes a one-node job with this file's defaults",
+    judge("sbatch", accepted.has_value(), "accepts a one-node job with the cluster file's defaults",
           failure_from(accepted ? Error{} : accepted.error()));
   }
 
@@ -114,7 +114,7 @@ class Doctor {
         check_apptainer();
         break;
       case plan::ContainerRuntime::none:
-        judge("containers", true, "none are used, so the nodes must have the recipes' programs", {});
+        judge("containers", true, "none are used, so the recipes' programs must be installed on the nodes", {});
         break;
     }
   }
@@ -127,11 +127,12 @@ class Doctor {
       return;
     }
     const auto namespaces = process::output_of({{"unshare", "--user", "true"}}, Seconds(30));
-    judge("user namespaces", namespaces.has_value(), "Apptainer can give a container a writable root",
-          {.health = Health::warning,
-           .detail = "this host allows none; if the nodes do not either, no container gets a writable root",
-           .remedy = "ask the administrators to allow them, or put `container-readonly` among a recipe's "
-                     "`srun_options`"});
+    judge(
+        "user namespaces", namespaces.has_value(), "Apptainer can make a container's file system writable",
+        {.health = Health::warning,
+         .detail = "this host does not allow them; if the nodes do not either, no container's file system is writable",
+         .remedy = "ask the administrators to allow them, or put `container-readonly` among a recipe's "
+                   "`srun_options`"});
   }
 
   void check_pmix() {
@@ -166,7 +167,7 @@ class Doctor {
       judge(key, missing.empty(), "none is missing",
             {.health = if_missing,
              .detail = "missing: " + join(missing, ", "),
-             .remedy = "correct them, or list those that only the nodes see under `compute_only_paths`"});
+             .remedy = "correct the paths, or list those that only the compute nodes see under `compute_only_paths`"});
     };
     check_all("default_mounts", cluster_.default_mounts, Health::failed);
     check_all("model_paths", cluster_.model_paths, Health::warning);

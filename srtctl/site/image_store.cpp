@@ -41,7 +41,7 @@ constexpr std::string_view kRefusals[] = {"error code: 401", "error code: 404", 
 Path with_suffix(const Path& file, std::string_view suffix) { return file.native() + std::string(suffix); }
 
 std::string why_import_failed(const std::string& importer, const process::Output& output) {
-  if (output.exit.ok()) return "the result is no whole image";
+  if (output.exit.ok()) return "the imported file is not a complete image";
   const auto said = split_lines(trim(output.err));
   if (said.empty()) return importer + " " + output.exit.describe();
   const auto first_error = std::ranges::find_if(

@@ -95,11 +95,10 @@ std::string describe_partition(const Partition& partition) {
 
 std::string describe_container_runtime() {
   const plan::ContainerRuntime runtime = detect_container_runtime();
-  return setting(
-      "container_runtime", yaml::make_text(std::string(name_of(runtime))),
-      runtime == plan::ContainerRuntime::none
-          ? "Neither pyxis nor Apptainer was found. If Apptainer is a module here, load it and write apptainer."
-          : "");
+  return setting("container_runtime", yaml::make_text(std::string(name_of(runtime))),
+                 runtime == plan::ContainerRuntime::none ? "Neither pyxis nor Apptainer was found. If Apptainer is a "
+                                                           "module here, load it and change this to apptainer."
+                                                         : "");
 }
 
 }  // namespace
@@ -169,13 +168,13 @@ Result<std::string> propose_cluster_file(const std::string& wanted) {
   return "# Made from what sinfo shows. `srtctl doctor` checks it, and `srtctl schema --cluster` lists every key.\n" +
          (others.empty() ? "" : fmt::format("# Other partitions: {}.\n", join(others, ", "))) +
          describe_partition(*chosen) + describe_container_runtime() +
-         "# Keep the kernels that engines compile, so that the next job starts sooner. A relative folder lies in the "
-         "root.\n"
+         "# Keep the kernels that engines compile, so that the next job starts sooner. A relative path starts from the "
+         "root folder.\n"
          "kernel_cache: {dir: kernel-cache}\n"
-         "\n# What recipes call a model or an image, and where that is here.\n"
+         "\n# Aliases: the names that recipes use for models and images, and their paths on this cluster.\n"
          "# model_paths: {my-model: /shared/models/my-model}\n"
          "# containers: {my-image: /shared/images/my-image.sqsh}\n"
-         "# Import each registry image once, in place of in every step.\n"
+         "# Import each registry image once, so that no step has to pull it.\n"
          "# image_cache: {dir: /shared/images}\n";
 }
 

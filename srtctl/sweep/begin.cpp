@@ -23,7 +23,7 @@ Result<> check_one_cluster(const std::vector<PackedJob>& jobs) {
   if (odd == jobs.end()) return {};
   return fail("{} and {} differ in `sbatch_directives.clusters`, and a sweep runs on one cluster",
               printable(jobs[0].item.name), printable(odd->item.name))
-      .help("submit them apart, to different output folders");
+      .help("submit them separately, to different output folders");
 }
 
 std::optional<Folder> latest_sweep_of(const std::vector<PackedJob>& jobs, const std::string& source) {

@@ -87,7 +87,7 @@ Result<> publish(const Path& draft, const std::vector<JobView>& jobs, const Path
   for (const Path& entry : list_folder(draft)) {
     const Path target = folder / receipt.names.emplace_back(entry.filename());
     if (!path_exists(target) || has(outdated, target)) continue;
-    return fail("{} exists, and is not from an earlier export that srtctl knows of", target)
+    return fail("{} exists, and is not part of an earlier export by srtctl", target)
         .help("move it away, or export into another folder with `srtctl wait --export`");
   }
   for (const Path& entry : outdated) TRY(remove_tree(entry));

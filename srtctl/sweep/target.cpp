@@ -23,7 +23,7 @@ Result<Target> find_target(const std::string& name, const Path& output_root) {
     if (path_exists(record::JobDirectory{real}.plan())) return record::JobDirectory{real};
     if (const std::vector<Folder> sweeps = list_sweeps(real); !sweeps.empty()) return sweeps.back();
   }
-  return fail("`{}` is no job or sweep, here or in {}", printable(name), output_root).help(help);
+  return fail("`{}` is not a job or a sweep, in this folder or in {}", printable(name), output_root).help(help);
 }
 
 std::optional<Folder> sweep_of(const record::JobDirectory& job) {
@@ -68,7 +68,7 @@ Result<record::JobDirectory> running_job(const Target& target) {
   if (!job) return fail("{} is a sweep", folder_of(target)).help("name one of its jobs; `srtctl status` lists them");
   const JobView view = TRY(look_at(*job));
   if (!view.active || view.verdict)
-    return fail("job {} has ended", view.id).help("`apply --hold-on-failure TIME` keeps a job up that fails");
+    return fail("job {} has ended", view.id).help("`apply --hold-on-failure TIME` keeps a failed job's nodes");
   if (enum_named<record::Phase>(view.stage()) <= record::Phase::node_checks)
     return fail("job {} has not started its steps yet", view.id);
   return *job;
@@ -78,7 +78,7 @@ Result<bool> cancel(const record::JobDirectory& job) {
   const JobView view = TRY(look_at(job));
   if (!view.active || view.verdict) return false;
   if (!view.queued)
-    return fail("job {} runs from a terminal, and has no place in Slurm's queue", view.id)
+    return fail("job {} was started from a terminal, and is not in Slurm's queue", view.id)
         .help("press Ctrl-C where it was started");
   TRY(controller_of(job).cancel({view.id}));
   // Advance the sweep here. A job that never ran cannot do that, and other jobs may be waiting for it.

@@ -55,7 +55,7 @@ TEST_F(Ci, AChangedLaunchNeedsAnEntryAndAddWritesIt) {
   const Json report = ci({"--json"}).json();
   EXPECT_EQ(report["passed"], true);
   EXPECT_EQ(report["sweep"], Json(Json::Object{{"jobs", 2}, {"gpus", 20}}));
-  EXPECT_THAT(space_.srtctl({"changelog", "add", "--from-diff", "main"}).err, HasSubstr("lacks an entry"));
+  EXPECT_THAT(space_.srtctl({"changelog", "add", "--from-diff", "main"}).err, HasSubstr("an entry already"));
 }
 
 TEST_F(Ci, AChangedEvalCommandOrScriptAffectsTheRowsThatCanHaveAnEval) {

@@ -5,13 +5,14 @@
 
 namespace srtctl::test {
 
-/// `text` with `--set` for each of `edits`, or `--unset` for one without `=`.
+/// Compiles `text`. Each of `edits` is a `--set`, or an `--unset` if it has no `=`.
 compile::Compilation compiled(const std::string& text, const Words& edits = {}, compile::Settings settings = {});
 
 /// The text of a file in recipes/examples/.
 std::string example(const std::string& name);
 
-/// The plan of the first variant, on nodes n0, n1... with addresses 10.0.0.0, 10.0.0.1... as job 7. It must have one.
+/// Resolves the plan of the first variant as job 7, on the nodes n0, n1... with the addresses 10.0.0.0, 10.0.0.1... The
+/// variant must have a plan.
 plan::Plan planned(const compile::Compilation& compilation);
 plan::Plan on_numbered_hosts(const plan::Plan& plan);
 

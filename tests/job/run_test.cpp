@@ -104,7 +104,7 @@ TEST_F(LocalJob, AnExporterThatDiesIsRestarted) {
 TEST_F(LocalJob, ALostExporterSpoilsOnlyTheTelemetry) {
   const Outcome done = run("dcgm@node02:exit=1", {"telemetry.required=false"});
   EXPECT_EQ(done.status, 0) << done;
-  EXPECT_THAT(done.out, HasSubstr("given up"));
+  EXPECT_THAT(done.out, HasSubstr("giving up"));
   EXPECT_THAT(job().read_verdict().points,
               Each(AllOf(Field(&record::Point::valid, true), Field(&record::Point::gpu_watts, std::nullopt))));
   EXPECT_EQ(job().power_manifest()["publication_valid"], Json(false));

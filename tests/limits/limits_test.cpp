@@ -84,13 +84,13 @@ std::vector<LimitCase> limit_cases() {
        "more than 1024 MiB in all"},
       {"lists_for_placeholders",
        [] { return recipe_with("args: {a: " + list_of(9000, "'{x}'") + "}\nsweep: {x: [" + list_of(9000) + "]}"); },
-       "a point has more than 500000 values"},
+       "a variant has more than 500000 values"},
       {"texts_for_placeholders",
        [] {
          return recipe_with("args: {a: '" + numbered("{x}", 90'000) + "'}\nsweep: {x: [" + std::string(90'000, 'v') +
                             "]}");
        },
-       "a point has more than 500000 values"},
+       "a variant has more than 500000 values"},
       {"nodes", [] { return recipe_with("", 4097); }, "4096"},
       {"values_of_a_plan", [] { return recipe_with(variables(1000), 4096); }, "more than 2000000 values"},
       {"workers_of_variants", [] { return recipe_with(grid(100, 100), 4096); }, "more than 200000 workers in all"},

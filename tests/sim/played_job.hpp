@@ -9,7 +9,7 @@
 
 namespace srtctl::test {
 
-/// A proxy and a frontend before a prefill worker on n0 and a decode worker over n1 and n2, with both kinds of sensor.
+/// A job with a proxy, a frontend, a prefill worker on n0, a decode worker on n1 and n2, and both kinds of sensor.
 plan::Plan disaggregated_plan(const Path& job_directory);
 
 /// The simulation of that plan, whose steps the test starts itself.

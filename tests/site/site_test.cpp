@@ -79,7 +79,7 @@ TEST_F(Site, ADamagedImageIsNeverUsedAndAnotherArchitectureGetsItsOwn) {
   lab.write("images/nvcr.io_team_engine_1.sqsh", "for other nodes");
   const Outcome done = lab.srtctl(apply_);
   EXPECT_EQ(done.status, 0) << done;
-  EXPECT_THAT(done.err, HasSubstr("no whole image"));
+  EXPECT_THAT(done.err, HasSubstr("not a complete image"));
   EXPECT_THAT(split_lines(lab.read("imports")), ElementsAre(StartsWith("node0"), StartsWith("node0")));
   EXPECT_THAT(images(), SizeIs(2));
   EXPECT_EQ(lab.read("images/nvcr.io_team_engine_1.sqsh"), "for other nodes");

@@ -71,7 +71,7 @@ int nvmlDeviceGetClockInfo(Device* gpu, int clock, unsigned* out) {
 int nvmlDeviceGetTotalEnergyConsumption(Device* gpu, unsigned long long* out) {
   return reading(gpu, "millijoules", 123'456'789'012ULL, out);
 }
-// Only under its older name, as in drivers before 535.
+// This function exists only under its older name, as in drivers before 535.
 int nvmlDeviceGetCurrentClocksThrottleReasons(Device* gpu, unsigned long long* out) {
   return reading(gpu, "reasons", 0ULL, out);
 }

@@ -81,7 +81,7 @@ class Workspace {
   Json read_json(const Path& name) const { return must(read_json_file(path(name))); }
 
   Outcome run(const Words& argv, const std::string& input = "") const;
-  /// With a cap on memory, except under a sanitizer, which needs terabytes of address space.
+  /// Runs the program with a cap on memory. There is no cap under a sanitizer, which needs terabytes of address space.
   Outcome run_within_memory(int mebibytes, const Words& argv) const;
   Outcome srtctl(const Words& arguments, const std::string& input = "") const;
   std::unique_ptr<Background> start(const Words& argv);

@@ -22,14 +22,14 @@ struct JobFiles : record::JobDirectory {
   std::string own_log() const { return must(read_file(job_log(root.filename()))); }
   Json power_manifest() const { return must(read_json_file(logs() / "power/manifest.json")); }
   std::vector<record::Event> events_of_type(std::string_view type) const;
-  /// The paths in its bundle, which must be intact.
+  /// The paths in the job's bundle, which must be intact.
   Words bundled() const;
 
   [[nodiscard]] bool eventually_has_event(std::string_view type, std::string_view step = "") const;
   [[nodiscard]] bool eventually_has_a_point() const;
 };
 
-/// The job in an output folder that has only one, once it is there.
+/// Waits until the output folder has its only job, and returns that job.
 JobFiles only_job(const Path& output_root);
 
 }  // namespace srtctl::test

@@ -14,20 +14,20 @@ class Lab : public Workspace {
   explicit Lab(int nodes, const std::string& conf = "");
   ~Lab();
 
-  /// On the login node.
+  /// Runs a command on the login node.
   Outcome login(const Words& argv) const;
   Outcome srtctl(const Words& arguments) const;
   std::unique_ptr<Background> start_srtctl(const Words& arguments);
 
-  /// On a compute node, outside Slurm.
+  /// Runs a command on a compute node, outside Slurm.
   Outcome on_node(const std::string& node, const Words& argv) const;
   std::unique_ptr<Background> start_on_node(const std::string& node, const Words& argv);
   void cut_power(const std::string& node) const;
 
-  /// Puts a file into the image that every container gets: the machine's system folders with these files on top.
+  /// Adds a file to the default image. That image is the machine's system folders, with the added files on top.
   void add_to_image(const Path& name, std::string_view content, unsigned mode = 0777) const;
-  /// Writes an image file: a real, small squashfs. The container's contents come from the folder `NAME.d`, if there is
-  /// one, and else are those above.
+  /// Writes an image file, which is a small but real squashfs. The container's contents come from the folder `NAME.d`
+  /// if that exists, and otherwise from the default image.
   void make_image_file(const Path& name) const;
   /// Puts a program ahead of all others in PATH, for the commands and jobs that are started afterwards.
   void shadow_program(const std::string& name, std::string_view script);
@@ -44,7 +44,7 @@ class Lab : public Workspace {
   Words in_lab(const std::string& node, const Words& argv) const;
 };
 
-/// Skips its tests, and says so, where this user may not create namespaces. In CI that is a failure.
+/// If this user may not create namespaces, the tests are skipped and say so. In CI a skip is a failure.
 class LabTest : public Test {
  protected:
   void SetUp() override;

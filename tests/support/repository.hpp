@@ -9,10 +9,10 @@ class Repository {
  public:
   explicit Repository(Workspace& space);
 
-  /// What a git command that must succeed prints.
+  /// Runs a git command that must succeed, and returns its output.
   std::string git(const Words& arguments) const;
   void commit(const std::string& message = "change") const;
-  /// Commits, and goes on on a new branch.
+  /// Commits, and then switches to a new branch.
   void branch_off(const std::string& name = "pr") const;
   /// Replaces a text that the file must hold.
   void edit(const Path& file, std::string_view from, std::string_view to) const;

@@ -46,7 +46,7 @@ void mocker_fields(recipe::Engine& engine, yaml::Fields& table) {
   table.add("startup_time", knobs.startup_time, "mocker: seconds until it is ready.");
   table.add("kv_transfer_bandwidth", knobs.kv_transfer_bandwidth, "mocker: GB/s from prefill to decode.");
   table.add("kv_cache_dtype", knobs.kv_cache_dtype, "mocker: the cache's data type.");
-  table.add("preemption_mode", knobs.preemption_mode, "mocker: which request gives way.");
+  table.add("preemption_mode", knobs.preemption_mode, "mocker: which request is preempted.");
 }
 
 std::string_view mocker_name_arg(const recipe::Recipe& recipe) {

@@ -129,7 +129,8 @@ std::optional<std::int64_t> trtllm_batch_limit(const recipe::Role& role) {
 void trtllm_fields(recipe::Engine& knobs, yaml::Fields& table) {
   knobs.add_served_model_name(table);
   table.add("publish_metrics", knobs.publish_metrics, "trtllm: pass `--publish-metrics` under Dynamo.");
-  table.add("publish_events_and_metrics", knobs.publish_events_and_metrics, "trtllm: pass that flag instead.");
+  table.add("publish_events_and_metrics", knobs.publish_events_and_metrics,
+            "trtllm: pass `--publish-events-and-metrics` in place of `--publish-metrics`.");
   table.add("sequential_node_start", knobs.sequential_node_start, "trtllm: start a node's workers this many at a time.",
             {.min = 0});
   table.add("numa_memory_bind", knobs.numa_memory_bind,

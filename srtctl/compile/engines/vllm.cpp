@@ -196,11 +196,11 @@ void vllm_fields(recipe::Engine& knobs, yaml::Fields& table) {
   table.add("dp_launch_mode", knobs.dp_launch_mode,
             "vllm: a process for each node or each GPU of a data-parallel worker.", {.choices = "per_node per_gpu"});
   table.add("set_visible_devices", knobs.set_visible_devices, "vllm: mask GPUs by variable, not by `--device-ids`.");
-  table.add("vllm_serve_binary", knobs.vllm_serve_binary, "vllm: the program that has `serve`.");
+  table.add("vllm_serve_binary", knobs.vllm_serve_binary, "vllm: the program that is run with the subcommand `serve`.");
   table.add("allow_prefill_decode_colocation", knobs.allow_prefill_decode_colocation,
             "vllm: put both roles on one node if they fit.");
   table.add("allow_prefill_decode_colocation_across_nodes", knobs.allow_prefill_decode_colocation_across_nodes,
-            "vllm: with that, pack them onto as few nodes as will do.");
+            "vllm: with `allow_prefill_decode_colocation`, pack both roles onto as few nodes as possible.");
   table.unused("failover", "vllm: shadow engines.");
 }
 

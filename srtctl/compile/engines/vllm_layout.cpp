@@ -16,7 +16,7 @@ bool check_data_parallel(Job& job, const Worker& worker, const VllmShape& shape)
     return job.recipe.uses_dynamo() || refuse("`dp_launch_mode: per_gpu` needs the Dynamo frontend");
   }
   if (std::int64_t{shape.replicas} * shape.replica_gpus != worker.gpu_count()) {
-    return refuse(fmt::format("{} of {} are not the {} of each {} worker", count_of(shape.replicas, "replica"),
+    return refuse(fmt::format("{} of {} do not add up to the {} of each {} worker", count_of(shape.replicas, "replica"),
                               count_of(shape.replica_gpus, "GPU"), count_of(worker.gpu_count(), "GPU"), role.name));
   }
   if (std::max(local, shape.replica_gpus) % std::min(local, shape.replica_gpus) != 0) {

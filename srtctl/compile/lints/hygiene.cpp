@@ -53,7 +53,7 @@ void lint_image_name(const Job& job, const std::string& name, Span place) {
   if (meant.empty() && !name.ends_with(".sqsh")) return;
   job.lints
       .add(launching ? Severity::error : Severity::warning, place, "image-name",
-           fmt::format("`{}` is no alias and no path, so pyxis would look for it in a registry", name))
+           fmt::format("`{}` is neither an alias nor a path, so pyxis would look for it in a registry", name))
       .help(meant.empty() ? "start a file's path with `/` or `./`" : meant);
 }
 

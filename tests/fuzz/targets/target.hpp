@@ -11,7 +11,7 @@
 namespace srtctl::fuzz {
 
 struct Target {
-  /// Good inputs to start from. `root` is the repository's.
+  /// Valid inputs to start from. `root` is the repository's top folder.
   Words (*seeds)(const Path& root);
   void (*check)(std::string_view input);
   /// How many mutations the ordinary suite tries.
