@@ -52,25 +52,37 @@ class FragmentBinding {
   yaml::Node bind(const yaml::Node& fragment) {
     const std::string kind = row_.is_agentic() ? "agentic" : "fixed-sequence";
     add_shared_block({kind + (row_.is_multinode() ? "-multi" : "-single"), kind}, default_workload_block(row_));
+    lay_over_power(fragment);
+    offer("schema", 2);
+    offer("name", row_["exp-name"]);
+    model();
+    workload();
+    workers();
+    return std::move(tree_);
+  }
+
+  bool asks_for_power() const { return row_.is_on("power") || uses_native_power(); }
+
+  /// A complete recipe takes only the row's telemetry from the shared blocks.
+  yaml::Node with_power(const yaml::Node& recipe) {
+    lay_over_power(recipe);
+    return std::move(tree_);
+  }
+
+ private:
+  void lay_over_power(const yaml::Node& recipe) {
     const bool has_native_power = uses_native_power();
     if (has_native_power) {
       add_shared_block({"telemetry-native"}, {});
     } else if (row_.is_on("power")) {
       add_shared_block({"telemetry-dcgm"}, default_power_block());
     }
-    lay_over(tree_, fragment);
+    lay_over(tree_, recipe);
     if (has_native_power) set_key(tree_, "telemetry.required", row_.is_on("require-power") || row_.is_on("power"));
-    tree_.span = fragment.span;
-    offer("schema", 2);
-    offer("name", row_["exp-name"]);
-    model();
-    workload();
-    workers();
+    tree_.span = recipe.span;
     if (row_.is_on("power")) power();
-    return std::move(tree_);
   }
 
- private:
   Path shared_block(const std::string& name) const {
     return project_.at(project_.layout.shared_blocks) / (name + ".yaml");
   }
@@ -208,7 +220,12 @@ bool is_image_alias(std::string_view container) {
 void bind_recipe(yaml::Node& variant, const Project& project, const Row& row, const yaml::Node& record,
                  Diagnostics& diagnostics) {
   if (!variant.is_map()) return;
-  if (is_fragment(variant)) variant = FragmentBinding(project, row, record, diagnostics).bind(variant);
+  FragmentBinding binding(project, row, record, diagnostics);
+  if (is_fragment(variant)) {
+    variant = binding.bind(variant);
+  } else if (!variant.find("telemetry") && binding.asks_for_power()) {
+    variant = binding.with_power(variant);
+  }
   add_eval_command(variant, project, row);
   replace_references(variant, row, record, diagnostics);
 }
