@@ -297,9 +297,10 @@ TEST_F(Launcher, NativePowerUsesTheClustersOwnExporter) {
   EXPECT_EQ(port_and_need("fixed-1"), "[19500,true]");
   EXPECT_EQ(port_and_need("fixed"), "[9411,true]");
 
-  space_.write("multi/toy/two.yaml", toy_fragment("vllm", "tensor-parallel-size: 8", 2) +
-                                         "    workers: 1\nschema: 2\nmodel: {path: /toy, container: alias, precision: fp8}\n"
-                                         "benchmark: {type: sa-bench, isl: 8192, osl: 1024, concurrencies: [4]}\n");
+  space_.write("multi/toy/two.yaml",
+               toy_fragment("vllm", "tensor-parallel-size: 8", 2) +
+                   "    workers: 1\nschema: 2\nmodel: {path: /toy, container: alias, precision: fp8}\n"
+                   "benchmark: {type: sa-bench, isl: 8192, osl: 1024, concurrencies: [4]}\n");
   EXPECT_EQ(port_and_need("fixed"), "[9411,true]") << "a complete recipe without telemetry gets the row's";
 }
 
