@@ -16,6 +16,14 @@ if(SRTCTL_WERROR AND NOT (CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPI
   add_compile_options(-Werror)
 endif()
 
+# Jobs preload this library into programs of any image, so it depends on no other library and on no sanitizer.
+add_library(socket_guard MODULE socket_guard.cpp)
+set_target_properties(socket_guard PROPERTIES
+  PREFIX "" LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR} CXX_VISIBILITY_PRESET default)
+target_compile_options(socket_guard PRIVATE
+  -Wall -Wextra -O1 -fno-exceptions -fno-sanitize=all -fno-stack-protector -U_FORTIFY_SOURCE)
+target_link_options(socket_guard PRIVATE -nostdlib -fno-sanitize=all -s -Wl,-z,norelro)
+
 # Files that jobs need at run time are built into the program.
 file(GLOB_RECURSE embedded CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}
   ${PROJECT_SOURCE_DIR}/launchers/container/* ${PROJECT_SOURCE_DIR}/recipes/counters/*
@@ -24,6 +32,8 @@ file(GLOB_RECURSE embedded CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}
   ${PROJECT_SOURCE_DIR}/srtctl/*.yaml ${PROJECT_SOURCE_DIR}/srtctl/*.ptx)
 list(FILTER embedded EXCLUDE REGEX "__pycache__")
 list(TRANSFORM embedded PREPEND ${PROJECT_SOURCE_DIR}/ OUTPUT_VARIABLE embedded_paths)
+list(APPEND embedded ${CMAKE_CURRENT_BINARY_DIR}/socket_guard.so)
+list(APPEND embedded_paths socket_guard)
 find_file(SRTCTL_CHART_JS chart.min.js PATHS /usr/share/javascript/chart.js DOC "Chart.js 3, for reports")
 if(SRTCTL_CHART_JS)
   list(APPEND embedded ${SRTCTL_CHART_JS})

@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "srtctl/base/random.hpp"
+#include "srtctl/job/socket_guard.hpp"
 #include "srtctl/plan/endpoints.hpp"
 #include "srtctl/plan/references.hpp"
 
@@ -51,9 +52,7 @@ void request_ports(node::AgentRequest& request, const plan::Plan& plan) {
   if (request.may_share_nodes || (request.is_local && !plan.simulated))
     request.movable_ports = plan::movable_ports(plan);
   request.port_shifts = port_shifts(request.movable_ports);
-  const auto has_foreign_client = [](const plan::Step& step) {
-    return step.stage == plan::Stage::measure && step.role == "custom";
-  };
+  const auto has_foreign_client = [&](const plan::Step& step) { return is_foreign_client(plan, step); };
   if (has(request.movable_ports, plan.health.port) && std::ranges::any_of(plan.steps, has_foreign_client)) {
     request.api_port = plan.health.port;
     request.api_node = plan.health.node;

@@ -63,7 +63,7 @@ Result<> provide_runtime_files(plan::Plan& plan, const record::JobDirectory& job
   TRY(merge_configs(plan, job));
   for (const EmbeddedFile& file : embedded_files()) {
     const bool is_counter_file = file.path.starts_with("recipes/counters/");
-    if (!is_counter_file && !file.path.starts_with("launchers/container/")) continue;
+    if (!is_counter_file && !file.path.starts_with("launchers/container/") && !file.path.ends_with(".so")) continue;
     const std::string name = Path(file.path).filename();
     TRY(write_file(job.runtime() / name, file.content, file.content.starts_with("#!") ? 0777 : 0666));
     for (plan::Step& step : plan.steps) {

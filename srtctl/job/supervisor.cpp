@@ -13,6 +13,7 @@
 #include "srtctl/job/provenance.hpp"
 #include "srtctl/job/runtime_files.hpp"
 #include "srtctl/job/shutdown.hpp"
+#include "srtctl/job/socket_guard.hpp"
 #include "srtctl/job/status_api.hpp"
 #include "srtctl/plan/references.hpp"
 #include "srtctl/process/run.hpp"
@@ -68,7 +69,9 @@ class Supervisor {
       refuse(judge_paths(plan_, nodes_->nodes()));
     if (ending_.is_near()) return {};
 
+    const int usual_api_port = plan_.health.port;
     plan_ = fit_to_nodes(context_, *nodes_);
+    sockets_.emplace(context_, plan_, usual_api_port);
     kernels_.emplace(context_, plan_.steps, nodes_->nodes());
     TRY(store_plan(plan_, context_.directory));
     TRY(write_generated_files(plan_, context_.directory));
@@ -276,6 +279,7 @@ class Supervisor {
   Origin origin_ = read_origin(context_.directory);
 
   std::optional<NodeWatch> nodes_;
+  std::optional<SocketGuard> sockets_;
   std::optional<StepGraph> steps_;
   std::unique_ptr<TelemetryWatch> telemetry_;
   std::optional<BenchmarkQueue> benchmarks_;

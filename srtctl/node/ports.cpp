@@ -5,6 +5,7 @@
 #include <linux/netlink.h>
 #include <linux/sock_diag.h>
 #include <netinet/tcp.h>
+#include <sys/syscall.h>
 #include <sys/un.h>
 #include <unistd.h>
 
@@ -15,13 +16,15 @@ struct TcpSocket {
   std::string address;  // A listener's own, or that of a connection's other end.
   unsigned uid = 0;
   unsigned inode = 0;
+  int own_port = 0;
+  bool is_tied_to_a_device = false;
 };
 
 TcpSocket socket_in(const inet_diag_msg& found) {
   char text[INET6_ADDRSTRLEN] = {};
   ::inet_ntop(found.idiag_family, found.idiag_state == TCP_LISTEN ? found.id.idiag_src : found.id.idiag_dst, text,
               sizeof text);
-  return {replace_all(text, "::ffff:", ""), found.idiag_uid, found.idiag_inode};
+  return {replace_all(text, "::ffff:", ""), found.idiag_uid, found.idiag_inode, ntohs(found.id.idiag_sport), found.id.idiag_if != 0};
 }
 
 void read_sockets(const Descriptor& kernel, std::vector<TcpSocket>& sockets) {
@@ -36,8 +39,8 @@ void read_sockets(const Descriptor& kernel, std::vector<TcpSocket>& sockets) {
   }
 }
 
-/// Those that listen on `port`, or those that are connected to it. Reading /proc/net/tcp would format every connection
-/// of a running benchmark.
+/// The sockets that listen on `port`, or those that are connected to it. Port 0 stands for any. Reading /proc/net/tcp
+/// would format every connection of a running benchmark.
 std::vector<TcpSocket> tcp_sockets(int state, int port) {
   std::vector<TcpSocket> sockets;
   for (const int family : {AF_INET, AF_INET6}) {
@@ -81,7 +84,16 @@ std::string describe_listener(int port) {
   if (listeners.empty()) return "an unknown process";
   const auto holders = holders_of_sockets({listeners[0].inode});
   return holders.empty() ? fmt::format("a process of uid {}", listeners[0].uid)
-                         : describe_process(holders.begin()->second);
+                         : describe_process(holders.begin()->second.pid);
+}
+
+/// The kernel lets a process copy a descendant's descriptor. A container's seccomp profile may forbid that.
+bool tie_to_loopback(const SocketHolder& holder) {
+  const Descriptor process(static_cast<int>(::syscall(SYS_pidfd_open, holder.pid, 0)));
+  if (process.get() < 0) return errno == ESRCH;
+  const Descriptor socket(static_cast<int>(::syscall(SYS_pidfd_getfd, process.get(), holder.descriptor, 0)));
+  if (socket.get() < 0) return errno == ESRCH || errno == EBADF;  // It has been closed meanwhile.
+  return ::setsockopt(socket.get(), SOL_SOCKET, SO_BINDTODEVICE, "lo", sizeof "lo") == 0;
 }
 
 }  // namespace
@@ -141,11 +153,12 @@ std::vector<Held> PortWatch::new_foreign_listeners(const std::vector<int>& ports
       inodes.insert(listener.inode);
     }
   }
-  const std::map<unsigned, int> holders = holders_of_sockets(inodes);
+  const auto holders = holders_of_sockets(inodes);
   std::vector<Held> foreign;
   for (const auto& [port, listener] : fresh) {
     if (const auto holder = holders.find(listener.inode); holder != holders.end()) {
-      if (processes_.owns(holder->second) == false) foreign.push_back({port, describe_process(holder->second)});
+      const int pid = holder->second.pid;
+      if (processes_.owns(pid) == false) foreign.push_back({port, describe_process(pid)});
     } else if (listener.uid != ::getuid() && listener.uid != 0) {
       // A listener of root's is accepted. The port was free when the job began, so a step has started it through sudo.
       foreign.push_back({port, fmt::format("a process of uid {}", listener.uid)});
@@ -161,10 +174,28 @@ std::optional<Held> PortWatch::own_client_of(const std::string& server, int port
     if (reaches_it && client.uid == ::getuid() && !judged_.contains(client.inode)) inodes.insert(client.inode);
   }
   judged_.insert(inodes.begin(), inodes.end());
-  for (const auto& [inode, pid] : holders_of_sockets(inodes)) {
-    if (processes_.owns(pid) == true) return Held{port, describe_process(pid)};
+  for (const auto& [inode, holder] : holders_of_sockets(inodes)) {
+    if (processes_.owns(holder.pid) == true) return Held{port, describe_process(holder.pid)};
   }
   return std::nullopt;
+}
+
+std::vector<Held> ListenerConfiner::confine_new_listeners() {
+  std::map<unsigned, int> ports;
+  std::set<unsigned> inodes;
+  for (const TcpSocket& listener : tcp_sockets(TCP_LISTEN, 0)) {
+    const bool is_closed =
+        listener.is_tied_to_a_device || listener.address.starts_with("127.") || listener.address == "::1";
+    if (is_closed || listener.uid != ::getuid() || !judged_.insert(listener.inode).second) continue;
+    ports[listener.inode] = listener.own_port;
+    inodes.insert(listener.inode);
+  }
+  std::vector<Held> open;
+  for (const auto& [inode, holder] : holders_of_sockets(inodes)) {
+    if (is_own_descendant(holder.pid) && !tie_to_loopback(holder))
+      open.push_back({ports.at(inode), describe_process(holder.pid)});
+  }
+  return open;
 }
 
 }  // namespace srtctl::node

@@ -51,4 +51,14 @@ class PortWatch {
   std::set<unsigned> judged_;
 };
 
+/// Closes to the network the listening sockets of this process's descendants, by tying them to the loopback device.
+class ListenerConfiner {
+ public:
+  /// Deals with the sockets that have begun to listen since the last call. Gives those that stay open.
+  std::vector<Held> confine_new_listeners();
+
+ private:
+  std::set<unsigned> judged_;
+};
+
 }  // namespace srtctl::node

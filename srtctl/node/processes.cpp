@@ -47,8 +47,15 @@ std::string describe_process(int pid) {
   return fmt::format("{} (pid {}, uid {})", trim(about_process(pid, "comm")), pid, status.st_uid);
 }
 
-std::map<unsigned, int> holders_of_sockets(const std::set<unsigned>& inodes) {
-  std::map<unsigned, int> holders;
+bool is_own_descendant(int pid) {
+  while ((pid = parent_of(pid).value_or(0)) > 0) {
+    if (pid == ::getpid()) return true;
+  }
+  return false;
+}
+
+std::map<unsigned, SocketHolder> holders_of_sockets(const std::set<unsigned>& inodes) {
+  std::map<unsigned, SocketHolder> holders;
   if (inodes.empty()) return holders;
   for (const int pid : all_processes()) {
     for (const Path& descriptor : list_folder(fmt::format("/proc/{}/fd", pid))) {
@@ -57,7 +64,8 @@ std::map<unsigned, int> holders_of_sockets(const std::set<unsigned>& inodes) {
       const std::string target = std::filesystem::read_symlink(descriptor, closed);
       if (!target.starts_with("socket:[")) continue;
       const auto inode = static_cast<unsigned>(parse_integer(target.substr(8, target.size() - 9)).value_or(0));
-      if (inodes.contains(inode)) holders.emplace(inode, pid);
+      if (!inodes.contains(inode)) continue;
+      holders.emplace(inode, SocketHolder{pid, static_cast<int>(parse_integer(descriptor.filename().native()).value())});
     }
     if (holders.size() == inodes.size()) break;
   }

@@ -13,8 +13,15 @@ namespace srtctl::node {
 /// "nginx (pid 412, uid 0)".
 std::string describe_process(int pid);
 
-/// The process that holds each of some sockets, by inode. Those of other users' processes are left out.
-std::map<unsigned, int> holders_of_sockets(const std::set<unsigned>& inodes);
+bool is_own_descendant(int pid);
+
+struct SocketHolder {
+  int pid = 0;
+  int descriptor = 0;
+};
+
+/// The process that holds each of some sockets, by inode. Sockets of other users' processes are left out.
+std::map<unsigned, SocketHolder> holders_of_sockets(const std::set<unsigned>& inodes);
 
 /// Tells the processes of the job that this one belongs to from all others.
 class JobProcesses {

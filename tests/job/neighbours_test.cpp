@@ -82,16 +82,23 @@ TEST_F(Neighbours, EachOfTwoJobsOnANodeMeasuresItsOwnServer) {
   EXPECT_EQ(must(plan::read_plan(job(1).plan())).health.port, 8000);
 }
 
-TEST_F(Neighbours, AClientThatKeepsToTheUsualPortFailsTheJob) {
+TEST_F(Neighbours, AClientThatKeepsToTheUsualPortReachesItsOwnServerOrFailsTheJob) {
   up(1);
   let_serve("1");
   let_serve("2");
   submit({"benchmark.type=manual", "benchmark.command=null"});
   ASSERT_TRUE(job(1).eventually_has_event("healthy")) << job(1).own_log();
-  lab_->write("configs/client.sh", "exec 3<>/dev/tcp/127.0.0.1/8000; sleep 600\n");
+  lab_->write("configs/client.sh", "for host in localhost 127.0.0.1 node01 0.0.0.0; do curl -s $host:8000; done\n");
   submit({"benchmark.command=bash /configs/client.sh"});
-  EXPECT_EQ(lab_->srtctl({"wait", "2"}).status, 1);
-  EXPECT_EQ(job(2).cause().kind.to_text(), "foreign-server");
+  EXPECT_EQ(lab_->srtctl({"wait", "2"}).status, 0) << job(2).own_log();
+  const std::string own_answer = R"({"data": [{}], "job": "2"})";
+  EXPECT_THAT(job(2).log("benchmark.out"), HasSubstr(join(Words(4, own_answer), "")));
+
+  // Without the preloaded library, this client is like one that is linked statically.
+  lab_->write("configs/client.sh", "exec 3<>/dev/tcp/127.0.0.1/8000; sleep 600\n");
+  submit({"benchmark.command=env -u LD_PRELOAD bash /configs/client.sh"});
+  EXPECT_EQ(lab_->srtctl({"wait", "3"}).status, 1);
+  EXPECT_EQ(job(3).cause().kind.to_text(), "foreign-server");
 }
 
 TEST_F(Neighbours, AStrangerThatTakesThePortWhileTheEngineLoadsFailsTheJob) {
@@ -173,6 +180,48 @@ TEST_F(Neighbours, ARunOnOnesOwnMachineListensOnLoopbackAndIsFoundAsLocalhost) {
   EXPECT_EQ(done.status, 0) << done;
   EXPECT_THAT(only_job(lab_->path("outputs")).log("benchmark.out"),
               AllOf(HasSubstr("127.0.0.1:8000"), Not(HasSubstr("0.0.0.0:8000"))));
+}
+
+/// Listens in every way that is open to the network, and lets the test knock while it holds those ports.
+constexpr std::string_view kOpenListeners = R"(
+import json, os, socket, subprocess, sys, time, urllib.request
+listeners = [socket.create_server(("", 7001)), socket.create_server(("::", 7002), family=socket.AF_INET6, dualstack_ipv6=True),
+             socket.create_server(("10.77.0.254", 7003))]
+for address in [("localhost", 7001), ("127.0.0.1", 7002), ("::1", 7002), ("10.77.0.254", 7001), ("10.77.0.254", 7003)]:
+    socket.create_connection(address)
+assert subprocess.check_output(["ss", "-Hltn", "sport ge 7001 and sport le 7003"], text=True).count("%lo:") == 3
+# Downloads work, from another machine and from a server of this machine that is not the job's.
+for host in ("10.77.0.1", "10.77.0.254"):
+    assert json.load(urllib.request.urlopen(f"http://{host}:7100"))["job"] == "stranger"
+unguarded = "import socket, time; listener = socket.create_server(('', 7004)); time.sleep(600);"
+subprocess.Popen([sys.executable, "-c", unguarded], env={})
+while b"%lo:7004" not in subprocess.check_output(["ss", "-Hltn"]):
+    time.sleep(0.02)
+open("listens", "w").close()
+while not os.path.exists("knocked"):
+    time.sleep(0.02)
+)";
+
+TEST_F(Neighbours, UnderRunNoProgramCanBeReachedFromAnotherMachine) {
+  up(1);
+  let_serve("stranger");
+  lab_->write("listeners.py", kOpenListeners);
+  const Words server{"python3", lab_->path("configs/server.py"), "0.0.0.0", "7100"};
+  const auto remote = lab_->start_on_node("node01", server);
+  const auto local = lab_->start_on_node("login", server);
+  const auto answers = [&](const std::string& host, int port) {
+    return lab_->on_node("node01", {"bash", "-c", fmt::format(": </dev/tcp/{}/{}", host, port)}).status == 0;
+  };
+  ASSERT_TRUE(eventually([&] { return answers("node01", 7100) && answers("login", 7100); }));
+
+  const auto run = lab_->start_srtctl(with_edits({"run", "-f", "part.yaml", "-o", "my runs"},
+                                                 {"benchmark.command=python3 listeners.py", "benchmark.env.no_proxy='*'"}));
+  ASSERT_TRUE(eventually([&] { return path_exists(lab_->path("listens")); }))
+      << only_job(lab_->path("my runs")).log("benchmark.out");
+  for (const int port : {7001, 7002, 7003, 7004, 8000}) EXPECT_FALSE(answers("login", port)) << port;
+  EXPECT_TRUE(answers("login", 7100));
+  lab_->write("knocked", "");
+  EXPECT_EQ(run->wait().status, 0);
 }
 
 TEST(BrokenLinks, BlameANodeOnlyIfTheySingleItOut) {

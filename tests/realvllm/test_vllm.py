@@ -8,9 +8,11 @@ import resource
 import signal
 import subprocess
 import tempfile
+import time
 import unittest
 from pathlib import Path
 
+import psutil
 from support import SRTCTL, eventually, fetch, srtctl
 from tiny_tokenizer import save_tiny_tokenizer
 from transformers import LlamaConfig, LlamaForCausalLM
@@ -74,8 +76,22 @@ class RealVllm(unittest.TestCase):
         self.assertEqual(self.job.wait(240), status, self.read("printed"))
         return json.loads(self.read("out/*/verdict.json"))
 
-    def test_a_whole_job_gives_valid_points_and_a_bundle(self):
+    def listeners(self):
+        """The addresses at which the job's processes listen, as `ss` prints them."""
+        family = {str(child.pid) for child in psutil.Process(self.job.pid).children(recursive=True)}
+        lines = subprocess.check_output(["ss", "-Hltnp"], text=True).splitlines()
+        return {line.split()[3] for line in lines if family & set(re.findall(r"pid=(\d+)", line))}
+
+    def test_a_whole_job_listens_on_loopback_and_gives_valid_points_and_a_bundle(self):
         self.start_job()
+        listeners = set()
+        while self.job.poll() is None:
+            listeners |= self.listeners()
+            time.sleep(0.2)
+        # Beside the API, PyTorch's rendezvous listens, and it has no setting for its address.
+        self.assertGreater(len(listeners), 1)
+        for address in listeners:
+            self.assertRegex(address, r"^(127\.|\[::1\]|\[::ffff:127\.)|%lo:")
         verdict = self.verdict(0)
         self.assertFalse(verdict["simulated"])
         self.assertEqual(
