@@ -9,13 +9,17 @@ Seconds idle_look_period(const plan::Plan& plan) { return std::min(plan.idle_tim
 
 IdleWatch::IdleWatch(const Context& context, const StepGraph& steps, Callback on_idle)
     : context_(context), steps_(steps), on_idle_(std::move(on_idle)), activity_(context), timer_(context.loop) {
-  activity_.ask(idle_look_period(context.plan), [this](const ActivityWatch::Reading& server) {
+  look_for_gauges([this] { look(); });
+}
+
+void IdleWatch::look_for_gauges(const Callback& if_none) {
+  activity_.ask(idle_look_period(context_.plan), [this, if_none](const ActivityWatch::Reading& server) {
     has_gauges_ = server.requests.has_value();
-    look();
+    has_gauges_ ? judge(server.prompt_tokens, server.requests > 0) : if_none();
   });
 }
 
-/// Asking for metrics makes logs grow. So it is the metrics or the logs, and never both.
+/// Asking for metrics makes logs grow. So the watch follows either the metrics or the logs, and never both.
 void IdleWatch::look() {
   const Seconds period = idle_look_period(context_.plan);
   if (!has_gauges_) return timer_.after(period, [this] { judge(logged_bytes(), false); });
@@ -27,8 +31,8 @@ void IdleWatch::judge(double work_done, bool is_working) {
   if (std::exchange(work_done_, work_done) != work_done || is_working || is_locked(context_.directory.bench_lock()))
     used_at_ = now();
   if (since(used_at_) < context_.plan.idle_timeout_s) return look();
-  const Callback on_idle = std::move(on_idle_);
-  on_idle();
+  // The first reading may have failed, or come before the engine had published its gauges.
+  has_gauges_ ? Callback(on_idle_)() : look_for_gauges(on_idle_);
 }
 
 double IdleWatch::logged_bytes() const {

@@ -12,6 +12,7 @@ class IdleWatch {
   IdleWatch(const Context& context, const StepGraph& steps, Callback on_idle);
 
  private:
+  void look_for_gauges(const Callback& if_none);
   void look();
   void judge(double work_done, bool is_working);
   double logged_bytes() const;

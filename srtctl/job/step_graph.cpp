@@ -5,6 +5,22 @@
 #include "srtctl/launch/step_script.hpp"
 
 namespace srtctl::job {
+namespace {
+
+/// Each waiting benchmark keeps an unpacked image on its node, which may be tens of gigabytes of memory.
+constexpr std::size_t kMostBenchmarksAhead = 3;
+
+Words clients_to_start_ahead(const plan::Plan& plan) {
+  Words clients;
+  for (const plan::Benchmark& benchmark : plan.benchmarks) {
+    const plan::Step* client = plan.find_step(benchmark.step);
+    if (client && launch::can_be_held(*client) && clients.size() < kMostBenchmarksAhead)
+      clients.push_back(client->name);
+  }
+  return clients;
+}
+
+}  // namespace
 
 StepGraph::StepGraph(const Context& context, Callbacks callbacks)
     : context_(context), callbacks_(std::move(callbacks)), next_turn_(context.loop), restart_timer_(context.loop) {
@@ -72,13 +88,18 @@ void StepGraph::start_what_can() {
     const auto found = by_name_.find(name);
     return found == by_name_.end() || found->second->has_been_ready();
   };
+  const Words clients_ahead = clients_to_start_ahead(context_.plan);
+  // Unpacking a later benchmark's image would disturb a measurement.
+  const auto unpacks_ahead = [&](const StepRun& run) {
+    return run.awaits_container() && run.step().name != client_in_turn_ && has(clients_ahead, run.step().name);
+  };
+  const std::string client = std::ranges::any_of(runs_, unpacks_ahead) ? "" : client_in_turn_;
   for (StepRun& run : runs_) {
     if (!run.awaits_turn()) continue;
     const plan::Step& step = run.step();
-    const bool has_turn = (step.kind != plan::StepKind::benchmark || step.name == client_in_turn_) &&
+    const bool has_turn = (step.kind != plan::StepKind::benchmark || step.name == client) &&
                           open_stages_.contains(step.stage) && std::ranges::all_of(step.after, is_ready);
-    // A later benchmark's image would lie on the node for hours, or be unpacked during a measurement.
-    const bool is_needed_soon = step.stage == plan::Stage::serve || step.name == context_.plan.benchmarks.front().step;
+    const bool is_needed_soon = step.stage == plan::Stage::serve || has(clients_ahead, step.name);
     if (has_turn) {
       run.is_held() ? run.release() : run.start();
     } else if (starts_ahead_ && !run.is_held() && is_needed_soon && launch::can_be_held(step)) {

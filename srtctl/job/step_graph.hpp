@@ -23,8 +23,8 @@ class StepGraph {
 
   /// Lets the steps of `stage` start. A benchmark's client also waits until it is given its turn.
   void open(plan::Stage stage);
-  /// Starts the containers of the servers and of the first benchmark, so that their images are unpacked side by side.
-  /// Each program still waits for its turn.
+  /// Starts the containers of the servers and of the first few benchmarks, so that their images are unpacked side by
+  /// side. Each program still waits for its turn.
   void start_containers_ahead();
   void give_turn(const std::string& client);
   /// Adds a step that the plan does not have, and starts it.

@@ -8,15 +8,8 @@
 
 namespace srtctl::test {
 
-class ContainerJob : public LabTest {
+class ContainerJob : public ContainerJobTest {
  protected:
-  void SetUp() override {
-    LabTest::SetUp();
-    if (IsSkipped() || HasFailure()) return;
-    Lab& lab = lab_.emplace(3);
-    job_ = {{lab.path("outputs/1")}};
-    lab.write("recipe.yaml", prepare_container_job(lab));
-  }
   Outcome apply(const Words& edits = {}) {
     return lab_->srtctl(with_edits({"apply", "-f", "recipe.yaml", "--wait"}, edits));
   }
@@ -37,10 +30,43 @@ class ContainerJob : public LabTest {
     EXPECT_EQ(job_.cause().summary, fmt::format("agg-0 exited with status {} on node02", code)) << done;
     EXPECT_EQ(job_.cause().evidence, "RuntimeError: rank 4 gives up");
   }
-
-  std::optional<Lab> lab_;
-  JobFiles job_;
 };
+
+TEST_F(ContainerJob, StepsThatInstallNothingShareOneUnpackedImageOnEachNode) {
+  const Words edits{"frontend.enable_multiple_frontends=false", "telemetry=null",
+                    "roles.prefill.env.AT_START=open('/usr/' + os.environ['SLURM_STEP_ID'] + '.cache', 'w')"};
+  ASSERT_EQ(lab_->srtctl(with_edits({"apply", "-f", "recipe.yaml", "--serve-only"}, edits)).status, 0);
+  ASSERT_TRUE(job_.eventually_has_event("healthy")) << job_.own_log();
+  // On node01, etcd, NATS, the frontend and prefill-0 have one root, and prefill-1 has another. node02 has the third.
+  EXPECT_THAT(lab_->unpacked_containers(), SizeIs(3));
+  const auto caches_of = [&](const std::string& step) {
+    return lab_->srtctl({"exec", "1", "--step", step, "--", "sh", "-c", "ls /usr/*.cache /model/*"}).out;
+  };
+  EXPECT_THAT(caches_of("prefill-0"), MatchesRegex("/model/config.json\n/usr/[0-9]+.cache\n"));
+  EXPECT_EQ(caches_of("etcd"), caches_of("prefill-0"));
+  EXPECT_NE(caches_of("prefill-1"), caches_of("prefill-0"));
+  lab_->srtctl({"cancel", "1"});
+  EXPECT_EQ(lab_->srtctl({"wait", "1"}).status, 0) << job_.own_log();
+  EXPECT_THAT(lab_->unpacked_containers(), IsEmpty());
+}
+
+TEST_F(ContainerJob, AStepThatCannotJoinTheSharedRootUnpacksItsOwn) {
+  lab_->environment["ENROOT_LAB_NO_NAMES"] = "1";
+  const Outcome done = apply();
+  EXPECT_EQ(done.status, 0) << done;
+  EXPECT_THAT(job_.log("shared-image-1.out"), HasSubstr("does not exist, and --container-image is not set"));
+  EXPECT_THAT(job_.log("node01_prefill_w0.out"), Not(HasSubstr("pyxis")));
+  EXPECT_THAT(lab_->unpacked_containers(), IsEmpty());
+}
+
+TEST_F(ContainerJob, WhatASetupScriptWritesIsSeenByNoOtherStep) {
+  lab_->write("configs/patch.sh", "touch /usr/patched.$SLURM_STEP_ID\n");
+  const Words edits{"setup_script=patch.sh", "telemetry=null"};
+  ASSERT_EQ(lab_->srtctl(with_edits({"apply", "-f", "recipe.yaml", "--serve-only"}, edits)).status, 0);
+  ASSERT_TRUE(job_.eventually_has_event("healthy")) << job_.own_log();
+  for (const auto& [step, patches] : {std::pair{"prefill-0", "1\n"}, {"etcd", "0\n"}})
+    EXPECT_EQ(lab_->srtctl({"exec", "1", "--step", step, "--", "sh", "-c", "ls /usr | grep -c patched"}).out, patches);
+}
 
 TEST_F(ContainerJob, RunsWithRealServices) {
   lab_->shadow_program("srun",

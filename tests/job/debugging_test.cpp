@@ -1,22 +1,14 @@
 // Looking into a job, and using it again, without another load of the model.
 
+#include <csignal>
+
 #include "tests/support/container_job.hpp"
 #include "tests/support/jobs.hpp"
 
 namespace srtctl::test {
 
-class Debugging : public LabTest {
+class Debugging : public ContainerJobTest {
  protected:
-  void SetUp() override {
-    LabTest::SetUp();
-    if (IsSkipped() || HasFailure()) return;
-    Lab& lab = lab_.emplace(3);
-    job_ = {{lab.path("outputs/1")}};
-    lab.write("recipe.yaml", prepare_container_job(lab));
-    lab.add_to_image("/usr/lib/python3/dist-packages/dynamo/sglang.py",
-                     "import os, time\nexec(os.environ.get('AT_START', ''))\n" +
-                         must(read_file(source_root() / "tests/job/stand_ins/dynamo/sglang.py")));
-  }
   void apply(Words options, const Words& edits = {}) {
     options.insert(options.begin(), {"apply", "-f", "recipe.yaml"});
     const Outcome submitted = lab_->srtctl(with_edits(options, edits));
@@ -33,9 +25,6 @@ class Debugging : public LabTest {
     return lab_->login(
         {"salloc", "--nodes=3", "--gpus-per-node=4", "--exclusive", "bash", "-c", script, srtctl_program()});
   }
-
-  std::optional<Lab> lab_;
-  JobFiles job_;
 };
 
 TEST_F(Debugging, AFailedJobIsHeldAndItsContainersCanBeEntered) {
@@ -61,6 +50,76 @@ TEST_F(Debugging, AFailedJobIsHeldAndItsContainersCanBeEntered) {
   EXPECT_EQ(lab_->srtctl({"wait", "1"}).status, 1);
   EXPECT_EQ(job_.cause().summary, "decode-0 exited with status 1 on node02");
   EXPECT_THAT(lab_->srtctl({"exec", "1", "--step", "prefill-0"}).err, HasSubstr("job 1 has ended"));
+}
+
+/// Types into `srtctl exec` on a terminal. Each line waits for the answer to the one before it.
+constexpr std::string_view kTypist = R"(
+import fcntl, os, pty, struct, sys, termios
+pid, terminal = pty.fork()
+if pid == 0:
+    fcntl.ioctl(0, termios.TIOCSWINSZ, struct.pack("4H", 31, 97, 0, 0))
+    os.execv(sys.argv[1], sys.argv[1:])
+def expect(answer, seen=b""):
+    while answer not in seen:
+        seen += os.read(terminal, 4096)
+        print(seen[-300:], flush=True)
+expect(b"# ")
+os.write(terminal, b"test -t 1 -a -t 2 && echo $(stty size) $(ls /model) ${-//[!m]}\n")
+expect(b"31 97 config.json m")
+os.write(terminal, b"sh -c 'echo asleep $((6 * 7)); exec sleep 600'\n")
+expect(b"asleep 42")
+os.write(terminal, b"\x03")
+expect(b"# ")
+os.write(terminal, b"exit $?\n")
+sys.exit(os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1]))
+)";
+
+TEST_F(Debugging, OnATerminalTheShellIsInteractiveAndCtrlCEndsOnlyItsCommand) {
+  apply({"--serve-only"});
+  ASSERT_TRUE(eventually_serves()) << job_.own_log();
+  const Outcome typed =
+      lab_->login({"python3", lab_->write("typist.py", kTypist), srtctl_program(), "exec", "1", "--step", "decode-0"});
+  EXPECT_EQ(typed.status, 128 + SIGINT) << typed;
+  EXPECT_THAT(job_.events_of_type("step_ended"), IsEmpty());
+}
+
+/// Answers like an engine whose metrics show a running request for as long as the file /configs/busy is there. Each
+/// reading of them is logged, and counted in /configs/readings.
+constexpr std::string_view kMeteredServer = R"(
+import http.server, os, sys
+class Handler(http.server.BaseHTTPRequestHandler):
+    def do_GET(self):
+        self.rfile.read(int(self.headers.get("Content-Length", 0)))
+        body = '{"data": [{"id": "weights"}], "choices": [{"text": "a"}], "usage": {"completion_tokens": 1}}'
+        if self.path == "/metrics":
+            if os.path.exists("/configs/deaf"):
+                os.remove("/configs/deaf")
+                return self.send_error(503)
+            body = f'sglang:num_running_reqs{{model_name="weights"}} {int(os.path.exists("/configs/busy"))}\n'
+            print(end=".", file=open("/configs/readings", "a"))
+        self.send_response(200)
+        self.end_headers()
+        self.wfile.write(body.encode())
+    do_POST = do_GET
+http.server.ThreadingHTTPServer(("", int(sys.argv[sys.argv.index("--port") + 1])), Handler).serve_forever()
+)";
+
+TEST_F(Debugging, AServerIsBusyWhileItsMetricsShowARequest) {
+  lab_->add_to_image("/usr/lib/python3/dist-packages/sglang/launch_server.py", kMeteredServer);
+  lab_->write("recipe.yaml",
+              "{schema: 2, name: idle, model: {path: weights, container: image, precision: fp8}, resources: {gpu_type: "
+              "h100},\n frontend: {type: sglang, enable_multiple_frontends: false},\n"
+              " roles: {agg: {nodes: 1, workers: 1, args: {tp-size: 4}}}}\n");
+  lab_->write("configs/busy", "");
+  // The first reading fails, as it may on a server that has just started.
+  lab_->write("configs/deaf", "");
+  apply({"--serve-only", "--idle-timeout", "2s"});
+  // The metrics are read at most ten times in one time-out.
+  ASSERT_TRUE(eventually([&] { return size_of_file(lab_->path("configs/readings")) > 20; })) << job_.own_log();
+  EXPECT_THAT(job_.own_log(), Not(HasSubstr("has been idle")));
+  std::filesystem::remove(lab_->path("configs/busy"));
+  EXPECT_EQ(lab_->srtctl({"wait", "1"}).status, 0);
+  EXPECT_THAT(job_.own_log(), HasSubstr("has been idle for 2"));
 }
 
 TEST_F(Debugging, AHoldEndsByItself) {

@@ -86,6 +86,7 @@ TEST_F(Neighbours, AClientThatKeepsToTheUsualPortReachesItsOwnServerOrFailsTheJo
   up(1);
   let_serve("1");
   let_serve("2");
+  let_serve("3");
   submit({"benchmark.type=manual", "benchmark.command=null"});
   ASSERT_TRUE(job(1).eventually_has_event("healthy")) << job(1).own_log();
   lab_->write("configs/client.sh", "for host in localhost 127.0.0.1 node01 0.0.0.0; do curl -s $host:8000; done\n");
@@ -208,7 +209,7 @@ TEST_F(Neighbours, UnderRunNoProgramCanBeReachedFromAnotherMachine) {
   lab_->write("listeners.py", kOpenListeners);
   const Words server{"python3", lab_->path("configs/server.py"), "0.0.0.0", "7100"};
   const auto remote = lab_->start_on_node("node01", server);
-  const auto local = lab_->start_on_node("login", server);
+  const auto local = lab_->start_on_node("", server);
   const auto answers = [&](const std::string& host, int port) {
     return lab_->on_node("node01", {"bash", "-c", fmt::format(": </dev/tcp/{}/{}", host, port)}).status == 0;
   };

@@ -63,6 +63,24 @@ TEST_F(Starting, ContainersStartTogetherAndProgramsInTheirOrder) {
   EXPECT_GT(position("step_started benchmark"), position("healthy "));
 }
 
+TEST_F(Starting, TheContainersOfLaterBenchmarksStartBeforeAnythingIsMeasured) {
+  std::string recipe = lab_->read("recipe.yaml");
+  recipe.erase(recipe.find("benchmark:"));
+  recipe += "benchmarks:\n";
+  for (const char* name : {"a", "b", "c", "d"})
+    recipe += fmt::format("- {{name: {0}, type: custom, command: 'echo {0} >>/configs/order'}}\n", name);
+  lab_->write("recipe.yaml", recipe);
+  const JobFiles job = apply({"benchmarks[2].env.ENROOT_LAB_START_DELAY='4'"});
+  EXPECT_EQ(lab_->read("configs/order"), "a\nb\nc\nd\n");
+  Words order;
+  for (const record::Event& event : record::read_events(job))
+    order.push_back(fmt::format("{} {}", name_of(event.type), event.step));
+  const auto first_turn = std::ranges::find(order, "step_started benchmark.a");
+  EXPECT_THAT(Words(order.begin(), first_turn),
+              IsSupersetOf({"container_started benchmark.b", "container_started benchmark.c"}));
+  EXPECT_THAT(Words(first_turn, order.end()), Contains("container_started benchmark.d"));
+}
+
 TEST_F(Starting, AProgramWhoseTurnNeverComesIsNeverRun) {
   lab_->add_to_image("/usr/local/bin/never-listens", "#!/bin/sh\nexit 3\n");
   const JobFiles job = apply({"services=[{name: store, command: [never-listens], start: before_workers, critical: "

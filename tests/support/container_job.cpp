@@ -45,4 +45,15 @@ std::string prepare_container_job(const Lab& lab) {
   return std::string(kContainerRecipe);
 }
 
+void ContainerJobTest::SetUp() {
+  LabTest::SetUp();
+  if (IsSkipped() || HasFailure()) return;
+  Lab& lab = lab_.emplace(3);
+  job_ = {{lab.path("outputs/1")}};
+  lab.write("recipe.yaml", prepare_container_job(lab));
+  lab.add_to_image("/usr/lib/python3/dist-packages/dynamo/sglang.py",
+                   "import os, time\nexec(os.environ.get('AT_START', ''))\n" +
+                       must(read_file(source_root() / "tests/job/stand_ins/dynamo/sglang.py")));
+}
+
 }  // namespace srtctl::test

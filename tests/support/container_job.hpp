@@ -1,10 +1,21 @@
 #pragma once
 
+#include "tests/support/jobs.hpp"
 #include "tests/support/lab.hpp"
 
 namespace srtctl::test {
 
 /// Gives a recipe that runs in the lab without --simulate, and puts its weights, its image and its stand-ins in place.
 std::string prepare_container_job(const Lab& lab);
+
+/// A lab of three nodes in which that recipe is `recipe.yaml`. `job_` is the first job that is submitted. The
+/// stand-in engine first runs the Python code in its variable `AT_START`.
+class ContainerJobTest : public LabTest {
+ protected:
+  void SetUp() override;
+
+  std::optional<Lab> lab_;
+  JobFiles job_;
+};
 
 }  // namespace srtctl::test
