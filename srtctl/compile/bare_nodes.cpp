@@ -20,21 +20,24 @@ void settle_on_bare_nodes(Job& job) {
   if (job.has_containers()) return;
   lint_installs(job);
   for (plan::Step& step : job.plan.steps) {
-    const std::vector<plan::Mount> mounts = step.mounts;
-    const auto workdir = plan::host_path_of(step.srun_options.get("container-workdir"), mounts);
-    plan::move_to_bare_host(step);
+    const std::vector<plan::Mount> own = step.mounts;
+    const auto workdir =
+        plan::host_path_of(step.srun_options.get("container-workdir"), plan::mounts_on_host(job.plan, own));
+    plan::move_to_bare_host(job.plan, step);
     if (workdir && step.shell) step.preamble.insert(0, fmt::format("cd {} || exit\n", shell_quote(*workdir)));
     // The mounts are kept, because they list the paths that the step's nodes must have.
-    step.mounts = mounts;
+    step.mounts = own;
   }
+  const std::vector<plan::Mount> mounts = plan::mounts_on_host(job.plan, job.mounts);
   job.plan = plan::with_texts_changed(job.plan, [&](std::string& text) {
-    if (contains(text, plan::kMountReference)) text = plan::resolve_mount_references(text, job.mounts);
+    if (contains(text, plan::kMountReference)) text = plan::resolve_mount_references(text, mounts);
   });
 }
 
 void use_host_paths(const Job& job, yaml::Node& content) {
   if (job.has_containers()) return;
-  if (content.is_text()) content.text = plan::value_with_host_paths(content.text, job.mounts);
+  if (content.is_text())
+    content.text = plan::value_with_host_paths(content.text, plan::mounts_on_host(job.plan, job.mounts));
   for (yaml::Node& child : content.children) use_host_paths(job, child);
 }
 

@@ -2,6 +2,7 @@
 #include "srtctl/compile/flags.hpp"
 #include "srtctl/compile/services.hpp"
 #include "srtctl/compile/telemetry.hpp"
+#include "srtctl/plan/host_paths.hpp"
 
 namespace srtctl::compile {
 namespace {
@@ -83,13 +84,13 @@ void describe_exporter(Job& job, const Service& service, plan::Step& step, int /
   const bool is_dcgm = service.type == "dcgm-exporter";
   const bool is_node = service.type == "node-exporter";
   const int port = step.ports["metrics"] = service.options.port.value_or(is_dcgm ? 9401 : is_node ? 9101 : 9256);
-  step.argv = is_dcgm   ? dcgm_exporter_command(port, service.options.collect_interval_ms.value_or(1000))
+  step.argv = is_dcgm   ? dcgm_exporter_command(job, port, service.options.collect_interval_ms.value_or(1000))
               : is_node ? node_exporter_command(port)
                         : Words{"process-exporter", fmt::format("--web.listen-address=:{}", port)};
   step.shell = !service.preamble.empty();
   if (!step.shell) step.preamble.clear();
   if (!service.container.empty()) return;
-  if (!is_dcgm && !is_node) return plan::move_to_bare_host(step);
+  if (!is_dcgm && !is_node) return plan::move_to_bare_host(job.plan, step);
   step.image = job.use_image(job.settings.cluster.containers.get(
                                  service.type, is_dcgm ? cluster::kDcgmExporterImage : cluster::kNodeExporterImage),
                              {});

@@ -5,6 +5,7 @@
 #include "srtctl/compile/dynamo.hpp"
 #include "srtctl/compile/engines/engine.hpp"
 #include "srtctl/compile/flags.hpp"
+#include "srtctl/plan/host_paths.hpp"
 
 namespace srtctl::compile {
 namespace {
@@ -114,7 +115,7 @@ void add_source_steps(Job& job, const recipe::Service& service, plan::Step& step
                                     {"bash", job.script("fetch-source.sh"), source.git,
                                      source.sha.empty() ? source.rev : source.sha, job.path(folder)});
   fetch.preamble.clear();
-  plan::move_to_bare_host(fetch);
+  plan::move_to_bare_host(job.plan, fetch);
   const std::string fetched = job.add(std::move(fetch)).name;
   if (!service.build_command.empty())
     job.add(preparing_task(step, service, "build", service.build_command)).after = {fetched};

@@ -3,6 +3,7 @@
 #include "srtctl/base/expansion.hpp"
 #include "srtctl/base/shell.hpp"
 #include "srtctl/compile/lints/dcgm_exporter.hpp"
+#include "srtctl/plan/host_paths.hpp"
 
 namespace srtctl::compile {
 namespace {
@@ -22,7 +23,7 @@ plan::Leg add_built_in_exporter(Job& job, const std::string& role, int port, con
   plan::Step step = exporter_step(job, role, port);
   step.argv = {job.path(std::string(plan::kProgramInContainer)), "exporter", role, "--port", std::to_string(port)};
   append(step.argv, options);
-  plan::move_to_bare_host(step);
+  plan::move_to_bare_host(job.plan, step);
   return {job.add_on_each(std::move(step), job.layout.occupied_nodes()), port};
 }
 
@@ -31,7 +32,7 @@ plan::Leg add_exporter(Job& job, const std::string& role, const cluster::Exporte
   plan::Step step = exporter_step(job, role, given.port);
   step.image = job.use_image(given.container_image, job.recipe.at(path + ".container_image"));
   const int interval_ms = std::min(100, job.recipe.telemetry.collect_interval_ms);
-  step.argv = role == "dcgm" ? dcgm_exporter_command(given.port, interval_ms) : node_exporter_command(given.port);
+  step.argv = role == "dcgm" ? dcgm_exporter_command(job, given.port, interval_ms) : node_exporter_command(given.port);
   if (!given.binary.empty()) step.argv.front() = given.binary;
   if (!trim(given.command).empty()) {
     const auto words = shell_split(fill_placeholders(given.command, {{"port", std::to_string(given.port)}}));
@@ -184,13 +185,13 @@ void add_telemetry(Job& job) {
     add_exporter(job, "node", *tachometer.node_exporter, "observability.tachometer.node_exporter");
 }
 
-Words dcgm_exporter_command(int port, int collect_interval_ms) {
+Words dcgm_exporter_command(const Job& job, int port, int collect_interval_ms) {
   return {"dcgm-exporter",
           fmt::format("--collect-interval={}", collect_interval_ms),
           "--address",
           fmt::format(":{}", port),
           "-f",
-          runtime_file("dcgm-counters-noprof.csv")};
+          job.script("dcgm-counters-noprof.csv")};
 }
 
 Words node_exporter_command(int port) {

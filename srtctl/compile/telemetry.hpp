@@ -12,7 +12,7 @@ void add_telemetry(Job& job);
 void check_other_subdir(Job& job, std::string_view path, const std::string& subdir);
 
 /// The command uses the built-in counter file, which has no profiling fields.
-Words dcgm_exporter_command(int port, int collect_interval_ms = 100);
+Words dcgm_exporter_command(const Job& job, int port, int collect_interval_ms = 100);
 Words node_exporter_command(int port);
 
 }  // namespace srtctl::compile

@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include "srtctl/cluster/image_file.hpp"
+#include "srtctl/plan/host_paths.hpp"
 
 namespace srtctl::job {
 namespace {
@@ -13,13 +14,13 @@ std::optional<Error> missing_setup_script(const plan::Plan& plan) {
   const auto step = std::ranges::find_if(
       plan.steps, [](const plan::Step& s) { return !s.setup_script.empty() && !s.before.empty(); });
   if (step == plan.steps.end()) return std::nullopt;
-  plan::Step places{.mounts = step->mounts,
-                    .argv = {"/configs/" + step->setup_script, "/configs/patches/" + step->setup_script}};
-  move_to_bare_host(places);
+  Words places;
+  for (const std::string& path : {"/configs/" + step->setup_script, "/configs/patches/" + step->setup_script})
+    places.push_back(plan::host_path_of(path, step->mounts).value_or(path));
   for (const std::string& folder : plan.site.underlying_configs)
-    append(places.argv, {folder + "/" + step->setup_script, folder + "/patches/" + step->setup_script});
-  if (std::ranges::any_of(places.argv, [](const std::string& path) { return path_exists(path); })) return std::nullopt;
-  return Error{fmt::format("{} does not exist; it is the setup script", places.argv[0]),
+    append(places, {folder + "/" + step->setup_script, folder + "/patches/" + step->setup_script});
+  if (std::ranges::any_of(places, [](const std::string& path) { return path_exists(path); })) return std::nullopt;
+  return Error{fmt::format("{} does not exist; it is the setup script", places[0]),
                "put it there or into patches/ beside it, or correct `setup_script`"};
 }
 

@@ -1,7 +1,8 @@
 #include "srtctl/job/runtime_files.hpp"
 
+#include <unistd.h>
+
 #include "srtctl/base/embedded.hpp"
-#include "srtctl/base/expansion.hpp"
 #include "srtctl/base/tree_copy.hpp"
 #include "srtctl/job/secret_mask.hpp"
 #include "srtctl/plan/host_paths.hpp"
@@ -11,18 +12,16 @@ namespace {
 
 constexpr std::string_view kConfigsMount = "/configs";
 
-void supply_counter_file_on_bare_node(plan::Step& exporter, const std::string& wanted, const Path& own) {
-  const auto named = plan::host_path_of(wanted, exporter.mounts);
-  if (!named || path_exists(*named)) return;
-  for (std::string& word : exporter.argv) word = replace_all(word, *named, own.native());
-  for (auto& [name, value] : exporter.env) value = replace_all(value, *named, own.native());
+Result<> link_to(const Path& target, const Path& link) {
+  TRY(make_directories(link.parent_path()));
+  if (::symlink(target.c_str(), link.c_str()) != 0) return fail_errno("create", link.native());
+  return {};
 }
 
 /// Mounting the one file would leave an empty mount point in the user's folder, which the next job would take for
 /// theirs. So the exporter, which needs nothing else from there, gets `runtime/` in place of the whole folder.
 void supply_counter_file(plan::Step& exporter, const std::string& name, const record::JobDirectory& job) {
   const std::string wanted = fmt::format("{}/{}", kConfigsMount, name);
-  if (exporter.image.empty()) return supply_counter_file_on_bare_node(exporter, wanted, job.runtime() / name);
   const auto names_it = [&](const std::string& word) { return word.ends_with(wanted); };
   const bool in_environment =
       std::ranges::any_of(exporter.env, [&](const auto& entry) { return names_it(entry.second); });
@@ -33,41 +32,36 @@ void supply_counter_file(plan::Step& exporter, const std::string& name, const re
   }
 }
 
-/// Jobs write into `/configs`, so a job that needs several folders there gets a copy of its own.
-Result<> merge_configs(plan::Plan& plan, const record::JobDirectory& job) {
-  const std::string configs = Path(plan.site.root) / "configs";
+/// Jobs write into `/configs`, so a job that needs several folders there gets a copy of its own. Returns the folder
+/// that the job uses.
+Result<Path> merge_configs(plan::Plan& plan, const record::JobDirectory& job) {
+  const Path configs = Path(plan.site.root) / "configs";
   Words layers = plan.site.underlying_configs;
+  if (layers.empty()) return configs;
+  const Path merged = job.runtime() / plan::kOwnConfigs;
   std::erase_if(layers, [&](const std::string& folder) { return !is_folder(folder) || folder == configs; });
-  if (layers.empty()) return {};
+  if (layers.empty()) return link_to(configs, merged).map([&] { return configs; });
   std::ranges::reverse(layers);
   if (is_folder(configs)) layers.push_back(configs);
-  const std::string merged = job.runtime() / "configs";
   for (const std::string& layer : layers) TRY(copy_tree(layer, merged));
-  const auto redirect = [&](std::string& path) {
-    if (is_within(path, configs)) path.replace(0, configs.size(), merged);
-  };
-  for (plan::Step& step : plan.steps) {
-    for (plan::Mount& mount : step.mounts) {
-      if (mount.source == configs) mount.source = merged;
-    }
-    if (!step.image.empty()) continue;
-    std::ranges::for_each(step.argv, redirect);
-    for (Words& command : step.before) std::ranges::for_each(command, redirect);
-  }
-  return {};
+  for (plan::Step& step : plan.steps) step.mounts = plan::mounts_on_host(plan, step.mounts);
+  return merged;
 }
 
 }  // namespace
 
 Result<> provide_runtime_files(plan::Plan& plan, const record::JobDirectory& job) {
-  TRY(merge_configs(plan, job));
+  const Path own_configs = TRY(merge_configs(plan, job));
   for (const EmbeddedFile& file : embedded_files()) {
     const bool is_counter_file = file.path.starts_with("recipes/counters/");
     if (!is_counter_file && !file.path.starts_with("launchers/container/") && !file.path.ends_with(".so")) continue;
     const std::string name = Path(file.path).filename();
     TRY(write_file(job.runtime() / name, file.content, file.content.starts_with("#!") ? 0777 : 0666));
+    if (!is_counter_file) continue;
+    const Path chosen = (path_exists(own_configs / name) ? own_configs : job.runtime()) / name;
+    TRY(link_to(chosen, job.runtime() / plan::kChosenCounters / name));
     for (plan::Step& step : plan.steps) {
-      if (is_counter_file && step.kind == plan::StepKind::exporter) supply_counter_file(step, name, job);
+      if (!step.image.empty() && step.kind == plan::StepKind::exporter) supply_counter_file(step, name, job);
     }
   }
   const Path configs = Path(plan.site.root) / "configs";

@@ -31,9 +31,10 @@ SocketGuard::SocketGuard(const Context& context, plan::Plan& plan, int usual_api
 void SocketGuard::close_open_listeners() {
   timer_.after(kListenerWatchPeriod, [this] { close_open_listeners(); });
   for (const node::Held& port : confiner_.confine_new_listeners()) {
-    context_.journal.warn(fmt::format("{} listens on port {} beyond loopback, and this system does not let srtctl close "
-                                      "that port to the network",
-                                      port.holder, port.number));
+    context_.journal.warn(
+        fmt::format("{} listens on port {} beyond loopback, and this system does not let srtctl close "
+                    "that port to the network",
+                    port.holder, port.number));
   }
 }
 

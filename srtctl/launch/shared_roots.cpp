@@ -41,7 +41,8 @@ bool may_share_root(const plan::Plan& plan, const plan::Step& step) {
          std::ranges::none_of(step.srun_options, concerns_root);
 }
 
-/// The holder ignores SIGTERM. A cancel sends that to all steps at once, and the guests need their root while they stop.
+/// The holder ignores SIGTERM. A cancel sends that to all steps at once, and the guests need their root while they
+/// stop.
 plan::Step holder_step(const plan::Plan& plan, const plan::Step& guest, int number) {
   plan::Step holder{
       .name = fmt::format("shared-image-{}", number),
@@ -50,8 +51,9 @@ plan::Step holder_step(const plan::Plan& plan, const plan::Step& guest, int numb
       .image = guest.image,
       .shell = false,
       .env = runtime_variables(plan, guest),
-      .argv = {"/bin/sh", "-c",
-               fmt::format("trap '' TERM; echo {}$SLURM_JOB_ID.$SLURM_STEP_ID; while sleep 3600; do :; done", kRootLine)}};
+      .argv = {
+          "/bin/sh", "-c",
+          fmt::format("trap '' TERM; echo {}$SLURM_JOB_ID.$SLURM_STEP_ID; while sleep 3600; do :; done", kRootLine)}};
   std::ranges::copy_if(guest.mounts, std::back_inserter(holder.mounts),
                        [](const plan::Mount& mount) { return mount.target == plan::kRuntimeMount; });
   return holder;
@@ -121,8 +123,8 @@ class SharedRoots::Root {
   Callback on_deleted_;
 };
 
-/// A step that starts in a shared root. To its owner it looks like any other step: it waits for its container first, and
-/// if it is the last guest, it ends only when the root has been deleted.
+/// A step that starts in a shared root. To its owner it looks like any other step: it waits for its container first,
+/// and if it is the last guest, it ends only when the root has been deleted.
 class SharedRoots::Guest : public Launched {
  public:
   Guest(SharedRoots& roots, std::shared_ptr<Root> root, const plan::Plan& plan, plan::Step step, StepHandlers handlers)

@@ -80,7 +80,8 @@ void kill_helpers_of(int pid) {
 
 class SlurmStep : public Terminable {
  public:
-  SlurmStep(EventLoop& loop, Terminator& terminator, const plan::Plan& plan, plan::Step step, StepHandlers handlers, std::string early_log)
+  SlurmStep(EventLoop& loop, Terminator& terminator, const plan::Plan& plan, plan::Step step, StepHandlers handlers,
+            std::string early_log)
       : loop_(loop),
         terminator_(terminator),
         logs_(record::JobDirectory{plan.job_directory}.logs()),

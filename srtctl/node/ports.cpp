@@ -24,7 +24,8 @@ TcpSocket socket_in(const inet_diag_msg& found) {
   char text[INET6_ADDRSTRLEN] = {};
   ::inet_ntop(found.idiag_family, found.idiag_state == TCP_LISTEN ? found.id.idiag_src : found.id.idiag_dst, text,
               sizeof text);
-  return {replace_all(text, "::ffff:", ""), found.idiag_uid, found.idiag_inode, ntohs(found.id.idiag_sport), found.id.idiag_if != 0};
+  return {replace_all(text, "::ffff:", ""), found.idiag_uid, found.idiag_inode, ntohs(found.id.idiag_sport),
+          found.id.idiag_if != 0};
 }
 
 void read_sockets(const Descriptor& kernel, std::vector<TcpSocket>& sockets) {

@@ -65,7 +65,8 @@ std::map<unsigned, SocketHolder> holders_of_sockets(const std::set<unsigned>& in
       if (!target.starts_with("socket:[")) continue;
       const auto inode = static_cast<unsigned>(parse_integer(target.substr(8, target.size() - 9)).value_or(0));
       if (!inodes.contains(inode)) continue;
-      holders.emplace(inode, SocketHolder{pid, static_cast<int>(parse_integer(descriptor.filename().native()).value())});
+      holders.emplace(inode,
+                      SocketHolder{pid, static_cast<int>(parse_integer(descriptor.filename().native()).value())});
     }
     if (holders.size() == inodes.size()) break;
   }

@@ -1,5 +1,6 @@
 #include "srtctl/plan/host_paths.hpp"
 
+#include "srtctl/base/embedded.hpp"
 #include "srtctl/base/shell.hpp"
 #include "srtctl/plan/references.hpp"
 
@@ -37,6 +38,16 @@ const Mount* take_reference(std::string_view& text, const std::vector<Mount>& mo
   if (!text.starts_with(kMountReference)) return nullptr;
   text.remove_prefix(kMountReference.size());
   return mount_at(text, mounts, [](char c) { return is_among(kAfterAPath, c) || is_among(kBetweenShellWords, c); });
+}
+
+/// Whether a path at the end of `before` would belong to what precedes it. It does in a URL, after a remote host, and
+/// after a closing quote or substitution, as in `"$HOME"/logs`.
+bool continues_a_word(std::string_view before) {
+  if (before.empty()) return false;
+  const std::string_view line = before.substr(before.rfind('\n') + 1);
+  if (is_among("\"'`", before.back())) return std::ranges::count(line, before.back()) % 2 == 0;
+  const std::string_view element = line.substr(line.find_last_of(" \t,;<>|\"'") + 1);
+  return element.ends_with(')') || contains(element, "://") || (element.ends_with(':') && contains(element, "@"));
 }
 
 std::string with_backslashes(std::string_view text, std::string_view before_these) {
@@ -84,13 +95,14 @@ class ShellReader {
   bool is_in_comment_ = false;
 };
 
-std::string translate_value(std::string_view rest, const std::vector<Mount>& mounts, bool finds_paths) {
+std::string translate_value(std::string_view value, const std::vector<Mount>& mounts, bool finds_paths) {
   const auto ends_name = [](char c) { return is_among(kAfterAPath, c); };
   std::string out;
-  while (!rest.empty()) {
+  for (std::string_view rest = value; !rest.empty();) {
+    const std::string_view before = value.substr(0, value.size() - rest.size());
+    const bool may_start_path = rest.front() == '/' && (before.empty() || is_among(kBeforeAPath, before.back()));
     const Mount* mount = take_reference(rest, mounts);
-    if (!mount && finds_paths && (out.empty() || is_among(kBeforeAPath, out.back())))
-      mount = mount_at(rest, mounts, ends_name);
+    if (!mount && finds_paths && may_start_path && !continues_a_word(before)) mount = mount_at(rest, mounts, ends_name);
     if (!mount) {
       out += take_front(rest, 1);
       continue;
@@ -99,6 +111,23 @@ std::string translate_value(std::string_view rest, const std::vector<Mount>& mou
     take_front(rest, mount->target.size());
   }
   return out;
+}
+
+/// An exporter may name one of srtctl's counter files in `/configs`, even if the user has no such file.
+void append_counter_files(const Plan& plan, const Step& exporter, std::vector<Mount>& mounts) {
+  for (const EmbeddedFile& file : embedded_files()) {
+    if (!file.path.starts_with("recipes/counters/")) continue;
+    const Path name = Path(file.path).filename();
+    if (host_path_of(("/configs" / name).native(), all_mounts(exporter)) == Path(plan.site.root) / "configs" / name)
+      mounts.push_back({Path(plan.job_directory) / "runtime" / kChosenCounters / name, "/configs" / name});
+  }
+}
+
+void use_host_paths(Words& argv, const std::vector<Mount>& mounts) {
+  for (std::size_t i = 0; i < argv.size(); ++i) {
+    const bool is_script = i > 1 && argv[i - 2].ends_with("sh") && is_one_of(argv[i - 1], {"-c", "-lc"});
+    argv[i] = is_script ? script_with_host_paths(argv[i], mounts) : value_with_host_paths(argv[i], mounts);
+  }
 }
 
 }  // namespace
@@ -128,7 +157,8 @@ std::string script_with_host_paths(std::string_view script, const std::vector<Mo
     const bool may_start_path = !shell.is_in_comment() && (before.empty() || is_among(kBeforeAPath, before.back()) ||
                                                            parts_words(before.back()) || before.ends_with(":-"));
     const Mount* mount = take_reference(rest, mounts);
-    if (!mount && may_start_path) mount = mount_at(rest, mounts, ends_name);
+    if (!mount && may_start_path && rest.starts_with('/') && !continues_a_word(before))
+      mount = mount_at(rest, mounts, ends_name);
     if (mount) {
       out += shell.quoted(mount->source);
       take_front(rest, mount->target.size());
@@ -138,6 +168,27 @@ std::string script_with_host_paths(std::string_view script, const std::vector<Mo
     }
   }
   return out;
+}
+
+std::vector<Mount> mounts_on_host(const Plan& plan, std::vector<Mount> mounts) {
+  const Path configs = Path(plan.site.root) / "configs";
+  for (Mount& mount : mounts) {
+    if (mount.source == configs && !plan.site.underlying_configs.empty())
+      mount.source = Path(plan.job_directory) / "runtime" / kOwnConfigs;
+  }
+  return mounts;
+}
+
+void move_to_bare_host(const Plan& plan, Step& step) {
+  std::vector<Mount> mounts = mounts_on_host(plan, all_mounts(step));
+  if (step.kind == StepKind::exporter) append_counter_files(plan, step, mounts);
+  step.preamble = script_with_host_paths(step.preamble, mounts);
+  use_host_paths(step.argv, mounts);
+  for (Words& command : step.before) use_host_paths(command, mounts);
+  for (auto& [name, value] : step.env) value = value_with_host_paths(value, mounts);
+  step.image.clear();
+  step.mounts.clear();
+  drop_container_options(step.srun_options);
 }
 
 }  // namespace srtctl::plan

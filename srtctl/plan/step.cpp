@@ -1,7 +1,5 @@
 #include "srtctl/plan/step.hpp"
 
-#include "srtctl/plan/host_paths.hpp"
-
 namespace srtctl::plan {
 namespace {
 
@@ -19,13 +17,6 @@ constexpr RoleEntry kRoles[] = {{Role::prefill, StepKind::worker, "prefill"},
 
 const RoleEntry& entry_of(Role role) { return *std::ranges::find(kRoles, role, &RoleEntry::role); }
 
-void use_host_paths(Words& argv, const std::vector<Mount>& mounts) {
-  for (std::size_t i = 0; i < argv.size(); ++i) {
-    const bool is_script = i > 1 && argv[i - 2].ends_with("sh") && is_one_of(argv[i - 1], {"-c", "-lc"});
-    argv[i] = is_script ? script_with_host_paths(argv[i], mounts) : value_with_host_paths(argv[i], mounts);
-  }
-}
-
 }  // namespace
 
 std::string role_name(Role role) { return std::string(entry_of(role).name); }
@@ -39,17 +30,6 @@ Mount Mount::from_text(std::string_view text) {
   return {.source = std::string(parts[0]),
           .target = std::string(parts[std::min<std::size_t>(1, parts.size() - 1)]),
           .flags = parts.size() > 2 ? std::string(text.substr(parts[2].data() - text.data())) : ""};
-}
-
-void move_to_bare_host(Step& step) {
-  const std::vector<Mount> mounts = all_mounts(step);
-  step.preamble = script_with_host_paths(step.preamble, mounts);
-  use_host_paths(step.argv, mounts);
-  for (Words& command : step.before) use_host_paths(command, mounts);
-  for (auto& [name, value] : step.env) value = value_with_host_paths(value, mounts);
-  step.image.clear();
-  step.mounts.clear();
-  drop_container_options(step.srun_options);
 }
 
 std::vector<Mount> all_mounts(const Step& step) {

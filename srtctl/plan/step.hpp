@@ -149,8 +149,4 @@ std::vector<Mount> all_mounts(const Step& step);
 /// Removes the options that srun has only through pyxis.
 void drop_container_options(TextMap& srun_options);
 
-/// Makes `step` run without its container: the paths of its mounts become their host paths in its commands and
-/// variables.
-void move_to_bare_host(Step& step);
-
 }  // namespace srtctl::plan

@@ -29,7 +29,6 @@ void imply_tracing(Recipe& recipe) {
     env->set_default("DYN_LOG", "debug");
   }
   recipe.frontend.env.set_default("DYN_REQUEST_TRACE", "1");
-  recipe.frontend.env.set_default("DYN_REQUEST_TRACE_FILE_PATH", "/logs/dynamo-request-trace");
   if (!recipe.engine.publish_events_and_metrics) recipe.engine.publish_events_and_metrics = true;
 }
 

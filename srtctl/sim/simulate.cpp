@@ -1,5 +1,6 @@
 #include "srtctl/sim/simulate.hpp"
 
+#include "srtctl/plan/host_paths.hpp"
 #include "srtctl/record/job_directory.hpp"
 #include "srtctl/sim/example.hpp"
 
@@ -45,7 +46,6 @@ void replace_program(plan::Step& step, const record::JobDirectory& job) {
 }
 
 void simulate_step(plan::Step& step, const plan::Benchmark* benchmark, const record::JobDirectory& job) {
-  plan::move_to_bare_host(step);
   step.mpi.clear();
   step.preamble.clear();
   step.before.clear();
@@ -73,6 +73,7 @@ plan::Plan simulate(const plan::Plan& plan) {
     if (step.kind == plan::StepKind::agent) continue;
     // Without containers, the step's paths are host paths already.
     if (plan.site.container_runtime == plan::ContainerRuntime::none) step.mounts.clear();
+    plan::move_to_bare_host(plan, step);
     simulate_step(step, plan.benchmark_of_step(step.name), {plan.job_directory});
     // The other simulated programs must be able to reach each worker.
     if (step.leads_a_worker() && step.ports.empty()) step.ports["sys"] = spare_port++;

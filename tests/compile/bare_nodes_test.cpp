@@ -35,6 +35,25 @@ TEST(WithoutContainers, AHostPathThatBeginsLikeAMountIsNotTranslatedAgain) {
   EXPECT_EQ(step_of(plan, "agg-0").env.get("ROWS"), "/other/rows");
 }
 
+TEST(WithoutContainers, WhatTheJobChoosesAsItStartsHasItsPlaceInThePlan) {
+  compile::Settings settings = without_containers();
+  settings.underlying_configs = {"/upstream/configs"};
+  const Words edits{
+      "roles.decode.env.TABLE=/configs/table",
+      "observability.enabled=true",
+      "telemetry.enabled=true",
+      "telemetry.dcgm_exporter.container_image=dcgm",
+      "telemetry.dcgm_exporter.port=9401",
+      "telemetry.dcgm_exporter.command=dcgm-exporter -c 100 -a :{port} -f /configs/dcgm-counters-noprof.csv"};
+  const plan::Plan plan = planned(compiled(example("sglang-dynamo-disagg"), edits, settings));
+  const auto exporter = std::ranges::find(plan.steps, "dcgm", &plan::Step::role);
+  ASSERT_NE(exporter, plan.steps.end());
+  EXPECT_THAT(exporter->argv.back(), EndsWith(plan.job_directory + "/runtime/counters/dcgm-counters-noprof.csv"));
+  EXPECT_EQ(step_of(plan, "frontend-0").env.get("DYN_REQUEST_TRACE_FILE_PATH"),
+            plan.job_directory + "/logs/dynamo-request-trace");
+  EXPECT_EQ(step_of(plan, "decode-0").env.get("TABLE"), plan.job_directory + "/runtime/configs/table");
+}
+
 TEST(WithoutContainers, AListedBenchmarkKeepsItsOwnFolder) {
   const std::string recipe = example("sglang-single");
   const std::string listed =

@@ -215,8 +215,9 @@ TEST_F(Neighbours, UnderRunNoProgramCanBeReachedFromAnotherMachine) {
   };
   ASSERT_TRUE(eventually([&] { return answers("node01", 7100) && answers("login", 7100); }));
 
-  const auto run = lab_->start_srtctl(with_edits({"run", "-f", "part.yaml", "-o", "my runs"},
-                                                 {"benchmark.command=python3 listeners.py", "benchmark.env.no_proxy='*'"}));
+  const auto run =
+      lab_->start_srtctl(with_edits({"run", "-f", "part.yaml", "-o", "my runs"},
+                                    {"benchmark.command=python3 listeners.py", "benchmark.env.no_proxy='*'"}));
   ASSERT_TRUE(eventually([&] { return path_exists(lab_->path("listens")); }))
       << only_job(lab_->path("my runs")).log("benchmark.out");
   for (const int port : {7001, 7002, 7003, 7004, 8000}) EXPECT_FALSE(answers("login", port)) << port;

@@ -43,7 +43,7 @@ TEST(Plan, OnTheBareHostMountedPathsBecomeHostPaths) {
                   .mounts = {{"/out/7/logs", "/logs"}, {"/my models", "/model"}},
                   .env = {{"A", "/model/a:/logs"}, {"B", "http://host/logs /logsx"}},
                   .argv = {"bash", "-lc", "ls /model >/logs/x", "--at=/model"}};
-  move_to_bare_host(step);
+  plan::move_to_bare_host({}, step);
   EXPECT_THAT(step.argv, ElementsAre("bash", "-lc", "ls '/my models' >/out/7/logs/x", "--at=/my models"));
   EXPECT_EQ(step.env, (TextMap{{"A", "/my models/a:/out/7/logs"}, {"B", "http://host/logs /logsx"}}));
   EXPECT_EQ(step.image, "");
@@ -54,6 +54,20 @@ TEST(HostPaths, AValueThatOnlyMentionsAMountStaysText) {
   for (const char* text : {"describe /model", "/model is big", "http://host/model", "/models", "/model/cache/x"})
     EXPECT_EQ(plan::value_with_host_paths(text, mounts), text);
   EXPECT_EQ(plan::value_with_host_paths(R"({"draft": "/model/d"})", mounts), R"({"draft": "/a \"b\"/d"})");
+}
+
+TEST(HostPaths, OnlyAWholePathIsTranslated) {
+  const std::vector<plan::Mount> mounts{{"/host", "/logs"}, {"/weights", "/model"}};
+  for (const char* text : {"/models/x", "/data/logs", "./logs", "~/logs", "/logs.old", "/model-2", "$HOME/logs",
+                           "${HOME}/logs", R"("$HOME"/logs)", "'/data'/logs", "$(pwd)/logs", "`pwd`/logs",
+                           R"x("$(pwd)"/logs)x", "s3://logs/x", "file:///logs", "http://host:8000/model",
+                           R"("http://$HOST:$PORT"/model)", "https://host/login?next=/logs", "me@host:/logs"}) {
+    EXPECT_EQ(plan::value_with_host_paths(text, mounts), text);
+    EXPECT_EQ(plan::script_with_host_paths(std::string("ls ") + text, mounts), std::string("ls ") + text);
+  }
+  EXPECT_EQ(plan::value_with_host_paths(R"(["http://a/logs","/logs"])", mounts), R"(["http://a/logs","/host"])");
+  EXPECT_EQ(plan::script_with_host_paths("curl http://a/logs>/logs/x; `/model/run` \"$A\" \"/logs\"", mounts),
+            "curl http://a/logs>/host/x; `/weights/run` \"$A\" \"/host\"");
 }
 
 TEST(HostPaths, AShellReadsEachHostPathWhole) {

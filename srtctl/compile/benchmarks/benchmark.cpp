@@ -1,6 +1,7 @@
 #include "srtctl/compile/benchmarks/benchmark.hpp"
 
 #include "srtctl/compile/benchmarks/commands.hpp"
+#include "srtctl/plan/host_paths.hpp"
 #include "srtctl/record/window.hpp"
 
 namespace srtctl::compile {
@@ -50,7 +51,7 @@ void describe_built_in(Job& job, const recipe::Benchmark& given, plan::Benchmark
   if (!is_native) return;
   step.echo_log = true;
   step.preamble.clear();
-  plan::move_to_bare_host(step);
+  plan::move_to_bare_host(job.plan, step);
   // This is a host path already. It must not be translated, even if it begins like a mount's target.
   append(step.argv, {"--job", job.plan.job_directory});
 }

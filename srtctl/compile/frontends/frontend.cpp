@@ -34,6 +34,9 @@ std::string add_frontend_step(Job& job, const Frontend& frontend, int index, int
     step.image = job.use_image(given.container_image, job.recipe.at("frontend.container_image"));
   if (given.numa_bind) step.argv = {"numactl", "--cpunodebind=0", "--membind=0"};
   step.env.update(given.env);
+  if (constexpr std::string_view kTrace = "DYN_REQUEST_TRACE_FILE_PATH";
+      job.recipe.observability.enabled && !given.env.contains(kTrace))
+    step.env[kTrace] = job.path("/logs/dynamo-request-trace");
   frontend.launch(job, step, node);
   return job.add(std::move(step)).name;
 }

@@ -66,7 +66,7 @@ Result<TextMap> read_counter_file(std::string_view text) {
 }
 
 std::optional<std::string> counter_file_text(const Job& job, const std::string& path) {
-  if (path == runtime_file("dcgm-counters-noprof.csv")) {
+  if (const std::string own = "dcgm-counters-noprof.csv"; path == runtime_file(own) || path == job.script(own)) {
     return std::string(embedded_file("recipes/counters/dcgm-counters-noprof.csv"));
   }
   const auto host_path = host_path_of(job, path);
