@@ -31,7 +31,8 @@ constexpr std::size_t kMaxSlotsInAllVariants = 200'000;
 /// Fewer variants than this are compiled before another thread would have started to help.
 constexpr std::size_t kFewestVariantsForThreads = 16;
 
-/// Each worker gets a step on each of its nodes, with its own copy of the role's settings.
+/// Checks the limit on a job's size. Each worker gets a step on each of its nodes, and each step has its own copy of
+/// the role's settings.
 bool claim_room(const recipe::Recipe& recipe, const Layout& layout, std::atomic<std::size_t>& slots_so_far,
                 Diagnostics& diagnostics) {
   std::size_t slots = 0;

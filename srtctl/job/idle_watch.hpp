@@ -5,7 +5,7 @@
 
 namespace srtctl::job {
 
-/// Notices that a job which only serves has been forgotten.
+/// Notices when nobody uses a `--serve-only` job any more.
 class IdleWatch {
  public:
   /// `on_idle` is called once nothing has used the server for the plan's `idle_timeout_s`. It may destroy the watch.

@@ -28,8 +28,8 @@ bool may_share_nodes(const plan::Plan& plan) {
   });
 }
 
-/// None comes first, so that a job that is alone has the ports that `dry-run` shows. Each job tries the others in an
-/// order of its own. They keep the usual ports below those that the kernel hands out.
+/// The first shift is 0, so that a job that is alone gets the ports that `dry-run` shows. Each job tries the other
+/// shifts in its own order. All shifts keep the usual ports below the range that the kernel hands out.
 std::vector<int> port_shifts(const std::vector<int>& movable) {
   constexpr int kTries = 64;
   constexpr int kLeast = 100;
@@ -48,7 +48,8 @@ void request_ports(node::AgentRequest& request, const plan::Plan& plan) {
   // An engine takes a port for each of its ranks, counting from the one that it is given.
   constexpr int kPortsOfAnEngine = 8;
   request.port_span = plan.simulated ? 1 : kPortsOfAnEngine;
-  // On a node of its own, whatever holds a port was left behind, and may hold more than that.
+  // Ports move only on nodes that may be shared. On a node of the job's own, a process that holds a port is a leftover,
+  // and may hold more than that port.
   if (request.may_share_nodes || (request.is_local && !plan.simulated))
     request.movable_ports = plan::movable_ports(plan);
   request.port_shifts = port_shifts(request.movable_ports);
@@ -70,7 +71,7 @@ class NodeJudge {
       if (!is_local) judge_allocation(name, *node.report);
       if (checks_clocks(plan_, is_local)) judge_clock(name, node);
     }
-    // Alike nodes give alike warnings, and one of each is enough.
+    // Similar nodes give the same warnings, so each warning is given only once.
     for (const auto& [text, names] : warned_) {
       const std::string who = names.size() > 1 ? fmt::format("{} and {} more", names[0], names.size() - 1) : names[0];
       fitness_.warnings.push_back(who + ": " + text);
@@ -87,7 +88,7 @@ class NodeJudge {
 
   void judge_ports(const std::string& name, const NodeWatch::Node& node) {
     for (const node::Held& port : node.report->ports.taken) {
-      // A neighbour will leave, and says nothing against the node.
+      // A neighbouring job will end, so a port that it holds is no reason to exclude the node.
       const bool is_a_neighbours = port.holder == node::kAnotherJob || !node.other_jobs.empty();
       const plan::Step* step = step_on(plan_, name, [&](const plan::Step& s) {
         return std::ranges::any_of(s.ports, [&](const auto& entry) { return entry.second == port.number; });
@@ -132,7 +133,7 @@ class NodeJudge {
                           count_of(report.cpus, "CPU"), count_of(plan_.gpus_per_node, "GPU"))]
           .push_back(name);
     }
-    // The plan counts GPUs from 0. On a shared node without device isolation those would be another job's.
+    // The plan numbers GPUs from 0. On a shared node without device isolation, those GPUs would be another job's.
     const auto devices = split(report.visible_devices, ',');
     if (parse_integer(devices.back()).value_or(0) >= std::ssize(devices)) {
       refuse(name, nullptr,

@@ -18,8 +18,9 @@ Result<> link_to(const Path& target, const Path& link) {
   return {};
 }
 
-/// Mounting the one file would leave an empty mount point in the user's folder, which the next job would take for
-/// theirs. So the exporter, which needs nothing else from there, gets `runtime/` in place of the whole folder.
+/// Mounting only the counter file would leave an empty mount point in the user's folder, which the next job would take
+/// for the user's file. So the exporter gets `runtime/` in place of the whole `/configs`, from which it needs nothing
+/// else.
 void supply_counter_file(plan::Step& exporter, const std::string& name, const record::JobDirectory& job) {
   const std::string wanted = fmt::format("{}/{}", kConfigsMount, name);
   const auto names_it = [&](const std::string& word) { return word.ends_with(wanted); };

@@ -124,7 +124,7 @@ void StepGraph::start_what_can() {
 }
 
 void StepGraph::stop_what_can() {
-  // Teardown steps do their work when they are stopped, so theirs is the plan's order and not the reverse.
+  // Teardown steps do their work when they are stopped. So they are stopped in the plan's order, and not in reverse.
   std::set<std::string_view> held;
   for (const StepRun& run : runs_) {
     const plan::Step& step = run.step();

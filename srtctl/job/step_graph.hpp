@@ -7,15 +7,15 @@
 
 namespace srtctl::job {
 
-/// All the steps of a job: starts each once those before it are ready, applies its policy when it fails, and stops them
-/// in reverse order.
+/// Runs all steps of a job. It starts each step once the steps that it waits for are ready, applies the step's policy
+/// if it fails, and stops the steps in reverse order.
 class StepGraph {
  public:
   using Filter = std::function<bool(const plan::Step&)>;
 
   struct Callbacks {
-    Callback on_change;  // Called on a turn of the loop of its own.
-    /// Offered each fault of a step that may fail; true if it has been dealt with.
+    Callback on_change;  // Always called from a later turn of the loop.
+    /// Called for each fault of a step that is allowed to fail. Returns true if it has dealt with the fault.
     std::function<bool(const plan::Step&, const record::Cause&)> on_tolerated_fault;
   };
 
@@ -31,7 +31,8 @@ class StepGraph {
   void start_extra(plan::Step step);
   void mark_serving() { serving_ = true; }
 
-  /// Starts nothing more, and stops the chosen steps, each once those that were started after it have ended.
+  /// Starts no further step, and stops the chosen steps. A step is stopped only once the steps that waited for it have
+  /// ended.
   void stop(Filter chosen);
   /// Kills the chosen steps at once.
   void kill(const Filter& chosen);

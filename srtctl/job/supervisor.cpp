@@ -26,7 +26,7 @@ using record::Status;
 
 constexpr Seconds kStatusPatience{1};
 constexpr Seconds kSweepPatience{60};
-/// What need not be done before the steps start is left until they have.
+/// Work that can wait is put off for this long, so that the steps start first.
 constexpr Seconds kOffTheCriticalPath{0.2};
 
 class Supervisor {
@@ -87,7 +87,7 @@ class Supervisor {
     if (plan_.telemetry) telemetry_ = TRY(TelemetryWatch::start(context_, *steps_, [this] { advance(); }));
     for (const std::string& host : fitness.unsynchronised) telemetry_->collector().clock_not_synchronised(host);
     journal_.enter(Phase::host_setup);
-    // Nothing is changed on a host before what undoes it is in place.
+    // Start the teardown steps first, so that no host is changed before the commands that undo the change are ready.
     steps_->open(plan::Stage::teardown);
     return {};
   }
@@ -114,8 +114,8 @@ class Supervisor {
     if (journal_.phase() == Phase::serving) check_terminal_steps();
   }
 
-  /// Commands on the bare hosts may make what containers mount. What remains, such as a download, has a container
-  /// itself.
+  /// Containers wait for the commands on the bare hosts, which may create what the containers mount. Other
+  /// preparations, such as a download, run in containers themselves.
   bool hosts_are_prepared() const {
     const auto is_awaited = [](const StepRun& run) {
       return run.step().stage == plan::Stage::prepare && !run.has_been_ready() &&
@@ -126,7 +126,7 @@ class Supervisor {
 
   void check_paths_and_serve() {
     if (judge_paths(plan_, nodes_->nodes()).empty()) return start_serving();
-    // The next heartbeats show whether the hosts' set-up has created them.
+    // Wait for the next heartbeats, which show whether `host_setup` has created the missing paths.
     later_.after(2.5 * node::kHeartbeatPeriod, [this] {
       refuse(judge_paths(plan_, nodes_->nodes()));
       advance();
@@ -200,7 +200,7 @@ class Supervisor {
   }
 
   void wind_down() {
-    // Later than this, the points that were finished keep their power figures.
+    // After start-up the package is not marked interrupted, so that finished points keep their power figures.
     if (telemetry_ && journal_.phase() <= Phase::startup) telemetry_->collector().interrupted();
     if (journal_.phase() == Phase::startup && ending_.verdict().status == Status::failed) {
       status_.update(plan_.job_id, "failed", "benchmark", journal_.mask().apply(ending_.verdict().cause->summary));
@@ -247,7 +247,7 @@ class Supervisor {
   void write_records() { ending_.write_records(provenance_, nodes_->nodes(), shutdown_->power_outcome()); }
 
   void finish() {
-    // The steps have ended, so nothing more is written that has not been masked.
+    // The steps have ended, so no step can write another secret into the logs.
     if (const Result<> opened = journal_.mask().mask_and_open_logs(context_.directory); !opened)
       log::warning("{}", opened.error().message);
     write_records();
@@ -261,7 +261,8 @@ class Supervisor {
       status_.when_sent([this] { loop_.stop(); });
     };
     if (!origin_.advances_sweep) return leave();
-    // While this job still holds its nodes, so that a bad one is excluded before another job can be given it.
+    // Advance the sweep while this job still holds its nodes, so that a faulty node is excluded before another job can
+    // get it.
     sweep_call_.emplace(loop_, advance_command(), kSweepPatience, [leave](const auto&) { leave(); });
   }
 
@@ -317,7 +318,7 @@ Result<record::Verdict> supervise(const record::JobDirectory& job, Venue venue) 
   const plan::Plan frozen = TRY(plan::read_plan(job.frozen_plan()));
   if (path_exists(job.events()))
     return fail("job {} has run before, and its results are not overwritten", frozen.job_id);
-  // Where the file system has no locks, the job runs all the same.
+  // If the file system has no locks, the job runs without the lock.
   const Result<Descriptor> lock = lock_file(job.supervisor_lock());
   TRY(SecretMask(frozen, job).close_logs(job));
   EventLoop loop;

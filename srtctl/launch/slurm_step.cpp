@@ -15,16 +15,16 @@ namespace {
 constexpr Seconds kSrunPatience{1};
 constexpr Seconds kPauseBeforeAnotherSrun{2};
 constexpr Seconds kLongestControllerStall{600};
-/// A task's last output reaches its log by another way than the report of its end reaches us.
+/// A task's last output and the report of its end travel by different routes, so the output may arrive later.
 constexpr Seconds kLastOutputDelay{0.2};
 constexpr std::size_t kMostRuntimeLines = 100;
 
-/// keep-task.sh turns these into SIGTERM and SIGKILL for its program, and the container runtime ignores them.
+/// keep-task.sh turns these signals into SIGTERM and SIGKILL for its program. The container runtime ignores them.
 constexpr std::string_view kStopThroughKeeper = "URG";
 constexpr std::string_view kKillThroughKeeper = "28";  // scancel has no name for SIGWINCH.
 static_assert(SIGWINCH == 28);
 
-/// A shell reports a program that a signal has ended as 128 plus the signal's number.
+/// If a signal ended the program, a shell reports 128 plus the signal's number.
 TaskEnd end_of(const TaskReport& report) {
   const int signal = report.code > 128 && report.code <= 128 + SIGSYS ? report.code - 128 : 0;
   return {report.node, report.code, process::Exit{.code = report.code, .signal = signal}.describe()};
@@ -54,7 +54,7 @@ std::vector<TaskEnd> lost_tasks(std::string_view line) {
   return tasks;
 }
 
-/// Whether srun gives up with this line for want of an answer, before it has started any task.
+/// Whether this line means that srun gave up before it started any task, because the controller did not answer.
 bool says_no_step_was_made(std::string_view line) {
   constexpr std::string_view kEarlyStages[] = {"Unable to confirm allocation", "Unable to create step",
                                                "Unable to allocate resources"};
@@ -62,7 +62,8 @@ bool says_no_step_was_made(std::string_view line) {
          std::ranges::any_of(kEarlyStages, [&](std::string_view stage) { return contains(line, stage); });
 }
 
-/// `pid` may be a site's wrapper around srun. The helper is the srun that is a child of another and has none itself.
+/// Kills the helper process that srun has forked. `pid` may be a site's wrapper around srun. The helper is the srun
+/// whose parent is another srun, and that has no child.
 void kill_helpers_of(int pid) {
   const auto about = [](int of, std::string_view file) {
     return read_file(fmt::format("/proc/{0}/task/{0}/{1}", of, file)).value_or("");
@@ -121,8 +122,8 @@ class SlurmStep : public Terminable {
     terminate();
   }
 
-  /// srun forks a helper that kills the step's tasks if srun dies. Without it they are left to Slurm, which gives them
-  /// SIGTERM and `KillWait` when the job ends.
+  /// srun forks a helper that kills the step's tasks if srun dies. Without that helper, Slurm gives the tasks SIGTERM
+  /// and `KillWait` when the job ends.
   void outlive_supervisor() override { kill_helpers_of(srun_->pid()); }
 
   void kill() override {
@@ -139,13 +140,13 @@ class SlurmStep : public Terminable {
     if (const auto report = step_.image.empty() ? std::nullopt : parse_task_report(line)) return on_report(*report);
     controller_was_silent_ = controller_was_silent_ || says_no_step_was_made(line);
     const std::vector<TaskEnd> lost = lost_tasks(line);
-    // What Slurm says about an end that we asked for is no error.
+    // If we stopped the step, Slurm's lines about its end report no error, so they are dropped.
     if (!stopping_ || !is_launchers_line(line)) keep(line, lost.empty() ? step_.nodes.front() : lost.front().node);
     if (lost.empty() && !programs_have_started_ && runtime_lines_.size() < kMostRuntimeLines)
       runtime_lines_.emplace_back(line);
     for (const TaskEnd& task : lost) {
       if (!note_loss(task) || step_.ntasks == 1) continue;
-      // srun's news of a quick end can overtake the task's own report that it has started.
+      // If a task ends quickly, srun's report of the end can arrive before the task's own report that it has started.
       never_started_on(task.node) ? tell_loss_soon(task) : handlers_.on_task_lost(task);
     }
   }
@@ -157,13 +158,13 @@ class SlurmStep : public Terminable {
       nodes_started_on_.insert(report.node);
       if (++tasks_started_ != report.tasks) return;
       programs_have_started_ = true;
-      // A signal that came as the container started may have reached no program.
+      // Send the signal again, because a signal that came while the container started may have reached no program.
       if (stopping_) terminator_.request(this);
       return handlers_.on_programs_started();
     }
     running_.erase(report.task);
-    // srun reports a task's end only after its image is deleted. By then, the failures that follow would look like the
-    // cause.
+    // Report the loss now. srun reports a task's end only after its image is deleted, and by then the failures that
+    // follow would look like the cause.
     const bool is_lost = report.code != 0 || step_.lifetime == plan::Lifetime::daemon;
     if (is_lost && note_loss(end_of(report))) tell_loss_soon(end_of(report));
     if (is_cleaning_up()) handlers_.on_programs_ended();
@@ -255,7 +256,7 @@ class SlurmStep : public Terminable {
   std::set<std::string> nodes_with_runtime_lines_;
   std::vector<TaskEnd> untold_losses_;
   Timer loss_timer_;
-  Words runtime_lines_;  // What was printed before the programs had started.
+  Words runtime_lines_;  // The lines that were printed before the programs had started.
 
   std::unique_ptr<process::Child> srun_;  // Null between two tries.
 };
@@ -263,7 +264,7 @@ class SlurmStep : public Terminable {
 }  // namespace
 
 bool is_launchers_line(std::string_view line) {
-  // Newer releases put a time where older ones name slurmstepd.
+  // Newer releases of Slurm print a time where older releases print `slurmstepd`.
   return line.starts_with("srun: ") || line.starts_with("srtctl: ") || line.starts_with("slurmstepd") ||
          contains(line, "error: *** STEP ");
 }

@@ -16,7 +16,7 @@ void Terminator::find_steps() {
 }
 
 void Terminator::signal_steps(const Result<process::Output>& listing) {
-  // Without an answer the steps are left to their grace period.
+  // If squeue does not answer, no signal is sent, and the steps end when their grace period is over.
   if (!listing || !listing->exit.ok()) return send_next_signal();
   std::map<std::string_view, std::string_view> ids;
   for (const std::string_view line : split_lines(listing->out)) {
@@ -26,7 +26,7 @@ void Terminator::signal_steps(const Result<process::Output>& listing) {
     if (const auto id = ids.find(step->name()); id != ids.end()) {
       step_ids_by_signal_[step->signal_name()].emplace_back(id->second);
     } else if (!step->is_cleaning_up()) {
-      step->kill();  // It has no tasks yet, or none any more.
+      step->kill();  // The step has no tasks yet, or none any more.
     }
   }
   send_next_signal();

@@ -12,14 +12,14 @@ namespace srtctl::launch {
 class Terminable : public Launched {
  public:
   virtual const std::string& name() const = 0;
-  /// The signal that it is to get, as scancel names it.
+  /// The signal that the step must get, as scancel names it.
   virtual std::string_view signal_name() const = 0;
-  /// Whether its programs have ended, and only the container runtime still works.
+  /// Whether the step's programs have ended, so that only the container runtime is still at work.
   virtual bool is_cleaning_up() const = 0;
 };
 
-/// SIGTERM to srun would kill the tasks outright, so the signal goes through the controller. All steps that ask in one
-/// turn of the loop share one squeue, and one scancel for each signal.
+/// Sends signals to steps through the controller, because SIGTERM to srun would kill the tasks outright. All requests
+/// in one turn of the loop share one squeue call, and one scancel call for each signal.
 class Terminator {
  public:
   Terminator(EventLoop& loop, std::string job_ids) : loop_(loop), next_round_(loop), job_ids_(std::move(job_ids)) {}

@@ -13,7 +13,7 @@ namespace srtctl::node {
 namespace {
 
 struct TcpSocket {
-  std::string address;  // A listener's own, or that of a connection's other end.
+  std::string address;  // A listener's own address, or the address of a connection's other end.
   unsigned uid = 0;
   unsigned inode = 0;
   int own_port = 0;
@@ -40,8 +40,8 @@ void read_sockets(const Descriptor& kernel, std::vector<TcpSocket>& sockets) {
   }
 }
 
-/// The sockets that listen on `port`, or those that are connected to it. Port 0 stands for any. Reading /proc/net/tcp
-/// would format every connection of a running benchmark.
+/// Asks the kernel for the sockets that listen on `port`, or that are connected to it. Port 0 stands for any port.
+/// Reading /proc/net/tcp would be slow, because that formats every connection of a running benchmark.
 std::vector<TcpSocket> tcp_sockets(int state, int port) {
   std::vector<TcpSocket> sockets;
   for (const int family : {AF_INET, AF_INET6}) {
@@ -70,7 +70,7 @@ bool is_bound(const std::string& address, int port) {
          errno == EADDRINUSE;
 }
 
-/// An abstract socket's name is unique on a node, across users, and is freed however its owner ends.
+/// The claim is an abstract socket. Its name is unique on a node across all users, and is freed however its owner ends.
 std::optional<Descriptor> claim_port(const std::string& address, int port) {
   Descriptor socket(::socket(AF_UNIX, SOCK_DGRAM | SOCK_CLOEXEC, 0));
   sockaddr_un name{.sun_family = AF_UNIX};
@@ -161,7 +161,8 @@ std::vector<Held> PortWatch::new_foreign_listeners(const std::vector<int>& ports
       const int pid = holder->second.pid;
       if (processes_.owns(pid) == false) foreign.push_back({port, describe_process(pid)});
     } else if (listener.uid != ::getuid() && listener.uid != 0) {
-      // A listener of root's is accepted. The port was free when the job began, so a step has started it through sudo.
+      // A listener that belongs to root is accepted. The port was free when the job began, so a step must have started
+      // the listener through sudo.
       foreign.push_back({port, fmt::format("a process of uid {}", listener.uid)});
     }
   }

@@ -8,22 +8,24 @@
 
 namespace srtctl::node {
 
-/// Keeps other srtctl jobs off a job's ports on this node, also while its servers load and do not listen yet.
+/// Keeps other srtctl jobs off a job's ports on this node. That works even while the job's servers are loading and do
+/// not listen yet.
 class PortClaim {
  public:
-  /// `request` must outlive this. `address` is the one that the job's servers may listen on.
+  /// `request` must outlive the PortClaim. `address` is the address that the job's servers may listen on.
   PortClaim(const AgentRequest& request, NodeNeeds needs, std::string address);
 
-  /// Claims the ports with the first of the request's shifts, from the index `first` on, with which all are free.
+  /// Tries the request's shifts in order, from the index `first`. Claims the ports with the first shift at which all of
+  /// them are free.
   PortOffer claim(int first);
 
-  /// With the shift that was claimed.
+  /// The ports, with the claimed shift added.
   std::vector<int> ports() const { return ports_with(shift_); }
   int shift() const { return shift_; }
 
  private:
   std::vector<int> ports_with(int shift) const;
-  /// Gives the ports that could not be had, without their holders.
+  /// Returns the ports that could not be claimed. Their holders are not filled in.
   std::vector<Held> try_to_claim(const std::vector<int>& wanted);
 
   const AgentRequest& request_;
@@ -35,11 +37,11 @@ class PortClaim {
 
 class PortWatch {
  public:
-  /// `own_addresses` are those by which this node is reached, and `processes` must outlive this.
+  /// `own_addresses` are the addresses at which this node is reached. `processes` must outlive the PortWatch.
   PortWatch(const JobProcesses& processes, Words own_addresses)
       : processes_(processes), own_addresses_(std::move(own_addresses)) {}
 
-  /// The processes of others that have begun to listen on one of `ports` since the last call.
+  /// The processes outside the job that have begun to listen on one of `ports` since the last call.
   std::vector<Held> new_foreign_listeners(const std::vector<int>& ports);
 
   /// A process of the job that has connected to `port`, on this node or on `server`, since the last call.

@@ -13,7 +13,7 @@ std::string about_process(int pid, std::string_view file) {
   return read_file(fmt::format("/proc/{}/{}", pid, file)).value_or("");
 }
 
-/// The newest first, as far as their numbers tell.
+/// Lists the newest processes first, judging by their ids.
 std::vector<int> all_processes() {
   std::vector<int> pids;
   std::error_code error;
@@ -32,7 +32,7 @@ std::optional<int> parent_of(int pid) {
   return static_cast<int>(parse_integer(fields[1]).value_or(0));
 }
 
-/// The job in a title like `slurmstepd: [1234.0]`; empty for any other process.
+/// Returns the job id from a process title like `slurmstepd: [1234.0]`, or an empty text for any other process.
 std::string job_of_step_daemon(int pid) {
   constexpr std::string_view kStart = "slurmstepd: [";
   const std::string title = about_process(pid, "cmdline");
@@ -80,7 +80,7 @@ JobProcesses::JobProcesses() : own_variable_("SRTCTL_OUTPUT_DIR=" + environment_
 
 std::optional<bool> JobProcesses::owns(int pid) const {
   if (!own_job_.empty() && contains(about_process(pid, "cgroup"), "/job_" + own_job_ + "/")) return true;
-  // Engines overwrite their environment with a title, so the processes above them are asked too.
+  // Engines overwrite their environment with a process title, so a process's ancestors are checked too.
   while (pid > 0) {
     const std::string variables = about_process(pid, "environ");
     if (pid == ::getppid() || has(split(variables, '\0'), own_variable_)) return true;
@@ -97,7 +97,8 @@ Words JobProcesses::other_jobs() {
   std::set<std::string> jobs;
   const std::set<int> known = std::exchange(no_step_daemons_, {});
   for (const int pid : all_processes()) {
-    // A step daemon begins as a copy of slurmd, and takes its title later.
+    // A process that is called slurm* is checked again later. A step daemon begins as a copy of slurmd, and takes its
+    // title only then.
     if (known.contains(pid) || !about_process(pid, "comm").starts_with("slurm")) {
       no_step_daemons_.insert(pid);
     } else if (std::string job = job_of_step_daemon(pid); !job.empty() && job != own_job_) {

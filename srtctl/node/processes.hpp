@@ -1,6 +1,6 @@
 #pragma once
 
-// Whose the processes on this node are.
+// Finds out to which job the processes on this node belong.
 
 #include <map>
 #include <optional>
@@ -35,8 +35,8 @@ class JobProcesses {
   Words other_jobs();
 
  private:
-  std::string own_variable_;  // Every step inherits it.
-  std::string own_job_;       // As Slurm's step daemons name it. Empty outside Slurm.
+  std::string own_variable_;  // A variable that every step of the job inherits.
+  std::string own_job_;       // The job's id as Slurm's step daemons give it. Empty outside Slurm.
   std::set<int> no_step_daemons_;
 };
 

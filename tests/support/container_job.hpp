@@ -5,7 +5,8 @@
 
 namespace srtctl::test {
 
-/// Gives a recipe that runs in the lab without --simulate, and puts its weights, its image and its stand-ins in place.
+/// Returns a recipe that runs in the lab without --simulate, and puts the recipe's weights, image and stand-ins in
+/// place.
 std::string prepare_container_job(const Lab& lab);
 
 /// A lab of three nodes in which that recipe is `recipe.yaml`. `job_` is the first job that is submitted. The
