@@ -27,11 +27,12 @@ void append_flags(Words& argv, const yaml::Node& args, FlagStyle style, const st
     if (truth == false) continue;
     std::string flag = "--" + member->key;
     if (style.dashes) std::ranges::replace(flag, '_', '-');
-    if (!member->is_list() || !style.repeats_lists) argv.push_back(flag);
     if (!member->is_list()) {
+      argv.push_back(std::move(flag));
       if (!truth) argv.push_back(word_of(*member));
       continue;
     }
+    if (!style.repeats_lists) argv.push_back(flag);
     for (const yaml::Node& item : member->children) {
       if (style.repeats_lists) argv.push_back(flag);
       argv.push_back(word_of(item));

@@ -104,12 +104,16 @@ std::string to_html(const std::vector<ReportedJob>& jobs, std::optional<double> 
                                                     {"direction", entry.better == results::Better::more   ? 1
                                                                   : entry.better == results::Better::less ? -1
                                                                                                           : 0}});
+  // Chart.js is most of a page's size, and a cancelled sweep writes thousands of pages that have nothing to draw.
+  const bool has_charts =
+      std::ranges::any_of(jobs, [](const ReportedJob& job) { return job.started_at > 0 || !job.points.empty(); });
+  data.set("lacks_chart_library", has_charts && chart_library().empty());
   const auto part = [](std::string_view name) { return embedded_file(fmt::format("srtctl/report/page/{}", name)); };
   // Users' text reaches the page only inside this JSON. Each `<` is escaped, so that no text can end the script
   // element.
   const std::string json = replace_all(dump_json(data, {.compact = true}), "<", "\\u003c");
   return fmt::format(fmt::runtime(part("page.html")), fmt::arg("style", part("page.css")), fmt::arg("data", json),
-                     fmt::arg("library", chart_library()), fmt::arg("helpers", part("helpers.js")),
+                     fmt::arg("library", has_charts ? chart_library() : ""), fmt::arg("helpers", part("helpers.js")),
                      fmt::arg("charts", part("charts.js")), fmt::arg("power", part("power.js")),
                      fmt::arg("tables", part("tables.js")), fmt::arg("comparison", part("comparison.js")),
                      fmt::arg("page", part("page.js")));

@@ -5,9 +5,7 @@
 #include <thread>
 
 #include "srtctl/base/parallel.hpp"
-#include "srtctl/compile/allocation.hpp"
 #include "srtctl/launch/slurm_commands.hpp"
-#include "srtctl/sweep/attempt.hpp"
 #include "srtctl/sweep/environment.hpp"
 #include "srtctl/sweep/exclusions.hpp"
 #include "srtctl/sweep/feasibility.hpp"
@@ -39,12 +37,6 @@ std::string own_cluster_of(const job::Home& home) { return home.controller.subst
 
 }  // namespace
 
-const std::vector<launch::Partition>& Partitions::all() {
-  const auto [entry, is_new] = by_cluster_.try_emplace(home_.cluster);
-  if (is_new) entry->second = launch::Controller{home_.cluster}.partitions();
-  return entry->second;
-}
-
 Submitter::Submitter(const Folder& folder, Progress& progress, launch::Queue queue, Partitions& partitions,
                      const Observer& observer)
     : folder_(folder),
@@ -74,7 +66,7 @@ Result<> Submitter::submit_wanted() {
     if (observer_.interrupts && observer_.interrupts->wait() && wants_job(index))
       state.halted = "submitting was interrupted";
     if (wants_job(index)) go_on = submit(index);
-    if (!batch_.empty() && since(batch_started_) > kBatchTime) TRY(commit_batch());
+    if (!batch_.empty() && since(batch_started_) > std::max(kBatchTime, 10 * saving_took_)) TRY(commit_batch());
   }
   for (const Lanes::Move& move : lanes_.rebalance()) {
     Item& item = state.items[move.item];
@@ -159,58 +151,13 @@ std::optional<launch::Refusal> Submitter::foreseen_refusal(const Item& item, con
   return too_large.empty() ? std::nullopt : std::optional(own_refusal(too_large));
 }
 
-/// The item, and the others that want a job and can share its server.
-std::vector<std::size_t> Submitter::company_of(std::size_t index) {
-  const State& state = progress_.state;
-  const Item& host = state.items[index];
-  std::vector<std::size_t> candidates;
-  for (std::size_t other = 0; other < state.items.size() && !host.server.server.empty(); ++other) {
-    if (other != index && state.items[other].server.server == host.server.server && wants_job(other))
-      candidates.push_back(other);
-  }
-  std::vector<std::size_t> company{index};
-  if (candidates.empty() || state.policy.sharing == job::Sharing::none) return company;
-  Seconds longest{0};
-  for (const launch::Partition* partition : partitions_of(host, partitions_.all())) {
-    const Seconds limit = compile::parse_time_limit(partition->time_limit).value_or(Seconds(0));
-    if (limit > Seconds(0) && (longest == Seconds(0) || limit < longest)) longest = limit;
-  }
-  job::Company room(host.server, state.policy.sharing, longest);
-  std::ranges::copy_if(candidates, std::back_inserter(company),
-                       [&](std::size_t other) { return room.admit(state.items[other].server); });
-  return company;
-}
-
-Result<Submitter::Party> Submitter::gather_party(std::size_t index, const Words& excluded) {
-  Party party{.items = company_of(index), .members = {""}};
-  for (const std::size_t member : party.items) {
-    const Item& item = progress_.state.items[member];
-    prepare_attempt(party.own.emplace_back(TRY(load_frozen(folder_, item))).plan, item,
-                    progress_.items[member].missing(item), excluded);
-  }
-  if (party.items.size() == 1) return party;
-  // An item that has failed before may take the server down, so the other items run first.
-  std::vector<std::size_t> turns(party.items.size());
-  std::iota(turns.begin(), turns.end(), 0);
-  std::ranges::stable_partition(turns, [&](std::size_t at) {
-    const ItemProgress& item = progress_.items[party.items[at]];
-    return !item.last_cause() || item.jobs.back().was_passed_over;
-  });
-  std::vector<job::Frozen> in_turn;
-  for (const std::size_t at : turns) in_turn.push_back(party.own[at]);
-  party.shared = job::shared_job(std::move(in_turn));
-  const std::vector<plan::Member> members = plan::members_of(party.shared->plan);
-  party.members.resize(turns.size());
-  for (std::size_t turn = 0; turn < turns.size(); ++turn) party.members[turns[turn]] = members[turn].id;
-  return party;
-}
-
 Result<bool> Submitter::submit(std::size_t index) {
   State& state = progress_.state;
   Item& item = state.items[index];
   const Words excluded =
       state.excluded_nodes.empty() ? Words{} : nodes_to_exclude(item, suspect_nodes(progress_), partitions_.all());
-  Party party = TRY(gather_party(index, excluded));
+  const auto is_free = [&](std::size_t other) { return wants_job(other); };
+  Party party = TRY(gather_party(folder_, progress_, company_of(state, index, is_free, partitions_), excluded));
   job::Frozen& frozen = party.job();
   if (item.program_format != plan::kPlanFormat) TRY(programs_.provide(folder_, item, frozen.plan.site));
   std::vector<TextMap> stated = frozen.plan.sbatch;
@@ -363,7 +310,9 @@ Result<> Submitter::commit_batch() {
     progress_.state.halted = made[i].error().message;
   }
   TRY(controller().cancel(homeless));
+  const Instant before_saving = now();
   if (!batch.empty() || !placed_.empty()) TRY(folder_.save(progress_.state));
+  saving_took_ = since(before_saving);
   const Result<> released = release_placed();
   for (std::size_t i = 0; i < batch.size(); ++i) {
     const std::string& id = batch[i].attempt.job_id;

@@ -6,6 +6,7 @@
 #include "srtctl/base/interrupts.hpp"
 #include "srtctl/sweep/items.hpp"
 #include "srtctl/sweep/lanes.hpp"
+#include "srtctl/sweep/party.hpp"
 
 namespace srtctl::sweep {
 
@@ -23,18 +24,6 @@ struct Observer {
   Interrupts* interrupts = nullptr;
 };
 
-/// The partitions of a sweep's cluster, asked for when they are first needed.
-class Partitions {
- public:
-  /// `home` must outlive this.
-  explicit Partitions(const job::Home& home) : home_(home) {}
-  const std::vector<launch::Partition>& all();
-
- private:
-  const job::Home& home_;
-  std::map<std::string, std::vector<launch::Partition>> by_cluster_;
-};
-
 /// Submits the items that need a job. Each job is submitted held, gets its directory, is recorded, and is released only
 /// then. So if a command is killed, the job that it left behind has not run. The next command finds that job in the
 /// queue by its script, and takes it over.
@@ -46,17 +35,6 @@ class Submitter {
   Result<> submit_wanted();
 
  private:
-  /// The items that share one job, each with its plan for this attempt. The job is submitted for the first item.
-  struct Party {
-    std::vector<std::size_t> items;
-    std::vector<job::Frozen> own;
-    std::optional<job::Frozen> shared;
-    Words members;  // The items' member ids, or one empty id for a job of one item.
-
-    job::Frozen& job() { return shared ? *shared : own.front(); }
-    const job::Frozen& job() const { return shared ? *shared : own.front(); }
-  };
-
   struct Pending {
     Party party;
     Attempt attempt;
@@ -67,8 +45,6 @@ class Submitter {
   launch::Controller controller() const { return {progress_.state.home.cluster}; }
 
   bool wants_job(std::size_t index) const { return progress_.wants_job(index) && !taken_.contains(index); }
-  std::vector<std::size_t> company_of(std::size_t index);
-  Result<Party> gather_party(std::size_t index, const Words& excluded);
   /// False if no more are to be submitted now.
   Result<bool> submit(std::size_t index);
   Result<> choose_cluster(const TextMap& directives);
@@ -100,6 +76,7 @@ class Submitter {
   std::vector<std::size_t> placed_;  // The items whose jobs are to be released next.
   std::vector<Pending> batch_;
   Instant batch_started_ = now();
+  Seconds saving_took_{0};  // The state of a large sweep is slow to write, so its batches are longer.
 };
 
 }  // namespace srtctl::sweep

@@ -142,7 +142,7 @@ class TreeBuilder : public YAML::EventHandler {
   }
 
   bool is_typed_by_spelling(const std::string& tag, Span span) {
-    if (tag.size() == 1) return tag == "?";
+    if (tag.size() == 1) return tag[0] == '?';
     const std::string name = replace_all(tag, "tag:yaml.org,2002:", "");
     if (!is_one_of(name, {"str", "int", "float", "bool", "null"})) {
       refuse(span, "yaml-syntax", fmt::format("the tag `{}` is not known", name), "quote a value that starts with `!`");

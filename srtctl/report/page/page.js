@@ -69,7 +69,7 @@ function showHeader() {
   byId("simulated").textContent =
     `${simulated === jobs.length ? "These figures are" : `${simulated} of these jobs were`} simulated; they say nothing about real hardware.`;
   if (report.max_ttft_ms) byId("front-limit").textContent = ` for a median TTFT of at most ${report.max_ttft_ms} ms`;
-  byId("no-charts").hidden = Boolean(window.Chart);
+  byId("no-charts").hidden = !report.lacks_chart_library;
 }
 
 function showOverview() {
