@@ -20,7 +20,6 @@ include(Dependencies)
 include(Folders)
 
 add_subdirectory(srtctl)
-include(BuildTime)
 if(SRTCTL_PORTABLE)
   include(Portable)
 endif()

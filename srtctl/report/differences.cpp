@@ -28,7 +28,11 @@ void add_command_facts(const std::string& owner, const Words& argv, Facts& facts
 }
 
 void add_step_facts(const std::string& owner, const plan::Step& step, Facts& facts) {
-  add_command_facts(owner, step.argv, facts);
+  // A simulated step has the simulator's command in front of the recipe's, up to a `--`.
+  const bool is_played = step.argv.size() > 2 && step.argv[1] == "sim" && step.argv[2] == "--job";
+  const auto end_of_player = std::ranges::find(step.argv, "--");
+  const bool has_player = is_played && end_of_player != step.argv.end();
+  add_command_facts(owner, has_player ? Words(end_of_player + 1, step.argv.end()) : step.argv, facts);
   for (const auto& [name, value] : step.env) facts[owner + " $" + name] = value;
   add_json_facts(owner + " params", step.params, facts);
   add_json_facts(owner + " dynamo", step.dynamo, facts);

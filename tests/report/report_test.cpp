@@ -22,13 +22,15 @@ class Reports : public Test {
   /// A job that measured concurrencies 4 and 8 on two of its node's four GPUs.
   void store(const Path& folder, const StoredJob& job) const {
     const plan::Host host{"node" + job.id, "10.0.0." + job.id};
-    const plan::Step worker{.name = "agg-0",
-                            .kind = plan::StepKind::worker,
-                            .role = "agg",
-                            .nodes = {host.name},
-                            .gpus = {0, 1},
-                            .argv = {"serve", "--host=" + host.address, "--dump", "/out/" + job.id + "/x", "--memory",
-                                     job.memory_fraction}};
+    plan::Step worker{.name = "agg-0",
+                      .kind = plan::StepKind::worker,
+                      .role = "agg",
+                      .nodes = {host.name},
+                      .gpus = {0, 1},
+                      .argv = {"serve", "--host=" + host.address, "--dump", "/out/" + job.id + "/x", "--memory",
+                               job.memory_fraction}};
+    if (job.simulated)
+      worker.argv.insert(worker.argv.begin(), {"srtctl", "sim", "--job", "/out", "--step", "agg-0", "--"});
     const plan::Plan plan{.name = job.name,
                           .simulated = job.simulated,
                           .job_id = job.id,
