@@ -15,7 +15,9 @@ constexpr std::size_t kMostWorkersShown = 12;
 /// A progress bar ends each of its states with a carriage return.
 std::string last_words_in(const Path& log) {
   const std::string tail = replace_all(read_tail(log, 4096), "\r", "\n");
-  return trim(tail).empty() ? "" : std::string(split_lines(trim(tail)).back());
+  std::vector<std::string_view> lines = split_lines(tail);
+  std::erase_if(lines, [](std::string_view line) { return trim(line).empty() || launch::is_launchers_line(line); });
+  return lines.empty() ? "" : std::string(trim(lines.back()));
 }
 
 }  // namespace

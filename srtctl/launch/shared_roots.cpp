@@ -185,6 +185,7 @@ class SharedRoots::Guest : public Launched {
     if (!root_->guests.empty() || !root_->takes_guests()) return finish();
     closes_root_ = true;
     root_->close(finish);
+    handlers_.on_programs_ended();
     if (is_killed_) root_->kill();
     // A failure must not wait for the deletion.
     if (end.code != 0 || step_.lifetime == plan::Lifetime::daemon) tell_loss(end);

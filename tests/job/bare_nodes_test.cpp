@@ -46,11 +46,13 @@ TEST_F(BareNodes, AJobNeedsNoImageAndFindsItsFilesOnTheHost) {
   lab.write("configs/server.py", kBareServer);
   EXPECT_THAT(lab.srtctl({"apply", "-f", "recipe.yaml"}).err, HasSubstr("it is the setup script"));
   lab.write("configs/setup.sh", "echo is set up\n");
+  lab.write("configs/dcgm-counters-noprof.csv", "the user's counters");
 
   const Outcome done = lab.srtctl({"apply", "-f", "recipe.yaml", "--wait", "-o", "my \"runs\", all"});
   ASSERT_EQ(done.status, 0) << done;
   const JobFiles job{{lab.path("my \"runs\", all/1")}};
   EXPECT_THAT(job.log("node01_agg_w0.out"), AllOf(HasSubstr("is set up"), HasSubstr("W R describe /model\n")));
+  EXPECT_EQ(must(read_file(job.runtime() / "counters/dcgm-counters-noprof.csv")), "the user's counters");
   EXPECT_EQ(job.log("seen"), "WRsee /logs\n");
   EXPECT_THAT(lab.srtctl({"dry-run", "-f", "recipe.yaml"}).out, Not(HasSubstr("--container-")));
   EXPECT_THAT(lab.srtctl({"doctor"}).out, HasSubstr("none are used"));

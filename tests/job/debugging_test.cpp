@@ -33,7 +33,7 @@ TEST_F(Debugging, AFailedJobIsHeldAndItsContainersCanBeEntered) {
   ASSERT_TRUE(job_.eventually_has_event("job_held")) << job_.own_log();
   ASSERT_TRUE(job_.eventually_has_event("step_ended", "decode-0"));
   EXPECT_THAT(lab_->srtctl({"status", "1"}).out,
-              AllOf(HasSubstr("RuntimeError: no weights"), HasSubstr("held:     until ")));
+              AllOf(HasSubstr("RuntimeError: no weights"), HasSubstr("held:     until "), Not(HasSubstr("srun: "))));
 
   const std::string look = "cat /usr/left-by-the-engine; echo \" $(hostname) $AWKWARD\"; ls /model; exit 7";
   const Outcome alive = lab_->srtctl({"exec", "1", "--step", "prefill-0", "--", "sh", "-c", look});

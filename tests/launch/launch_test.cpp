@@ -1,5 +1,6 @@
 #include "srtctl/launch/containers.hpp"
 #include "srtctl/launch/host_list.hpp"
+#include "srtctl/launch/shared_roots.hpp"
 #include "srtctl/launch/slurm_commands.hpp"
 #include "srtctl/launch/step_script.hpp"
 #include "tests/support/harness.hpp"
@@ -15,6 +16,23 @@ TEST(HostList, RefusesWhatIsMalformedOrEndless) {
   for (const char* list : {"n[1-", "n[3-1]", "n[a]", "n[]", "n[0-9223372036854775807]", "a[1-999]b[1-999]"}) {
     EXPECT_FALSE(launch::expand_host_list(list)) << list;
   }
+}
+
+TEST(SharedRoots, AreForStepsOfOneNodeThatLeaveTheirImageAsItIs) {
+  const plan::Step etcd{.name = "etcd", .role = "etcd", .nodes = {"a"}, .image = "image"};
+  const auto shares_with_etcd = [&](const std::function<void(plan::Step&)>& change) {
+    plan::Plan plan{.steps = {etcd, {.name = "w", .kind = plan::StepKind::worker, .nodes = {"a"}, .image = "image"}}};
+    change(plan.steps[1]);
+    return launch::steps_sharing_root(plan, plan.steps[1]) == Words{"etcd", "w"};
+  };
+  EXPECT_TRUE(shares_with_etcd([](plan::Step& step) { step.preamble = "ulimit -n 9 && export A=1; umask 0"; }));
+  EXPECT_FALSE(shares_with_etcd([](plan::Step& step) { step.preamble = "ulimit -n 9 && pip install x"; }));
+  EXPECT_FALSE(shares_with_etcd([](plan::Step& step) { step.before = {{"bash", "install-dynamo.sh"}}; }));
+  EXPECT_FALSE(shares_with_etcd([](plan::Step& step) { step.kind = plan::StepKind::benchmark; }));
+  EXPECT_FALSE(shares_with_etcd([](plan::Step& step) { step.nodes = {"b"}; }));
+  EXPECT_FALSE(shares_with_etcd([](plan::Step& step) { step.image = "other"; }));
+  EXPECT_FALSE(shares_with_etcd([](plan::Step& step) { step.env["NVIDIA_DRIVER_CAPABILITIES"] = "all"; }));
+  EXPECT_FALSE(shares_with_etcd([](plan::Step& step) { step.srun_options["container-name"] = "mine"; }));
 }
 
 TEST(Srun, EveryOptionIsOneWordAndTheRecipeHasTheLastSay) {
