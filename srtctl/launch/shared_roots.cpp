@@ -3,6 +3,7 @@
 #include <set>
 
 #include "srtctl/launch/containers.hpp"
+#include "srtctl/launch/step_script.hpp"
 
 namespace srtctl::launch {
 namespace {
@@ -41,19 +42,12 @@ bool may_share_root(const plan::Plan& plan, const plan::Step& step) {
          std::ranges::none_of(step.srun_options, concerns_root);
 }
 
-/// The holder ignores SIGTERM. A cancel sends that to all steps at once, and the guests need their root while they
-/// stop.
 plan::Step holder_step(const plan::Plan& plan, const plan::Step& guest, int number) {
-  plan::Step holder{
-      .name = fmt::format("shared-image-{}", number),
-      .nodes = guest.nodes,
-      .het_group = guest.het_group,
-      .image = guest.image,
-      .shell = false,
-      .env = runtime_variables(plan, guest),
-      .argv = {
-          "/bin/sh", "-c",
-          fmt::format("trap '' TERM; echo {}$SLURM_JOB_ID.$SLURM_STEP_ID; while sleep 3600; do :; done", kRootLine)}};
+  plan::Step holder{.name = fmt::format("shared-image-{}", number),
+                    .nodes = guest.nodes,
+                    .het_group = guest.het_group,
+                    .image = guest.image,
+                    .env = runtime_variables(plan, guest)};
   std::ranges::copy_if(guest.mounts, std::back_inserter(holder.mounts),
                        [](const plan::Mount& mount) { return mount.target == plan::kRuntimeMount; });
   return holder;
@@ -79,7 +73,11 @@ Words steps_sharing_root(const plan::Plan& plan, const plan::Step& step) {
 /// One unpacked image on one node, and the step that holds it.
 class SharedRoots::Root {
  public:
-  void hold(const RunSrun& run_srun, const plan::Plan& plan, const plan::Step& holder) {
+  void hold(const RunSrun& run_srun, const plan::Plan& plan, plan::Step holder) {
+    const Result<Path> gate = make_gate(plan, holder);
+    if (!gate) return;
+    holder.argv = {"bash", Path(plan::kRuntimeMount) / "hold-image.sh", *gate};
+    release_ = [&plan, holder] { return release_program(plan, holder); };
     log_ = holder.name + ".out";
     const auto on_line = [this](std::string_view line) {
       if (line.starts_with(kRootLine)) name_ = line.substr(kRootLine.size());
@@ -105,7 +103,7 @@ class SharedRoots::Root {
   /// Ends the holder, and calls `on_deleted` once the runtime has deleted the root.
   void close(Callback on_deleted) {
     on_deleted_ = std::move(on_deleted);
-    holder_->kill_programs();
+    if (!has_started_ || !release_()) holder_->kill_programs();
   }
   void kill() {
     if (holder_) holder_->kill();
@@ -117,6 +115,7 @@ class SharedRoots::Root {
   void admit_guests();
 
   std::unique_ptr<Launched> holder_;  // Null once it has ended.
+  std::function<Result<>()> release_;
   std::string name_;
   std::string log_;
   bool has_started_ = false;

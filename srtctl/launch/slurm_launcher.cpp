@@ -18,13 +18,13 @@ class SlurmLauncher : public Launcher {
 
   Result<std::unique_ptr<Launched>> start(const plan::Plan& plan, const plan::Step& step,
                                           StepHandlers handlers) override {
-    TRY(write_step_script(plan, step));
     return roots_.start(plan, step, std::move(handlers));
   }
 
  private:
   Result<std::unique_ptr<Launched>> run_srun(const plan::Plan& plan, const plan::Step& step, StepHandlers handlers,
                                              const RootToJoin& root) {
+    TRY(write_step_script(plan, step));
     process::Command srun{srun_command(plan, step), task_environment(environment_, plan, step), plan.site.root};
     srun.argv.front() = srun_;  // The job's own PATH may not have it.
     if (!root.name.empty()) std::ranges::replace(srun.argv, "--container-image=" + step.image, root.srun_option());

@@ -124,12 +124,17 @@ Result<> write_step_script(const plan::Plan& plan, const plan::Step& step) {
 
 // The gate is a file that exists from the start, and gains a line on release. Waiting for a new file would be slow,
 // because NFS remembers for up to a minute that a file is absent. NFS checks an existing file each time it is opened.
-Result<> hold_program(const plan::Plan& plan, plan::Step& step) {
+Result<Path> make_gate(const plan::Plan& plan, const plan::Step& step) {
   const Path gate = gate_below(record::JobDirectory{plan.job_directory}.runtime(), step);
-  step.preamble.insert(0, fmt::format("until read -r _ <{}; do sleep 0.1; done\n",
-                                      shell_quote(gate_below(plan::kRuntimeMount, step).native())));
   TRY(make_directories(gate.parent_path()));
-  return write_file(gate, "");
+  TRY(write_file(gate, ""));
+  return gate_below(plan::kRuntimeMount, step);
+}
+
+Result<> hold_program(const plan::Plan& plan, plan::Step& step) {
+  const Path gate = TRY(make_gate(plan, step));
+  step.preamble.insert(0, fmt::format("until read -r _ <{}; do sleep 0.1; done\n", shell_quote(gate.native())));
+  return {};
 }
 
 Result<> release_program(const plan::Plan& plan, const plan::Step& step) {

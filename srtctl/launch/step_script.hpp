@@ -30,6 +30,8 @@ inline bool can_be_held(const plan::Step& step) { return !step.image.empty() && 
 /// Makes the step's script wait, before anything else, until release_program() is called.
 Result<> hold_program(const plan::Plan& plan, plan::Step& step);
 Result<> release_program(const plan::Plan& plan, const plan::Step& step);
+/// Creates the empty file to which release_program() adds a line, and returns that file's path in a container.
+Result<Path> make_gate(const plan::Plan& plan, const plan::Step& step);
 
 /// Returns `inherited` with the job's variables, and with those variables of the step that no script sets.
 TextMap task_environment(TextMap inherited, const plan::Plan& plan, const plan::Step& step);
