@@ -36,10 +36,10 @@ void supply_counter_file(plan::Step& exporter, const std::string& name, const re
 /// Jobs write into `/configs`, so a job that needs several folders there gets a copy of its own. Returns the folder
 /// that the job uses.
 Result<Path> merge_configs(plan::Plan& plan, const record::JobDirectory& job) {
-  const Path configs = Path(plan.site.root) / "configs";
+  Path configs = Path(plan.site.root) / "configs";
   Words layers = plan.site.underlying_configs;
   if (layers.empty()) return configs;
-  const Path merged = job.runtime() / plan::kOwnConfigs;
+  Path merged = job.runtime() / plan::kOwnConfigs;
   std::erase_if(layers, [&](const std::string& folder) { return !is_folder(folder) || folder == configs; });
   if (layers.empty()) return link_to(configs, merged).map([&] { return configs; });
   std::ranges::reverse(layers);
