@@ -10,6 +10,7 @@
 #include "srtctl/job/visiting.hpp"
 #include "srtctl/plan/slo.hpp"
 #include "srtctl/plan/task.hpp"
+#include "srtctl/sim/simulate.hpp"
 
 namespace srtctl::cli {
 namespace {
@@ -110,6 +111,11 @@ Result<std::vector<record::Point>> measure_served_job(Arguments arguments, const
   }
   if (!arguments.has("--model")) arguments = arguments.with("--model", plan.served_model);
   if (!arguments.has("--tokenizer") && !plan.model.empty()) arguments = arguments.with("--tokenizer", plan.model);
+  if (plan.simulated) {
+    arguments = arguments.with("--prompt-mode", "ids");
+    if (!arguments.has("--vocab-size"))
+      arguments = arguments.with("--vocab-size", std::to_string(sim::kVocabularySize));
+  }
   TRY(bench_check_flags(arguments.with("--url", "").with("--output", "")));
   const plan::Benchmark benchmark = TRY(benchmark_of_flags(arguments));
   const job::Standing standing = job::standing_of_job(job);

@@ -28,7 +28,8 @@ void make_answerable(std::vector<plan::Probe>& probes) {
 void send_token_ids(plan::Workload& load) {
   load.prompt_mode = plan::PromptMode::ids;
   load.dataset_file.clear();
-  for (const auto& [value, fallback] : {std::pair{&load.vocab_size, 128000}, {&load.isl, 1024}, {&load.osl, 128}}) {
+  for (const auto& [value, fallback] :
+       {std::pair{&load.vocab_size, kVocabularySize}, {&load.isl, 1024}, {&load.osl, 128}}) {
     if (*value <= 0) *value = fallback;
   }
 }

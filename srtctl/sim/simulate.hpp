@@ -9,6 +9,9 @@
 
 namespace srtctl::sim {
 
+/// A simulated server has no tokenizer, so its prompts are token ids below this number.
+constexpr int kVocabularySize = 128000;
+
 /// Returns `plan` with the same nodes, ports, readiness checks, logs and order. `srtctl sim` replaces every program
 /// that needs a GPU, an image or weights. The native client and a custom benchmark run for real, on the bare host.
 plan::Plan simulate(const plan::Plan& plan);

@@ -164,16 +164,23 @@ TEST_F(Debugging, WhatIsMeasuredOfAServingJobJoinsItsPowerAndItsBundle) {
   EXPECT_THAT(lab_->srtctl({"report", "1", "--json"}).out, HasSubstr(R"("concurrency": 4)"));
 }
 
-TEST_F(Debugging, AForgottenServerEndsButNotWhileItIsMeasured) {
-  apply({"--serve-only", "--idle-timeout", "4s"});
+TEST_F(Debugging, ASimulatedServerIsMeasuredWithoutATokenizer) {
+  apply({"--serve-only", "--simulate"});
   ASSERT_TRUE(eventually_serves()) << job_.own_log();
-  // Sixty requests of a tenth of a second each.
+  const Outcome measured = lab_->srtctl({"bench", "--job", "1", "--isl=32", "--osl=8", "--concurrencies=2"});
+  EXPECT_EQ(measured.status, 0) << measured;
+}
+
+TEST_F(Debugging, AForgottenServerEndsButNotWhileItIsMeasured) {
+  apply({"--serve-only", "--idle-timeout", "8s"}, {"telemetry.enabled=false"});
+  ASSERT_TRUE(eventually_serves()) << job_.own_log();
+  // A hundred requests of a tenth of a second each.
   const Outcome measured = lab_->srtctl({"bench", "--job", "1", "--prompt-mode=ids", "--vocab-size=1000", "--isl=32",
-                                         "--osl=8", "--concurrencies=1", "--num-prompts-mult=60"});
+                                         "--osl=8", "--concurrencies=1", "--num-prompts-mult=100"});
   EXPECT_EQ(measured.status, 0) << measured;
   const Outcome done = lab_->srtctl({"wait", "1"});
   EXPECT_EQ(done.status, 0) << done;
-  EXPECT_THAT(job_.own_log(), HasSubstr("has been idle for 4"));
+  EXPECT_THAT(job_.own_log(), HasSubstr("has been idle for 8"));
 }
 
 TEST_F(Debugging, JobsRunOneAfterAnotherInTheUsersAllocation) {
