@@ -16,6 +16,8 @@ namespace {
 
 /// Jobs are recorded and released in batches, because each batch costs a write and a call to Slurm.
 constexpr Seconds kBatchTime{0.25};
+/// A batch holds the plan of each of its items in memory.
+constexpr std::size_t kMostItemsInABatch = 100;
 constexpr int kControllerTries = 5;
 constexpr const char* kGoOnLater = "when Slurm answers again, `srtctl wait` goes on without submitting anything twice";
 
@@ -66,7 +68,7 @@ Result<> Submitter::submit_wanted() {
     if (observer_.interrupts && observer_.interrupts->wait() && wants_job(index))
       state.halted = "submitting was interrupted";
     if (wants_job(index)) go_on = submit(index);
-    if (!batch_.empty() && since(batch_started_) > std::max(kBatchTime, 10 * saving_took_)) TRY(commit_batch());
+    if (batch_is_due()) TRY(commit_batch());
   }
   for (const Lanes::Move& move : lanes_.rebalance()) {
     Item& item = state.items[move.item];
@@ -77,6 +79,12 @@ Result<> Submitter::submit_wanted() {
   TRY(commit_batch());
   if (go_on.value_or(false)) cancel_strays();
   return go_on.map([](bool) {});
+}
+
+bool Submitter::batch_is_due() const {
+  std::size_t items = 0;
+  for (const Pending& pending : batch_) items += pending.party.items.size();
+  return items >= kMostItemsInABatch || (items > 0 && since(batch_started_) > std::max(kBatchTime, 10 * saving_took_));
 }
 
 bool Submitter::awaits_canary(const Item& item) const {

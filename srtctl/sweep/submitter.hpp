@@ -58,6 +58,7 @@ class Submitter {
   Result<> place_held_jobs();
   Result<> give_directory(const Pending& pending) const;
   void record_attempts(const Pending& pending);
+  bool batch_is_due() const;
   Result<> commit_batch();
   Result<> release_placed();
   void cancel_strays();
