@@ -5,7 +5,6 @@
 #include <linux/netlink.h>
 #include <linux/sock_diag.h>
 #include <netinet/tcp.h>
-#include <sys/syscall.h>
 #include <sys/un.h>
 #include <unistd.h>
 
@@ -90,9 +89,12 @@ std::string describe_listener(int port) {
 
 /// The kernel lets a process copy a descendant's descriptor. A container's seccomp profile may forbid that.
 bool tie_to_loopback(const SocketHolder& holder) {
-  const Descriptor process(static_cast<int>(::syscall(SYS_pidfd_open, holder.pid, 0)));
+  // conda-forge's kernel headers are too old to name these calls. Their numbers are the same on every architecture.
+  constexpr long kPidfdOpen = 434;
+  constexpr long kPidfdGetfd = 438;
+  const Descriptor process(static_cast<int>(::syscall(kPidfdOpen, holder.pid, 0)));
   if (process.get() < 0) return errno == ESRCH;
-  const Descriptor socket(static_cast<int>(::syscall(SYS_pidfd_getfd, process.get(), holder.descriptor, 0)));
+  const Descriptor socket(static_cast<int>(::syscall(kPidfdGetfd, process.get(), holder.descriptor, 0)));
   if (socket.get() < 0) return errno == ESRCH || errno == EBADF;  // It has been closed meanwhile.
   return ::setsockopt(socket.get(), SOL_SOCKET, SO_BINDTODEVICE, "lo", sizeof "lo") == 0;
 }
