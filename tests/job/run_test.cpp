@@ -279,10 +279,10 @@ TEST_F(LocalJob, AFullDiskEndsTheJobAndLeavesNoFileHalfWritten) {
       "--prompt-mode ids --vocab-size 1000 --isl 64 --osl 64 --concurrencies $1 -o $SRT_LOG_DIR/mine; }; "
       "point 2; until test -e $FULL; do sleep 0.02; done; point 4";
   const std::string script = fmt::format(
-      "mkdir disk && mount -t tmpfs -o size=300m disk disk || exit 77\n"
+      "mkdir disk && mount -t tmpfs -o size=$(($(stat -c %s {0}) + 100000000)) disk disk || exit 77\n"
       "{0} run -f recipe.yaml --simulate -o disk --set benchmark.type=custom --set \"benchmark.command=$POINTS\" &\n"
       "job=$!\n"
-      "until grep -qs completed disk/*/logs/power/windows/*; do sleep 0.02; done\n"
+      "until grep -qs completed disk/*/logs/power/windows/*; do kill -0 $job || exit; sleep 0.02; done\n"
       "rows() {{ cat disk/*/logs/power/samples.csv | wc -l; }}; at_its_end=$(rows)\n"
       "until (($(rows) > at_its_end + 24)); do sleep 0.02; done\n"  // Three scrapes of eight GPUs close the window.
       "cat /dev/zero >disk/.filler; touch $FULL; wait $job; echo \"status $?\"\n"
