@@ -5,6 +5,12 @@
 #include "srtctl/base/environment.hpp"
 #include "srtctl/net/http_server.hpp"
 
+#ifdef __clang__
+#define SRTCTL_CLANG_HAS(feature) __has_feature(feature)
+#else
+#define SRTCTL_CLANG_HAS(feature) 0
+#endif
+
 namespace srtctl::test {
 namespace {
 
@@ -85,7 +91,7 @@ Outcome Workspace::run(const Words& argv, const std::string& input) const {
 }
 
 Outcome Workspace::run_within_memory([[maybe_unused]] int mebibytes, const Words& argv) const {
-#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
+#if defined(__SANITIZE_ADDRESS__) || SRTCTL_CLANG_HAS(thread_sanitizer)
   return run(argv);
 #else
   Words capped{"prlimit", fmt::format("--data={}", mebibytes * kMebibyte)};
