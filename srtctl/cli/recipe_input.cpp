@@ -145,7 +145,6 @@ std::vector<compile::Compilation> compile_all(const std::vector<RecipeName>& rec
 Result<CompiledRecipes> compile_recipes(const Arguments& arguments, const RecipeUse& use) {
   CompiledRecipes compiled{.settings = TRY(read_settings(arguments, TRY(load_cluster(arguments))))};
   compile::Settings& settings = compiled.settings;
-  if (settings.output_root.empty()) settings.output_root = use.default_output_root;
   if (use.launching && !use.simulated) settings.purpose = compile::Purpose::launch;
   if (use.is_local && !use.simulated) settings.cluster.container_runtime = name_of(plan::ContainerRuntime::none);
   settings.keep_yaml = use.launching;

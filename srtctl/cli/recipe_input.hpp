@@ -43,7 +43,6 @@ struct RecipeUse {
   bool launching = false;        // The jobs are about to start.
   bool simulated = false;        // Simulated jobs mount nothing, so an unset variable in a path stays a warning.
   bool is_local = false;         // The jobs run on this machine, without containers.
-  Path default_output_root;      // Replaces the cluster's output folder if `-o` is not given.
   compile::PlanTaker take_plan;  // If set, it is called with each plan, on several threads, and no plan is kept.
 };
 

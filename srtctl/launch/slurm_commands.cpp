@@ -78,14 +78,6 @@ bool would_override(std::string_view option, std::string_view value, const plan:
   return false;
 }
 
-TextMap without(TextMap environment, bool (*is_unwanted)(std::string_view)) {
-  TextMap kept;
-  for (auto& [name, value] : environment) {
-    if (!is_unwanted(name)) kept.append(name, std::move(value));
-  }
-  return kept;
-}
-
 }  // namespace
 
 Seconds warning_lead(const plan::Plan& plan) { return std::clamp(plan.time_limit_s / 30, Seconds(10), Seconds(120)); }
@@ -163,11 +155,12 @@ TextMap sbatch_environment(TextMap environment, const plan::Plan& plan) {
 }
 
 TextMap srun_environment(TextMap environment) {
-  return without(std::move(environment), [](std::string_view name) {
+  environment.erase_keys([](std::string_view name) {
     const bool describes_the_job =
         starts_with_any(name, {"SLURM_JOB", "SLURM_HET_", "SLURM_SUBMIT_", "SLURM_CLUSTER_NAME", "SLURM_NODELIST"});
     return starts_with_any(name, {"SLURM_", "SRUN_", "PYXIS_"}) && !describes_the_job && !is_connection_variable(name);
   });
+  return environment;
 }
 
 }  // namespace srtctl::launch
