@@ -28,7 +28,6 @@ Result<CsvReader> CsvReader::open(const Path& file) {
   constexpr std::size_t kLongestRecord = kMebibyte / 4;
   CsvReader reader;
   reader.file_ = TRY(open_file(file, O_RDONLY | O_NONBLOCK));
-
   reader.buffer_.resize(kLongestRecord);
   return reader;
 }

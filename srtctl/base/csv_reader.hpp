@@ -40,7 +40,6 @@ class CsvReader {
   std::size_t split_quoted(std::string_view text);
 
   Descriptor file_;
-
   std::size_t buffer_offset_ = 0;  // Where the buffer starts in the file.
   std::string buffer_;
   std::size_t position_ = 0;

@@ -1,5 +1,7 @@
 #include "srtctl/base/diagnostics.hpp"
 
+#include <map>
+
 namespace srtctl {
 
 Diagnostic& Diagnostic::help(std::string text) {
@@ -49,6 +51,17 @@ std::size_t Diagnostics::count(Severity severity) const {
 const Diagnostic* Diagnostics::first_error() const {
   const auto found = std::ranges::find(items_, Severity::error, &Diagnostic::severity);
   return found == items_.end() ? nullptr : &*found;
+}
+
+Diagnostics new_findings(const Diagnostics& before, const Diagnostics& after) {
+  const auto identity = [](const Diagnostic& finding) { return finding.name + "\n" + finding.message; };
+  std::map<std::string, int> unmatched;
+  for (const Diagnostic& finding : before.items()) ++unmatched[identity(finding)];
+  Diagnostics added;
+  for (const Diagnostic& finding : after.items()) {
+    if (--unmatched[identity(finding)] < 0) added.add(finding);
+  }
+  return added;
 }
 
 std::string did_you_mean(std::string_view word, const std::vector<std::string_view>& candidates) {

@@ -66,6 +66,10 @@ class Diagnostics {
   std::vector<Diagnostic> items_;
 };
 
+/// The findings of `after` that `before` does not have. A finding is not new if it has only moved, within its file or
+/// to another file.
+Diagnostics new_findings(const Diagnostics& before, const Diagnostics& after);
+
 /// "did you mean `x`?", or nothing if no candidate is close.
 std::string did_you_mean(std::string_view word, const std::vector<std::string_view>& candidates);
 

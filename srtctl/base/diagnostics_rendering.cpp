@@ -4,6 +4,8 @@
 namespace srtctl {
 namespace {
 
+constexpr std::size_t kMostVariantsNamed = 4;
+
 std::string position_prefix(const Location& where) {
   if (where.file.empty()) return "";
   if (where.line == 0) return printable(where.file) + ": ";
@@ -17,13 +19,6 @@ std::string excerpt(const Location& where, Style style, bool colour) {
   return fmt::format("{:>5} | {}\n      | {}{}\n", where.line, printable(replace_all(where.line_text, "\t", " ")),
                      std::string(indent, ' '),
                      styled(std::string(std::min(where.width, kExcerptLength - indent), '^'), style, colour));
-}
-
-std::string variants_in_short(const Words& variants) {
-  constexpr std::size_t kNamed = 4;
-  if (variants.size() <= kNamed) return join(variants, ", ");
-  return fmt::format("{} and {} more", join({variants.begin(), variants.begin() + kNamed}, ", "),
-                     variants.size() - kNamed);
 }
 
 std::string github_data(std::string_view text) {
@@ -52,7 +47,8 @@ std::string render_text(const Diagnostics& diagnostics, bool colour) {
       out += fmt::format("{}note: {}\n", position_prefix(*item.other), printable(item.other_label));
       out += excerpt(*item.other, Style::cyan, colour);
     }
-    if (!item.variants.empty()) out += fmt::format("note: in {}\n", printable(variants_in_short(item.variants)));
+    if (!item.variants.empty())
+      out += fmt::format("note: in {}\n", printable(first_few(item.variants, kMostVariantsNamed)));
     if (!item.advice.empty())
       out += fmt::format("{}: {}\n", styled("help", Style::cyan, colour), printable(item.advice));
     out += '\n';
@@ -65,7 +61,7 @@ std::string render_github(const Diagnostics& diagnostics) {
   for (const Diagnostic& item : diagnostics.items()) {
     std::string text = item.message;
     if (item.other) text += fmt::format("\n{}{}", position_prefix(*item.other), item.other_label);
-    if (!item.variants.empty()) text += "\nin " + variants_in_short(item.variants);
+    if (!item.variants.empty()) text += "\nin " + first_few(item.variants, kMostVariantsNamed);
     if (!item.advice.empty()) text += "\nhelp: " + item.advice;
     const Location& at = item.where;
     out += fmt::format("::{} file={}", name_of(item.severity), github_property(at.file));

@@ -49,6 +49,22 @@ class Timer {
   std::shared_ptr<State> state_;
 };
 
+/// Some waits, such as an HTTP request, cannot be cancelled. An object that starts them keeps a Lifeline, and passes
+/// its callbacks through guard().
+class Lifeline {
+ public:
+  /// The returned callback does nothing once the Lifeline is destroyed, or cut() has been called.
+  auto guard(auto callback) const {
+    return [alive = std::weak_ptr(token_), callback = std::move(callback)](const auto&... arguments) {
+      if (!alive.expired()) callback(arguments...);
+    };
+  }
+  void cut() { token_ = std::make_shared<bool>(); }
+
+ private:
+  std::shared_ptr<bool> token_ = std::make_shared<bool>();
+};
+
 /// While a SignalWatch lives, it calls back each time that one of `signals` arrives.
 class SignalWatch {
  public:

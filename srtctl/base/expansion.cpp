@@ -3,7 +3,6 @@
 namespace srtctl {
 
 std::string expand_variables(std::string_view text, const TextMap& variables, Words* unset) {
-  const auto in_name = [](char c) { return std::isalnum(static_cast<unsigned char>(c)) != 0 || c == '_'; };
   std::string out;
   for (std::size_t dollar = 0; (dollar = text.find('$')) != std::string_view::npos;) {
     out += text.substr(0, dollar);
@@ -11,7 +10,7 @@ std::string expand_variables(std::string_view text, const TextMap& variables, Wo
     const std::size_t brace = text.starts_with("${") ? text.find('}') : std::string_view::npos;
     const bool braced = brace != std::string_view::npos;
     const std::size_t length =
-        braced ? brace + 1 : std::find_if_not(text.begin() + 1, text.end(), in_name) - text.begin();
+        braced ? brace + 1 : std::find_if_not(text.begin() + 1, text.end(), is_name_character) - text.begin();
     const std::string_view name = braced ? text.substr(2, brace - 2) : text.substr(1, length - 1);
     const std::string* value = variables.find(name);
     if (!value && unset && !name.empty()) unset->emplace_back(name);

@@ -2,7 +2,9 @@
 
 #include <fcntl.h>
 #include <sys/file.h>
+#include <sys/socket.h>
 #include <sys/stat.h>
+#include <sys/un.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -121,12 +123,11 @@ Result<> write_file_with(const Path& path, const std::function<Result<>(const De
 }
 
 Result<> read_in_pieces(const Path& path, const std::function<Result<>(std::string_view)>& use) {
-  const Descriptor file(::open(path.c_str(), O_RDONLY | O_CLOEXEC));
-  if (!file) return fail_errno("read", path.native());
-  std::string piece(kMebibyte, '\0');
-  while (const ssize_t size = ::read(file.get(), piece.data(), piece.size())) {
-    if (size < 0 && errno != EINTR) return fail_errno("read", path.native());
-    if (size > 0) TRY(use(std::string_view(piece).substr(0, size)));
+  const Descriptor file = TRY(open_file(path, O_RDONLY));
+  std::string piece(kMebibyte / 4, '\0');
+  while (const ssize_t size = TEMP_FAILURE_RETRY(::read(file.get(), piece.data(), piece.size()))) {
+    if (size < 0) return fail_errno("read", path.native());
+    TRY(use(std::string_view(piece).substr(0, size)));
   }
   return {};
 }
@@ -157,6 +158,22 @@ Result<> make_directories(const Path& path) {
   std::error_code error;
   if (!path.empty()) std::filesystem::create_directories(path, error);
   if (error) return fail("cannot create {}: {}", path, error.message());
+  return {};
+}
+
+Result<> copy_tree(const Path& source, const Path& target) {
+  using enum std::filesystem::copy_options;
+  TRY(make_directories(target.parent_path()));
+  std::error_code error;
+  std::filesystem::copy(source, target, recursive | skip_symlinks | overwrite_existing, error);
+  if (error) return fail("cannot copy {} to {}: {}", source, target, error.message());
+  return {};
+}
+
+Result<> remove_tree(const Path& path) {
+  std::error_code error;
+  std::filesystem::remove_all(path, error);
+  if (error) return fail("cannot remove {}: {}", path, error.message());
   return {};
 }
 
@@ -205,6 +222,15 @@ bool is_locked(const Path& path) {
   return file && ::flock(file->get(), LOCK_SH | LOCK_NB) != 0 && errno == EWOULDBLOCK;
 }
 
+std::optional<Descriptor> claim_name(std::string_view name) {
+  Descriptor socket(::socket(AF_UNIX, SOCK_DGRAM | SOCK_CLOEXEC, 0));
+  sockaddr_un address{.sun_family = AF_UNIX};
+  name.copy(&address.sun_path[1], sizeof address.sun_path - 1);
+  if (::bind(socket.get(), reinterpret_cast<const sockaddr*>(&address), sizeof address) != 0 && errno == EADDRINUSE)
+    return std::nullopt;
+  return socket;
+}
+
 Result<TemporaryFolder> TemporaryFolder::create() {
   std::string name = std::filesystem::temp_directory_path() / "srtctl-XXXXXX";
   if (::mkdtemp(name.data()) == nullptr) return fail_errno("create", name);
@@ -212,8 +238,7 @@ Result<TemporaryFolder> TemporaryFolder::create() {
 }
 
 TemporaryFolder::~TemporaryFolder() {
-  std::error_code ignored;
-  if (!path_.empty()) std::filesystem::remove_all(path_, ignored);
+  if (!path_.empty()) std::ignore = remove_tree(path_);
 }
 
 }  // namespace srtctl

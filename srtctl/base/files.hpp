@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <filesystem>
 #include <functional>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -69,6 +70,11 @@ Result<> create_file(const Path& path, std::string_view bytes, unsigned mode = 0
 bool is_out_of_space(const Error& error);
 
 Result<> make_directories(const Path& path);
+/// Copies a file or a whole folder over whatever is at `target`. Links are not copied. The folders above `target` are
+/// created.
+Result<> copy_tree(const Path& source, const Path& target);
+/// Removes a file or a folder, if it is there.
+Result<> remove_tree(const Path& path);
 
 // These functions return false or 0 where std::filesystem would throw.
 bool path_exists(const Path& path);
@@ -89,6 +95,10 @@ Result<Descriptor> lock_file(const Path& path);
 
 /// Whether some process holds the lock that lock_file() takes.
 bool is_locked(const Path& path);
+
+/// Claims a name on this machine, against the processes of all users, until the descriptor closes. Returns nothing if
+/// the name is taken. The claim is an abstract socket, so it is freed however its owner ends.
+std::optional<Descriptor> claim_name(std::string_view name);
 
 /// A fresh private folder under the system's temporary one, removed with the object.
 class TemporaryFolder {

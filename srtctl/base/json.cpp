@@ -1,6 +1,5 @@
 #include "srtctl/base/json.hpp"
 
-#include <limits>
 #include "srtctl/base/text.hpp"
 
 namespace srtctl {

@@ -2,13 +2,13 @@
 
 #include <concepts>
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <string>
 #include <string_view>
 #include <variant>
 #include <vector>
 
-#include <functional>
 #include "srtctl/base/files.hpp"
 #include "srtctl/base/ordered_map.hpp"
 #include "srtctl/base/result.hpp"

@@ -46,7 +46,7 @@ class JsonWriter {
     out_ += '"';
   }
 
-  /// Writes the character that starts `text`, and gives its length.
+  /// Writes the character that starts `text`, and returns its length.
   std::size_t write_special(std::string_view text) {
     const std::size_t length = utf8_sequence_length(text);
     const std::string_view character = length == 0 ? "\uFFFD" : text.substr(0, length);

@@ -4,7 +4,7 @@
 
 namespace srtctl {
 
-/// Raises this process's limit on open descriptors as far as it may go, and gives the new limit.
+/// Raises this process's limit on open descriptors as far as it may go, and returns the new limit.
 std::size_t raise_descriptor_limit();
 
 /// The bytes that this process may use: the host's memory, or its own limit if that is lower.

@@ -11,12 +11,10 @@ namespace {
 constexpr std::size_t kShortestSecret = 6;
 constexpr std::string_view kMaskedSecret = "REDACTED";
 
-bool is_in_a_name(char c) {
-  return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || (c >= '0' && c <= '9') || c == '_' || c == '-';
-}
+bool is_in_a_key_or_flag(char c) { return is_name_character(c) || c == '-'; }
 
-/// Case does not count, a dash is an underscore, and the start of the name stands for an underscore too.
-bool ends_loosely_with_any(std::string_view name, std::initializer_list<std::string_view> endings) {
+/// Ignores case, and takes a dash for an underscore. An ending such as `_token` also matches the whole name `token`.
+bool ends_loosely_with_any(std::string_view name, Literals endings) {
   const auto fold = [](char c) { return c == '-' ? '_' : c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c; };
   return std::ranges::any_of(endings, [&](std::string_view ending) {
     if (ending.size() == name.size() + 1 && ending.starts_with('_')) ending.remove_prefix(1);
@@ -25,14 +23,11 @@ bool ends_loosely_with_any(std::string_view name, std::initializer_list<std::str
   });
 }
 
-bool ends_with_any(std::string_view text, std::initializer_list<std::string_view> endings) {
-  return std::ranges::any_of(endings, [&](std::string_view ending) { return text.ends_with(ending); });
-}
-
 /// `$NAME`, `${NAME}` or `$(command)`.
 bool is_shell_reference(std::string_view value) {
   if (!value.starts_with('$')) return false;
-  return value.starts_with("${") || value.starts_with("$(") || std::ranges::all_of(value.substr(1), is_in_a_name);
+  return value.starts_with("${") || value.starts_with("$(") ||
+         std::ranges::all_of(value.substr(1), is_in_a_key_or_flag);
 }
 
 /// `text` starts after an opening quote. A backslash or a second quote escapes a quote.
@@ -97,8 +92,8 @@ bool is_secret(std::string_view name, std::string_view value) {
 std::vector<std::string_view> find_secrets(std::string_view text, ValueEnd end) {
   std::vector<std::string_view> found;
   while (!text.empty()) {
-    const auto start = std::ranges::find_if(text, is_in_a_name);
-    const std::string_view name(start, std::find_if_not(start, text.end(), is_in_a_name));
+    const auto start = std::ranges::find_if(text, is_in_a_key_or_flag);
+    const std::string_view name(start, std::find_if_not(start, text.end(), is_in_a_key_or_flag));
     text = {name.end(), text.end()};
     if (text.starts_with("://")) {
       const std::string_view password = password_of_url(text.substr(3));

@@ -3,9 +3,7 @@
 // The deprecated SHA-256 functions are used on purpose. OpenSSL's EVP interface would link all of libcrypto, and load
 // its providers at run time.
 #define OPENSSL_SUPPRESS_DEPRECATED
-#include <fcntl.h>
 #include <openssl/sha.h>
-#include <unistd.h>
 
 namespace srtctl {
 
@@ -29,13 +27,11 @@ std::string sha256(std::string_view bytes) {
 }
 
 Result<std::string> sha256_of_file(const Path& path) {
-  const Descriptor file = TRY(open_file(path, O_RDONLY));
   Sha256 hash;
-  std::string block(kMebibyte / 4, '\0');
-  while (const ssize_t count = TEMP_FAILURE_RETRY(::read(file.get(), block.data(), block.size()))) {
-    if (count < 0) return fail_errno("read", path.native());
-    hash.add({block.data(), static_cast<std::size_t>(count)});
-  }
+  TRY(read_in_pieces(path, [&](std::string_view piece) {
+    hash.add(piece);
+    return Result<>();
+  }));
   return hash.finish();
 }
 

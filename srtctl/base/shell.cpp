@@ -1,15 +1,6 @@
 #include "srtctl/base/shell.hpp"
 
-#include <optional>
-
 namespace srtctl {
-namespace {
-
-bool is_name_character(char c) {
-  return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || (c >= '0' && c <= '9') || c == '_';
-}
-
-}  // namespace
 
 std::string shell_quote(std::string_view word) {
   const auto is_plain = [](char c) { return is_name_character(c) || contains("@%+=:,./-", {&c, 1}); };

@@ -1,6 +1,6 @@
 #pragma once
 
-// What a few repeated measurements say about a mean. Everything here uses Student's t.
+// The mean of a few repeated measurements, and its confidence interval by Student's t.
 
 #include <optional>
 #include <span>

@@ -34,6 +34,18 @@ std::size_t edit_distance(std::string_view a, std::string_view b) {
 
 }  // namespace
 
+bool contains_any(std::string_view text, Literals parts) {
+  return std::ranges::any_of(parts, [&](std::string_view part) { return contains(text, part); });
+}
+
+bool starts_with_any(std::string_view text, Literals prefixes) {
+  return std::ranges::any_of(prefixes, [&](std::string_view prefix) { return text.starts_with(prefix); });
+}
+
+bool ends_with_any(std::string_view text, Literals endings) {
+  return std::ranges::any_of(endings, [&](std::string_view ending) { return text.ends_with(ending); });
+}
+
 std::string_view trim(std::string_view text) {
   const std::size_t first = text.find_first_not_of(kBlanks);
   if (first == std::string_view::npos) return {};
@@ -70,6 +82,11 @@ std::string join(const Words& words, std::string_view separator) {
   out.reserve(size);
   for (const std::string& word : words) out.append(&word == words.data() ? "" : separator).append(word);
   return out;
+}
+
+std::string first_few(const Words& words, std::size_t most) {
+  if (words.size() <= most) return join(words, ", ");
+  return fmt::format("{} and {} more", join({words.begin(), words.begin() + most}, ", "), words.size() - most);
 }
 
 std::vector<std::string_view> split(std::string_view text, char separator) {

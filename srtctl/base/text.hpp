@@ -29,10 +29,20 @@ inline void add_distinct(Words& words, const Words& more) {
   for (const std::string& word : more) add_once(words, word);
 }
 
-inline bool is_one_of(std::string_view text, std::initializer_list<std::string_view> choices) {
-  return has(choices, text);
-}
 inline bool contains(std::string_view text, std::string_view part) { return text.find(part) != std::string_view::npos; }
+
+/// Texts that are written out in the source, in a call or as a constant.
+using Literals = std::initializer_list<std::string_view>;
+
+inline bool is_one_of(std::string_view text, Literals choices) { return has(choices, text); }
+bool contains_any(std::string_view text, Literals parts);
+bool starts_with_any(std::string_view text, Literals prefixes);
+bool ends_with_any(std::string_view text, Literals endings);
+
+/// Whether `c` is an ASCII letter, a digit or an underscore.
+inline bool is_name_character(char c) {
+  return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || (c >= '0' && c <= '9') || c == '_';
+}
 
 std::string_view trim(std::string_view text);
 std::string_view without_bom(std::string_view text);
@@ -40,6 +50,8 @@ std::string to_lower(std::string_view text);
 std::string to_upper(std::string_view text);
 std::string replace_all(std::string_view text, std::string_view from, std::string_view to);
 std::string join(const Words& words, std::string_view separator);
+/// Names at most `most` of the words, and counts the others: "a, b and 3 more".
+std::string first_few(const Words& words, std::size_t most);
 
 template <class Numbers>
 std::string join_numbers(const Numbers& numbers, std::string_view separator = ",") {

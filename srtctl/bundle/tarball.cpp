@@ -2,7 +2,6 @@
 
 #include <archive.h>
 #include <archive_entry.h>
-#include <fcntl.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -48,17 +47,13 @@ class TarballWriter {
   }
 
   Result<> add_content(const Path& path) {
-    const Descriptor source = TRY(open_file(path, O_RDONLY));
-    while (const ssize_t count = ::read(source.get(), block_.data(), block_.size())) {
-      if (count < 0) return fail_errno("read", path.native());
-      TRY(check(archive_write_data(tar_.get(), block_.data(), count)));
-    }
-    return {};
+    return read_in_pieces(path, [this](std::string_view piece) {
+      return check(archive_write_data(tar_.get(), piece.data(), piece.size()));
+    });
   }
 
   Path file_;
   std::unique_ptr<archive, decltype(&archive_write_free)> tar_{archive_write_new(), archive_write_free};
-  std::string block_ = std::string(kMebibyte / 4, '\0');
 };
 
 }  // namespace

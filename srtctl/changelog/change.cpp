@@ -1,6 +1,5 @@
 #include "srtctl/changelog/change.hpp"
 
-#include "srtctl/base/new_findings.hpp"
 #include "srtctl/changelog/text.hpp"
 
 namespace srtctl::changelog {

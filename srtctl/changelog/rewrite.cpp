@@ -2,7 +2,6 @@
 
 #include <set>
 
-#include "srtctl/base/new_findings.hpp"
 #include "srtctl/changelog/text.hpp"
 
 namespace srtctl::changelog {

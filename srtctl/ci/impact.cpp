@@ -1,6 +1,5 @@
 #include "srtctl/ci/impact.hpp"
 
-#include "srtctl/base/new_findings.hpp"
 #include "srtctl/base/parallel.hpp"
 #include "srtctl/ci/launch.hpp"
 #include "srtctl/ci/wording.hpp"

@@ -1,6 +1,5 @@
 #include "srtctl/ci/review.hpp"
 
-#include "srtctl/base/new_findings.hpp"
 #include "srtctl/base/parallel.hpp"
 #include "srtctl/changelog/additions.hpp"
 #include "srtctl/changelog/change.hpp"

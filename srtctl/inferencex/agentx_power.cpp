@@ -1,6 +1,5 @@
 #include "srtctl/inferencex/agentx_power.hpp"
 
-#include "srtctl/base/tree_copy.hpp"
 #include "srtctl/inferencex/power_package.hpp"
 #include "srtctl/power/audit/outputs.hpp"
 #include "srtctl/results/aiperf.hpp"

@@ -1,6 +1,5 @@
 #include "srtctl/inferencex/export.hpp"
 
-#include "srtctl/base/tree_copy.hpp"
 #include "srtctl/bundle/tarball.hpp"
 #include "srtctl/inferencex/aggregate.hpp"
 #include "srtctl/inferencex/power_artifact.hpp"

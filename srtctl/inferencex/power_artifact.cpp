@@ -1,6 +1,5 @@
 #include "srtctl/inferencex/power_artifact.hpp"
 
-#include "srtctl/base/tree_copy.hpp"
 #include "srtctl/inferencex/aggregate.hpp"
 #include "srtctl/inferencex/power_package.hpp"
 #include "srtctl/power/audit/outputs.hpp"

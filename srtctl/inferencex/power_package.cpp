@@ -1,6 +1,5 @@
 #include "srtctl/inferencex/power_package.hpp"
 
-#include "srtctl/base/tree_copy.hpp"
 #include "srtctl/power/closing.hpp"
 #include "srtctl/record/job_directory.hpp"
 #include "srtctl/record/window.hpp"

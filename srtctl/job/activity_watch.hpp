@@ -1,7 +1,5 @@
 #pragma once
 
-#include <memory>
-
 #include "srtctl/job/context.hpp"
 #include "srtctl/power/prometheus.hpp"
 #include "srtctl/record/engine_load.hpp"
@@ -25,19 +23,14 @@ class ActivityWatch {
   void forget();
 
  private:
-  struct Question {
-    OnReading on_reading;
-    std::size_t open_pages = 0;
-    Reading reading;
-  };
-
-  void read_pages();
-  static void add_metric(const plan::Activity& activity, const std::string& role, const power::Metric& metric,
-                         Reading& reading);
+  void read_pages(const OnReading& on_reading);
+  void add_metric(const std::string& role, const power::Metric& metric);
 
   const Context& context_;
   Timer timer_;
-  std::shared_ptr<Question> question_;  // HTTP requests cannot be cancelled, so they hold only a weak pointer to this.
+  Reading reading_;
+  std::size_t open_pages_ = 0;
+  Lifeline lifeline_;
 };
 
 }  // namespace srtctl::job

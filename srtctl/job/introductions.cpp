@@ -64,8 +64,7 @@ void Introductions::begin_round() {
                                    .method = "POST",
                                    .body = dump_json(record_to_json(introduction)),
                                    .timeout = kIntroductionPatience};
-    context_.http.send(request, [this, &entry, alive = std::weak_ptr(alive_)](const net::HttpResponse& response) {
-      if (alive.expired()) return;
+    context_.http.send(request, lifeline_.guard([this, &entry](const net::HttpResponse& response) {
       const auto reply = parse_json(response.body).and_then(record_from_json<node::IntroductionReply>);
       if (reply && reply->node == entry.first) {
         entry.second->ports = reply->ports;
@@ -74,7 +73,7 @@ void Introductions::begin_round() {
         broken_links_.emplace_back(reports_.begin()->first, entry.first);
       }
       if (--open_ == 0) end_round();
-    });
+    }));
   }
 }
 

@@ -29,7 +29,7 @@ class Introductions {
   std::size_t open_ = 0;
   /// Each pair is a node, and a node that it could not reach.
   std::vector<std::pair<std::string, std::string>> broken_links_;
-  std::shared_ptr<bool> alive_ = std::make_shared<bool>();
+  Lifeline lifeline_;
 };
 
 /// The node that is at one end of every broken link. Empty if there is not exactly one such node.

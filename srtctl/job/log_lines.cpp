@@ -1,77 +1,67 @@
 #include "srtctl/job/log_lines.hpp"
 
 #include <cctype>
-#include <map>
 #include <ranges>
 #include <set>
-#include <span>
 
 namespace srtctl::job {
 namespace {
 
-using Cues = std::span<const std::string_view>;
-
 /// SGLang raises an error for each request that its client gives up.
 constexpr std::string_view kAbortedRequest = "abortreq";
-constexpr std::string_view kFailureCues[] = {"error",  "fail",      "exception",         "fatal",    "panic",
-                                             "cannot", "can't",     "invalid",           "no such",  "not found",
-                                             "unable", "denied",    "refused",           "mismatch", "timed out",
-                                             "exceed", "of memory", "segmentation fault"};
+constexpr Literals kFailureCues = {"error",   "fail",     "exception", "fatal",     "panic",     "cannot",
+                                   "can't",   "invalid",  "no such",   "not found", "unable",    "denied",
+                                   "refused", "mismatch", "timed out", "exceed",    "of memory", "segmentation fault"};
 /// If a line has one of these texts, the program has handled the error, whatever the line's level.
-constexpr std::string_view kHandledCues[] = {"warning: ",        "ucx  warn",  "nccl info",    "\"level\":\"warn",
-                                             "\"level\":\"info", "ignor",      "falling back", "fall back",
-                                             "retrying",         "will retry", "skipping",     "failed to import",
-                                             kAbortedRequest,    "disabling",  "optional",     "could not import"};
+constexpr Literals kHandledCues = {"warning: ",        "ucx  warn",  "nccl info",    "\"level\":\"warn",
+                                   "\"level\":\"info", "ignor",      "falling back", "fall back",
+                                   "retrying",         "will retry", "skipping",     "failed to import",
+                                   kAbortedRequest,    "disabling",  "optional",     "could not import"};
 /// These texts mark an error. NCCL's WARN is among them, because NCCL has no more severe level.
-constexpr std::string_view kErrorCues[] = {"nccl warn", "ucx  error", "\"level\":\"error", "\"level\":\"fatal"};
+constexpr Literals kErrorCues = {"nccl warn", "ucx  error", "\"level\":\"error", "\"level\":\"fatal"};
 /// A server also logs these texts while it dies or hangs, so they do not show that it works.
-constexpr std::string_view kIdleCues[] = {"http/1.",
-                                          "request",
-                                          "generation throughput: 0.0",
-                                          "shut",
-                                          "abort",
-                                          "terminat",
-                                          "exit",
-                                          "stop",
-                                          "clos",
-                                          "clean",
-                                          "kill",
-                                          "destroy",
-                                          "finished server",
-                                          "waiting",
-                                          "signal",
-                                          "sigquit",
-                                          "sigterm",
-                                          "cancel",
-                                          "dead",
-                                          "died",
-                                          "crash",
-                                          "dump",
-                                          "remov",
-                                          "revok",
-                                          "no available",
-                                          "watchdog"};
-constexpr std::string_view kDebrisCues[] = {"---",     "===",  "%",     "0x",   "thread",
-                                            "process", "rank", "debug", "cuda", "timeout"};
-constexpr std::string_view kReadyCues[] = {"application startup complete", "ready to roll", "server is listening"};
-constexpr std::string_view kCrashCues[] = {
-    "hit an exception",  "encountered a fatal error",     "core failed to start", "workerproc failed",
-    "died unexpectedly", "failed to initialize executor", "scheduler is dead"};
+constexpr Literals kIdleCues = {"http/1.",
+                                "request",
+                                "generation throughput: 0.0",
+                                "shut",
+                                "abort",
+                                "terminat",
+                                "exit",
+                                "stop",
+                                "clos",
+                                "clean",
+                                "kill",
+                                "destroy",
+                                "finished server",
+                                "waiting",
+                                "signal",
+                                "sigquit",
+                                "sigterm",
+                                "cancel",
+                                "dead",
+                                "died",
+                                "crash",
+                                "dump",
+                                "remov",
+                                "revok",
+                                "no available",
+                                "watchdog"};
+/// These texts mark the banners and the dumps of threads that a failure leaves behind.
+constexpr Literals kDebrisCues = {"---", "===", "%", "0x", "thread", "process", "rank", "debug", "cuda", "timeout"};
+constexpr Literals kReadyCues = {"application startup complete", "ready to roll", "server is listening"};
+constexpr Literals kCrashCues = {"hit an exception",  "encountered a fatal error", "core failed to start",
+                                 "workerproc failed", "died unexpectedly",         "failed to initialize executor",
+                                 "scheduler is dead"};
 /// Native code says these just before it aborts.
-constexpr std::string_view kAbortCues[] = {
+constexpr Literals kAbortCues = {
     "what():",         "fatal python error", "hw exception by gpu", "memory access fault by gpu", "aborting with error",
     "caught signal 11"};
-constexpr std::string_view kFatalCues[] = {"panicked at", ": error: argument", "unrecognized argument",
-                                           ": error: the following"};
+constexpr Literals kFatalCues = {"panicked at", ": error: argument", "unrecognized argument", ": error: the following"};
 /// Programs raise these exceptions to test for something, and then handle them.
-constexpr std::string_view kLookups[] = {"keyerror", "attributeerror", "indexerror", "stopiteration"};
+constexpr Literals kLookups = {"keyerror", "attributeerror", "indexerror", "stopiteration"};
 
 constexpr std::size_t kLongestLine = 4000;
 constexpr int kLongestMessageInLines = 10;
-
-bool has_cue(std::string_view text, Cues cues) {
-  return std::ranges::any_of(cues, [&](std::string_view cue) { return contains(text, cue); });
-}
 
 bool consists_of(std::string_view text, std::string_view characters) {
   return text.find_first_not_of(characters) == std::string_view::npos;
@@ -171,14 +161,14 @@ bool tells_of_work(std::string_view message) {
 }
 
 bool is_frame(std::string_view rest) {
-  return rest.starts_with("    ") || rest.starts_with("  File \"") || rest.starts_with("frame #") ||
+  return starts_with_any(rest, {"    ", "  File \"", "frame #"}) ||
          (starts_with_digit(trim(rest)) && contains(rest.substr(0, 24), " 0x")) || contains(rest, "(+0x");
 }
 
 /// Recognises `ValueError: ...` anywhere. After a traceback's frames, it accepts the name of any class.
 bool names_an_exception(std::string_view rest, bool after_frames) {
   const std::string_view name = rest.substr(0, rest.find(':'));
-  const auto is_of_a_name = [](unsigned char letter) { return std::isalnum(letter) || letter == '_' || letter == '.'; };
+  const auto is_of_a_name = [](char letter) { return is_name_character(letter) || letter == '.'; };
   if (name.empty() || !std::ranges::all_of(name, is_of_a_name)) return false;
   const std::string_view own_name = name.substr(name.rfind('.') + 1);
   if (own_name.ends_with("Warning")) return false;
@@ -197,11 +187,11 @@ class LineReader {
     line.process = prefix.process;
     line.voice = voice_of(line, prefix);
 
-    if (has_cue(line.message, kReadyCues)) crashed_.clear();
-    if (line.voice >= Voice::plain && has_cue(line.message, kCrashCues)) crashed_.insert(line.process);
+    if (contains_any(line.message, kReadyCues)) crashed_.clear();
+    if (line.voice >= Voice::plain && contains_any(line.message, kCrashCues)) crashed_.insert(line.process);
     const bool has_crashed = crashed_.contains(line.process);
     if (has_crashed && line.voice == Voice::progress) line.voice = Voice::remark;
-    line.is_final = line.voice >= Voice::plain && (has_crashed || has_cue(line.message, kAbortCues));
+    line.is_final = line.voice >= Voice::plain && (has_crashed || contains_any(line.message, kAbortCues));
     follow_exception(line, prefix.level);
     line.text = std::move(text);
     lines.push_back(std::move(line));
@@ -214,7 +204,7 @@ class LineReader {
   void follow_traceback(const std::string& message, Prefix& prefix) {
     const bool was_handled = message.starts_with("during handling of the above");
     if (was_handled || message.starts_with("the above exception was the direct cause")) {
-      if (was_handled && last_exception_ && has_cue(split(lines[*last_exception_].message, ':')[0], kLookups))
+      if (was_handled && last_exception_ && contains_any(split(lines[*last_exception_].message, ':')[0], kLookups))
         lines[*last_exception_].voice = Voice::remark;
       in_traceback_ = true;
       prefix.level = Voice::frame;
@@ -222,7 +212,7 @@ class LineReader {
       if (!in_traceback_ || !prefix.is_empty()) {
         traceback_process_ = prefix.process;
         traceback_is_handled_ =
-            prefix.level == Voice::remark || has_cue(message, kHandledCues) || (in_traceback_ && follows_ignored_);
+            prefix.level == Voice::remark || contains_any(message, kHandledCues) || (in_traceback_ && follows_ignored_);
       }
       follows_ignored_ = message.starts_with("exception ignored");
       in_traceback_ = true;
@@ -232,7 +222,7 @@ class LineReader {
   }
 
   Voice voice_of(const LogLine& line, const Prefix& prefix) {
-    if (has_cue(line.message, kErrorCues)) return Voice::error;
+    if (contains_any(line.message, kErrorCues)) return Voice::error;
     if (prefix.level == Voice::frame || is_frame(prefix.rest)) return Voice::frame;
     const bool is_of_traceback = in_traceback_ && line.process == traceback_process_;
     const bool is_mild = prefix.level && prefix.level < Voice::error;
@@ -242,13 +232,14 @@ class LineReader {
           is_mild || (is_of_traceback && traceback_is_handled_) || contains(line.message, kAbortedRequest);
       return is_handled ? Voice::remark : Voice::exception;
     }
-    if (!is_mild && (has_cue(line.message, kAbortCues) || has_cue(line.message, kFatalCues))) return Voice::exception;
-    if (prefix.level == Voice::remark || has_cue(line.message, kHandledCues)) return Voice::remark;
+    if (!is_mild && (contains_any(line.message, kAbortCues) || contains_any(line.message, kFatalCues)))
+      return Voice::exception;
+    if (prefix.level == Voice::remark || contains_any(line.message, kHandledCues)) return Voice::remark;
     if (prefix.level == Voice::error) return Voice::error;
     if (speaks_of_failure(line)) return is_mild ? Voice::remark : Voice::plain;
     // SGLang's lines have a time and no level.
     if (!prefix.level && !prefix.has_time && !tells_of_work(line.message)) return Voice::plain;
-    if (!has_cue(line.message, kIdleCues)) return Voice::progress;
+    if (!contains_any(line.message, kIdleCues)) return Voice::progress;
     return prefix.level ? Voice::remark : Voice::plain;
   }
 
@@ -279,8 +270,8 @@ class LineReader {
 /// The lines that a failure leaves behind are not routine. They are the rest of its message, banners, and dumps of
 /// threads.
 bool is_routine(const LogLine& line) {
-  return !line.continues && !line.is_final && !speaks_of_failure(line) && !has_cue(line.message, kIdleCues) &&
-         !has_cue(line.message, kDebrisCues);
+  return !line.continues && !line.is_final && !speaks_of_failure(line) && !contains_any(line.message, kIdleCues) &&
+         !contains_any(line.message, kDebrisCues);
 }
 
 /// Marks the errors after which the work went on. One later line from the same process is enough to show that. Lines
@@ -307,7 +298,7 @@ void mark_survived(std::vector<LogLine>& lines) {
       ++progress;
     }
     if (line.voice == Voice::plain && is_routine(line)) ++plain;
-    becomes_ready = becomes_ready || (line.voice != Voice::frame && has_cue(line.message, kReadyCues));
+    becomes_ready = becomes_ready || (line.voice != Voice::frame && contains_any(line.message, kReadyCues));
   }
   // If one rank survived an error, the same error is harmless on the other ranks too.
   for (LogLine& line : lines) {
@@ -317,7 +308,7 @@ void mark_survived(std::vector<LogLine>& lines) {
 
 }  // namespace
 
-bool speaks_of_failure(const LogLine& line) { return has_cue(line.message, kFailureCues); }
+bool speaks_of_failure(const LogLine& line) { return contains_any(line.message, kFailureCues); }
 
 std::vector<LogLine> read_log_lines(std::string_view text) {
   LineReader reader;

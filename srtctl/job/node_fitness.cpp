@@ -72,10 +72,7 @@ class NodeJudge {
       if (checks_clocks(plan_, is_local)) judge_clock(name, node);
     }
     // Similar nodes give the same warnings, so each warning is given only once.
-    for (const auto& [text, names] : warned_) {
-      const std::string who = names.size() > 1 ? fmt::format("{} and {} more", names[0], names.size() - 1) : names[0];
-      fitness_.warnings.push_back(who + ": " + text);
-    }
+    for (const auto& [text, names] : warned_) fitness_.warnings.push_back(first_few(names, 1) + ": " + text);
     return std::move(fitness_);
   }
 

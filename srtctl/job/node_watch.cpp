@@ -150,7 +150,7 @@ void NodeWatch::tick() {
 void NodeWatch::knock(const std::string& name) {
   Node& node = nodes_.at(name);
   node.knocking = true;
-  node::check_alive(context_.loop, node.report->address, alive_, [this, &node, name](bool answers) {
+  node::check_alive(context_.loop, node.report->address, lifeline_, [this, &node, name](bool answers) {
     node.knocking = false;
     if (!answers && node.silent_ticks > kSilentTicksBeforeKnocking)
       lose(name, "sends no heartbeat and does not answer on the network");

@@ -64,7 +64,7 @@ class NodeWatch {
   Instant last_busy_ = now();
   bool stopping_ = false;
   int running_ = 0;
-  std::shared_ptr<bool> alive_ = std::make_shared<bool>();
+  Lifeline lifeline_;
   Timer ticker_;
   Timer grace_;
   std::vector<std::unique_ptr<launch::Launched>> agents_;

@@ -70,27 +70,24 @@ std::optional<Instant> Prober::requesting_since() const {
 void Prober::attempt() {
   if (current_ == probes_.size()) return std::exchange(on_ready_, nullptr)();
   const plan::Probe& probe = probes_[current_];
-  const std::weak_ptr<bool> alive = alive_;
   switch (probe.kind) {
     case plan::ProbeKind::log:
       if (log_check_ && log_check_(probe)) return judge(std::nullopt);
       return judge(fmt::format("no line of the log matches `{}`", probe.pattern));
     case plan::ProbeKind::tcp:
       return net::try_connect(loop_, probe.address, probe.port, kProbeTimeout,
-                              [this, alive, &probe](net::Connection connection) {
-                                if (alive.expired()) return;
+                              lifeline_.guard([this, &probe](net::Connection connection) {
                                 if (connection == net::Connection::accepted) return judge(std::nullopt);
                                 judge(fmt::format("nothing listens on {}:{}", probe.address, probe.port));
-                              });
+                              }));
     case plan::ProbeKind::http:
       const net::HttpRequest request{.url = net::http_url(probe.address, probe.port, probe.path),
                                      .method = probe.body.empty() ? "GET" : "POST",
                                      .body = probe.body,
                                      .timeout = probe.body.empty() ? kProbeTimeout : kRequestTimeout};
       if (waiting_for_.empty()) waiting_for_ = request.url + " has not answered";
-      return http_.send(request, [this, alive, &probe](const net::HttpResponse& response) {
-        if (!alive.expired()) judge(shortfall(probe, response));
-      });
+      return http_.send(request,
+                        lifeline_.guard([this, &probe](const auto& response) { judge(shortfall(probe, response)); }));
   }
 }
 

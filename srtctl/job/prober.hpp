@@ -38,8 +38,7 @@ class Prober {
   std::size_t current_ = 0;
   Instant current_since_ = now();
   std::string waiting_for_;
-  /// HTTP requests cannot be cancelled, so their callbacks check this.
-  std::shared_ptr<bool> alive_ = std::make_shared<bool>();
+  Lifeline lifeline_;
 };
 
 }  // namespace srtctl::job

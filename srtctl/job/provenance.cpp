@@ -25,13 +25,12 @@ Path digest_file(const record::JobDirectory& job, const std::string& image) {
 
 void digest_image(const std::string& image, const Path& file, const std::stop_token& stop) {
   Sha256 hash;
-  for (std::size_t offset = 0, size = size_of_file(image); offset < size;) {
-    const std::string block = read_part(image, offset, kMebibyte);
-    if (block.empty() || stop.stop_requested()) return;
-    hash.add(block);
-    offset += block.size();
-  }
-  if (make_directories(file.parent_path())) std::ignore = write_file(file, hash.finish());
+  const Result<> read = read_in_pieces(image, [&](std::string_view piece) -> Result<> {
+    if (stop.stop_requested()) return fail("the digest was abandoned");
+    hash.add(piece);
+    return {};
+  });
+  if (read && make_directories(file.parent_path())) std::ignore = write_file(file, hash.finish());
 }
 
 Json image_digest(const record::JobDirectory& job, const std::string& image) {

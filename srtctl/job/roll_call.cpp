@@ -14,34 +14,25 @@ int own_health_port(const plan::Step& step) {
 
 }  // namespace
 
-struct RollCall::Round {
-  Handler on_end;
-  std::vector<Absence> absent;
-  std::size_t open = 1;
-
-  void close_one() {
-    if (--open > 0) return;
-    std::ranges::sort(absent, {}, [](const Absence& of) { return std::tie(of.step->kind, of.step->name); });
-    on_end(absent);
-  }
-};
-
-RollCall::RollCall(const Context& context, Handler on_end)
-    : round_(std::make_shared<Round>(Round{std::move(on_end)})), timer_(context.loop) {
+RollCall::RollCall(const Context& context, Handler on_end) : on_end_(std::move(on_end)) {
   for (const plan::Step& step : context.plan.steps) {
-    if (own_health_port(step) == 0) continue;
-    ++round_->open;
-    const std::string url =
-        net::http_url(context.plan.find_host(step.nodes[0])->address, own_health_port(step), "/health");
-    context.http.send({.url = url, .timeout = kRollCallPatience},
-                      [weak = std::weak_ptr(round_), &step](const net::HttpResponse& response) {
-                        const auto round = weak.lock();
-                        if (!round) return;
-                        if (!response.ok()) round->absent.push_back({&step, response});
-                        round->close_one();
-                      });
+    const int port = own_health_port(step);
+    if (port == 0) continue;
+    ++open_;
+    const std::string url = net::http_url(context.plan.find_host(step.nodes[0])->address, port, "/health");
+    const auto on_response = [this, &step](const net::HttpResponse& response) {
+      if (!response.ok()) absent_.push_back({&step, response});
+      close_one();
+    };
+    context.http.send({.url = url, .timeout = kRollCallPatience}, lifeline_.guard(on_response));
   }
-  timer_.after({}, [round = round_] { round->close_one(); });
+  context.loop.post(lifeline_.guard([this] { close_one(); }));
+}
+
+void RollCall::close_one() {
+  if (--open_ > 0) return;
+  std::ranges::sort(absent_, {}, [](const Absence& of) { return std::tie(of.step->kind, of.step->name); });
+  std::exchange(on_end_, nullptr)(std::exchange(absent_, {}));
 }
 
 }  // namespace srtctl::job

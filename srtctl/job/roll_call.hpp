@@ -18,9 +18,12 @@ class RollCall {
   RollCall(const Context& context, Handler on_end);
 
  private:
-  struct Round;
-  std::shared_ptr<Round> round_;
-  Timer timer_;
+  void close_one();
+
+  Handler on_end_;
+  std::vector<Absence> absent_;
+  std::size_t open_ = 1;  // The requests that are unanswered, and one more until the constructor has returned.
+  Lifeline lifeline_;
 };
 
 }  // namespace srtctl::job

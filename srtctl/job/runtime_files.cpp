@@ -3,7 +3,6 @@
 #include <unistd.h>
 
 #include "srtctl/base/embedded.hpp"
-#include "srtctl/base/tree_copy.hpp"
 #include "srtctl/job/secret_mask.hpp"
 #include "srtctl/plan/host_paths.hpp"
 

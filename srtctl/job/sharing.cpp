@@ -40,7 +40,7 @@ std::string digest_of_json(const Json& json) {
 }
 
 std::string member_id(std::size_t position, std::string name) {
-  std::ranges::replace_if(name, [](unsigned char letter) { return std::isalnum(letter) == 0 && letter != '_'; }, '-');
+  std::ranges::replace_if(name, std::not_fn(is_name_character), '-');
   // Keep the end of the name, because that is where the names of variants differ.
   return fmt::format("{}-{}", position + 1, name.substr(name.size() - std::min(name.size(), kLongestNameInAnId)));
 }

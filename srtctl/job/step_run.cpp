@@ -20,9 +20,7 @@ Words logging_nodes(const plan::Step& step) {
   return contains(step.log, "%N") ? step.nodes : Words{step.nodes.front()};
 }
 
-std::string name_nodes(const Words& nodes) {
-  return nodes.size() <= 4 ? join(nodes, ", ") : fmt::format("{} and {} more", nodes[0], nodes.size() - 1);
-}
+std::string name_nodes(const Words& nodes) { return first_few(nodes, nodes.size() <= 4 ? 4 : 1); }
 
 }  // namespace
 

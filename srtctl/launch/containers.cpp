@@ -9,8 +9,7 @@ namespace {
 
 /// enroot's hooks and Apptainer read these before the container exists, so the step's script would set them too late.
 bool configures_runtime(std::string_view name) {
-  constexpr std::string_view kPrefixes[] = {"ENROOT_", "NVIDIA_", "MELLANOX_", "APPTAINER", "SINGULARITY"};
-  return std::ranges::any_of(kPrefixes, [&](std::string_view prefix) { return name.starts_with(prefix); });
+  return starts_with_any(name, {"ENROOT_", "NVIDIA_", "MELLANOX_", "APPTAINER", "SINGULARITY"});
 }
 
 Words kept_task(const plan::Plan& plan, const plan::Step& step) {

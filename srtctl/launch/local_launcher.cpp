@@ -1,6 +1,4 @@
 #include <sys/prctl.h>
-#include <sys/socket.h>
-#include <sys/un.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -25,17 +23,13 @@ struct LoopbackBlock {
   }
 };
 
-/// The claim is an abstract socket. Its name is unique among all processes that share the loopback device, and is freed
-/// however its owner ends.
 Result<LoopbackBlock> claim_loopback_block() {
   constexpr int kFirstBlock = 20;
   constexpr int kBlocks = 230;
   for (int attempt = 0; attempt < kBlocks; ++attempt) {
-    LoopbackBlock block{kFirstBlock + (::getpid() + attempt) % kBlocks,
-                        Descriptor(::socket(AF_UNIX, SOCK_DGRAM | SOCK_CLOEXEC, 0))};
-    sockaddr_un name{.sun_family = AF_UNIX};
-    fmt::format_to(&name.sun_path[1], "srtctl-loopback-{}", block.number);
-    if (::bind(block.claim.get(), reinterpret_cast<const sockaddr*>(&name), sizeof name) == 0) return block;
+    const int number = kFirstBlock + (::getpid() + attempt) % kBlocks;
+    if (auto claim = claim_name(fmt::format("srtctl-loopback-{}", number)))
+      return LoopbackBlock{number, *std::move(claim)};
   }
   return fail("{} other runs hold all the loopback addresses", kBlocks);
 }

@@ -70,9 +70,9 @@ std::string words_of_sbatch(const process::Output& sbatch) {
 
 Refusal::Kind kind_of_refusal(const std::string& said) {
   if (is_controller_trouble(said)) return Refusal::Kind::no_answer;
-  if (contains(said, "MaxSubmit") || contains(said, "SubmitJob")) return Refusal::Kind::queue_full;
+  if (contains_any(said, {"MaxSubmit", "SubmitJob"})) return Refusal::Kind::queue_full;
   // If Slurm names the limit that was exceeded, the name starts with one of these texts.
-  const bool names_limit = contains(said, "QOSM") || contains(said, "QOSGrp") || contains(said, "Assoc");
+  const bool names_limit = contains_any(said, {"QOSM", "QOSGrp", "Assoc"});
   return contains(said, "accounting/QOS policy") && !names_limit ? Refusal::Kind::policy : Refusal::Kind::of_the_job;
 }
 
@@ -157,15 +157,9 @@ bool would_be_refused_alike(const Refusal& refusal, const TextMap& refused, cons
 }
 
 bool is_controller_trouble(std::string_view message) {
-  constexpr std::string_view kSigns[] = {"timed out",
-                                         "Unable to contact slurm controller",
-                                         "temporarily una",
-                                         "Zero Bytes were",
-                                         "Connection re",
-                                         "in standby mode",
-                                         "Unexpected message received",
-                                         "Communication connection failure"};
-  return std::ranges::any_of(kSigns, [&](std::string_view sign) { return contains(message, sign); });
+  return contains_any(
+      message, {"timed out", "Unable to contact slurm controller", "temporarily una", "Zero Bytes were",
+                "Connection re", "in standby mode", "Unexpected message received", "Communication connection failure"});
 }
 
 }  // namespace srtctl::launch

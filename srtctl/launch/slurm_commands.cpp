@@ -44,10 +44,6 @@ void add_placement(TextMap& options, const plan::Step& step) {
                   {"nodelist", join(step.nodes, ",")}});
 }
 
-bool starts_with_any(std::string_view text, std::initializer_list<std::string_view> prefixes) {
-  return std::ranges::any_of(prefixes, [&](std::string_view prefix) { return text.starts_with(prefix); });
-}
-
 /// Whether the variable tells Slurm's commands how to reach the controller.
 bool is_connection_variable(std::string_view name) {
   return starts_with_any(name, {"SLURM_CONF", "SLURM_JWT", "SLURM_SACK_", "SLURM_CLUSTERS"});

@@ -15,10 +15,11 @@ constexpr Seconds kCallLimit{120};
 Result<> change_pending_jobs(const Controller& controller, const Words& ids, Words argv) {
   if (ids.empty()) return {};
   const auto done = controller.ask(std::move(argv));
-  constexpr std::string_view kTooLate[] = {"already finished", "no longer pending", "Invalid job id",
-                                           "already completing"};
-  const auto says = [&](std::string_view sign) { return contains(done.error().message, sign); };
-  if (done || (std::ranges::any_of(kTooLate, says) && !is_controller_trouble(done.error().message))) return {};
+  if (done) return {};
+  const std::string& said = done.error().message;
+  const bool was_too_late =
+      contains_any(said, {"already finished", "no longer pending", "Invalid job id", "already completing"});
+  if (was_too_late && !is_controller_trouble(said)) return {};
   return fail(done.error());
 }
 
@@ -33,11 +34,10 @@ bool QueuedJob::is_active() const {
 
 Result<std::string> Controller::ask(Words argv) const {
   // Drop the user's variables for these commands. They set filters and formats, which would hide what we ask for.
-  TextMap environment;
-  for (auto& [name, value] : current_environment()) {
-    if (!is_one_of(split(name, '_').front(), {"SQUEUE", "SCANCEL", "SINFO", "SACCT"}) && name != "SLURM_CLUSTERS")
-      environment.append(name, std::move(value));
-  }
+  TextMap environment = current_environment();
+  environment.erase_keys([](std::string_view name) {
+    return starts_with_any(name, {"SQUEUE_", "SCANCEL_", "SINFO_", "SACCT_"}) || name == "SLURM_CLUSTERS";
+  });
   // Leave --clusters out on the job's own cluster. That option needs the accounting database, which compute nodes may
   // not reach.
   if (!cluster.empty() && cluster != environment.get("SLURM_CLUSTER_NAME"))

@@ -56,10 +56,8 @@ std::vector<TaskEnd> lost_tasks(std::string_view line) {
 
 /// Whether this line means that srun gave up before it started any task, because the controller did not answer.
 bool says_no_step_was_made(std::string_view line) {
-  constexpr std::string_view kEarlyStages[] = {"Unable to confirm allocation", "Unable to create step",
-                                               "Unable to allocate resources"};
   return line.starts_with("srun: ") && is_controller_trouble(line) &&
-         std::ranges::any_of(kEarlyStages, [&](std::string_view stage) { return contains(line, stage); });
+         contains_any(line, {"Unable to confirm allocation", "Unable to create step", "Unable to allocate resources"});
 }
 
 /// Kills the helper process that srun has forked. `pid` may be a site's wrapper around srun. The helper is the srun
@@ -265,8 +263,7 @@ class SlurmStep : public Terminable {
 
 bool is_launchers_line(std::string_view line) {
   // Newer releases of Slurm print a time where older releases print `slurmstepd`.
-  return line.starts_with("srun: ") || line.starts_with("srtctl: ") || line.starts_with("slurmstepd") ||
-         contains(line, "error: *** STEP ");
+  return starts_with_any(line, {"srun: ", "srtctl: ", "slurmstepd"}) || contains(line, "error: *** STEP ");
 }
 
 Result<std::unique_ptr<Launched>> start_slurm_step(EventLoop& loop, Terminator& terminator, const plan::Plan& plan,

@@ -55,10 +55,8 @@ std::string likeliest_address() {
     const auto route = split_blanks(line);
     if (route.size() > 1 && route[1] == "00000000" && addresses.contains(route[0])) return addresses.get(route[0]);
   }
-  constexpr std::string_view kBridges[] = {"docker", "br-", "virbr", "cni", "podman", "lxcbr", "lxdbr"};
-  for (const auto& entry : addresses) {
-    if (std::ranges::none_of(kBridges, [&](std::string_view bridge) { return entry.first.starts_with(bridge); }))
-      return entry.second;
+  for (const auto& [name, address] : addresses) {
+    if (!starts_with_any(name, {"docker", "br-", "virbr", "cni", "podman", "lxcbr", "lxdbr"})) return address;
   }
   return addresses.empty() ? "" : addresses.begin()->second;
 }

@@ -21,7 +21,7 @@ void HeadWatch::check() {
   if (address_.empty())
     address_ = read_json_file(job_.logs() / node_report_name(head_)).value_or(Json())["address"].text();
   if (address_.empty()) return timer_.after(kHeartbeatPeriod / 4, [this] { check(); });
-  check_alive(loop_, address_, alive_, [this](bool answers) {
+  check_alive(loop_, address_, lifeline_, [this](bool answers) {
     // A host that has never answered is taken to be behind a firewall, and cannot be watched.
     if (!answers) return has_answered_ ? give_up() : void();
     has_answered_ = true;

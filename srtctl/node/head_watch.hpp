@@ -22,7 +22,7 @@ class HeadWatch {
   std::string address_;
   bool has_answered_ = false;
   Timer timer_;
-  std::shared_ptr<bool> alive_ = std::make_shared<bool>();
+  Lifeline lifeline_;
 };
 
 /// Whether a HeadWatch has recorded the loss of the supervisor's node.

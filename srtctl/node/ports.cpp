@@ -5,7 +5,6 @@
 #include <linux/netlink.h>
 #include <linux/sock_diag.h>
 #include <netinet/tcp.h>
-#include <sys/un.h>
 #include <unistd.h>
 
 namespace srtctl::node {
@@ -69,16 +68,6 @@ bool is_bound(const std::string& address, int port) {
          errno == EADDRINUSE;
 }
 
-/// The claim is an abstract socket. Its name is unique on a node across all users, and is freed however its owner ends.
-std::optional<Descriptor> claim_port(const std::string& address, int port) {
-  Descriptor socket(::socket(AF_UNIX, SOCK_DGRAM | SOCK_CLOEXEC, 0));
-  sockaddr_un name{.sun_family = AF_UNIX};
-  fmt::format_to(&name.sun_path[1], "srtctl-port-{}:{}", address, port);
-  if (::bind(socket.get(), reinterpret_cast<const sockaddr*>(&name), sizeof name) != 0 && errno == EADDRINUSE)
-    return std::nullopt;
-  return socket;
-}
-
 std::string describe_listener(int port) {
   const std::vector<TcpSocket> listeners = tcp_sockets(TCP_LISTEN, port);
   if (listeners.empty()) return "an unknown process";
@@ -118,7 +107,7 @@ std::vector<Held> PortClaim::try_to_claim(const std::vector<int>& wanted) {
     bool is_claimed = true;
     for (int port = first; port < first + request_.port_span && is_claimed; ++port) {
       if (!claimed.insert(port).second) continue;
-      auto claim = claim_port(address_, port);
+      auto claim = claim_name(fmt::format("srtctl-port-{}:{}", address_, port));
       is_claimed = claim.has_value();
       if (claim) claims_.push_back(*std::move(claim));
     }

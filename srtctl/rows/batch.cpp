@@ -34,13 +34,6 @@ Result<yaml::Node> choose_cluster_record(const std::string& named, const matrix:
 
 constexpr std::size_t kMostOfOneCause = 3;
 
-/// The first few names, and how many more there are.
-std::string first_few(const Words& names) {
-  if (names.size() <= kMostOfOneCause) return join(names, ", ");
-  return fmt::format("{} and {} more", join({names.begin(), names.begin() + kMostOfOneCause}, ", "),
-                     names.size() - kMostOfOneCause);
-}
-
 void explain_absences(const std::vector<BatchRow>& jobs, Diagnostics& findings) {
   using enum matrix::RecipeReference::State;
   std::vector<const BatchRow*> nameless;
@@ -61,14 +54,16 @@ void explain_absences(const std::vector<BatchRow>& jobs, Diagnostics& findings) 
     const matrix::Row& first = nameless.front()->row;
     findings
         .error(first.place, "no-recipe", "{} no srt-slurm recipe",
-               nameless.size() == 1 ? first.label() + " has"
-                                    : fmt::format("{} rows of {} have", nameless.size(), first_few(keys)))
+               nameless.size() == 1
+                   ? first.label() + " has"
+                   : fmt::format("{} rows of {} have", nameless.size(), first_few(keys, kMostOfOneCause)))
         .help("name a recipe with `srt-recipe`, or with `CONFIG_FILE=` in `additional-settings`");
   }
   if (!lost.empty()) {
     findings
         .error(lost.front()->row.place, "no-recipe", "the recipe of {} does not exist: {}",
-               lost.size() == 1 ? lost.front()->row.label() : count_of(lost.size(), "row"), first_few(files))
+               lost.size() == 1 ? lost.front()->row.label() : count_of(lost.size(), "row"),
+               first_few(files, kMostOfOneCause))
         .help("if it is in another folder, name that with --recipe-root");
   }
 }
@@ -98,7 +93,8 @@ void sum_up_findings(const std::vector<BatchRow>& jobs, Diagnostics& findings) {
     findings.merge(cause.shown);
     if (cause.other_keys.empty()) continue;
     findings
-        .add(kind.first, {}, kind.second, fmt::format("there are more of these, in {}", first_few(cause.other_keys)))
+        .add(kind.first, {}, kind.second,
+             fmt::format("there are more of these, in {}", first_few(cause.other_keys, kMostOfOneCause)))
         .help("choose fewer rows to see them");
   }
 }

@@ -35,8 +35,8 @@ ENROOT_CACHE_PATH=$scratch/cache ENROOT_DATA_PATH=$scratch/data ENROOT_RUNTIME_P
 constexpr std::string_view kPullScript = R"(exec apptainer pull --disable-cache "$@")";
 
 /// What enroot and Apptainer say when the registry has answered that there is no such image for this user.
-constexpr std::string_view kRefusals[] = {"error code: 401", "error code: 404", "manifest unknown",
-                                          "name unknown",    "unauthorized",    "access to the resource is denied"};
+constexpr Literals kRefusals = {"error code: 401", "error code: 404", "manifest unknown",
+                                "name unknown",    "unauthorized",    "access to the resource is denied"};
 
 Path with_suffix(const Path& file, std::string_view suffix) { return file.native() + std::string(suffix); }
 
@@ -167,8 +167,7 @@ Result<> ImageStore::import(const std::string& image, const Path& file, const pl
     if (output.exit.ok() && is_whole_image(draft)) break;
     remove_drafts();
     const std::string why = why_import_failed(importer, output);
-    const std::string said = to_lower(output.err);
-    if (std::ranges::any_of(kRefusals, [&](std::string_view refusal) { return contains(said, refusal); })) {
+    if (contains_any(to_lower(output.err), kRefusals)) {
       return fail("cannot import {}: {}", image, why)
           .help(is_apptainer() ? "check its name and tag; a private registry needs `apptainer registry login`"
                                : "check its name and tag; a 401 may also mean that ~/.config/enroot/.credentials lacks "

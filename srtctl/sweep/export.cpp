@@ -2,7 +2,6 @@
 
 #include "srtctl/base/environment.hpp"
 #include "srtctl/base/json_record.hpp"
-#include "srtctl/base/tree_copy.hpp"
 #include "srtctl/inferencex/workflow.hpp"
 #include "srtctl/job/finish.hpp"
 #include "srtctl/sweep/environment.hpp"
