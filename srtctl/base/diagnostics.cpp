@@ -48,10 +48,7 @@ std::size_t Diagnostics::count(Severity severity) const {
   return std::ranges::count(items_, severity, &Diagnostic::severity);
 }
 
-const Diagnostic* Diagnostics::first_error() const {
-  const auto found = std::ranges::find(items_, Severity::error, &Diagnostic::severity);
-  return found == items_.end() ? nullptr : &*found;
-}
+const Diagnostic* Diagnostics::first_error() const { return find_by(items_, Severity::error, &Diagnostic::severity); }
 
 Diagnostics new_findings(const Diagnostics& before, const Diagnostics& after) {
   const auto identity = [](const Diagnostic& finding) { return finding.name + "\n" + finding.message; };

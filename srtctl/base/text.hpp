@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <concepts>
 #include <cstdint>
+#include <functional>
 #include <initializer_list>
 #include <optional>
 #include <string>
@@ -18,6 +19,13 @@ inline void append(Words& words, const Words& more) { words.insert(words.end(), 
 template <class Range, class Value>
 bool has(const Range& range, const Value& value) {
   return std::find(std::begin(range), std::end(range), value) != std::end(range);
+}
+/// The first item whose `projection` equals `value`, or null.
+template <class Range, class Value, class Projection>
+auto* find_by(Range& range, const Value& value, const Projection& projection) {
+  const auto found =
+      std::ranges::find_if(range, [&](const auto& item) { return std::invoke(projection, item) == value; });
+  return found == std::end(range) ? nullptr : &*found;
 }
 /// Appends `item` unless the list has it already.
 template <class Item, class Value>

@@ -142,8 +142,8 @@ void Ending::conclude_verdict(const power::Outcome* power) {
   verdict_.ended_at = unix_now();
   verdict_.containers = record::container_time(events);
   verdict_.gpu_hours = results::gpu_hours_of(context_.plan, verdict_, events, results_.points);
-  const auto cache = std::ranges::find(events, record::EventType::kernel_cache, &record::Event::type);
-  if (cache != events.end()) verdict_.kernel_cache = cache->data.text();
+  if (const auto* cache = find_by(events, record::EventType::kernel_cache, &record::Event::type))
+    verdict_.kernel_cache = cache->data.text();
   context_.journal.enter(record::Phase::finished);
   context_.journal.record({.type = record::EventType::job_ended, .message = std::string(name_of(verdict_.status))});
   const std::string account = describe(verdict_);

@@ -39,8 +39,7 @@ bool holds_only_recipes(const Path& folder) {
 }
 
 std::optional<Error> unusable_image(const plan::Plan& plan, const std::string& path) {
-  if (std::ranges::find(plan.steps, path, &plan::Step::image) == plan.steps.end() || is_folder(path))
-    return std::nullopt;
+  if (!find_by(plan.steps, path, &plan::Step::image) || is_folder(path)) return std::nullopt;
   const Result<> checked = cluster::check_image_file(path, plan.site.container_runtime);
   return checked ? std::nullopt : std::optional(checked.error());
 }

@@ -26,7 +26,7 @@ void supply_counter_file(plan::Step& exporter, const std::string& name, const re
   const bool in_environment =
       std::ranges::any_of(exporter.env, [&](const auto& entry) { return names_it(entry.second); });
   if (!in_environment && std::ranges::none_of(exporter.argv, names_it)) return;
-  if (std::ranges::find(exporter.mounts, wanted, &plan::Mount::target) != exporter.mounts.end()) return;
+  if (find_by(exporter.mounts, wanted, &plan::Mount::target)) return;
   for (plan::Mount& mount : exporter.mounts) {
     if (mount.target == kConfigsMount && !path_exists(Path(mount.source) / name)) mount.source = job.runtime();
   }
@@ -66,7 +66,7 @@ Result<> provide_runtime_files(plan::Plan& plan, const record::JobDirectory& job
   }
   const Path configs = Path(plan.site.root) / "configs";
   const auto mounts_configs = [&](const plan::Step& step) {
-    return std::ranges::find(step.mounts, configs.native(), &plan::Mount::source) != step.mounts.end();
+    return find_by(step.mounts, configs.native(), &plan::Mount::source) != nullptr;
   };
   return make_directories(std::ranges::any_of(plan.steps, mounts_configs) ? configs : Path(plan.site.root));
 }

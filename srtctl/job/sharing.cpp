@@ -52,7 +52,7 @@ void make_member(plan::Plan& plan, const std::string& member) {
     plan::list_benchmark(plan, benchmark, plan::shared_name(member, benchmark.name));
   for (plan::Step& step : plan.steps) {
     const bool is_client = plan.benchmark_of_step(step.name) != nullptr;
-    if (!is_client && std::ranges::count(plan.benchmarks, step.name, &plan::Benchmark::setup_step) == 0) continue;
+    if (!is_client && !find_by(plan.benchmarks, step.name, &plan::Benchmark::setup_step)) continue;
     for (const auto& [name, value] : plan.environment) {
       if (inferencex::is_for_the_client(name)) step.env.set_default(name, value);
     }
@@ -73,8 +73,7 @@ void add_member(plan::Plan& shared, const plan::Plan& guest) {
     shared.steps.emplace_back(*guest.find_step(benchmark.step)).after = checks;
   }
   for (const plan::RequiredPath& path : guest.required_paths) {
-    if (std::ranges::count(shared.required_paths, path.path, &plan::RequiredPath::path) == 0)
-      shared.required_paths.push_back(path);
+    if (!find_by(shared.required_paths, path.path, &plan::RequiredPath::path)) shared.required_paths.push_back(path);
   }
   for (const auto& [name, value] : TextMap(shared.environment)) {
     if (guest.environment.get(name) != value) shared.environment.erase(name);

@@ -49,8 +49,8 @@ void note_other_jobs(const plan::Plan& plan, const std::vector<record::Event>& e
 
 std::optional<record::Cause> reject_foreign_figures(const std::vector<record::Event>& events,
                                                     results::Results& results) {
-  const auto event = std::ranges::find(events, record::EventType::foreign_server, &record::Event::type);
-  if (event == events.end()) return std::nullopt;
+  const record::Event* event = find_by(events, record::EventType::foreign_server, &record::Event::type);
+  if (!event) return std::nullopt;
   for (results::Point& point : results.points) point.reject("foreign_server");
   for (record::BenchmarkOutcome& outcome : results.benchmarks) {
     if (outcome.status == record::BenchmarkStatus::completed) outcome.status = record::BenchmarkStatus::failed;

@@ -47,8 +47,8 @@ Words unmet_settings(const std::vector<Gpu>& gpus, const WantedSettings& wanted)
 Words changed_settings(const std::vector<Gpu>& gpus, const std::vector<Gpu>& before) {
   Words faults;
   for (const Gpu& gpu : gpus) {
-    const auto earlier = std::ranges::find(before, gpu.uuid, &Gpu::uuid);
-    if (earlier == before.end()) continue;
+    const Gpu* earlier = find_by(before, gpu.uuid, &Gpu::uuid);
+    if (!earlier) continue;
     check_power_limit(gpu, earlier->power_limit_w, faults);
     if (const auto& clock = earlier->application_clock_mhz; clock && gpu.application_clock_mhz != clock) {
       faults.push_back(describe_setting(gpu, "an application clock", gpu.application_clock_mhz, *clock, "MHz"));

@@ -50,7 +50,7 @@ class Performance {
     strike(Moment::load);
     if (outcome_) return *outcome_;
     if (!is_hung_) loop_.post([this] { load(Seconds(0)); });
-    if (std::ranges::count(faults_, Moment::serving, &Fault::moment) > 0) await_health_gate();
+    if (find_by(faults_, Moment::serving, &Fault::moment)) await_health_gate();
     loop_.run();
     return outcome_.value_or(0);
   }
@@ -125,8 +125,7 @@ class Performance {
 
   void await_health_gate() {
     const auto events = record::read_events(job_);
-    if (std::ranges::count(events, record::EventType::healthy, &record::Event::type) > 0)
-      return strike(Moment::serving);
+    if (find_by(events, record::EventType::healthy, &record::Event::type)) return strike(Moment::serving);
     gate_timer_.after(kGatePollInterval, [this] { await_health_gate(); });
   }
 

@@ -90,8 +90,7 @@ Result<> ImageStore::provide_for(plan::Plan& plan) {
     if (!cluster::is_registry_image(step.image)) continue;
     if (!provided_.contains(step.image)) provided_[step.image] = TRY(provide(step.image, plan));
     const std::string name = std::exchange(step.image, provided_.at(step.image));
-    if (std::ranges::find(plan.required_paths, step.image, &plan::RequiredPath::path) != plan.required_paths.end())
-      continue;
+    if (find_by(plan.required_paths, step.image, &plan::RequiredPath::path)) continue;
     plan.required_paths.push_back({step.image, "the image " + name, "the nodes must see `image_cache.dir`", true});
   }
   return {};

@@ -134,8 +134,8 @@ Result<std::vector<Partition>> list_partitions() {
                     .nodes = static_cast<int>(parse_integer(fields[2]).value_or(0)),
                     .gpus = read_gpu_inventory(fields[3]),
                     .node_list = std::string(fields[4])};
-    const auto known = std::ranges::find(partitions, found.name, &Partition::name);
-    if (known == partitions.end()) {
+    Partition* known = find_by(partitions, found.name, &Partition::name);
+    if (!known) {
       partitions.push_back(std::move(found));
       continue;
     }
