@@ -39,10 +39,10 @@ Result<int> run_ab(const Arguments& arguments) {
   std::array<std::vector<sweep::JobView>, 2> ended;
   bool all_ran = items->size() == jobs.size();
   for (std::size_t i = 0; i < items->size(); ++i) {
-    const sweep::ItemProgress& item = (*items)[i];
-    std::ranges::copy(item.jobs, std::back_inserter(ended[jobs[i].tags.back() == sweep::kSideTags[0] ? 0 : 1]));
-    if (item.last_cause()) print(describe(*item.jobs.back().verdict), stderr);
-    all_ran = all_ran && !item.jobs.empty() && !item.last_cause();
+    const sweep::Item& item = (*items)[i];
+    for (const sweep::Attempt& attempt : item.attempts) ended[jobs[i].tags.back() == sweep::kSideTags[0] ? 0 : 1].push_back(attempt.job);
+    if (last_cause(item)) print(describe(*item.latest().verdict), stderr);
+    all_ran = all_ran && !item.attempts.empty() && !last_cause(item);
   }
   const auto report_on = [](const std::vector<sweep::JobView>& side) {
     return sweep::report_on(side, report::kMostPowerSamples);

@@ -5,7 +5,7 @@ namespace srtctl::cli {
 namespace {
 
 Result<int> run_cancel(const Arguments& arguments) {
-  const Words ids = TRY(cancel_target(TRY(read_target(arguments))));
+  const Words ids = TRY(sweep::cancel(TRY(read_target(arguments))));
   if (arguments.has("--json")) {
     print_json(Json::Object{{"cancelled", ids}});
   } else {

@@ -22,11 +22,8 @@ constexpr std::size_t kMostJobsInFull = 2;
 
 /// A line for each recipe, with the job that it would run in.
 std::string summary_table(const std::vector<sweep::PackedJob>& jobs, job::Sharing sharing) {
-  std::vector<job::ServerKey> servers;
-  servers.reserve(jobs.size());
-  for (const sweep::PackedJob& packed : jobs) servers.push_back(packed.item.server);
   std::vector<Words> rows;
-  for (int number = 0; const std::vector<std::size_t>& company : job::companies_of(servers, sharing)) {
+  for (int number = 0; const std::vector<std::size_t>& company : job::companies_of(servers_of(jobs), sharing)) {
     ++number;
     for (const std::size_t position : company) {
       const plan::Plan plan = jobs[position].unpack().plan;

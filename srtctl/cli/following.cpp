@@ -57,7 +57,7 @@ Result<std::optional<int>> wait_for_job(const record::JobDirectory& directory, c
   });
   const auto job = TRY(sweep::wait_for(directory, interrupts, [&, follows = false](const sweep::JobView& view) mutable {
     follows = follows || view.active;
-    if (view.queued && view.queued->is_pending()) teller.tell(view, "");
+    if (view.is_pending()) teller.tell(view, "");
     while (follows && log.poll()) {
     }
   }));
@@ -79,7 +79,7 @@ Result<std::optional<int>> wait_for_sweep(const sweep::Folder& folder, const Sho
   const auto progress =
       TRY(sweep::wait_for(folder, {.on_refusal = print_error, .interrupts = &interrupts}, stage_teller()));
   if (!progress) return std::nullopt;
-  const std::vector<sweep::JobView> jobs = sweep::current_jobs(*progress);
+  const std::vector<sweep::JobView> jobs = progress->current_jobs();
   for (const sweep::JobView& job : jobs) {
     if (showing.as_json) print_verdict(job, true);
   }
@@ -140,8 +140,8 @@ Result<std::optional<double>> read_max_ttft(const Arguments& arguments) {
 
 std::function<void(const sweep::Progress&)> stage_teller() {
   return [teller = StageTeller()](const sweep::Progress& now) mutable {
-    for (std::size_t index = 0; index < now.items.size(); ++index) {
-      for (const sweep::JobView& job : now.items[index].jobs) teller.tell(job, now.state.items[index].name);
+    for (const sweep::Item& item : now.items) {
+      for (const sweep::Attempt& attempt : item.attempts) teller.tell(attempt.job, item.name);
     }
   };
 }
@@ -152,11 +152,6 @@ Option export_option() {
           .help = "At the end, write the results to DIR in the layout that InferenceX's workflows upload"};
 }
 
-Result<Words> cancel_target(const sweep::Target& target) {
-  if (const auto* folder = std::get_if<sweep::Folder>(&target)) return sweep::cancel(*folder);
-  const auto& job = std::get<record::JobDirectory>(target);
-  return TRY(sweep::cancel(job)) ? Words{job.root.filename()} : Words{};
-}
 
 Result<int> wait_and_report(const sweep::Target& target, const Arguments& arguments, Interrupts& interrupts) {
   TRY(make_directories(arguments.text("--export")));
@@ -173,7 +168,7 @@ Result<int> wait_and_report(const sweep::Target& target, const Arguments& argume
   }
   if (status) return *status;
   if (arguments.has("--cancel-on-exit")) {
-    log::info("cancelled {}", count_of(std::ssize(TRY(cancel_target(target))), "job"));
+    log::info("cancelled {}", count_of(std::ssize(TRY(sweep::cancel(target))), "job"));
   } else {
     log::info("the jobs go on; `srtctl wait {0}` waits again, and `srtctl cancel {0}` ends them",
               shell_quote(sweep::folder_of(target).native()));

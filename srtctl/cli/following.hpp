@@ -29,7 +29,4 @@ std::function<void(const sweep::Progress&)> stage_teller();
 /// Waits with progress on standard error, prints the outcome, exports if that was asked for, and gives the exit status.
 Result<int> wait_and_report(const sweep::Target& target, const Arguments& arguments, Interrupts& interrupts);
 
-/// Gives the ids of the jobs that were cancelled.
-Result<Words> cancel_target(const sweep::Target& target);
-
 }  // namespace srtctl::cli

@@ -28,10 +28,9 @@ Result<std::vector<Path>> logs_of(const record::JobDirectory& job, const std::st
 
 Result<std::vector<sweep::JobView>> jobs_of_target(const sweep::Target& target) {
   if (const auto* job = std::get_if<record::JobDirectory>(&target)) return std::vector{TRY(sweep::look_at(*job))};
+  const sweep::Progress progress = TRY(sweep::look_at(std::get<sweep::Folder>(target)));
   std::vector<sweep::JobView> jobs;
-  for (const sweep::ItemProgress& item : TRY(sweep::look_at(std::get<sweep::Folder>(target))).items) {
-    jobs.insert(jobs.end(), item.jobs.begin(), item.jobs.end());
-  }
+  for (const sweep::JobView* job : progress.jobs()) jobs.push_back(*job);
   return jobs;
 }
 

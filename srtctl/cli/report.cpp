@@ -35,10 +35,8 @@ Result<int> run_report(const Arguments& arguments) {
   TRY(make_directories(file.parent_path()));
   TRY(write_file(file, text));
   print(describe(report::fronts_of(jobs, max_ttft), max_ttft));
-  if (const record::GpuHours hours = report::gpu_hours_of(jobs); hours.total() > 0) {
-    const bool is_real = std::ranges::none_of(jobs, &report::ReportedJob::simulated);
-    print(fmt::format("GPU-hours{}: {}\n", is_real ? "" : ", had they been real", hours.describe()));
-  }
+  if (const record::GpuHours hours = report::gpu_hours_of(jobs); hours.total() > 0)
+    print(hours.describe(std::ranges::any_of(jobs, &report::ReportedJob::simulated)));
   print(fmt::format("{}: {}\n", count_of(std::ssize(jobs), "job"), file));
   return kSuccess;
 }

@@ -23,10 +23,8 @@ struct StatusPage {
 std::string standings_in(const sweep::Progress& progress) {
   constexpr std::size_t kMostJobs = 3;
   std::map<std::string, record::JobDirectory> running;
-  for (const sweep::ItemProgress& item : progress.items) {
-    for (const sweep::JobView& job : item.jobs) {
-      if (job.active && !job.verdict && job.queued && !job.queued->is_pending()) running.emplace(job.id, job.directory);
-    }
+  for (const sweep::JobView* job : progress.jobs()) {
+    if (job->is_running() && !job->verdict) running.emplace(job->id, job->directory);
   }
   std::string text;
   if (running.size() > kMostJobs) return text;
@@ -48,7 +46,7 @@ Result<StatusPage> status_page(const sweep::Target& target, bool as_json, std::s
                       is_final};
   }
   const sweep::JobView job = TRY(sweep::look_at(std::get<record::JobDirectory>(target)));
-  const std::string where = job.active && job.queued && !job.queued->is_pending()
+  const std::string where = job.is_running() && job.queued
                                 ? fmt::format(", for {} on {}", job.queued->elapsed, job.queued->nodes)
                                 : "";
   StatusPage page{job.verdict ? describe(*job.verdict) : fmt::format("job {}: {}{}\n", job.id, job.stage(), where),

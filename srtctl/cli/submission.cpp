@@ -81,8 +81,8 @@ Result<int> drive_sweep(const Arguments& arguments, const sweep::Folder& folder)
     return wait_and_report(folder, arguments, interrupts);
   const sweep::Progress progress = TRY(Result<sweep::Progress>(advanced));
 
-  bool all_submitted = !refusal && progress.state.halted.empty() && progress.held.empty();
-  for (const sweep::Item& item : progress.state.items) {
+  bool all_submitted = !refusal && progress.halted.empty() && progress.held.empty();
+  for (const sweep::Item& item : progress.items) {
     if (!item.skipped || item.superseded) continue;
     print(fmt::format("{} is not run again, since its recipe was at fault; --retry-failed runs it\n",
                       printable(item.name)),

@@ -1,7 +1,6 @@
 #include "srtctl/record/events.hpp"
 
 #include "srtctl/base/json_record.hpp"
-#include "srtctl/base/text.hpp"
 
 namespace srtctl::record {
 
@@ -54,6 +53,12 @@ std::string_view meaning_of(EventType type) {
       return "`message` is the verdict's status";
   }
   return "";
+}
+
+void note_container(const Event& event, Words& awaited) {
+  using enum EventType;
+  if ((event.type == step_started || event.type == step_held) && event.data.contains("image")) add_once(awaited, event.step);
+  if (event.type == container_started || event.type == step_ended) std::erase(awaited, event.step);
 }
 
 Result<> append_event(const Descriptor& file, Event event) {

@@ -5,6 +5,7 @@
 
 #include "srtctl/base/enums.hpp"
 #include "srtctl/base/json.hpp"
+#include "srtctl/base/text.hpp"
 #include "srtctl/record/job_directory.hpp"
 
 namespace srtctl::record {
@@ -32,6 +33,9 @@ struct Event {
   Json data;
 };
 BOOST_DESCRIBE_STRUCT(Event, (), (time, type, step, node, message, data))
+
+/// Adds the event's step to `awaited` if it now waits for its container, and removes it once that wait is over.
+void note_container(const Event& event, Words& awaited);
 
 /// Appends `event` as one line, stamped with the time if it has none.
 Result<> append_event(const Descriptor& file, Event event);

@@ -27,12 +27,12 @@ GpuHours& GpuHours::operator+=(const GpuHours& more) {
   return *this;
 }
 
-std::string GpuHours::describe() const {
+std::string GpuHours::describe(bool simulated) const {
   Words parts;
   for (const auto& [name, use] : kUses) {
     if (this->*use > 0) parts.push_back(fmt::format("{} {:.2f}", name, this->*use));
   }
-  return fmt::format("{:.2f}{}", total(), parts.empty() ? "" : " (" + join(parts, ", ") + ")");
+  return fmt::format("GPU-hours{}: {:.2f}{}\n", simulated ? ", had they been real" : "", total(), parts.empty() ? "" : " (" + join(parts, ", ") + ")");
 }
 
 }  // namespace srtctl::record

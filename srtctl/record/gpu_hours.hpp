@@ -19,8 +19,8 @@ struct GpuHours {
 
   double total() const;
   GpuHours& operator+=(const GpuHours& more);
-  /// "1.50 (container start 0.10, model load 0.90, ...)".
-  std::string describe() const;
+  /// One line: "GPU-hours: 1.50 (container start 0.10, model load 0.90, ...)".
+  std::string describe(bool simulated) const;
 };
 BOOST_DESCRIBE_STRUCT(GpuHours, (), (container_start, model_load, warm_up, measurement, evals, serving, teardown, lost))
 

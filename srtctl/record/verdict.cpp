@@ -107,8 +107,7 @@ std::string describe(const Verdict& verdict) {
   }
   if (!verdict.kernel_cache.empty()) out += fmt::format("  kernel cache: {}\n", printable(verdict.kernel_cache));
   if (verdict.gpu_hours && verdict.gpu_hours->total() > 0)
-    out += fmt::format("  GPU-hours{}: {}\n", verdict.simulated ? ", had they been real" : "",
-                       verdict.gpu_hours->describe());
+    out += "  " + verdict.gpu_hours->describe(verdict.simulated);
   for (const std::string& warning : verdict.warnings) out += fmt::format("  warning:  {}\n", printable(warning));
   return out;
 }

@@ -1,6 +1,5 @@
 #include "srtctl/results/time_use.hpp"
 
-#include <set>
 
 namespace srtctl::results {
 namespace {
@@ -19,9 +18,7 @@ class Timekeeper {
     if (event.type == phase) phase_ = enum_named<record::Phase>(event.message).value_or(phase_);
     if (event.type == job_held) is_held_ = true;
     if (event.type == benchmark_ended && turn_ + 1 < turns_.size()) ++turn_;
-    if ((event.type == step_started || event.type == step_held) && event.data.contains("image"))
-      unpacking_.insert(event.step);
-    if (event.type == container_started || event.type == step_ended) unpacking_.erase(event.step);
+    note_container(event, unpacking_);
   }
 
   GpuHours close(double end, const std::vector<Point>& points) {
@@ -52,7 +49,7 @@ class Timekeeper {
   double& account() {
     if (phase_ >= record::Phase::teardown || turns_.empty()) return is_held_ ? hours_.lost : hours_.teardown;
     if (phase_ > record::Phase::startup)
-      return unpacking_.contains(plan_.benchmarks[turn_].step) ? hours_.container_start : turns_[turn_];
+      return has(unpacking_, plan_.benchmarks[turn_].step) ? hours_.container_start : turns_[turn_];
     const auto delays_the_load = [this](const std::string& name) {
       const plan::Step* step = plan_.find_step(name);
       return step && (step->kind == plan::StepKind::worker || step->kind == plan::StepKind::service);
@@ -67,7 +64,7 @@ class Timekeeper {
   std::size_t turn_ = 0;
   record::Phase phase_ = record::Phase::node_checks;
   bool is_held_ = false;
-  std::set<std::string> unpacking_;
+  Words unpacking_;
   GpuHours hours_;
 };
 

@@ -13,82 +13,70 @@ namespace {
 
 constexpr Seconds kAnnouncingPatience{5};
 
-bool is_waiting(const ItemProgress& item) { return item.is_under_way() && item.jobs.back().queued->is_pending(); }
-
-launch::Controller controller_of_sweep(const Progress& progress) { return {progress.state.home.cluster}; }
-
 /// Cancels the waiting jobs of the chosen items.
-Result<> cancel_waiting(Progress& progress, const std::function<bool(std::size_t)>& chosen) {
+Result<> cancel_waiting(Progress& progress, const std::function<bool(Item&)>& chosen) {
   Words ids;
-  std::vector<JobView*> jobs;
-  std::vector<std::size_t> bystanders;
-  for (std::size_t index = 0; index < progress.items.size(); ++index) {
-    if (!is_waiting(progress.items[index])) continue;
-    JobView& job = progress.items[index].jobs.back();
-    if (!chosen(index)) {
-      if (job.member) bystanders.push_back(index);
-      continue;
+  std::vector<Attempt*> cancelled;
+  std::vector<Attempt*> bystanders;
+  for (Item& item : progress.items) {
+    if (!is_waiting(item)) continue;
+    Attempt& attempt = item.attempts.back();
+    if (chosen(item)) {
+      cancelled.push_back(&attempt);
+      if (attempt.member.empty() || !has(ids, attempt.job_id)) ids.push_back(attempt.job_id);
+    } else if (!attempt.member.empty()) {
+      bystanders.push_back(&attempt);
     }
-    jobs.push_back(&job);
-    if (!job.member || !has(ids, job.id)) ids.push_back(job.id);
   }
   // If a shared job is cancelled because of one member, that does not count as a try for the other members.
-  for (const std::size_t index : bystanders) {
-    if (!has(ids, progress.items[index].jobs.back().id)) continue;
-    jobs.push_back(&progress.items[index].jobs.back());
-    progress.state.items[index].attempts.back().round = -1;
+  for (Attempt* attempt : bystanders) {
+    if (has(ids, attempt->job_id)) cancelled.emplace_back(attempt)->round = -1;
   }
   // Cancel the last job first. Otherwise cancelling a job would let the next one in its lane start.
   std::ranges::reverse(ids);
-  TRY(controller_of_sweep(progress).cancel(ids));
-  for (JobView* job : jobs) {
-    job->active = false;
-    job->queued->state = "CANCELLED";
+  TRY(progress.controller().cancel(ids));
+  for (Attempt* attempt : cancelled) {
+    attempt->job.active = false;
+    attempt->job.queued->state = "CANCELLED";
   }
-  return jobs.empty() ? Result<>() : settle_all(progress);
+  return cancelled.empty() ? Result<>() : settle_all(progress);
 }
 
 void exclude_suspect_nodes(Progress& progress, Partitions& partitions) {
   const Words suspects = suspect_nodes(progress);
   std::set<std::string> excluded;
   std::map<std::string, Words> by_list;
-  for (std::size_t index = 0; index < progress.items.size(); ++index) {
-    const Item& item = progress.state.items[index];
+  for (const Item& item : progress.items) {
     const Words nodes =
         suspects.empty() || item.superseded ? Words{} : nodes_to_exclude(item, suspects, partitions.all());
     excluded.insert(nodes.begin(), nodes.end());
-    if (is_waiting(progress.items[index]))
-      by_list[exclusion_list(item, nodes)].push_back(progress.items[index].jobs.back().id);
+    if (is_waiting(item)) by_list[exclusion_list(item, nodes)].push_back(item.latest().id);
   }
-  if (std::ranges::equal(excluded, progress.state.excluded_nodes)) return;
-  progress.state.excluded_nodes = {excluded.begin(), excluded.end()};
+  if (std::ranges::equal(excluded, progress.excluded_nodes)) return;
+  progress.excluded_nodes = {excluded.begin(), excluded.end()};
   // An error is ignored. If a job starts on an excluded node anyway, its own verdict judges it.
-  for (const auto& [list, ids] : by_list)
-    std::ignore = controller_of_sweep(progress).update(ids, "ExcNodeList=" + list);
+  for (const auto& [list, ids] : by_list) std::ignore = progress.controller().update(ids, "ExcNodeList=" + list);
 }
 
 /// A job that can never start would keep the sweep waiting for ever.
 Result<> give_up_on_impossible_jobs(Progress& progress, Partitions& partitions) {
-  std::vector<std::size_t> hopeless;
-  TRY(cancel_waiting(progress, [&](std::size_t index) {
-    Item& item = progress.state.items[index];
-    const std::string& reason = progress.items[index].jobs.back().queued->reason;
-    // Its members may each fit a limit on time that their sum does not.
-    if (!item.attempts.back().member.empty() && (contains(reason, "Wall") || reason == "PartitionTimeLimit")) {
-      progress.state.policy.sharing = job::Sharing::none;
+  std::vector<Item*> hopeless;
+  TRY(cancel_waiting(progress, [&](Item& item) {
+    const std::string& reason = item.latest().queued->reason;
+    // The members of a shared job may each fit a limit on time that their sum does not.
+    if (item.latest().member && (contains(reason, "Wall") || reason == "PartitionTimeLimit")) {
+      progress.policy.sharing = job::Sharing::none;
       item.attempts.back().round = -1;
       return true;
     }
     if (may_never_pass(reason)) item.refusal = why_it_never_starts(item, reason, partitions.all());
-    if (!item.refusal.empty()) hopeless.push_back(index);
+    if (!item.refusal.empty()) hopeless.push_back(&item);
     return item.superseded || !item.refusal.empty();
   }));
-  for (const std::size_t index : hopeless) {
-    JobView& job = progress.items[index].jobs.back();
+  for (Item* item : hopeless) {
+    JobView& job = item->attempts.back().job;
     job.verdict->status = record::Status::failed;
-    job.verdict->cause = {.phase = record::Phase::queued,
-                          .kind = record::Fault::never_starts,
-                          .summary = progress.state.items[index].refusal};
+    job.verdict->cause = {.phase = record::Phase::queued, .kind = record::Fault::never_starts, .summary = item->refusal};
     TRY(write_json_file(job.directory.verdict(), to_json(*job.verdict)));
   }
   return {};
@@ -97,17 +85,17 @@ Result<> give_up_on_impossible_jobs(Progress& progress, Partitions& partitions) 
 /// Slurm cancels the jobs that wait for a canary if the canary fails. If the sweep goes on, that does not count as a
 /// try for those jobs.
 void forget_jobs_that_fell_with_the_canary(Progress& progress) {
-  for (std::size_t index = 0; index < progress.items.size() && !progress.state.canary.empty(); ++index) {
-    Item& item = progress.state.items[index];
-    if (item.attempts.empty() || item.attempts.back().released || item.id == progress.state.canary) continue;
-    const JobView& job = progress.items[index].jobs.back();
+  if (progress.canary.empty()) return;
+  for (Item& item : progress.items) {
+    if (item.attempts.empty() || item.attempts.back().released || item.id == progress.canary) continue;
+    const JobView& job = item.latest();
     if (!job.active && (!job.queued || job.queued->reason.starts_with("Dependency"))) item.attempts.back().round = -1;
   }
 }
 
 bool is_disk_full(const Folder& folder, const Progress& progress) {
-  const auto is_ending_for_it = [](const ItemProgress& item) {
-    return item.is_under_way() && !is_waiting(item) && path_exists(item.jobs.back().directory.disk_full_mark());
+  const auto is_ending_for_it = [](const Item& item) {
+    return is_under_way(item) && !is_waiting(item) && path_exists(item.latest().directory.disk_full_mark());
   };
   if (has_met_a_full_disk(progress) || std::ranges::any_of(progress.items, is_ending_for_it)) return true;
   const Path file = folder.root / "room";
@@ -123,10 +111,10 @@ Result<> hold_for_space(const Folder& folder, Progress& progress) {
   progress.held = why_held_for_space(folder);
   std::ignore = open_for_append(folder.disk_full_mark());
   Words ids;
-  for (const ItemProgress& item : progress.items) {
-    if (is_waiting(item) && !item.jobs.back().queued->reason.starts_with("JobHeld")) ids.push_back(item.jobs.back().id);
+  for (const Item& item : progress.items) {
+    if (is_waiting(item) && !item.latest().queued->reason.starts_with("JobHeld")) ids.push_back(item.latest().id);
   }
-  return controller_of_sweep(progress).hold(ids);
+  return progress.controller().hold(ids);
 }
 
 /// Settles the jobs that have ended. It also removes the sweep's link to a job whose id now belongs to another sweep,
@@ -135,10 +123,7 @@ Result<> settle_jobs(const Folder& folder, Progress& progress) {
   TRY(settle_all(progress));
   std::set<std::string> gone;
   std::set<std::string> present;
-  for (const ItemProgress& item : progress.items) {
-    for (const JobView& job : item.jobs)
-      (job.directory.root == folder.job(job.id).root ? present : gone).insert(job.id);
-  }
+  for (const JobView* job : progress.jobs()) (job->directory.root == folder.job(job->id).root ? present : gone).insert(job->id);
   std::error_code absent;
   for (const std::string& id : gone) {
     if (!present.contains(id)) std::filesystem::remove(folder.job_link(id), absent);
@@ -147,19 +132,17 @@ Result<> settle_jobs(const Folder& folder, Progress& progress) {
 }
 
 void note_canary(Progress& progress) {
-  const auto canary = std::ranges::find(progress.state.items, progress.state.canary, &Item::id);
-  if (canary == progress.state.items.end() || canary->attempts.empty() ||
-      canary->attempts.back().round != progress.state.round)
-    return;
-  const record::JobDirectory& job = progress.items[canary - progress.state.items.begin()].jobs.back().directory;
-  if (has(list_folder(job.logs()), job.server_ready())) progress.state.canary.clear();
+  const Item* canary = progress.canary_item();
+  if (!canary || canary->attempts.empty() || canary->attempts.back().round != progress.round) return;
+  const record::JobDirectory& job = canary->latest().directory;
+  if (has(list_folder(job.logs()), job.server_ready())) progress.canary.clear();
 }
 
 Result<> halt_if_called_for(Progress& progress) {
-  const std::string reason = progress.state.halted.empty() ? reason_to_halt(progress) : "";
+  const std::string reason = progress.halted.empty() ? reason_to_halt(progress) : "";
   if (reason.empty()) return {};
-  progress.state.halted = reason;
-  return cancel_waiting(progress, [](std::size_t) { return true; });
+  progress.halted = reason;
+  return cancel_waiting(progress, [](Item&) { return true; });
 }
 
 /// Reports the submitted jobs to the status endpoints.
@@ -196,7 +179,7 @@ Result<Progress> advance(const Folder& folder, const Observer& observer) {
   // Without a script there can be no job, so there is no need to wait for a slow controller.
   launch::Queue queue = list_folder(folder.root / "scripts").empty()
                             ? launch::Queue{}
-                            : TRY(launch::Controller{state.home.cluster}.read_queue(folder.root));
+                            : TRY(state.controller().read_queue(folder.root));
   Progress progress = view_sweep(folder, std::move(state), queue);
   TRY(check_cluster(progress));
   TRY(settle_jobs(folder, progress));
@@ -205,7 +188,7 @@ Result<Progress> advance(const Folder& folder, const Observer& observer) {
     return progress;
   }
 
-  Partitions partitions(progress.state.home);
+  Partitions partitions(progress.home);
   forget_jobs_that_fell_with_the_canary(progress);
   note_canary(progress);
   TRY(give_up_on_impossible_jobs(progress, partitions));
@@ -222,7 +205,7 @@ Result<Progress> advance(const Folder& folder, const Observer& observer) {
   };
   const Result<> submitted = Submitter(folder, progress, std::move(queue), partitions, noting).submit_wanted();
   TRY(halt_if_called_for(progress));
-  TRY(folder.save(progress.state));
+  TRY(folder.save(progress));
   lock = Descriptor();
   announce(to_announce);
   TRY(Result<>(submitted));
@@ -232,7 +215,7 @@ Result<Progress> advance(const Folder& folder, const Observer& observer) {
 Result<Words> cancel(const Folder& folder) {
   const Descriptor lock = TRY(lock_as_owner(folder));
   State state = TRY(folder.load());
-  const launch::Controller controller{state.home.cluster};
+  const launch::Controller controller = state.controller();
   const auto queue = controller.read_queue(folder.root);
   if (queue) TRY(check_cluster(view_sweep(folder, state, *queue)));
   state.halted = "it was cancelled";

@@ -50,7 +50,7 @@ Result<std::vector<job::Frozen>> alternating_jobs(const Sides& sides, int starts
   return jobs;
 }
 
-Result<std::optional<std::vector<ItemProgress>>> run_on_same_nodes(
+Result<std::optional<std::vector<Item>>> run_on_same_nodes(
     std::vector<job::Frozen> jobs, const Observer& observer, const std::function<void(const Progress&)>& on_look) {
   const auto run = [&](const std::vector<job::Frozen>& some) -> Result<std::optional<Progress>> {
     const Folder sweep = TRY(
@@ -64,9 +64,9 @@ Result<std::optional<std::vector<ItemProgress>>> run_on_same_nodes(
   jobs.erase(jobs.begin());
   const auto opening = TRY(run({first}));
   if (!opening) return std::nullopt;
-  std::vector<ItemProgress> items = opening->items;
+  std::vector<Item> items = opening->items;
   if (!opening->succeeded()) return items;
-  for (job::Frozen& frozen : jobs) pin_to_nodes(frozen.plan, first.plan, items[0].jobs.back().verdict->nodes);
+  for (job::Frozen& frozen : jobs) pin_to_nodes(frozen.plan, first.plan, items[0].latest().verdict->nodes);
   const auto rest = TRY(run(jobs));
   if (!rest) return std::nullopt;
   items.insert(items.end(), rest->items.begin(), rest->items.end());

@@ -5,10 +5,9 @@
 #include "srtctl/base/random.hpp"
 #include "srtctl/job/diagnosis.hpp"
 #include "srtctl/sweep/advance.hpp"
-#include "srtctl/sweep/attempt.hpp"
-#include "srtctl/sweep/environment.hpp"
 #include "srtctl/sweep/estimate.hpp"
 #include "srtctl/sweep/items.hpp"
+#include "srtctl/sweep/party.hpp"
 #include "srtctl/sweep/relocation.hpp"
 #include "srtctl/sweep/target.hpp"
 
@@ -46,9 +45,8 @@ void apply_choice(Policy& policy, const PolicyChoice& choice) {
 /// The cheapest item that is to run.
 std::string choose_canary(const Progress& progress) {
   const Item* cheapest = nullptr;
-  for (std::size_t index = 0; progress.state.policy.canary && index < progress.items.size(); ++index) {
-    const Item& item = progress.state.items[index];
-    if (progress.wants_job(index) && (!cheapest || item.gpus < cheapest->gpus)) cheapest = &item;
+  for (const Item& item : progress.items) {
+    if (progress.policy.canary && progress.wants_job(item) && (!cheapest || item.gpus < cheapest->gpus)) cheapest = &item;
   }
   return cheapest ? cheapest->id : "";
 }
@@ -65,18 +63,16 @@ bool is_known_to_fail_again(const record::Cause* cause) {
 std::string describe_cost(const std::vector<PackedJob>& jobs, job::Sharing sharing) {
   int most_nodes = 0;
   double gpu_hours = 0;
-  std::vector<job::ServerKey> servers;
   for (const PackedJob& packed : jobs) {
     most_nodes = std::max(most_nodes, packed.item.nodes);
     gpu_hours += packed.most_gpu_hours.value_or(HUGE_VAL);
-    servers.push_back(packed.item.server);
   }
   const std::string size =
       jobs.size() == 1 ? count_of(most_nodes, "node") : fmt::format("up to {} each", count_of(most_nodes, "node"));
   const std::string cost =
       std::isinf(gpu_hours) ? "no limit on GPU-hours" : fmt::format("at most {:.1f} GPU-hours", gpu_hours);
   const std::string saving =
-      jobs.size() > 1 && sharing != job::Sharing::none ? job::describe_saving(servers, sharing) : "";
+      jobs.size() > 1 && sharing != job::Sharing::none ? job::describe_saving(servers_of(jobs), sharing) : "";
   const std::string noun =
       fmt::format("{}{}", jobs.at(0).simulated ? "simulated " : "", saving.empty() ? "job" : "recipe");
   const std::string estimate = describe_estimate(jobs, sharing);
@@ -98,7 +94,7 @@ Result<Folder> create(const std::vector<PackedJob>& jobs, const std::string& sou
       .source = source, .simulated = jobs[0].simulated, .policy = {.retries = jobs.size() > 1 ? kDefaultRetries : 0}};
   apply_choice(state.policy, choice);
   TRY(set_items(folder, state, jobs));
-  TRY(keep_environment(folder));
+  TRY(folder.keep_environment());
   state.canary = choose_canary(view_sweep(folder, state, {}));
   TRY(folder.save(state));
   return folder;
@@ -108,14 +104,14 @@ Result<> resume(const Folder& folder, const PolicyChoice& choice, const std::vec
                 const std::string& source) {
   const Descriptor lock = TRY(lock_as_owner(folder));
   State state = TRY(folder.load());
-  const launch::Controller controller{state.home.cluster};
+  const launch::Controller controller = state.controller();
   const launch::Queue queue = TRY(controller.read_queue(folder.root));
   TRY(check_cluster(view_sweep(folder, state, queue)));
   if (!jobs.empty()) {
     TRY(check_one_cluster(jobs));
     state.source = source;
     TRY(set_items(folder, state, jobs));
-    TRY(keep_environment(folder));
+    TRY(folder.keep_environment());
   }
   apply_choice(state.policy, choice);
   ++state.round;
@@ -125,22 +121,19 @@ Result<> resume(const Folder& folder, const PolicyChoice& choice, const std::vec
   std::filesystem::remove(folder.disk_full_mark(), absent);
   Progress progress = view_sweep(folder, std::move(state), queue);
   Words held;
-  for (std::size_t index = 0; index < progress.items.size(); ++index) {
-    Item& item = progress.state.items[index];
-    // A job that is still under way joins the new round, so that its failure is judged like that of any other job.
-    if (progress.items[index].is_under_way()) item.attempts.back().round = progress.state.round;
-    item.skipped = is_known_to_fail_again(progress.items[index].last_cause()) && !choice.retry_failed;
+  for (Item& item : progress.items) {
+    item.skipped = is_known_to_fail_again(last_cause(item)) && !choice.retry_failed;
     item.refusal.clear();
-    if (progress.items[index].is_under_way() && item.attempts.back().released && !item.superseded &&
-        progress.items[index].jobs.back().queued->reason == "JobHeldUser")
-      held.push_back(item.attempts.back().job_id);
+    if (!is_under_way(item)) continue;
+    // A job that is still under way joins the new round, so that its failure is judged like that of any other job.
+    Attempt& attempt = item.attempts.back();
+    attempt.round = progress.round;
+    if (attempt.released && !item.superseded && attempt.job.queued->reason == "JobHeldUser") held.push_back(attempt.job_id);
   }
-  const auto canary = std::ranges::find(progress.state.items, progress.state.canary, &Item::id);
-  const bool canary_runs = canary != progress.state.items.end() && !canary->superseded &&
-                           progress.items[canary - progress.state.items.begin()].is_under_way();
-  if (!canary_runs && (!progress.state.canary.empty() || !progress.any_active()))
-    progress.state.canary = choose_canary(progress);
-  TRY(folder.save(progress.state));
+  const Item* canary = progress.canary_item();
+  const bool canary_runs = canary && !canary->superseded && is_under_way(*canary);
+  if (!canary_runs && (!progress.canary.empty() || !progress.any_active())) progress.canary = choose_canary(progress);
+  TRY(folder.save(progress));
   return controller.release(held);
 }
 
@@ -159,19 +152,18 @@ Result<Words> narrow_as_a_resume_would(std::vector<PackedJob>& jobs, const std::
   const std::optional<Folder> folder = jobs.empty() ? std::nullopt : latest_sweep_of(jobs, source);
   if (!folder) return Words{};
   const Progress progress = TRY(look_at(*folder));
-  const auto matches = find_items(*folder, progress.state, jobs);
+  const auto matches = find_items(*folder, progress, jobs);
   std::vector<PackedJob> to_run;
   Words left_out;
   for (std::size_t i = 0; i < jobs.size(); ++i) {
     std::string_view why;
     if (matches[i]) {
-      const Item& item = progress.state.items[*matches[i]];
-      const ItemProgress& so_far = progress.items[*matches[i]];
-      if (is_known_to_fail_again(so_far.last_cause())) why = "failed by its recipe's fault";
-      if (so_far.is_under_way()) why = "has a job already";
-      if (so_far.is_done(item)) why = "is done";
+      const Item& item = progress.items[*matches[i]];
+      if (is_known_to_fail_again(last_cause(item))) why = "failed by its recipe's fault";
+      if (is_under_way(item)) why = "has a job already";
+      if (is_done(item)) why = "is done";
       job::Frozen frozen = jobs[i].unpack();
-      prepare_attempt(frozen.plan, item, so_far.missing(item), {});
+      prepare_attempt(frozen.plan, item, {});
       jobs[i] = pack_job(frozen);
     }
     if (why.empty()) {

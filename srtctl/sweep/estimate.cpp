@@ -75,9 +75,7 @@ std::map<std::string, ServerHistory> histories_of(const std::vector<job::ServerK
 }  // namespace
 
 std::string describe_estimate(const std::vector<PackedJob>& jobs, job::Sharing sharing) {
-  std::vector<job::ServerKey> keys;
-  keys.reserve(jobs.size());
-  for (const PackedJob& packed : jobs) keys.push_back(packed.item.server);
+  const std::vector<job::ServerKey> keys = servers_of(jobs);
   const auto histories = histories_of(keys, jobs.at(0).output_root);
   if (histories.empty()) return "";
   double starting = 0;

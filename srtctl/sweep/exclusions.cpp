@@ -15,12 +15,10 @@ bool blames_a_node(const record::Verdict& verdict) {
   return verdict.cause && verdict.cause->retry == record::Retry::elsewhere && !verdict.cause->node.empty();
 }
 
-std::vector<const record::Verdict*> verdicts_of_this_round(const Progress& progress, std::size_t index) {
+std::vector<const record::Verdict*> verdicts_in_round(const Item& item, int round) {
   std::vector<const record::Verdict*> verdicts;
-  const std::vector<JobView>& jobs = progress.items[index].jobs;
-  for (std::size_t n = 0; n < jobs.size(); ++n) {
-    if (jobs[n].verdict && progress.state.items[index].attempts[n].round == progress.state.round)
-      verdicts.push_back(&*jobs[n].verdict);
+  for (const Attempt& attempt : item.attempts) {
+    if (attempt.job.verdict && attempt.round == round) verdicts.push_back(&*attempt.job.verdict);
   }
   return verdicts;
 }
@@ -38,8 +36,8 @@ bool follows_the_recipe(const record::Cause& cause, const std::vector<const reco
 Words suspect_nodes(const Progress& progress) {
   std::vector<const record::Verdict*> accusers;
   std::map<std::string, double> last_good_start;
-  for (std::size_t index = 0; index < progress.items.size(); ++index) {
-    const auto verdicts = verdicts_of_this_round(progress, index);
+  for (const Item& item : progress.items) {
+    const auto verdicts = verdicts_in_round(item, progress.round);
     for (const record::Verdict* verdict : verdicts) {
       if (blames_a_node(*verdict) && !follows_the_recipe(*verdict->cause, verdicts)) accusers.push_back(verdict);
       if (verdict->status != record::Status::completed) continue;

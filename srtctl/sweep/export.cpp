@@ -4,8 +4,6 @@
 #include "srtctl/base/json_record.hpp"
 #include "srtctl/inferencex/workflow.hpp"
 #include "srtctl/job/finish.hpp"
-#include "srtctl/sweep/environment.hpp"
-#include "srtctl/sweep/reporting.hpp"
 
 namespace srtctl::sweep {
 namespace {
@@ -22,13 +20,13 @@ constexpr const char* kReceiptName = ".srtctl-export";
 
 Result<std::vector<JobView>> jobs_to_export(const Target& target) {
   if (const auto* directory = std::get_if<record::JobDirectory>(&target)) return std::vector{TRY(look_at(*directory))};
-  return current_jobs(TRY(look_at(std::get<Folder>(target))));
+  return TRY(look_at(std::get<Folder>(target))).current_jobs();
 }
 
 /// Makes labels for a job whose plan has none. That job was compiled outside a workflow, or by an earlier release.
 std::optional<plan::Labels> labels_from_variables(const record::JobDirectory& job, const plan::Plan& plan) {
   const std::optional<Folder> sweep = sweep_of(job);
-  TextMap variables = sweep ? submission_environment(*sweep) : current_environment();
+  TextMap variables = sweep ? sweep->environment() : current_environment();
   variables.update(plan.environment);
   return inferencex::read_workflow(variables).labels;
 }

@@ -28,9 +28,8 @@ class Pace {
 };
 
 /// Whether a job that was running has written its verdict since it was looked at.
-bool has_new_verdict(const JobView& job) {
-  const bool was_running = job.active && !job.verdict && !(job.queued && job.queued->is_pending());
-  return was_running && path_exists(job.directory.verdict());
+bool has_new_verdict(const JobView* job) {
+  return job->is_running() && !job->verdict && path_exists(job->directory.verdict());
 }
 
 /// A failure of squeue never means that a job has ended. The wait goes on, and warns once for each outage.
@@ -55,11 +54,9 @@ class Outage {
 /// Returns a text that changes whenever a job starts, writes its verdict or leaves the queue.
 std::string shape_of(const Progress& progress) {
   std::string shape;
-  for (const ItemProgress& item : progress.items) {
-    for (const JobView& job : item.jobs) {
-      if (job.active)
-        shape += fmt::format("{} {} {} {};", job.id, job.queued->state, job.queued->reason, job.verdict.has_value());
-    }
+  for (const JobView* job : progress.jobs()) {
+    if (job->active)
+      shape += fmt::format("{} {} {} {};", job->id, job->queued->state, job->queued->reason, job->verdict.has_value());
   }
   return shape;
 }
@@ -80,7 +77,7 @@ Result<std::optional<JobView>> wait_for(const record::JobDirectory& job, Interru
   JobView last;
   const auto has_news = [&] {
     on_look(last);
-    return has_new_verdict(last);
+    return has_new_verdict(&last);
   };
   for (std::string stage;;) {
     auto view = look_at(job);
@@ -122,11 +119,7 @@ Result<std::optional<Progress>> wait_for(const Folder& sweep, const Observer& ob
       on_look(*progress);
       if (progress->is_over()) return std::move(*progress);
     }
-    const auto has_news = [&] {
-      return progress && std::ranges::any_of(progress->items, [](const ItemProgress& item) {
-               return std::ranges::any_of(item.jobs, has_new_verdict);
-             });
-    };
+    const auto has_news = [&] { return progress && std::ranges::any_of(progress->jobs(), has_new_verdict); };
     if (!pace.pause(*observer.interrupts, changed, has_news)) return std::nullopt;
   }
 }

@@ -35,7 +35,7 @@ void JobView::narrow_verdict() {
 std::string JobView::stage() const {
   if (verdict) return std::string(name_of(verdict->status));
   if (!active) return queued ? to_lower(queued->state) : "ended";
-  if (queued && queued->is_pending())
+  if (is_pending())
     return queued->reason == "None" ? "pending" : fmt::format("pending ({})", queued->reason);
   std::string phase = "starting";
   for (const record::Event& event : record::read_events(directory)) {
@@ -47,13 +47,7 @@ std::string JobView::stage() const {
 Words JobView::awaited_containers() const {
   if (verdict || !active) return {};
   Words steps;
-  for (const record::Event& event : record::read_events(directory)) {
-    const bool is_a_launch =
-        event.type == record::EventType::step_started || event.type == record::EventType::step_held;
-    if (is_a_launch && event.data.contains("image")) add_once(steps, event.step);
-    if (event.type == record::EventType::container_started || event.type == record::EventType::step_ended)
-      std::erase(steps, event.step);
-  }
+  for (const record::Event& event : record::read_events(directory)) record::note_container(event, steps);
   return steps;
 }
 
@@ -69,7 +63,7 @@ JobView view_job(const std::string& id, const record::JobDirectory& directory, c
   // If the supervisor's node was lost, Slurm shows the job as completing until it gives up on that node. The job is
   // over already.
   if (job.queued && job.queued->state == "COMPLETING" && node::head_was_lost(directory)) job.active = false;
-  if (job.queued && job.queued->is_pending()) return job;
+  if (job.is_pending()) return job;
   if (auto verdict = record::read_verdict(directory.verdict())) job.verdict = std::move(*verdict);
   if (!job.active && !script.empty() && is_anothers(job, attempt)) {
     job.verdict.reset();

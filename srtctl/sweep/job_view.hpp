@@ -22,6 +22,8 @@ struct JobView {
   Words required;                // The member's benchmarks that must complete.
   bool was_passed_over = false;  // Another member ended the job before this member's turn.
 
+  bool is_pending() const { return queued && queued->is_pending(); }
+  bool is_running() const { return active && !is_pending(); }
   /// Replaces the whole job's verdict by the member's verdict.
   void narrow_verdict();
 

@@ -2,18 +2,14 @@
 
 namespace srtctl::sweep {
 
-Lanes::Lanes(const Progress& progress) {
-  if (progress.state.policy.max_in_flight == 0) return;
-  lanes_.resize(std::min<std::size_t>(progress.state.policy.max_in_flight, progress.items.size()));
-  for (std::size_t index = 0; index < progress.items.size(); ++index) {
-    const std::vector<JobView>& jobs = progress.items[index].jobs;
-    for (std::size_t n = 0; n < jobs.size(); ++n) {
-      const Attempt& attempt = progress.state.items[index].attempts[n];
-      if (!jobs[n].active || !attempt.host_script.empty() || (!attempt.released && jobs[n].queued->is_pending()))
-        continue;
-      Entry entry{attempt.job_id, attempt.position, !jobs[n].verdict};
-      if (jobs[n].queued->is_pending()) entry.waiting_item = index;
-      lanes_[attempt.lane % lanes_.size()].push_back(entry);
+Lanes::Lanes(Progress& progress) {
+  if (progress.policy.max_in_flight == 0) return;
+  lanes_.resize(std::min<std::size_t>(progress.policy.max_in_flight, progress.items.size()));
+  for (Item& item : progress.items) {
+    for (const Attempt& attempt : item.attempts) {
+      const JobView& job = attempt.job;
+      if (!job.active || !attempt.host_script.empty() || (!attempt.released && job.is_pending())) continue;
+      lanes_[attempt.lane % lanes_.size()].push_back({job.id, attempt.position, !job.verdict, job.is_pending() ? &item : nullptr});
     }
   }
   for (Lane& lane : lanes_) std::ranges::stable_sort(lane, {}, &Entry::position);
@@ -40,7 +36,7 @@ std::vector<Lanes::Move> Lanes::rebalance() {
     const std::optional<Place> place = next_place();
     Lane& longest = *std::ranges::max_element(lanes_, {}, length_of);
     if (!place || length_of(lanes_[place->lane]) > 0 || length_of(longest) < 2 || !longest.back().waiting_item) break;
-    moves.push_back({*longest.back().waiting_item, *place});
+    moves.push_back({longest.back().waiting_item, *place});
     occupy(*place, longest.back().job_id);
     longest.pop_back();
   }

@@ -14,7 +14,7 @@ class Lanes {
   static constexpr std::size_t kLongest = 64;
 
   /// The lanes hold the jobs that have been released.
-  explicit Lanes(const Progress& progress);
+  explicit Lanes(Progress& progress);
 
   struct Place {
     int lane = 0;
@@ -27,7 +27,7 @@ class Lanes {
   void occupy(const Place& place, const std::string& job_id);
 
   struct Move {
-    std::size_t item = 0;
+    Item* item = nullptr;
     Place place;
   };
 
@@ -39,7 +39,7 @@ class Lanes {
     std::string job_id;
     int position = 0;
     bool unfinished = true;
-    std::optional<std::size_t> waiting_item;  // Set if the job is pending, and may be moved.
+    Item* waiting_item = nullptr;  // Set if the job is pending, and may be moved.
   };
   using Lane = std::vector<Entry>;
 

@@ -67,6 +67,12 @@ Result<job::Frozen> unpack_job(std::string_view bytes) {
   return parse_json(TRY(decompressed(bytes))).and_then(job::frozen_from_json);
 }
 
+std::vector<job::ServerKey> servers_of(const std::vector<PackedJob>& jobs) {
+  std::vector<job::ServerKey> servers(jobs.size());
+  std::ranges::transform(jobs, servers.begin(), [](const PackedJob& packed) { return packed.item.server; });
+  return servers;
+}
+
 std::string digest_of_plan(Json plan) {
   // A user who resumes a sweep may add --hold-on-failure, which changes no result.
   plan.edit_members().erase("hold_on_failure_s");

@@ -29,6 +29,7 @@ PackedJob pack_job(const job::Frozen& frozen, PathCheck paths = PathCheck::skip)
 std::vector<PackedJob> pack_jobs(const std::vector<job::Frozen>& jobs, PathCheck paths = PathCheck::skip);
 
 Result<job::Frozen> unpack_job(std::string_view bytes);
+std::vector<job::ServerKey> servers_of(const std::vector<PackedJob>& jobs);
 
 /// The digest leaves out the labels. They only name the results, and they change when a workflow is run again.
 std::string digest_of_plan(Json plan);

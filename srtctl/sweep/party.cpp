@@ -3,22 +3,49 @@
 #include <numeric>
 
 #include "srtctl/compile/allocation.hpp"
-#include "srtctl/sweep/attempt.hpp"
+#include "srtctl/inferencex/workflow.hpp"
+#include "srtctl/plan/listing.hpp"
+#include "srtctl/sweep/exclusions.hpp"
 #include "srtctl/sweep/feasibility.hpp"
 #include "srtctl/sweep/relocation.hpp"
 
 namespace srtctl::sweep {
+namespace {
 
-std::vector<std::size_t> company_of(const State& state, std::size_t index,
-                                    const std::function<bool(std::size_t)>& wants_job, Partitions& partitions) {
-  const Item& host = state.items[index];
-  std::vector<std::size_t> candidates;
-  for (std::size_t other = 0; other < state.items.size() && !host.server.server.empty(); ++other) {
-    if (other != index && state.items[other].server.server == host.server.server && wants_job(other))
-      candidates.push_back(other);
+void narrow_to_points(plan::Plan& plan, plan::Benchmark& benchmark, const std::vector<int>& concurrencies) {
+  const auto client = std::ranges::find(plan.steps, benchmark.step, &plan::Step::name);
+  if (concurrencies.empty() || concurrencies == benchmark.concurrencies || client == plan.steps.end()) return;
+  if (benchmark.client != plan::Client::native) {
+    constexpr std::string_view kList = inferencex::kConcurrencyList;
+    if (!client->env.contains(kList) && !plan.environment.contains(kList)) return;
+    client->env[kList] = join_numbers(concurrencies, " ");
   }
-  std::vector<std::size_t> company{index};
-  if (candidates.empty() || state.policy.sharing == job::Sharing::none) return company;
+  benchmark.concurrencies = concurrencies;
+}
+
+void narrow_to_missing(plan::Plan& plan, const std::vector<Wanted>& missing) {
+  if (missing.empty()) return;
+  plan::drop_benchmarks(plan, [&](const plan::Benchmark& benchmark) {
+    return !benchmark.is_optional && std::ranges::count(missing, benchmark.name, &Wanted::benchmark) == 0;
+  });
+  for (plan::Benchmark& benchmark : plan.benchmarks) {
+    const auto wanted = std::ranges::find(missing, benchmark.name, &Wanted::benchmark);
+    if (wanted == missing.end()) continue;
+    narrow_to_points(plan, benchmark, wanted->concurrencies);
+    if (benchmark.search) benchmark.search->probes = wanted->probes;
+  }
+}
+
+}  // namespace
+
+std::vector<Item*> company_of(State& state, Item& host, const std::function<bool(const Item&)>& wants_job, Partitions& partitions) {
+  std::vector<Item*> company{&host};
+  if (host.server.server.empty() || state.policy.sharing == job::Sharing::none) return company;
+  std::vector<Item*> candidates;
+  for (Item& other : state.items) {
+    if (&other != &host && other.server.server == host.server.server && wants_job(other)) candidates.push_back(&other);
+  }
+  if (candidates.empty()) return company;
   Seconds longest{0};
   for (const launch::Partition* partition : partitions_of(host, partitions.all())) {
     const Seconds limit = compile::parse_time_limit(partition->time_limit).value_or(Seconds(0));
@@ -26,25 +53,26 @@ std::vector<std::size_t> company_of(const State& state, std::size_t index,
   }
   job::Company room(host.server, state.policy.sharing, longest);
   std::ranges::copy_if(candidates, std::back_inserter(company),
-                       [&](std::size_t other) { return room.admit(state.items[other].server); });
+                       [&](const Item* other) { return room.admit(other->server); });
   return company;
 }
 
-Result<Party> gather_party(const Folder& folder, const Progress& progress, std::vector<std::size_t> items,
-                           const Words& excluded) {
-  Party party{.items = std::move(items), .members = {""}};
-  for (const std::size_t member : party.items) {
-    const Item& item = progress.state.items[member];
-    prepare_attempt(party.own.emplace_back(TRY(load_frozen(folder, item))).plan, item,
-                    progress.items[member].missing(item), excluded);
+void prepare_attempt(plan::Plan& plan, const Item& item, const Words& excluded) {
+  narrow_to_missing(plan, missing_of(item));
+  for (TextMap& component : plan.sbatch) {
+    if (!excluded.empty()) component["exclude"] = exclusion_list(item, excluded);
   }
+}
+
+Result<Party> gather_party(const Folder& folder, std::vector<Item*> items, const Words& excluded) {
+  Party party{.items = std::move(items), .members = {""}};
+  for (const Item* item : party.items) prepare_attempt(party.own.emplace_back(TRY(load_frozen(folder, *item))).plan, *item, excluded);
   if (party.items.size() == 1) return party;
   // An item that has failed before may take the server down, so the other items run first.
   std::vector<std::size_t> turns(party.items.size());
   std::iota(turns.begin(), turns.end(), 0);
   std::ranges::stable_partition(turns, [&](std::size_t at) {
-    const ItemProgress& item = progress.items[party.items[at]];
-    return !item.last_cause() || item.jobs.back().was_passed_over;
+    return !last_cause(*party.items[at]) || party.items[at]->latest().was_passed_over;
   });
   std::vector<job::Frozen> in_turn;
   for (const std::size_t at : turns) in_turn.push_back(party.own[at]);

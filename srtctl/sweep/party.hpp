@@ -5,13 +5,12 @@
 #include <functional>
 
 #include "srtctl/sweep/partitions.hpp"
-#include "srtctl/sweep/progress.hpp"
 
 namespace srtctl::sweep {
 
 /// The items that share one job, each with its plan for this attempt. The job is submitted for the first item.
 struct Party {
-  std::vector<std::size_t> items;
+  std::vector<Item*> items;
   std::vector<job::Frozen> own;
   std::optional<job::Frozen> shared;
   Words members;  // The items' member ids, or one empty id for a job of one item.
@@ -21,11 +20,13 @@ struct Party {
 };
 
 /// The item, and the others that want a job and can share its server.
-std::vector<std::size_t> company_of(const State& state, std::size_t index,
-                                    const std::function<bool(std::size_t)>& wants_job, Partitions& partitions);
+std::vector<Item*> company_of(State& state, Item& host, const std::function<bool(const Item&)>& wants_job, Partitions& partitions);
 
-/// Each plan is narrowed to what its item still lacks, and avoids the `excluded` nodes.
-Result<Party> gather_party(const Folder& folder, const Progress& progress, std::vector<std::size_t> items,
-                           const Words& excluded);
+/// Adapts `plan` for the item's next job, which measures only what is missing and avoids the `excluded` nodes. If a
+/// client cannot be told which points to measure, it measures them all.
+void prepare_attempt(plan::Plan& plan, const Item& item, const Words& excluded);
+
+/// Loads and prepares each item's plan, and merges them.
+Result<Party> gather_party(const Folder& folder, std::vector<Item*> items, const Words& excluded);
 
 }  // namespace srtctl::sweep

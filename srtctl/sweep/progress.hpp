@@ -2,39 +2,41 @@
 
 // Where a sweep stands, and what it should do next. These functions only compute, and change nothing.
 
-#include "srtctl/sweep/job_view.hpp"
 #include "srtctl/sweep/state.hpp"
 
 namespace srtctl::sweep {
 
-struct ItemProgress {
-  std::vector<JobView> jobs;  // One for each attempt.
+/// The benchmarks that are still to be run, each with the points that no job has delivered. A point counts as delivered
+/// only if it can be published.
+std::vector<Wanted> missing_of(const Item& item);
+bool is_done(const Item& item);
+/// Whether the item has a job that has yet to give its verdict.
+bool is_under_way(const Item& item);
+/// Whether that job is still pending.
+bool is_waiting(const Item& item);
+const record::Cause* last_cause(const Item& item);
 
-  /// The benchmarks that are still to be run, each with the points that no job has delivered. A point counts as
-  /// delivered only if it can be published.
-  std::vector<Wanted> missing(const Item& item) const;
-  bool is_done(const Item& item) const;
-  /// Whether the item has a job that has yet to give its verdict.
-  bool is_under_way() const { return !jobs.empty() && jobs.back().active && !jobs.back().verdict; }
-  const record::Cause* last_cause() const;
-};
+/// A sweep's state in which each attempt has its job.
+struct Progress : State {
+  std::string held;       // Why no job may start for now. The waiting jobs keep their places.
+  bool looks_on = false;  // This process may only watch, and may not advance the sweep.
 
-struct Progress {
-  State state;
-  std::vector<ItemProgress> items;  // One for each item of the state.
-  std::string held;                 // Why no job may start for now. The waiting jobs keep their places.
-  bool looks_on = false;            // This process may only watch, and may not advance the sweep.
-
+  /// The jobs of all attempts of all items.
+  std::vector<const JobView*> jobs() const;
+  /// Copies of those jobs, without the jobs of superseded items.
+  std::vector<JobView> current_jobs() const;
+  /// Null if there is no canary, or if it has served.
+  const Item* canary_item() const;
   /// Jobs that wait while the sweep is held do not count.
   bool any_active() const;
   /// Whether the item needs a job, or another one, in this round.
-  bool wants_job(std::size_t index) const;
+  bool wants_job(const Item& item) const;
   bool is_over() const;
   bool succeeded() const;
 };
 
-/// Returns `job` as this item's attempt. The item may share the job with other items.
-JobView as_seen_by(const Item& item, const Attempt& attempt, JobView job);
+/// Gives the item's attempt its job, which the item may share with other items.
+void set_job(const Item& item, Attempt& attempt, JobView job);
 
 Progress view_sweep(const Folder& folder, State state, const launch::Queue& queue);
 

@@ -52,13 +52,5 @@ std::vector<report::ReportedJob> report_on(const std::vector<JobView>& jobs, std
   return reported;
 }
 
-std::vector<JobView> current_jobs(const Progress& progress) {
-  std::vector<JobView> jobs;
-  for (std::size_t index = 0; index < progress.items.size(); ++index) {
-    if (!progress.state.items[index].superseded)
-      std::ranges::copy(progress.items[index].jobs, std::back_inserter(jobs));
-  }
-  return jobs;
-}
 
 }  // namespace srtctl::sweep

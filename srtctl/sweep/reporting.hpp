@@ -13,7 +13,4 @@ Result<std::vector<report::ReportedJob>> read_reported_jobs(const Words& paths);
 /// Those of `jobs` that have ended and can be read.
 std::vector<report::ReportedJob> report_on(const std::vector<JobView>& jobs, std::size_t most_power_samples = 0);
 
-/// Every attempt of the items that are not superseded.
-std::vector<JobView> current_jobs(const Progress& progress);
-
 }  // namespace srtctl::sweep

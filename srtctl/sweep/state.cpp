@@ -1,9 +1,17 @@
 #include "srtctl/sweep/state.hpp"
 
+#include "srtctl/base/environment.hpp"
 #include "srtctl/base/json_record.hpp"
+#include "srtctl/base/secrets.hpp"
+
+/// An attempt's `job` is left out of its description on purpose.
+template <>
+constexpr bool srtctl::detail::kIsDescribedWhole<srtctl::sweep::Attempt> = true;
 
 namespace srtctl::sweep {
 namespace {
+
+constexpr const char* kEnvironmentFile = "environment.json";
 
 /// In format 1 an item had one benchmark, and its id was its digest.
 void upgrade_sweep_from_format_1(Json& sweep) {
@@ -29,6 +37,23 @@ Result<State> Folder::load() const {
 
 Result<> Folder::save(const State& state) const {
   return write_file(state_file(), dump_json(record_to_json(state)) + "\n");
+}
+
+Result<> Folder::keep_environment() const {
+  TextMap kept;
+  for (const auto& [name, value] : current_environment()) {
+    if (!holds_secret(name, value)) kept.append(name, value);
+  }
+  return write_file(root / kEnvironmentFile, dump_json(record_to_json(kept)), 0600);
+}
+
+TextMap Folder::environment() const {
+  auto kept = read_json_file(root / kEnvironmentFile).and_then(record_from_json<TextMap>);
+  if (!kept) return current_environment();
+  for (const auto& [name, value] : current_environment()) {
+    if (holds_secret(name, value)) (*kept)[name] = value;
+  }
+  return std::move(*kept);
 }
 
 // The folder is hidden, because scripts take every name in the output folder for a job.

@@ -7,6 +7,7 @@
 #include <optional>
 
 #include "srtctl/job/sharing.hpp"
+#include "srtctl/sweep/job_view.hpp"
 
 namespace srtctl::sweep {
 
@@ -32,6 +33,7 @@ struct Attempt {
   /// A shared job is submitted for one of its items, the host. This is the name of the host's script, and is empty for
   /// the host itself. Only the host represents the job in a lane.
   std::string host_script;
+  JobView job;  // How the job stands now. view_sweep() fills it in, and it is never stored.
 };
 BOOST_DESCRIBE_STRUCT(Attempt, (), (job_id, round, lane, position, released, member, host_script))
 
@@ -65,6 +67,9 @@ struct Item {
   bool skipped = false;        // The item would only fail again, so this round does not run it.
   std::string refusal;         // Why sbatch refused the item in this round.
   std::vector<Attempt> attempts;
+
+  /// The job of the latest attempt.
+  const JobView& latest() const { return attempts.back().job; }
 };
 BOOST_DESCRIBE_STRUCT(Item, (),
                       (id, digest, release, program_format, name, nodes, gpus, time_limit_s, wanted, server, partition,
@@ -84,6 +89,8 @@ struct State {
   Words refusals_told;  // The messages of sbatch that were shown in this round.
   job::Home home;
   std::vector<Item> items;
+
+  launch::Controller controller() const { return {home.cluster}; }
 };
 BOOST_DESCRIBE_STRUCT(State, (),
                       (format, source, simulated, policy, round, canary, halted, excluded_nodes, refusals_told, home,
@@ -98,7 +105,6 @@ struct Folder {
   Path output_root() const { return root.parent_path().parent_path(); }
   /// An empty file, which even a full disk has room for. While it exists, the sweep is held.
   Path disk_full_mark() const { return root / "disk-full"; }
-  Path environment_file() const { return root / "environment.json"; }
   Path frozen(const Item& item) const { return root / "items" / (item.id + ".json.zst"); }
   /// Where a sweep of format 1 keeps the frozen job, as plain JSON.
   Path frozen_in_format_1(const Item& item) const { return root / "items" / (item.id + ".json"); }
@@ -116,6 +122,11 @@ struct Folder {
   Result<Descriptor> lock() const { return lock_file(root / "lock"); }
   Result<State> load() const;
   Result<> save(const State& state) const;
+
+  /// Stores this process's variables with the sweep, apart from its secrets.
+  Result<> keep_environment() const;
+  /// The environment for sbatch: the stored variables, and the secrets of this process.
+  TextMap environment() const;
 };
 
 Path sweeps_folder(const Path& output_root);

@@ -42,16 +42,14 @@ class Submitter {
     bool has_its_place = false;  // The job has a place in a lane, so it may be released.
   };
 
-  launch::Controller controller() const { return {progress_.state.home.cluster}; }
-
-  bool wants_job(std::size_t index) const { return progress_.wants_job(index) && !taken_.contains(index); }
+  bool wants_job(const Item& item) const { return progress_.wants_job(item) && !taken_.contains(&item); }
   /// False if no more are to be submitted now.
-  Result<bool> submit(std::size_t index);
+  Result<bool> submit(Item& item);
   Result<> choose_cluster(const TextMap& directives);
   std::optional<launch::Refusal> foreseen_refusal(const Item& item, const TextMap& directives);
   Result<launch::Answer> queue_job(const Path& script, const plan::Plan& plan, const Words& options);
   std::optional<std::string> held_job_of(const Path& script) const;
-  bool on_refusal(std::size_t index, const launch::Refusal& refusal, const TextMap& directives);
+  bool on_refusal(Item& item, const launch::Refusal& refusal, const TextMap& directives);
   std::vector<const Item*> queued_items() const;
   bool awaits_canary(const Item& item) const;
   std::string dependency_of(const Item& item, const std::optional<Lanes::Place>& place) const;
@@ -72,9 +70,9 @@ class Submitter {
   Lanes lanes_;
   ProgramCopies programs_;
   std::vector<std::pair<launch::Refusal, TextMap>> refusals_;
-  std::set<std::size_t> taken_;  // The items that have been given a job in this call.
+  std::set<const Item*> taken_;  // The items that have been given a job in this call.
   std::string canary_job_;
-  std::vector<std::size_t> placed_;  // The items whose jobs are to be released next.
+  Words placed_;  // The jobs that are to be released next.
   std::vector<Pending> batch_;
   Instant batch_started_ = now();
   Seconds saving_took_{0};  // The state of a large sweep is slow to write, so its batches are longer.

@@ -10,18 +10,18 @@ namespace srtctl::sweep {
 namespace {
 
 /// One word: completed, failed, cancelled, timeout, running, pending or unsubmitted.
-std::string standing_of(const Item& item, const ItemProgress& progress) {
-  if (progress.is_done(item)) return "completed";
-  if (progress.jobs.empty() || !item.refusal.empty()) return "unsubmitted";
-  const JobView& job = progress.jobs.back();
+std::string standing_of(const Item& item) {
+  if (is_done(item)) return "completed";
+  if (item.attempts.empty() || !item.refusal.empty()) return "unsubmitted";
+  const JobView& job = item.latest();
   if (job.verdict) return std::string(name_of(job.verdict->status));
   if (!job.active) return job.queued && job.queued->state == "CANCELLED" ? "cancelled" : "failed";
-  return job.queued->is_pending() ? "pending" : "running";
+  return job.is_pending() ? "pending" : "running";
 }
 
-std::string trouble_of(const Item& item, const ItemProgress& progress) {
+std::string trouble_of(const Item& item) {
   if (!item.refusal.empty()) return item.refusal;
-  const record::Cause* cause = progress.is_done(item) ? nullptr : progress.last_cause();
+  const record::Cause* cause = is_done(item) ? nullptr : last_cause(item);
   return cause ? fmt::format("{} [{}]", cause->summary, cause->kind.to_text()) : "";
 }
 
@@ -39,13 +39,13 @@ struct Tally {
   }
 };
 
-Tally tally_of(const Item& item, const ItemProgress& progress) {
+Tally tally_of(const Item& item) {
   Tally tally;
-  const std::vector<Wanted> missing = progress.missing(item);
+  const std::vector<Wanted> missing = missing_of(item);
   for (const Wanted& wanted : item.wanted) {
     const bool is_missing = std::ranges::count(missing, wanted.benchmark, &Wanted::benchmark) > 0;
-    const bool was_reported = std::ranges::any_of(progress.jobs, [&](const JobView& job) {
-      return job.verdict && std::ranges::count(job.verdict->points, wanted.benchmark, &record::Point::benchmark) > 0;
+    const bool was_reported = std::ranges::any_of(item.attempts, [&](const Attempt& attempt) {
+      return attempt.job.verdict && std::ranges::count(attempt.job.verdict->points, wanted.benchmark, &record::Point::benchmark) > 0;
     });
     if (is_missing || was_reported) {
       tally.expected.insert(tally.expected.end(), wanted.concurrencies.begin(), wanted.concurrencies.end());
@@ -65,25 +65,15 @@ Tally tally_of(const Item& item, const ItemProgress& progress) {
   return tally;
 }
 
-template <class Visit>
-void for_each_current(const Progress& progress, const Visit& visit) {
-  for (std::size_t index = 0; index < progress.items.size(); ++index) {
-    if (!progress.state.items[index].superseded) visit(progress.state.items[index], progress.items[index]);
-  }
-}
 
 record::GpuHours gpu_hours_of(const Progress& progress) {
   record::GpuHours hours;
   std::set<Path> counted;
-  for (const ItemProgress& item : progress.items) {
-    for (const JobView& job : item.jobs) {
-      if (!job.verdict || job.verdict->started_at == 0 || !counted.insert(job.directory.root).second) continue;
-      // Use the whole job's verdict. A member's own verdict may say that nothing was delivered although the job
-      // delivered points.
-      hours += results::recall_gpu_hours(
-          job.directory,
-          job.member ? record::read_verdict(job.directory.verdict()).value_or(*job.verdict) : *job.verdict);
-    }
+  for (const JobView* job : progress.jobs()) {
+    if (!job->verdict || job->verdict->started_at == 0 || !counted.insert(job->directory.root).second) continue;
+    // Use the whole job's verdict. A member's own verdict may say that nothing was delivered although the job delivered
+    // points.
+    hours += results::recall_gpu_hours(job->directory, job->member ? record::read_verdict(job->directory.verdict()).value_or(*job->verdict) : *job->verdict);
   }
   return hours;
 }
@@ -93,24 +83,25 @@ record::GpuHours gpu_hours_of(const Progress& progress) {
 std::string status_table(const Progress& progress, std::size_t most_rows) {
   std::vector<Words> rows;
   std::vector<Words> later_rows;
-  for_each_current(progress, [&](const Item& item, const ItemProgress& of_item) {
-    const JobView* job = of_item.jobs.empty() ? nullptr : &of_item.jobs.back();
-    const bool runs = standing_of(item, of_item) == "running";
+  for (const Item& item : progress.items) {
+    if (item.superseded) continue;
+    const JobView* job = item.attempts.empty() ? nullptr : &item.latest();
+    const bool runs = standing_of(item) == "running";
     const bool awaits_canary =
-        of_item.is_under_way() && !item.attempts.back().released && !progress.state.canary.empty();
+        is_under_way(item) && !item.attempts.back().released && !progress.canary.empty();
     const std::string stage = !job || !item.refusal.empty() ? "unsubmitted"
                               : awaits_canary               ? "waits for the canary"
                                                             : job->stage();
     Words row{job ? job->id : "-",
               item.name,
               stage,
-              tally_of(item, of_item).cell(),
-              std::to_string(of_item.jobs.size()),
+              tally_of(item).cell(),
+              std::to_string(item.attempts.size()),
               runs ? job->queued->elapsed : "",
-              runs ? job->queued->nodes : trouble_of(item, of_item)};
+              runs ? job->queued->nodes : trouble_of(item)};
     // If the table has no room for all jobs, the running jobs come first.
     (runs || progress.items.size() <= most_rows ? rows : later_rows).push_back(std::move(row));
-  });
+  }
   rows.insert(rows.end(), later_rows.begin(), later_rows.end());
   rows.resize(std::min(rows.size(), most_rows));
   return format_table({"job", "name", "state", "points", "tries", "time", "nodes or cause"}, rows);
@@ -118,16 +109,17 @@ std::string status_table(const Progress& progress, std::size_t most_rows) {
 
 std::string status_line(const Folder& folder, const Progress& progress) {
   OrderedMap<int> counts;
-  for_each_current(progress,
-                   [&](const Item& item, const ItemProgress& of_item) { ++counts[standing_of(item, of_item)]; });
+  for (const Item& item : progress.items) {
+    if (!item.superseded) ++counts[standing_of(item)];
+  }
   Words parts;
   for (const auto& [standing, count] : counts) parts.push_back(fmt::format("{} {}", count, standing));
   std::string text =
-      fmt::format("{}{}: {}\n", progress.state.simulated ? "simulated " : "", folder.id(), join(parts, ", "));
-  if (!progress.state.excluded_nodes.empty())
-    text += fmt::format("excluded nodes: {}\n", join(progress.state.excluded_nodes, ", "));
+      fmt::format("{}{}: {}\n", progress.simulated ? "simulated " : "", folder.id(), join(parts, ", "));
+  if (!progress.excluded_nodes.empty())
+    text += fmt::format("excluded nodes: {}\n", join(progress.excluded_nodes, ", "));
   if (!progress.held.empty()) text += fmt::format("held: {}\n", printable(progress.held));
-  if (!progress.state.halted.empty()) text += fmt::format("stopped: {}\n", printable(progress.state.halted));
+  if (!progress.halted.empty()) text += fmt::format("stopped: {}\n", printable(progress.halted));
   return text;
 }
 
@@ -135,27 +127,26 @@ std::string final_account(const Folder& folder, const Progress& progress) {
   std::vector<Words> rows;
   std::size_t expected = 0;
   std::size_t missing = 0;
-  for_each_current(progress, [&](const Item& item, const ItemProgress& of_item) {
-    const Tally tally = tally_of(item, of_item);
+  for (const Item& item : progress.items) {
+    if (item.superseded) continue;
+    const Tally tally = tally_of(item);
     expected += tally.expected.size();
     missing += tally.missing.size();
     Words ids;
-    for (const JobView& job : of_item.jobs) ids.push_back(job.id);
-    rows.push_back({item.name, standing_of(item, of_item), tally.cell(), join(tally.missing_names, ","), join(ids, ","),
-                    trouble_of(item, of_item)});
-  });
+    for (const Attempt& attempt : item.attempts) ids.push_back(attempt.job_id);
+    rows.push_back({item.name, standing_of(item), tally.cell(), join(tally.missing_names, ","), join(ids, ","),
+                    trouble_of(item)});
+  }
   std::string text = format_table({"name", "outcome", "points", "missing", "jobs", "cause"}, rows) + "\n" +
                      status_line(folder, progress);
   text += fmt::format("{} of {} delivered\n", expected - missing, count_of(expected, "point"));
-  text += fmt::format("GPU-hours{}: {}\n", progress.state.simulated ? ", had they been real" : "",
-                      gpu_hours_of(progress).describe());
+  text += gpu_hours_of(progress).describe(progress.simulated);
   if (!progress.succeeded()) text += fmt::format("to run what is missing: srtctl apply --resume {}\n", folder.root);
   return text + fmt::format("sweep: {}\n", folder.root);
 }
 
 Json to_json(const JobView& job) {
-  const bool is_pending = job.queued && job.queued->is_pending();
-  const std::string_view under_way = is_pending ? "pending" : "running";
+  const std::string_view under_way = job.is_pending() ? "pending" : "running";
   Json::Object json{
       {"status", job.active ? under_way : "ended"},
       {"slurm_job_id", parse_integer(job.id) ? Json(job.id) : Json()},
@@ -170,30 +161,31 @@ Json to_json(const JobView& job) {
 
 Json to_json(const Folder& folder, const Progress& progress) {
   Json items = Json::Array{};
-  for_each_current(progress, [&](const Item& item, const ItemProgress& of_item) {
+  for (const Item& item : progress.items) {
+    if (item.superseded) continue;
     Json jobs = Json::Array{};
-    for (const JobView& job : of_item.jobs) jobs.push_back(to_json(job));
-    const std::string trouble = trouble_of(item, of_item);
-    const Tally tally = tally_of(item, of_item);
+    for (const Attempt& attempt : item.attempts) jobs.push_back(to_json(attempt.job));
+    const std::string trouble = trouble_of(item);
+    const Tally tally = tally_of(item);
     std::vector<int> expected;
     for (const Wanted& wanted : item.wanted)
       expected.insert(expected.end(), wanted.concurrencies.begin(), wanted.concurrencies.end());
     items.push_back(Json::Object{{"name", item.name},
-                                 {"status", standing_of(item, of_item)},
+                                 {"status", standing_of(item)},
                                  {"expected", expected},
                                  {"missing", tally.missing},
                                  {"missing_benchmarks", tally.missing_benchmarks},
                                  {"cause", trouble.empty() ? Json() : Json(trouble)},
                                  {"jobs", std::move(jobs)}});
-  });
+  }
   const char* outcome = progress.succeeded() ? "completed" : "failed";
   Json::Object json{{"sweep", folder.id()},
                     {"sweep_dir", folder.root.native()},
                     {"status", progress.is_over() ? outcome : "running"},
-                    {"simulated", progress.state.simulated},
-                    {"stopped", progress.state.halted.empty() ? Json() : Json(progress.state.halted)},
+                    {"simulated", progress.simulated},
+                    {"stopped", progress.halted.empty() ? Json() : Json(progress.halted)},
                     {"held", progress.held.empty() ? Json() : Json(progress.held)},
-                    {"excluded_nodes", progress.state.excluded_nodes},
+                    {"excluded_nodes", progress.excluded_nodes},
                     {"items", std::move(items)}};
   if (!progress.is_over()) return json;
   json["gpu_hours"] = record_to_json(gpu_hours_of(progress));

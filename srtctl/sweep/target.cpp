@@ -50,12 +50,9 @@ Result<Progress> look_at(const Folder& sweep) {
   // Read the state before the queue. A job that is submitted in between is then simply unknown. In the other order it
   // would seem to be gone.
   State state = TRY(sweep.load());
-  const auto queue = launch::Controller{state.home.cluster}.read_queue(sweep.root);
+  const auto queue = state.controller().read_queue(sweep.root);
   Progress progress = view_sweep(sweep, std::move(state), queue.value_or(launch::Queue{}));
-  const auto has_verdicts = [](const ItemProgress& item) {
-    return std::ranges::all_of(item.jobs, [](const JobView& job) { return job.verdict.has_value(); });
-  };
-  if (!std::ranges::all_of(progress.items, has_verdicts)) {
+  if (std::ranges::any_of(progress.jobs(), [](const JobView* job) { return !job->verdict; })) {
     if (!queue) return fail(queue.error());
     TRY(check_cluster(progress));
   }
@@ -74,17 +71,19 @@ Result<record::JobDirectory> running_job(const Target& target) {
   return *job;
 }
 
-Result<bool> cancel(const record::JobDirectory& job) {
+Result<Words> cancel(const Target& target) {
+  if (const auto* folder = std::get_if<Folder>(&target)) return cancel(*folder);
+  const auto& job = std::get<record::JobDirectory>(target);
   const JobView view = TRY(look_at(job));
-  if (!view.active || view.verdict) return false;
+  if (!view.active || view.verdict) return Words{};
   if (!view.queued)
     return fail("job {} was started from a terminal, and is not in Slurm's queue", view.id)
         .help("press Ctrl-C where it was started");
   TRY(controller_of(job).cancel({view.id}));
   // Advance the sweep here. A job that never ran cannot do that, and other jobs may be waiting for it.
   const std::optional<Folder> sweep = sweep_of(job);
-  if (view.queued->is_pending() && sweep && is_ours(sweep->root)) TRY(advance(*sweep));
-  return true;
+  if (view.is_pending() && sweep && is_ours(sweep->root)) TRY(advance(*sweep));
+  return Words{view.id};
 }
 
 }  // namespace srtctl::sweep

@@ -29,7 +29,7 @@ Result<Progress> look_at(const Folder& sweep);
 /// Returns the target's job. Fails unless the target is one job that has checked its nodes and has not ended.
 Result<record::JobDirectory> running_job(const Target& target);
 
-/// Cancels the job if it is still ours and active, and says whether it was.
-Result<bool> cancel(const record::JobDirectory& job);
+/// Cancels the target's jobs that are still ours and active. Returns their ids.
+Result<Words> cancel(const Target& target);
 
 }  // namespace srtctl::sweep

@@ -26,9 +26,9 @@ TEST(Delivery, APointCountsOnceAndOnlyIfItCanBePublished) {
       {"another benchmark's point", {2}, {{{.benchmark = "other", .concurrency = 2, .valid = true}}}, {2}},
   };
   for (const auto& [what, wanted, jobs, missing] : cases) {
-    sweep::ItemProgress progress;
-    for (const auto& points : jobs) progress.jobs.push_back({.verdict = record::Verdict{.points = points}});
-    const auto lacking = progress.missing({.wanted = {{.concurrencies = wanted}}});
+    sweep::Item item{.wanted = {{.concurrencies = wanted}}};
+    for (const auto& points : jobs) item.attempts.push_back({.job = {.verdict = record::Verdict{.points = points}}});
+    const auto lacking = missing_of(item);
     EXPECT_EQ(lacking.empty() ? std::vector<int>() : lacking[0].concurrencies, missing) << what;
   }
 }

@@ -17,13 +17,10 @@ sweep::Progress sweep_after(std::string_view story, sweep::Policy policy = {.ret
       {"neighbour", {record::Fault::port_taken, as_is}}, {"flag", {record::Fault::bad_engine_flag, never}},
       {"disk", {record::Fault::disk_full, as_is}},       {"cancelled", {record::Fault::cancelled, never}}};
   sweep::Progress progress{{.policy = policy}};
-  for (const char* name : {"a", "b", "c", "d", "e"}) {
-    progress.state.items.push_back({.id = name, .name = name, .nodes = 1, .wanted = {{}}});
-    progress.items.emplace_back();
-  }
+  for (const char* name : {"a", "b", "c", "d", "e"}) progress.items.push_back({.id = name, .name = name, .nodes = 1, .wanted = {{}}});
   int number = 0;
   for (const std::string_view word : split_blanks(story)) {
-    if (word == "resume" && ++progress.state.round > 0) continue;
+    if (word == "resume" && ++progress.round > 0) continue;
     const auto parts = split(word.substr(2), '@');
     const std::string node(parts.size() > 1 ? parts[1] : "n0");
     sweep::JobView job{.id = std::to_string(++number), .active = is_one_of(parts[0], {"waits", "runs", "held"})};
@@ -40,9 +37,8 @@ sweep::Progress sweep_after(std::string_view story, sweep::Policy policy = {.ret
       job.verdict->cause = {.node = node, .kind = fault->first, .retry = fault->second};
     }
     const auto index = static_cast<std::size_t>(word[0] - 'a');
-    progress.state.items[index].attempts.push_back(
-        {job.id, progress.state.round, node.back() - '0', number, parts[0] != "held"});
-    progress.items[index].jobs.push_back(job);
+    progress.items[index].attempts.push_back(
+        {job.id, progress.round, node.back() - '0', number, parts[0] != "held", "", "", job});
   }
   return progress;
 }
@@ -64,7 +60,10 @@ TEST(SweepPolicy, AnItemGetsAnotherJobOnlyIfThatCanHelp) {
                                                      {"a:gpu a:gpu a:gpu resume", true},
                                                      {"a:done resume", false},
                                                      {"a:cancelled resume", true}};
-  for (const auto& [story, wanted] : cases) EXPECT_EQ(sweep_after(story).wants_job(0), wanted) << story;
+  for (const auto& [story, wanted] : cases) {
+const sweep::Progress progress = sweep_after(story);
+EXPECT_EQ(progress.wants_job(progress.items[0]), wanted) << story;
+}
 }
 
 TEST(SweepPolicy, ANodeIsSuspectedOnlyOnEvidenceAgainstIt) {
@@ -103,7 +102,7 @@ TEST(SweepPolicy, ItStopsForFailuresThatExcludingCannotMend) {
                                                              {"a:gpu@n1 b:gpu@n1 c:gpu@n1", {}, true}};
   for (const auto& [story, excluded, stops] : cases) {
     sweep::Progress progress = sweep_after(story);
-    progress.state.excluded_nodes = excluded;
+    progress.excluded_nodes = excluded;
     EXPECT_EQ(!reason_to_halt(progress).empty(), stops) << story;
   }
 }
@@ -113,7 +112,7 @@ TEST(SweepPolicy, ACanaryStopsTheSweepOnceItHasNoTryLeft) {
       {"a:waits", false}, {"a:gpu", false}, {"a:flag", true}, {"a:cancelled", true}};
   for (const auto& [story, stops] : cases) {
     sweep::Progress progress = sweep_after(story);
-    progress.state.canary = "a";
+    progress.canary = "a";
     EXPECT_EQ(!reason_to_halt(progress).empty(), stops) << story;
   }
 }
@@ -133,11 +132,14 @@ TEST(SweepPolicy, UnderACapAJobWaitsForAllBeforeItInItsLane) {
                                                             {"a:runs b:cancelled c:waits d:held", 1, {"1", "3"}},
                                                             {"a:runs@0 b:runs@1 c:waits@0", 2, {"2"}},
                                                             {"a:runs@0 b:done@1", 2, {}}};
-  for (const auto& [story, cap, after] : cases)
-    EXPECT_EQ(sweep::Lanes(sweep_after(story, {.max_in_flight = cap})).next_place().value().after, after) << story;
+  for (const auto& [story, cap, after] : cases) {
+sweep::Progress progress = sweep_after(story, {.max_in_flight = cap});
+    EXPECT_EQ(sweep::Lanes(progress).next_place().value().after, after) << story;
+}
 
-  sweep::Lanes lanes(sweep_after("a:runs@0 b:done@1 c:waits@0 d:waits@0", {.max_in_flight = 2}));
-  EXPECT_THAT(lanes.rebalance(), ElementsAre(Field(&sweep::Lanes::Move::item, 3U)));
+  sweep::Progress uneven = sweep_after("a:runs@0 b:done@1 c:waits@0 d:waits@0", {.max_in_flight = 2});
+sweep::Lanes lanes(uneven);
+  EXPECT_THAT(lanes.rebalance(), ElementsAre(Field(&sweep::Lanes::Move::item, &uneven.items[3])));
   std::size_t room = 0;
   for (; lanes.next_place(); ++room) lanes.occupy(*lanes.next_place(), "9");
   EXPECT_EQ(room, 2 * sweep::Lanes::kLongest - 3);
