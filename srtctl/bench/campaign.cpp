@@ -15,7 +15,6 @@
 #include "srtctl/bench/progress.hpp"
 #include "srtctl/bench/result_file.hpp"
 #include "srtctl/record/window.hpp"
-#include "srtctl/results/layout.hpp"
 #include "srtctl/results/point.hpp"
 #include "srtctl/results/search.hpp"
 
@@ -229,33 +228,32 @@ class Session {
 
 Result<std::vector<record::Point>> run_campaign(const Campaign& campaign) {
   const plan::Benchmark& benchmark = campaign.benchmark;
-  TRY(check_benchmark(benchmark));
-  TRY(check_connection_limits(benchmark.highest_concurrency()));
-  TRY(check_memory(benchmark));
+  TRY(check_runnable(benchmark));
   const auto prompts = TRY(open_prompts(benchmark));
-  TRY(make_directories(campaign.logs / results::result_path(benchmark.load, campaign.gpus, {}).parent_path()));
+  TRY(make_directories(campaign.result_folder()));
   return Session(campaign, *prompts).run();
 }
 
-Result<Campaign> campaign_of_job(const record::JobDirectory& job, std::string_view name) {
-  const plan::Plan plan = TRY(plan::read_plan(job.plan()));
+Result<Campaign> campaign_against(const plan::Plan& plan, plan::Benchmark benchmark, const Path& logs) {
+  const std::string url = net::http_url(plan.health.address, plan.health.port);
+  const Server server = TRY(find_server(url, environment_variable("OPENAI_API_KEY")));
+  return Campaign{.benchmark = std::move(benchmark),
+                  .gpus = plan.gpus(),
+                  .server = server,
+                  .logs = logs,
+                  .simulated = plan.simulated};
+}
+
+Result<Campaign> campaign_of_job(const plan::Plan& plan, const record::JobDirectory& job, std::string_view name) {
   const auto benchmark = std::ranges::find_if(plan.benchmarks, [&](const plan::Benchmark& candidate) {
     return candidate.client == plan::Client::native && (name.empty() || candidate.name == name);
   });
   if (benchmark == plan.benchmarks.end())
     return fail("the job in {} has no such {} benchmark", job.root, plan::kNativeType);
-  const std::string url = net::http_url(plan.health.address, plan.health.port);
-  const Server server = TRY(find_server(url, environment_variable("OPENAI_API_KEY")));
-  const Path results =
-      job.logs() / benchmark->folder() / results::result_path(benchmark->load, plan.gpus(), {}).parent_path();
-  const bool is_fresh = benchmark == plan.benchmarks.begin() && !path_exists(results);
-  return Campaign{.benchmark = *benchmark,
-                  .gpus = plan.gpus(),
-                  .server = server,
-                  .logs = job.logs() / benchmark->folder(),
-                  .windows = plan.measures_power() ? results::windows_of(plan, *benchmark, job) : Path(),
-                  .simulated = plan.simulated,
-                  .server_is_fresh = is_fresh};
+  Campaign campaign = TRY(campaign_against(plan, *benchmark, job.logs() / benchmark->folder()));
+  if (plan.measures_power()) campaign.windows = results::windows_of(plan, *benchmark, job);
+  campaign.server_is_fresh = benchmark == plan.benchmarks.begin() && !path_exists(campaign.result_folder());
+  return campaign;
 }
 
 }  // namespace srtctl::bench

@@ -7,8 +7,7 @@
 #include <vector>
 
 #include "srtctl/bench/server.hpp"
-#include "srtctl/plan/benchmark.hpp"
-#include "srtctl/record/job_directory.hpp"
+#include "srtctl/results/layout.hpp"
 
 namespace srtctl::bench {
 
@@ -24,13 +23,17 @@ struct Campaign {
   /// No benchmark has used the server yet, so the first point gets sa-bench's prompts unchanged.
   bool server_is_fresh = false;
   std::FILE* progress = stdout;
+
+  Path result_folder() const { return logs / results::result_path(benchmark.load, gpus, {}).parent_path(); }
 };
 
 /// Measures each point, and saves its result when it ends. A stall, a dead server, SIGTERM or SIGINT ends the campaign,
 /// and the points that were not measured are then invalid.
 Result<std::vector<record::Point>> run_campaign(const Campaign& campaign);
 
+/// Returns a campaign against the server of a running job.
+Result<Campaign> campaign_against(const plan::Plan& plan, plan::Benchmark benchmark, const Path& logs);
 /// Returns the campaign for the native benchmark `name` of a running job. An empty name means the first such benchmark.
-Result<Campaign> campaign_of_job(const record::JobDirectory& job, std::string_view name);
+Result<Campaign> campaign_of_job(const plan::Plan& plan, const record::JobDirectory& job, std::string_view name);
 
 }  // namespace srtctl::bench

@@ -7,7 +7,8 @@ namespace srtctl::bench {
 /// Fails on values that no run can have, or that are past the client's limits.
 Result<> check_benchmark(const plan::Benchmark& benchmark);
 
-/// Fails if the largest point cannot fit into the memory of this process.
-Result<> check_memory(const plan::Benchmark& benchmark);
+/// Also fails if this process lacks the descriptors, the ports or the memory for the largest point. It first raises the
+/// limit on descriptors.
+Result<> check_runnable(const plan::Benchmark& benchmark);
 
 }  // namespace srtctl::bench

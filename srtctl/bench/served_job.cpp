@@ -2,12 +2,9 @@
 
 #include <thread>
 
-#include "srtctl/base/environment.hpp"
 #include "srtctl/base/json_record.hpp"
 #include "srtctl/bench/standalone.hpp"
-#include "srtctl/net/http_client.hpp"
 #include "srtctl/record/window.hpp"
-#include "srtctl/results/layout.hpp"
 
 namespace srtctl::bench {
 namespace {
@@ -41,15 +38,10 @@ Result<std::vector<record::Point>> run_in_served_job(const plan::Plan& plan, pla
   Path folder = "bench-1";
   for (int count = 2; path_exists(job.logs() / folder); ++count) folder = fmt::format("bench-{}", count);
   benchmark.type = plan.benchmarks.front().type;
-  const std::string url = net::http_url(plan.health.address, plan.health.port);
-  Campaign campaign{.benchmark = std::move(benchmark),
-                    .gpus = plan.gpus(),
-                    .server = TRY(find_server(url, environment_variable("OPENAI_API_KEY"))),
-                    .logs = job.logs() / folder,
-                    .windows = results::windows_of(plan, plan.benchmarks.front(), job),
-                    .window_prefix = folder,
-                    .simulated = plan.simulated,
-                    .progress = progress};
+  Campaign campaign = TRY(campaign_against(plan, std::move(benchmark), job.logs() / folder));
+  campaign.windows = results::windows_of(plan, plan.benchmarks.front(), job);
+  campaign.window_prefix = folder;
+  campaign.progress = progress;
   TRY(check_repeats(campaign, job.logs()));
   TRY(make_directories(campaign.windows));
   TRY(make_directories(campaign.logs));

@@ -1,7 +1,6 @@
 #pragma once
 
 #include "srtctl/bench/campaign.hpp"
-#include "srtctl/plan/plan.hpp"
 
 namespace srtctl::bench {
 

@@ -2,8 +2,6 @@
 
 #include <netdb.h>
 
-#include "srtctl/base/files.hpp"
-#include "srtctl/base/limits.hpp"
 #include "srtctl/base/text.hpp"
 #include "srtctl/net/tcp.hpp"
 #include "srtctl/net/url.hpp"
@@ -12,7 +10,6 @@ namespace srtctl::bench {
 namespace {
 
 constexpr Seconds kConnectTimeout{10};
-constexpr std::size_t kOtherDescriptors = 32;
 
 std::string without_brackets(const std::string& host) {
   return host.starts_with('[') ? host.substr(1, host.size() - 2) : host;
@@ -67,21 +64,6 @@ Result<Server> find_server(std::string_view url, std::string_view api_key) {
     return Server{endpoint, parts.host + ":" + parts.port, completions_path_under(parts.path), std::string(api_key)};
   }
   return fail("nothing accepts connections at {}:{}", parts.host, parts.port).help("is the server running?");
-}
-
-Result<> check_connection_limits(int streams) {
-  if (const std::size_t limit = raise_descriptor_limit(); limit < streams + kOtherDescriptors) {
-    return fail("a concurrency of {} needs {} open files, and the hard limit is {}", streams,
-                streams + kOtherDescriptors, limit)
-        .help("raise `ulimit -Hn`; under Slurm, see PropagateResourceLimits");
-  }
-  const std::string range = read_part("/proc/sys/net/ipv4/ip_local_port_range", 0, 64);
-  const auto bounds = split_blanks(range);
-  if (bounds.size() != 2) return {};
-  const auto ports = parse_integer(bounds[1]).value_or(0) - parse_integer(bounds[0]).value_or(0) + 1;
-  if (ports >= streams) return {};
-  return fail("a concurrency of {} needs as many local ports, and this host has {}", streams, ports)
-      .help("widen the sysctl net.ipv4.ip_local_port_range");
 }
 
 }  // namespace srtctl::bench

@@ -17,7 +17,4 @@ struct Server {
 /// The first address of `url`'s host that accepts a connection. The URL may end in `/v1` or `/v1/completions`.
 Result<Server> find_server(std::string_view url, std::string_view api_key);
 
-/// Raises the limit on descriptors, and fails if that or the local ports cannot hold `streams` connections.
-Result<> check_connection_limits(int streams);
-
 }  // namespace srtctl::bench

@@ -6,7 +6,6 @@
 #include "srtctl/bench/prompts.hpp"
 #include "srtctl/process/run.hpp"
 #include "srtctl/record/window.hpp"
-#include "srtctl/results/layout.hpp"
 #include "srtctl/results/search.hpp"
 
 namespace srtctl::bench {
@@ -29,11 +28,9 @@ Result<> prepare_texts(const plan::Benchmark& benchmark) {
 
 Result<std::vector<record::Point>> run_standalone(Campaign campaign) {
   plan::Benchmark& benchmark = campaign.benchmark;
-  TRY(check_benchmark(benchmark));
-  TRY(check_connection_limits(benchmark.highest_concurrency()));
-  TRY(check_memory(benchmark));
-  const Path folder = campaign.logs / results::result_path(benchmark.load, campaign.gpus, {}).parent_path();
-  if (benchmark.search && (!list_folder(folder).empty() || path_exists(campaign.logs / results::kSearchFile)))
+  TRY(check_runnable(benchmark));
+  if (benchmark.search &&
+      (!list_folder(campaign.result_folder()).empty() || path_exists(campaign.logs / results::kSearchFile)))
     return fail("{} holds results, which a search might replace", campaign.logs).help("choose another folder with -o");
   for (const record::PointId& point : benchmark.points()) {
     const Path result = campaign.logs / results::result_path(benchmark.load, campaign.gpus, point);

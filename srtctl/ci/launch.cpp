@@ -59,10 +59,7 @@ void drop_labels(plan::Plan& plan, TextMap row_variables, const TextMap& setting
 }  // namespace
 
 RowLaunch launch_of(const Side& side, matrix::Row row) {
-  const yaml::Node& record = rows::first_record(side.matrix.runners, row);
-  const std::string runner(matrix::bare_label(row["runner"].text()));
-  rows::RowJob job =
-      rows::compile_row(side.matrix, std::move(row), record, side.settings, runner, rows::Extent::whole_item);
+  rows::RowJob job = rows::compile_for_any_runner(side.matrix, std::move(row), side.settings, rows::Extent::whole_item);
   const rows::RowRecipe& recipe = job.recipe;
   RowLaunch launch{.side = &side, .row = job.row, .reference = recipe.reference, .findings = job.findings};
   if (!recipe.bound) {
@@ -74,7 +71,7 @@ RowLaunch launch_of(const Side& side, matrix::Row row) {
     return launch;
   }
   // Without a cluster record, `ci` cannot know where checkpoints are.
-  if (!record.is_map())
+  if (side.matrix.runners.clusters_of(job.row["runner"].text()).empty())
     std::erase_if(launch.findings.items(), [](const Diagnostic& finding) { return finding.name == "no-checkpoint"; });
   launch.recipe = to_json(recipe.bound->root);
   launch.recipe.edit_members().erase("name");

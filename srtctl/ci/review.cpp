@@ -182,9 +182,7 @@ void require_entries(const Coverage& covered, const matrix::Matrix& matrix, Revi
 std::string saving_of(const Side& side, const matrix::Rows& sweep) {
   std::vector<job::ServerKey> keys(sweep.size());
   parallel_for(sweep.size(), [&](std::size_t i) {
-    const std::string runner(matrix::bare_label(sweep[i]["runner"].text()));
-    const rows::RowJob job = rows::compile_row(side.matrix, sweep[i], rows::first_record(side.matrix.runners, sweep[i]),
-                                               side.settings, runner, rows::Extent::some_points);
+    const auto job = rows::compile_for_any_runner(side.matrix, sweep[i], side.settings, rows::Extent::some_points);
     keys[i] = job.plan() ? job::server_key_of(*job.plan()) : job::ServerKey{.gpus = static_cast<int>(sweep[i].gpus())};
   });
   return job::describe_saving(keys, job::Sharing::usual);

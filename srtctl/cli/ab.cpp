@@ -1,4 +1,3 @@
-#include "srtctl/base/terminal.hpp"
 #include "srtctl/cli/comparing.hpp"
 #include "srtctl/cli/following.hpp"
 #include "srtctl/cli/launch_input.hpp"
@@ -15,10 +14,8 @@ Result<job::Frozen> freeze_side(const Arguments& arguments, std::string_view sid
   const Arguments own = arguments.with("--file", arguments.text(side));
   const PackedRecipes recipes = TRY(pack_recipes(own, {.launching = true}));
   settings = recipes.settings;
-  if (recipes.jobs.size() == 1) return recipes.jobs.front().unpack();
-  return fail("{} describes {}, but each side of `ab` must be one job", arguments.text(side),
-              count_of(std::ssize(recipes.jobs), "job"))
-      .help("choose a variant with FILE:SELECTOR");
+  TRY(require_one_job(fmt::format("`ab`'s side {}", side), recipes.jobs));
+  return recipes.jobs.front().unpack();
 }
 
 Result<int> run_ab(const Arguments& arguments) {
@@ -40,7 +37,8 @@ Result<int> run_ab(const Arguments& arguments) {
   bool all_ran = items->size() == jobs.size();
   for (std::size_t i = 0; i < items->size(); ++i) {
     const sweep::Item& item = (*items)[i];
-    for (const sweep::Attempt& attempt : item.attempts) ended[jobs[i].tags.back() == sweep::kSideTags[0] ? 0 : 1].push_back(attempt.job);
+    for (const sweep::Attempt& attempt : item.attempts)
+      ended[jobs[i].tags.back() == sweep::kSideTags[0] ? 0 : 1].push_back(attempt.job);
     if (last_cause(item)) print(describe(*item.latest().verdict), stderr);
     all_ran = all_ran && !item.attempts.empty() && !last_cause(item);
   }
@@ -53,21 +51,6 @@ Result<int> run_ab(const Arguments& arguments) {
 }
 
 Command ab_command() {
-  std::vector<Option> options{
-      {.names = "BASE",
-       .value = "BASE",
-       .help = "A recipe, or FILE:SELECTOR for one of its variants",
-       .required = true},
-      {.names = "NEW", .value = "NEW", .help = "What to compare with BASE, in the same form", .required = true},
-      integer_option("--starts", "How many times to start each recipe's server", "3"),
-      fail_on_option(),
-      {.names = "-o,--output", .value = "DIR", .help = "Where job directories go"},
-      cluster_option(),
-      {.names = "-y,--yes", .help = "Do not ask before submitting"},
-      simulate_option(),
-      no_preflight_option(),
-      json_option()};
-  std::ranges::copy(edit_options(), std::back_inserter(options));
   return {
       .name = "ab",
       .group = Group::jobs,
@@ -75,7 +58,21 @@ Command ab_command() {
       .details =
           "Each start of a server is a separate job, and counts as one run in the comparison. Ctrl-C cancels the jobs.",
       .examples = {"srtctl ab my-recipe.yaml new-image.yaml --starts 3 --fail-on 2%"},
-      .options = std::move(options),
+      .options = joined(
+          {{{.names = "BASE",
+             .value = "BASE",
+             .help = "A recipe, or FILE:SELECTOR for one of its variants",
+             .required = true},
+            {.names = "NEW", .value = "NEW", .help = "What to compare with BASE, in the same form", .required = true},
+            integer_option("--starts", "How many times to start each recipe's server", "3"),
+            fail_on_option(),
+            output_option(),
+            cluster_option(),
+            yes_option(),
+            simulate_option(),
+            no_preflight_option(),
+            json_option()},
+           edit_options()}),
       .run = run_ab};
 }
 

@@ -30,9 +30,7 @@ Result<int> run_here(const Arguments& arguments, const compile::Settings& settin
   for (const char* option : {"--resume", "--export", "--canary", "--retries", "--max-in-flight"}) {
     if (arguments.has(option)) return fail("--here makes no sweep, so it cannot be used with {}", option).as_usage();
   }
-  if (jobs.size() != 1)
-    return fail("--here takes one job, but the recipes describe {}", jobs.size())
-        .help("choose a variant with FILE:SELECTOR");
+  TRY(require_one_job("--here", jobs));
   TRY(check_paths(jobs));
   TRY(sweep::check_submittable(jobs, !arguments.has("--no-preflight")));
   TRY(sweep::use_cached_images(settings, jobs));
@@ -70,20 +68,18 @@ Result<int> apply_recipes(const Arguments& arguments) {
 }
 
 Command apply_command() {
-  std::vector<Option> options = recipe_options(submission_options());
-  for (Option& option : options) option.required = false;
-  options.push_back({.names = "--here", .help = "Run in the allocation that salloc has given you, and wait"});
-  options.push_back(
+  const std::vector<Option> own{
+      {.names = "--here", .help = "Run in the allocation that salloc has given you, and wait"},
       {.names = "--hold-on-failure",
        .value = "TIME",
-       .help = "If a job fails, keep its nodes for this long, such as 30m, so that you can use `srtctl exec`"});
-  options.push_back(
+       .help = "If a job fails, keep its nodes for this long, such as 30m, so that you can use `srtctl exec`"},
       {.names = "--idle-timeout",
        .value = "TIME",
-       .help = "End a --serve-only job once it has been idle for this long; 0 means never [default: 1h]"});
-  options.push_back(
+       .help = "End a --serve-only job once it has been idle for this long; 0 means never [default: 1h]"},
       {.names = "TARGET",
-       .help = "The sweep to resume if there is no -f, by its id or its folder. The default is the latest sweep"});
+       .help = "The sweep to resume if there is no -f, by its id or its folder. The default is the latest sweep"}};
+  std::vector<Option> options = joined({recipe_options(submission_options()), own});
+  options.front().required = false;  // --resume needs no recipe.
   return {.name = "apply",
           .group = Group::jobs,
           .summary = "Submit a recipe, its variants or a folder of recipes to Slurm",

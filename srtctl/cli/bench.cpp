@@ -135,7 +135,7 @@ Result<std::vector<record::Point>> measure_job(const Arguments& arguments) {
   if (arguments.has("--concurrencies") || arguments.has("--search"))
     return fail("job {} runs benchmarks of its own", plan.job_id)
         .help("submit one to measure with `apply --serve-only`");
-  return bench::run_campaign(TRY(bench::campaign_of_job(job, arguments.text("--benchmark"))));
+  return bench::run_campaign(TRY(bench::campaign_of_job(plan, job, arguments.text("--benchmark"))));
 }
 
 Result<std::vector<record::Point>> bench_points(const Arguments& arguments) {
@@ -168,8 +168,7 @@ Command bench_command() {
       .summary = "Measure an OpenAI-style server with the sa-bench method",
       .details =
           "It needs no recipe and no Slurm. Give --url, --model, --concurrencies and -o, and either --dataset or "
-          "--isl, "
-          "--osl and --tokenizer. Each point is saved as it ends. The exit status is 1 if any point is invalid. "
+          "--isl, --osl and --tokenizer. Each point is saved as it ends. The exit status is 1 if any point is invalid. "
           "OPENAI_API_KEY is sent as the bearer token.",
       .examples = {"srtctl bench --url http://node01:8000 --model qwen --tokenizer /models/qwen --isl 1024 --osl 1024 "
                    "--concurrencies 4x8x16 -o results"},

@@ -1,4 +1,3 @@
-#include "srtctl/base/terminal.hpp"
 #include "srtctl/bundle/read.hpp"
 #include "srtctl/cli/command.hpp"
 #include "srtctl/cli/following.hpp"

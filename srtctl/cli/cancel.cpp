@@ -1,4 +1,3 @@
-#include "srtctl/base/terminal.hpp"
 #include "srtctl/cli/following.hpp"
 
 namespace srtctl::cli {
@@ -16,17 +15,15 @@ Result<int> run_cancel(const Arguments& arguments) {
 }
 
 Command cancel_command() {
-  std::vector<Option> options = target_options({json_option()});
-  options.front() = {.names = "TARGET", .help = "A job or a sweep, by its id or its folder", .required = true};
-  return {.name = "cancel",
-          .group = Group::jobs,
-          .summary = "Cancel a job or a sweep",
-          .details =
-              "Only the target's own jobs are cancelled. Running jobs keep their finished points and write their "
-              "bundles.",
-          .examples = {"srtctl cancel 1234"},
-          .options = std::move(options),
-          .run = run_cancel};
+  return {
+      .name = "cancel",
+      .group = Group::jobs,
+      .summary = "Cancel a job or a sweep",
+      .details =
+          "Only the target's own jobs are cancelled. Running jobs keep their finished points and write their bundles.",
+      .examples = {"srtctl cancel 1234"},
+      .options = target_options({json_option()}, "A job or a sweep"),
+      .run = run_cancel};
 }
 
 const Registration kCancelCommand{cancel_command};

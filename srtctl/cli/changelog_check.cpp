@@ -1,5 +1,4 @@
 #include "srtctl/base/parallel.hpp"
-#include "srtctl/base/terminal.hpp"
 #include "srtctl/cli/changelog_input.hpp"
 #include "srtctl/cli/recipe_input.hpp"
 #include "srtctl/matrix/table.hpp"

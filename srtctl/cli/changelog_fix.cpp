@@ -1,5 +1,3 @@
-#include "srtctl/base/terminal.hpp"
-#include "srtctl/changelog/checkout.hpp"
 #include "srtctl/cli/changelog_input.hpp"
 
 namespace srtctl::cli {
@@ -8,13 +6,11 @@ namespace {
 Result<int> run_changelog_fix(const Arguments& arguments) {
   const matrix::Project project = TRY(open_project(arguments));
   const Path file = changelog_file(arguments, project);
-  const std::string commit = TRY(changelog::fork_point(arguments.text("--base-ref"), "HEAD"));
-  const auto base = TRY(changelog::read_revisions({commit}, changelog_candidates(arguments, project))).front();
+  const Source base = TRY(changelog_of_base(arguments, project));
   const std::string text = TRY(read_file(file, yaml::kMaxBytes));
 
   Diagnostics faults;
-  const Result<std::string> tidied =
-      with_additions_tidied(changelog::read_changelog({file, base ? base->text : ""}), text, faults);
+  const Result<std::string> tidied = with_additions_tidied(changelog::read_changelog({file, base.text}), text, faults);
   if (tidied == text) {
     print(fmt::format("{} needs no change.\n", file));
     return kSuccess;

@@ -1,6 +1,5 @@
 #include "srtctl/cli/changelog_input.hpp"
 
-#include "srtctl/base/terminal.hpp"
 #include "srtctl/changelog/additions.hpp"
 #include "srtctl/changelog/checkout.hpp"
 #include "srtctl/cli/recipe_input.hpp"
@@ -24,6 +23,13 @@ void warn_of_idle_rows(const changelog::PlannedRows& rows) {
   }
 }
 
+/// The paths at which a commit may have the changelog.
+std::vector<Path> changelog_candidates(const Arguments& arguments, const matrix::Project& project) {
+  std::vector<Path> usual = changelog::changelog_paths(project);
+  const Path file = changelog_file(arguments, project).lexically_normal();
+  return has(usual, file) ? usual : std::vector{file};
+}
+
 }  // namespace
 
 Option changelog_file_option() {
@@ -35,11 +41,7 @@ Option base_ref_option() {
       .names = "--base,--base-ref", .value = "REF", .help = "The branch that the change will join", .required = true};
 }
 
-Option pr_number_option(bool required) {
-  Option option = integer_option("--pr-number", "The number of the pull request");
-  option.required = required;
-  return option;
-}
+Option pr_number_option() { return integer_option("--pr-number", "The number of the pull request"); }
 
 Option repo_option() {
   return {.names = "--repo", .value = "OWNER/NAME", .help = "The repository that the entries' links point to"};
@@ -61,12 +63,6 @@ Path changelog_file(const Arguments& arguments, const matrix::Project& project) 
                                            : project.at(project.layout.changelog);
 }
 
-std::vector<Path> changelog_candidates(const Arguments& arguments, const matrix::Project& project) {
-  std::vector<Path> usual = changelog::changelog_paths(project);
-  const Path file = changelog_file(arguments, project).lexically_normal();
-  return has(usual, file) ? usual : std::vector{file};
-}
-
 Result<changelog::Links> given_links(const Arguments& arguments, const matrix::Project& project) {
   changelog::Links links{arguments.has("--repo") ? arguments.text("--repo") : project.layout.repo,
                          arguments.integer("--pr-number")};
@@ -74,6 +70,12 @@ Result<changelog::Links> given_links(const Arguments& arguments, const matrix::P
   if (links.repo.empty() || changelog::is_repo_name(links.repo)) return links;
   return fail({.message = fmt::format("a repository is named as OWNER/NAME, not `{}`", printable(links.repo)),
                .usage = arguments.has("--repo")});
+}
+
+Result<Source> changelog_of_base(const Arguments& arguments, const matrix::Project& project) {
+  const std::string commit = TRY(changelog::fork_point(arguments.text("--base-ref"), "HEAD"));
+  const auto versions = TRY(changelog::read_revisions({commit}, changelog_candidates(arguments, project)));
+  return versions.front().value_or(Source{changelog_file(arguments, project)});
 }
 
 Result<ChangelogVersions> read_versions(const Arguments& arguments, const matrix::Project& project) {

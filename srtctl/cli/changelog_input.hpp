@@ -10,19 +10,20 @@ namespace srtctl::cli {
 
 Option changelog_file_option();
 Option base_ref_option();
-Option pr_number_option(bool required = false);
+Option pr_number_option();
 Option repo_option();
 /// `--base-ref`, `--head-ref`, `--changelog-file` and the two eval flags, followed by a command's own.
 std::vector<Option> planning_options(const std::vector<Option>& own);
 
 /// The path of the changelog in the work tree.
 Path changelog_file(const Arguments& arguments, const matrix::Project& project);
-/// The paths at which a commit may have the changelog.
-std::vector<Path> changelog_candidates(const Arguments& arguments, const matrix::Project& project);
 
 /// Reads `--pr-number`, and takes the repository from `--repo` or else from the project file. The repository may still
 /// be unknown.
 Result<changelog::Links> given_links(const Arguments& arguments, const matrix::Project& project);
+
+/// The changelog at the commit where HEAD branched from `--base-ref`. Its text is empty if that commit has none.
+Result<Source> changelog_of_base(const Arguments& arguments, const matrix::Project& project);
 
 /// Two versions of the changelog: at the commit where `--head-ref` branched from `--base-ref`, and at `--head-ref`.
 struct ChangelogVersions {

@@ -1,5 +1,3 @@
-#include "srtctl/base/terminal.hpp"
-#include "srtctl/changelog/checkout.hpp"
 #include "srtctl/cli/changelog_input.hpp"
 
 namespace srtctl::cli {
@@ -9,10 +7,9 @@ Result<int> run_changelog_link(const Arguments& arguments) {
   const matrix::Project project = TRY(open_project(arguments));
   changelog::Links links = TRY(given_links(arguments, project));
   const Path file = changelog_file(arguments, project);
-  const std::string commit = TRY(changelog::fork_point(arguments.text("--base-ref"), "HEAD"));
-  const auto base = TRY(changelog::read_revisions({commit}, changelog_candidates(arguments, project))).front();
+  const Source base = TRY(changelog_of_base(arguments, project));
   const std::string text = TRY(read_file(file, yaml::kMaxBytes));
-  const auto change = changelog::Change::read(base.value_or(Source{file}), {file, text});
+  const auto change = changelog::Change::read(base, {file, text});
   links.repo = TRY(require_repo(links.repo, change.base));
 
   Diagnostics faults;
@@ -31,7 +28,7 @@ Command changelog_link_command() {
           .group = Group::matrix,
           .summary = "Put the pull request's link in place of the new entries' placeholders",
           .examples = {"srtctl changelog link --base-ref origin/main --pr-number 12"},
-          .options = {base_ref_option(), pr_number_option(true), repo_option(), changelog_file_option()},
+          .options = {base_ref_option(), required(pr_number_option()), repo_option(), changelog_file_option()},
           .run = run_changelog_link};
 }
 

@@ -1,4 +1,3 @@
-#include "srtctl/base/terminal.hpp"
 #include "srtctl/changelog/checkout.hpp"
 #include "srtctl/changelog/driver.hpp"
 #include "srtctl/cli/changelog_input.hpp"

@@ -1,6 +1,5 @@
 #include "srtctl/base/environment.hpp"
 #include "srtctl/base/random.hpp"
-#include "srtctl/base/terminal.hpp"
 #include "srtctl/changelog/checkout.hpp"
 #include "srtctl/ci/rendering.hpp"
 #include "srtctl/cli/changelog_input.hpp"
@@ -30,7 +29,7 @@ std::string render_review(const ci::Review& review, bool passed, std::string_vie
 }
 
 Result<int> run_ci(const Arguments& arguments) {
-  const ci::Sides sides = TRY(open_sides(arguments, TRY(changelog::fork_point(arguments.text("--base"), "HEAD"))));
+  const ci::Sides sides = TRY(open_sides(arguments, TRY(changelog::fork_point(arguments.text("--base-ref"), "HEAD"))));
   const changelog::Links links = TRY(given_links(arguments, sides.head.project()));
   const ci::Review review =
       review_change(sides, {links.repo, links.number, arguments.has("--all"), arguments.list("--waive")});
@@ -52,10 +51,7 @@ Command ci_command() {
           "The work tree is compared with the commit at which it branched from the base. Only findings that the change "
           "introduces make the check fail. In GitHub Actions, the command also writes annotations and the job summary.",
       .examples = {"srtctl ci --base origin/main --pr-number 12"},
-      .options = {{.names = "--base-ref,--base",
-                   .value = "REF",
-                   .help = "The branch that the change will join",
-                   .required = true},
+      .options = {base_ref_option(),
                   pr_number_option(),
                   repo_option(),
                   {.names = "--waive",

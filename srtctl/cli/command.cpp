@@ -1,7 +1,5 @@
 #include "srtctl/cli/command.hpp"
 
-#include "srtctl/base/terminal.hpp"
-
 namespace srtctl::cli {
 namespace {
 
@@ -29,6 +27,17 @@ std::vector<Command> all_commands() {
   for (const auto define : definitions()) commands.push_back(define());
   std::ranges::sort(commands, {}, [](const Command& command) { return std::tie(command.group, command.name); });
   return commands;
+}
+
+std::vector<Option> joined(std::initializer_list<std::vector<Option>> lists) {
+  std::vector<Option> options;
+  for (const std::vector<Option>& list : lists) options.insert(options.end(), list.begin(), list.end());
+  return options;
+}
+
+Option required(Option option) {
+  option.required = true;
+  return option;
 }
 
 Option many_option(std::string name, std::string value, std::string help, Words choices) {

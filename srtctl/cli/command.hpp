@@ -85,6 +85,9 @@ struct Registration {
 /// In order of group, then name.
 std::vector<Command> all_commands();
 
+/// Several lists of options as one.
+std::vector<Option> joined(std::initializer_list<std::vector<Option>> lists);
+Option required(Option option);
 Option many_option(std::string name, std::string value, std::string help, Words choices = {});
 Option integer_option(std::string name, std::string help, std::string fallback = "");
 inline Option json_option() { return {.names = "--json", .help = "Print JSON"}; }

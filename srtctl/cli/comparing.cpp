@@ -1,7 +1,5 @@
 #include "srtctl/cli/comparing.hpp"
 
-#include "srtctl/base/terminal.hpp"
-
 namespace srtctl::cli {
 
 Option fail_on_option() {

@@ -1,6 +1,5 @@
 // The shells' completion scripts only ask the program for candidates, so they are never out of date.
 
-#include "srtctl/base/terminal.hpp"
 #include "srtctl/cli/help.hpp"
 
 namespace srtctl::cli {

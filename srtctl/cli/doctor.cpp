@@ -1,6 +1,5 @@
 #include "srtctl/site/doctor.hpp"
 
-#include "srtctl/base/terminal.hpp"
 #include "srtctl/cli/recipe_input.hpp"
 
 namespace srtctl::cli {
@@ -34,8 +33,7 @@ Command doctor_command() {
           .summary = "Check that jobs can be submitted from here, and say how to get what is missing",
           .details =
               "It checks Slurm, the container runtime, the cluster file's paths, etcd, NATS and the srtctl binary for "
-              "the compute nodes. "
-              "Nothing is submitted.",
+              "the compute nodes. Nothing is submitted.",
           .examples = {"srtctl doctor"},
           .options = {cluster_option(), json_option()},
           .run = run_doctor};

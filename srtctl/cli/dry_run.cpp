@@ -1,4 +1,3 @@
-#include "srtctl/base/terminal.hpp"
 #include "srtctl/cli/launch_input.hpp"
 #include "srtctl/compile/description.hpp"
 #include "srtctl/job/secret_mask.hpp"
@@ -75,9 +74,8 @@ Command dry_run_command() {
       .summary = "Show what a recipe would launch, and submit nothing",
       .details =
           "For each variant, it prints the nodes, GPUs and ports, the batch script, the generated files, and each "
-          "step's srun line "
-          "and script. Values that are unknown until Slurm starts the job are shown in brackets: ⟦job⟧, ⟦node0⟧, "
-          "⟦ip0⟧. `plan` prints the same as JSON.",
+          "step's srun line and script. Values that are unknown until Slurm starts the job are shown in brackets: "
+          "⟦job⟧, ⟦node0⟧, ⟦ip0⟧. `plan` prints the same as JSON.",
       .examples = {"srtctl dry-run -f recipes/examples/sglang-dynamo-disagg.yaml"},
       .options = recipe_options(
           {simulate_option(),

@@ -1,5 +1,4 @@
 #include "srtctl/base/embedded.hpp"
-#include "srtctl/base/terminal.hpp"
 #include "srtctl/cli/command.hpp"
 
 namespace srtctl::cli {

@@ -27,8 +27,8 @@ Command exporter_gpu_command() {
           .group = Group::measuring,
           .summary = "Serve this node's GPU power, clocks and throttling as Prometheus text",
           .details =
-              "It reads NVIDIA's driver through NVML and needs no image and no root. The metrics have "
-              "dcgm-exporter's names.",
+              "It reads NVIDIA's driver through NVML and needs no image and no root. The metrics have dcgm-exporter's "
+              "names.",
           .examples = {"srtctl exporter gpu --port 9401"},
           .options = exporter_options("9401"),
           .run = [](const Arguments& arguments) { return run_exporter(arguments, node::open_nvml_sensors()); }};

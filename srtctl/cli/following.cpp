@@ -2,7 +2,6 @@
 
 #include "srtctl/base/log.hpp"
 #include "srtctl/base/shell.hpp"
-#include "srtctl/base/terminal.hpp"
 #include "srtctl/cli/recipe_input.hpp"
 #include "srtctl/job/ending.hpp"
 #include "srtctl/job/log_follower.hpp"
@@ -98,13 +97,13 @@ void print_verdict(const sweep::JobView& job, bool as_json) {
                                                 : fmt::format("files: {}\n", directory.root)));
 }
 
-std::vector<Option> target_options(const std::vector<Option>& own) {
-  std::vector<Option> options{
-      {.names = "TARGET", .help = "A job or a sweep, by its id or its folder. The default is the latest submission"},
-      {.names = "-o,--output", .value = "DIR", .help = "The folder that holds the job directories"},
-      cluster_option()};
-  options.insert(options.end(), own.begin(), own.end());
-  return options;
+std::vector<Option> target_options(const std::vector<Option>& own, const std::string& required_kind) {
+  const Option target{.names = "TARGET",
+                      .help = required_kind.empty()
+                                  ? "A job or a sweep, by its id or its folder. The default is the latest submission"
+                                  : required_kind + ", by its id or its folder",
+                      .required = !required_kind.empty()};
+  return joined({{target, output_option(), cluster_option()}, own});
 }
 
 Result<sweep::Target> read_target(const Arguments& arguments) {
@@ -151,7 +150,6 @@ Option export_option() {
           .value = "DIR",
           .help = "At the end, write the results to DIR in the layout that InferenceX's workflows upload"};
 }
-
 
 Result<int> wait_and_report(const sweep::Target& target, const Arguments& arguments, Interrupts& interrupts) {
   TRY(make_directories(arguments.text("--export")));

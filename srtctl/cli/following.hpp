@@ -12,8 +12,9 @@ namespace srtctl::cli {
 /// `status` and `output_dir`.
 void print_verdict(const sweep::JobView& job, bool as_json);
 
-/// The positional TARGET, `-o` and `--cluster`, followed by a command's own.
-std::vector<Option> target_options(const std::vector<Option>& own);
+/// The positional TARGET, `-o` and `--cluster`, followed by a command's own. TARGET may be left out, unless
+/// `required_kind` says what it must be.
+std::vector<Option> target_options(const std::vector<Option>& own, const std::string& required_kind = "");
 Result<sweep::Target> read_target(const Arguments& arguments);
 
 /// Returns `name` if it is a path. Otherwise returns the folder of the job or sweep with that id, if there is one.

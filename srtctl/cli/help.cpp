@@ -1,7 +1,5 @@
 #include "srtctl/cli/help.hpp"
 
-#include "srtctl/base/terminal.hpp"
-
 namespace srtctl::cli {
 namespace {
 

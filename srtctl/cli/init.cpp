@@ -1,4 +1,3 @@
-#include "srtctl/base/terminal.hpp"
 #include "srtctl/cli/command.hpp"
 #include "srtctl/site/survey.hpp"
 

@@ -61,12 +61,15 @@ Result<PackedRecipes> pack_recipes(const Arguments& arguments, RecipeUse use, co
   recipes.settings = std::move(compiled.settings);
   recipes.has_errors = compiled.has_errors;
   if (!use.launching) return recipes;
-  if (arguments.has("--serve-only") && recipes.jobs.size() > 1) {
-    return fail("--serve-only takes one job, but the recipes describe {}", recipes.jobs.size())
-        .help("choose a variant with FILE:SELECTOR");
-  }
+  if (arguments.has("--serve-only") && !recipes.jobs.empty()) TRY(require_one_job("--serve-only", recipes.jobs));
   TRY(sweep::check_simulated_faults(recipes.jobs));
   return recipes;
+}
+
+Result<> require_one_job(std::string_view what, const std::vector<sweep::PackedJob>& jobs) {
+  if (jobs.size() == 1) return {};
+  return fail("{} takes one job, but the recipes describe {}", what, jobs.size())
+      .help("choose a variant with FILE:SELECTOR");
 }
 
 sweep::PathCheck path_check_of(const Arguments& arguments) {

@@ -37,6 +37,8 @@ struct PackedRecipes {
 /// line, and packed at once, so that thousands of variants fit in memory.
 Result<PackedRecipes> pack_recipes(const Arguments& arguments, RecipeUse use, const Packing& packing = {});
 
+Result<> require_one_job(std::string_view what, const std::vector<sweep::PackedJob>& jobs);
+
 /// Paths are checked unless `--no-preflight` was given.
 sweep::PathCheck path_check_of(const Arguments& arguments);
 

@@ -1,6 +1,5 @@
 #include <set>
 
-#include "srtctl/base/terminal.hpp"
 #include "srtctl/cli/following.hpp"
 #include "srtctl/job/finish.hpp"
 #include "srtctl/launch/step_script.hpp"

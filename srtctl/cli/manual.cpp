@@ -1,4 +1,3 @@
-#include "srtctl/base/terminal.hpp"
 #include "srtctl/base/version.hpp"
 #include "srtctl/cli/help.hpp"
 

@@ -1,4 +1,3 @@
-#include "srtctl/base/terminal.hpp"
 #include "srtctl/cli/launch_input.hpp"
 #include "srtctl/cli/matrix_input.hpp"
 #include "srtctl/cli/submission.hpp"
@@ -96,15 +95,14 @@ Result<RowSubmission> prepare_rows(const Arguments& arguments) {
   const matrix::Matrix matrix = TRY(open_matrix(arguments));
   AppliedRows compiled = TRY(compile_rows(arguments, matrix, TRY(rows_to_apply(arguments, matrix, selection))));
   const rows::Batch& applied = compiled.batch;
-  if (applied.jobs.empty())
-    return fail("{}",
-                applied.faulty + applied.without_recipe > 0 ? applied.describe_losses() : "there is no row to run");
+  const std::string losses = applied.describe_losses();
+  if (applied.jobs.empty()) return fail("{}", losses.empty() ? "there is no row to run" : losses);
 
   if (arguments.has("--dry-run")) show_row_jobs(arguments, compiled);
   return RowSubmission{applied.settings, std::move(compiled.jobs),
                        fmt::format("matrix {} {}{}", sweep::real_path(matrix.project.absolute_root),
                                    join(arguments.list("KEY"), " "), arguments.text("--rows")),
-                       applied.faulty + applied.without_recipe > 0 ? applied.describe_losses() : ""};
+                       losses};
 }
 
 Result<int> apply_rows(const Arguments& arguments) {
@@ -117,25 +115,28 @@ Result<int> apply_rows(const Arguments& arguments) {
 }
 
 Command matrix_apply_command() {
-  std::vector<Option> options = {
-      {.names = "KEY", .help = "Config keys, or shell patterns for them", .arity = Arity::many},
-      {.names = "--rows", .value = "FILE", .help = "The JSON of `matrix` or `changelog plan`; - for standard input"},
-      {.names = "--dry-run", .help = "Show the jobs and submit nothing; with --json, their plans"},
-      {.names = "--runner", .value = "NAME", .help = "This machine's name or cluster label in the runner file"},
-      recipe_root_option(),
-      cluster_option(),
-      {.names = "-o,--output", .value = "DIR", .help = "Where job directories go"},
-      {.names = "-y,--yes", .help = "Submit several jobs without asking"}};
-  for (const std::vector<Option>& more : {row_options({concurrency_option()}), edit_options(), submission_options()})
-    options.insert(options.end(), more.begin(), more.end());
-  return {.name = "matrix apply",
-          .group = Group::matrix,
-          .summary = "Submit matrix rows to Slurm, each as a job",
-          .details = "Each row's recipe is found, bound to the row and compiled before anything is submitted.",
-          .examples = {"srtctl matrix apply 'qwen3-*' --no-evals --dry-run",
-                       "srtctl changelog plan --base-ref main --head-ref HEAD | srtctl matrix apply --rows - --wait"},
-          .options = std::move(options),
-          .run = [](const Arguments& arguments) { return with_json_error(arguments, apply_rows(arguments)); }};
+  return {
+      .name = "matrix apply",
+      .group = Group::matrix,
+      .summary = "Submit matrix rows to Slurm, each as a job",
+      .details = "Each row's recipe is found, bound to the row and compiled before anything is submitted.",
+      .examples = {"srtctl matrix apply 'qwen3-*' --no-evals --dry-run",
+                   "srtctl changelog plan --base-ref main --head-ref HEAD | srtctl matrix apply --rows - --wait"},
+      .options = joined(
+          {{{.names = "KEY", .help = "Config keys, or shell patterns for them", .arity = Arity::many},
+            {.names = "--rows",
+             .value = "FILE",
+             .help = "The JSON of `matrix` or `changelog plan`; - for standard input"},
+            {.names = "--dry-run", .help = "Show the jobs and submit nothing; with --json, their plans"},
+            {.names = "--runner", .value = "NAME", .help = "This machine's name or cluster label in the runner file"},
+            recipe_root_option(),
+            cluster_option(),
+            output_option(),
+            yes_option()},
+           row_options({concurrency_option()}),
+           edit_options(),
+           submission_options()}),
+      .run = [](const Arguments& arguments) { return with_json_error(arguments, apply_rows(arguments)); }};
 }
 
 const Registration kMatrixApplyCommand{matrix_apply_command};

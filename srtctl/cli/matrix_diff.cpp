@@ -1,4 +1,3 @@
-#include "srtctl/base/terminal.hpp"
 #include "srtctl/ci/rendering.hpp"
 #include "srtctl/cli/matrix_input.hpp"
 #include "srtctl/matrix/expand.hpp"

@@ -1,7 +1,6 @@
 #include "srtctl/cli/matrix_input.hpp"
 
 #include "srtctl/base/parallel.hpp"
-#include "srtctl/base/terminal.hpp"
 #include "srtctl/changelog/checkout.hpp"
 #include "srtctl/cli/recipe_input.hpp"
 #include "srtctl/matrix/evals.hpp"

@@ -12,10 +12,8 @@ Result<int> run_test_config(const Arguments& arguments) {
 }
 
 Command test_config_command() {
-  Option keys = many_option("--config-keys", "KEY", "Config keys, or shell patterns for them");
-  keys.required = true;
   std::vector<Option> options = row_options(
-      {keys, concurrency_option(),
+      {required(many_option("--config-keys", "KEY", "Config keys, or shell patterns for them")), concurrency_option(),
        many_option("--exp-names", "NAME", "Keep only the rows with these names. Each name must match one row"),
        table_option()});
   options.front().required = true;

@@ -1,5 +1,4 @@
 #include "srtctl/base/parallel.hpp"
-#include "srtctl/base/terminal.hpp"
 #include "srtctl/cli/output_file.hpp"
 #include "srtctl/cli/recipe_input.hpp"
 #include "srtctl/compile/migration.hpp"

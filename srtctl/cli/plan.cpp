@@ -1,7 +1,6 @@
 #include <arpa/inet.h>
 
 #include "srtctl/base/compression.hpp"
-#include "srtctl/base/terminal.hpp"
 #include "srtctl/cli/recipe_input.hpp"
 #include "srtctl/job/secret_mask.hpp"
 #include "srtctl/plan/references.hpp"
@@ -100,8 +99,7 @@ Command plan_command() {
           .summary = "Print what each variant of a recipe would launch, as JSON",
           .details =
               "The output is an array with a plan for each variant. A variant that cannot run has the verdict "
-              "`rejected` and "
-              "a reason.",
+              "`rejected` and a reason.",
           .examples = {"srtctl plan -f recipes/examples/sglang-dynamo-disagg.yaml --json"},
           .options = recipe_options(
               {{.names = "--json", .help = "Print the JSON on one line"},

@@ -1,5 +1,4 @@
 #include "srtctl/base/environment.hpp"
-#include "srtctl/base/terminal.hpp"
 #include "srtctl/bundle/read.hpp"
 #include "srtctl/cli/command.hpp"
 #include "srtctl/cli/following.hpp"

@@ -1,6 +1,5 @@
 #include "srtctl/job/preflight.hpp"
 
-#include "srtctl/base/terminal.hpp"
 #include "srtctl/cli/launch_input.hpp"
 #include "srtctl/launch/compute_program.hpp"
 #include "srtctl/site/slurm_plugins.hpp"

@@ -4,7 +4,6 @@
 
 #include <array>
 
-#include "srtctl/base/terminal.hpp"
 #include "srtctl/cli/command.hpp"
 #include "srtctl/plan/task.hpp"
 

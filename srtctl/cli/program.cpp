@@ -3,7 +3,6 @@
 #include <CLI/CLI.hpp>
 #include <cmath>
 
-#include "srtctl/base/terminal.hpp"
 #include "srtctl/base/version.hpp"
 #include "srtctl/cli/command.hpp"
 #include "srtctl/cli/help.hpp"

@@ -2,7 +2,6 @@
 
 #include "srtctl/base/environment.hpp"
 #include "srtctl/base/parallel.hpp"
-#include "srtctl/base/terminal.hpp"
 #include "srtctl/record/job_directory.hpp"
 
 namespace srtctl::cli {
@@ -63,20 +62,18 @@ std::vector<Option> edit_options() {
 }
 
 std::vector<Option> recipe_options(const std::vector<Option>& own) {
-  std::vector<Option> options{{.names = "-f,--file",
-                               .value = "RECIPE",
-                               .help = "FILE, FILE:SELECTOR, a folder, or - for standard input",
-                               .required = true,
-                               .arity = Arity::repeated},
-                              {.names = "-o,--output", .value = "DIR", .help = "Where job directories go"},
-                              cluster_option()};
-  std::ranges::copy(edit_options(), std::back_inserter(options));
-  options.push_back({.names = "--setup-script", .value = "NAME", .help = "Replace the recipe's setup_script"});
-  options.push_back({.names = "--serve-only", .help = "Skip the benchmark, and serve until stopped"});
-  std::ranges::copy(own, std::back_inserter(options));
-  options.push_back({.names = "--sweep", .help = "Has no effect. A recipe's `sweep` block is always expanded"});
-  options.push_back({.names = "-y,--yes", .help = "Do not ask before submitting several jobs"});
-  return options;
+  const Option file{.names = "-f,--file",
+                    .value = "RECIPE",
+                    .help = "FILE, FILE:SELECTOR, a folder, or - for standard input",
+                    .required = true,
+                    .arity = Arity::repeated};
+  return joined(
+      {{file, output_option(), cluster_option()},
+       edit_options(),
+       {{.names = "--setup-script", .value = "NAME", .help = "Replace the recipe's setup_script"},
+        {.names = "--serve-only", .help = "Skip the benchmark, and serve until stopped"}},
+       own,
+       {{.names = "--sweep", .help = "Has no effect. A recipe's `sweep` block is always expanded"}, yes_option()}});
 }
 
 cluster::Cluster read_named_cluster(const Arguments& arguments, Diagnostics& diagnostics) {

@@ -11,6 +11,10 @@
 namespace srtctl::cli {
 
 Option cluster_option();
+inline Option output_option() {
+  return {.names = "-o,--output", .value = "DIR", .help = "The folder of the job directories"};
+}
+inline Option yes_option() { return {.names = "-y,--yes", .help = "Submit several jobs without asking"}; }
 /// `--set` and `--unset`.
 std::vector<Option> edit_options();
 /// `-f`, `-o`, `--cluster`, the edits, `--setup-script` and `--serve-only`, followed by a command's own.

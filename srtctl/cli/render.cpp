@@ -1,5 +1,4 @@
 #include "srtctl/base/shell.hpp"
-#include "srtctl/base/terminal.hpp"
 #include "srtctl/cli/launch_input.hpp"
 #include "srtctl/cli/output_file.hpp"
 #include "srtctl/job/preflight.hpp"
@@ -32,10 +31,7 @@ Json render_summary(const plan::Plan& plan, const Path& script) {
 
 Result<int> run_render(const Arguments& arguments) {
   PackedRecipes recipes = TRY(pack_recipes(arguments, {.launching = true}, {path_check_of(arguments)}));
-  if (recipes.jobs.size() != 1) {
-    return fail("`render` takes one job, but the recipes describe {}", recipes.jobs.size())
-        .help("choose a variant with FILE:SELECTOR");
-  }
+  TRY(require_one_job("`render`", recipes.jobs));
   TRY(check_paths(recipes.jobs));
   TRY(sweep::use_cached_images(recipes.settings, recipes.jobs));
   const job::Frozen frozen = recipes.jobs.front().unpack();

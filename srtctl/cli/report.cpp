@@ -1,4 +1,3 @@
-#include "srtctl/base/terminal.hpp"
 #include "srtctl/cli/command.hpp"
 #include "srtctl/cli/following.hpp"
 #include "srtctl/report/formats.hpp"

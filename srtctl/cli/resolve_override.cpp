@@ -1,4 +1,3 @@
-#include "srtctl/base/terminal.hpp"
 #include "srtctl/cli/output_file.hpp"
 #include "srtctl/cli/recipe_input.hpp"
 #include "srtctl/recipe/variants.hpp"
@@ -39,21 +38,21 @@ Result<int> run_resolve_override(const Arguments& arguments) {
 }
 
 Command resolve_override_command() {
-  std::vector<Option> options{
-      {.names = "-f,--file", .value = "RECIPE", .help = "FILE or FILE:SELECTOR", .required = true},
-      {.names = "--stdout",
-       .help = "Print the variants, and write no file. If there are several, each starts with `# --- NAME ---`"},
-      force_option()};
-  std::ranges::copy(edit_options(), std::back_inserter(options));
-  return {.name = "resolve-override",
-          .group = Group::recipes,
-          .summary = "Write each variant of a file as a recipe of its own",
-          .details =
-              "The new files are written beside the recipe, as <stem>_<variant>.yaml. Files from an earlier call are "
-              "replaced, unless somebody has edited them.",
-          .examples = {"srtctl resolve-override -f recipes/examples/overrides.yaml:override_eager --stdout"},
-          .options = options,
-          .run = run_resolve_override};
+  return {
+      .name = "resolve-override",
+      .group = Group::recipes,
+      .summary = "Write each variant of a file as a recipe of its own",
+      .details =
+          "The new files are written beside the recipe, as <stem>_<variant>.yaml. Files from an earlier call are "
+          "replaced, unless somebody has edited them.",
+      .examples = {"srtctl resolve-override -f recipes/examples/overrides.yaml:override_eager --stdout"},
+      .options = joined(
+          {{{.names = "-f,--file", .value = "RECIPE", .help = "FILE or FILE:SELECTOR", .required = true},
+            {.names = "--stdout",
+             .help = "Print the variants, and write no file. If there are several, each starts with `# --- NAME ---`"},
+            force_option()},
+           edit_options()}),
+      .run = run_resolve_override};
 }
 
 const Registration kResolveOverrideCommand{resolve_override_command};

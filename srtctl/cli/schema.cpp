@@ -1,6 +1,5 @@
 #include "srtctl/recipe/schema.hpp"
 
-#include "srtctl/base/terminal.hpp"
 #include "srtctl/cli/output_file.hpp"
 
 namespace srtctl::cli {

@@ -2,7 +2,6 @@
 #include <unistd.h>
 
 #include "srtctl/base/json_record.hpp"
-#include "srtctl/base/terminal.hpp"
 #include "srtctl/cli/following.hpp"
 #include "srtctl/job/standing.hpp"
 #include "srtctl/sweep/summary.hpp"
@@ -46,9 +45,8 @@ Result<StatusPage> status_page(const sweep::Target& target, bool as_json, std::s
                       is_final};
   }
   const sweep::JobView job = TRY(sweep::look_at(std::get<record::JobDirectory>(target)));
-  const std::string where = job.is_running() && job.queued
-                                ? fmt::format(", for {} on {}", job.queued->elapsed, job.queued->nodes)
-                                : "";
+  const std::string where =
+      job.is_running() && job.queued ? fmt::format(", for {} on {}", job.queued->elapsed, job.queued->nodes) : "";
   StatusPage page{job.verdict ? describe(*job.verdict) : fmt::format("job {}: {}{}\n", job.id, job.stage(), where),
                   to_json(job), !job.active};
   if (const Words steps = job.awaited_containers(); !steps.empty()) {

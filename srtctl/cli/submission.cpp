@@ -2,7 +2,6 @@
 
 #include <iostream>
 
-#include "srtctl/base/terminal.hpp"
 #include "srtctl/cli/following.hpp"
 #include "srtctl/cli/launch_input.hpp"
 #include "srtctl/sweep/begin.hpp"

@@ -15,8 +15,7 @@ Command wait_command() {
           .summary = "Wait for a job or a sweep, and print its results",
           .details =
               "The exit status is 0 only if everything completed. Slurm's accounting is not needed. The wait goes on "
-              "if Slurm's controller does not "
-              "answer.",
+              "if Slurm's controller does not answer.",
           .examples = {"srtctl wait 1234", "srtctl wait --cancel-on-exit --json"},
           .options = target_options({cancel_on_exit_option(), export_option(), max_ttft_option(), json_option()}),
           .run = run_wait};

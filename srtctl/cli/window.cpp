@@ -52,8 +52,6 @@ Result<int> run_window(const Arguments& arguments) {
 }
 
 Command window_command() {
-  Option concurrency = integer_option("-c,--concurrency", "Which of the recipe's concurrencies this is");
-  concurrency.required = true;
   return {
       .name = "window",
       .group = Group::measuring,
@@ -65,7 +63,7 @@ Command window_command() {
                    "srtctl window --concurrency 8 --result result.json", "srtctl window --concurrency 8 --start",
                    "srtctl window --concurrency 8 --end --completed 80 --input-tokens 81920 --output-tokens 20480"},
       .options =
-          {concurrency,
+          {required(integer_option("-c,--concurrency", "Which of the recipe's concurrencies this is")),
            {.names = "--start", .help = "Open the window now"},
            {.names = "--end", .help = "Close the window now"},
            {.names = "--result",

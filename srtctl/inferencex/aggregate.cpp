@@ -1,6 +1,7 @@
 #include "srtctl/inferencex/aggregate.hpp"
 
 #include "srtctl/base/figures.hpp"
+#include "srtctl/results/aiperf.hpp"
 
 namespace srtctl::inferencex {
 namespace {
@@ -83,12 +84,11 @@ Result<Json> aggregate_of(const results::Point& point, const Listing& listing) {
   return Json(std::move(keys));
 }
 
-Json relabel_agentx_aggregate(Json aggregate, const results::Point& point, const Listing& listing) {
+Json relabel_agentx_aggregate(Json aggregate, const Listing& listing) {
   if (listing.acceptance_length) aggregate.set("fixed_acceptance_length", listing.acceptance_length);
   const plan::GpuCounts& gpus = listing.gpus;
+  if (!results::miscounted_gpus(aggregate, gpus.working)) return aggregate;
   const Json& throughput = aggregate["request_metrics"]["throughput"];
-  const auto claimed = quotient(point.total_tokens_per_second, throughput["per_gpu"]["total_tput_tps"].number());
-  if (!claimed || gpus.working == 0 || std::abs(*claimed - gpus.working) < 0.5) return aggregate;
   Json per_gpu;
   for (const std::string kind : {"total", "output", "input"})
     per_gpu.set(kind + "_tput_tps", quotient(throughput[kind]["tokens_per_second"].number(), gpus.working));

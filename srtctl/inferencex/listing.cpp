@@ -1,6 +1,6 @@
 #include "srtctl/inferencex/listing.hpp"
 
-#include "srtctl/inferencex/names.hpp"
+#include "srtctl/inferencex/workflow.hpp"
 #include "srtctl/results/layout.hpp"
 
 namespace srtctl::inferencex {

@@ -27,11 +27,8 @@ struct ArtifactWriter {
       audit.cpu->findings.push_back({"cpu_reading_implausible", join(point.notes, "; ")});
       audit.cpu->figures = {};
     }
-    power::patch_aggregate(aggregate, package, audit);
-    Json sidecar = power::sidecar_of(package, claim, audit);
-    sidecar.set("telemetry_source", "LOGS/power");
-    sidecar.set("benchmark_result", claim.result.filename().native());
-    TRY(power::write_sidecar(folder / listing.name_of(power::sidecar_path_for(stem + ".json").native()), sidecar));
+    TRY(record_audit(package, claim, audit, aggregate,
+                     folder / listing.name_of(power::sidecar_path_for(stem + ".json").native())));
     if (!point.gpu_watts) return fail("it has no power figures: {}", join(point.notes, "; "));
     if (listing.simulated) return {};  // A rehearsal succeeds although its power is never valid.
     if (!audit.valid()) return fail("{}", audit.reasons[0].text);
@@ -109,22 +106,19 @@ Result<std::vector<PowerArtifact>> write_power_artifacts(const plan::Plan& plan,
   return artifacts;
 }
 
-Result<> write_planned_power_artifacts(const plan::Plan& plan, const record::JobDirectory& job,
-                                       const results::Results& results) {
-  if (!plan.telemetry || !plan.telemetry->inferencex_artifact) return {};
-  results::ResultFiles files;
-  const power::PackageAudit source =
-      power::audit_package(results::package_of(plan, job, files), power::GapPolicy::strict, true);
-  for (const plan::Benchmark& benchmark : plan.benchmarks) {
-    const std::vector<results::Point> points = results.points_of(benchmark);
-    // AgentX's power goes into its own aggregates.
-    if (points.empty() || benchmark.client == plan::Client::agentx) continue;
-    const Listing listing = TRY(listing_of(plan, benchmark, benchmark.labels.value_or(plan::Labels())));
-    const PowerArtifact artifact = TRY(write_power_artifact(
-        source, points, listing, {.producer_commit = listing.labels.power_producer}, job.root / benchmark.folder()));
-    if (!artifact.problems.empty()) return fail("{} is not whole: {}", artifact.folder, join(artifact.problems, "; "));
-  }
-  return {};
+power::Demands demands_on(const power::PackageAudit& package, const plan::Labels& labels) {
+  return {.producer_commit =
+              labels.power_producer.empty() ? package.manifest["producer_git_commit"].text() : labels.power_producer};
+}
+
+Result<> record_audit(const power::PackageAudit& package, const power::Claim& claim, power::PointAudit& audit,
+                      const Path& aggregate, const Path& sidecar_file, const Json::Object& further_keys) {
+  power::patch_aggregate(aggregate, package, audit);
+  Json sidecar = power::sidecar_of(package, claim, audit);
+  sidecar.edit_members().update(
+      {{"telemetry_source", "LOGS/power"}, {"benchmark_result", claim.result.filename().native()}});
+  sidecar.edit_members().update(further_keys);
+  return power::write_sidecar(sidecar_file, sidecar);
 }
 
 }  // namespace srtctl::inferencex

@@ -5,7 +5,6 @@
 
 #include "srtctl/inferencex/listing.hpp"
 #include "srtctl/power/audit/job_audit.hpp"
-#include "srtctl/results/read.hpp"
 
 namespace srtctl::inferencex {
 
@@ -25,9 +24,11 @@ Result<std::vector<PowerArtifact>> write_power_artifacts(const plan::Plan& plan,
                                                          const power::JobAudit& audit, const plan::Labels& labels,
                                                          const power::Demands& demands, const Path& parent);
 
-/// Writes each benchmark's artifact into the job's directory, if the plan asks for that. Fails if any point has a
-/// problem.
-Result<> write_planned_power_artifacts(const plan::Plan& plan, const record::JobDirectory& job,
-                                       const results::Results& results);
+/// Demands the producer that the labels name, or else the package's own.
+power::Demands demands_on(const power::PackageAudit& package, const plan::Labels& labels);
+
+/// Puts a point's audit into its aggregate, and writes its sidecar with the paths that an export has.
+Result<> record_audit(const power::PackageAudit& package, const power::Claim& claim, power::PointAudit& audit,
+                      const Path& aggregate, const Path& sidecar_file, const Json::Object& further_keys = {});
 
 }  // namespace srtctl::inferencex

@@ -3,8 +3,8 @@
 #include <span>
 
 #include "srtctl/base/shell.hpp"
-#include "srtctl/inferencex/names.hpp"
 #include "srtctl/inferencex/project_files.hpp"
+#include "srtctl/inferencex/workflow.hpp"
 
 namespace srtctl::inferencex {
 namespace {

@@ -2,6 +2,8 @@
 
 #include <utility>
 
+#include "srtctl/base/sha256.hpp"
+
 namespace srtctl::inferencex {
 namespace {
 
@@ -117,6 +119,24 @@ TextMap variables_for_eval(const TextMap& variables) {
     if (std::string value = variables.get(name); !value.empty()) chosen[name] = std::move(value);
   }
   return chosen;
+}
+
+bool follows_the_points(std::string_view variable) {
+  return is_one_of(variable, {"CONC", "CONC_LIST", "EVAL_CONC", "RESULT_FILENAME", "RECIPE_FINGERPRINT", "EXP_NAME"});
+}
+
+bool is_for_the_client(std::string_view variable) {
+  // The last two name the row's recipe, whose content is in the plan.
+  return follows_the_points(variable) || variable.starts_with("EVAL_") ||
+         is_one_of(variable, {"RUN_EVAL", "ISL", "OSL", "RANDOM_RANGE_RATIO", "DURATION", "POWER", "REQUIRE_POWER",
+                              "SRT_RECIPE", "CONFIG_FILE"});
+}
+
+std::string capped_name(const std::string& name, std::size_t limit) {
+  constexpr std::size_t kDigits = 20;
+  if (name.size() <= limit) return name;
+  const std::string digest = sha256(name).substr(0, std::min(kDigits, limit));
+  return limit <= kDigits ? digest : name.substr(0, limit - kDigits - 1) + "-" + digest;
 }
 
 }  // namespace srtctl::inferencex

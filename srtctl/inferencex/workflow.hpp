@@ -24,4 +24,14 @@ TextMap variables_for_eval(const TextMap& variables);
 /// The variable from which InferenceX's benchmark scripts take their concurrencies.
 constexpr std::string_view kConcurrencyList = "CONC_LIST";
 
+/// Whether a variable only tells the client or the eval what to do, or names its results.
+bool is_for_the_client(std::string_view variable);
+
+/// Whether such a variable changes with a row's list of concurrencies, and says nothing else about the work.
+bool follows_the_points(std::string_view variable);
+
+/// Returns `name` if it has at most `limit` bytes. Otherwise returns its start and a digest of the whole name, in
+/// `limit` bytes.
+std::string capped_name(const std::string& name, std::size_t limit);
+
 }  // namespace srtctl::inferencex

@@ -1,8 +1,7 @@
 #include "srtctl/job/finish.hpp"
 
 #include "srtctl/bundle/create.hpp"
-#include "srtctl/inferencex/agentx_power.hpp"
-#include "srtctl/inferencex/power_artifact.hpp"
+#include "srtctl/inferencex/job_end.hpp"
 #include "srtctl/job/freeze.hpp"
 #include "srtctl/job/interruption.hpp"
 #include "srtctl/job/surroundings.hpp"
@@ -168,10 +167,9 @@ Result<> write_results(const record::Verdict& verdict, const plan::Plan& plan, c
   std::filesystem::remove_all(job.scratch(), ignored);
   Result<> outcome = write_json_file(job.verdict(), to_json(verdict));
   const auto also = [&](const Result<>& next) { outcome = outcome ? next : outcome; };
-  also(inferencex::join_power_into_aggregates(plan, job, results));
   also(results::write_rollups(plan, job, results));
   also(write_report(verdict, plan, job, results));
-  if (verdict.status == record::Status::completed) also(inferencex::write_planned_power_artifacts(plan, job, results));
+  also(inferencex::add_power_files(plan, job, results, verdict.status == record::Status::completed));
   // Some scripts collect only `logs/`, and expect these files there.
   const SecretMask mask(plan, job);
   for (const Path& file : list_folder(job.root)) {

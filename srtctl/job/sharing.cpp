@@ -5,7 +5,7 @@
 
 #include "srtctl/base/json_record.hpp"
 #include "srtctl/base/sha256.hpp"
-#include "srtctl/inferencex/client_variables.hpp"
+#include "srtctl/inferencex/workflow.hpp"
 #include "srtctl/plan/listing.hpp"
 
 namespace srtctl::job {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <span>
+
 #include <string>
 #include <vector>
 
@@ -20,8 +22,12 @@ BOOST_DEFINE_ENUM_CLASS(EventType, job_started, phase, node_checked, node_shared
                         kernel_cache, worker_answered, healthy, benchmark_ended, gpu_state, warning, failure, job_held,
                         interrupted, job_ended)
 
-/// What an event of this type means. The table in docs/formats.md is generated from these texts.
-std::string_view meaning_of(EventType type);
+struct EventEntry {
+  EventType type;
+  std::string_view meaning;
+};
+/// The table in docs/formats.md is generated from this one.
+std::span<const EventEntry> event_table();
 
 /// One line of `events.jsonl`.
 struct Event {

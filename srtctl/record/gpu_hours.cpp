@@ -32,7 +32,8 @@ std::string GpuHours::describe(bool simulated) const {
   for (const auto& [name, use] : kUses) {
     if (this->*use > 0) parts.push_back(fmt::format("{} {:.2f}", name, this->*use));
   }
-  return fmt::format("GPU-hours{}: {:.2f}{}\n", simulated ? ", had they been real" : "", total(), parts.empty() ? "" : " (" + join(parts, ", ") + ")");
+  return fmt::format("GPU-hours{}: {:.2f}{}\n", simulated ? ", had they been real" : "", total(),
+                     parts.empty() ? "" : " (" + join(parts, ", ") + ")");
 }
 
 }  // namespace srtctl::record

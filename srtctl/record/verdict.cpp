@@ -68,16 +68,12 @@ std::optional<ContainerTime> container_time(const std::vector<Event>& events) {
 
 Json to_json(const Verdict& verdict) { return record_to_json(verdict); }
 
-Result<Verdict> verdict_from_json(const Json& json) {
-  if (json["format"] != Json(kVerdictFormat) || !json.contains("status"))
-    return fail("this is not a verdict of format {}", kVerdictFormat);
-  return record_from_json<Verdict>(json);
-}
-
 Result<Verdict> read_verdict(const Path& file) {
-  auto verdict = verdict_from_json(TRY(read_json_file(file)));
-  if (!verdict) return fail("{}: {}", file, verdict.error().message);
-  return verdict;
+  const Json json = TRY(read_json_file(file));
+  if (json["format"] != Json(kVerdictFormat) || !json.contains("status"))
+    return fail("{}: this is not a verdict of format {}", file, kVerdictFormat);
+  auto verdict = record_from_json<Verdict>(json);
+  return verdict ? verdict : fail("{}: {}", file, verdict.error().message);
 }
 
 std::string describe(const Verdict& verdict) {
@@ -92,8 +88,7 @@ std::string describe(const Verdict& verdict) {
   out += "\n";
   for (const BenchmarkOutcome& benchmark : verdict.benchmarks) {
     if (!benchmark.finding.empty())
-      out += fmt::format("  {}:   {}\n", is_one_of(benchmark.type, {"eval", "lm-eval"}) ? "scores" : "search",
-                         benchmark.finding);
+      out += fmt::format("  {}:   {}\n", benchmark.type == "sa-bench" ? "search" : "scores", benchmark.finding);
     if (benchmark.name == kSoleBenchmark) continue;
     out += fmt::format("  benchmark {}: {}{}\n", printable(benchmark.name),
                        replace_all(name_of(benchmark.status), "_", " "),
@@ -106,8 +101,7 @@ std::string describe(const Verdict& verdict) {
                        format_duration(Seconds(time->slowest_s)));
   }
   if (!verdict.kernel_cache.empty()) out += fmt::format("  kernel cache: {}\n", printable(verdict.kernel_cache));
-  if (verdict.gpu_hours && verdict.gpu_hours->total() > 0)
-    out += "  " + verdict.gpu_hours->describe(verdict.simulated);
+  if (verdict.gpu_hours && verdict.gpu_hours->total() > 0) out += "  " + verdict.gpu_hours->describe(verdict.simulated);
   for (const std::string& warning : verdict.warnings) out += fmt::format("  warning:  {}\n", printable(warning));
   return out;
 }

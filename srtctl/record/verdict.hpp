@@ -80,7 +80,6 @@ BOOST_DESCRIBE_STRUCT(Verdict, (),
                        points, cause, warnings, containers, kernel_cache, gpu_hours))
 
 Json to_json(const Verdict& verdict);
-Result<Verdict> verdict_from_json(const Json& json);
 Result<Verdict> read_verdict(const Path& file);
 
 /// For people: the table of points, then the outcome and its cause.

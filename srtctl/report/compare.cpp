@@ -81,8 +81,7 @@ class Comparer {
     const bool by_job = base.jobs.size() > 1 || next.jobs.size() > 1;
     MatchedPoint& point = comparison.points.emplace_back(MatchedPoint{.label = key.first, .concurrency = key.second});
     for (const results::MetricEntry& metric : compared_metrics()) {
-      Change change{std::string(metric.name), metric.better == results::Better::more, base.runs(metric.metric, by_job),
-                    next.runs(metric.metric, by_job)};
+      Change change{metric.metric, base.runs(metric.metric, by_job), next.runs(metric.metric, by_job)};
       if (sample_of(change.base).mean > 0 && !change.next.empty()) point.changes.push_back(std::move(change));
     }
     if (!by_job) {
@@ -142,10 +141,6 @@ class Comparer {
   std::set<std::pair<const ReportedJob*, const ReportedJob*>> compared_jobs_;
 };
 
-std::string heading_of(const Change& change) {
-  return std::string(std::ranges::find(results::metric_table(), change.metric, &results::MetricEntry::name)->heading);
-}
-
 std::string figure_text(const std::vector<double>& runs) {
   const double mean = sample_of(runs).mean;
   return fmt::format("{:.{}f}", mean, mean < 100 ? 2 : 0);
@@ -159,7 +154,7 @@ std::string table_of_changes(const std::vector<MatchedPoint>& points) {
   for (const results::MetricEntry& metric : compared_metrics()) {
     Words cells;
     for (const MatchedPoint& point : points) {
-      const auto change = std::ranges::find(point.changes, metric.name, &Change::metric);
+      const auto change = std::ranges::find(point.changes, metric.metric, &Change::metric);
       cells.push_back(change == point.changes.end()
                           ? "-"
                           : fmt::format("{} ({:+.1f}%)", figure_text(change->next), change->percent));
@@ -180,7 +175,7 @@ std::string table_of_judgements(const std::vector<MatchedPoint>& points) {
       if (change.more_runs)
         judgement += fmt::format("; about {} a side would decide", count_of(*change.more_runs, "more run"));
       rows.push_back(
-          {point.label, std::to_string(point.concurrency), heading_of(change),
+          {point.label, std::to_string(point.concurrency), std::string(entry_of(change.metric).heading),
            fmt::format("{}+{}", change.base.size(), change.next.size()), figure_text(change.base),
            figure_text(change.next), fmt::format("{:+.1f}%", change.percent),
            change.interval ? fmt::format("{:+.1f}% to {:+.1f}%", change.interval->first, change.interval->second) : "-",
@@ -236,9 +231,9 @@ Comparison compare(const std::vector<ReportedJob>& base, const std::vector<Repor
   for (const MatchedPoint& point : comparison.points) {
     for (const Change& change : point.changes) {
       const std::string what = fmt::format("{}: {} {:+.1f}%", name_of_point({point.label, point.concurrency}),
-                                           heading_of(change), change.percent);
-      const bool looks_worse = change.interval && threshold_percent &&
-                               (change.more_is_better ? -1 : 1) * change.percent > *threshold_percent;
+                                           entry_of(change.metric).heading, change.percent);
+      const bool looks_worse =
+          change.interval && threshold_percent && change.as_loss(change.percent) > *threshold_percent;
       if (change.regressed) comparison.failures.push_back(what);
       if (looks_worse && !change.regressed)
         comparison.warnings.push_back(what + " is past the threshold, but these runs cannot tell it from noise");
@@ -253,7 +248,7 @@ Json to_json(const Comparison& comparison) {
   for (const MatchedPoint& point : comparison.points) {
     Json::Object changes;
     for (const Change& change : point.changes) {
-      changes[change.metric] =
+      changes[name_of(change.metric)] =
           Json::Object{{"base", sample_of(change.base).mean},
                        {"new", sample_of(change.next).mean},
                        {"percent", change.percent},

@@ -23,7 +23,7 @@ std::string csv_value(const Json& value) {
 Json::Object figures_listed_as(results::Listed listed, const results::Point& point) {
   Json::Object figures;
   for (const results::MetricEntry& entry : results::metric_table()) {
-    if (entry.listed == listed) figures[entry.name] = figure_of(point, entry.metric);
+    if (entry.listed == listed) figures[name_of(entry.metric)] = figure_of(point, entry.metric);
   }
   return figures;
 }
@@ -93,7 +93,7 @@ Json means_of(const ReportedJob& job) {
     for (const results::MetricEntry& metric : results::metric_table()) {
       const Sample sample = metric.better == results::Better::neither ? Sample() : setting.sample(metric.metric);
       if (sample.count > 0)
-        entry.edit_members()["figures"].set(metric.name,
+        entry.edit_members()["figures"].set(name_of(metric.metric),
                                             Json::Object{{"mean", sample.mean}, {"margin", sample.margin()}});
     }
   }
@@ -105,15 +105,16 @@ Json means_of(const ReportedJob& job) {
 Json to_json(const std::vector<Front>& fronts) {
   Json::Array listed;
   for (const Front& front : fronts) {
-    const std::string_view metric = entry_of(front.metric).name;
+    const std::string_view metric = name_of(front.metric);
     Json::Array members;
     for (const Setting& member : front.members) {
       members
-          .emplace_back(Json::Object{{"job", member.job->id},
-                                     {"member", member.job->member},
-                                     {"benchmark", member.first().benchmark},
-                                     {"concurrency", member.first().concurrency},
-                                     {"tokens_per_second_per_user", member.sample(results::Metric::user_speed).mean}})
+          .emplace_back(Json::Object{
+              {"job", member.job->id},
+              {"member", member.job->member},
+              {"benchmark", member.first().benchmark},
+              {"concurrency", member.first().concurrency},
+              {"tokens_per_second_per_user", member.sample(results::Metric::tokens_per_second_per_user).mean}})
           .set(metric, member.sample(front.metric).mean);
     }
     listed.emplace_back(Json::Object{{"workload", front.workload}, {"metric", metric}, {"points", std::move(members)}});

@@ -10,7 +10,7 @@ using results::Metric;
 std::vector<Setting> unbeaten(const std::vector<Setting>& settings, Metric metric) {
   std::vector<std::pair<std::pair<double, double>, const Setting*>> places;
   for (const Setting& setting : settings) {
-    const Sample speed = setting.sample(Metric::user_speed);
+    const Sample speed = setting.sample(Metric::tokens_per_second_per_user);
     const Sample yield = setting.sample(metric);
     if (speed.count > 0 && yield.count > 0) places.push_back({{speed.mean, yield.mean}, &setting});
   }
@@ -63,7 +63,7 @@ std::vector<Front> fronts_of(const std::vector<ReportedJob>& jobs, std::optional
   OrderedMap<std::vector<Setting>> candidates;
   for (const ReportedJob* job : jobs_that_count(jobs)) {
     for (Setting& setting : settings_measured_by(*job)) {
-      const Sample ttft = setting.sample(Metric::median_ttft);
+      const Sample ttft = setting.sample(Metric::median_ttft_ms);
       std::vector<Setting>& rivals = candidates[workload_of(*job, setting.first())];
       const bool has_failed_probe = std::ranges::any_of(
           setting.repeats, [](const results::Point* point) { return point->withheld && point->attainment; });
@@ -75,7 +75,8 @@ std::vector<Front> fronts_of(const std::vector<ReportedJob>& jobs, std::optional
   for (const auto& [workload, settings] : candidates) {
     const bool knows_gpus =
         std::ranges::any_of(settings, [](const Setting& setting) { return setting.first().working_gpus.has_value(); });
-    const Metric used = metric == Metric::total_per_gpu && !knows_gpus ? Metric::total_throughput : metric;
+    const Metric used =
+        metric == Metric::total_tokens_per_second_per_gpu && !knows_gpus ? Metric::total_tokens_per_second : metric;
     fronts.push_back({workload, used, unbeaten(settings, used)});
   }
   return fronts;
@@ -90,8 +91,8 @@ std::string describe(const std::vector<Front>& fronts, std::optional<double> max
     for (const Setting& member : front.members) {
       rows.push_back({member.job->id, member.job->full_name(), member.job->topology,
                       record::PointId{member.first().benchmark, member.first().concurrency}.cell(),
-                      member.sample(front.metric).cell(0), member.sample(Metric::user_speed).cell(1),
-                      member.sample(Metric::median_ttft).cell(1), member.first().bottleneck});
+                      member.sample(front.metric).cell(0), member.sample(Metric::tokens_per_second_per_user).cell(1),
+                      member.sample(Metric::median_ttft_ms).cell(1), member.first().bottleneck});
     }
     const Words heading{
         "job",        "name",    "workers",   "concurrency", std::string(entry_of(front.metric).heading),

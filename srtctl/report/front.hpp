@@ -32,7 +32,7 @@ struct Front {
 /// Returns one front for each workload. Settings whose median TTFT is above the limit are left out. If a workload's GPU
 /// counts are unknown, total throughput replaces throughput per GPU.
 std::vector<Front> fronts_of(const std::vector<ReportedJob>& jobs, std::optional<double> max_ttft_ms,
-                             results::Metric metric = results::Metric::total_per_gpu);
+                             results::Metric metric = results::Metric::total_tokens_per_second_per_gpu);
 
 /// Formats the fronts for the terminal. Returns an empty text if no front has a member.
 std::string describe(const std::vector<Front>& fronts, std::optional<double> max_ttft_ms);

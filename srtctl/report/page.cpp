@@ -96,14 +96,12 @@ std::string to_html(const std::vector<ReportedJob>& jobs, std::optional<double> 
     listed[i].set("engine_load", engine_load_for_page(jobs[i]));
   }
   add_settings(jobs, data);
-  data.set("energy_fronts", to_json(fronts_of(jobs, max_ttft_ms, results::Metric::tokens_per_joule)));
+  data.set("energy_fronts", to_json(fronts_of(jobs, max_ttft_ms, results::Metric::output_tokens_per_joule)));
   data.set("csv", to_csv(jobs, max_ttft_ms));
-  for (const results::MetricEntry& entry : results::metric_table())
-    data.edit_members()["metrics"].set(entry.name,
-                                       Json::Object{{"heading", entry.heading},
-                                                    {"direction", entry.better == results::Better::more   ? 1
-                                                                  : entry.better == results::Better::less ? -1
-                                                                                                          : 0}});
+  for (const results::MetricEntry& entry : results::metric_table()) {
+    data.edit_members()["metrics"].set(
+        name_of(entry.metric), Json::Object{{"heading", entry.heading}, {"direction", static_cast<int>(entry.better)}});
+  }
   // Chart.js is most of a page's size, and a cancelled sweep writes thousands of pages that have nothing to draw.
   const bool has_charts =
       std::ranges::any_of(jobs, [](const ReportedJob& job) { return job.started_at > 0 || !job.points.empty(); });

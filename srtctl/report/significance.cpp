@@ -39,8 +39,7 @@ Contrast contrast_of(const Change& change) {
   const double shift = next.mean - base.mean;
   const int freedom = base.count + next.count - 2;
   const double squares = (base.count - 1) * base.variance + (next.count - 1) * next.variance;
-  return {change.more_is_better ? -shift : shift, shift, squares / std::max(freedom, 1), freedom,
-          1.0 / base.count + 1.0 / next.count};
+  return {change.as_loss(shift), shift, squares / std::max(freedom, 1), freedom, 1.0 / base.count + 1.0 / next.count};
 }
 
 double margin_of(double variance, double weight, int freedom) {
@@ -77,7 +76,7 @@ void mark_regressions(const std::vector<Change*>& changes, double threshold_perc
     double squares = 0;
     int freedom = 0;
   };
-  std::map<std::string, Pool> pools;
+  std::map<results::Metric, Pool> pools;
   std::vector<Contrast> contrasts;
   for (Change* change : changes) {
     const Contrast& contrast = contrasts.emplace_back(contrast_of(*change));
@@ -94,7 +93,7 @@ void mark_regressions(const std::vector<Change*>& changes, double threshold_perc
     const Contrast& contrast = contrasts[i];
     const Pool& pool = pools[change.metric];
     constexpr double kRounding = 1e-9;
-    if ((change.more_is_better ? -1 : 1) * as_percent(contrast.shift) <= threshold_percent + kRounding) continue;
+    if (change.as_loss(as_percent(contrast.shift)) <= threshold_percent + kRounding) continue;
     change.regressed =
         contrast.freedom == 0 || (contrast.loses_beyond(contrast.variance, contrast.freedom, mild) &&
                                   contrast.loses_beyond(pool.squares / pool.freedom, pool.freedom, strict));

@@ -6,8 +6,8 @@
 #include <optional>
 #include <vector>
 
-#include "srtctl/base/enums.hpp"
 #include "srtctl/base/statistics.hpp"
+#include "srtctl/results/metrics.hpp"
 
 namespace srtctl::report {
 
@@ -15,8 +15,7 @@ BOOST_DEFINE_ENUM_CLASS(Judgement, better, worse, cannot_tell, noise_unknown)
 
 /// One figure at one point.
 struct Change {
-  std::string metric;
-  bool more_is_better = true;
+  results::Metric metric;
   std::vector<double> base;  // One value for each run.
   std::vector<double> next;
 
@@ -27,6 +26,9 @@ struct Change {
   /// The further runs on each side that would settle a change of this size. Absent if even thousands would not.
   std::optional<int> more_runs;
   bool regressed = false;
+
+  /// `amount` with its sign turned so that a loss is positive.
+  double as_loss(double amount) const { return entry_of(metric).better == results::Better::more ? -amount : amount; }
 };
 
 /// Works out the change with its interval and its judgement.

@@ -95,6 +95,13 @@ Result<> check_counts(const Result<Json>& summary) {
 
 bool is_agentx_aggregate(const Json& result) { return result.contains("num_requests_successful"); }
 
+std::optional<double> miscounted_gpus(const Json& aggregate, int working) {
+  const Json& throughput = aggregate["request_metrics"]["throughput"];
+  const auto claimed =
+      quotient(throughput["total"]["tokens_per_second"].number(), throughput["per_gpu"]["total_tput_tps"].number());
+  return claimed && working > 0 && std::abs(*claimed - working) >= 0.5 ? claimed : std::nullopt;
+}
+
 Json in_common_keys(const Json& result) {
   if (is_agentx_aggregate(result)) return agentx_in_common_keys(result);
   return is_aiperf_summary(result) ? aiperf_in_common_keys(result) : result;

@@ -11,6 +11,9 @@ constexpr std::string_view kAiperfSummary = "profile_export_aiperf.json";
 
 bool is_agentx_aggregate(const Json& result);
 
+/// AgentX divides by the GPUs that its variables claim. Returns that count if it is not the number that was `working`.
+std::optional<double> miscounted_gpus(const Json& aggregate, int working);
+
 /// Translates AgentX's aggregate or AIPerf's summary into sa-bench's keys. Any other result stays as it is.
 Json in_common_keys(const Json& result);
 

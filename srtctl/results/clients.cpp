@@ -142,20 +142,14 @@ bool client_has_failed(const Reading& reading) {
   });
 }
 
-/// AgentX divides by the GPUs that its variables claim.
-void note_claimed_gpus(Point& point, const Json& aggregate, int working) {
-  const Json& throughput = aggregate["request_metrics"]["throughput"];
-  const auto claimed = quotient(point.total_tokens_per_second, throughput["per_gpu"]["total_tput_tps"].number());
-  if (!claimed || working == 0 || std::abs(*claimed - working) < 0.5) return;
-  point.notes.push_back(fmt::format("its aggregate counts {:.0f} GPUs, but {} ran", *claimed, working));
-}
-
 Point agentx_point(const Reading& reading, const Path& file, const Json& aggregate, int concurrency) {
   const plan::Benchmark& benchmark = reading.benchmark;
   Point point = reading.point_in({benchmark.name, concurrency}, file.filename(), "result_missing");
   const Path replay = replay_folder_of(reading.folder() / benchmark.replay_folder, concurrency);
   judge_replay(point, read_replay_summary(replay), benchmark.most_failed_share);
-  note_claimed_gpus(point, aggregate, reading.plan.gpus().working);
+  const int working = reading.plan.gpus().working;
+  if (const auto claimed = miscounted_gpus(aggregate, working))
+    point.notes.push_back(fmt::format("its aggregate counts {:.0f} GPUs, but {} ran", *claimed, working));
   for (const record::Window& window : reading.windows()) {
     if (window.concurrency != concurrency) continue;
     point.marked_result = (benchmark.folder() / window.result_path).lexically_normal();
@@ -238,14 +232,6 @@ std::vector<Point> read_points(const plan::Plan& plan, const plan::Benchmark& be
       break;
   }
   return {};
-}
-
-Result<Json> read_aiperf_summary(const plan::Benchmark& benchmark, const record::JobDirectory& job) {
-  Path summary;
-  for (const Path& folder : list_folder(job.logs() / benchmark.folder() / "artifacts")) {
-    if (path_exists(folder / kAiperfSummary)) summary = folder / kAiperfSummary;
-  }
-  return summary.empty() ? Json() : read_json_file(summary);
 }
 
 }  // namespace srtctl::results

@@ -11,7 +11,4 @@ namespace srtctl::results {
 std::vector<Point> read_points(const plan::Plan& plan, const plan::Benchmark& benchmark,
                                const record::JobDirectory& job, ResultFiles& files);
 
-/// Returns AIPerf's summary of the benchmark's last run as AIPerf wrote it, or null if there is none.
-Result<Json> read_aiperf_summary(const plan::Benchmark& benchmark, const record::JobDirectory& job);
-
 }  // namespace srtctl::results

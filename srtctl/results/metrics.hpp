@@ -8,44 +8,21 @@
 
 namespace srtctl::results {
 
-enum class Metric {
-  output_throughput,
-  total_throughput,
-  output_per_gpu,
-  total_per_gpu,
-  user_speed,
-  gpu_watts,
-  cpu_watts,
-  request_throughput,
-  mean_ttft,
-  median_ttft,
-  p90_ttft,
-  p99_ttft,
-  mean_tpot,
-  median_tpot,
-  p90_tpot,
-  p99_tpot,
-  mean_itl,
-  median_itl,
-  p90_itl,
-  p99_itl,
-  mean_e2el,
-  median_e2el,
-  p90_e2el,
-  p99_e2el,
-  tokens_per_joule,
-  goodput,
-  attainment
-};
+/// A metric's name is its key in reports and, where sa-bench has the figure, in a result.
+BOOST_DEFINE_ENUM_CLASS(Metric, output_tokens_per_second, total_tokens_per_second, output_tokens_per_second_per_gpu,
+                        total_tokens_per_second_per_gpu, tokens_per_second_per_user, gpu_watts, cpu_watts,
+                        request_throughput, mean_ttft_ms, median_ttft_ms, p90_ttft_ms, p99_ttft_ms, mean_tpot_ms,
+                        median_tpot_ms, p90_tpot_ms, p99_tpot_ms, mean_itl_ms, median_itl_ms, p90_itl_ms, p99_itl_ms,
+                        mean_e2el_ms, median_e2el_ms, p90_e2el_ms, p99_e2el_ms, output_tokens_per_joule,
+                        request_goodput, attainment)
 
 /// Where a report lists a metric: among a point's own keys, under its `latencies`, after those, or not at all.
 enum class Listed { figure, latency, slo, no };
 /// Which way a change is an improvement. `compare` judges only the metrics that have a direction.
-enum class Better { neither, more, less };
+enum class Better { less = -1, neither = 0, more = 1 };
 
 struct MetricEntry {
   Metric metric;
-  std::string_view name;  // Its key in reports and, where sa-bench has the figure, in a result.
   std::string_view heading;
   Listed listed;
   Better better;

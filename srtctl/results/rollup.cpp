@@ -3,7 +3,6 @@
 #include <fstream>
 
 #include "srtctl/base/csv.hpp"
-#include "srtctl/results/clients.hpp"
 #include "srtctl/results/metrics.hpp"
 
 namespace srtctl::results {
@@ -76,9 +75,11 @@ std::string csv_rollup(const plan::Plan& plan, const record::JobDirectory& job, 
     const auto cell = [&](Metric metric) { return rollup_cell(figure_of(point, metric)); };
     text += fmt::format("{},{},{},{},{},{},{},", spreadsheet_cell(name), gpus.on_worker_nodes, decode_held,
                         gpus.working, decode_working, gpus.prefill, point.concurrency);
-    text += join({cell(Metric::total_throughput), cell(Metric::output_throughput), cell(Metric::median_ttft),
-                  cell(Metric::median_tpot), cell(Metric::median_itl), rollup_cell(running), cell(Metric::user_speed),
-                  cell(Metric::total_per_gpu), point.failed_requests ? std::to_string(*point.failed_requests) : ""},
+    text += join({cell(Metric::total_tokens_per_second), cell(Metric::output_tokens_per_second),
+                  cell(Metric::median_ttft_ms), cell(Metric::median_tpot_ms), cell(Metric::median_itl_ms),
+                  rollup_cell(running), cell(Metric::tokens_per_second_per_user),
+                  cell(Metric::total_tokens_per_second_per_gpu),
+                  point.failed_requests ? std::to_string(*point.failed_requests) : ""},
                  ",") +
             "\r\n";
   }
@@ -103,13 +104,11 @@ Result<> write_native_rollups(const plan::Plan& plan, const plan::Benchmark& ben
 
 Result<> write_rollups(const plan::Plan& plan, const record::JobDirectory& job, const Results& results) {
   for (const plan::Benchmark& benchmark : plan.benchmarks) {
-    if (benchmark.client == plan::Client::native) {
-      TRY(write_native_rollups(plan, benchmark, job, results.points_of(benchmark)));
-    } else if (benchmark.type == "mooncake-router") {
-      const Json summary = TRY(read_aiperf_summary(benchmark, job));
-      if (!summary.is_null())
-        TRY(write_json_rollup(plan, benchmark, job.logs() / benchmark.folder(), {{"data", summary}}));
-    }
+    const std::vector<Point> points = results.points_of(benchmark);
+    if (benchmark.client == plan::Client::native) TRY(write_native_rollups(plan, benchmark, job, points));
+    if (benchmark.type != "mooncake-router" || points.empty() || points[0].result.empty()) continue;
+    const Json summary = TRY(read_json_file(job.logs() / points[0].result));
+    TRY(write_json_rollup(plan, benchmark, job.logs() / benchmark.folder(), {{"data", summary}}));
   }
   return {};
 }

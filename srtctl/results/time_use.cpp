@@ -1,6 +1,5 @@
 #include "srtctl/results/time_use.hpp"
 
-
 namespace srtctl::results {
 namespace {
 

@@ -134,7 +134,7 @@ std::string Batch::describe_losses() const {
   Words parts;
   if (without_recipe > 0) parts.push_back(count_of(without_recipe, "row") + " without a recipe");
   if (faulty > 0) parts.push_back(count_of(faulty, "row") + " with an error");
-  return join(parts, " and ") + " cannot run";
+  return parts.empty() ? "" : join(parts, " and ") + " cannot run";
 }
 
 Result<Batch> compile_batch(const matrix::Matrix& matrix, matrix::Rows chosen, const compile::Settings& settings,

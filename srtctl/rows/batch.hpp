@@ -26,7 +26,7 @@ struct Batch {
   std::int64_t for_other_clusters = 0;
   Diagnostics findings;
 
-  /// Says in one sentence which rows cannot run.
+  /// Says in one sentence which rows cannot run. Empty if all can.
   std::string describe_losses() const;
 };
 

@@ -88,4 +88,12 @@ RowJob compile_row(const matrix::Matrix& matrix, matrix::Row row, const yaml::No
   return job;
 }
 
+RowJob compile_for_any_runner(const matrix::Matrix& matrix, matrix::Row row, const compile::Settings& settings,
+                              Extent extent) {
+  const yaml::Node none;
+  const auto records = matrix.runners.clusters_of(row["runner"].text());
+  const std::string runner(matrix::bare_label(row["runner"].text()));
+  return compile_row(matrix, std::move(row), records.empty() ? none : *records.front(), settings, runner, extent);
+}
+
 }  // namespace srtctl::rows

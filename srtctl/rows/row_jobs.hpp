@@ -28,4 +28,8 @@ enum class Extent { some_points, sole_row, whole_item };
 RowJob compile_row(const matrix::Matrix& matrix, matrix::Row row, const yaml::Node& record,
                    const compile::Settings& settings, const std::string& runner_name, Extent extent);
 
+/// Compiles the row for the first cluster that can run it, as if its label were the runner.
+RowJob compile_for_any_runner(const matrix::Matrix& matrix, matrix::Row row, const compile::Settings& settings,
+                              Extent extent);
+
 }  // namespace srtctl::rows

@@ -164,10 +164,4 @@ RowRecipe recipe_of_row(const Setting& setting, compile::Settings settings) {
   return recipe;
 }
 
-const yaml::Node& first_record(const matrix::Runners& runners, const matrix::Row& row) {
-  static const yaml::Node none;
-  const auto records = runners.clusters_of(row["runner"].text());
-  return records.empty() ? none : *records.front();
-}
-
 }  // namespace srtctl::rows

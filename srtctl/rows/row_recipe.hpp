@@ -21,7 +21,4 @@ struct RowRecipe {
 /// record is used.
 RowRecipe recipe_of_row(const Setting& setting, compile::Settings settings);
 
-/// The record of the first cluster that can run the row; a null if the runner file has none.
-const yaml::Node& first_record(const matrix::Runners& runners, const matrix::Row& row);
-
 }  // namespace srtctl::rows

@@ -76,7 +76,8 @@ Result<> give_up_on_impossible_jobs(Progress& progress, Partitions& partitions) 
   for (Item* item : hopeless) {
     JobView& job = item->attempts.back().job;
     job.verdict->status = record::Status::failed;
-    job.verdict->cause = {.phase = record::Phase::queued, .kind = record::Fault::never_starts, .summary = item->refusal};
+    job.verdict->cause = {
+        .phase = record::Phase::queued, .kind = record::Fault::never_starts, .summary = item->refusal};
     TRY(write_json_file(job.directory.verdict(), to_json(*job.verdict)));
   }
   return {};
@@ -123,7 +124,8 @@ Result<> settle_jobs(const Folder& folder, Progress& progress) {
   TRY(settle_all(progress));
   std::set<std::string> gone;
   std::set<std::string> present;
-  for (const JobView* job : progress.jobs()) (job->directory.root == folder.job(job->id).root ? present : gone).insert(job->id);
+  for (const JobView* job : progress.jobs())
+    (job->directory.root == folder.job(job->id).root ? present : gone).insert(job->id);
   std::error_code absent;
   for (const std::string& id : gone) {
     if (!present.contains(id)) std::filesystem::remove(folder.job_link(id), absent);
@@ -177,9 +179,8 @@ Result<Progress> advance(const Folder& folder, const Observer& observer) {
   Descriptor lock = TRY(lock_as_owner(folder));
   State state = TRY(folder.load());
   // Without a script there can be no job, so there is no need to wait for a slow controller.
-  launch::Queue queue = list_folder(folder.root / "scripts").empty()
-                            ? launch::Queue{}
-                            : TRY(state.controller().read_queue(folder.root));
+  launch::Queue queue =
+      list_folder(folder.root / "scripts").empty() ? launch::Queue{} : TRY(state.controller().read_queue(folder.root));
   Progress progress = view_sweep(folder, std::move(state), queue);
   TRY(check_cluster(progress));
   TRY(settle_jobs(folder, progress));

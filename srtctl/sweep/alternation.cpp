@@ -50,8 +50,8 @@ Result<std::vector<job::Frozen>> alternating_jobs(const Sides& sides, int starts
   return jobs;
 }
 
-Result<std::optional<std::vector<Item>>> run_on_same_nodes(
-    std::vector<job::Frozen> jobs, const Observer& observer, const std::function<void(const Progress&)>& on_look) {
+Result<std::optional<std::vector<Item>>> run_on_same_nodes(std::vector<job::Frozen> jobs, const Observer& observer,
+                                                           const std::function<void(const Progress&)>& on_look) {
   const auto run = [&](const std::vector<job::Frozen>& some) -> Result<std::optional<Progress>> {
     const Folder sweep = TRY(
         create(pack_jobs(some), "", {.max_in_flight = 1, .retries = kRetriesOfAStart, .sharing = job::Sharing::none}));

@@ -19,8 +19,7 @@ Result<std::vector<job::Frozen>> alternating_jobs(const Sides& sides, int starts
 
 /// Runs the first of `jobs` wherever Slurm puts it, and then the other jobs on the same nodes, one at a time. Stops
 /// early if the first job fails. Returns the attempts of each job, or nothing if the wait was interrupted.
-Result<std::optional<std::vector<Item>>> run_on_same_nodes(std::vector<job::Frozen> jobs,
-                                                                   const Observer& observer,
-                                                                   const std::function<void(const Progress&)>& on_look);
+Result<std::optional<std::vector<Item>>> run_on_same_nodes(std::vector<job::Frozen> jobs, const Observer& observer,
+                                                           const std::function<void(const Progress&)>& on_look);
 
 }  // namespace srtctl::sweep

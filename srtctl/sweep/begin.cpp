@@ -46,7 +46,8 @@ void apply_choice(Policy& policy, const PolicyChoice& choice) {
 std::string choose_canary(const Progress& progress) {
   const Item* cheapest = nullptr;
   for (const Item& item : progress.items) {
-    if (progress.policy.canary && progress.wants_job(item) && (!cheapest || item.gpus < cheapest->gpus)) cheapest = &item;
+    if (progress.policy.canary && progress.wants_job(item) && (!cheapest || item.gpus < cheapest->gpus))
+      cheapest = &item;
   }
   return cheapest ? cheapest->id : "";
 }
@@ -128,7 +129,8 @@ Result<> resume(const Folder& folder, const PolicyChoice& choice, const std::vec
     // A job that is still under way joins the new round, so that its failure is judged like that of any other job.
     Attempt& attempt = item.attempts.back();
     attempt.round = progress.round;
-    if (attempt.released && !item.superseded && attempt.job.queued->reason == "JobHeldUser") held.push_back(attempt.job_id);
+    if (attempt.released && !item.superseded && attempt.job.queued->reason == "JobHeldUser")
+      held.push_back(attempt.job_id);
   }
   const Item* canary = progress.canary_item();
   const bool canary_runs = canary && !canary->superseded && is_under_way(*canary);

@@ -5,7 +5,7 @@
 #include <set>
 
 #include "srtctl/base/json_record.hpp"
-#include "srtctl/inferencex/client_variables.hpp"
+#include "srtctl/inferencex/workflow.hpp"
 #include "srtctl/launch/compute_program.hpp"
 #include "srtctl/sweep/relocation.hpp"
 

@@ -35,8 +35,7 @@ void JobView::narrow_verdict() {
 std::string JobView::stage() const {
   if (verdict) return std::string(name_of(verdict->status));
   if (!active) return queued ? to_lower(queued->state) : "ended";
-  if (is_pending())
-    return queued->reason == "None" ? "pending" : fmt::format("pending ({})", queued->reason);
+  if (is_pending()) return queued->reason == "None" ? "pending" : fmt::format("pending ({})", queued->reason);
   std::string phase = "starting";
   for (const record::Event& event : record::read_events(directory)) {
     if (event.type == record::EventType::phase) phase = event.message;

@@ -9,7 +9,8 @@ Lanes::Lanes(Progress& progress) {
     for (const Attempt& attempt : item.attempts) {
       const JobView& job = attempt.job;
       if (!job.active || !attempt.host_script.empty() || (!attempt.released && job.is_pending())) continue;
-      lanes_[attempt.lane % lanes_.size()].push_back({job.id, attempt.position, !job.verdict, job.is_pending() ? &item : nullptr});
+      lanes_[attempt.lane % lanes_.size()].push_back(
+          {job.id, attempt.position, !job.verdict, job.is_pending() ? &item : nullptr});
     }
   }
   for (Lane& lane : lanes_) std::ranges::stable_sort(lane, {}, &Entry::position);

@@ -38,7 +38,8 @@ void narrow_to_missing(plan::Plan& plan, const std::vector<Wanted>& missing) {
 
 }  // namespace
 
-std::vector<Item*> company_of(State& state, Item& host, const std::function<bool(const Item&)>& wants_job, Partitions& partitions) {
+std::vector<Item*> company_of(State& state, Item& host, const std::function<bool(const Item&)>& wants_job,
+                              Partitions& partitions) {
   std::vector<Item*> company{&host};
   if (host.server.server.empty() || state.policy.sharing == job::Sharing::none) return company;
   std::vector<Item*> candidates;
@@ -66,7 +67,8 @@ void prepare_attempt(plan::Plan& plan, const Item& item, const Words& excluded) 
 
 Result<Party> gather_party(const Folder& folder, std::vector<Item*> items, const Words& excluded) {
   Party party{.items = std::move(items), .members = {""}};
-  for (const Item* item : party.items) prepare_attempt(party.own.emplace_back(TRY(load_frozen(folder, *item))).plan, *item, excluded);
+  for (const Item* item : party.items)
+    prepare_attempt(party.own.emplace_back(TRY(load_frozen(folder, *item))).plan, *item, excluded);
   if (party.items.size() == 1) return party;
   // An item that has failed before may take the server down, so the other items run first.
   std::vector<std::size_t> turns(party.items.size());

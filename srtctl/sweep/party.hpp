@@ -20,7 +20,8 @@ struct Party {
 };
 
 /// The item, and the others that want a job and can share its server.
-std::vector<Item*> company_of(State& state, Item& host, const std::function<bool(const Item&)>& wants_job, Partitions& partitions);
+std::vector<Item*> company_of(State& state, Item& host, const std::function<bool(const Item&)>& wants_job,
+                              Partitions& partitions);
 
 /// Adapts `plan` for the item's next job, which measures only what is missing and avoids the `excluded` nodes. If a
 /// client cannot be told which points to measure, it measures them all.

@@ -111,13 +111,15 @@ std::vector<JobView> Progress::current_jobs() const {
 const Item* Progress::canary_item() const { return find_by(items, canary, &Item::id); }
 
 bool Progress::any_active() const {
-  return std::ranges::any_of(jobs(), [&](const JobView* job) { return job->active && (held.empty() || !job->is_pending()); });
+  return std::ranges::any_of(jobs(),
+                             [&](const JobView* job) { return job->active && (held.empty() || !job->is_pending()); });
 }
 
 bool Progress::wants_job(const Item& item) const {
   if (!halted.empty() || !held.empty() || item.superseded || item.skipped || !item.refusal.empty()) return false;
   if (is_under_way(item) || is_done(item)) return false;
-  const auto tries = std::ranges::count_if(item.attempts, [&](const Attempt& attempt) { return attempt.round == round && !attempt.job.was_passed_over; });
+  const auto tries = std::ranges::count_if(
+      item.attempts, [&](const Attempt& attempt) { return attempt.round == round && !attempt.job.was_passed_over; });
   const record::Cause* cause = last_cause(item);
   return tries == 0 || (tries <= policy.retries && (!cause || cause->retry != record::Retry::never));
 }
@@ -142,14 +144,16 @@ Progress view_sweep(const Folder& folder, State state, const launch::Queue& queu
   Progress progress{std::move(state)};
   if (path_exists(folder.disk_full_mark())) progress.held = why_held_for_space(folder);
   for (Item& item : progress.items) {
-    for (std::size_t number = 0; Attempt& attempt : item.attempts)
-      set_job(item, attempt, view_job(attempt.job_id, folder.job(attempt.job_id), folder.script(item, number++), queue));
+    for (std::size_t number = 0; Attempt & attempt : item.attempts)
+      set_job(item, attempt,
+              view_job(attempt.job_id, folder.job(attempt.job_id), folder.script(item, number++), queue));
   }
   return progress;
 }
 
 Result<> check_cluster(const Progress& progress) {
-  bool needs_the_queue = std::ranges::any_of(progress.items, [&](const Item& item) { return progress.wants_job(item); });
+  bool needs_the_queue =
+      std::ranges::any_of(progress.items, [&](const Item& item) { return progress.wants_job(item); });
   for (const JobView* job : progress.jobs()) {
     if (job->queued) return {};
     TRY(check_not_running_elsewhere(*job));
@@ -162,7 +166,8 @@ bool has_met_a_full_disk(const Progress& progress) {
   return std::ranges::any_of(progress.items, [&](const Item& item) {
     const record::Cause* cause = last_cause(item);
     // Only the job's own files count. A step may have filled a local disk of its node.
-    return cause && cause->kind == record::Fault::disk_full && cause->step.empty() && item.attempts.back().round == progress.round;
+    return cause && cause->kind == record::Fault::disk_full && cause->step.empty() &&
+           item.attempts.back().round == progress.round;
   });
 }
 

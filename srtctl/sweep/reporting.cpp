@@ -52,5 +52,4 @@ std::vector<report::ReportedJob> report_on(const std::vector<JobView>& jobs, std
   return reported;
 }
 
-
 }  // namespace srtctl::sweep

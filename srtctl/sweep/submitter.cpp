@@ -57,13 +57,15 @@ Result<> Submitter::submit_wanted() {
   for (Item& item : progress_.items) {
     if (!go_on || !*go_on) break;
     if (&item == canary) continue;
-    if (observer_.interrupts && observer_.interrupts->wait() && wants_job(item)) progress_.halted = "submitting was interrupted";
+    if (observer_.interrupts && observer_.interrupts->wait() && wants_job(item))
+      progress_.halted = "submitting was interrupted";
     if (wants_job(item)) go_on = submit(item);
     if (batch_is_due()) TRY(commit_batch());
   }
   for (const Lanes::Move& move : lanes_.rebalance()) {
     Item& item = *move.item;
-    if (!progress_.controller().update({item.attempts.back().job_id}, "Dependency=" + dependency_of(item, move.place))) continue;
+    if (!progress_.controller().update({item.attempts.back().job_id}, "Dependency=" + dependency_of(item, move.place)))
+      continue;
     item.attempts.back().lane = move.place.lane;
     item.attempts.back().position = move.place.position;
   }
@@ -188,7 +190,8 @@ Result<bool> Submitter::submit(Item& item) {
   }
   if (!answer) return on_refusal(item, answer.error(), stated.front());
 
-  if (!answer->cluster.empty() && answer->cluster != own_cluster_of(progress_.home)) progress_.home.cluster = answer->cluster;
+  if (!answer->cluster.empty() && answer->cluster != own_cluster_of(progress_.home))
+    progress_.home.cluster = answer->cluster;
   if (item.id == progress_.canary) canary_job_ = answer->id;
   if (place) lanes_.occupy(*place, answer->id);
   if (batch_.empty()) batch_started_ = now();
@@ -258,7 +261,8 @@ Result<> Submitter::give_directory(const Pending& pending) const {
   const Item& item = *pending.party.items.front();
   const std::string& id = pending.attempt.job_id;
   const job::Origin origin{folder_.script(item, item.attempts.size()), folder_.root,
-                           progress_.items.size() > 1 || progress_.policy.retries > 0, item.id == progress_.canary, progress_.home};
+                           progress_.items.size() > 1 || progress_.policy.retries > 0, item.id == progress_.canary,
+                           progress_.home};
   if (!pending.taken_over ||
       job::attempt_of(job::read_origin(folder_.job(id)).script) != job::attempt_of(origin.script)) {
     TRY(job::create_job_directory(pending.party.job(), id, folder_.program(item), origin));

@@ -45,7 +45,8 @@ Tally tally_of(const Item& item) {
   for (const Wanted& wanted : item.wanted) {
     const bool is_missing = std::ranges::count(missing, wanted.benchmark, &Wanted::benchmark) > 0;
     const bool was_reported = std::ranges::any_of(item.attempts, [&](const Attempt& attempt) {
-      return attempt.job.verdict && std::ranges::count(attempt.job.verdict->points, wanted.benchmark, &record::Point::benchmark) > 0;
+      return attempt.job.verdict &&
+             std::ranges::count(attempt.job.verdict->points, wanted.benchmark, &record::Point::benchmark) > 0;
     });
     if (is_missing || was_reported) {
       tally.expected.insert(tally.expected.end(), wanted.concurrencies.begin(), wanted.concurrencies.end());
@@ -65,7 +66,6 @@ Tally tally_of(const Item& item) {
   return tally;
 }
 
-
 record::GpuHours gpu_hours_of(const Progress& progress) {
   record::GpuHours hours;
   std::set<Path> counted;
@@ -73,7 +73,9 @@ record::GpuHours gpu_hours_of(const Progress& progress) {
     if (!job->verdict || job->verdict->started_at == 0 || !counted.insert(job->directory.root).second) continue;
     // Use the whole job's verdict. A member's own verdict may say that nothing was delivered although the job delivered
     // points.
-    hours += results::recall_gpu_hours(job->directory, job->member ? record::read_verdict(job->directory.verdict()).value_or(*job->verdict) : *job->verdict);
+    hours += results::recall_gpu_hours(
+        job->directory,
+        job->member ? record::read_verdict(job->directory.verdict()).value_or(*job->verdict) : *job->verdict);
   }
   return hours;
 }
@@ -87,8 +89,7 @@ std::string status_table(const Progress& progress, std::size_t most_rows) {
     if (item.superseded) continue;
     const JobView* job = item.attempts.empty() ? nullptr : &item.latest();
     const bool runs = standing_of(item) == "running";
-    const bool awaits_canary =
-        is_under_way(item) && !item.attempts.back().released && !progress.canary.empty();
+    const bool awaits_canary = is_under_way(item) && !item.attempts.back().released && !progress.canary.empty();
     const std::string stage = !job || !item.refusal.empty() ? "unsubmitted"
                               : awaits_canary               ? "waits for the canary"
                                                             : job->stage();
@@ -114,8 +115,7 @@ std::string status_line(const Folder& folder, const Progress& progress) {
   }
   Words parts;
   for (const auto& [standing, count] : counts) parts.push_back(fmt::format("{} {}", count, standing));
-  std::string text =
-      fmt::format("{}{}: {}\n", progress.simulated ? "simulated " : "", folder.id(), join(parts, ", "));
+  std::string text = fmt::format("{}{}: {}\n", progress.simulated ? "simulated " : "", folder.id(), join(parts, ", "));
   if (!progress.excluded_nodes.empty())
     text += fmt::format("excluded nodes: {}\n", join(progress.excluded_nodes, ", "));
   if (!progress.held.empty()) text += fmt::format("held: {}\n", printable(progress.held));
@@ -134,8 +134,8 @@ std::string final_account(const Folder& folder, const Progress& progress) {
     missing += tally.missing.size();
     Words ids;
     for (const Attempt& attempt : item.attempts) ids.push_back(attempt.job_id);
-    rows.push_back({item.name, standing_of(item), tally.cell(), join(tally.missing_names, ","), join(ids, ","),
-                    trouble_of(item)});
+    rows.push_back(
+        {item.name, standing_of(item), tally.cell(), join(tally.missing_names, ","), join(ids, ","), trouble_of(item)});
   }
   std::string text = format_table({"name", "outcome", "points", "missing", "jobs", "cause"}, rows) + "\n" +
                      status_line(folder, progress);

@@ -1,7 +1,5 @@
 // Tables of the manual that are made from the program's own vocabularies.
 
-#include <boost/mp11/algorithm.hpp>
-
 #include "srtctl/base/environment.hpp"
 #include "srtctl/record/events.hpp"
 #include "srtctl/record/faults.hpp"
@@ -37,8 +35,8 @@ TEST(Golden, TheManualListsEachFault) {
 
 TEST(Golden, TheManualListsEachEvent) {
   std::string rows;
-  boost::mp11::mp_for_each<boost::describe::describe_enumerators<record::EventType>>(
-      [&](auto type) { rows += fmt::format("| `{}` | {} |\n", type.name, meaning_of(type.value)); });
+  for (const record::EventEntry& event : record::event_table())
+    rows += fmt::format("| `{}` | {} |\n", name_of(event.type), event.meaning);
   expect_table("formats.md", "| Type | Meaning |", rows);
 }
 

@@ -17,7 +17,8 @@ sweep::Progress sweep_after(std::string_view story, sweep::Policy policy = {.ret
       {"neighbour", {record::Fault::port_taken, as_is}}, {"flag", {record::Fault::bad_engine_flag, never}},
       {"disk", {record::Fault::disk_full, as_is}},       {"cancelled", {record::Fault::cancelled, never}}};
   sweep::Progress progress{{.policy = policy}};
-  for (const char* name : {"a", "b", "c", "d", "e"}) progress.items.push_back({.id = name, .name = name, .nodes = 1, .wanted = {{}}});
+  for (const char* name : {"a", "b", "c", "d", "e"})
+    progress.items.push_back({.id = name, .name = name, .nodes = 1, .wanted = {{}}});
   int number = 0;
   for (const std::string_view word : split_blanks(story)) {
     if (word == "resume" && ++progress.round > 0) continue;
@@ -61,9 +62,9 @@ TEST(SweepPolicy, AnItemGetsAnotherJobOnlyIfThatCanHelp) {
                                                      {"a:done resume", false},
                                                      {"a:cancelled resume", true}};
   for (const auto& [story, wanted] : cases) {
-const sweep::Progress progress = sweep_after(story);
-EXPECT_EQ(progress.wants_job(progress.items[0]), wanted) << story;
-}
+    const sweep::Progress progress = sweep_after(story);
+    EXPECT_EQ(progress.wants_job(progress.items[0]), wanted) << story;
+  }
 }
 
 TEST(SweepPolicy, ANodeIsSuspectedOnlyOnEvidenceAgainstIt) {
@@ -133,12 +134,12 @@ TEST(SweepPolicy, UnderACapAJobWaitsForAllBeforeItInItsLane) {
                                                             {"a:runs@0 b:runs@1 c:waits@0", 2, {"2"}},
                                                             {"a:runs@0 b:done@1", 2, {}}};
   for (const auto& [story, cap, after] : cases) {
-sweep::Progress progress = sweep_after(story, {.max_in_flight = cap});
+    sweep::Progress progress = sweep_after(story, {.max_in_flight = cap});
     EXPECT_EQ(sweep::Lanes(progress).next_place().value().after, after) << story;
-}
+  }
 
   sweep::Progress uneven = sweep_after("a:runs@0 b:done@1 c:waits@0 d:waits@0", {.max_in_flight = 2});
-sweep::Lanes lanes(uneven);
+  sweep::Lanes lanes(uneven);
   EXPECT_THAT(lanes.rebalance(), ElementsAre(Field(&sweep::Lanes::Move::item, &uneven.items[3])));
   std::size_t room = 0;
   for (; lanes.next_place(); ++room) lanes.occupy(*lanes.next_place(), "9");

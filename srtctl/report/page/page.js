@@ -158,7 +158,7 @@ function showJob(chosen) {
   const notes = chosen.points.flatMap((point) =>
     point.notes.map((note) => `At ${pointName(point)}: ${note}`),
   );
-  const findings = chosen.benchmarks.filter(({ finding }) => finding).map(({ finding }) => `Search: ${finding}`);
+  const findings = chosen.benchmarks.flatMap(({ type, finding }) => (finding ? `${type === "sa-bench" ? "Search" : "Scores"}: ${finding}` : []));
   byId("notes").replaceChildren(...[...findings, ...chosen.warnings, ...notes].map((note) => element("p", "warn", note)));
   const repeated = chosen.means.filter((mean) => mean.runs > 1);
   byId("means").hidden = !repeated.length;
