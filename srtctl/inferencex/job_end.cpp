@@ -11,12 +11,11 @@ Result<> join_point(const results::Point& point, const plan::Benchmark& benchmar
                     const power::PackageAudit& package) {
   const Path replay =
       results::replay_folder_of(job.logs() / benchmark.folder() / benchmark.replay_folder, point.concurrency);
-  const power::Claim claim{
-      .result = point.marked_result.empty()
-                    ? replay / fmt::format("agentic_power_concurrency_{}.json", point.concurrency)
-                    : job.logs() / point.marked_result,
-      .topology = package.evidence ? power::topology_of(*package.evidence) : power::Topology(),
-      .demands = demands_on(package, benchmark.labels.value_or(plan::Labels()))};
+  const power::Claim claim{.result = point.marked_result.empty()
+                                         ? replay / fmt::format("agentic_power_concurrency_{}.json", point.concurrency)
+                                         : job.logs() / point.marked_result,
+                           .topology = package.evidence ? power::topology_of(*package.evidence) : power::Topology(),
+                           .demands = demands_on(package, benchmark.labels.value_or(plan::Labels()))};
   power::PointAudit audit = power::audit_point(package, power::read_cpu_leg(package.package), claim);
   // srtctl's rules for power are stricter than InferenceX's.
   if (audit.valid() && !point.gpu_watts)
@@ -57,9 +56,11 @@ Result<> add_power_files(const plan::Plan& plan, const record::JobDirectory& job
     const bool is_agentx = benchmark.client == plan::Client::agentx;
     std::vector<results::Point> points = results.points_of(benchmark);
     if (is_agentx) std::erase_if(points, [](const results::Point& point) { return point.summary.is_null(); });
-    if (points.empty() || !(is_agentx ? benchmark.owes_results : is_completed && plan.telemetry->inferencex_artifact)) continue;
+    if (points.empty() || !(is_agentx ? benchmark.owes_results : is_completed && plan.telemetry->inferencex_artifact))
+      continue;
     if (!source) source = power::audit_package(results::package_of(plan, job, files), power::GapPolicy::strict, true);
-    const Result<> added = is_agentx ? join_into_aggregates(*source, benchmark, job, points) : add_artifact(*source, plan, benchmark, job, points);
+    const Result<> added = is_agentx ? join_into_aggregates(*source, benchmark, job, points)
+                                     : add_artifact(*source, plan, benchmark, job, points);
     if (outcome) outcome = added;
   }
   return outcome;

@@ -37,24 +37,8 @@ std::optional<double> Plan::most_gpu_hours() const {
   return time_limit_s.count() / 3600 * gpus().allocated;
 }
 
-const Step* Plan::find_step(std::string_view step_name) const {
-  const auto step = std::ranges::find(steps, step_name, &Step::name);
-  return step == steps.end() ? nullptr : &*step;
-}
-
-const Host* Plan::find_host(std::string_view host_name) const {
-  const auto host = std::ranges::find(hosts, host_name, &Host::name);
-  return host == hosts.end() ? nullptr : &*host;
-}
-
-const Benchmark* Plan::find_benchmark(std::string_view benchmark_name) const {
-  const auto benchmark = std::ranges::find(benchmarks, benchmark_name, &Benchmark::name);
-  return benchmark == benchmarks.end() ? nullptr : &*benchmark;
-}
-
 const Benchmark* Plan::benchmark_of_step(std::string_view step_name) const {
-  const auto benchmark = std::ranges::find(benchmarks, step_name, &Benchmark::step);
-  return benchmark == benchmarks.end() || step_name.empty() ? nullptr : &*benchmark;
+  return step_name.empty() ? nullptr : find_by(benchmarks, step_name, &Benchmark::step);
 }
 
 }  // namespace srtctl::plan

@@ -160,9 +160,11 @@ struct Plan {
   bool only_serves() const { return metadata.contains("serve_only"); }
   bool measures_power() const { return telemetry && telemetry->measures_power(); }
 
-  const Step* find_step(std::string_view step_name) const;
-  const Host* find_host(std::string_view host_name) const;
-  const Benchmark* find_benchmark(std::string_view benchmark_name) const;
+  const Step* find_step(std::string_view step_name) const { return find_by(steps, step_name, &Step::name); }
+  const Host* find_host(std::string_view host_name) const { return find_by(hosts, host_name, &Host::name); }
+  const Benchmark* find_benchmark(std::string_view wanted) const {
+    return find_by(benchmarks, wanted, &Benchmark::name);
+  }
   /// The benchmark whose client is this step.
   const Benchmark* benchmark_of_step(std::string_view step_name) const;
 };

@@ -33,7 +33,7 @@ double share_of_alarms(const Experiment& experiment, int trials) {
           report::Change& change = changes[figure * experiment.points + point];
           const double scatter = experiment.scatter / (point < experiment.noisy_points ? 1 : 10);
           const double level = is_new && figure == 0 ? 1 - experiment.loss : 1;
-          change.metric = std::to_string(figure);
+          change.metric = static_cast<results::Metric>(figure);
           (is_new ? change.next : change.base)
               .push_back(level * (1 + scatter * (common + std::sqrt(1 - experiment.common_share) * noise(random))));
         }

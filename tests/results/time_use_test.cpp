@@ -19,7 +19,7 @@ class TimeUse : public Test {
                                   .ended_at = 1000 + end,
                                   .gpus = 3600,
                                   .points = {points.begin(), points.end()}};
-    return results::gpu_hours_of(plan_, verdict, events_, points).describe();
+    return results::gpu_hours_of(plan_, verdict, events_, points).describe(false);
   }
   void SetUp() override {
     at(1, phase, "startup");
@@ -49,17 +49,18 @@ TEST_F(TimeUse, EverySecondIsChargedOnce) {
   at(80, container_started, "eval");
   at(87, benchmark_ended, "eval");
   at(87, phase, "teardown");
-  EXPECT_EQ(
-      split(record::Status::completed, 90, {point_, point_}),
-      "90.00 (container start 14.00, model load 21.00, warm-up 5.00, measurement 40.00, evals 7.00, teardown 3.00)");
+  EXPECT_EQ(split(record::Status::completed, 90, {point_, point_}),
+            "GPU-hours: 90.00 (container start 14.00, model load 21.00, warm-up 5.00, measurement 40.00, evals 7.00, "
+            "teardown 3.00)\n");
 }
 
 TEST_F(TimeUse, AHoldIsLostAndSoIsAJobThatDeliveredNothing) {
   at(56, phase, "teardown");
   at(56, job_held);
-  EXPECT_EQ(split(record::Status::failed, 100, {point_}),
-            "100.00 (container start 10.00, model load 21.00, warm-up 5.00, measurement 20.00, lost 44.00)");
-  EXPECT_EQ(split(record::Status::failed, 100), "100.00 (lost 100.00)");
+  EXPECT_EQ(
+      split(record::Status::failed, 100, {point_}),
+      "GPU-hours: 100.00 (container start 10.00, model load 21.00, warm-up 5.00, measurement 20.00, lost 44.00)\n");
+  EXPECT_EQ(split(record::Status::failed, 100), "GPU-hours: 100.00 (lost 100.00)\n");
 }
 
 }  // namespace srtctl::test
