@@ -11,6 +11,15 @@ std::string without_scheme(std::string_view image) {
   return std::string(image.starts_with(kDockerScheme) ? image.substr(kDockerScheme.size()) : image);
 }
 
+/// Turns `NAME:TAG@sha256:...` into `NAME@sha256:...`. Neither enroot nor Apptainer takes both a tag and a digest.
+std::string without_tag_before_digest(std::string name) {
+  const std::size_t digest = name.find("@sha256:");
+  if (digest == std::string::npos) return name;
+  const std::size_t tag = name.find(':', name.find_last_of("/#", digest) + 1);
+  if (tag < digest) name.erase(tag, digest - tag);
+  return name;
+}
+
 }  // namespace
 
 bool is_registry_image(std::string_view image) { return !image.empty() && image[0] != '/' && image[0] != '.'; }
@@ -27,12 +36,7 @@ std::string pyxis_name(std::string name) {
 }
 
 std::string enroot_uri(std::string_view image) {
-  std::string name = without_scheme(image);
-  if (const std::size_t digest = name.find("@sha256:"); digest != std::string::npos) {
-    const std::size_t tag = name.find(':', name.find_last_of("/#", digest) + 1);
-    name = name.substr(0, std::min(tag, digest)) + ":" + name.substr(digest + 1);
-  }
-  name = pyxis_name(std::move(name));
+  std::string name = pyxis_name(replace_all(without_tag_before_digest(without_scheme(image)), "@sha256:", ":sha256:"));
   // Drop `docker.io`. Docker Hub's registry does not answer at that host name, and enroot uses Docker Hub by default.
   if (name.starts_with("docker.io#")) name.erase(0, name.find('#') + 1);
   return std::string(kDockerScheme) + name;
@@ -41,17 +45,12 @@ std::string enroot_uri(std::string_view image) {
 std::string apptainer_uri(std::string_view image) {
   std::string name = without_scheme(image);
   if (contains(name, "://")) return name;  // Apptainer has further schemes, such as oras://.
-  // Apptainer refuses a name that has both a tag and a digest.
-  if (const std::size_t digest = name.find("@sha256:"); digest != std::string::npos) {
-    const std::size_t tag = name.find(':', name.find_last_of("/#", digest) + 1);
-    if (tag < digest) name.erase(tag, digest - tag);
-  }
-  return std::string(kDockerScheme) + replace_all(name, "#", "/");
+  return std::string(kDockerScheme) + replace_all(without_tag_before_digest(name), "#", "/");
 }
 
 std::string cache_key(std::string_view image, std::string_view style) {
   std::string key = without_scheme(image);
-  if (style == "plus-strip-nvcr" && (key.starts_with("nvcr.io/") || key.starts_with("nvcr.io#")))
+  if (style == "plus-strip-nvcr" && starts_with_any(key, {"nvcr.io/", "nvcr.io#"}))
     key.erase(0, key.find_first_of("/#") + 1);
   std::ranges::replace_if(key, [](char c) { return contains("/:@#", {&c, 1}); }, style == "underscore" ? '_' : '+');
   return key;

@@ -6,7 +6,6 @@
 
 #include "srtctl/job/root_cause.hpp"
 #include "srtctl/launch/containers.hpp"
-#include "srtctl/launch/launcher.hpp"
 #include "srtctl/launch/step_script.hpp"
 
 namespace srtctl::job {
@@ -135,7 +134,7 @@ record::Retry retry_after_exit(const record::Cause& cause, const Finding& findin
   // A retry can help if the server has already served requests, or if a peer merely failed to answer.
   if (cause.phase > record::Phase::startup || finding.strength == Strength::consequence) return record::Retry::as_is;
   // A step that was killed from outside did not fail by itself. But SGLang kills itself after an exception.
-  const bool was_killed = contains(cause.summary, "by SIGKILL") || contains(cause.summary, "by SIGTERM");
+  const bool was_killed = contains_any(cause.summary, {"by SIGKILL", "by SIGTERM"});
   return was_killed && finding.strength < Strength::raised ? record::Retry::as_is : cause.retry;
 }
 

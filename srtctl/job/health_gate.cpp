@@ -54,11 +54,10 @@ Words HealthGate::steps_awaiting_containers() const {
 /// Downloads, staging and container runtimes have their own limits. So the start-up budget counts from the start of the
 /// last worker, and pauses while a step waits for its container.
 void HealthGate::run_budget() {
-  const auto holds_the_budget = [](const StepRun& run) {
-    return (run.awaits_container() && run.step().stage == plan::Stage::serve) ||
-           (run.step().kind == plan::StepKind::worker && run.awaits_turn());
+  const auto is_unstarted_worker = [](const StepRun& run) {
+    return run.step().kind == plan::StepKind::worker && run.awaits_turn();
   };
-  if (std::ranges::any_of(steps_.runs(), holds_the_budget)) {
+  if (!steps_awaiting_containers().empty() || std::ranges::any_of(steps_.runs(), is_unstarted_worker)) {
     if (budget_runs_since_) budget_left_ -= since(*std::exchange(budget_runs_since_, std::nullopt));
     return budget_.cancel();
   }
@@ -101,8 +100,8 @@ void HealthGate::check_progress() {
   // The frontends' logs do not count as progress, because our own polling makes them grow.
   std::size_t logged = 0;
   for (const StepRun& run : steps_.runs()) {
-    const bool counts = run.step().kind == plan::StepKind::worker || run.state() == StepRun::State::starting;
-    for (const Path& log : run.logs()) logged += counts ? size_of_file(log) : 0;
+    if (run.step().kind == plan::StepKind::worker || run.state() == StepRun::State::starting)
+      logged += run.logged_bytes();
   }
   std::string state = fmt::format("{} {}", logged, waiting_for());
   if (std::exchange(last_state_, state) != state || !steps_awaiting_containers().empty()) last_progress_ = now();

@@ -38,8 +38,8 @@ void IdleWatch::judge(double work_done, bool is_working) {
 double IdleWatch::logged_bytes() const {
   std::size_t bytes = 0;
   for (const StepRun& run : steps_.runs()) {
-    if (run.step().kind != plan::StepKind::worker && run.step().kind != plan::StepKind::frontend) continue;
-    for (const Path& log : run.logs()) bytes += size_of_file(log);
+    if (run.step().kind == plan::StepKind::worker || run.step().kind == plan::StepKind::frontend)
+      bytes += run.logged_bytes();
   }
   return static_cast<double>(bytes);
 }

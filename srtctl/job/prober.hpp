@@ -1,7 +1,5 @@
 #pragma once
 
-#include <memory>
-
 #include "srtctl/net/http_client.hpp"
 #include "srtctl/plan/step.hpp"
 

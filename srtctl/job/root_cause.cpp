@@ -26,7 +26,7 @@ Strength strength_of_known(const LogLine& line, const KnownSignature& known) {
 
 Strength strength_of_unknown(const LogLine& line) {
   if (launch::is_launchers_line(line.text)) {
-    const bool tells_only_the_end = contains(line.text, ": task") || contains(line.text, "***");
+    const bool tells_only_the_end = contains_any(line.text, {": task", "***"});
     return contains(line.text, "error") && !tells_only_the_end ? Strength::launcher_error : Strength::none;
   }
   if (line.voice == Voice::remark) return Strength::none;

@@ -39,7 +39,7 @@ class Company {
   bool admit(const ServerKey& key);
 
  private:
-  ServerKey all_;
+  ServerKey all_;  // The key of the members so far, with their time limits and benchmarks added up.
   Sharing sharing_;
   Seconds longest_;
 };

@@ -183,14 +183,14 @@ const KnownSignature* import_signature(std::string_view line) { return first_mat
 
 std::span<const KnownSignature> program_signatures() { return signatures::kOfPrograms; }
 
-bool is_a_wrapper(std::string_view line) {
+bool is_a_wrapper(std::string_view message) {
   static const Regex pattern = Regex::compile(signatures::kWrappers).value();
-  return pattern.found_in(to_lower(line));
+  return pattern.found_in(message);
 }
 
-bool is_a_consequence(std::string_view line) {
+bool is_a_consequence(std::string_view message) {
   static const Regex pattern = Regex::compile(signatures::kConsequences).value();
-  return pattern.found_in(to_lower(line));
+  return pattern.found_in(message);
 }
 
 }  // namespace srtctl::job

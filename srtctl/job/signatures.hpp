@@ -42,9 +42,10 @@ const KnownSignature* import_signature(std::string_view line);
 
 std::span<const KnownSignature> program_signatures();
 
-/// Whether the line is an error that only wraps another error of the same log.
-bool is_a_wrapper(std::string_view line);
-/// Whether the line is what a process logs when a peer has failed. The cause may then be in the peer's log.
-bool is_a_consequence(std::string_view line);
+// These two take a LogLine's message, which is in lower case.
+/// Whether the message is an error that only wraps another error of the same log.
+bool is_a_wrapper(std::string_view message);
+/// Whether the message is what a process logs when a peer has failed. The cause may then be in the peer's log.
+bool is_a_consequence(std::string_view message);
 
 }  // namespace srtctl::job

@@ -48,14 +48,10 @@ std::vector<Path> StepRun::logs() const {
   return files;
 }
 
-void StepRun::start() {
-  is_held_ = false;
-  launch_attempt();
-}
-
-void StepRun::start_held() {
-  is_held_ = true;
-  launch_attempt();
+std::size_t StepRun::logged_bytes() const {
+  std::size_t bytes = 0;
+  for (const Path& log : logs()) bytes += size_of_file(log);
+  return bytes;
 }
 
 void StepRun::release() {
@@ -83,7 +79,8 @@ void StepRun::tell_start(const std::string& attempt_name) {
                          .data = awaits_container_ ? Json::Object{{"image", step_.image}} : Json()});
 }
 
-void StepRun::launch_attempt() {
+void StepRun::launch_attempt(bool is_held) {
+  is_held_ = is_held;
   plan::Step attempt = step_;
   if (starts_++ > 0) {
     attempt.name += fmt::format("_r{}", restarts());
@@ -226,8 +223,9 @@ void StepRun::become_ready() {
 }
 
 void StepRun::time_out(Seconds limit) {
-  const std::string what = prober_ ? fmt::format("was not ready within {}: {}", format_duration(limit), waiting_for())
-                                   : "did not finish within " + format_duration(limit);
+  const std::string what =
+      prober_ ? fmt::format("was not ready within {}: {}", format_duration(limit), prober_->waiting_for())
+              : "did not finish within " + format_duration(limit);
   fault(step_.nodes.size() == 1 ? step_.nodes[0] : "", what,
         {.kind = record::Fault::step_timeout, .retry = record::Retry::as_is});
   stop();

@@ -24,9 +24,9 @@ class StepRun {
   StepRun(const Context& context, plan::Step step, Callbacks callbacks);
 
   /// Starts the step. If the step has run before, its old log is set aside.
-  void start();
+  void start() { launch_attempt(/*is_held=*/false); }
   /// Starts only the step's container. The program waits there until release() is called.
-  void start_held();
+  void start_held() { launch_attempt(/*is_held=*/true); }
   void release();
   /// Sends SIGTERM, and then SIGKILL once the grace period is over.
   void stop();
@@ -48,12 +48,11 @@ class StepRun {
   bool has_been_ready() const { return has_been_ready_; }
   int restarts() const { return std::max(starts_ - 1, 0); }
   int exit_code() const { return exit_code_; }
-  /// What the step's readiness check is still waiting for.
-  std::string waiting_for() const { return prober_ ? prober_->waiting_for() : ""; }
   std::vector<Path> logs() const;
+  std::size_t logged_bytes() const;
 
  private:
-  void launch_attempt();
+  void launch_attempt(bool is_held);
   void tell_start(const std::string& attempt_name);
   void check_gate(const Result<>& written);
   void await_container();

@@ -77,7 +77,7 @@ int explanatory_rank(std::string_view line) {
   if (contains(line, "pyxis:     ")) return contains(line, "FATAL") ? 4 : 3;
   if (contains(line, "FATAL")) return 4;
   if (!contains(line, "pyxis: ") || !contains(line, "error") || contains(line, "pyxis: printing ")) return 0;
-  return contains(line, "pyxis: couldn't chdir") || contains(line, "pyxis: --container-") ? 2 : 1;
+  return contains_any(line, {"pyxis: couldn't chdir", "pyxis: --container-"}) ? 2 : 1;
 }
 
 }  // namespace

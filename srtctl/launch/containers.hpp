@@ -8,7 +8,7 @@
 
 namespace srtctl::launch {
 
-/// Changes srun's `options` so that they start the step's container, and gives the command of each task.
+/// Changes srun's `options` so that they start the step's container, and returns the command of each task.
 Words containerize(const plan::Plan& plan, const plan::Step& step, TextMap& options);
 
 /// Those variables of the step that the container runtime must find in srun's environment.

@@ -8,6 +8,7 @@
 #include "srtctl/launch/launcher.hpp"
 #include "srtctl/launch/step_script.hpp"
 #include "srtctl/plan/task.hpp"
+#include "srtctl/process/proc.hpp"
 #include "srtctl/record/job_directory.hpp"
 
 namespace srtctl::launch {
@@ -37,10 +38,8 @@ Result<LoopbackBlock> claim_loopback_block() {
 /// Kills the processes that have left their task's process group. This process is a subreaper, so it has become their
 /// parent.
 void kill_orphans() {
-  const Path children = fmt::format("/proc/self/task/{}/children", ::getpid());
-  for (std::string list; !(list = read_file(children).value_or("")).empty();) {
-    for (const std::string_view word : split_blanks(list)) {
-      const auto pid = static_cast<pid_t>(parse_integer(word).value());
+  for (std::vector<int> orphans; !(orphans = process::children_of(::getpid())).empty();) {
+    for (const int pid : orphans) {
       if (::kill(pid, SIGKILL) != 0 || ::waitpid(pid, nullptr, 0) < 0) return;
     }
   }

@@ -12,7 +12,7 @@ constexpr std::string_view kRootLine = "srtctl: root ";
 
 /// Whether a preamble only changes the shell that runs it.
 bool only_sets_up_shell(const std::string& preamble) {
-  if (contains(preamble, "$(") || preamble.find_first_of("`>|") != std::string::npos) return false;
+  if (contains_any(preamble, {"$(", "`", ">", "|"})) return false;
   const std::string commands = replace_all(replace_all(preamble, "&", "\n"), ";", "\n");
   return std::ranges::all_of(split_lines(commands), [](std::string_view command) {
     const auto words = split_blanks(command);
@@ -35,7 +35,7 @@ bool may_share_root(const plan::Plan& plan, const plan::Step& step) {
   const auto concerns_root = [](const auto& option) {
     return is_one_of(option.first, {"container-name", "container-save", "container-entrypoint", "export"});
   };
-  // The scripts that are sourced are srtctl's own, and the others install or patch.
+  // A set-up command that sources a script is srtctl's own, and only sets variables. Any other may install or patch.
   const auto is_sourced = [](const Words& command) { return command[0] == "."; };
   return step.shell && step.ntasks == 1 && runs_a_known_program(plan, step) &&
          std::ranges::all_of(step.before, is_sourced) && only_sets_up_shell(step.preamble) &&

@@ -45,13 +45,18 @@ Result<std::string> Controller::ask(Words argv) const {
   return process::output_of({std::move(argv), std::move(environment)}, kCallLimit);
 }
 
-Result<std::string> Controller::identity() const {
+Result<TextMap> Controller::settings() const {
   const std::string config = TRY(ask({"scontrol", "show", "config"}));
   TextMap values;
   for (const std::string_view line : split_lines(config)) {
     if (const auto words = split_blanks(line); words.size() == 3)
       values.append(std::string(words[0]), std::string(words[2]));
   }
+  return values;
+}
+
+Result<std::string> Controller::identity() const {
+  const TextMap values = TRY(settings());
   return fmt::format("{} on {}", values.get("ClusterName"), values.get("SlurmctldHost[0]"));
 }
 

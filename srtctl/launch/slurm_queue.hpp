@@ -41,6 +41,8 @@ struct Controller {
   /// The output of one of Slurm's commands.
   Result<std::string> ask(Words argv) const;
 
+  /// The settings that `scontrol show config` shows, if their values are single words.
+  Result<TextMap> settings() const;
   /// The cluster's name and its controller's host. They distinguish the cluster from another that shares the file
   /// system.
   Result<std::string> identity() const;

@@ -7,6 +7,7 @@
 #include "srtctl/launch/host_list.hpp"
 #include "srtctl/launch/refusals.hpp"
 #include "srtctl/launch/step_script.hpp"
+#include "srtctl/process/proc.hpp"
 #include "srtctl/record/job_directory.hpp"
 
 namespace srtctl::launch {
@@ -32,7 +33,7 @@ TaskEnd end_of(const TaskReport& report) {
 
 /// The tasks that a line like `srun: error: node02: task 1: Exited with exit code 3` reports.
 std::vector<TaskEnd> lost_tasks(std::string_view line) {
-  if (!line.starts_with("srun: error: ") && !line.starts_with("srtctl: error: ")) return {};
+  if (!starts_with_any(line, {"srun: error: ", "srtctl: error: "})) return {};
   const auto parts = split(line, ':');
   if (parts.size() != 5 || !parts[3].starts_with(" task")) return {};
   constexpr std::string_view kExited = "Exited with exit code ";
@@ -63,15 +64,11 @@ bool says_no_step_was_made(std::string_view line) {
 /// Kills the helper process that srun has forked. `pid` may be a site's wrapper around srun. The helper is the srun
 /// whose parent is another srun, and that has no child.
 void kill_helpers_of(int pid) {
-  const auto about = [](int of, std::string_view file) {
-    return read_file(fmt::format("/proc/{0}/task/{0}/{1}", of, file)).value_or("");
-  };
-  const std::string children = about(pid, "children");
-  for (const std::string_view word : split_blanks(children)) {
-    const auto child = static_cast<int>(parse_integer(word).value());
-    if (!about(child, "children").empty()) {
+  using process::proc_file;
+  for (const int child : process::children_of(pid)) {
+    if (!process::children_of(child).empty()) {
       kill_helpers_of(child);
-    } else if (about(child, "cmdline") == about(pid, "cmdline") && about(child, "comm") == "srun\n") {
+    } else if (proc_file(child, "cmdline") == proc_file(pid, "cmdline") && proc_file(child, "comm") == "srun\n") {
       ::kill(child, SIGKILL);
     }
   }
@@ -168,7 +165,7 @@ class SlurmStep : public Terminable {
     if (is_cleaning_up()) handlers_.on_programs_ended();
   }
 
-  /// Gives false if a loss on that node is known already.
+  /// Returns false if a loss on that node is known already.
   bool note_loss(const TaskEnd& task) {
     if (!first_lost_) first_lost_ = task;
     return nodes_with_losses_.insert(task.node).second;
@@ -180,10 +177,11 @@ class SlurmStep : public Terminable {
   }
 
   void tell_losses() {
-    for (const TaskEnd& task : std::exchange(untold_losses_, {})) handlers_.on_task_lost(with_runtimes_part(task));
+    for (const TaskEnd& task : std::exchange(untold_losses_, {}))
+      handlers_.on_task_lost(blaming_runtime_if_unstarted(task));
   }
 
-  TaskEnd with_runtimes_part(TaskEnd task) {
+  TaskEnd blaming_runtime_if_unstarted(TaskEnd task) {
     task.in_container_runtime = never_started_on(task.node);
     if (task.in_container_runtime && nodes_with_runtime_lines_.insert(task.node).second)
       copy_runtime_lines_to(task.node);
@@ -228,7 +226,7 @@ class SlurmStep : public Terminable {
                .how = "could not be started, since Slurm's controller did not answer",
                .lacked_controller = true};
     const auto on_end = std::move(handlers_.on_end);
-    on_end(first_lost_ ? with_runtimes_part(*first_lost_) : whole);
+    on_end(first_lost_ ? blaming_runtime_if_unstarted(*first_lost_) : whole);
   }
 
   EventLoop& loop_;

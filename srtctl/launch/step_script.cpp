@@ -8,7 +8,7 @@
 namespace srtctl::launch {
 namespace {
 
-constexpr std::string_view kGpuMasks[] = {"CUDA_VISIBLE_DEVICES", "ROCR_VISIBLE_DEVICES", "GPU_DEVICE_ORDINAL"};
+constexpr Literals kGpuMasks = {"CUDA_VISIBLE_DEVICES", "ROCR_VISIBLE_DEVICES", "GPU_DEVICE_ORDINAL"};
 
 bool has_script(const plan::Step& step) { return step.shell || step.stage == plan::Stage::teardown; }
 
@@ -38,8 +38,7 @@ Path gate_below(const Path& runtime, const plan::Step& step) { return runtime / 
 std::string gpu_mask_lines(const plan::Plan& plan, const plan::Step& step) {
   if (step.gpus.empty()) return "";
   const auto is_set = [&](std::string_view name) { return step.env.contains(name); };
-  if (std::ranges::any_of(kGpuMasks, is_set))
-    return "unset " + join({std::begin(kGpuMasks), std::end(kGpuMasks)}, " ") + "\n";
+  if (std::ranges::any_of(kGpuMasks, is_set)) return "unset " + join({kGpuMasks.begin(), kGpuMasks.end()}, " ") + "\n";
   Words all;
   for (int gpu = 0; gpu < plan.gpus_per_node; ++gpu) all.push_back(std::to_string(gpu));
   return fmt::format("case ${{CUDA_VISIBLE_DEVICES-}} in GPU-*) export CUDA_VISIBLE_DEVICES={} ;; esac\n",

@@ -6,7 +6,6 @@
 #include <string_view>
 
 #include "srtctl/base/event_loop.hpp"
-#include "srtctl/base/ordered_map.hpp"
 #include "srtctl/base/result.hpp"
 
 namespace srtctl::net {

@@ -94,7 +94,7 @@ struct AgentMessage {
   std::optional<NodeReport> report;
   Words missing_paths;  // The paths that the report called missing, and that are still missing.
   std::vector<Gpu> gpus;
-  Words other_jobs;                     // The other Slurm jobs that have a step on the node.
+  Words other_jobs;                     // The other Slurm jobs that have a running task on the node.
   std::vector<Held> foreign_listeners;  // Other processes that listen on the job's ports.
   std::optional<Held> stray_client;     // A process of the job that is connected to the request's `api_port`.
 };

@@ -2,7 +2,7 @@
 
 // Reads back the clocks and power limits that a GPU profile asks for. The cluster's own commands set them.
 
-#include "srtctl/base/json.hpp"
+#include "srtctl/base/files.hpp"
 #include "srtctl/node/gpus.hpp"
 
 namespace srtctl::node {

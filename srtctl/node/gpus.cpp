@@ -2,8 +2,8 @@
 
 #include <array>
 
-#include "srtctl/base/files.hpp"
 #include "srtctl/base/text.hpp"
+#include "srtctl/process/proc.hpp"
 
 namespace srtctl::node {
 namespace {
@@ -51,7 +51,7 @@ std::vector<int> nvml_pids(const SharedLibrary& library, const char* function, v
 /// The kernel keeps only 15 characters of a program's name. NVML is asked for the name too, because /proc may hide
 /// root's processes.
 bool is_mps_server(const SharedLibrary& library, int pid) {
-  return trim(read_file(fmt::format("/proc/{}/comm", pid)).value_or("")) == "nvidia-cuda-mps" ||
+  return trim(process::proc_file(pid, "comm")) == "nvidia-cuda-mps" ||
          nvml_text(library, "nvmlSystemGetProcessName", static_cast<unsigned>(pid)).ends_with("nvidia-cuda-mps-server");
 }
 

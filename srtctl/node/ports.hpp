@@ -56,7 +56,7 @@ class PortWatch {
 /// Closes to the network the listening sockets of this process's descendants, by tying them to the loopback device.
 class ListenerConfiner {
  public:
-  /// Deals with the sockets that have begun to listen since the last call. Gives those that stay open.
+  /// Closes the sockets that have begun to listen since the last call. Returns those that it could not close.
   std::vector<Held> confine_new_listeners();
 
  private:

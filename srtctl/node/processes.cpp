@@ -5,13 +5,12 @@
 
 #include "srtctl/base/environment.hpp"
 #include "srtctl/base/files.hpp"
+#include "srtctl/process/proc.hpp"
 
 namespace srtctl::node {
 namespace {
 
-std::string about_process(int pid, std::string_view file) {
-  return read_file(fmt::format("/proc/{}/{}", pid, file)).value_or("");
-}
+using process::proc_file;
 
 /// Lists the newest processes first, judging by their ids.
 std::vector<int> all_processes() {
@@ -26,7 +25,7 @@ std::vector<int> all_processes() {
 
 /// Nothing if the process has ended.
 std::optional<int> parent_of(int pid) {
-  const std::string status = about_process(pid, "stat");
+  const std::string status = proc_file(pid, "stat");
   const auto fields = split_blanks(std::string_view(status).substr(status.rfind(')') + 1));
   if (fields.size() < 2) return std::nullopt;
   return static_cast<int>(parse_integer(fields[1]).value_or(0));
@@ -35,7 +34,7 @@ std::optional<int> parent_of(int pid) {
 /// Returns the job id from a process title like `slurmstepd: [1234.0]`, or an empty text for any other process.
 std::string job_of_step_daemon(int pid) {
   constexpr std::string_view kStart = "slurmstepd: [";
-  const std::string title = about_process(pid, "cmdline");
+  const std::string title = proc_file(pid, "cmdline");
   return title.starts_with(kStart) ? title.substr(kStart.size(), title.find('.') - kStart.size()) : "";
 }
 
@@ -44,7 +43,7 @@ std::string job_of_step_daemon(int pid) {
 std::string describe_process(int pid) {
   struct stat status{};
   if (::stat(fmt::format("/proc/{}", pid).c_str(), &status) != 0) return fmt::format("pid {}", pid);
-  return fmt::format("{} (pid {}, uid {})", trim(about_process(pid, "comm")), pid, status.st_uid);
+  return fmt::format("{} (pid {}, uid {})", trim(proc_file(pid, "comm")), pid, status.st_uid);
 }
 
 bool is_own_descendant(int pid) {
@@ -79,10 +78,10 @@ JobProcesses::JobProcesses() : own_variable_("SRTCTL_OUTPUT_DIR=" + environment_
 }
 
 std::optional<bool> JobProcesses::owns(int pid) const {
-  if (!own_job_.empty() && contains(about_process(pid, "cgroup"), "/job_" + own_job_ + "/")) return true;
+  if (!own_job_.empty() && contains(proc_file(pid, "cgroup"), "/job_" + own_job_ + "/")) return true;
   // Engines overwrite their environment with a process title, so a process's ancestors are checked too.
   while (pid > 0) {
-    const std::string variables = about_process(pid, "environ");
+    const std::string variables = proc_file(pid, "environ");
     if (pid == ::getppid() || has(split(variables, '\0'), own_variable_)) return true;
     if (!own_job_.empty() && job_of_step_daemon(pid) == own_job_) return true;
     const auto parent = parent_of(pid);
@@ -99,10 +98,11 @@ Words JobProcesses::other_jobs() {
   for (const int pid : all_processes()) {
     // A process that is called slurm* is checked again later. A step daemon begins as a copy of slurmd, and takes its
     // title only then.
-    if (known.contains(pid) || !about_process(pid, "comm").starts_with("slurm")) {
+    if (known.contains(pid) || !proc_file(pid, "comm").starts_with("slurm")) {
       no_step_daemons_.insert(pid);
     } else if (std::string job = job_of_step_daemon(pid); !job.empty() && job != own_job_) {
-      jobs.insert(std::move(job));
+      // A step daemon outlives its tasks while its job is completing. That job disturbs nothing any more.
+      if (!process::children_of(pid).empty()) jobs.insert(std::move(job));
     }
   }
   return {jobs.begin(), jobs.end()};

@@ -23,7 +23,7 @@ struct SocketHolder {
 /// The process that holds each of some sockets, by inode. Sockets of other users' processes are left out.
 std::map<unsigned, SocketHolder> holders_of_sockets(const std::set<unsigned>& inodes);
 
-/// Tells the processes of the job that this one belongs to from all others.
+/// Distinguishes the processes of this process's job from all others.
 class JobProcesses {
  public:
   JobProcesses();
@@ -31,7 +31,7 @@ class JobProcesses {
   /// Nothing if the process has ended meanwhile.
   std::optional<bool> owns(int pid) const;
 
-  /// The ids of the other Slurm jobs that have a step on this node.
+  /// The ids of the other Slurm jobs that have a running task on this node.
   Words other_jobs();
 
  private:

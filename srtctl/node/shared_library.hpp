@@ -12,7 +12,7 @@ class SharedLibrary {
   /// Opens the first of `names` that can be loaded.
   static Result<SharedLibrary> open(const Words& names);
 
-  /// A function that gives a status, 0 for success.
+  /// A function that returns a status, 0 for success.
   struct Function {
     const char* name;
     void* entry;

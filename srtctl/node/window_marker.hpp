@@ -33,7 +33,7 @@ class WindowMarker {
   std::optional<Instant> begun_;        // When the window began, if this process began it.
 };
 
-/// Runs a command in the foreground, and passes on the signals that would end this process. Gives its status.
+/// Runs a command in the foreground, and passes on the signals that would end this process. Returns its status.
 Result<int> run_measured_command(const Words& argv);
 
 }  // namespace srtctl::node

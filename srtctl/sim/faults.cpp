@@ -52,8 +52,7 @@ Result<std::vector<Fault>> parse_faults(std::string_view text, const plan::Plan&
       return fail("{}: in `{}`, {}", kFaultVariable, item, fault.error().message)
           .help(
               "write TARGET[@NODE]:FAULT[=VALUE][@WHEN], with exit, exit-once, crash, say, hang, stall, error, load, "
-              "slow, "
-              "throttle or ignore-term");
+              "slow, throttle or ignore-term");
     }
     // Any node name is accepted, because a retry may run without the node that is named.
     if (std::ranges::none_of(plan.steps, [&](const plan::Step& step) { return fault->hits(step, fault->node); })) {

@@ -1,7 +1,6 @@
 #include "srtctl/sim/replay.hpp"
 
 #include "srtctl/net/http_client.hpp"
-#include "srtctl/net/url.hpp"
 
 namespace srtctl::sim {
 namespace {
@@ -9,7 +8,7 @@ namespace {
 constexpr int kFewestReplayedRequests = 4;
 constexpr int kReplayedTokens = 16;
 
-/// Gives the time that the answer took.
+/// Sends one request, counts it in `run`, and returns the seconds that its answer took.
 Result<double> add_request(const plan::Plan& plan, int tokens, Replay& run) {
   const Json message = Json::Object{{"role", "user"}, {"content", "What is a rehearsal for?"}};
   const net::HttpRequest request{

@@ -2,7 +2,6 @@
 
 // How the simulated programs find the workers and learn their state.
 
-#include <memory>
 #include <vector>
 
 #include "srtctl/net/http_client.hpp"

@@ -34,8 +34,7 @@ class Doctor {
   }
 
   std::vector<CheckResult> examine() {
-    judge("cluster file", !cluster_.file.empty(), cluster_.file,
-          {.health = Health::warning, .detail = "none was found", .remedy = "`srtctl init` writes one"});
+    advise("cluster file", !cluster_.file.empty(), cluster_.file, {"none was found", "`srtctl init` writes one"});
     if (check_slurm()) {
       check_partition();
       check_directives();
@@ -43,8 +42,7 @@ class Doctor {
       check_pmix();
     }
     const auto program = launch::compute_program(site_);
-    judge("compute-side srtctl", program.has_value(), program.value_or(""),
-          failure_from(program ? Error{} : program.error()));
+    require("compute-side srtctl", program.has_value(), program.value_or(""), program ? Error{} : program.error());
     check_output_folder();
     check_paths();
     check_service_program("etcd", "the Dynamo frontend", "https://github.com/etcd-io/etcd/releases");
@@ -54,29 +52,31 @@ class Doctor {
   }
 
  private:
-  static CheckResult failure_from(const Error& error) {
-    return {.health = Health::failed, .detail = error.message, .remedy = error.help};
-  }
-
   std::string expanded(std::string_view path) const { return expand_path(path, environment_); }
 
-  bool judge(std::string check, bool passes, std::string if_so, CheckResult otherwise) {
-    otherwise.check = check;
-    findings_.push_back(passes ? CheckResult{std::move(check), Health::ok, std::move(if_so)} : std::move(otherwise));
+  /// Records the check with the text `if_so` if it passes, and otherwise with the health `if_not`. Returns `passes`.
+  bool judge(const std::string& check, bool passes, const std::string& if_so, Health if_not, const Error& fault) {
+    findings_.push_back(passes ? CheckResult{check, Health::ok, if_so}
+                               : CheckResult{check, if_not, fault.message, fault.help});
     return passes;
+  }
+  bool require(const std::string& check, bool passes, const std::string& if_so, const Error& fault) {
+    return judge(check, passes, if_so, Health::failed, fault);
+  }
+  void advise(const std::string& check, bool passes, const std::string& if_so, const Error& fault) {
+    judge(check, passes, if_so, Health::warning, fault);
   }
 
   bool check_slurm() {
     for (const std::string program : {"sbatch", "srun", "squeue", "scancel", "scontrol", "sinfo"}) {
       if (process::find_program(program)) continue;
-      return judge("Slurm", false, "",
-                   failure_from({program + " is not in PATH",
-                                 "run this on a login node, and load the site's Slurm module if it has one"}));
+      return require(
+          "Slurm", false, "",
+          {program + " is not in PATH", "run this on a login node, and load the site's Slurm module if it has one"});
     }
     const std::string ping = all_output_of({"scontrol", "ping"});
-    return judge(
-        "Slurm", contains(ping, "UP"), std::string(trim(all_output_of({"sbatch", "--version"}))),
-        failure_from({"the controller does not answer: " + printable(trim(ping)), "ask the cluster's administrators"}));
+    return require("Slurm", contains(ping, "UP"), std::string(trim(all_output_of({"sbatch", "--version"}))),
+                   {"the controller does not answer: " + printable(trim(ping)), "ask the cluster's administrators"});
   }
 
   void check_partition() {
@@ -86,70 +86,66 @@ class Doctor {
         partitions, [&](const Partition& other) { return name.empty() ? other.is_default : other.name == name; });
     Words names;
     for (const Partition& other : partitions) names.push_back(other.name);
-    if (!judge("partition", partition != partitions.end(), name.empty() ? "Slurm's default" : name,
-               failure_from({name.empty() ? "Slurm has no default" : fmt::format("there is none named `{}`", name),
-                             "set `default_partition` to one of " + join(names, ", ")}))) {
+    if (!require("partition", partition != partitions.end(), name.empty() ? "Slurm's default" : name,
+                 {name.empty() ? "Slurm has no default" : fmt::format("there is none named `{}`", name),
+                  "set `default_partition` to one of " + join(names, ", ")})) {
       return;
     }
     const std::string found = architecture_of(*partition);
     const std::string assumed = launch::compute_architecture(site_);
-    judge("architecture", found.empty() || found == assumed, assumed,
-          failure_from({fmt::format("the nodes are {}, and jobs would be given a program for {}", found, assumed),
-                        fmt::format("set `compute_arch: {}`", found)}));
+    require("architecture", found.empty() || found == assumed, assumed,
+            {fmt::format("the nodes are {}, and jobs would be given a program for {}", found, assumed),
+             fmt::format("set `compute_arch: {}`", found)});
   }
 
   void check_directives() {
     const Result<> accepted = launch::test_submission({.sbatch = {directives_}}, environment_);
-    judge("sbatch", accepted.has_value(), "accepts a one-node job with the cluster file's defaults",
-          failure_from(accepted ? Error{} : accepted.error()));
+    require("sbatch", accepted.has_value(), "accepts a one-node job with the cluster file's defaults",
+            accepted ? Error{} : accepted.error());
   }
 
   void check_container_runtime() {
     switch (cluster_.runtime()) {
       case plan::ContainerRuntime::pyxis:
-        judge("pyxis", has_pyxis(), "srun takes container options",
-              failure_from({"srun has no --container-image, so only --simulate can work", remedy_for_missing_pyxis()}));
+        require("pyxis", has_pyxis(), "srun takes container options",
+                {"srun has no --container-image, so only --simulate can work", remedy_for_missing_pyxis()});
         break;
       case plan::ContainerRuntime::apptainer:
         check_apptainer();
         break;
       case plan::ContainerRuntime::none:
-        judge("containers", true, "none are used, so the recipes' programs must be installed on the nodes", {});
+        require("containers", true, "none are used, so the recipes' programs must be installed on the nodes", {});
         break;
     }
   }
 
   void check_apptainer() {
     const auto version = process::output_of({{"apptainer", "--version"}}, Seconds(30));
-    if (!judge("Apptainer", version.has_value(), std::string(trim(version.value_or(""))),
-               failure_from({process::find_program("apptainer") ? "`apptainer --version` fails" : "it is not in PATH",
-                             "load the site's Apptainer module; jobs take their PATH from this shell"}))) {
+    if (!require("Apptainer", version.has_value(), std::string(trim(version.value_or(""))),
+                 {process::find_program("apptainer") ? "`apptainer --version` fails" : "it is not in PATH",
+                  "load the site's Apptainer module; jobs take their PATH from this shell"})) {
       return;
     }
     const auto namespaces = process::output_of({{"unshare", "--user", "true"}}, Seconds(30));
-    judge(
-        "user namespaces", namespaces.has_value(), "Apptainer can make a container's file system writable",
-        {.health = Health::warning,
-         .detail = "this host does not allow them; if the nodes do not either, no container's file system is writable",
-         .remedy = "ask the administrators to allow them, or put `container-readonly` among a recipe's "
-                   "`srun_options`"});
+    advise("user namespaces", namespaces.has_value(), "Apptainer can make a container's file system writable",
+           {"this host does not allow them; if the nodes do not either, no container's file system is writable",
+            "ask the administrators to allow them, or put `container-readonly` among a recipe's "
+            "`srun_options`"});
   }
 
   void check_pmix() {
-    judge("PMIx", has(mpi_types(), "pmix"), "srun has --mpi=pmix",
-          {.health = Health::warning,
-           .detail = "srun lacks --mpi=pmix, which TensorRT-LLM and the Dynamo frontend are started with",
-           .remedy = "ask the administrators for Slurm's PMIx plugin"});
+    advise("PMIx", has(mpi_types(), "pmix"), "srun has --mpi=pmix",
+           {"srun lacks --mpi=pmix, which TensorRT-LLM and the Dynamo frontend are started with",
+            "ask the administrators for Slurm's PMIx plugin"});
   }
 
   void check_output_folder() {
     const Path probe = nearest_existing(output_root_) / fmt::format(".srtctl-doctor-{}", ::getpid());
     const auto lock = lock_file(probe);
     ::unlink(probe.c_str());
-    judge(
-        "output folder", lock.has_value(), output_root_,
-        failure_from({lock ? "" : lock.error().message,
-                      "set `output_dir` to a folder that the nodes share, that you may write to and that has flock"}));
+    require("output folder", lock.has_value(), output_root_,
+            {lock ? "" : lock.error().message,
+             "set `output_dir` to a folder that the nodes share, that you may write to and that has flock"});
   }
 
   void check_paths() {
@@ -164,10 +160,9 @@ class Doctor {
         if (!is_remote && !is_unseen && !path_exists(path)) missing.push_back(path);
       }
       if (paths.empty()) return;
-      judge(key, missing.empty(), "none is missing",
-            {.health = if_missing,
-             .detail = "missing: " + join(missing, ", "),
-             .remedy = "correct the paths, or list those that only the compute nodes see under `compute_only_paths`"});
+      judge(key, missing.empty(), "none is missing", if_missing,
+            {"missing: " + join(missing, ", "),
+             "correct the paths, or list those that only the compute nodes see under `compute_only_paths`"});
     };
     check_all("default_mounts", cluster_.default_mounts, Health::failed);
     check_all("model_paths", cluster_.model_paths, Health::warning);
@@ -181,24 +176,19 @@ class Doctor {
     const std::string found = launch::architecture_of(program);
     const std::string remedy = fmt::format("put the Linux {} build from {} at {}", wanted, releases, program);
     if (!path_exists(program)) {
-      judge(name, false, "",
-            {.health = Health::warning,
-             .detail = fmt::format("not in configs/, so for {} the image must have it", user),
-             .remedy = remedy});
-      return;
+      return advise(name, false, "", {fmt::format("not in configs/, so for {} the image must have it", user), remedy});
     }
     const bool runs = ::access(program.c_str(), X_OK) == 0 && (found.empty() || found == wanted);
-    judge(
-        name, runs, program,
-        failure_from({fmt::format("{} cannot run on {} nodes", program, wanted), remedy + ", and make it executable"}));
+    require(name, runs, program,
+            {fmt::format("{} cannot run on {} nodes", program, wanted), remedy + ", and make it executable"});
   }
 
   void check_image_cache() {
     if (!cluster_.image_cache || cluster_.image_cache->import == "unchecked") return;
     if (cluster_.runtime() == plan::ContainerRuntime::none) return;
     const std::string importer = importer_of(cluster_.runtime());
-    judge("image cache", cluster_.image_cache->import != "submit-host" || process::find_program(importer),
-          cluster_.image_cache->dir, failure_from({importer + " is not in PATH", "set `image_cache.import: compute`"}));
+    require("image cache", cluster_.image_cache->import != "submit-host" || process::find_program(importer),
+            cluster_.image_cache->dir, {importer + " is not in PATH", "set `image_cache.import: compute`"});
   }
 
   const cluster::Cluster& cluster_;

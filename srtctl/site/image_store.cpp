@@ -19,7 +19,7 @@
 namespace srtctl::site {
 namespace {
 
-/// Before the second and the third try.
+/// The pauses before the second and the third try of an import.
 constexpr Seconds kImportPauses[] = {Seconds(2), Seconds(30)};
 
 /// Each import gets its own enroot folders, because imports that share a layer cache corrupt one another.

@@ -36,14 +36,6 @@ void merge_gpus(GpuInventory& known, const GpuInventory& more) {
   if (known.type != more.type) known.type.clear();
 }
 
-/// The value of `Name=value` or `Name = value` in what scontrol shows.
-std::string shown_value(const Words& question, std::string_view name) {
-  const std::string text = replace_all(launch::ask_slurm(question).value_or(""), "=", " ");
-  const auto words = split_blanks(text);
-  const auto found = std::ranges::find(words, name);
-  return words.end() - found < 2 ? "" : std::string(found[1]);
-}
-
 std::string default_account() {
   const Words question{"sacctmgr",
                        "--noheader",
@@ -64,8 +56,9 @@ std::string setting(std::string_view key, yaml::Node value, std::string_view com
 
 std::string describe_partition(const Partition& partition) {
   const auto truth = [](bool value) { return yaml::make_plain(value ? "true" : "false"); };
+  const TextMap slurm = launch::Controller{}.settings().value_or(TextMap{});
   const std::string account = default_account();
-  std::string text = setting("cluster", yaml::make_text(shown_value({"scontrol", "show", "config"}, "ClusterName")));
+  std::string text = setting("cluster", yaml::make_text(slurm.get("ClusterName")));
   text += account.empty() ? "# default_account: YOUR-ACCOUNT\n" : setting("default_account", yaml::make_text(account));
   text += setting("default_partition", yaml::make_text(partition.name),
                   fmt::format("{}; time limit: {}.", count_of(partition.nodes, "node"), partition.time_limit));
@@ -85,7 +78,7 @@ std::string describe_partition(const Partition& partition) {
   if (!gpus.type.empty()) text += setting("default_gpu_type", yaml::make_text(gpus.type));
   text += setting("use_exclusive_sbatch_directive", truth(true),
                   "Whole nodes, so that no other job disturbs a measurement.");
-  const bool has_blocks = shown_value({"scontrol", "show", "config"}, "TopologyPlugin") == "topology/block";
+  const bool has_blocks = slurm.get("TopologyPlugin") == "topology/block";
   text += setting("use_segment_sbatch_directive", truth(has_blocks), "--segment needs a block topology.");
   if (const std::string architecture = architecture_of(partition); !architecture.empty()) {
     text += setting("compute_arch", yaml::make_text(architecture));
@@ -148,7 +141,9 @@ Result<std::vector<Partition>> list_partitions() {
 
 std::string architecture_of(const Partition& partition) {
   const Words nodes = launch::expand_host_list(partition.node_list).value_or(Words{});
-  return nodes.empty() ? "" : shown_value({"scontrol", "show", "node", nodes.front()}, "Arch");
+  if (nodes.empty()) return "";
+  const std::string shown = launch::ask_slurm({"scontrol", "show", "node", nodes.front()}).value_or("");
+  return Regex::compile(R"(\bArch=(\S+))")->first_group_in(shown).value_or("");
 }
 
 Result<std::string> propose_cluster_file(const std::string& wanted) {

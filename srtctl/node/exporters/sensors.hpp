@@ -9,7 +9,7 @@
 
 namespace srtctl::node {
 
-/// Reads the sensors now, and gives a page of Prometheus text.
+/// Reads the sensors now, and returns a page of Prometheus text.
 using Sensors = std::function<std::string()>;
 
 /// NVIDIA GPUs, under dcgm-exporter's metric names.
