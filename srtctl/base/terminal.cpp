@@ -16,9 +16,9 @@ std::atomic<bool> lost_output = false;
 
 bool is_terminal(std::FILE* stream) { return ::isatty(::fileno(stream)) != 0; }
 
-bool uses_colour(std::FILE* stream) {
-  return is_terminal(stream) && environment_variable("NO_COLOR").empty() && environment_variable("TERM") != "dumb";
-}
+bool takes_escape_codes(std::FILE* stream) { return is_terminal(stream) && environment_variable("TERM") != "dumb"; }
+
+bool uses_colour(std::FILE* stream) { return takes_escape_codes(stream) && environment_variable("NO_COLOR").empty(); }
 
 std::string styled(std::string_view text, Style style, bool colour) {
   static constexpr std::string_view kCodes[] = {"1", "2", "1;31", "1;33", "32", "36"};

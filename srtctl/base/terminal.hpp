@@ -10,7 +10,10 @@ namespace srtctl {
 
 bool is_terminal(std::FILE* stream);
 
-/// True on a terminal, unless NO_COLOR is set.
+/// True on a terminal, unless TERM is `dumb`.
+bool takes_escape_codes(std::FILE* stream);
+
+/// True on such a terminal, unless NO_COLOR is set.
 bool uses_colour(std::FILE* stream);
 
 enum class Style { bold, dim, red, yellow, green, cyan };

@@ -11,7 +11,7 @@ constexpr Seconds kLogInterval{15};
 
 }  // namespace
 
-ProgressPrinter::ProgressPrinter(std::FILE* stream) : stream_(stream), redraws_(is_terminal(stream)) {}
+ProgressPrinter::ProgressPrinter(std::FILE* stream) : stream_(stream), redraws_(takes_escape_codes(stream)) {}
 
 void ProgressPrinter::say(std::string_view line) {
   const std::lock_guard lock(mutex_);

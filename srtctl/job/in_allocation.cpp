@@ -27,7 +27,7 @@ Result<record::JobDirectory> create_next_directory(const Frozen& job) {
 
 Result<record::JobDirectory> run_in_allocation(const Frozen& job) {
   EventLoop loop;
-  plan::Plan placed{.hosts = TRY(launch::slurm_launcher(loop))->hosts()};
+  plan::Plan placed{.hosts = TRY(launch::slurm_launcher(loop, job.plan.nodes))->hosts()};
   if (std::ssize(placed.hosts) < job.plan.nodes) {
     return fail("{} needs {}, and this allocation has {}", printable(job.plan.name), count_of(job.plan.nodes, "node"),
                 placed.hosts.size());

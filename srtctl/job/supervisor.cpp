@@ -323,7 +323,7 @@ Result<record::Verdict> supervise(const record::JobDirectory& job, Venue venue) 
   TRY(SecretMask(frozen, job).close_logs(job));
   EventLoop loop;
   const auto launcher =
-      TRY(venue == Venue::slurm ? launch::slurm_launcher(loop) : launch::local_launcher(loop, frozen));
+      TRY(venue == Venue::slurm ? launch::slurm_launcher(loop, frozen.nodes) : launch::local_launcher(loop, frozen));
   plan::Plan plan = TRY(place_plan(frozen, *launcher, job));
   log::copy_to(job.job_log(plan.job_id));
   return Supervisor(loop, *launcher, std::move(plan), job, TRY(open_for_append(job.events()))).run();

@@ -4,6 +4,7 @@
 
 #include "srtctl/base/environment.hpp"
 #include "srtctl/base/random.hpp"
+#include "srtctl/base/terminal.hpp"
 #include "srtctl/launch/slurm_commands.hpp"
 #include "srtctl/launch/step_script.hpp"
 #include "srtctl/record/events.hpp"
@@ -86,7 +87,10 @@ process::Command on_first_node(const plan::Plan& plan, Words argv) {
                         .srun_options = {{"unbuffered", ""}},
                         .shell = false,
                         .argv = std::move(argv)};
-  return {launch::srun_command(plan, step), launch::srun_environment(current_environment())};
+  TextMap environment = launch::srun_environment(current_environment());
+  // With --unbuffered, srun always gives the command a terminal. Keep escape codes out of the user's file or pipe.
+  if (!is_terminal(stdout)) environment["TERM"] = "dumb";
+  return {launch::srun_command(plan, step), environment};
 }
 
 Result<> become(const process::Command& command) {

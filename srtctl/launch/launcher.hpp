@@ -71,8 +71,9 @@ class Launcher {
 /// Whether Slurm or srtctl wrote this line of a step's log, and not the step's program.
 bool is_launchers_line(std::string_view line);
 
-/// A launcher for the allocation in which this process runs as the batch script.
-Result<std::unique_ptr<Launcher>> slurm_launcher(EventLoop& loop);
+/// A launcher for the first `nodes` nodes of the allocation in which this process runs. The allocation may be the
+/// user's own, with more nodes than the job needs. The job neither checks nor watches those.
+Result<std::unique_ptr<Launcher>> slurm_launcher(EventLoop& loop, int nodes);
 
 /// A launcher that runs all nodes of `plan` on this machine. Each node gets a loopback address that no other run has.
 Result<std::unique_ptr<Launcher>> local_launcher(EventLoop& loop, const plan::Plan& plan);

@@ -41,7 +41,7 @@ class SlurmLauncher : public Launcher {
 
 }  // namespace
 
-Result<std::unique_ptr<Launcher>> slurm_launcher(EventLoop& loop) {
+Result<std::unique_ptr<Launcher>> slurm_launcher(EventLoop& loop, int nodes) {
   const TextMap environment = current_environment();
   if (!environment.contains("SLURM_JOB_ID")) return fail("this is not a Slurm job").help("submit with `srtctl apply`");
   const auto srun = process::find_program("srun");
@@ -57,6 +57,7 @@ Result<std::unique_ptr<Launcher>> slurm_launcher(EventLoop& loop) {
       hosts.push_back({.name = name, .het_group = groups > 1 ? std::optional(group) : std::nullopt});
     }
   }
+  if (std::ssize(hosts) > nodes) hosts.erase(hosts.begin() + nodes, hosts.end());
   return std::make_unique<SlurmLauncher>(loop, *srun, std::move(hosts), job_ids);
 }
 

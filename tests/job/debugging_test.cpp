@@ -169,6 +169,7 @@ TEST_F(Debugging, ASimulatedServerIsMeasuredWithoutATokenizer) {
   ASSERT_TRUE(eventually_serves()) << job_.own_log();
   const Outcome measured = lab_->srtctl({"bench", "--job", "1", "--isl=32", "--osl=8", "--concurrencies=2"});
   EXPECT_EQ(measured.status, 0) << measured;
+  EXPECT_THAT(measured.out, AllOf(HasSubstr("concurrency 2"), Not(HasSubstr("\x1b")), Not(HasSubstr("\r"))));
 }
 
 TEST_F(Debugging, AForgottenServerEndsButNotWhileItIsMeasured) {
@@ -196,6 +197,14 @@ TEST_F(Debugging, JobsRunOneAfterAnotherInTheUsersAllocation) {
   EXPECT_THAT(in_allocation("$0 apply -f recipe.yaml --simulate").err,
               HasSubstr("you are in allocation 2, and this queues another job"));
   EXPECT_THAT(lab_->srtctl({"apply", "-f", "recipe.yaml", "--here"}).err, HasSubstr("needs an allocation"));
+}
+
+TEST_F(Debugging, AJobLeavesTheSpareNodesOfTheAllocationAlone) {
+  const Outcome done = in_allocation(
+      "$0 example sglang-single | $0 apply -f - --here --simulate --set "
+      "resources.gpus_per_node=4 --set roles.agg.args.tensor-parallel-size=4");
+  EXPECT_EQ(done.status, 0) << done;
+  EXPECT_THAT(list_folder(lab_->path("outputs/alloc-1-1/logs/nodes")), SizeIs(1));
 }
 
 TEST_F(Debugging, ASignalEndsTheJobAndLeavesTheAllocation) {
