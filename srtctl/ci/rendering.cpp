@@ -63,6 +63,15 @@ std::string fenced(const std::string& text, std::string_view language) {
   return fmt::format("{0}{1}\n{2}{0}\n\n", fence, language, text);
 }
 
+Json key_to_json(const KeyImpact& key) {
+  return Json::Object{{"key", key.key},
+                      {"status", key.presence == Presence::kept ? "changed" : name_of(key.presence)},
+                      {"needs_run", !key.to_run.empty()},
+                      {"rows_added", key.rows.added},
+                      {"rows_removed", key.rows.removed},
+                      {"changes", key.changes()}};
+}
+
 }  // namespace
 
 std::string render_keys(const std::vector<KeyImpact>& keys) {
@@ -82,13 +91,24 @@ std::string render_keys(const std::vector<KeyImpact>& keys) {
   return text;
 }
 
-Json to_json(const KeyImpact& key) {
-  return Json::Object{{"key", key.key},
-                      {"status", key.presence == Presence::kept ? "changed" : name_of(key.presence)},
-                      {"needs_run", !key.to_run.empty()},
-                      {"rows_added", key.rows.added},
-                      {"rows_removed", key.rows.removed},
-                      {"changes", key.changes()}};
+Json to_json(std::vector<KeyImpact> keys) {
+  std::ranges::sort(keys, {}, &KeyImpact::key);
+  OrderedMap<Words> lists = {{"added", {}}, {"removed", {}}, {"changed", {}}, {"launch_changed", {}}};
+  std::size_t added = 0;
+  std::size_t removed = 0;
+  Json::Array details;
+  for (const KeyImpact& key : keys) {
+    const std::string_view kind = key.rows.is_empty() ? "launch_changed" : "changed";
+    lists[key.presence == Presence::kept ? kind : name_of(key.presence)].push_back(key.key);
+    added += key.rows.added;
+    removed += key.rows.removed;
+    details.push_back(key_to_json(key));
+  }
+  Json::Object diff{{"identical", added + removed == 0}};
+  for (const std::string_view name : {"added", "removed", "changed"}) diff[name] = lists[name];
+  diff.update({{"rows_added", added}, {"rows_removed", removed}, {"launch_changed", lists["launch_changed"]}});
+  diff["keys"] = std::move(details);
+  return diff;
 }
 
 std::string render_summary(const Review& review, bool passed) {
@@ -121,7 +141,7 @@ Json to_json(const Review& review, bool passed) {
   Json::Array keys;
   for (const KeyImpact& key : review.keys) {
     if (!key.to_run.empty()) affected.push_back(key.key);
-    keys.push_back(to_json(key));
+    keys.push_back(key_to_json(key));
   }
   Json::Array waivers;
   for (const Waiver& waiver : review.waivers)

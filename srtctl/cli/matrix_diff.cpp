@@ -6,26 +6,6 @@
 namespace srtctl::cli {
 namespace {
 
-Json matrix_diff_json(std::vector<ci::KeyImpact> keys) {
-  std::ranges::sort(keys, {}, &ci::KeyImpact::key);
-  OrderedMap<Words> lists = {{"added", {}}, {"removed", {}}, {"changed", {}}, {"launch_changed", {}}};
-  std::size_t added = 0;
-  std::size_t removed = 0;
-  Json::Array details;
-  for (const ci::KeyImpact& key : keys) {
-    const std::string_view kind = key.rows.is_empty() ? "launch_changed" : "changed";
-    lists[key.presence == ci::Presence::kept ? kind : name_of(key.presence)].push_back(key.key);
-    added += key.rows.added;
-    removed += key.rows.removed;
-    details.push_back(to_json(key));
-  }
-  Json::Object diff{{"identical", added + removed == 0}};
-  for (const std::string_view name : {"added", "removed", "changed"}) diff[name] = lists[name];
-  diff.update({{"rows_added", added}, {"rows_removed", removed}, {"launch_changed", lists["launch_changed"]}});
-  diff["keys"] = std::move(details);
-  return diff;
-}
-
 Result<int> run_matrix_diff(const Arguments& arguments) {
   const ci::Sides sides = TRY(open_sides(arguments, TRY(process::git::commit_of(arguments.text("--base")))));
   Diagnostics findings = sides.head.findings;
@@ -35,7 +15,7 @@ Result<int> run_matrix_diff(const Arguments& arguments) {
     print_warning("the base has an error, so its faulty part is left out of the comparison: {}", fault->message);
 
   const ci::Impact impact = impact_of(sides);
-  const Json diff = matrix_diff_json(impact.keys);
+  const Json diff = to_json(impact.keys);
   const bool identical = diff["identical"] == true;
   if (arguments.has("--json")) {
     print_json(diff);

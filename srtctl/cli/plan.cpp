@@ -1,5 +1,3 @@
-#include <arpa/inet.h>
-
 #include "srtctl/base/compression.hpp"
 #include "srtctl/cli/recipe_input.hpp"
 #include "srtctl/job/secret_mask.hpp"
@@ -7,32 +5,6 @@
 
 namespace srtctl::cli {
 namespace {
-
-bool is_ip_address(const std::string& text) {
-  in6_addr parsed{};
-  return inet_pton(AF_INET, text.c_str(), &parsed) == 1 || inet_pton(AF_INET6, text.c_str(), &parsed) == 1;
-}
-
-Result<std::vector<plan::Host>> read_hosts_file(const Path& file) {
-  const std::string text = replace_all(TRY(read_file(file, kMebibyte)), "\r\n", "\n");
-  const std::string lines = replace_all(without_bom(text), "\r", "\n");
-  std::vector<plan::Host> hosts;
-  for (int number = 0; const std::string_view line : split_lines(lines)) {
-    ++number;
-    const auto words = split_blanks(line.substr(0, line.find('#')));
-    if (words.empty()) continue;
-    if (words.size() != 2 || !is_ip_address(std::string(words[1]))) {
-      return fail("{}:{}: expected a node's name and its address, not `{}`", file, number,
-                  printable(line.substr(0, 80)));
-    }
-    if (std::ranges::count(hosts, words[0], &plan::Host::name) > 0) {
-      return fail("{}:{}: `{}` is listed twice", file, number, printable(words[0]));
-    }
-    hosts.push_back({std::string(words[0]), std::string(words[1])});
-  }
-  if (hosts.empty()) return fail("{} lists no node", file);
-  return hosts;
-}
 
 Json rejected_plan(const std::string& file, const std::string& variant, const Diagnostics& diagnostics) {
   const Diagnostic& cause = *diagnostics.first_error();
@@ -64,7 +36,7 @@ std::string as_array_element(Json element, int indent) {
 
 Result<int> run_plan(const Arguments& arguments) {
   std::vector<plan::Host> hosts;
-  if (arguments.has("--hosts")) hosts = TRY(read_hosts_file(arguments.text("--hosts")));
+  if (arguments.has("--hosts")) hosts = TRY(plan::read_hosts_file(arguments.text("--hosts")));
   const std::string job_id =
       arguments.has("--job-id") ? arguments.text("--job-id") : std::string(plan::kJobIdReference);
   const int indent = arguments.has("--json") ? 0 : 2;

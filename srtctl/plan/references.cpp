@@ -1,5 +1,7 @@
 #include "srtctl/plan/references.hpp"
 
+#include <arpa/inet.h>
+
 namespace srtctl::plan {
 namespace {
 
@@ -16,6 +18,11 @@ std::optional<std::string_view> referent(std::string_view name, std::string_view
   const auto position = parse_integer(name.substr(is_name ? 4 : 2));
   if (!position || *position < 0 || *position >= std::ssize(hosts)) return std::nullopt;
   return is_name ? hosts[*position].name : hosts[*position].address;
+}
+
+bool is_ip_address(const std::string& text) {
+  in6_addr parsed{};
+  return inet_pton(AF_INET, text.c_str(), &parsed) == 1 || inet_pton(AF_INET6, text.c_str(), &parsed) == 1;
 }
 
 }  // namespace
@@ -49,6 +56,27 @@ Plan resolve(const Plan& plan, std::string_view job_id, const std::vector<Host>&
     std::ranges::sort(step.params.edit_members()["metrics_urls"].edit_items(), {}, &Json::text);
   }
   return resolved;
+}
+
+Result<std::vector<Host>> read_hosts_file(const Path& file) {
+  const std::string text = replace_all(TRY(read_file(file, kMebibyte)), "\r\n", "\n");
+  const std::string lines = replace_all(without_bom(text), "\r", "\n");
+  std::vector<Host> hosts;
+  for (int number = 0; const std::string_view line : split_lines(lines)) {
+    ++number;
+    const auto words = split_blanks(line.substr(0, line.find('#')));
+    if (words.empty()) continue;
+    if (words.size() != 2 || !is_ip_address(std::string(words[1]))) {
+      return fail("{}:{}: expected a node's name and its address, not `{}`", file, number,
+                  printable(line.substr(0, 80)));
+    }
+    if (std::ranges::count(hosts, words[0], &Host::name) > 0) {
+      return fail("{}:{}: `{}` is listed twice", file, number, printable(words[0]));
+    }
+    hosts.push_back({std::string(words[0]), std::string(words[1])});
+  }
+  if (hosts.empty()) return fail("{} lists no node", file);
+  return hosts;
 }
 
 }  // namespace srtctl::plan

@@ -22,4 +22,7 @@ Plan resolve(const Plan& plan, std::string_view job_id, const std::vector<Host>&
 /// Replaces the references in one text. A reference to a host that `hosts` lacks is left as it is.
 std::string resolve_text(std::string_view text, std::string_view job_id, const std::vector<Host>& hosts = {});
 
+/// Reads hosts to resolve a plan with, from lines of `name address`.
+Result<std::vector<Host>> read_hosts_file(const Path& file);
+
 }  // namespace srtctl::plan
