@@ -59,9 +59,7 @@ void BenchmarkQueue::blame(const plan::Benchmark& benchmark, record::Cause cause
 void BenchmarkQueue::record_end(const plan::Benchmark& benchmark) {
   const auto fault = faults_.find(benchmark.name);
   const Json cause = fault == faults_.end() ? Json() : record_to_json(fault->second);
-  context_.journal.record({.type = record::EventType::benchmark_ended,
-                           .step = benchmark.step,
-                           .data = context_.journal.mask().apply_to_json(cause)});
+  context_.journal.record({.type = record::EventType::benchmark_ended, .step = benchmark.step, .data = cause});
 }
 
 void BenchmarkQueue::start_next() {

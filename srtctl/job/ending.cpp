@@ -34,16 +34,14 @@ Ending::Ending(const Context& context, Callbacks callbacks)
 
 void Ending::check(const Result<>& written) {
   if (written) return;
-  const std::string& message = written.error().message;
-  fail({.kind = contains(message, "No space") || contains(message, "quota") ? record::Fault::disk_full
-                                                                            : record::Fault::file_system,
-        .summary = message,
+  fail({.kind = is_out_of_space(written.error()) ? record::Fault::disk_full : record::Fault::file_system,
+        .summary = written.error().message,
         .retry = record::Retry::as_is,
         .help = "once it can be written, `srtctl bundle create` recovers the points that were finished"});
 }
 
 void Ending::fail(record::Cause cause) {
-  const auto is_benchmarks = [this](const record::Cause& of) {
+  const auto is_of_a_benchmark = [this](const record::Cause& of) {
     const plan::Step* step = context_.plan.find_step(of.step);
     // A failure of the client's container while the servers still load is not a failure of the benchmark.
     return step && step->stage == plan::Stage::measure && context_.journal.phase() > record::Phase::startup;
@@ -58,8 +56,8 @@ void Ending::fail(record::Cause cause) {
   context_.journal.tell(
       {.type = record::EventType::failure, .step = cause.step, .node = cause.node, .message = cause.summary},
       log::Level::error);
-  if (verdict_.cause && !is_benchmarks(*verdict_.cause)) return;
-  if (is_benchmarks(cause)) {
+  if (verdict_.cause && !is_of_a_benchmark(*verdict_.cause)) return;
+  if (is_of_a_benchmark(cause)) {
     inquest_.emplace(context_, [this] { decide(record::Status::failed); });
   } else {
     inquest_.reset();

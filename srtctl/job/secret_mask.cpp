@@ -7,13 +7,20 @@
 namespace srtctl::job {
 namespace {
 
-void learn_from_tree(const yaml::Node& node, Secrets& secrets) {
-  if (node.is_scalar()) secrets.learn(node.key, node.text);
+/// Names with their values, each of which is a credential or has one inside it. A name may occur several times.
+using Credentials = std::vector<std::pair<std::string, std::string>>;
+
+void note_if_secret(std::string_view name, std::string_view value, Credentials& found) {
+  if (holds_secret(name, value)) found.emplace_back(name, value);
+}
+
+void search_tree(const yaml::Node& node, Credentials& found) {
+  if (node.is_scalar()) note_if_secret(node.key, node.text, found);
   for (std::size_t i = 0; i < node.children.size(); ++i) {
-    learn_from_tree(node.children[i], secrets);
+    search_tree(node.children[i], found);
     // In a list of arguments, a value follows its flag.
     if (i > 0 && node.is_list() && node.children[i - 1].text.starts_with("--"))
-      secrets.learn(node.children[i - 1].text, node.children[i].text);
+      note_if_secret(node.children[i - 1].text, node.children[i].text, found);
   }
 }
 
@@ -32,6 +39,22 @@ bool mask_tree(yaml::Node& node, const Secrets& secrets) {
 std::optional<yaml::Document> parse_recipe_copy(const std::string& text) {
   Diagnostics ignored;
   return yaml::parse({"config.yaml", text}, ignored);
+}
+
+/// All jobs of a sweep have the same recipe, and parsing it takes longer than all else that a mask does. So the results
+/// for the last few recipes are kept.
+const Credentials& credentials_in_recipe(const std::string& yaml) {
+  constexpr std::size_t kMostRecipesKept = 16;
+  thread_local OrderedMap<Credentials> kept;
+  if (const Credentials* known = kept.find(yaml)) return *known;
+  Credentials found;
+  if (const auto document = parse_recipe_copy(yaml)) search_tree(document->root, found);
+  // A credential that was commented out is still a secret.
+  for (const std::string_view line : split_lines(yaml)) {
+    if (const std::size_t mark = line.find('#'); mark != std::string_view::npos) note_if_secret("", line.substr(mark), found);
+  }
+  if (kept.size() == kMostRecipesKept) kept = {};
+  return kept.append(yaml, std::move(found));
 }
 
 }  // namespace
@@ -57,11 +80,7 @@ SecretMask::SecretMask(const plan::Plan& plan, const record::JobDirectory& job) 
 }
 
 void SecretMask::learn_from_recipe(const std::string& yaml) {
-  if (const auto document = parse_recipe_copy(yaml)) learn_from_tree(document->root, *this);
-  // A credential that was commented out is still a secret.
-  for (const std::string_view line : split_lines(yaml)) {
-    if (const std::size_t mark = line.find('#'); mark != std::string_view::npos) learn_from(line.substr(mark));
-  }
+  for (const auto& [name, value] : credentials_in_recipe(yaml)) learn(name, value);
 }
 
 std::string SecretMask::apply_to_recipe(const std::string& yaml) const {
@@ -80,7 +99,7 @@ std::string SecretMask::apply_to_recipe(const std::string& yaml) const {
 }
 
 Json SecretMask::apply_to_json(Json value) const {
-  change_texts(value, [this](std::string& text) { text = apply(text); });
+  if (!is_empty()) change_texts(value, [this](std::string& text) { text = apply(text); });
   return value;
 }
 
