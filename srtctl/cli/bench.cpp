@@ -101,7 +101,7 @@ Result<> move_into_job(const record::JobDirectory& job, const plan::Plan& plan) 
   Words argv{job.program()};
   argv.insert(argv.end(), words.begin() + 1, words.end() - 1);
   append(argv, {"--job", job.root});
-  return job::become(job::on_first_node(plan, std::move(argv)));
+  return process::become(job::on_first_node(plan, std::move(argv)));
 }
 
 Result<std::vector<record::Point>> measure_served_job(Arguments arguments, const record::JobDirectory& job,

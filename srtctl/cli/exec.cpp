@@ -10,7 +10,7 @@ Result<int> run_exec(const Arguments& arguments) {
                          .node = arguments.text("--node"),
                          .argv = arguments.has("COMMAND") ? arguments.list("COMMAND") : Words{"bash"},
                          .has_terminal = is_terminal(stdin) && is_terminal(stdout)};
-  TRY(job::become(TRY(job::command_for(job, visit))));
+  TRY(process::become(TRY(job::command_for(job, visit))));
   return kFailure;
 }
 

@@ -1,18 +1,10 @@
 #pragma once
 
-// What a job asks of its nodes, and whether their reports meet it.
+// Decides from the agents' reports whether a job can start on its nodes, and fits the plan to those nodes.
 
 #include "srtctl/job/node_watch.hpp"
 
 namespace srtctl::job {
-
-/// Nodes that are all the same machine have one clock, so they need no check.
-bool checks_clocks(const plan::Plan& plan, bool is_local);
-
-/// Whether memory and clocks are recorded at each stage of start-up.
-bool follows_gpus(const plan::Plan& plan);
-
-node::AgentRequest agent_request(const plan::Plan& plan, bool is_local);
 
 struct Fitness {
   std::vector<record::Cause> faults;  // Each fault is a reason not to start the job.

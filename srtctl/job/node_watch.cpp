@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "srtctl/job/node_fitness.hpp"
+#include "srtctl/job/agent_request.hpp"
 #include "srtctl/node/liveness.hpp"
 
 namespace srtctl::job {
@@ -63,7 +63,7 @@ void NodeWatch::on_message(std::string_view line) {
   const double offset = message->time - unix_now();
   if (node.messages++ == 0 || std::abs(offset) < std::abs(node.clock_offset_s)) node.clock_offset_s = offset;
   node.silent_ticks = 0;
-  note_company(*message, node);
+  note_other_processes(*message, node);
   if (message->busy) last_busy_ = now();
   if (!message->gpus.empty()) node.gpus = std::move(message->gpus);
   if (node.report) node.report->missing_paths = std::move(message->missing_paths);
@@ -75,15 +75,14 @@ void NodeWatch::on_message(std::string_view line) {
 
   const auto has_reported = [this](const auto& entry) {
     const Node& other = entry.second;
-    const bool offset_is_known = !checks_clocks(context_.plan, context_.launcher.is_local()) ||
-                                 std::abs(other.clock_offset_s) <= kClockTolerance ||
+    const bool offset_is_known = !request_.check_clock || std::abs(other.clock_offset_s) <= kClockTolerance ||
                                  other.messages >= kMessagesToTrustAnOffset;
     return other.report && offset_is_known;
   };
   if (!have_reported_ && !stopping_ && std::ranges::all_of(nodes_, has_reported)) introduce();
 }
 
-void NodeWatch::note_company(const node::AgentMessage& message, Node& node) {
+void NodeWatch::note_other_processes(const node::AgentMessage& message, Node& node) {
   if (std::exchange(node.other_jobs, message.other_jobs) != message.other_jobs) {
     context_.journal.record({.type = record::EventType::node_shared, .node = message.node, .data = message.other_jobs});
   }

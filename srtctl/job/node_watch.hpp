@@ -16,7 +16,6 @@ class NodeWatch {
     double clock_offset_s = 0;
     int messages = 0;
     int silent_ticks = 0;
-
     bool knocking = false;
     std::vector<node::Gpu> gpus;  // As last seen.
     Words other_jobs;             // As last seen.
@@ -45,7 +44,7 @@ class NodeWatch {
  private:
   Result<> start_agents();
   void on_message(std::string_view line);
-  void note_company(const node::AgentMessage& message, Node& node);
+  void note_other_processes(const node::AgentMessage& message, Node& node);
   void introduce();
   void on_agent_lost(const launch::TaskEnd& end);
   void tick();

@@ -51,7 +51,8 @@ const Credentials& credentials_in_recipe(const std::string& yaml) {
   if (const auto document = parse_recipe_copy(yaml)) search_tree(document->root, found);
   // A credential that was commented out is still a secret.
   for (const std::string_view line : split_lines(yaml)) {
-    if (const std::size_t mark = line.find('#'); mark != std::string_view::npos) note_if_secret("", line.substr(mark), found);
+    if (const std::size_t mark = line.find('#'); mark != std::string_view::npos)
+      note_if_secret("", line.substr(mark), found);
   }
   if (kept.size() == kMostRecipesKept) kept = {};
   return kept.append(yaml, std::move(found));

@@ -1,8 +1,7 @@
-// One thread and one loop take a job through its phases. Everything waits on an event or a deadline.
-
 #include "srtctl/job/supervisor.hpp"
 
 #include "srtctl/base/limits.hpp"
+#include "srtctl/job/agent_request.hpp"
 #include "srtctl/job/benchmark_queue.hpp"
 #include "srtctl/job/ending.hpp"
 #include "srtctl/job/freeze.hpp"
@@ -84,7 +83,11 @@ class Supervisor {
     benchmarks_.emplace(context_, *steps_, [this] {
       if (!ending_.is_near()) ending_.complete();
     });
-    if (plan_.telemetry) telemetry_ = TRY(TelemetryWatch::start(context_, *steps_, [this] { advance(); }));
+    if (plan_.telemetry) {
+      auto watch = std::make_unique<TelemetryWatch>(context_, *steps_);
+      TRY(watch->start([this] { advance(); }));
+      telemetry_ = std::move(watch);
+    }
     for (const std::string& host : fitness.unsynchronised) telemetry_->collector().clock_not_synchronised(host);
     journal_.enter(Phase::host_setup);
     // Start the teardown steps first, so that no host is changed before the commands that undo the change are ready.

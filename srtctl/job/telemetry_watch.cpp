@@ -14,31 +14,26 @@ std::string planned_name(const std::string& name) { return name.substr(0, name.f
 
 }  // namespace
 
-Result<std::unique_ptr<TelemetryWatch>> TelemetryWatch::start(const Context& context, StepGraph& steps,
-                                                              Callback on_ready) {
-  std::unique_ptr<TelemetryWatch> watch(new TelemetryWatch(context, steps));
-  for (const plan::Step& step : context.plan.steps) {
+Result<> TelemetryWatch::start(Callback on_ready) {
+  for (const plan::Step& step : context_.plan.steps) {
     if (step.kind != plan::StepKind::exporter) continue;
-    for (const std::string& host : step.nodes) watch->exporters_[{step.name, host}].running_as = step.name;
+    for (const std::string& host : step.nodes) exporters_[{step.name, host}].running_as = step.name;
   }
-  TelemetryWatch* self = watch.get();
   power::CollectorCallbacks callbacks{
-      .on_ready = [self, on_ready = std::move(on_ready)](
-                      const auto& shortfalls) { self->on_sensors_proved(shortfalls, on_ready); },
-      .on_warning = [self](const std::string& host,
-                           const std::string& message) { self->context_.journal.warn(message, "", host); },
-      .on_exporter_down =
-          [self](const std::string& step, const std::string& host) {
-            // The launcher reports an exporter's end itself, unless one task among several exits with status 0. This
-            // callback covers that case.
-            const auto found = self->exporters_.find({step, host});
-            if (found != self->exporters_.end() && found->second.running_as == step) {
-              self->restart(step, host, fmt::format("{} on {} no longer accepts connections", step, host));
-            }
-          }};
-  const power::Package package = results::package_of(context.plan, context.directory, context.result_files);
-  watch->collector_ = TRY(power::Collector::start(context.loop, context.plan, package, std::move(callbacks)));
-  return watch;
+      .on_ready = [this, on_ready = std::move(on_ready)](const auto& lacks) { on_sensors_proved(lacks, on_ready); },
+      .on_warning = [this](const auto& host, const auto& message) { context_.journal.warn(message, "", host); },
+      .on_exporter_down = [this](const auto& step, const auto& host) { on_exporter_down(step, host); }};
+  const power::Package package = results::package_of(context_.plan, context_.directory, context_.result_files);
+  collector_ = TRY(power::Collector::start(context_.loop, context_.plan, package, std::move(callbacks)));
+  return {};
+}
+
+/// The launcher reports an exporter's end itself, unless one task among several exits with status 0. This function
+/// covers that case.
+void TelemetryWatch::on_exporter_down(const std::string& step_name, const std::string& host) {
+  const auto found = exporters_.find({step_name, host});
+  if (found != exporters_.end() && found->second.running_as == step_name)
+    restart(step_name, host, fmt::format("{} on {} no longer accepts connections", step_name, host));
 }
 
 void TelemetryWatch::on_sensors_proved(const std::vector<power::Shortfall>& shortfalls, const Callback& on_ready) {
@@ -81,9 +76,8 @@ void TelemetryWatch::update() {
 
 bool TelemetryWatch::handle_fault(const plan::Step& step, const record::Cause& cause) {
   if (step.kind != plan::StepKind::exporter) return false;
-  const auto run = std::ranges::find(steps_.runs(), step.name, [](const StepRun& r) { return r.step().name; });
   for (const std::string& host : step.nodes) {
-    const bool is_down = host == cause.node || !run->is_running();
+    const bool is_down = host == cause.node || !steps_.run_of(step.name).is_running();
     const std::string planned = planned_name(step.name);
     if (is_down && exporters_[{planned, host}].running_as == step.name) {
       restart(planned, host, host == cause.node ? cause.summary : fmt::format("{} ended on {}", step.name, host));

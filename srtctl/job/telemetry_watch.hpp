@@ -10,9 +10,11 @@ namespace srtctl::job {
 /// Runs the power collector beside the steps, and restarts the exporters that it depends on.
 class TelemetryWatch {
  public:
+  TelemetryWatch(const Context& context, StepGraph& steps) : context_(context), steps_(steps) {}
+
   /// `on_ready` is called once every sensor has given a reading. A sensor that the job can do without may have been
   /// given up instead.
-  static Result<std::unique_ptr<TelemetryWatch>> start(const Context& context, StepGraph& steps, Callback on_ready);
+  Result<> start(Callback on_ready);
 
   /// To be called whenever a step's state has changed.
   void update();
@@ -33,7 +35,7 @@ class TelemetryWatch {
     std::unique_ptr<Timer> backoff;
   };
 
-  TelemetryWatch(const Context& context, StepGraph& steps) : context_(context), steps_(steps) {}
+  void on_exporter_down(const std::string& step_name, const std::string& host);
   void on_sensors_proved(const std::vector<power::Shortfall>& shortfalls, const Callback& on_ready);
   void restart(const std::string& step_name, const std::string& host, const std::string& why);
 

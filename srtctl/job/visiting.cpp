@@ -1,11 +1,11 @@
 #include "srtctl/job/visiting.hpp"
 
-#include <unistd.h>
-
 #include "srtctl/base/environment.hpp"
 #include "srtctl/base/random.hpp"
 #include "srtctl/base/terminal.hpp"
 #include "srtctl/launch/slurm_commands.hpp"
+#include "srtctl/launch/slurm_environment.hpp"
+#include "srtctl/launch/slurm_queue.hpp"
 #include "srtctl/launch/step_script.hpp"
 #include "srtctl/record/events.hpp"
 
@@ -39,11 +39,14 @@ plan::Step visiting_step(plan::Step step, const std::string& node, const Words& 
   return step;
 }
 
-std::vector<char*> pointers_to(Words& words) {
-  std::vector<char*> pointers;
-  for (std::string& word : words) pointers.push_back(word.data());
-  pointers.push_back(nullptr);
-  return pointers;
+/// The srun line of a step whose standard error the user sees. Without a task plugin, Slurm binds no task to CPUs, and
+/// srun would answer our `--cpu-bind=none` with a complaint.
+Words srun_for_user(const plan::Plan& plan, const plan::Step& step) {
+  Words argv = launch::srun_command(plan, step);
+  const std::string plugin = launch::Controller{}.settings().value_or(TextMap{}).get("TaskPlugin");
+  const auto option = std::ranges::find(argv, "--cpu-bind=none");
+  if (is_one_of(plugin, {"task/none", "(null)"}) && option != argv.end()) argv.erase(option);
+  return argv;
 }
 
 }  // namespace
@@ -76,7 +79,7 @@ Result<process::Command> command_for(const record::JobDirectory& job, const Visi
     step = {.name = step.name, .nodes = {node}, .het_group = step.het_group, .shell = false, .argv = argv};
   }
   if (visit.has_terminal) step.srun_options["pty"] = "";
-  return process::Command{launch::srun_command(plan, step), environment, plan.site.root};
+  return process::Command{srun_for_user(plan, step), environment, plan.site.root};
 }
 
 process::Command on_first_node(const plan::Plan& plan, Words argv) {
@@ -90,18 +93,7 @@ process::Command on_first_node(const plan::Plan& plan, Words argv) {
   TextMap environment = launch::srun_environment(current_environment());
   // With --unbuffered, srun always gives the command a terminal. Keep escape codes out of the user's file or pipe.
   if (!is_terminal(stdout)) environment["TERM"] = "dumb";
-  return {launch::srun_command(plan, step), environment};
-}
-
-Result<> become(const process::Command& command) {
-  Words argv = command.argv;
-  Words variables;
-  for (const auto& [name, value] : command.environment.value_or(current_environment()))
-    variables.push_back(fmt::format("{}={}", name, value));
-  if (!command.directory.empty() && ::chdir(command.directory.c_str()) != 0)
-    return fail_errno("enter", command.directory.native());
-  ::execvpe(argv[0].c_str(), pointers_to(argv).data(), pointers_to(variables).data());
-  return fail_errno("run", argv[0]);
+  return {srun_for_user(plan, step), environment};
 }
 
 }  // namespace srtctl::job

@@ -23,7 +23,4 @@ Result<process::Command> command_for(const record::JobDirectory& job, const Visi
 /// and environment.
 process::Command on_first_node(const plan::Plan& plan, Words argv);
 
-/// Replaces this process by `command`, which keeps the terminal. Returns only if that fails.
-Result<> become(const process::Command& command);
-
 }  // namespace srtctl::job

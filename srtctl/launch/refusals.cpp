@@ -1,7 +1,7 @@
 #include "srtctl/launch/refusals.hpp"
 
 #include "srtctl/base/secrets.hpp"
-#include "srtctl/launch/slurm_commands.hpp"
+#include "srtctl/launch/slurm_environment.hpp"
 
 namespace srtctl::launch {
 namespace {

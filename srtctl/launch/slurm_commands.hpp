@@ -28,12 +28,4 @@ Words srun_command(const plan::Plan& plan, const plan::Step& step);
 /// Escapes `path` for `--output`, in which Slurm expands patterns.
 std::string output_pattern(std::string_view path);
 
-/// The option that a variable gives sbatch: `mem` for `SBATCH_MEM_PER_NODE`. Empty for any other variable.
-std::string option_set_by(std::string_view variable);
-
-/// `environment` without the variables that would override what `plan` asks of sbatch.
-TextMap sbatch_environment(TextMap environment, const plan::Plan& plan);
-/// `environment` without the variables that would change what srun does with a step.
-TextMap srun_environment(TextMap environment);
-
 }  // namespace srtctl::launch

@@ -2,6 +2,7 @@
 #include "srtctl/launch/host_list.hpp"
 #include "srtctl/launch/shared_roots.hpp"
 #include "srtctl/launch/slurm_commands.hpp"
+#include "srtctl/launch/slurm_environment.hpp"
 #include "srtctl/launch/slurm_step.hpp"
 #include "srtctl/launch/step_script.hpp"
 

@@ -6,6 +6,7 @@
 #include "srtctl/base/environment.hpp"
 #include "srtctl/launch/host_list.hpp"
 #include "srtctl/launch/slurm_commands.hpp"
+#include "srtctl/launch/slurm_environment.hpp"
 
 namespace srtctl::launch {
 namespace {

@@ -8,7 +8,6 @@
 #include <unistd.h>
 
 #include <csignal>
-#include <cstring>
 // Boost.Process 1.81 needs these three headers to be included first.
 #include <boost/optional.hpp>
 #include <boost/type_traits.hpp>
@@ -85,6 +84,19 @@ Result<Descriptor> input_from(const std::string& text) {
   TRY(write_all(file, text, "a child's input"));
   ::lseek(file.get(), 0, SEEK_SET);
   return file;
+}
+
+Words assignments_of(const Command& command) {
+  Words assignments;
+  for (const auto& [name, value] : command.environment.value_or(TextMap{})) assignments.push_back(name + "=" + value);
+  return assignments;
+}
+
+std::vector<char*> pointers_to(Words& words) {
+  std::vector<char*> pointers;
+  for (std::string& word : words) pointers.push_back(word.data());
+  pointers.push_back(nullptr);
+  return pointers;
 }
 
 Exit decode_status(int status) {
@@ -168,21 +180,14 @@ Result<std::unique_ptr<Child>> Child::start(EventLoop& loop, const Command& comm
     return fail("cannot run {}: the folder {} does not exist", name, command.directory);
   }
 
-  Words assignments;
-  std::vector<const char*> environment;
-  if (command.environment) {
-    for (const auto& [key, value] : *command.environment) assignments.push_back(key + "=" + value);
-    for (const std::string& assignment : assignments) environment.push_back(assignment.c_str());
-    environment.push_back(nullptr);
-  }
-
+  Words assignments = assignments_of(command);
   auto state = std::make_shared<State>();
   state->on_exit = std::move(on_exit);
   const Descriptor in = TRY(input_from(command.input));
   const Descriptor out = TRY(state->connect(loop, streams.out));
   const Descriptor err = TRY(state->connect(loop, streams.err));
   state->process.emplace(
-      TRY(launch(loop, *program, command.argv, command.environment ? environment.data() : environ,
+      TRY(launch(loop, *program, command.argv, command.environment ? pointers_to(assignments).data() : environ,
                  {{in.get(), out.get(), err.get()}, command.directory.c_str(), command.signal_if_orphaned})));
   state->pid = state->process->id();
   for (State::Pipe& pipe : state->pipes) state->read(pipe);
@@ -215,6 +220,15 @@ BytesHandler by_lines(BytesHandler on_line) {
     }
     if (partial.size() < kMebibyte) partial += bytes;
   };
+}
+
+Result<> become(const Command& command) {
+  if (!command.directory.empty() && ::chdir(command.directory.c_str()) != 0)
+    return fail_errno("enter", command.directory.native());
+  Words argv = command.argv;
+  Words assignments = assignments_of(command);
+  ::execvpe(argv[0].c_str(), pointers_to(argv).data(), command.environment ? pointers_to(assignments).data() : environ);
+  return fail_errno("run", argv[0]);
 }
 
 std::optional<Path> find_program(const std::string& name, std::string_view search_path) {

@@ -67,6 +67,9 @@ class Child {
   std::shared_ptr<State> state_;
 };
 
+/// Replaces this process by `command`, which keeps the terminal. Returns only if that fails.
+Result<> become(const process::Command& command);
+
 /// Where `name` is found in `search_path`, a list like PATH.
 std::optional<Path> find_program(const std::string& name, std::string_view search_path);
 std::optional<Path> find_program(const std::string& name);

@@ -13,7 +13,7 @@
 #include "srtctl/cluster/image_file.hpp"
 #include "srtctl/cluster/image_name.hpp"
 #include "srtctl/launch/compute_program.hpp"
-#include "srtctl/launch/slurm_commands.hpp"
+#include "srtctl/launch/slurm_environment.hpp"
 #include "srtctl/process/run.hpp"
 
 namespace srtctl::site {

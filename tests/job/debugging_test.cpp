@@ -38,6 +38,7 @@ TEST_F(Debugging, AFailedJobIsHeldAndItsContainersCanBeEntered) {
   const std::string look = "cat /usr/left-by-the-engine; echo \" $(hostname) $AWKWARD\"; ls /model; exit 7";
   const Outcome alive = lab_->srtctl({"exec", "1", "--step", "prefill-0", "--", "sh", "-c", look});
   EXPECT_EQ(alive.out, "here node01 a,b \"c\" 'd' $HOME `id`\n\\\nconfig.json\n") << alive;
+  EXPECT_THAT(alive.err, Not(HasSubstr("cpu binding")));
   EXPECT_EQ(alive.status, 7);
   const Outcome ended = lab_->login(
       {"bash", "-c", "echo 'hostname; ls /model; echo $AT_START' | $0 exec 1 --step decode-0", srtctl_program()});

@@ -1,6 +1,7 @@
 #include "srtctl/launch/refusals.hpp"
 
 #include "srtctl/launch/slurm_commands.hpp"
+#include "srtctl/launch/slurm_environment.hpp"
 #include "tests/support/harness.hpp"
 
 namespace srtctl::test {
