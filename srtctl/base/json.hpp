@@ -90,6 +90,9 @@ struct JsonStyle {
 /// Bytes that are not UTF-8 are written as U+FFFD.
 std::string dump_json(const Json& value, const JsonStyle& style = {});
 
+/// An empty text becomes null.
+inline Json text_or_null(std::string_view text) { return text.empty() ? Json() : Json(text); }
+
 /// Returns the text of a string value, and the JSON of any other value.
 std::string text_or_json(const Json& value);
 

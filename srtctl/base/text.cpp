@@ -46,6 +46,18 @@ bool ends_with_any(std::string_view text, Literals endings) {
   return std::ranges::any_of(endings, [&](std::string_view ending) { return text.ends_with(ending); });
 }
 
+bool is_alphanumeric_or(std::string_view text, std::string_view others) {
+  return std::ranges::all_of(text,
+                             [&](char c) { return std::isalnum(static_cast<unsigned char>(c)) || has(others, c); });
+}
+
+bool has_word(std::string_view words, std::string_view word) {
+  for (std::size_t at = words.find(word); at != std::string_view::npos; at = words.find(word, at + 1)) {
+    if ((at == 0 || words[at - 1] == ' ') && words.substr(at, words.find(' ', at) - at) == word) return true;
+  }
+  return false;
+}
+
 std::string_view trim(std::string_view text) {
   const std::size_t first = text.find_first_not_of(kBlanks);
   if (first == std::string_view::npos) return {};
@@ -144,6 +156,11 @@ std::size_t utf8_sequence_length(std::string_view text) {
   const char* at = text.data();
   const utf::code_point decoded = utf::utf_traits<char>::decode(at, text.data() + text.size());
   return decoded == utf::illegal || decoded == utf::incomplete ? 0 : at - text.data();
+}
+
+bool is_utf8(std::string_view text) {
+  while (const std::size_t length = text.empty() ? 0 : utf8_sequence_length(text)) text.remove_prefix(length);
+  return text.empty();
 }
 
 std::size_t count_characters(std::string_view text) {

@@ -52,6 +52,11 @@ inline bool is_name_character(char c) {
   return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || (c >= '0' && c <= '9') || c == '_';
 }
 
+/// Whether each character of `text` is an ASCII letter, a digit or one of `others`.
+bool is_alphanumeric_or(std::string_view text, std::string_view others);
+/// Whether `word` is one of `words`, which are separated by single spaces.
+bool has_word(std::string_view words, std::string_view word);
+
 std::string_view trim(std::string_view text);
 std::string_view without_bom(std::string_view text);
 std::string to_lower(std::string_view text);
@@ -92,6 +97,7 @@ std::optional<std::string> closest_match(std::string_view word, const std::vecto
 
 /// The length of the well-formed UTF-8 sequence that starts `text`, or 0.
 std::size_t utf8_sequence_length(std::string_view text);
+bool is_utf8(std::string_view text);
 std::size_t count_characters(std::string_view text);
 
 /// Text from a log or a user, made safe for one line of a terminal: no colour codes, control characters or bad bytes.

@@ -138,13 +138,6 @@ std::vector<std::size_t> Change::corrections() const {
   return positions;
 }
 
-Diagnostics file_faults(const Change& change) {
-  Diagnostics faults = new_findings(change.head.faults, change.base.faults);
-  for (Diagnostic& fault : faults.items()) fault.message += " (in the base)";
-  faults.merge(change.head.faults);
-  return faults;
-}
-
 Diagnostics change_faults(const Change& change, const Links& links) {
   Diagnostics faults;
   if (!change.base.document || !change.head.document || !history_is_kept(change, faults)) return faults;
@@ -160,7 +153,9 @@ Diagnostics change_faults(const Change& change, const Links& links) {
 }
 
 Diagnostics all_faults(const Change& change, const Links& links) {
-  Diagnostics faults = file_faults(change);
+  Diagnostics faults = new_findings(change.head.faults, change.base.faults);
+  for (Diagnostic& fault : faults.items()) fault.message += " (in the base)";
+  faults.merge(change.head.faults);
   faults.merge(change_faults(change, links));
   return faults;
 }

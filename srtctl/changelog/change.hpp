@@ -23,11 +23,9 @@ struct Change {
   std::vector<std::size_t> corrections() const;
 };
 
-/// Returns the faults of both files. A fault that both files have is listed once.
-Diagnostics file_faults(const Change& change);
 /// Returns a finding for each rule that the change from the base to the head breaks.
 Diagnostics change_faults(const Change& change, const Links& links);
-/// Returns the faults of the files together with the faults of the change.
+/// Returns the faults of the files together with the faults of the change. A fault that both files have is listed once.
 Diagnostics all_faults(const Change& change, const Links& links);
 
 }  // namespace srtctl::changelog

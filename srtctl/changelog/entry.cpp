@@ -32,11 +32,8 @@ std::string in_quotes(const std::string& text) {
 }
 
 std::string key_spelling(const std::string& key) {
-  const auto is_plain = [](unsigned char letter) {
-    return std::isalnum(letter) || has(std::string_view("._*-"), letter);
-  };
   const bool needs_none = !key.empty() && std::isalpha(static_cast<unsigned char>(key[0])) &&
-                          std::ranges::all_of(key, is_plain) && yaml::make_plain(key).is_text();
+                          is_alphanumeric_or(key, "._*-") && yaml::make_plain(key).is_text();
   return needs_none ? key : in_quotes(key);
 }
 
@@ -58,10 +55,10 @@ bool check_entry(const yaml::Node& node, Diagnostics& diagnostics) {
 }
 
 Entry read_entry(const yaml::Node& node) {
-  return {.config_keys = matrix::texts_of(node["config-keys"]),
-          .description = matrix::texts_of(node["description"]),
+  return {.config_keys = texts_of(node["config-keys"]),
+          .description = texts_of(node["description"]),
           .pr_link = node["pr-link"].text,
-          .scenarios = matrix::texts_of(node["scenario-type"]),
+          .scenarios = texts_of(node["scenario-type"]),
           .evals_only = is_switched_on(node["evals-only"]),
           .all_evals = is_switched_on(node["all-evals"]),
           .no_evals = is_switched_on(node["no-evals"]),

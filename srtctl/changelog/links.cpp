@@ -49,9 +49,7 @@ std::string repo_of_origin() {
 
 bool is_repo_name(std::string_view name) {
   const std::vector<std::string_view> parts = split(name, '/');
-  return parts.size() == 2 && !has(parts, "") && std::ranges::all_of(name, [](unsigned char letter) {
-           return std::isalnum(letter) || has(std::string_view("/._-"), letter);
-         });
+  return parts.size() == 2 && !has(parts, "") && is_alphanumeric_or(name, "/._-");
 }
 
 std::string Links::own() const {

@@ -3,6 +3,7 @@
 #include "srtctl/base/sha256.hpp"
 #include "srtctl/matrix/binding.hpp"
 #include "srtctl/matrix/recipe_lookup.hpp"
+#include "srtctl/yaml/editing.hpp"
 
 namespace srtctl::changelog {
 namespace {
@@ -64,10 +65,7 @@ Json recipe_of_curve(const matrix::Project& project, const matrix::Row& row) {
   bind_recipe(variant->root, project, row, {}, ignored);
   for (const std::string_view dotted_path : {"name", "benchmark.concurrencies", "benchmark.env.CONC",
                                              "benchmark.env.CONC_LIST", "telemetry.dcgm_exporter.port"}) {
-    const std::vector<std::string_view> path = split(dotted_path, '.');
-    yaml::Node* parent = &variant->root;
-    for (std::size_t i = 0; parent && i + 1 < path.size(); ++i) parent = parent->find(path[i]);
-    if (parent) parent->take(path.back());
+    unset_key(variant->root, dotted_path);
   }
   return to_json(variant->root);
 }

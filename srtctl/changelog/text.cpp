@@ -3,6 +3,18 @@
 #include "srtctl/base/source.hpp"
 
 namespace srtctl::changelog {
+namespace {
+
+/// The lines that are not blank, without the white space at their ends.
+std::string without_spacing(std::string_view text) {
+  std::string kept;
+  for (const std::string_view line : split_lines(without_bom(text))) {
+    if (!trim(line).empty()) kept.append(line.substr(0, line.find_last_not_of(" \t\r") + 1)).push_back('\n');
+  }
+  return kept;
+}
+
+}  // namespace
 
 std::vector<std::size_t> entry_starts(std::string_view text) {
   std::vector<std::size_t> starts;
@@ -20,14 +32,6 @@ std::vector<std::string_view> blocks_of(std::string_view text) {
     blocks.push_back(lines.substr(0, line_end(lines, lines.find_last_not_of(" \n")) + 1));
   }
   return blocks;
-}
-
-std::string without_spacing(std::string_view text) {
-  std::string kept;
-  for (const std::string_view line : split_lines(without_bom(text))) {
-    if (!trim(line).empty()) kept.append(line.substr(0, line.find_last_not_of(" \t\r") + 1)).push_back('\n');
-  }
-  return kept;
 }
 
 Result<std::vector<std::size_t>> new_blocks(std::string_view base, std::string_view head) {

@@ -21,9 +21,6 @@ std::vector<std::size_t> entry_starts(std::string_view text);
 /// Returns the lines of each entry, without the blank lines at its end.
 std::vector<std::string_view> blocks_of(std::string_view text);
 
-/// The lines that are not blank, without the white space at their ends.
-std::string without_spacing(std::string_view text);
-
 /// Returns the positions of the new blocks of `head`, wherever they stand. Fails unless the rest of `head` equals
 /// `base`, apart from spacing.
 Result<std::vector<std::size_t>> new_blocks(std::string_view base, std::string_view head);

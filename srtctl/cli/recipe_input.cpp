@@ -28,7 +28,7 @@ compile::Compilation compile_named(const RecipeName& recipe, const compile::Sett
                                    const compile::PlanTaker& take) {
   compile::Compilation unread{.file = recipe.file};
   auto source = read_recipe_source(recipe.file, unread.diagnostics);
-  return source ? compile::compile_each_variant(*std::move(source), recipe.selector, settings, take) : unread;
+  return source ? compile::compile(*std::move(source), recipe.selector, settings, take) : unread;
 }
 
 /// The last `-f` must win, because InferenceX's scripts give a file and then one of its variants.

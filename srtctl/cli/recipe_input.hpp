@@ -6,7 +6,7 @@
 #include <mutex>
 
 #include "srtctl/cli/command.hpp"
-#include "srtctl/compile/each_variant.hpp"
+#include "srtctl/compile/compile.hpp"
 
 namespace srtctl::cli {
 

@@ -60,10 +60,8 @@ void describe_allocation(Job& job) {
   const auto limit = parse_time_limit(replace_all(replace_all(time, "\"", ""), "'", ""));
   plan.time_limit_s = limit.value_or(Seconds(0));
   if (limit) return;
-  job.diagnostics
-      .error(
-          job.recipe.at(job.recipe.sbatch_directives.contains("time") ? "sbatch_directives.time" : "slurm.time_limit"),
-          "bad-value", "`{}` is not a time limit", time)
+  job.error(job.recipe.sbatch_directives.contains("time") ? "sbatch_directives.time" : "slurm.time_limit", "bad-value",
+            "`{}` is not a time limit", time)
       .help("write minutes, `HH:MM:SS` or `DAYS-HH:MM:SS`");
 }
 

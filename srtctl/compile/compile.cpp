@@ -6,14 +6,9 @@
 #include "srtctl/base/parallel.hpp"
 #include "srtctl/compile/allocation.hpp"
 #include "srtctl/compile/bare_nodes.hpp"
-#include "srtctl/compile/benchmarks/benchmark.hpp"
-#include "srtctl/compile/each_variant.hpp"
-#include "srtctl/compile/engine_metrics.hpp"
-#include "srtctl/compile/facts.hpp"
 #include "srtctl/compile/frontends/frontend.hpp"
-#include "srtctl/compile/gpu_preparation.hpp"
 #include "srtctl/compile/lints/lints.hpp"
-#include "srtctl/compile/preparation.hpp"
+#include "srtctl/compile/passes.hpp"
 #include "srtctl/compile/services.hpp"
 #include "srtctl/compile/telemetry.hpp"
 #include "srtctl/compile/workers.hpp"
@@ -28,7 +23,7 @@ namespace {
 
 constexpr std::size_t kMaxValuesInAPlan = 2'000'000;
 constexpr std::size_t kMaxSlotsInAllVariants = 200'000;
-/// Fewer variants than this are compiled before another thread would have started to help.
+/// With fewer variants than this, starting a thread takes longer than the time that the thread would save.
 constexpr std::size_t kFewestVariantsForThreads = 16;
 
 /// Checks the limit on a job's size. Each worker gets a step on each of its nodes, and each step has its own copy of
@@ -49,8 +44,7 @@ void check_step_names(Job& job) {
   std::set<std::string_view> names{"agent"};
   for (const plan::Step& step : job.plan.steps) {
     if (names.insert(step.name).second) continue;
-    job.diagnostics.error(job.recipe.at("services"), "bad-service", "a service cannot be called `{}`: another step is",
-                          step.name);
+    job.error("services", "bad-service", "a service cannot be called `{}`: another step is", step.name);
   }
 }
 
@@ -85,9 +79,9 @@ std::optional<plan::Plan> plan_recipe(const recipe::Recipe& recipe, const Settin
   if (!layout || !claim_room(recipe, *layout, slots_so_far, diagnostics)) return std::nullopt;
   Job job(recipe, *std::move(layout), settings, diagnostics, lints);
   build_plan(job);
-  lint_resources(job, lints);
-  lint_serving(job, lints);
-  lint_durations(job, lints);
+  lint_resources(job);
+  lint_serving(job);
+  lint_durations(job);
   settle_on_bare_nodes(job);
   return std::move(job.plan);
 }
@@ -203,12 +197,7 @@ Diagnostics Compilation::findings() const {
   return all;
 }
 
-Compilation compile(Source source, std::string_view selector, const Settings& settings) {
-  return compile_each_variant(std::move(source), selector, settings, {});
-}
-
-Compilation compile_each_variant(Source source, std::string_view selector, const Settings& settings,
-                                 const PlanTaker& take) {
+Compilation compile(Source source, std::string_view selector, const Settings& settings, const PlanTaker& take) {
   Compilation unread{.file = source.name};
   auto document = yaml::parse(std::move(source), unread.diagnostics);
   if (!document) return unread;

@@ -65,8 +65,14 @@ struct Compilation {
   Diagnostics findings() const;
 };
 
-/// `selector` is what follows the colon in `FILE:SELECTOR`, or empty.
-Compilation compile(Source source, std::string_view selector, const Settings& settings);
+/// Called with each variant that has a plan, on any thread. It may move the plan away. Of the file, it may read all but
+/// the other variants.
+using PlanTaker = std::function<void(const Compilation& file, Variant&)>;
+
+/// `selector` is what follows the colon in `FILE:SELECTOR`, or empty. If `take` is set, each plan goes to it as soon as
+/// it is made, and the result keeps neither the plan nor its YAML. That saves memory if there are thousands of
+/// variants.
+Compilation compile(Source source, std::string_view selector, const Settings& settings, const PlanTaker& take = {});
 
 /// Compiles a tree that is already parsed. The tree may have been changed, and may hold nodes of other documents.
 Compilation compile(yaml::Document document, std::string_view selector, const Settings& settings);

@@ -2,7 +2,6 @@
 
 #include "srtctl/base/shell.hpp"
 #include "srtctl/base/terminal.hpp"
-#include "srtctl/compile/flags.hpp"
 #include "srtctl/launch/slurm_commands.hpp"
 #include "srtctl/launch/step_script.hpp"
 
@@ -53,13 +52,13 @@ std::string step_heading(const plan::Step& step) {
 }
 
 std::string benchmark_line(const plan::Benchmark& benchmark) {
+  std::string line = fmt::format("Benchmark{}: {}", benchmark.is_listed ? " " + benchmark.name : "", benchmark.type);
   if (const auto& search = benchmark.search) {
-    return fmt::format("Benchmark{}: {}, searching concurrency {} to {}\n",
-                       benchmark.is_listed ? " " + benchmark.name : "", benchmark.type, search->low, search->high);
+    line += fmt::format(", searching concurrency {} to {}", search->low, search->high);
+  } else if (!benchmark.concurrencies.empty()) {
+    line += " at concurrency " + join_numbers(benchmark.concurrencies, ", ");
   }
-  return fmt::format("Benchmark{}: {}{}{}\n", benchmark.is_listed ? " " + benchmark.name : "", benchmark.type,
-                     benchmark.concurrencies.empty() ? "" : " at concurrency ",
-                     join_numbers(benchmark.concurrencies, ", "));
+  return line + "\n";
 }
 
 std::string summary_lines(const plan::Plan& plan) {

@@ -1,6 +1,5 @@
-#include "srtctl/compile/engine_metrics.hpp"
-
 #include <climits>
+#include "srtctl/compile/passes.hpp"
 
 #include "srtctl/compile/engines/engine.hpp"
 #include "srtctl/compile/telemetry.hpp"

@@ -1,8 +1,6 @@
-#include "srtctl/compile/facts.hpp"
-
-#include "srtctl/inferencex/acceptance.hpp"
-
 #include "srtctl/base/expansion.hpp"
+#include "srtctl/compile/passes.hpp"
+#include "srtctl/inferencex/acceptance.hpp"
 
 namespace srtctl::compile {
 namespace {

@@ -1,17 +1,6 @@
 #include "srtctl/compile/flags.hpp"
 
-#include "srtctl/recipe/role.hpp"
-#include "srtctl/yaml/scalar.hpp"
-
 namespace srtctl::compile {
-
-std::string word_of(const yaml::Node& value) {
-  if (value.is_text() || has_old_spelling(value)) return value.text;
-  if (const auto truth = value.boolean()) return *truth ? "True" : "False";
-  if (value.kind == yaml::Kind::floating) return format_float(*value.number());
-  if (const auto whole = value.integer()) return std::to_string(*whole);
-  return value.is_null() ? "None" : dump_json(to_json(value));
-}
 
 void append_flags(Words& argv, const yaml::Node& args, FlagStyle style, const std::vector<std::string_view>& left_out) {
   std::vector<const yaml::Node*> members;
@@ -43,11 +32,6 @@ void append_flags(Words& argv, const yaml::Node& args, FlagStyle style, const st
 void append_flag(Words& argv, std::string_view flag, std::string value) {
   argv.emplace_back(flag);
   argv.push_back(std::move(value));
-}
-
-bool mentions_flag(const yaml::Node& args, std::string_view flag) {
-  return std::ranges::any_of(args.children,
-                             [&](const yaml::Node& member) { return recipe::same_flag(member.key, flag); });
 }
 
 }  // namespace srtctl::compile

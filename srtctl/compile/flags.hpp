@@ -1,7 +1,7 @@
 #pragma once
 
-#include "srtctl/base/text.hpp"
-#include "srtctl/yaml/node.hpp"
+#include "srtctl/recipe/role.hpp"
+#include "srtctl/yaml/scalar.hpp"
 
 namespace srtctl::compile {
 
@@ -16,9 +16,6 @@ constexpr FlagStyle kEngineFlags;
 constexpr FlagStyle kFlagsAsWritten{.dashes = false, .sorted = false};
 constexpr FlagStyle kRouterFlags{.sorted = false, .repeats_lists = true};
 
-/// Formats a value as one word. A fraction gets its shortest form, and a collection becomes JSON.
-std::string word_of(const yaml::Node& value);
-
 void append_flags(Words& argv, const yaml::Node& args, FlagStyle style,
                   const std::vector<std::string_view>& left_out = {});
 
@@ -28,6 +25,6 @@ inline void append_flag(Words& argv, std::string_view flag, int value) {
 }
 
 /// Whether `args` has this flag, with any value.
-bool mentions_flag(const yaml::Node& args, std::string_view flag);
+inline bool mentions_flag(const yaml::Node& args, std::string_view flag) { return recipe::find_flag(args, {flag}); }
 
 }  // namespace srtctl::compile

@@ -1,5 +1,4 @@
-#include "srtctl/compile/gpu_preparation.hpp"
-
+#include "srtctl/compile/passes.hpp"
 #include "srtctl/power/probe_results.hpp"
 #include "srtctl/record/job_directory.hpp"
 

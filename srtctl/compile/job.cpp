@@ -145,9 +145,11 @@ Words Job::add_on_each(plan::Step step, const std::vector<int>& nodes) {
 }
 
 std::string Job::add_file(const std::string& name, yaml::Node content) {
-  use_host_paths(*this, content);
-  const Json& data = plan.files[name] = to_json(content);
-  plan.file_texts[name] = name.ends_with(".json") ? dump_json(data, {.indent = 2}) + "\n" : yaml::write(content);
+  if (settings.purpose != Purpose::check) {
+    use_host_paths(*this, content);
+    const Json& data = plan.files[name] = to_json(content);
+    plan.file_texts[name] = name.ends_with(".json") ? dump_json(data, {.indent = 2}) + "\n" : yaml::write(content);
+  }
   return path("/logs/" + name);
 }
 

@@ -57,6 +57,13 @@ struct Job {
   /// Reads the files of the workflow's workspace.
   inferencex::ReadProjectFile workspace_files() const;
 
+  /// Reports an error at a key of the recipe.
+  template <class... Args>
+  Diagnostic& error(std::string_view dotted_path, std::string_view name, fmt::format_string<Args...> format,
+                    Args&&... args) const {
+    return diagnostics.error(recipe.at(dotted_path), name, format, std::forward<Args>(args)...);
+  }
+
   /// Expands the variables in `text`. A variable that is not set is reported at `place`.
   std::string expand(std::string_view text, Span place);
   /// Returns the image's name as pyxis wants it, or an empty text without containers. An image file is also noted as a
@@ -70,7 +77,8 @@ struct Job {
   /// nodes lie in two heterogeneous groups.
   Words add_on_each(plan::Step step, const std::vector<int>& nodes);
   plan::Step& add(plan::Step step) { return plan.steps.emplace_back(std::move(step)); }
-  /// Adds a file below the logs, as JSON or YAML according to its `name`. Returns the file's path().
+  /// Adds a file below the logs, as JSON or YAML according to its `name`. Returns the file's path(). With
+  /// `Purpose::check` the plan is thrown away, so the file is not made.
   std::string add_file(const std::string& name, yaml::Node content);
 
   plan::Probe tcp_probe(int node, int port) const;

@@ -46,6 +46,8 @@ bool wants_infra_node(const recipe::Recipe& recipe) {
          });
 }
 
+/// Orders the nodes. First come the dedicated nodes of etcd and the frontend, then the workers' nodes, the pools, and
+/// the client's dedicated node. With `colocate_with_frontend`, all who ask for a dedicated node share one.
 Layout carve_nodes(const recipe::Recipe& recipe) {
   const bool infra = wants_infra_node(recipe);
   const bool frontend = recipe.frontend.placement.is_dedicated();

@@ -21,7 +21,7 @@ TextMap flags_of(const Words& argv) {
   return flags;
 }
 
-TextMap texts_of(const Json& object) {
+TextMap member_texts(const Json& object) {
   TextMap texts;
   for (const auto& [key, value] : object.members()) texts.append(key, dump_json(value, {.sort_keys = true}));
   return texts;
@@ -39,13 +39,13 @@ void compare_maps(const std::string& subject, const TextMap& before, const TextM
 }
 
 TextMap step_facts(const plan::Step& step) {
-  return texts_of(Json::Object{{"its nodes", step.nodes},
-                               {"its GPUs", step.gpus},
-                               {"its image", step.image},
-                               {"its tasks", step.ntasks},
-                               {"the order of its tasks", step.task_nodes},
-                               {"its Dynamo", step.dynamo},
-                               {"its parameters", step.params}});
+  return member_texts(Json::Object{{"its nodes", step.nodes},
+                                   {"its GPUs", step.gpus},
+                                   {"its image", step.image},
+                                   {"its tasks", step.ntasks},
+                                   {"the order of its tasks", step.task_nodes},
+                                   {"its Dynamo", step.dynamo},
+                                   {"its parameters", step.params}});
 }
 
 std::string subject_of(const plan::Step& step) {
@@ -54,16 +54,7 @@ std::string subject_of(const plan::Step& step) {
                                                  : step.name;
 }
 
-Words variant_differences(const Variant& before, const Variant& after) {
-  if (before.plan && after.plan) return launch_differences(*before.plan, *after.plan);
-  if (after.plan.has_value() == before.plan.has_value()) return {};
-  const std::string subject = after.label.empty() ? "the recipe" : after.label;
-  return {after.plan ? subject + ": is no longer refused"
-                     : subject + ": is now refused: " + after.diagnostics.first_error()->message};
-}
-
-}  // namespace
-
+/// Lists how the launch of `after` differs from that of `before`, one line each: "decode: adds --enable-metrics".
 Words launch_differences(const plan::Plan& before, const plan::Plan& after) {
   Words lines;
   if (before.name != after.name) lines.emplace_back("job: changes its name");
@@ -89,9 +80,19 @@ Words launch_differences(const plan::Plan& before, const plan::Plan& after) {
   if (record_to_json(before.benchmarks) != record_to_json(after.benchmarks))
     add_once(lines, "benchmark: changes its parameters");
   for (const auto& [name, content] : after.files)
-    compare_maps(name, texts_of(before.files.get(name)), texts_of(content), lines);
+    compare_maps(name, member_texts(before.files.get(name)), member_texts(content), lines);
   return lines;
 }
+
+Words variant_differences(const Variant& before, const Variant& after) {
+  if (before.plan && after.plan) return launch_differences(*before.plan, *after.plan);
+  if (after.plan.has_value() == before.plan.has_value()) return {};
+  const std::string subject = after.label.empty() ? "the recipe" : after.label;
+  return {after.plan ? subject + ": is no longer refused"
+                     : subject + ": is now refused: " + after.diagnostics.first_error()->message};
+}
+
+}  // namespace
 
 Migration migrate(const Source& source, const Settings& settings) {
   Migration migration;

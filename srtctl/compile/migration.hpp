@@ -13,7 +13,4 @@ struct Migration {
 
 Migration migrate(const Source& source, const Settings& settings);
 
-/// Lists how the launch of `after` differs from that of `before`, one line each: "decode: adds --enable-metrics".
-Words launch_differences(const plan::Plan& before, const plan::Plan& after);
-
 }  // namespace srtctl::compile

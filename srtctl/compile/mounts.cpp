@@ -1,7 +1,6 @@
 #include "srtctl/compile/mounts.hpp"
 
 #include "srtctl/base/expansion.hpp"
-#include "srtctl/plan/host_paths.hpp"
 
 namespace srtctl::compile {
 namespace {
@@ -128,10 +127,6 @@ std::vector<plan::Mount> job_mounts(Job& job) {
   if (!job.workflow.workspace.empty()) list.add_given(job.workflow.workspace, "/infmax-workspace", {});
   list.add_templated_mounts();
   return list.take();
-}
-
-std::optional<std::string> host_path_of(const Job& job, std::string_view container_path) {
-  return plan::host_path_of(container_path, job.mounts);
 }
 
 }  // namespace srtctl::compile

@@ -1,4 +1,4 @@
-#include "srtctl/compile/preparation.hpp"
+#include "srtctl/compile/passes.hpp"
 
 namespace srtctl::compile {
 namespace {

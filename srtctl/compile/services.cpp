@@ -151,8 +151,8 @@ void set_lifetime(const recipe::Service& service, plan::Step& step) {
 void add_service(Job& job, const recipe::Service& service, const Words& after, Words& names) {
   const std::vector<Instance> instances = instances_of(job, service);
   if (instances.empty()) {
-    job.diagnostics.error(job.recipe.at(job.recipe.path_of(service, "placement.node")), "bad-service",
-                          "the service `{}` has no node to run on", service.name);
+    job.error(job.recipe.path_of(service, "placement.node"), "bad-service", "the service `{}` has no node to run on",
+              service.name);
     return;
   }
   TextMap values = service_placeholders(job, service);

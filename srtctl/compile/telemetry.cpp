@@ -2,7 +2,7 @@
 
 #include "srtctl/base/expansion.hpp"
 #include "srtctl/base/shell.hpp"
-#include "srtctl/compile/lints/dcgm_exporter.hpp"
+#include "srtctl/compile/lints/lints.hpp"
 #include "srtctl/plan/host_paths.hpp"
 
 namespace srtctl::compile {
@@ -39,7 +39,7 @@ plan::Leg add_exporter(Job& job, const std::string& role, const cluster::Exporte
     if (words) {
       step.argv = *words;
     } else {
-      job.diagnostics.error(job.recipe.at(path + ".command"), "bad-telemetry", "{}", words.error().message);
+      job.error(path + ".command", "bad-telemetry", "{}", words.error().message);
     }
   }
   return {job.add_on_each(std::move(step), job.layout.occupied_nodes()), given.port};
@@ -65,7 +65,7 @@ plan::GpuMapping mapping_of(const cluster::Exporter& exporter) {
 }
 
 void refuse_telemetry(Job& job, std::string_view path, std::string_view message) {
-  job.diagnostics.error(job.recipe.at(path), "bad-telemetry", "{}", message);
+  job.error(path, "bad-telemetry", "{}", message);
 }
 
 void check_gpu_leg(Job& job, const cluster::Exporter& exporter) {
@@ -107,7 +107,7 @@ void add_gpu_leg(Job& job, const cluster::Exporter& exporter) {
   telemetry.gpu = add_exporter(job, "dcgm", exporter, "telemetry.dcgm_exporter");
   telemetry.mapping = mapping_of(exporter);
   if (exporter.kind == "dcgm" && !telemetry.gpu->steps.empty()) {
-    lint_dcgm_exporter(job, *job.plan.find_step(telemetry.gpu->steps.front()), job.lints);
+    lint_dcgm_exporter(job, *job.plan.find_step(telemetry.gpu->steps.front()));
   }
   constexpr int kLongestSafeIntervalMs = 2500;
   if (job.recipe.telemetry.collect_interval_ms > kLongestSafeIntervalMs) {

@@ -33,14 +33,13 @@ std::optional<Version> read_version(std::string_view text, std::string_view prod
 }  // namespace
 
 std::optional<Version> image_version(const Job& job, const recipe::Role& role, std::string_view product,
-                                     std::initializer_list<std::string_view> names) {
+                                     Literals names) {
   const recipe::Recipe& recipe = job.recipe;
   Words paths{role.path("container")};
   if (role.container.empty()) paths = {"model.container", "identity.container.image"};
   for (const std::string& path : paths) {
-    const yaml::Node* given = &recipe.tree;
-    for (const std::string_view key : split(path, '.')) given = &(*given)[key];
-    const std::string_view image = std::string_view(given->text).substr(given->text.rfind('/') + 1);
+    const std::string_view given = recipe.tree.at(path).text;
+    const std::string_view image = given.substr(given.rfind('/') + 1);
     for (const std::string_view name : names) {
       const std::size_t at = image.rfind(name);
       const std::string_view tag = at == std::string_view::npos ? "" : image.substr(at + name.size());

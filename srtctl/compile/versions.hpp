@@ -26,7 +26,7 @@ struct Since {
 
 /// The version in the tag of the role's image, if one of `names` stands before it.
 std::optional<Version> image_version(const Job& job, const recipe::Role& role, std::string_view product,
-                                     std::initializer_list<std::string_view> names);
+                                     Literals names);
 
 /// The version that `identity.frameworks` gives for `package`.
 std::optional<Version> stated_version(const Job& job, std::string_view product, std::string_view package);

@@ -79,7 +79,8 @@ void set_worker_environment(const Launch& launch) {
     const std::string& mask = job.settings.cluster.visible_devices_env;
     step.env[mask] = join_numbers(process.gpus);
     if (worker.index == 0)
-      recipe::warn_if_written(job.recipe, role.path("env"), mask, "srtctl gives each worker its GPUs", job.diagnostics);
+      recipe::warn_if_written(job.recipe, role.path("env"), {mask}, "srtctl gives each worker its GPUs",
+                              job.diagnostics);
   }
   if (const recipe::Service* master = job.recipe.find_service("mooncake-master"))
     set_mooncake_variables(launch, *master);

@@ -3,7 +3,6 @@
 #include <map>
 
 #include "srtctl/inferencex/project_files.hpp"
-#include "srtctl/matrix/checker.hpp"
 
 namespace srtctl::inferencex {
 namespace {
@@ -28,7 +27,7 @@ std::string draft_family(const Draft& draft) { return contains(to_lower(draft.mo
 /// Returns how many optional keys an identity has, or nothing if the identity does not match this run.
 std::optional<int> closeness(const yaml::Node& select, const CurveQuestion& question) {
   const Draft& draft = question.draft;
-  if (!has(matrix::texts_of(select["model_prefixes"]), question.model_prefix) || select["method"].text != draft.method)
+  if (!has(texts_of(select["model_prefixes"]), question.model_prefix) || select["method"].text != draft.method)
     return std::nullopt;
   const TextMap facts{{"draft_sample", draft.sampler},
                       {"draft_family", draft_family(draft)},

@@ -29,7 +29,7 @@ void StatusApi::submitted(const std::string& job_id, const std::string& job_name
           Json::Object{{"job_id", job_id},
                        {"job_name", job_name},
                        {"submitted_at", format_utc(unix_now())},
-                       {"cluster", cluster_.empty() ? Json() : Json(cluster_)},
+                       {"cluster", text_or_null(cluster_)},
                        {"recipe", recipe},
                        {"metadata", metadata}});
 }

@@ -1,8 +1,9 @@
 #include "srtctl/matrix/binding.hpp"
 
 #include "srtctl/matrix/references.hpp"
-#include "srtctl/matrix/variant_match.hpp"
 #include "srtctl/recipe/benchmark.hpp"
+#include "srtctl/recipe/role.hpp"
+#include "srtctl/yaml/editing.hpp"
 
 namespace srtctl::matrix {
 namespace {
@@ -22,25 +23,14 @@ Json default_power_block() {
       {"telemetry", Json::Object{{"enabled", true}, {"required", true}, {"startup_timeout_seconds", 120}}}};
 }
 
-/// Merges `over` into `base`. A null in `over` is kept as a value, whereas in a variant it would remove the key.
-void lay_over(yaml::Node& base, const yaml::Node& over) {
-  for (const yaml::Node& member : over.children) {
-    yaml::Node* present = base.find(member.key);
-    if (present && present->is_map() && member.is_map()) {
-      lay_over(*present, member);
-    } else {
-      base.set(member.key, member);
-    }
-  }
-}
-
 /// Returns how many of the row's workers make one worker of the recipe. A row may count each data-parallel rank of a
 /// server as a worker.
 std::int64_t ranks_per_server(const yaml::Node& role, const Json& worker) {
-  const std::int64_t ranks = flag_of_role(role, {"data-parallel-size", "dp-size"}).integer().value_or(1);
-  const bool counts_ranks = ranks > 1 && worker["num-worker"].integer().value_or(1) % ranks == 0 &&
-                            flag_of_role(role, {"enable-dp-attention"}).boolean() != true &&
-                            flag_of_role(role, {"tensor-parallel-size", "tp-size"}).integer() == worker["tp"].integer();
+  const std::int64_t ranks = recipe::flag_in(role["args"], {"data-parallel-size", "dp-size"}).integer().value_or(1);
+  const bool counts_ranks =
+      ranks > 1 && worker["num-worker"].integer().value_or(1) % ranks == 0 &&
+      recipe::flag_in(role["args"], {"enable-dp-attention"}).boolean() != true &&
+      recipe::flag_in(role["args"], {"tensor-parallel-size", "tp-size"}).integer() == worker["tp"].integer();
   return counts_ranks ? ranks : 1;
 }
 
@@ -141,7 +131,7 @@ class FragmentBinding {
   }
 
   void cache_variables() {
-    const auto place_of = [&](Keys volumes, const std::string& usual) {
+    const auto place_of = [&](Literals volumes, const std::string& usual) {
       for (const std::string_view volume : volumes) {
         for (const std::string_view mounts : {"agentic-volume-mounts", "volume-mounts"}) {
           if (profile_[mounts][volume].is_text()) return profile_[mounts][volume].text;

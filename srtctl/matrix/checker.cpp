@@ -59,7 +59,7 @@ bool Checker::check_type(const yaml::Node& node, Type type, const Field& field, 
         .help(std::string(how_to_spell(node, type)));
     return false;
   }
-  if (field.note.empty() || !node.is_text() || has(split(field.note, ' '), node.text)) return true;
+  if (field.note.empty() || !node.is_text() || has_word(field.note, node.text)) return true;
   report(node.value_place(), "bad-value", fmt::format("{}`{}` cannot be `{}`", prefix, field.key, node.text))
       .help("choose from " + replace_all(field.note, " ", ", "));
   return false;
@@ -106,12 +106,6 @@ bool Checker::fields(const yaml::Node& map, std::string_view what, const FieldTa
         .help(did_you_mean(member.key, keys));
   }
   return errors_ == earlier;
-}
-
-Words texts_of(const yaml::Node& list) {
-  Words texts;
-  for (const yaml::Node& item : list.children) texts.push_back(item.text);
-  return texts;
 }
 
 }  // namespace srtctl::matrix

@@ -66,7 +66,4 @@ class Checker {
   int errors_ = 0;
 };
 
-/// The texts of a list.
-Words texts_of(const yaml::Node& list);
-
 }  // namespace srtctl::matrix

@@ -2,7 +2,6 @@
 
 #include "srtctl/base/shell.hpp"
 #include "srtctl/cluster/image_name.hpp"
-#include "srtctl/matrix/checker.hpp"
 #include "srtctl/matrix/references.hpp"
 #include "srtctl/yaml/reader.hpp"
 

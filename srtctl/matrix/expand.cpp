@@ -1,7 +1,6 @@
 #include "srtctl/matrix/expand.hpp"
 
 #include "srtctl/base/parallel.hpp"
-#include "srtctl/matrix/concurrency.hpp"
 #include "srtctl/matrix/recipe_lookup.hpp"
 #include "srtctl/matrix/resources.hpp"
 
@@ -145,7 +144,7 @@ class ItemRow {
   }
 
   void put(std::string_view key, Json value) { fields_.append(std::string(key), std::move(value)); }
-  void copy(const yaml::Node& from, Keys keys) {
+  void copy(const yaml::Node& from, Literals keys) {
     for (const std::string_view key : keys) {
       if (!from[key].is_null()) put(key, to_json(from[key]));
     }

@@ -38,16 +38,9 @@ void add_entries(const yaml::Node& file, Matrix& matrix, Diagnostics& diagnostic
   }
 }
 
+/// Escapes the characters other than `*` that are special in a shell pattern.
 std::string as_shell_pattern(std::string_view pattern) {
-  std::string escaped;
-  for (const char letter : pattern) {
-    if (letter == '?' || letter == '[') {
-      escaped += {'[', letter, ']'};
-    } else {
-      escaped += letter;
-    }
-  }
-  return escaped;
+  return replace_all(replace_all(pattern, "[", "[[]"), "?", "[?]");
 }
 
 }  // namespace
@@ -70,10 +63,8 @@ Matrix load_matrix(Project project, const std::vector<Path>& master_configs, con
   Matrix matrix{.project = std::move(project)};
   const Files& files = *matrix.project.files;
   // Parse the files in parallel. Each file keeps its findings for the calls below.
-  parallel_for(master_configs.size() + 1, [&](std::size_t i) {
-    Diagnostics repeated;
-    files.tree(i < master_configs.size() ? master_configs[i] : runners, repeated);
-  });
+  parallel_for(master_configs.size() + 1,
+               [&](std::size_t i) { files.parse(i < master_configs.size() ? master_configs[i] : runners); });
   for (const Path& master : master_configs) {
     if (const yaml::Node* tree = files.tree(master, diagnostics)) add_entries(*tree, matrix, diagnostics);
   }

@@ -28,13 +28,12 @@ std::vector<Path> possible_roots(const Path& working_directory) {
   return {later_root, ""};
 }
 
-Words root_markers() { return {std::string(kProjectFile), Layout().runners, Layout().changelog}; }
-
 Project find_project(std::shared_ptr<const Files> files, const Path& working_directory, const Layout& fallback,
                      Diagnostics& diagnostics) {
   Project project{.files = std::move(files), .layout = fallback};
+  const Words markers{std::string(kProjectFile), Layout().runners, Layout().changelog};
   for (const Path& root : possible_roots(working_directory)) {
-    if (std::ranges::none_of(root_markers(), [&](const std::string& name) { return project.files->has(root / name); }))
+    if (std::ranges::none_of(markers, [&](const std::string& name) { return project.files->has(root / name); }))
       continue;
     project.root = root;
     project.has_root_marker = true;

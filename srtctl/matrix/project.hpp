@@ -42,8 +42,6 @@ struct Project {
 
 /// Where a project's root may lie, seen from `working_directory`, best first.
 std::vector<Path> possible_roots(const Path& working_directory);
-/// The files that mark a folder as a project's root.
-Words root_markers();
 
 /// Finds the project among `files`. `fallback` is the layout of a project that has no project file.
 Project find_project(std::shared_ptr<const Files> files, const Path& working_directory, const Layout& fallback,

@@ -1,7 +1,5 @@
 #include "srtctl/matrix/references.hpp"
 
-#include "srtctl/matrix/checker.hpp"
-
 namespace srtctl::matrix {
 namespace {
 

@@ -82,7 +82,7 @@ TextMap Row::settings() const {
   return variables;
 }
 
-std::string Row::identity_without(Keys ignored) const {
+std::string Row::identity_without(Literals ignored) const {
   Json::Object kept;
   for (const auto& [name, value] : fields.members()) {
     if (!has(ignored, name)) kept.append(name, value);
@@ -90,7 +90,7 @@ std::string Row::identity_without(Keys ignored) const {
   return dump_json(std::move(kept), {.compact = true, .ascii = true, .sort_keys = true});
 }
 
-std::string Row::identity_by(Keys names) const {
+std::string Row::identity_by(Literals names) const {
   std::string identity;
   for (const std::string_view name : names) identity += dump_json(fields[name]) + ",";
   return identity;

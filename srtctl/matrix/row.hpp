@@ -10,7 +10,6 @@
 namespace srtctl::matrix {
 
 using Concurrencies = std::vector<std::int64_t>;
-using Keys = std::initializer_list<std::string_view>;
 
 /// The name of a row's field, written in the source. A name that no row has does not compile.
 class RowField {
@@ -72,9 +71,9 @@ struct Row {
   TextMap settings() const;
 
   /// Returns a text that is equal for rows whose other fields are the same, in any order.
-  std::string identity_without(Keys ignored) const;
+  std::string identity_without(Literals ignored) const;
   /// Returns a text that is equal for rows that have the same values in the named fields.
-  std::string identity_by(Keys names) const;
+  std::string identity_by(Literals names) const;
   /// Returns a text that is equal for rows that differ only in their concurrencies.
   std::string curve() const { return identity_without({"conc", "exp-name"}); }
   /// The row's config key, or its experiment's name if the key is not known.

@@ -1,5 +1,7 @@
 #include "srtctl/matrix/rules.hpp"
 
+#include "srtctl/yaml/editing.hpp"
+
 #include <fnmatch.h>
 
 namespace srtctl::matrix {
@@ -9,22 +11,14 @@ constexpr std::string_view kFactNames =
     "format cluster runner framework model model-prefix precision spec-decoding multinode agentic run-eval eval-only "
     "script router kv-offload-backend method";
 
-void unset_key(yaml::Node& recipe, std::string_view dotted_path) {
-  const std::vector<std::string_view> path = split(dotted_path, '.');
-  yaml::Node* parent = &recipe;
-  for (std::size_t i = 0; parent && i + 1 < path.size(); ++i) parent = parent->find(path[i]);
-  if (parent) parent->take(path.back());
-}
-
 }  // namespace
 
 bool Condition::read(const yaml::Node& node, yaml::Reader& reader) {
   if (!node.is_map()) return reader.refuse(node, "a mapping");
   place = node.place();
-  const std::vector<std::string_view> names = split(kFactNames, ' ');
   for (const yaml::Node& fact : node.children) {
     const yaml::Reader::Scope scope(reader, fact);
-    if (!has(names, fact.key)) {
+    if (!has_word(kFactNames, fact.key)) {
       reader.error(fact.place(), "unknown-field", fmt::format("a rule cannot ask for `{}`", fact.key))
           .help("it can ask for " + replace_all(kFactNames, " ", ", "));
     }
@@ -88,24 +82,6 @@ void edit_recipe(yaml::Node& recipe, const Rule& rule) {
     if (yaml::Node* key = key_at(recipe, value.key)) key->assign(value);
   }
   for (const std::string& path : rule.unset) unset_key(recipe, path);
-}
-
-yaml::Node* key_at(yaml::Node& recipe, std::string_view dotted_path) {
-  yaml::Node* node = &recipe;
-  for (const std::string_view name : split(dotted_path, '.')) {
-    if (!node->is_map() && !node->is_null()) return nullptr;
-    yaml::Node* member = node->find(name);
-    node = member ? member : &node->set(name, {});
-  }
-  return node;
-}
-
-void set_key(yaml::Node& recipe, std::string_view dotted_path, const Json& value) {
-  if (yaml::Node* key = key_at(recipe, dotted_path)) key->assign(yaml::from_json(value));
-}
-
-void set_default_key(yaml::Node& recipe, std::string_view dotted_path, const Json& value) {
-  if (yaml::Node* key = key_at(recipe, dotted_path); key && key->is_null()) key->assign(yaml::from_json(value));
 }
 
 }  // namespace srtctl::matrix

@@ -59,10 +59,4 @@ T last_given(const MatchingRules& rules, T Rule::* member) {
 /// Makes the rule's changes to a recipe.
 void edit_recipe(yaml::Node& recipe, const Rule& rule);
 
-/// Returns the key at a dotted path, and adds it as a null if it is absent. Returns null if a value on the way is not a
-/// mapping. The compiler reports such a value.
-yaml::Node* key_at(yaml::Node& recipe, std::string_view dotted_path);
-void set_key(yaml::Node& recipe, std::string_view dotted_path, const Json& value);
-void set_default_key(yaml::Node& recipe, std::string_view dotted_path, const Json& value);
-
 }  // namespace srtctl::matrix

@@ -55,12 +55,7 @@ std::string_view bare_label(std::string_view runner) {
   return runner.starts_with(kClusterLabel) ? runner.substr(kClusterLabel.size()) : runner;
 }
 
-Runners::Runners() {
-  static const yaml::Node nothing;
-  tree_ = &nothing;
-}
-
-Runners::Runners(const yaml::Node& tree, Diagnostics& diagnostics) : Runners() {
+Runners::Runners(const yaml::Node& tree, Diagnostics& diagnostics) {
   if (check_runners(tree, diagnostics)) tree_ = &tree;
 }
 

@@ -8,7 +8,7 @@ namespace srtctl::matrix {
 /// The runner file, which says where rows can run. This object points into the file's tree.
 class Runners {
  public:
-  Runners();
+  Runners() = default;
   /// If the file has a fault, the object has no runners.
   Runners(const yaml::Node& tree, Diagnostics& diagnostics);
 
@@ -25,7 +25,7 @@ class Runners {
   std::optional<std::int64_t> gpus_per_node(std::string_view runner) const;
 
  private:
-  const yaml::Node* tree_;
+  const yaml::Node* tree_ = &yaml::kNullNode;
 };
 
 /// `runner` without a leading `cluster:`.

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "srtctl/matrix/row.hpp"
+#include "srtctl/yaml/node.hpp"
 
 namespace srtctl::matrix {
 
@@ -20,5 +21,9 @@ struct Selection {
   std::optional<std::int64_t> max_ep;
   bool checks_recipes = true;  // A row whose `srt-recipe` or its variant does not exist is an error.
 };
+
+/// Returns the concurrencies of a search-space item that `selection` keeps. Its bounds act differently on each kind of
+/// item.
+Concurrencies concurrencies_of(const yaml::Node& item, bool is_fixed, bool is_multinode, const Selection& selection);
 
 }  // namespace srtctl::matrix

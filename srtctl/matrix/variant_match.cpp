@@ -5,8 +5,8 @@
 namespace srtctl::matrix {
 namespace {
 
-const yaml::Node& engine_flag(const yaml::Node& variant, Keys spellings) {
-  return flag_of_role(variant["roles"]["agg"], spellings);
+const yaml::Node& engine_flag(const yaml::Node& variant, Literals spellings) {
+  return recipe::flag_in(variant.at("roles.agg.args"), spellings);
 }
 
 bool is_absent_or(const yaml::Node& value, std::int64_t wanted) {
@@ -23,8 +23,9 @@ bool fits_offloading(const yaml::Node& variant, const Row& row) {
 }
 
 bool fits_engine(const yaml::Node& variant, const Row& row) {
-  const std::string& type = variant["engine"].is_map() ? variant["engine"]["type"].text : variant["engine"].text;
-  return contains(row["framework"].text(), type == "trtllm" ? "trt" : type);
+  const std::string type = recipe::engine_named_in(variant, "");
+  const recipe::EngineKind* engine = recipe::find_engine_kind(type);
+  return contains(row["framework"].text(), engine ? engine->framework : type);
 }
 
 bool fits_speculation(const yaml::Node& variant, const Row& row) {
@@ -54,15 +55,6 @@ bool fits_tensor_size(const yaml::Node& variant, const Row& row) {
 }
 
 }  // namespace
-
-const yaml::Node& flag_of_role(const yaml::Node& role, Keys spellings) {
-  static const yaml::Node absent;
-  for (const yaml::Node& flag : role["args"].children) {
-    if (std::ranges::any_of(spellings, [&](std::string_view name) { return recipe::same_flag(flag.key, name); }))
-      return flag;
-  }
-  return absent;
-}
 
 void keep_matching_variants(std::vector<yaml::Node>& variants, const Row& row) {
   std::erase_if(variants, [&](const yaml::Node& variant) {

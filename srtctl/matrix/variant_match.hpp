@@ -5,9 +5,6 @@
 
 namespace srtctl::matrix {
 
-/// Returns the member of a role's `args` that has one of these names, or a null.
-const yaml::Node& flag_of_role(const yaml::Node& role, Keys spellings);
-
 /// Keeps the variants that have a single-node row's concurrency, GPUs and KV offloading. If several are left, keeps
 /// those that also have the row's engine, speculation, parallelism and memory budget.
 void keep_matching_variants(std::vector<yaml::Node>& variants, const Row& row);

@@ -176,7 +176,7 @@ void Benchmark::fields(yaml::Fields& table) {
 bool belongs_to_other_benchmarks(std::string_view key, std::string_view type) {
   bool others_read_it = false;
   for (const auto& [reader, keys] : kKeysOfBenchmarks) {
-    if (!contains(keys, key) || !has(split(keys, ' '), key)) continue;
+    if (!has_word(keys, key)) continue;
     if (reader == type) return false;
     others_read_it = true;
   }

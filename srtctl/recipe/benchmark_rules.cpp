@@ -22,10 +22,7 @@ void check_keys_of_type(const Recipe& recipe, const Benchmark& given, Diagnostic
 
 /// The rules are strict because the name is also used for a folder and for steps.
 bool is_benchmark_name(std::string_view name) {
-  const auto is_plain = [](unsigned char letter) {
-    return std::isalnum(letter) != 0 || letter == '_' || letter == '-';
-  };
-  return name.size() <= kLongestBenchmarkName && !name.starts_with('-') && std::ranges::all_of(name, is_plain);
+  return name.size() <= kLongestBenchmarkName && !name.starts_with('-') && is_alphanumeric_or(name, "_-");
 }
 
 void check_benchmark_list(const Recipe& recipe, Diagnostics& diagnostics) {

@@ -1,6 +1,7 @@
 #include "srtctl/recipe/edits.hpp"
 
 #include "srtctl/recipe/variants.hpp"
+#include "srtctl/yaml/editing.hpp"
 #include "srtctl/yaml/parse.hpp"
 #include "srtctl/yaml/size.hpp"
 
@@ -40,7 +41,7 @@ Result<std::vector<Edit::Segment>> parse_path(const Source& argument, std::size_
 
 void move_to(yaml::Node& node, Span span) {
   node.span = span;
-  if (node.key_span) node.key_span = {};
+  node.key_span = {};
   for (yaml::Node& child : node.children) move_to(child, span);
 }
 
@@ -78,7 +79,7 @@ void set_in(yaml::Node& root, const Edit& edit, yaml::Node value, Diagnostics& d
   yaml::Node* node = &root;
   for (const Edit::Segment& segment : edit.path) {
     // `engine: vllm` is short for a block that has only `type`.
-    if (node->key == "engine" && node->is_text()) node->assign(yaml::make_map({{"type", *node}}));
+    if (node->key == "engine") expand_shorthand(node, "type");
     yaml::Node* child = child_at(*node, segment);
     const auto* key = std::get_if<std::string>(&segment.name);
     if (!child && key && (node->is_map() || node->is_null())) child = &node->set(*key, {.key_span = segment.span});

@@ -19,4 +19,11 @@ const EngineKind* find_engine_kind(std::string_view type) {
   return found == engine_kinds().end() ? nullptr : *found;
 }
 
+std::string engine_named_in(const yaml::Node& variant, std::string_view otherwise) {
+  for (const std::string_view path : {"engine", "engine.type", "backend.type"}) {
+    if (const yaml::Node& type = variant.at(path); type.is_scalar()) return type.text;
+  }
+  return std::string(otherwise);
+}
+
 }  // namespace srtctl::recipe

@@ -15,6 +15,8 @@ struct Engine;
 struct Recipe;
 struct Role;
 
+constexpr const char* kDefaultEngine = "sglang";
+
 /// How the engine runs beside Dynamo's sidecar.
 enum class Sidecar {
   none,
@@ -45,6 +47,10 @@ struct EngineKind {
   bool args_are_flags = true;     // If false, a role's `args` become a configuration file for the engine.
   /// The member of `args` that says how KV blocks move.
   std::string_view transfer_arg = "disaggregation-transfer-backend";
+  /// The members of `args` that limit a request's tokens, separated by spaces. The first is the context length.
+  std::string_view context_args;
+  /// What InferenceX calls the engine in a row's `framework`.
+  std::string_view framework = type;
 };
 
 /// compile/ calls this once for each engine, before `main` starts.
@@ -53,6 +59,9 @@ const std::vector<const EngineKind*>& engine_kinds();
 
 /// Null if no engine has this name.
 const EngineKind* find_engine_kind(std::string_view type);
+
+/// The engine that a recipe of either schema names for all its roles, or `otherwise` if it names none.
+std::string engine_named_in(const yaml::Node& variant, std::string_view otherwise = kDefaultEngine);
 
 /// The names of the engines for which `wanted` is true, as in "sglang, vllm".
 template <class Predicate>

@@ -3,9 +3,10 @@
 
 #include "srtctl/recipe/migrate.hpp"
 
-#include "srtctl/recipe/role.hpp"
+#include "srtctl/recipe/engine_kind.hpp"
 #include "srtctl/recipe/upgrade.hpp"
 #include "srtctl/recipe/variants.hpp"
+#include "srtctl/yaml/editing.hpp"
 
 namespace srtctl::recipe {
 namespace {
@@ -16,7 +17,7 @@ yaml::Node emptied(const yaml::Node& map) {
 }
 
 /// Moves the member `key`, if there is one, to just before the first of `others`.
-void move_before(yaml::Node& map, std::string_view key, std::initializer_list<std::string_view> others) {
+void move_before(yaml::Node& map, std::string_view key, Literals others) {
   auto& members = map.children;
   const auto moved = std::ranges::find(members, key, &yaml::Node::key);
   const auto first =
@@ -27,7 +28,7 @@ void move_before(yaml::Node& map, std::string_view key, std::initializer_list<st
 /// upgrade() appends the keys that it creates. In a file that people read, those keys belong where `backend` stood.
 void tidy(yaml::Node& variant, const yaml::Node& original) {
   if (yaml::Node* engine = variant.find("engine"); engine && engine->is_map()) {
-    if (engine->children.empty()) engine->assign(yaml::make_text(Engine{}.type));
+    if (engine->children.empty()) engine->assign(yaml::make_text(kDefaultEngine));
     if (engine->children.size() == 1 && engine->find("type")) engine->assign((*engine)["type"]);
   }
   const auto& old = original.children;
@@ -128,8 +129,7 @@ yaml::Node migrated_override(const yaml::Node& root, const yaml::Node& given, co
 
 /// Expands the shorthand `engine: NAME`, so that `same_value` does not take the shorthand for a difference.
 yaml::Node with_engine_block(yaml::Node variant) {
-  if (yaml::Node* engine = variant.find("engine"); engine && engine->is_scalar())
-    engine->assign(yaml::make_map({{"type", *engine}}));
+  expand_shorthand(variant.find("engine"), "type");
   return variant;
 }
 
@@ -158,7 +158,7 @@ std::optional<yaml::Node> migrate(const yaml::Node& root, Diagnostics& diagnosti
     base.take("schema");
     result.find("base")->assign(std::move(base));
     // These members only held anchors, and every alias has now been written out.
-    std::erase_if(result.children, [](const yaml::Node& member) { return holds_anchors(member); });
+    std::erase_if(result.children, holds_anchors);
   }
   result.take("schema");
   result.children.insert(result.children.begin(), yaml::make_plain("2"))->key = "schema";

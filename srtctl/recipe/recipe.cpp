@@ -114,7 +114,7 @@ Span Recipe::at(std::string_view dotted_path) const {
   return found.span && found.span.source != found.place().source ? found.span : found.place();
 }
 
-bool Recipe::is_intact(std::initializer_list<std::string_view> keys) const {
+bool Recipe::is_intact(Literals keys) const {
   return std::ranges::none_of(keys, [&](std::string_view key) { return has(damaged, key); });
 }
 

@@ -93,7 +93,7 @@ struct Recipe {
   /// The position of the value at `dotted_path`. If the user did not write that value, the position of the nearest key
   /// above it.
   Span at(std::string_view dotted_path) const;
-  bool is_intact(std::initializer_list<std::string_view> keys) const;
+  bool is_intact(Literals keys) const;
   bool has_intact_benchmarks() const { return is_intact({"benchmark", "benchmarks"}); }
   /// The benchmark's block as it was written.
   const yaml::Node& node_of(const Benchmark& benchmark) const;

@@ -88,7 +88,7 @@ bool same_flag(std::string_view a, std::string_view b) {
   return std::ranges::equal(a, b, {}, dashed, dashed);
 }
 
-const yaml::Node* Role::find_arg(std::initializer_list<std::string_view> flags) const {
+const yaml::Node* find_flag(const yaml::Node& args, Literals flags) {
   for (const std::string_view flag : flags) {
     // If a flag has two spellings, find the one that the engine uses. Flags are passed in sorted order, and the engine
     // takes the last.
@@ -101,14 +101,14 @@ const yaml::Node* Role::find_arg(std::initializer_list<std::string_view> flags) 
   return nullptr;
 }
 
-const yaml::Node& Role::arg(std::string_view flag) const {
-  const yaml::Node* found = find_arg({flag});
-  return found ? *found : args[flag];
+const yaml::Node& flag_in(const yaml::Node& args, Literals flags) {
+  const yaml::Node* found = find_flag(args, flags);
+  return found ? *found : yaml::kNullNode;
 }
 
-std::optional<int> Role::integer_arg(std::initializer_list<std::string_view> flags) const {
-  const yaml::Node* found = find_arg(flags);
-  const auto value = !found ? std::nullopt : found->is_text() ? parse_integer(found->text) : found->integer();
+std::optional<int> Role::integer_arg(Literals flags) const {
+  const yaml::Node& given = flag_in(args, flags);
+  const auto value = given.is_text() ? parse_integer(given.text) : given.integer();
   return value && std::in_range<int>(*value) ? std::optional(static_cast<int>(*value)) : std::nullopt;
 }
 

@@ -45,7 +45,7 @@ struct CommandLine {
 
 /// The `engine` block. Each kind of engine reads some of these settings.
 struct Engine {
-  std::string type = "sglang";
+  std::string type = kDefaultEngine;
 
   std::string connector = "nixl";
   std::string dp_launch_mode = "per_node";
@@ -89,6 +89,14 @@ struct Restart {
   void fields(yaml::Fields& table);
 };
 
+
+/// Whether two names are the same flag: `-` and `_` count alike.
+bool same_flag(std::string_view a, std::string_view b);
+/// Returns the member of `args` for the first of `flags` that it has. That member's value may be null.
+const yaml::Node* find_flag(const yaml::Node& args, Literals flags);
+/// Like find_flag(), but returns a null node if `args` has none of the flags.
+const yaml::Node& flag_in(const yaml::Node& args, Literals flags);
+
 struct Role {
   std::string name;  // "prefill", "decode" or "agg".
   std::optional<NodeCount> nodes;
@@ -109,13 +117,10 @@ struct Role {
 
   int node_count() const { return nodes ? nodes->count : 0; }
   bool is_colocated() const { return nodes && nodes->count == 0; }
-  /// Returns the member of `args` for the first of `flags` that the role has, spelled with `-` or `_`. That member's
-  /// value may be null.
-  const yaml::Node* find_arg(std::initializer_list<std::string_view> flags) const;
-  /// Like find_arg(), but returns a null node if the role lacks the flag.
-  const yaml::Node& arg(std::string_view flag) const;
+  const yaml::Node* find_arg(Literals flags) const { return find_flag(args, flags); }
+  const yaml::Node& arg(std::string_view flag) const { return flag_in(args, {flag}); }
   /// Returns the flag's value if it is a whole number, whether quoted or not.
-  std::optional<int> integer_arg(std::initializer_list<std::string_view> flags) const;
+  std::optional<int> integer_arg(Literals flags) const;
   bool has_switch(std::string_view flag) const { return arg(flag).boolean().value_or(false); }
   /// Returns the path `roles.<name>.<key>`.
   std::string path(std::string_view key) const { return fmt::format("roles.{}.{}", name, key); }
@@ -140,8 +145,5 @@ struct Roles {
   std::vector<const Role*> active() const;
   bool disaggregated() const { return prefill.workers > 0 || decode.workers > 0; }
 };
-
-/// Whether two names are the same flag: `-` and `_` count alike.
-bool same_flag(std::string_view a, std::string_view b);
 
 }  // namespace srtctl::recipe

@@ -14,8 +14,9 @@ void check_settings(const Recipe& recipe, Diagnostics& diagnostics);
 
 void check_services(const Recipe& recipe, Diagnostics& diagnostics);
 
-/// If the user wrote `key` in `block`, warns that nothing reads the key in this recipe.
-void warn_if_written(const Recipe& recipe, std::string_view block, std::string_view key, std::string_view reason,
+
+/// For each of `keys` that the user wrote in `block`, warns that nothing reads the key in this recipe.
+void warn_if_written(const Recipe& recipe, std::string_view block, Literals keys, std::string_view reason,
                      Diagnostics& diagnostics);
 
 void check_pattern(const std::string& pattern, Span place, Diagnostics& diagnostics);

@@ -99,7 +99,7 @@ void Service::fields(yaml::Fields& table) {
   table.add("build_timeout_seconds", build_timeout_seconds, "The time limit of `build_command`.", {.min = 1});
   table.add("cpus_per_task", cpus_per_task, "srun's option of that name.", {.min = 1});
   table.add("cpu_bind", cpu_bind, "srun's option of that name.");
-  table.add("srun_options", srun_options, "srun's option of that name.");
+  table.add("srun_options", srun_options, "More options for srun.");
   table.unused("metrics", "Endpoints for a metrics scraper.");
 }
 

@@ -3,12 +3,6 @@
 namespace srtctl::recipe {
 namespace {
 
-bool is_safe_name(std::string_view name) {
-  return std::ranges::all_of(
-             name, [](unsigned char c) { return std::isalnum(c) != 0 || c == '-' || c == '_' || c == '.'; }) &&
-         !name.starts_with('.');
-}
-
 class ServiceRules {
  public:
   ServiceRules(const Recipe& recipe, const Service& service, Diagnostics& diagnostics)
@@ -31,7 +25,8 @@ class ServiceRules {
   }
 
   void check_identity() {
-    if (!is_safe_name(service_.name)) refuse("name", "needs a name of letters, digits, `-`, `_` and `.`");
+    if (!is_alphanumeric_or(service_.name, "-_.") || service_.name.starts_with('.'))
+      refuse("name", "needs a name of letters, digits, `-`, `_` and `.`");
     for (const Service* other = recipe_.services.data(); other != &service_; ++other) {
       const bool is_second =
           service_.is_infrastructure() && other->type == service_.type && other->enabled && service_.enabled;

@@ -57,31 +57,31 @@ void check_host_setup(const Recipe& recipe, Diagnostics& diagnostics) {
 
 /// Warns about keys that do nothing unless another key is set.
 void warn_of_dependent_keys(const Recipe& recipe, Diagnostics& diagnostics) {
-  const auto unless = [&](bool needed, std::string_view block, std::string_view keys, std::string_view reason) {
-    if (needed || !recipe.tree.find(split(block, '.').front())) return;
-    for (const std::string_view key : split(keys, ' ')) warn_if_written(recipe, block, key, reason, diagnostics);
+  const auto unless = [&](bool needed, std::string_view block, Literals keys, std::string_view reason) {
+    if (!needed) warn_if_written(recipe, block, keys, reason, diagnostics);
   };
   const Observability& observability = recipe.observability;
   const std::string& profile = recipe.profiling.type;
-  unless(recipe.uses_dynamo() && recipe.dynamo.install, "dynamo", "source top_of_tree", "Dynamo is not installed");
-  unless(!recipe.dynamo.source.rev.empty(), "dynamo.source", "sha", "there is no `rev`");
-  unless(!recipe.dynamo.source.rev.empty() || recipe.dynamo.top_of_tree, "dynamo.source", "git", "nothing is built");
+  unless(recipe.uses_dynamo() && recipe.dynamo.install, "dynamo", {"source", "top_of_tree"}, "Dynamo is not installed");
+  unless(!recipe.dynamo.source.rev.empty(), "dynamo.source", {"sha"}, "there is no `rev`");
+  unless(!recipe.dynamo.source.rev.empty() || recipe.dynamo.top_of_tree, "dynamo.source", {"git"}, "nothing is built");
   unless(recipe.uses_sidecar(), "dynamo",
-         "sidecar_port sidecar_binary sidecar_startup_timeout sidecar_context_length sidecar_args",
+         {"sidecar_port", "sidecar_binary", "sidecar_startup_timeout", "sidecar_context_length", "sidecar_args"},
          "there is no sidecar");
   if (recipe.uses_sidecar()) {
     const bool loads_model = recipe.main_engine().kind().sidecar == Sidecar::loads_model;
-    unless(loads_model, "dynamo", "sidecar_context_length", "this engine's sidecar does not take it");
-    unless(!loads_model, "engine", "served_model_name", "this engine's sidecar serves the model under its path");
+    unless(loads_model, "dynamo", {"sidecar_context_length"}, "this engine's sidecar does not take it");
+    unless(!loads_model, "engine", {"served_model_name"}, "this engine's sidecar serves the model under its path");
   }
-  unless(!recipe.model.path.starts_with("hf:"), "model", "stage_dir", "only a local model is copied");
-  unless(recipe.frontend.enable_multiple_frontends, "frontend", "nginx_session_affinity nginx_keepalive_timeout",
+  unless(!recipe.model.path.starts_with("hf:"), "model", {"stage_dir"}, "only a local model is copied");
+  unless(recipe.frontend.enable_multiple_frontends, "frontend", {"nginx_session_affinity", "nginx_keepalive_timeout"},
          "there is no nginx");
-  unless(!observability.otel_endpoint.empty(), "observability", "enable_otel", "there is no `otel_endpoint`");
-  unless(observability.enable_otel, "observability", "otel_endpoint", "`enable_otel` is off");
-  unless(profile == "nsys-time", "profiling", "delay_secs duration_secs benchmark_duration_secs",
+  unless(!observability.otel_endpoint.empty(), "observability", {"enable_otel"}, "there is no `otel_endpoint`");
+  unless(observability.enable_otel, "observability", {"otel_endpoint"}, "`enable_otel` is off");
+  unless(profile == "nsys-time", "profiling", {"delay_secs", "duration_secs", "benchmark_duration_secs"},
          "it is for `nsys-time`");
-  unless(profile.starts_with("nsys"), "profiling", "extra_nsys_args nsys_trace capture_range_end", "nsys does not run");
+  unless(profile.starts_with("nsys"), "profiling", {"extra_nsys_args", "nsys_trace", "capture_range_end"},
+         "nsys does not run");
   if (observability.enabled && observability.nsys.enabled && !recipe.tree["observability"]["nsys"].find("enabled")) {
     diagnostics
         .warning(recipe.at("observability.enabled"), "unused-key", "`observability` does not start nsys by itself")
@@ -90,42 +90,38 @@ void warn_of_dependent_keys(const Recipe& recipe, Diagnostics& diagnostics) {
 }
 
 void warn_of_unread_keys(const Recipe& recipe, Diagnostics& diagnostics) {
-  const std::pair<std::string_view, std::string_view> keys_of_frontends[] = {{"ctx_router", "trtllm_serve"},
-                                                                             {"gen_router", "trtllm_serve"},
-                                                                             {"server_config_extra", "trtllm_serve"},
-                                                                             {"worker_selection", "dynamo"},
-                                                                             {"epp_config", "llm-d"}};
-  for (const auto& [key, type] : keys_of_frontends) {
+  const auto only_for = [&](std::string_view type, Literals keys) {
     if (recipe.frontend.type != type)
-      warn_if_written(recipe, "frontend", key, "another frontend reads it", diagnostics);
-  }
+      warn_if_written(recipe, "frontend", keys, "another frontend reads it", diagnostics);
+  };
+  only_for("trtllm_serve", {"ctx_router", "gen_router", "server_config_extra"});
+  only_for("dynamo", {"worker_selection"});
+  only_for("llm-d", {"epp_config"});
   if (recipe.damaged.empty()) warn_of_dependent_keys(recipe, diagnostics);
   for (const Role* role : recipe.roles.all()) {
     const std::string block = "roles." + role->name;
     const EngineKind& kind = recipe.engine_of(*role).kind();
-    if (role->workers == 0) {
-      for (const std::string_view key : {"args", "env"})
-        warn_if_written(recipe, block, key, "the role has no workers", diagnostics);
-    }
-    if (!kind.reads_kv_events)
-      warn_if_written(recipe, block, "kv_events", "it is for " + engines_where(&EngineKind::reads_kv_events),
+    if (role->workers == 0) warn_if_written(recipe, block, {"args", "env"}, "the role has no workers", diagnostics);
+    if (!kind.reads_kv_events && !role->kv_events.is_null())
+      warn_if_written(recipe, block, {"kv_events"}, "it is for " + engines_where(&EngineKind::reads_kv_events),
                       diagnostics);
     if (!kind.reads_extra_args || recipe.uses_dynamo())
-      warn_if_written(recipe, block, "extra_args", "it is for `trtllm-serve`", diagnostics);
+      warn_if_written(recipe, block, {"extra_args"}, "it is for `trtllm-serve`", diagnostics);
   }
 }
 
 }  // namespace
 
-void warn_if_written(const Recipe& recipe, std::string_view block, std::string_view key, std::string_view reason,
+void warn_if_written(const Recipe& recipe, std::string_view block, Literals keys, std::string_view reason,
                      Diagnostics& diagnostics) {
-  const yaml::Node* value = &recipe.tree;
-  for (const std::string_view name : split(block, '.')) value = &(*value)[name];
-  value = &(*value)[key];
-  // upgrade() made this block, so look at the key in it that the user wrote.
-  if (!value->key_span && !value->children.empty()) value = &value->children.front();
-  const bool says_something = value->is_scalar() ? value->boolean() != false : !value->children.empty();
-  if (says_something && value->place()) yaml::warn_unused(diagnostics, *value, reason);
+  const yaml::Node& written = recipe.tree.at(block);
+  for (const std::string_view key : keys) {
+    const yaml::Node* value = &written[key];
+    // upgrade() made this block, so look at the key in it that the user wrote.
+    if (!value->key_span && !value->children.empty()) value = &value->children.front();
+    const bool says_something = value->is_scalar() ? value->boolean() != false : !value->children.empty();
+    if (says_something && value->place()) yaml::warn_unused(diagnostics, *value, reason);
+  }
 }
 
 void check_pattern(const std::string& pattern, Span place, Diagnostics& diagnostics) {

@@ -81,7 +81,7 @@ class TopologyRules {
   }
 
   void check_frontend() {
-    const auto is_served = [&](const EngineKind& kind) { return has(split(kind.frontends, ' '), frontend_.type); };
+    const auto is_served = [&](const EngineKind& kind) { return has_word(kind.frontends, frontend_.type); };
     for (const Role* role : roles_.active()) {
       const Engine& engine = recipe_.engine_of(*role);
       if (is_served(engine.kind())) continue;

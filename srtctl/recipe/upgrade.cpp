@@ -4,6 +4,7 @@
 
 #include "srtctl/recipe/benchmark.hpp"
 #include "srtctl/recipe/engine_kind.hpp"
+#include "srtctl/yaml/editing.hpp"
 #include "srtctl/yaml/reader.hpp"
 
 namespace srtctl::recipe {
@@ -40,13 +41,6 @@ constexpr Conventions kSchema1Conventions{
     .dynamo_source_key = "dynamo.version",
     .no_workers_help = "set `resources.agg_workers`, or `prefill_workers` and `decode_workers`"};
 
-/// Returns nothing if the value is not a boolean. The reader refuses such a value later.
-std::optional<bool> truth_of(const Node& node) {
-  Diagnostics ignored;
-  bool value = false;
-  return yaml::Reader(ignored, "").read(node, value, {}) ? std::optional(value) : std::nullopt;
-}
-
 std::optional<std::int64_t> count_in(const Node& node) { return parse_integer(node.text); }
 
 class Upgrader {
@@ -81,7 +75,7 @@ class Upgrader {
 
   /// Returns the mapping at `path`, and creates it if needed. Returns null if another kind of value is in the way,
   /// which the reader refuses later.
-  Node* map_at(std::initializer_list<std::string_view> path) {
+  Node* map_at(Literals path) {
     Node* node = &root_;
     for (const std::string_view key : path) {
       node = &node->ensure_map(key);
@@ -104,11 +98,12 @@ class Upgrader {
     }
   }
 
-  void put_in_role(const std::string& role, std::string_view key, std::optional<Node> value) {
-    if (value && !value->is_null()) put(map_at({"roles", role}), key, std::move(value));
+  /// Like put(), but the mapping is created only if there is a value for it.
+  void put_at(Literals path, std::string_view key, std::optional<Node> value) {
+    if (value && !value->is_null()) put(map_at(path), key, std::move(value));
   }
 
-  void put_default(std::initializer_list<std::string_view> path, std::string_view key, const char* value) {
+  void put_default(Literals path, std::string_view key, const char* value) {
     Node* map = map_at(path);
     if (map && !map->find(key)) map->set(key, yaml::make_plain(value));
   }
@@ -117,11 +112,11 @@ class Upgrader {
     for (const auto& [role, section] : kRoleSpellings) {
       auto nodes = take("resources", role + "_nodes");
       if (nodes && count_in(*nodes) == 0) nodes->assign(role == "decode" ? yaml::make_text("colocate") : Node{});
-      put_in_role(role, "nodes", std::move(nodes));
-      put_in_role(role, "workers", take("resources", role + "_workers"));
+      put_at({"roles", role}, "nodes", std::move(nodes));
+      put_at({"roles", role}, "workers", take("resources", role + "_workers"));
       if (auto gpus = take("resources", "gpus_per_" + role); gpus && count_in(*gpus) != 0)
-        put_in_role(role, "gpus", std::move(gpus));
-      put_in_role(role, "critical", take("resources", role + "_critical"));
+        put_at({"roles", role}, "gpus", std::move(gpus));
+      put_at({"roles", role}, "critical", take("resources", role + "_critical"));
     }
   }
 
@@ -129,15 +124,13 @@ class Upgrader {
     auto backend = root_.take("backend");
     if (!backend || backend->is_null()) return;
     if (!backend->is_map()) return put(&root_, "engine", std::move(backend));
-    if (Node* engine = root_.find("engine"); engine && engine->is_scalar()) {
-      engine->assign(yaml::make_map({{"type", *engine}}));
-    }
-    const std::string type = backend->find("type") ? (*backend)["type"].text : engine_type();
+    expand_shorthand(root_.find("engine"), "type");
+    const std::string type = backend->find("type") ? (*backend)["type"].text : engine_named_in(root_);
     auto sections = backend->take(type + "_config");
     for (const auto& [role, section] : kRoleSpellings) {
-      put_in_role(role, "env", backend->take(section + "_environment"));
-      put_in_role(role, "extra_args", backend->take(section + "_extra_args"));
-      if (sections) put_in_role(role, "args", sections->take(section));
+      put_at({"roles", role}, "env", backend->take(section + "_environment"));
+      put_at({"roles", role}, "extra_args", backend->take(section + "_extra_args"));
+      if (sections) put_at({"roles", role}, "args", sections->take(section));
     }
     if (sections) reject_rest(*sections, {"prefill", "decode", "aggregated"});
     if (const EngineKind* kind = find_engine_kind(type); kind && kind->reads_kv_events) {
@@ -161,14 +154,14 @@ class Upgrader {
   }
 
   void move_kv_events(Node events, const std::string& type) {
-    const auto everywhere = truth_of(events);
+    const auto everywhere = boolean_or_its_text(events);
     for (const auto& [role, section] : kRoleSpellings) {
       if (!everywhere) {
-        put_in_role(role, "kv_events", events.take(section));
+        put_at({"roles", role}, "kv_events", events.take(section));
       } else if (*everywhere && root_["roles"].find(role) && (role != "agg" || (!old_ && type == "sglang"))) {
         Node on = events;
         on.assign(yaml::make_plain("true", events.span));
-        put_in_role(role, "kv_events", std::move(on));
+        put_at({"roles", role}, "kv_events", std::move(on));
       } else if (*everywhere && root_["roles"].find(role)) {
         yaml::warn_unused(diagnostics_, events, "`true` covers only prefill and decode")
             .help("write `aggregated: true`");
@@ -215,35 +208,38 @@ class Upgrader {
     reject_rest(store, {"container", "env", "master_extra_args", "store_config"});
   }
 
+  /// Takes out a switch that asks for a dedicated node. If the switch is on, returns it as the value `dedicated`. A
+  /// value that is no boolean stays in the tree, and the reader refuses it later.
+  std::optional<Node> take_dedicated(std::string_view block, std::string_view key) {
+    const auto is_on = boolean_or_its_text(root_[block][key]);
+    auto value = is_on.has_value() ? take(block, key) : std::nullopt;
+    if (is_on != true) return std::nullopt;
+    value->assign(yaml::make_text("dedicated", value->span));
+    return value;
+  }
+
   void move_placement(std::string_view block, std::string_view where_key, std::string_view dedicated_key) {
-    auto where = take(block, where_key);
-    if (truth_of(root_[block][dedicated_key]).has_value()) {
-      Node dedicated = *take(block, dedicated_key);
-      if (*truth_of(dedicated)) {
-        if (where && where->text != "head") yaml::warn_unused(diagnostics_, *where, "a dedicated node is asked for");
-        dedicated.assign(yaml::make_text("dedicated", dedicated.span));
-        where = std::move(dedicated);
-      }
-    }
-    if (where && !where->is_null()) put(map_at({block, "placement"}), "node", std::move(where));
+    const auto where = take(block, where_key);
+    const auto dedicated = take_dedicated(block, dedicated_key);
+    if (dedicated && where && where->text != "head")
+      yaml::warn_unused(diagnostics_, *where, "a dedicated node is asked for");
+    put_at({block, "placement"}, "node", dedicated ? dedicated : where);
   }
 
   void move_dynamo_source() {
-    const std::pair<const char*, const char*> renamed[] = {
-        {"hash", "rev"}, {"wheel", "wheel"}, {"cargo_patches", "patches"}};
-    for (const auto& [old_key, key] : renamed) {
-      auto value = take("dynamo", old_key);
-      if (value && !value->is_null()) put(map_at({"dynamo", "source"}), key, std::move(value));
-    }
+    put_at({"dynamo", "source"}, "rev", take("dynamo", "hash"));
+    put_at({"dynamo", "source"}, "wheel", take("dynamo", "wheel"));
+    put_at({"dynamo", "source"}, "patches", take("dynamo", "cargo_patches"));
     auto version = take("dynamo", "version");
     if (!version) return;
     const Node& dynamo = root_["dynamo"];
-    if (dynamo["source"].find("rev") || dynamo["source"].find("wheel") || truth_of(dynamo["top_of_tree"]) == true) {
+    if (dynamo["source"].find("rev") || dynamo["source"].find("wheel") ||
+        boolean_or_its_text(dynamo["top_of_tree"]) == true) {
       if (!version->is_null()) yaml::warn_unused(diagnostics_, *version, "another source of Dynamo is given");
     } else if (version->is_null()) {
       map_at({"dynamo"})->set("top_of_tree", yaml::make_plain("true", version->key_span));
     } else {
-      put(map_at({"dynamo", "source"}), "pypi", std::move(version));
+      put_at({"dynamo", "source"}, "pypi", std::move(version));
     }
   }
 
@@ -255,14 +251,9 @@ class Upgrader {
     }
     if (!root_["infra"].is_map()) return;
     put_in_service("nats", "options", "max_payload_mb", take("infra", "nats_max_payload_mb"));
-    if (truth_of(root_["infra"]["etcd_nats_dedicated_node"]).has_value()) {
-      Node dedicated = *take("infra", "etcd_nats_dedicated_node");
-      if (*truth_of(dedicated)) {
-        dedicated.assign(yaml::make_text("dedicated", dedicated.span));
-        put_in_service("etcd", "placement", "node", dedicated);
-        if (old_) put_in_service("nats", "placement", "node", dedicated);
-      }
-    }
+    const auto dedicated = take_dedicated("infra", "etcd_nats_dedicated_node");
+    put_in_service("etcd", "placement", "node", dedicated);
+    if (old_) put_in_service("nats", "placement", "node", dedicated);
     if (root_["infra"].children.empty()) root_.take("infra");
   }
 
@@ -306,16 +297,17 @@ class Upgrader {
   }
 
   void write_old_defaults() {
-    if (engine_type() == "trtllm" && uses_dynamo()) put_default({"engine"}, "publish_metrics", "false");
+    const std::string engine = engine_named_in(root_);
+    if (engine == "trtllm" && uses_dynamo()) put_default({"engine"}, "publish_metrics", "false");
     for (const auto& [role, section] : kRoleSpellings) {
       const Node& given = root_["roles"][role];
-      if (engine_type() == "sglang" && !uses_dynamo() && given.find("workers") &&
-          !given["args"].find("enable_metrics")) {
+      if (engine == "sglang" && !uses_dynamo() && given.find("workers") && !given["args"].find("enable_metrics")) {
         put_default({"roles", role, "args"}, "enable-metrics", "false");
       }
     }
     put_default({"observability", "tachometer"}, "enabled", "false");
-    if (truth_of(root_["observability"]["enabled"]) == true) put_default({"observability", "nsys"}, "enabled", "false");
+    if (boolean_or_its_text(root_["observability"]["enabled"]) == true)
+      put_default({"observability", "nsys"}, "enabled", "false");
   }
 
   void write_colocated_gpus() {
@@ -332,14 +324,9 @@ class Upgrader {
     for (const std::string_view role : {"prefill", "decode"}) put_default({"roles", role}, "gpus", gpus.c_str());
   }
 
-  std::string engine_type() const {
-    const Node& engine = root_["engine"];
-    return engine.is_scalar() ? engine.text : engine.find("type") ? engine["type"].text : "sglang";
-  }
-
   bool uses_dynamo() const {
     const std::string& given = root_["frontend"]["type"].text;
-    const EngineKind* kind = find_engine_kind(engine_type());
+    const EngineKind* kind = find_engine_kind(engine_named_in(root_));
     return given.empty() ? !kind || kind->default_frontend == "dynamo" : given == "dynamo";
   }
 

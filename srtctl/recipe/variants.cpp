@@ -2,13 +2,14 @@
 
 #include <fnmatch.h>
 
-#include "srtctl/recipe/sweep.hpp"
-#include "srtctl/yaml/parse.hpp"
+#include "srtctl/recipe/grid.hpp"
+#include "srtctl/yaml/editing.hpp"
 #include "srtctl/yaml/size.hpp"
 
 namespace srtctl::recipe {
 namespace {
 
+constexpr std::size_t kMaxValuesInAllVariants = 20'000'000;
 constexpr std::size_t kMaxBytesOfCopies = 1024 * kMebibyte;
 
 void collect_axes(const yaml::Node& node, std::vector<const yaml::Node*>& axes) {
@@ -113,8 +114,7 @@ std::vector<Choice> select_overrides(const yaml::Node& root, const std::string& 
   if (group != selector) std::erase_if(choices, [&](const Choice& choice) { return choice.label() != selector; });
   if (choices.empty() && !diagnostics.has_errors()) {
     keys.emplace_back("base");
-    diagnostics
-        .error(root.nearest(root.find(group) ? group : "base").place(), "bad-selector", "no variant is `{}`", selector)
+    diagnostics.error(root[root.find(group) ? group : "base"].place(), "bad-selector", "no variant is `{}`", selector)
         .help(in_group > 0 ? fmt::format("`{}` has {}, counted from 0", group, count_of(in_group, "variant"))
                            : "the file has " + join(keys, ", "));
   }
@@ -195,19 +195,6 @@ std::vector<Choice> select_variants(const yaml::Node& root, std::string_view sel
   return choices;
 }
 
-void merge_override(yaml::Node& base, const yaml::Node& over) {
-  for (const yaml::Node& member : over.children) {
-    yaml::Node* present = base.find(member.key);
-    if (member.is_null()) {
-      base.take(member.key);
-    } else if (present && present->is_map() && member.is_map()) {
-      merge_override(*present, member);
-    } else {
-      base.set(member.key, member);
-    }
-  }
-}
-
 Json swept_values(const yaml::Node& root, const Choice& choice) {
   if (choice.is_grid_point()) return grid_values(root, *choice.index);
   Json values;
@@ -230,7 +217,7 @@ yaml::Node resolve_variant(const yaml::Node& root, const Choice& choice) {
 
   const yaml::Node& given = root[choice.key];
   const yaml::Node& name = root["base"]["name"];
-  merge_override(variant, choice.index ? zip_element(given, *choice.index) : given);
+  lay_over(variant, choice.index ? zip_element(given, *choice.index) : given, yaml::Nulls::remove);
   const bool names_itself = choice.index ? given["name"].is_list() : !given["name"].is_null();
   if (!names_itself && name.is_scalar())
     variant.set("name", yaml::make_text(name.text + "_" + choice.suffix(), name.span));

@@ -9,7 +9,6 @@
 namespace srtctl::recipe {
 
 constexpr std::size_t kMaxVariants = 10'000;
-constexpr std::size_t kMaxValuesInAllVariants = 20'000'000;
 
 /// Names one variant of a file.
 struct Choice {
@@ -37,8 +36,5 @@ yaml::Node resolve_variant(const yaml::Node& root, const Choice& choice);
 
 /// The grid's parameters, or the keys that a zip group varies, with this variant's values. Null for other variants.
 Json swept_values(const yaml::Node& root, const Choice& choice);
-
-/// Applies the override `over` to `base`. Mappings are merged, a null deletes its key, and any other value replaces.
-void merge_override(yaml::Node& base, const yaml::Node& over);
 
 }  // namespace srtctl::recipe

@@ -61,7 +61,7 @@ Json::Object further_keys(const results::Point& point, const OptimalPoints& opti
                     {"failed_requests", point.failed_requests},
                     {"pareto_optimal", optimal.contains(&point)},
                     {"request_rate", point.summary["request_rate"]},
-                    {"bottleneck", point.bottleneck.empty() ? Json() : Json(point.bottleneck)}};
+                    {"bottleneck", text_or_null(point.bottleneck)}};
   keys.update(figures_listed_as(results::Listed::slo, point));
   return keys;
 }

@@ -1,20 +1,17 @@
 #include "srtctl/rows/launcher_keys.hpp"
 
 #include "srtctl/inferencex/acceptance.hpp"
-#include "srtctl/matrix/checker.hpp"
 #include "srtctl/matrix/cluster_record.hpp"
+#include "srtctl/yaml/editing.hpp"
 
 namespace srtctl::rows {
 namespace {
-
-using matrix::set_default_key;
-using matrix::set_key;
 
 bool measures_power(const yaml::Node& recipe) { return recipe["telemetry"]["enabled"].boolean() == true; }
 
 void set_step_options(yaml::Node& recipe, const Setting& setting) {
   set_key(recipe, "srun_options.gpus-per-node", std::to_string(setting.row.gpus()));
-  for (const std::string& argument : matrix::texts_of(setting.record["slurm"]["srun-args"])) {
+  for (const std::string& argument : texts_of(setting.record["slurm"]["srun-args"])) {
     const std::string_view option =
         std::string_view(argument).substr(std::min(argument.find_first_not_of('-'), argument.size()));
     const std::size_t equals = std::min(option.find('='), option.size());
@@ -62,15 +59,10 @@ void lengthen_start_up(yaml::Node& recipe) {
 
 /// The eval is given the row's context length, so the engine must have exactly that.
 void fit_context_to_eval(yaml::Node& recipe, const matrix::Row& row) {
-  const yaml::Node& engine = recipe["engine"].is_map() ? recipe["engine"]["type"] : recipe["engine"];
-  const std::string type = engine.is_null() ? recipe["backend"]["type"].text : engine.text;
-  Words flags{"context-length"};
-  if (type == "trtllm") flags = {"max_seq_len", "max_num_tokens"};
-  if (is_one_of(type, {"vllm", "atom", "tokenspeed"})) flags = {"max-model-len"};
-  if (!is_one_of(type, {"", "sglang", "trtllm", "vllm", "atom", "tokenspeed"}) || !row.fields.contains("max-model-len"))
-    return;
-  for (const std::string& flag : flags) {
-    inferencex::set_argument(inferencex::arguments_in(recipe, type.empty() ? "sglang" : type, "agg"), flag,
+  const recipe::EngineKind* engine = recipe::find_engine_kind(recipe::engine_named_in(recipe));
+  if (!engine || !row.fields.contains("max-model-len")) return;
+  for (const std::string_view flag : split_blanks(engine->context_args)) {
+    inferencex::set_argument(inferencex::arguments_in(recipe, engine->type, "agg"), flag,
                              yaml::from_json(row.fields["max-model-len"]));
   }
 }

@@ -4,7 +4,6 @@
 #include "srtctl/cluster/image_name.hpp"
 #include "srtctl/inferencex/row_variables.hpp"
 #include "srtctl/matrix/binding.hpp"
-#include "srtctl/matrix/checker.hpp"
 #include "srtctl/matrix/cluster_record.hpp"
 #include "srtctl/matrix/references.hpp"
 #include "srtctl/rows/checkpoint.hpp"
@@ -64,7 +63,7 @@ void choose_partition(cluster::Cluster& cluster, const Setting& setting, Diagnos
       named.push_back(label.substr(kLabel.size()));
   }
   if (allowed.is_null() || named.empty()) return;
-  if (named.size() > 1 || !has(matrix::texts_of(allowed), named.front())) {
+  if (named.size() > 1 || !has(texts_of(allowed), named.front())) {
     findings.error(allowed.place(), "bad-value", "`{}` must have one `partition:` label from this list, and has {}",
                    setting.runner, join(named, " and "));
   }

@@ -1,7 +1,6 @@
 #include "srtctl/yaml/node.hpp"
 
 #include "srtctl/base/secrets.hpp"
-#include "srtctl/base/text.hpp"
 #include "srtctl/yaml/scalar.hpp"
 
 namespace srtctl::yaml {
@@ -22,21 +21,23 @@ const Node* Node::find(std::string_view name) const {
 }
 
 const Node& Node::operator[](std::string_view name) const {
-  static const Node absent;
   const Node* member = find(name);
-  return member ? *member : absent;
+  return member ? *member : kNullNode;
+}
+
+const Node& Node::at(std::string_view dotted_path) const {
+  const std::size_t dot = dotted_path.find('.');
+  const Node& member = (*this)[dotted_path.substr(0, dot)];
+  return dot == std::string_view::npos ? member : member.at(dotted_path.substr(dot + 1));
 }
 
 const Node& Node::nearest(std::string_view dotted_path) const {
-  const Node* reached = this;
-  const Node* written = this;
-  for (const std::string_view name : split(dotted_path, '.')) {
-    const auto index = reached->is_list() ? parse_integer(name) : std::nullopt;
-    reached = index && *index < std::ssize(reached->children) ? &reached->children[*index] : reached->find(name);
-    if (!reached) break;
-    if (reached->place()) written = reached;
-  }
-  return *written;
+  const std::size_t dot = dotted_path.find('.');
+  const std::string_view name = dotted_path.substr(0, dot);
+  const auto index = is_list() ? parse_integer(name) : std::nullopt;
+  const Node* child = index >= 0 && index < std::ssize(children) ? &children[*index] : find(name);
+  if (child && dot != std::string_view::npos) child = &child->nearest(dotted_path.substr(dot + 1));
+  return child && child->place() ? *child : *this;
 }
 
 Node& Node::set(std::string_view name, Node value) {
@@ -87,6 +88,12 @@ Node make_map(std::initializer_list<std::pair<std::string_view, Node>> members) 
   Node map{.kind = Kind::map};
   for (const auto& [name, value] : members) map.set(name, value);
   return map;
+}
+
+Words texts_of(const Node& list) {
+  Words texts;
+  for (const Node& item : list.children) texts.push_back(item.text);
+  return texts;
 }
 
 bool same_value(const Node& a, const Node& b) {

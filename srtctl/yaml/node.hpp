@@ -13,6 +13,7 @@
 
 #include "srtctl/base/json.hpp"
 #include "srtctl/base/source.hpp"
+#include "srtctl/base/text.hpp"
 
 namespace srtctl::yaml {
 
@@ -50,8 +51,10 @@ struct Node {
   Node* find(std::string_view name) { return const_cast<Node*>(std::as_const(*this).find(name)); }
   /// Returns a null node if there is no such member.
   const Node& operator[](std::string_view name) const;
-  /// Returns the value at a path such as `roles.decode.gpus` or `services.0.name`. If there is none, returns the
-  /// deepest value that exists on the way to it.
+  /// Returns the value at a path of keys such as `roles.decode.gpus`, or a null node.
+  const Node& at(std::string_view dotted_path) const;
+  /// Like at(), but the path may hold positions in lists, as in `services.0.name`. If the user did not write that
+  /// value, returns the deepest value on the way to it that the user did write.
   const Node& nearest(std::string_view dotted_path) const;
 
   /// Replaces a member in its place, or appends it. A null becomes a map first.
@@ -64,11 +67,17 @@ struct Node {
   void assign(Node other);
 };
 
+/// What a look-up returns if it finds nothing.
+inline const Node kNullNode;
+
 Node make_text(std::string text, Span span = {});
 /// The value that `text` has when it is written without quotes.
 Node make_plain(std::string text, Span span = {});
 Node make_list(std::vector<Node> items = {});
 Node make_map(std::initializer_list<std::pair<std::string_view, Node>> members = {});
+
+/// The texts of a list's items.
+Words texts_of(const Node& list);
 
 /// Whether two values mean the same, wherever and however they were written.
 bool same_value(const Node& a, const Node& b);

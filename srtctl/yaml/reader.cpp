@@ -13,6 +13,13 @@ std::optional<double> number_or_its_text(const Node& node) {
 
 }  // namespace
 
+std::optional<bool> boolean_or_its_text(const Node& node) {
+  const std::string word = to_lower(node.text);
+  if (is_one_of(word, {"true", "yes", "on", "t", "y", "1"})) return true;
+  if (is_one_of(word, {"false", "no", "off", "f", "n", "0"})) return false;
+  return std::nullopt;
+}
+
 std::string written_key(const Node& member) {
   const std::string_view written = member.key_span.text();
   return written.empty() || contains("\"'", written.substr(0, 1)) ? member.key : std::string(written);
@@ -54,7 +61,7 @@ bool Reader::read(const Node& node, std::string& out, const Rules& rules) {
     error(node.value_place(), "bad-value", fmt::format("{} is empty", subject()));
     return false;
   }
-  if (!rules.choices.empty() && !has(split(rules.choices, ' '), node.text)) {
+  if (!rules.choices.empty() && !has_word(rules.choices, node.text)) {
     const std::string meant = did_you_mean(node.text, split(rules.choices, ' '));
     error(node.value_place(), "bad-value", fmt::format("{} cannot be `{}`", subject(), node.text))
         .help(meant.empty() ? "choose from " + replace_all(rules.choices, " ", ", ") : meant);
@@ -65,11 +72,9 @@ bool Reader::read(const Node& node, std::string& out, const Rules& rules) {
 }
 
 bool Reader::read(const Node& node, bool& out, const Rules&) {
-  const std::string word = node.is_scalar() ? to_lower(node.text) : "";
-  const bool yes = is_one_of(word, {"true", "yes", "on", "t", "y", "1"});
-  if (!yes && !is_one_of(word, {"false", "no", "off", "f", "n", "0"})) return refuse(node, "true or false");
-  out = yes;
-  return true;
+  const auto value = boolean_or_its_text(node);
+  out = value.value_or(out);
+  return value || refuse(node, "true or false");
 }
 
 bool Reader::read(const Node& node, int& out, const Rules& rules) {

@@ -70,6 +70,9 @@ class Reader {
   Words damaged_;
 };
 
+/// The value that a Reader gives to a `bool` for this node. Returns nothing if the Reader refuses the node.
+std::optional<bool> boolean_or_its_text(const Node& node);
+
 /// The key of `member` as it stands in the file. A rewrite of the tree may have changed the node's own key.
 std::string written_key(const Node& member);
 

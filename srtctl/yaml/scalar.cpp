@@ -117,4 +117,12 @@ bool has_old_spelling(const Node& node) {
   return octal || text.find_first_of("_:") != std::string_view::npos;
 }
 
+std::string word_of(const Node& value) {
+  if (value.is_text() || has_old_spelling(value)) return value.text;
+  if (const auto truth = value.boolean()) return *truth ? "True" : "False";
+  if (value.kind == Kind::floating) return format_float(*value.number());
+  if (const auto whole = value.integer()) return std::to_string(*whole);
+  return value.is_null() ? "None" : dump_json(to_json(value));
+}
+
 }  // namespace srtctl::yaml

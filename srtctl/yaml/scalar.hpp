@@ -20,4 +20,7 @@ std::string float_spelling(double value);
 /// Whether a scalar is a boolean or a number only by the rules of YAML 1.1: `yes`, `off`, `010`, `1_000`, `4:00:00`.
 bool has_old_spelling(const Node& node);
 
+/// Formats a value as one word, as Python would print it. A collection becomes JSON, and an old spelling is kept.
+std::string word_of(const Node& value);
+
 }  // namespace srtctl::yaml

@@ -76,7 +76,9 @@ class TreeBuilder : public YAML::EventHandler {
     if (!end) refuse(span, "yaml-syntax", "this quote is never closed");
     span.length = static_cast<std::uint32_t>(*end - span.offset);
     last_scalar_ = span;
-    if (span.text().starts_with('"') && contains(span.text(), "\\")) check_escapes(value, span);
+    const bool has_escapes = span.text().starts_with('"') && contains(span.text(), "\\");
+    if (has_escapes && (has(value, '\0') || !is_utf8(value)))
+      refuse(span, "yaml-encoding", "an escape in this text gives no usable character");
     const std::size_t weight = 1 + value.size() / kBytesPerValue;
     const auto make = is_typed_by_spelling(tag, span) ? make_plain : make_text;
     finish(make(value, span), anchor, weight);
@@ -148,14 +150,6 @@ class TreeBuilder : public YAML::EventHandler {
       refuse(span, "yaml-syntax", fmt::format("the tag `{}` is not known", name), "quote a value that starts with `!`");
     }
     return name != "str";
-  }
-
-  void check_escapes(std::string_view value, Span span) {
-    while (!value.empty()) {
-      const std::size_t length = value[0] == '\0' ? 0 : utf8_sequence_length(value);
-      if (length == 0) refuse(span, "yaml-encoding", "an escape in this text gives no usable character");
-      value.remove_prefix(length);
-    }
   }
 
   void count(std::size_t weight, Span span) {

@@ -1,6 +1,5 @@
-#include "srtctl/compile/benchmarks/benchmark.hpp"
-
 #include "srtctl/compile/benchmarks/commands.hpp"
+#include "srtctl/compile/passes.hpp"
 #include "srtctl/plan/host_paths.hpp"
 #include "srtctl/record/window.hpp"
 
@@ -113,8 +112,7 @@ void add_given_benchmark(Job& job, const recipe::Benchmark& given) {
   warn_of_unread_aiperf_keys(job, given);
   if (given.type == "manual") return;
   if (given.type == "agentperf") {
-    job.diagnostics
-        .error(job.recipe.at(given.path("type")), "unsupported", "srtctl does not launch the `agentperf` client")
+    job.error(given.path("type"), "unsupported", "srtctl does not launch the `agentperf` client")
         .help("start it from a `custom` benchmark; SRT_FRONTEND_HOST and SRT_FRONTEND_PORT name the API");
     return;
   }
@@ -153,8 +151,7 @@ void add_benchmarks(Job& job) {
 
 void require_benchmark_key(Job& job, const recipe::Benchmark& given, bool is_there, std::string_view key) {
   if (is_there) return;
-  job.diagnostics.error(job.recipe.at(given.path(key)), "missing-field", "a `{}` benchmark needs `{}`", given.type,
-                        key);
+  job.error(given.path(key), "missing-field", "a `{}` benchmark needs `{}`", given.type, key);
 }
 
 std::optional<int> added_grace_period(Job& job, const recipe::Benchmark& given, const yaml::Node& own) {
@@ -164,8 +161,7 @@ std::optional<int> added_grace_period(Job& job, const recipe::Benchmark& given, 
   const auto asked = given.grace_period_seconds;
   if (own.is_null()) return asked || !job.plan.telemetry ? asked : kGraceUnderTelemetry;
   if (asked && parse_number(own.text) != *asked) {
-    job.diagnostics
-        .error(job.recipe.at(given.path("grace_period_seconds")), "conflicting-keys", "the grace period is given twice")
+    job.error(given.path("grace_period_seconds"), "conflicting-keys", "the grace period is given twice")
         .also(own.place(), "the client's own setting differs");
   }
   return std::nullopt;

@@ -76,7 +76,7 @@ void add_scoring(Job& job, plan::Benchmark& benchmark, const plan::Step& step) {
   };
   if (std::ranges::none_of(step.argv, is_known_script)) return;
   const auto given = inferencex::read_thresholds(job.workspace_files(), job.variables.get("MODEL_PREFIX"));
-  if (!given) job.diagnostics.error(job.recipe.at("name"), "bad-value", "{}", given.error().message);
+  if (!given) job.error("name", "bad-value", "{}", given.error().message);
   const auto& labels = job.workflow.labels;
   benchmark.scoring =
       given.value_or(std::nullopt).value_or(plan::Scoring{.usual_threshold = labels ? inferencex::kUsualThreshold : 0});

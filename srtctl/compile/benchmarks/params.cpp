@@ -8,8 +8,6 @@ namespace {
 /// For most counts 0 means the default too.
 int count_or(std::optional<int> given, int fallback) { return given > 0 ? *given : fallback; }
 
-Json text_or_null(const std::string& text) { return text.empty() ? Json() : Json(text); }
-
 Json::Object sglang_bench_params(Job& job, const recipe::Benchmark& given) {
   require_benchmark_key(job, given, given.isl > 0, "isl");
   require_benchmark_key(job, given, given.osl > 0, "osl");
@@ -54,8 +52,7 @@ Json::Object accuracy_params(const Job& job, const recipe::Benchmark& given) {
 
 Json::Object router_params(Job& job, const recipe::Benchmark& given) {
   if (job.recipe.frontend.type != "sglang-router") {
-    job.diagnostics
-        .error(job.recipe.at(given.path("type")), "conflicting-keys", "the `router` benchmark needs SGLang's router")
+    job.error(given.path("type"), "conflicting-keys", "the `router` benchmark needs SGLang's router")
         .also(job.recipe.at("frontend.type"), "the frontend is set here");
   }
   const std::vector<double>& ratios = given.prefix_ratios.values;

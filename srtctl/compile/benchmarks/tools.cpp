@@ -131,7 +131,7 @@ class Tools {
   Words model_flags() const { return {"--model", job_.served_model, "--tokenizer", job_.model.path}; }
 
   /// Turns each named parameter that has a value into a flag of the same name.
-  Words flags_for(std::initializer_list<std::string_view> names) const {
+  Words flags_for(Literals names) const {
     Words flags;
     for (const std::string_view name : names) {
       if (params_.contains(name)) append(flags, {"--" + replace_all(name, "_", "-"), param(name)});

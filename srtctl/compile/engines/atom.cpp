@@ -44,11 +44,11 @@ void atom_fields(recipe::Engine& knobs, yaml::Fields& table) {
 
 }  // namespace
 
-extern constexpr Engine kAtom{.kind = {.type = "atom", .frontends = "atomesh", .fields = atom_fields},
-                              .launch = launch_atom,
-                              .one_node = true,
-                              .serves_model_under_its_path = true,
-                              .context_length_arg = "max-model-len",
-                              .shared_args = "block-size kv_cache_dtype"};
+extern constexpr Engine kAtom{
+    .kind = {.type = "atom", .frontends = "atomesh", .fields = atom_fields, .context_args = "max-model-len"},
+    .launch = launch_atom,
+    .one_node = true,
+    .serves_model_under_its_path = true,
+    .shared_args = "block-size kv_cache_dtype"};
 
 }  // namespace srtctl::compile

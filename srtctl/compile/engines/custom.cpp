@@ -50,7 +50,7 @@ void launch_custom(const Launch& launch) {
   Words command = launch.knobs.command.words;
   append_flags(command, launch.role.args, kFlagsAsWritten);
   const TextMap values = custom_placeholders(launch);
-  if (launch.worker.index == 0 && launch.is_leader()) lint_placeholders(launch, command, values);
+  if (launch.is_first_of_role()) lint_placeholders(launch, command, values);
   for (const std::string& word : command) launch.step.argv.push_back(fill_placeholders(word, values));
   for (auto& [name, value] : launch.step.env) value = fill_placeholders(value, values);
 }

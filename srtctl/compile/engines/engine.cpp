@@ -18,8 +18,6 @@ bool is_honoured(const Launch& launch, const yaml::Node& given) {
 
 }  // namespace
 
-void Launch::flag_mode() const { add(mode_flag()); }
-
 Words Launch::mode_flag() const { return worker.is("agg") ? Words{} : Words{"--disaggregation-mode", role.name}; }
 
 void Launch::flag_kv_events(const Json::Object& settings) const {
@@ -34,13 +32,13 @@ void Launch::flag_kv_events(const Json::Object& settings) const {
 
 void Launch::add_args(const std::vector<std::string_view>& managed, FlagStyle style) const {
   for (const std::string_view name : managed) {
-    const yaml::Node* given = worker.index == 0 && is_leader() ? role.find_arg({name}) : nullptr;
+    const yaml::Node* given = is_first_of_role() ? role.find_arg({name}) : nullptr;
     if (given && !is_honoured(*this, *given)) yaml::warn_unused(job.diagnostics, *given, "srtctl decides it");
   }
   append_flags(step.argv, role.args, style, managed);
 }
 
-void Launch::refuse_args(std::initializer_list<std::string_view> flags) const {
+void Launch::refuse_args(Literals flags) const {
   for (const std::string_view name : flags) {
     const yaml::Node* given = worker.index == 0 ? role.find_arg({name}) : nullptr;
     if (given)
@@ -72,12 +70,11 @@ void lay_out_by_node(Worker& worker, Ports& ports) {
 
 void require_one_node(Job& job, const Worker& worker) {
   if (!worker.spans_nodes() || worker.index > 0) return;
-  job.diagnostics.error(job.recipe.at(worker.role->size_path()), "workers-do-not-fit",
-                        "this {} worker must fit on one node", job.recipe.engine_of(*worker.role).type);
+  job.error(worker.role->size_path(), "workers-do-not-fit", "this {} worker must fit on one node",
+            job.recipe.engine_of(*worker.role).type);
 }
 
-std::vector<ParallelSize> given_sizes(const recipe::Role& role,
-                                      std::initializer_list<std::initializer_list<std::string_view>> flags) {
+std::vector<ParallelSize> given_sizes(const recipe::Role& role, std::initializer_list<Literals> flags) {
   std::vector<ParallelSize> sizes;
   for (const auto& synonyms : flags) {
     if (const auto size = role.integer_arg(synonyms); size > 0) sizes.push_back({role.find_arg(synonyms), *size});

@@ -18,14 +18,15 @@ struct Launch {
   const recipe::Engine& knobs = job.recipe.engine_of(role);
 
   bool is_leader() const { return process.rank == 0; }
+  /// A finding about the role is reported only for this process, and so only once.
+  bool is_first_of_role() const { return worker.index == 0 && is_leader(); }
   const std::string& leader_address() const { return job.address_of(worker.leader().node); }
   void add(const Words& words) const { append(step.argv, words); }
   template <class Value>
   void flag(std::string_view name, Value value) const {
     append_flag(step.argv, name, std::move(value));
   }
-  /// Adds `--disaggregation-mode`, unless the worker is aggregated.
-  void flag_mode() const;
+  /// `--disaggregation-mode` with its value. Empty if the worker is aggregated.
   Words mode_flag() const;
   /// Adds `--kv-events-config` if the role publishes events. The role's own settings override `settings`.
   void flag_kv_events(const Json::Object& settings = {}) const;
@@ -33,7 +34,7 @@ struct Launch {
   /// `managed`, so a role that gives one gets a warning.
   void add_args(const std::vector<std::string_view>& managed, FlagStyle style = kEngineFlags) const;
   /// Reports an error for each of `flags` that the role gives.
-  void refuse_args(std::initializer_list<std::string_view> flags) const;
+  void refuse_args(Literals flags) const;
 };
 
 /// One of the sizes whose product is the GPUs that an engine uses.
@@ -90,7 +91,6 @@ struct Engine {
 
   // The members from here on are for the lints.
   std::vector<ParallelSize> (*parallel_sizes)(const recipe::Role& role) = nullptr;
-  std::string_view context_length_arg;
   int spare_context_tokens = 0;  // A request may use the context length less this many tokens.
   std::string_view shared_args;  // The flags on which prefill and decode must agree.
 };
@@ -121,8 +121,7 @@ inline std::optional<std::int64_t> limit_over_ranks(const recipe::Role& role, st
 }
 
 /// The sizes that `role` gives, one for each list of synonyms.
-std::vector<ParallelSize> given_sizes(const recipe::Role& role,
-                                      std::initializer_list<std::initializer_list<std::string_view>> flags);
+std::vector<ParallelSize> given_sizes(const recipe::Role& role, std::initializer_list<Literals> flags);
 
 /// Turns the step's command into one that runs it beside Dynamo's sidecar, which is given `flags`.
 void add_sidecar(const Launch& launch, const Words& flags = {});

@@ -7,7 +7,7 @@ void launch_mocker(const Launch& launch) {
   const recipe::MockerKnobs& knobs = launch.knobs.mocker;
   launch.add({"python3", "-m", "dynamo.mocker", "--model-path", launch.job.model.for_workers()});
   if (launch.job.recipe.conventions.mocker_is_given_its_name) launch.flag("--model-name", launch.job.served_model);
-  launch.flag_mode();
+  launch.add(launch.mode_flag());
   if (launch.worker.is("prefill")) {
     launch.flag("--bootstrap-ports", launch.process.bootstrap);
     launch.step.ports["bootstrap"] = launch.process.bootstrap;

@@ -26,7 +26,7 @@ void launch_sglang(const Launch& launch) {
   launch.flag("--port", process.http);
   launch.flag("--nccl-port", kFirstNcclPort + process.number);
   if (direct && !mentions_flag(role.args, "enable-metrics")) launch.add({"--enable-metrics"});
-  launch.flag_mode();
+  launch.add(launch.mode_flag());
   if (direct && !worker.is("agg") && job.recipe.conventions.sglang_skips_warmup) launch.add({"--skip-server-warmup"});
   if (worker.is("prefill")) launch.flag("--disaggregation-bootstrap-port", process.bootstrap);
   if (worker.spans_nodes()) {
@@ -53,6 +53,10 @@ void launch_sglang(const Launch& launch) {
   if (sidecar) add_sidecar(launch);
 }
 
+int sglang_dp_ranks(const recipe::Role& role) {
+  return std::clamp(role.integer_arg({"dp-size", "data-parallel-size", "dp"}).value_or(1), 1, 65536);
+}
+
 /// With DP attention the data-parallel ranks lie inside the tensor-parallel group.
 std::vector<ParallelSize> sglang_sizes(const recipe::Role& role) {
   auto sizes = given_sizes(role, {{"tp-size", "tensor-parallel-size", "tp"}, {"pp-size", "pipeline-parallel-size"}});
@@ -63,17 +67,12 @@ std::vector<ParallelSize> sglang_sizes(const recipe::Role& role) {
 
 /// Under data-parallel attention SGLang divides the limit among its ranks.
 std::optional<std::int64_t> sglang_batch_limit(const recipe::Role& role) {
-  const auto replicas =
-      role.has_switch("enable-dp-attention") ? 1 : role.integer_arg({"dp-size", "data-parallel-size", "dp"});
-  return limit_over_ranks(role, "max-running-requests", replicas);
+  return limit_over_ranks(role, "max-running-requests",
+                          role.has_switch("enable-dp-attention") ? 1 : sglang_dp_ranks(role));
 }
 
 void sglang_fields(recipe::Engine& /*knobs*/, yaml::Fields& table) {
   table.unused("gpu_type", "sglang: see `resources.gpu_type`.");
-}
-
-int sglang_dp_ranks(const recipe::Role& role) {
-  return std::clamp(role.integer_arg({"dp-size", "data-parallel-size", "dp"}).value_or(1), 1, 65536);
 }
 
 bool has_data_parallel_followers(const recipe::Recipe& recipe, const recipe::Role& role) {
@@ -89,7 +88,8 @@ extern constexpr Engine kSglang{
              .sidecar = recipe::Sidecar::plain,
              .runs_without_gpus = true,
              .runs_heterogeneous = true,
-             .reads_kv_events = true},
+             .reads_kv_events = true,
+             .context_args = "context-length"},
     .lay_out = lay_out_sglang,
     .launch = launch_sglang,
     .ranks_listed_by_router = sglang_dp_ranks,
@@ -100,7 +100,6 @@ extern constexpr Engine kSglang{
     .kv_gauges = "sglang:token_usage",
     .batch_limit = sglang_batch_limit,
     .parallel_sizes = sglang_sizes,
-    .context_length_arg = "context-length",
     .spare_context_tokens = 2,
     .shared_args = "page-size kv-cache-dtype disaggregation-transfer-backend"};
 

@@ -16,10 +16,10 @@ void tilert_fields(recipe::Engine& knobs, yaml::Fields& table) { knobs.add_serve
 
 }  // namespace
 
-extern constexpr Engine kTilert{.kind = {.type = "tilert", .frontends = "tilert-router", .fields = tilert_fields},
-                                .launch = launch_tilert,
-                                .one_node = true,
-                                .publishes_metrics = [](const recipe::Recipe&, const recipe::Role&) { return false; },
-                                .context_length_arg = "max-seq-len"};
+extern constexpr Engine kTilert{
+    .kind = {.type = "tilert", .frontends = "tilert-router", .fields = tilert_fields, .context_args = "max-seq-len"},
+    .launch = launch_tilert,
+    .one_node = true,
+    .publishes_metrics = [](const recipe::Recipe&, const recipe::Role&) { return false; }};
 
 }  // namespace srtctl::compile

@@ -15,7 +15,7 @@ void launch_tokenspeed(const Launch& launch) {
   launch.flag("--dist-init-addr", job.endpoint(worker.leader().node, rendezvous));
   launch.flag("--nnodes", static_cast<int>(worker.slots.size()));
   launch.flag("--node-rank", process.rank);
-  launch.flag_mode();
+  launch.add(launch.mode_flag());
   if (worker.is("prefill")) launch.flag("--disaggregation-bootstrap-port", process.bootstrap);
   launch.add_args({"model", "served-model-name"});
   if (!launch.is_leader()) return;
@@ -29,9 +29,9 @@ std::vector<ParallelSize> tokenspeed_sizes(const recipe::Role& role) {
 
 }  // namespace
 
-extern constexpr Engine kTokenspeed{.kind = {.type = "tokenspeed", .frontends = "dynamo"},
-                                    .launch = launch_tokenspeed,
-                                    .parallel_sizes = tokenspeed_sizes,
-                                    .context_length_arg = "max-model-len"};
+extern constexpr Engine kTokenspeed{
+    .kind = {.type = "tokenspeed", .frontends = "dynamo", .context_args = "max-model-len"},
+    .launch = launch_tokenspeed,
+    .parallel_sizes = tokenspeed_sizes};
 
 }  // namespace srtctl::compile

@@ -12,7 +12,7 @@ void add_numa_binding(const Launch& launch) {
   const bool local = asked && asked->local;
   if (launch.knobs.numa_cpu_bind)
     launch.add({"bash", launch.job.script("bind-to-gpu-numa.sh"), local ? "cpu+memory" : "cpu"});
-  const bool on_grace = has(split(recipe.conventions.grace_gpu_types, ' '), recipe.resources.gpu_type);
+  const bool on_grace = has_word(recipe.conventions.grace_gpu_types, recipe.resources.gpu_type);
   const bool disaggregated = !launch.worker.is("agg");
   const bool bound = asked ? asked->enabled && (disaggregated || recipe.conventions.trtllm_binds_agg_memory)
                            : on_grace && disaggregated;
@@ -34,7 +34,7 @@ void start_trtllm_under_dynamo(const Launch& launch, const std::string& config) 
   const Job& job = launch.job;
   launch.add({"python3", "-m", "dynamo.trtllm", "--model-path", job.model.for_workers(), "--served-model-name",
               job.served_model});
-  launch.flag_mode();
+  launch.add(launch.mode_flag());
   launch.add({"--extra-engine-args", config, "--request-plane", job.recipe.dynamo.request_plane});
   if (launch.knobs.publish_events_and_metrics == true) {
     launch.add({"--publish-events-and-metrics"});
@@ -59,9 +59,7 @@ void mask_each_node(const Launch& launch) {
   const std::size_t part = worker.slots.back().gpus.size();
   if (part == process.gpus.size()) return;
   if (process.gpus.size() % part != 0 && worker.index == 0) {
-    job.diagnostics
-        .error(job.recipe.at(role.path("gpus")), "workers-do-not-fit", "TRT-LLM cannot run on {} + {} GPUs",
-               process.gpus.size(), part)
+    job.error(role.path("gpus"), "workers-do-not-fit", "TRT-LLM cannot run on {} + {} GPUs", process.gpus.size(), part)
         .help("the GPUs on a worker's last node must divide the GPUs of a whole node");
   }
   Words masks;
@@ -93,20 +91,21 @@ void launch_trtllm(const Launch& launch) {
   const auto& [job, worker, process, step, role, knobs] = launch;
   const std::string name = fmt::format("trtllm_config_{}.yaml", role.name);
   if (worker.index == 0) job.add_file(name, role.args.is_map() ? role.args : yaml::make_map());
+  const std::string config = job.path("/logs/" + name);
   describe_mpi_step(launch);
   mask_each_node(launch);
   add_numa_binding(launch);
   launch.add({"trtllm-llmapi-launch"});
   if (job.recipe.uses_sidecar()) {
     launch.add({"python3", "-m", "tensorrt_llm.commands.serve"});
-    start_trtllm_server(launch, launch.job.path("/logs/" + name));
+    start_trtllm_server(launch, config);
     launch.add({"--grpc", "--grpc-protocol", "openengine"});
     add_trtllm_sidecar(launch);
   } else if (job.recipe.uses_dynamo()) {
-    start_trtllm_under_dynamo(launch, launch.job.path("/logs/" + name));
+    start_trtllm_under_dynamo(launch, config);
   } else {
     launch.add({"trtllm-serve"});
-    start_trtllm_server(launch, launch.job.path("/logs/" + name));
+    start_trtllm_server(launch, config);
   }
 
   if (!job.environment.contains("TRTLLM_EPLB_SHM_NAME")) {
@@ -176,7 +175,9 @@ extern constexpr Engine kTrtllm{
              .check = check_trtllm,
              .sidecar = recipe::Sidecar::loads_model,
              .reads_extra_args = true,
-             .args_are_flags = false},
+             .args_are_flags = false,
+             .context_args = "max_seq_len max_num_tokens",
+             .framework = "trt"},
     .launch = launch_trtllm,
     .one_mpi_step = true,
     .shares_last_node = [](const recipe::Recipe& recipe) { return recipe.conventions.trtllm_workers_share_nodes; },
@@ -191,7 +192,6 @@ extern constexpr Engine kTrtllm{
     .batch_limit = trtllm_batch_limit,
     .profiles_itself = true,
     .parallel_sizes = trtllm_sizes,
-    .context_length_arg = "max_seq_len",
     .shared_args = "kv_cache_config.tokens_per_block kv_cache_config.dtype cache_transceiver_config.backend"};
 
 }  // namespace srtctl::compile

@@ -37,7 +37,7 @@ void flag_connector(const Launch& launch) {
   } else if (connector == "moriio") {
     config = moriio_config(launch);
   } else if (connector != "nixl") {
-    if (!parse_json(connector) && launch.process.number == launch.worker.leader().number && launch.worker.index == 0) {
+    if (!parse_json(connector) && launch.is_first_of_role()) {
       const yaml::Node& own = launch.role.args["connector"];
       launch.job.diagnostics
           .error(own.is_null() ? launch.job.recipe.at("engine.connector") : own.place(), "bad-value",
@@ -96,7 +96,7 @@ void start_under_dynamo(const Launch& launch, const VllmShape& shape, ManagedFla
   const Job& job = launch.job;
   launch.add({"python3", "-m", "dynamo.vllm", "--model", job.model.for_workers(), "--served-model-name",
               job.served_model, "--request-plane", job.recipe.dynamo.request_plane});
-  launch.flag_mode();
+  launch.add(launch.mode_flag());
   flag_connector(launch);
   launch.flag_kv_events({{"enable_kv_cache_events", true}});
   if (shape.layout == DataParallel::none) return flag_nodes(launch);
@@ -177,7 +177,7 @@ void launch_vllm(const Launch& launch) {
   flag_profiler(launch);
   launch.add_args(managed);
   set_vllm_variables(launch);
-  if (launch.worker.index == 0 && launch.is_leader()) lint_vllm_versions(launch);
+  if (launch.is_first_of_role()) lint_vllm_versions(launch);
   if (recipe.uses_sidecar()) add_sidecar(launch, launch.mode_flag());
 }
 
@@ -228,7 +228,8 @@ extern constexpr Engine kVllm{
              .runs_without_gpus = true,
              .reads_connector = true,
              .reads_kv_events = true,
-             .transfer_arg = "kv-transfer-config"},
+             .transfer_arg = "kv-transfer-config",
+             .context_args = "max-model-len"},
     .lay_out = lay_out_vllm,
     .launch = launch_vllm,
     .chooses_gpus_by_flag = [](const recipe::Engine& knobs) { return !knobs.set_visible_devices; },
@@ -243,7 +244,6 @@ extern constexpr Engine kVllm{
         },
     .uses_own_gsm8k = true,
     .parallel_sizes = vllm_sizes,
-    .context_length_arg = "max-model-len",
     .shared_args = "block-size kv-cache-dtype"};
 
 }  // namespace srtctl::compile

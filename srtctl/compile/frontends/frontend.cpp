@@ -48,7 +48,7 @@ Words add_frontend_steps(Job& job, const Frontend& frontend) {
     return {add_frontend_step(job, frontend, 0, job.api_node, kPublicPort)};
   }
   if (job.recipe.frontend.placement.node.ends_with("_decode")) {
-    recipe::warn_if_written(job.recipe, "frontend.placement", "node", "several frontends run behind nginx",
+    recipe::warn_if_written(job.recipe, "frontend.placement", {"node"}, "several frontends run behind nginx",
                             job.diagnostics);
   }
   job.api_node = job.layout.head;
@@ -120,9 +120,8 @@ Words add_frontend(Job& job) {
   if (job.recipe.frontend.type == "none") return {};
   Words names;
   if (job.recipe.worker_is_the_frontend()) {
-    for (const std::string_view key : {"args", "env", "container_image", "numa_bind"}) {
-      recipe::warn_if_written(job.recipe, "frontend", key, "the worker is its own frontend", job.diagnostics);
-    }
+    recipe::warn_if_written(job.recipe, "frontend", {"args", "env", "container_image", "numa_bind"},
+                            "the worker is its own frontend", job.diagnostics);
     job.api_node = job.layout.workers.front().leader().node;
     await_own_server(job);
   } else {
@@ -137,6 +136,10 @@ Words add_frontend(Job& job) {
   health.port = kPublicPort;
   health.probes.push_back(generation_probe(job));
   return names;
+}
+
+void flag_address(plan::Step& step) {
+  append(step.argv, {"--host", "0.0.0.0", "--port", std::to_string(step.ports["http"])});
 }
 
 plan::Probe api_probe(const Job& job, std::string path) {

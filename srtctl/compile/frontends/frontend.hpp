@@ -1,6 +1,6 @@
 #pragma once
 
-// A frontend stands between the client and the workers. Each kind of frontend has one file in this folder.
+// A frontend stands between the client and the workers. Each kind of frontend has one file in this folder, except that the routers in static_routers.cpp share theirs.
 
 #include "srtctl/compile/flags.hpp"
 #include "srtctl/compile/job.hpp"
@@ -30,6 +30,9 @@ Words add_frontend(Job& job);
 
 /// The step of nginx on the head node, balancing over `frontend_nodes`.
 plan::Step nginx_step(Job& job, const std::vector<int>& frontend_nodes);
+
+/// Adds `--host` and `--port`.
+void flag_address(plan::Step& step);
 
 plan::Probe api_probe(const Job& job, std::string path);
 /// Awaits `/health` of every process that has an API.

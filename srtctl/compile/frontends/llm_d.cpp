@@ -33,8 +33,7 @@ std::string add_endpoint_list(Job& job) {
 std::string add_picker_config(Job& job) {
   const yaml::Node& given = job.recipe.frontend.epp_config;
   if (given.is_null() && job.recipe.roles.disaggregated()) {
-    job.diagnostics.error(job.recipe.at("frontend.type"), "missing-field",
-                          "`llm-d` needs an `epp_config` with profiles for prefill and decode");
+    job.error("frontend.type", "missing-field", "`llm-d` needs an `epp_config` with profiles for prefill and decode");
   }
   Json config = Json::Object{{"apiVersion", "llm-d.ai/v1alpha1"}, {"kind", "EndpointPickerConfig"}};
   config.edit_members().update(to_json(given).members());
@@ -71,9 +70,7 @@ void add_decode_sidecars(Job& job, const plan::Step& frontend) {
 void launch_llmd(Job& job, plan::Step& step, int node) {
   if (step.ports["http"] != kPublicPort) {
     if (step.index > 0) return;
-    job.diagnostics
-        .error(job.recipe.at("frontend.enable_multiple_frontends"), "conflicting-keys",
-               "there can be only one `llm-d` frontend")
+    job.error("frontend.enable_multiple_frontends", "conflicting-keys", "there can be only one `llm-d` frontend")
         .help("set `enable_multiple_frontends: false`");
     return;
   }

@@ -46,10 +46,8 @@ constexpr int kRaisedOpenFiles = 1048576;
 
 /// Refuses a word that could end a directive of nginx's configuration.
 void check_nginx_word(Job& job, const std::string& word, std::string_view path) {
-  if (!word.empty() &&
-      std::ranges::all_of(word, [](unsigned char c) { return std::isalnum(c) != 0 || c == '-' || c == '_'; }))
-    return;
-  job.diagnostics.error(job.recipe.at(path), "bad-value", "nginx cannot take `{}` here", word);
+  if (!word.empty() && is_alphanumeric_or(word, "-_")) return;
+  job.error(path, "bad-value", "nginx cannot take `{}` here", word);
 }
 
 void add_nginx_config(Job& job, const std::vector<int>& frontend_nodes) {

@@ -9,7 +9,7 @@
 namespace srtctl::compile {
 namespace {
 
-/// `prefill_port`: the port that follows each prefill URL, if any.
+/// If `prefill_port` is not null, that port follows each prefill URL.
 void flag_workers(const Job& job, Words& argv, std::string_view split_flag, int Process::* prefill_port) {
   argv.emplace_back(job.recipe.roles.disaggregated() ? split_flag : "--worker-urls");
   for (const recipe::Role* role : job.recipe.roles.active()) {
@@ -21,17 +21,11 @@ void flag_workers(const Job& job, Words& argv, std::string_view split_flag, int 
   }
 }
 
-void flag_address(plan::Step& step) {
-  append(step.argv, {"--host", "0.0.0.0", "--port", std::to_string(step.ports["http"])});
-}
-
-/// `managed`: a flag that the recipe may not set.
-void add_router_args(Job& job, plan::Step& step, std::string_view managed = "") {
+/// The recipe may not set the flags in `managed`.
+void add_router_args(Job& job, plan::Step& step, Literals managed = {}) {
   const yaml::Node& args = job.recipe.frontend.args;
-  for (const yaml::Node& member : args.children) {
-    if (step.index > 0 || !recipe::same_flag(member.key, managed)) continue;
-    job.diagnostics.error(member.place(), "conflicting-keys", "srtctl sets `{}` for {}", member.key, step.role);
-  }
+  if (const yaml::Node* given = recipe::find_flag(args, managed); given && step.index == 0)
+    job.diagnostics.error(given->place(), "conflicting-keys", "srtctl sets `{}` for {}", given->key, step.role);
   append_flags(step.argv, args, job.recipe.conventions.router_flags_as_written ? kFlagsAsWritten : kRouterFlags);
 }
 
@@ -50,10 +44,7 @@ void await_listed_workers(Job& job) {
 
 /// With `dp-aware` the router lists each data-parallel rank of a worker, so one worker could pass for several.
 void await_listed_ranks(Job& job) {
-  const auto is_dp_aware = [](const yaml::Node& arg) {
-    return recipe::same_flag(arg.key, "dp-aware") && arg.boolean() == true;
-  };
-  if (std::ranges::any_of(job.recipe.frontend.args.children, is_dp_aware)) {
+  if (recipe::flag_in(job.recipe.frontend.args, {"dp-aware"}).boolean() == true) {
     plan::Health& health = job.plan.health;
     health.prefill = health.decode = 0;
     for (const Worker& worker : job.layout.workers) {
@@ -73,7 +64,29 @@ void flag_startup_timeout(const Job& job, plan::Step& step) {
               fmt::format("{:.0f}", job.plan.health.timeout_s.count()));
 }
 
+/// The router refuses these requests only once the weights have loaded.
+void lint_sglang_router(const Job& job, const recipe::Benchmark& given) {
+  const recipe::Recipe& recipe = job.recipe;
+  if (given.type != plan::kNativeType || job.settings.serve_only) return;
+  if (given.prompt_mode == "ids") {
+    job.lints
+        .error(recipe.at(given.path("prompt_mode")), "sglang-router", "SGLang's router refuses token ids as a prompt")
+        .help("remove `prompt_mode`, so that prompts are text");
+  }
+  for (const recipe::Role* role : recipe.roles.active()) {
+    if (!speaks_grpc(*role)) continue;
+    job.lints
+        .error(role->find_arg({"grpc-mode", "grpc"})->place(), "sglang-router",
+               "`sa-bench` calls /v1/completions, which SGLang's router does not serve for gRPC workers")
+        .help("use HTTP workers, or `frontend.type: smg` with smg 1.4.0 or later");
+    return;
+  }
+}
+
 void launch_sglang_router(Job& job, plan::Step& step, int /*node*/) {
+  for (const recipe::Benchmark& given : job.recipe.benchmarks) {
+    if (step.index == 0) lint_sglang_router(job, given);
+  }
   append(step.argv, {"python", "-m", "sglang_router.launch_router"});
   flag_workers(job, step.argv, "--pd-disaggregation", &Process::bootstrap);
   flag_address(step);
@@ -93,7 +106,7 @@ void launch_atomesh(Job& job, plan::Step& step, int /*node*/) {
   flag_workers(job, step.argv, "--pd-disaggregation", nullptr);
   flag_address(step);
   append_flag(step.argv, "--backend", "atom");
-  add_router_args(job, step, "backend");
+  add_router_args(job, step, {"backend"});
 }
 
 void launch_smg(Job& job, plan::Step& step, int /*node*/) {
@@ -104,7 +117,7 @@ void launch_smg(Job& job, plan::Step& step, int /*node*/) {
   flag_workers(job, step.argv, "--pd-disaggregation", bootstraps ? &Process::bootstrap : nullptr);
   flag_address(step);
   flag_metrics_port(step);
-  add_router_args(job, step, "prometheus-port");
+  add_router_args(job, step, {"prometheus-port"});
 }
 
 bool discovers_workers(const Job& job) {
@@ -136,8 +149,8 @@ void launch_vllm_router(Job& job, plan::Step& step, int /*node*/) {
   flag_address(step);
   const auto ranks = ranks_per_url(job);
   if (!ranks && step.index == 0) {
-    job.diagnostics.error(job.recipe.at("frontend.type"), "data-parallel-layout",
-                          "`vllm-router` needs the same number of replicas on a node in every role");
+    job.error("frontend.type", "data-parallel-layout",
+              "`vllm-router` needs the same number of replicas on a node in every role");
   }
   if (ranks > 1 && !mentions_flag(args, "intra-node-data-parallel-size"))
     append_flag(step.argv, "--intra-node-data-parallel-size", *ranks);

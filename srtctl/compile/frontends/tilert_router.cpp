@@ -6,7 +6,25 @@
 namespace srtctl::compile {
 namespace {
 
+/// Either fault would show only once the weights have loaded.
+void lint_tilert_router(const Job& job) {
+  const recipe::Recipe& recipe = job.recipe;
+  const yaml::Node& args = recipe.frontend.args;
+  if (args["parser"].text != "none" && !mentions_flag(args, "model-path")) {
+    job.lints.error(recipe.at("frontend.type"), "tilert-router", "TileRT's router does not start without a tokenizer")
+        .help("give `model-path` in `frontend.args`, or `parser: none`");
+  }
+  for (const recipe::Benchmark& given : recipe.benchmarks) {
+    if (given.type != plan::kNativeType || job.settings.serve_only) continue;
+    job.lints
+        .error(recipe.at(given.path("type")), "tilert-router",
+               "`sa-bench` streams from /v1/completions, which TileRT's router refuses")
+        .help("use a `custom` benchmark that calls /v1/chat/completions");
+  }
+}
+
 void launch_tilert_router(Job& job, plan::Step& step, int /*node*/) {
+  lint_tilert_router(job);
   step.after = await_workers(job);
   add_setup_script(job, step);
   const Process& prefill = *serving_processes(job, "prefill").front();
@@ -16,7 +34,7 @@ void launch_tilert_router(Job& job, plan::Step& step, int /*node*/) {
     step.argv.push_back(
         fmt::format("{}:{}", job.endpoint(decode->node, decode->nixl), plan::port_reference(decode->http)));
   }
-  append(step.argv, {"--host", "0.0.0.0", "--port", std::to_string(step.ports["http"])});
+  flag_address(step);
   append_flags(step.argv, job.recipe.frontend.args, kRouterFlags);
 }
 

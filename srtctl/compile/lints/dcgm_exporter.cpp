@@ -1,8 +1,7 @@
-#include "srtctl/compile/lints/dcgm_exporter.hpp"
-
 #include "srtctl/base/csv_reader.hpp"
 #include "srtctl/base/embedded.hpp"
-#include "srtctl/compile/mounts.hpp"
+#include "srtctl/compile/lints/lints.hpp"
+#include "srtctl/plan/host_paths.hpp"
 
 namespace srtctl::compile {
 namespace {
@@ -69,14 +68,14 @@ std::optional<std::string> counter_file_text(const Job& job, const std::string& 
   if (const std::string own = "dcgm-counters-noprof.csv"; path == runtime_file(own) || path == job.script(own)) {
     return std::string(embedded_file("recipes/counters/dcgm-counters-noprof.csv"));
   }
-  const auto host_path = host_path_of(job, path);
+  const auto host_path = plan::host_path_of(path, job.mounts);
   return host_path && job.settings.read_host_file ? job.settings.read_host_file(*host_path) : std::nullopt;
 }
 
-void lint_counter_file(const Job& job, const std::optional<std::string>& path, Span place, Diagnostics& findings) {
+void lint_counter_file(const Job& job, const std::optional<std::string>& path, Span place) {
   const std::string own_file = "use `-f " + runtime_file("dcgm-counters-noprof.csv") + "`";
   const auto warn_of_profiling = [&](std::string_view subject) {
-    findings
+    job.lints
         .warning(place, "exporter-profiling", "{} has profiling fields, which can stall the power readings", subject)
         .help(own_file);
   };
@@ -85,7 +84,7 @@ void lint_counter_file(const Job& job, const std::optional<std::string>& path, S
   if (!text) return;
   const Result<TextMap> types = read_counter_file(*text);
   if (!types) {
-    findings.error(place, "exporter-counters", "the exporter would refuse {}: {}", *path, types.error().message);
+    job.lints.error(place, "exporter-counters", "the exporter would refuse {}: {}", *path, types.error().message);
     return;
   }
   if (std::ranges::any_of(*types, [](const auto& field) { return field.first.starts_with("DCGM_FI_PROF_"); })) {
@@ -93,36 +92,36 @@ void lint_counter_file(const Job& job, const std::optional<std::string>& path, S
   }
   const std::string& metric = job.plan.telemetry->mapping.power_metric;
   if (types->get(metric) != "gauge") {
-    findings.error(place, "exporter-counters", "{} does not list {} as a gauge", *path, metric).help(own_file);
+    job.lints.error(place, "exporter-counters", "{} does not list {} as a gauge", *path, metric).help(own_file);
   }
 }
 
 }  // namespace
 
-void lint_dcgm_exporter(const Job& job, const plan::Step& step, Diagnostics& findings) {
+void lint_dcgm_exporter(const Job& job, const plan::Step& step) {
   const ExporterSettings settings(step);
   if (!settings.found_program()) return;
   const Span place = job.recipe.at("telemetry.dcgm_exporter.command");
-  lint_counter_file(job, settings.find("f", "collectors", "DCGM_EXPORTER_COLLECTORS"), place, findings);
+  lint_counter_file(job, settings.find("f", "collectors", "DCGM_EXPORTER_COLLECTORS"), place);
 
   const std::string interval = settings.find("c", "collect-interval", "DCGM_EXPORTER_INTERVAL").value_or("30000");
   const int period = job.recipe.telemetry.collect_interval_ms;
   if (parse_integer(interval) > period) {
     // This is an error because stale readings pass every audit, so a wrong number would be published.
     const bool far_too_slow = parse_integer(interval) > 3000;
-    findings
+    job.lints
         .add(far_too_slow ? Severity::error : Severity::warning, place, "exporter-interval",
              fmt::format("the exporter reads the GPUs every {} ms and is asked every {} ms, so samples would repeat",
                          interval, period))
         .help("give it `--collect-interval=100`");
   }
   if (settings.find("o", "use-old-namespace").value_or("false") != "false") {
-    findings.error(place, "exporter-namespace", "`--use-old-namespace` renames the label that identifies a GPU");
+    job.lints.error(place, "exporter-namespace", "`--use-old-namespace` renames the label that identifies a GPU");
   }
   const std::string address = settings.find("a", "address", "DCGM_EXPORTER_LISTEN").value_or(":9400");
   const int port = job.plan.telemetry->gpu->port;
   if (parse_integer(split(address, ':').back()) != port) {
-    findings.error(place, "exporter-port", "the exporter listens on `{}`, but port {} is polled", address, port)
+    job.lints.error(place, "exporter-port", "the exporter listens on `{}`, but port {} is polled", address, port)
         .help("give it `--address :{port}`");
   }
 }

@@ -8,13 +8,17 @@
 namespace srtctl::compile {
 
 /// Checks GPUs, nodes and ports.
-void lint_resources(const Job& job, Diagnostics& findings);
+void lint_resources(const Job& job);
 /// Checks the engines' settings against each other and against the benchmark.
-void lint_serving(const Job& job, Diagnostics& findings);
+void lint_serving(const Job& job);
 /// Checks the time limit and the grace period.
-void lint_durations(const Job& job, Diagnostics& findings);
+void lint_durations(const Job& job);
 /// Checks what is risky in any recipe: secrets, sudo, YAML 1.1 spellings, and a Dynamo version that nobody chose.
 void lint_hygiene(const recipe::Recipe& recipe, Diagnostics& findings);
+
+/// Checks the command line and the counter file of the dcgm-exporter that measures power. A step that starts the
+/// exporter through a script is not checked.
+void lint_dcgm_exporter(const Job& job, const plan::Step& step);
 
 /// Reports a name that pyxis would look up in a registry, although the user means a file or an alias.
 void lint_image_name(const Job& job, const std::string& name, Span place);

@@ -4,7 +4,7 @@
 namespace srtctl::compile {
 namespace {
 
-void lint_parallel_sizes(const Job& job, const Worker& worker, Diagnostics& findings) {
+void lint_parallel_sizes(const Job& job, const Worker& worker) {
   const recipe::Role& role = *worker.role;
   const Engine& engine = engine_of(job.recipe, role);
   // With `config`, the engine may read its sizes from a file that srtctl cannot see.
@@ -20,7 +20,7 @@ void lint_parallel_sizes(const Job& job, const Worker& worker, Diagnostics& find
   if (used == held) return;
   const Span place = sizes.empty() ? job.recipe.at(role.path("args"))
                                    : std::ranges::max(sizes, {}, &ParallelSize::size).given->place();
-  findings
+  job.lints
       .add(used > held ? Severity::error : Severity::warning, place, used > held ? "too-few-gpus" : "idle-gpus",
            fmt::format("each {} worker has {}, but {} uses {}{}", role.name, count_of(held, "GPU"), engine.kind.type,
                        used, factors.empty() ? "" : " (" + join(factors, " x ") + ")"))
@@ -28,23 +28,23 @@ void lint_parallel_sizes(const Job& job, const Worker& worker, Diagnostics& find
       .help(used > held ? "lower the parallel sizes, or give the workers more GPUs" : "");
 }
 
-void lint_idle_nodes(const Job& job, Diagnostics& findings) {
+void lint_idle_nodes(const Job& job) {
   const auto reserved = std::ssize(job.layout.worker_nodes);
   const auto idle = reserved - std::ssize(job.layout.occupied_nodes());
   if (idle == 0) return;
-  findings
+  job.lints
       .warning(job.recipe.at(job.layout.workers.back().role->path("nodes")), "idle-nodes",
                "{} of {} would run no worker", idle, count_of(reserved, "worker node"))
       .help("reserve fewer nodes, or add workers");
 }
 
-void lint_idle_dedicated_nodes(const Job& job, Diagnostics& findings) {
+void lint_idle_dedicated_nodes(const Job& job) {
   const auto check = [&](bool dedicated, int node, std::string_view path) {
     const auto runs_there = [&](const plan::Step& step) {
       return step.kind != plan::StepKind::hook && has(step.nodes, job.name_of(node));
     };
     if (!dedicated || std::ranges::any_of(job.plan.steps, runs_there)) return;
-    findings.warning(job.recipe.at(path), "idle-nodes", "this reserves a node on which nothing would run");
+    job.lints.warning(job.recipe.at(path), "idle-nodes", "this reserves a node on which nothing would run");
   };
   check(job.recipe.infra.etcd_nats_dedicated_node, job.layout.infra, "infra.etcd_nats_dedicated_node");
   check(job.recipe.frontend.placement.is_dedicated(), job.layout.head, "frontend.placement.node");
@@ -61,7 +61,7 @@ Span port_place(const yaml::Node& node, const std::string& port) {
   return {};
 }
 
-void lint_ports(const Job& job, Diagnostics& findings) {
+void lint_ports(const Job& job) {
   std::map<std::pair<int, std::string_view>, const plan::Step*> owners;
   std::vector<int> reported;
   for (const plan::Step& step : job.plan.steps) {
@@ -73,7 +73,7 @@ void lint_ports(const Job& job, Diagnostics& findings) {
         if ((owner == &step && port <= 65535) || has(reported, port) || reported.size() >= 4) continue;
         reported.push_back(port);
         const Span place = port_place(job.recipe.tree, std::to_string(port));
-        findings
+        job.lints
             .error(place ? place : job.recipe.at("roles"), "port-clash", "{} cannot have {} for its {} port: {}",
                    step.name, port, purpose,
                    owner == &step ? "there is no such port" : owner->name + " listens on it on the same node")
@@ -84,7 +84,7 @@ void lint_ports(const Job& job, Diagnostics& findings) {
 }
 
 /// A GPU mask in the recipe gives every worker of a role the same GPUs.
-void lint_shared_gpus(const Job& job, Diagnostics& findings) {
+void lint_shared_gpus(const Job& job) {
   std::map<std::pair<std::string_view, std::string>, const plan::Step*> owners;
   for (const plan::Step& step : job.plan.steps) {
     const auto flag = std::find(step.argv.rbegin(), step.argv.rend(), "--device-ids");
@@ -92,7 +92,7 @@ void lint_shared_gpus(const Job& job, Diagnostics& findings) {
     for (const std::string_view gpu : split(flag[-1], ',')) {
       const plan::Step* owner = owners.try_emplace({step.nodes.front(), std::string(gpu)}, &step).first->second;
       if (owner == &step) continue;
-      findings
+      job.lints
           .error(job.recipe.at(fmt::format("roles.{}.args.device-ids", step.role)), "gpu-clash",
                  "{} and {} would both use GPU {} of their node", owner->name, step.name, gpu)
           .help("remove `device-ids`; srtctl gives each worker its own");
@@ -103,16 +103,16 @@ void lint_shared_gpus(const Job& job, Diagnostics& findings) {
 
 }  // namespace
 
-void lint_resources(const Job& job, Diagnostics& findings) {
+void lint_resources(const Job& job) {
   const bool sizes_are_reported =
       std::ranges::count(job.diagnostics.items(), "data-parallel-layout", &Diagnostic::name) > 0;
   for (const Worker& worker : job.layout.workers) {
-    if (worker.index == 0 && !sizes_are_reported) lint_parallel_sizes(job, worker, findings);
+    if (worker.index == 0 && !sizes_are_reported) lint_parallel_sizes(job, worker);
   }
-  lint_idle_nodes(job, findings);
-  lint_idle_dedicated_nodes(job, findings);
-  lint_ports(job, findings);
-  lint_shared_gpus(job, findings);
+  lint_idle_nodes(job);
+  lint_idle_dedicated_nodes(job);
+  lint_ports(job);
+  lint_shared_gpus(job);
 }
 
 }  // namespace srtctl::compile

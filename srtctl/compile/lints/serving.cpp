@@ -1,6 +1,5 @@
 #include "srtctl/compile/engines/engine.hpp"
 #include "srtctl/compile/lints/lints.hpp"
-#include "srtctl/compile/workers.hpp"
 #include "srtctl/inferencex/acceptance.hpp"
 
 namespace srtctl::compile {
@@ -12,11 +11,10 @@ const yaml::Node& stated_length(const recipe::Recipe& recipe, const recipe::Benc
   return given.type == "custom" ? benchmark["env"][to_upper(key)] : benchmark[key];
 }
 
-void lint_context_length(const Job& job, const recipe::Benchmark& given, const recipe::Role& role,
-                         Diagnostics& findings) {
+void lint_context_length(const Job& job, const recipe::Benchmark& given, const recipe::Role& role) {
   const recipe::Recipe& recipe = job.recipe;
   const Engine& engine = engine_of(recipe, role);
-  const std::string_view flag = engine.context_length_arg;
+  const std::string_view flag = engine.kind.context_args.substr(0, engine.kind.context_args.find(' '));
   const int context = role.integer_arg({flag}).value_or(0);
   if (context <= 0) return;
   const int limit = context - engine.spare_context_tokens;
@@ -27,7 +25,7 @@ void lint_context_length(const Job& job, const recipe::Benchmark& given, const r
   // It is only a warning in two cases. A custom command may use its variables in any way. And the spare tokens affect
   // only the longest requests.
   const bool is_certain = given.type != "custom" && prompt + output > context;
-  findings
+  job.lints
       .add(is_certain ? Severity::error : Severity::warning, role.arg(flag).place(), "context-too-short",
            fmt::format(
                "{} workers take {} tokens, but requests have up to {}", role.name, limit,
@@ -39,14 +37,14 @@ void lint_context_length(const Job& job, const recipe::Benchmark& given, const r
                               engine.spare_context_tokens, flag, prompt + output + engine.spare_context_tokens));
 }
 
-void lint_batch_limit(const Job& job, const recipe::Benchmark& given, const recipe::Role& role, Diagnostics& findings) {
+void lint_batch_limit(const Job& job, const recipe::Benchmark& given, const recipe::Role& role) {
   constexpr int kFarAbove = 2;
   const std::int64_t admitted = std::int64_t{job.plan.activity.batch_limits.get(role.name)} * role.workers;
   const std::vector<int>& points = given.concurrencies.values;
   // Prefill workers are exempt, because they hold a request only for a moment.
   if (role.name == "prefill" || admitted == 0 || points.empty() || std::ranges::max(points) <= kFarAbove * admitted)
     return;
-  findings
+  job.lints
       .warning(job.recipe.at(given.path("concurrencies")), "batch-limit",
                "the concurrency goes up to {}, but the {} workers run at most {} requests at a time",
                std::ranges::max(points), role.name, admitted)
@@ -59,7 +57,8 @@ const yaml::Node& nested_arg(const recipe::Role& role, std::string_view path) {
   return dot == std::string_view::npos ? role.arg(path) : role.arg(path.substr(0, dot))[path.substr(dot + 1)];
 }
 
-void lint_role_agreement(const recipe::Recipe& recipe, Diagnostics& findings) {
+void lint_role_agreement(const Job& job) {
+  const recipe::Recipe& recipe = job.recipe;
   const recipe::Roles& roles = recipe.roles;
   const Engine& engine = engine_of(recipe, roles.prefill);
   if (roles.prefill.workers == 0 || roles.decode.workers == 0 || &engine != &engine_of(recipe, roles.decode)) return;
@@ -67,7 +66,7 @@ void lint_role_agreement(const recipe::Recipe& recipe, Diagnostics& findings) {
     const yaml::Node& prefill = nested_arg(roles.prefill, path);
     const yaml::Node& decode = nested_arg(roles.decode, path);
     if (prefill.is_null() || decode.is_null() || word_of(prefill) == word_of(decode)) continue;
-    findings
+    job.lints
         .warning(decode.place(), "roles-disagree", "`{}` is {} for decode, but {} for prefill", decode.key,
                  word_of(decode), word_of(prefill))
         .also(prefill.place(), "prefill's is here")
@@ -75,7 +74,8 @@ void lint_role_agreement(const recipe::Recipe& recipe, Diagnostics& findings) {
   }
 }
 
-void lint_speculation(const recipe::Recipe& recipe, const recipe::Benchmark& given, Diagnostics& findings) {
+void lint_speculation(const Job& job, const recipe::Benchmark& given) {
+  const recipe::Recipe& recipe = job.recipe;
   const yaml::Node& benchmark = recipe.node_of(given);
   const yaml::Node& variable = benchmark["env"]["USE_CHAT_TEMPLATE"];
   const bool sends_ids = benchmark["prompt_mode"].text == "ids";
@@ -87,7 +87,7 @@ void lint_speculation(const recipe::Recipe& recipe, const recipe::Benchmark& giv
     const yaml::Node* speculation =
         role->find_arg({"speculative-algorithm", "speculative-config", "num-speculative-tokens"});
     if (!speculation || speculation->is_null()) continue;
-    findings
+    job.lints
         .warning(cause.place(), "speculation-without-template",
                  "without the chat template, speculation is accepted more often than in real use")
         .also(speculation->place(), "speculation is turned on here");
@@ -95,68 +95,29 @@ void lint_speculation(const recipe::Recipe& recipe, const recipe::Benchmark& giv
   }
 }
 
-void lint_forced_acceptance(const Job& job, Diagnostics& findings) {
+void lint_forced_acceptance(const Job& job) {
   const bool scores_answers = std::ranges::count(job.plan.benchmarks, plan::Client::eval, &plan::Benchmark::client) > 0;
   const yaml::Node* forced = scores_answers ? inferencex::find_forced_acceptance(job.recipe.tree) : nullptr;
   if (!forced) return;
-  findings
+  job.lints
       .error(forced->place(), "forced-acceptance",
              "`{}` makes the engine keep wrong draft tokens, so this job's accuracy score would mean nothing",
              forced->key)
       .help("take it out for the eval, as with `--unset`");
 }
 
-/// Either fault would show only once the weights have loaded.
-void lint_tilert_router(const Job& job, Diagnostics& findings) {
-  const recipe::Recipe& recipe = job.recipe;
-  if (recipe.frontend.type != "tilert-router") return;
-  const yaml::Node& args = recipe.frontend.args;
-  if (args["parser"].text != "none" && !mentions_flag(args, "model-path")) {
-    findings.error(recipe.at("frontend.type"), "tilert-router", "TileRT's router does not start without a tokenizer")
-        .help("give `model-path` in `frontend.args`, or `parser: none`");
-  }
-  for (const recipe::Benchmark& given : recipe.benchmarks) {
-    if (given.type != plan::kNativeType || job.settings.serve_only) continue;
-    findings
-        .error(recipe.at(given.path("type")), "tilert-router",
-               "`sa-bench` streams from /v1/completions, which TileRT's router refuses")
-        .help("use a `custom` benchmark that calls /v1/chat/completions");
-  }
-}
-
-/// The router refuses these requests only once the weights have loaded.
-void lint_sglang_router(const Job& job, const recipe::Benchmark& given, Diagnostics& findings) {
-  const recipe::Recipe& recipe = job.recipe;
-  if (recipe.frontend.type != "sglang-router" || given.type != "sa-bench" || job.settings.serve_only) return;
-  if (given.prompt_mode == "ids") {
-    findings
-        .error(recipe.at(given.path("prompt_mode")), "sglang-router", "SGLang's router refuses token ids as a prompt")
-        .help("remove `prompt_mode`, so that prompts are text");
-  }
-  for (const recipe::Role* role : recipe.roles.active()) {
-    if (!speaks_grpc(*role)) continue;
-    findings
-        .error(role->find_arg({"grpc-mode", "grpc"})->place(), "sglang-router",
-               "`sa-bench` calls /v1/completions, which SGLang's router does not serve for gRPC workers")
-        .help("use HTTP workers, or `frontend.type: smg` with smg 1.4.0 or later");
-    return;
-  }
-}
-
 }  // namespace
 
-void lint_serving(const Job& job, Diagnostics& findings) {
+void lint_serving(const Job& job) {
   for (const recipe::Benchmark& given : job.recipe.benchmarks) {
     for (const recipe::Role* role : job.recipe.roles.active()) {
-      lint_context_length(job, given, *role, findings);
-      lint_batch_limit(job, given, *role, findings);
+      lint_context_length(job, given, *role);
+      lint_batch_limit(job, given, *role);
     }
-    lint_speculation(job.recipe, given, findings);
-    lint_sglang_router(job, given, findings);
+    lint_speculation(job, given);
   }
-  lint_role_agreement(job.recipe, findings);
-  lint_forced_acceptance(job, findings);
-  lint_tilert_router(job, findings);
+  lint_role_agreement(job);
+  lint_forced_acceptance(job);
 }
 
 }  // namespace srtctl::compile

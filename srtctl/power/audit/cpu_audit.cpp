@@ -22,8 +22,7 @@ class CpuAuditor {
  public:
   CpuAuditor(const CpuLeg& leg, const CpuQuestion& question) : leg_(leg), question_(question) {
     for (const auto& [key, series] : leg.samples.sockets) {
-      const auto& kinds = series;
-      if (std::ranges::any_of(kHeadlineKinds, [&](CpuKind kind) { return kinds.contains(kind); })) {
+      if (std::ranges::any_of(kHeadlineKinds, [&](CpuKind kind) { return series.contains(kind); })) {
         sockets_.emplace(key, &series);
       }
     }

@@ -67,8 +67,7 @@ Json selected_window_block(const PointAudit& point) {
 
 Json producer_block(const PackageAudit& package, const Claim& claim) {
   return Json::Object{{"producer_git_commit", package.manifest["producer_git_commit"]},
-                      {"expected_producer_git_commit",
-                       claim.demands.producer_commit.empty() ? Json() : Json(claim.demands.producer_commit)},
+                      {"expected_producer_git_commit", text_or_null(claim.demands.producer_commit)},
                       {"exporter_image_sha256", package.manifest["dcgm_exporter"]["container_image_sha256"]},
                       {"stored_publication_valid", package.stored_verdict()},
                       {"recomputed_publication_valid", package.recomputed_verdict()}};

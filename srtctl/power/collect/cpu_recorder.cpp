@@ -1,5 +1,6 @@
 #include "srtctl/power/collect/cpu_recorder.hpp"
 
+#include "srtctl/base/version.hpp"
 #include "srtctl/power/collect/cpu_page.hpp"
 #include "srtctl/power/package/manifest.hpp"
 
@@ -44,7 +45,7 @@ Result<> CpuRecorder::write_manifest(std::optional<double> stopped_at) const {
   }
   Json manifest = Json::Object{{"schema_version", 1},
                                {"producer", "srt-slurm.cpu-power"},
-                               {"producer_git_commit", own_commit()},
+                               {"producer_git_commit", text_or_null(build_commit())},
                                {"started_at_unix", started_at_},
                                {"stopped_at_unix", stopped_at},
                                {"nodes", nodes}};

@@ -8,8 +8,6 @@
 namespace srtctl::power {
 namespace {
 
-Json name_or_null(const std::string& name) { return name.empty() ? Json() : Json(name); }
-
 Json utilization_metrics(const plan::Telemetry& telemetry) {
   Json::Array metrics;
   const auto add = [&](const char* column, const std::string& metric, const char* unit) {
@@ -63,13 +61,13 @@ Json first_manifest(const plan::Plan& plan) {
       {"schema_version", 1},
       {"producer", kProducer},
       {"producer_version", version()},
-      {"producer_git_commit", own_commit()},
+      {"producer_git_commit", text_or_null(build_commit())},
       {"source_metric", telemetry.mapping.power_metric},
       {"unit", "W"},
       {"power_scope", telemetry.mapping.power_scope},
       {"samples_schema_version", telemetry.samples_version},
       {"utilization_metrics", utilization_metrics(telemetry)},
-      {"temperature_metric", name_or_null(telemetry.samples_version < 3 ? "" : telemetry.mapping.temperature_metric)},
+      {"temperature_metric", text_or_null(telemetry.samples_version < 3 ? "" : telemetry.mapping.temperature_metric)},
       {"timestamp_source", kClockName},
       {"job_id", plan.job_id},
       {"run_name", plan.name},

@@ -69,9 +69,8 @@ void GpuRecorder::note_running() {
 }
 
 void GpuRecorder::note_reason(std::string_view code) {
-  if (has(reasons_, code)) return;
-  reasons_.emplace_back(code);
-  manifest_.set("reason_codes", reasons_);
+  if (has(reason_codes_of(manifest_), code)) return;
+  add_reason_code(manifest_, code);
   manifest_changed_ = true;
 }
 

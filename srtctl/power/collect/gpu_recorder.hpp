@@ -36,7 +36,6 @@ class GpuRecorder : public Recorder {
   TableWriter health_;
   Json manifest_;
   bool manifest_changed_ = true;
-  Words reasons_;
   std::int64_t ticks_ = 0;
   std::optional<double> longest_scrape_;
   std::future<Result<std::string>> image_digest_;

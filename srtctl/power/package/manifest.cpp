@@ -3,7 +3,6 @@
 #include <cmath>
 
 #include "srtctl/base/json_record.hpp"
-#include "srtctl/base/version.hpp"
 
 namespace srtctl::power {
 namespace {
@@ -143,8 +142,6 @@ std::string_view final_status(const Json& manifest) {
   if (faults.empty()) return "complete";
   return std::ranges::all_of(faults, &CollectorFault::at_startup) ? "failed" : "incomplete";
 }
-
-Json own_commit() { return build_commit().empty() ? Json() : Json(build_commit()); }
 
 void sign_manifest(Json& manifest, bool simulated) {
   manifest.set("producer_implementation", "srtctl");

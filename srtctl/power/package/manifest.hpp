@@ -67,8 +67,6 @@ void add_reason_code(Json& manifest, std::string_view code);
 /// Returns `complete`, `incomplete` or `failed`, from the manifest's reason codes.
 std::string_view final_status(const Json& manifest);
 
-/// The commit that this program was built from, or null.
-Json own_commit();
 /// Adds who wrote the package, and whether its run was simulated.
 void sign_manifest(Json& manifest, bool simulated);
 

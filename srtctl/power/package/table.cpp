@@ -15,12 +15,6 @@ Result<int> read_header_version(CsvReader& reader, std::span<const std::string_v
   return fail("its header is `{}`, which no version of the format has", printable(found.substr(0, 160)));
 }
 
-bool is_name_cell(std::string_view cell) {
-  std::string_view rest = cell;
-  while (const std::size_t length = rest.empty() ? 0 : utf8_sequence_length(rest)) rest.remove_prefix(length);
-  return !cell.empty() && rest.empty();
-}
-
 void append_number_cell(std::string& row, std::optional<double> value) {
   row += ',';
   if (value) row += format_float(*value);

@@ -38,8 +38,7 @@ template <class Number>
   return number_cell<std::int64_t>(cell, 0);
 }
 
-/// Not empty, and UTF-8.
-bool is_name_cell(std::string_view cell);
+inline bool is_name_cell(std::string_view cell) { return !cell.empty() && is_utf8(cell); }
 
 /// Appends a comma and the number, or the comma alone.
 void append_number_cell(std::string& row, std::optional<double> value);

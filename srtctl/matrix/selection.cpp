@@ -1,11 +1,12 @@
-#include "srtctl/matrix/concurrency.hpp"
+#include "srtctl/matrix/selection.hpp"
 
 namespace srtctl::matrix {
 namespace {
 
 Concurrencies expand_range(std::int64_t start, std::int64_t end, std::int64_t step) {
   Concurrencies values;
-  for (std::int64_t value = start; value<end; value = value> end / step ? end : value * step) values.push_back(value);
+  for (std::int64_t value = start; value < end; value = value <= end / step ? value * step : end)
+    values.push_back(value);
   values.push_back(end);
   return values;
 }

@@ -1,4 +1,4 @@
-#include "srtctl/recipe/sweep.hpp"
+#include "srtctl/recipe/grid.hpp"
 
 #include "srtctl/base/expansion.hpp"
 #include "srtctl/recipe/variants.hpp"
@@ -8,18 +8,13 @@
 namespace srtctl::recipe {
 namespace {
 
-/// Formats a value for use inside a longer text, as Python would print it.
+/// Formats a value for use inside a longer text.
 std::string embedded_text(const yaml::Node& value) {
-  if (value.is_null()) return "None";
-  if (value.is_map()) return dump_json(to_json(value));
-  if (value.is_list()) {
-    Words items;
-    for (const yaml::Node& item : value.children) items.push_back(embedded_text(item));
-    return join(items, ",");
-  }
-  if (has_old_spelling(value)) return value.text;
-  if (const auto truth = value.boolean()) return *truth ? "True" : "False";
-  return value.kind == yaml::Kind::floating ? format_float(*value.number()) : value.text;
+  if (value.kind == yaml::Kind::integer) return value.text;
+  if (!value.is_list()) return word_of(value);
+  Words items;
+  for (const yaml::Node& item : value.children) items.push_back(embedded_text(item));
+  return join(items, ",");
 }
 
 struct GridValues {
@@ -60,6 +55,18 @@ std::size_t values_filled_in(const yaml::Node& node, const OrderedMap<std::size_
   return count;
 }
 
+/// Returns each parameter's value in combination `index`, in the recipe's order.
+OrderedMap<const yaml::Node*> chosen_values(const yaml::Node& root, std::size_t index) {
+  OrderedMap<const yaml::Node*> chosen;
+  const auto& parameters = root["sweep"].children;
+  for (const yaml::Node& parameter : parameters) chosen.append(parameter.key, nullptr);
+  for (auto parameter = parameters.rbegin(); parameter != parameters.rend(); ++parameter) {
+    chosen[parameter->key] = &parameter->children[index % parameter->children.size()];
+    index /= parameter->children.size();
+  }
+  return chosen;
+}
+
 }  // namespace
 
 std::size_t count_grid_points(const yaml::Node& root, Diagnostics& diagnostics) {
@@ -96,22 +103,6 @@ std::size_t most_values_of_a_point(const yaml::Node& root) {
   }
   return count;
 }
-
-namespace {
-
-/// Returns each parameter's value in combination `index`, in the recipe's order.
-OrderedMap<const yaml::Node*> chosen_values(const yaml::Node& root, std::size_t index) {
-  OrderedMap<const yaml::Node*> chosen;
-  const auto& parameters = root["sweep"].children;
-  for (const yaml::Node& parameter : parameters) chosen.append(parameter.key, nullptr);
-  for (auto parameter = parameters.rbegin(); parameter != parameters.rend(); ++parameter) {
-    chosen[parameter->key] = &parameter->children[index % parameter->children.size()];
-    index /= parameter->children.size();
-  }
-  return chosen;
-}
-
-}  // namespace
 
 Json grid_values(const yaml::Node& root, std::size_t index) {
   Json::Object values;
