@@ -1,7 +1,6 @@
 #include "srtctl/changelog/driver.hpp"
 
 #include "srtctl/base/shell.hpp"
-#include "srtctl/changelog/checkout.hpp"
 #include "srtctl/process/child.hpp"
 #include "srtctl/process/git.hpp"
 

@@ -106,8 +106,7 @@ std::string Job::use_image(const std::string& given, Span place) {
 }
 
 void Job::require_path(const std::string& host_path, std::string purpose, std::string help) {
-  const auto is_known = [&](const plan::RequiredPath& known) { return known.path == host_path; };
-  if (contains(host_path, plan.job_id) || std::ranges::any_of(plan.required_paths, is_known)) return;
+  if (contains(host_path, plan.job_id) || find_by(plan.required_paths, host_path, &plan::RequiredPath::path)) return;
   const bool compute_only = is_compute_only(settings.cluster, variables, host_path);
   plan.required_paths.push_back({host_path, std::move(purpose), std::move(help), compute_only});
 }

@@ -4,7 +4,6 @@
 #include "srtctl/base/shell.hpp"
 #include "srtctl/compile/dynamo.hpp"
 #include "srtctl/compile/engines/engine.hpp"
-#include "srtctl/compile/flags.hpp"
 #include "srtctl/plan/host_paths.hpp"
 
 namespace srtctl::compile {
@@ -82,8 +81,7 @@ void set_readiness(const Job& job, const recipe::Readiness& given, plan::Step& s
                            : job.tcp_probe(node, given.tcp ? given.tcp->port : *given.port)};
   plan::Probe& probe = step.ready.front();
   if (given.http) probe.status = given.http->status;
-  if (std::ranges::none_of(step.ports, [&](const auto& port) { return port.second == probe.port; }))
-    step.ports["ready"] = probe.port;
+  if (!find_by(step.ports, probe.port, &OrderedMap<int>::Entry::second)) step.ports["ready"] = probe.port;
 }
 
 void add_to_preamble(plan::Step& step, const std::string& text) {

@@ -77,7 +77,7 @@ void warn_if_older(Job& job, const std::optional<Version>& version, Since since,
       version->release == since.release && version->nightly > 0 && version->nightly < since.nightly;
   if (version->release >= since.release && !is_early_nightly) return;
   const std::string message = fmt::format("{} {}", version->product, problem);
-  if (std::ranges::count(job.lints.items(), message, &Diagnostic::message) > 0) return;
+  if (find_by(job.lints.items(), message, &Diagnostic::message)) return;
   job.lints.add(Severity::warning, version->place, "version-too-old", message).help(std::string(remedy));
 }
 

@@ -103,8 +103,7 @@ void set_supervision(const Launch& launch) {
 void note_other_ports(plan::Step& step) {
   const auto note = [&](std::string_view text) {
     const auto port = parse_integer(text.substr(0, text.find('"')));
-    const auto is_it = [&](const auto& entry) { return entry.second == port; };
-    if (port > 0 && std::in_range<std::uint16_t>(*port) && std::ranges::none_of(step.ports, is_it))
+    if (port > 0 && std::in_range<std::uint16_t>(*port) && !find_by(step.ports, *port, &OrderedMap<int>::Entry::second))
       add_once(step.other_ports, static_cast<int>(*port));
   };
   for (const char* name : {"DYN_KVBM_LEADER_ZMQ_ACK_PORT", "DYN_KVBM_LEADER_ZMQ_PUB_PORT", "DYN_VLLM_KV_EVENT_PORT",

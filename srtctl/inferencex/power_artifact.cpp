@@ -1,9 +1,9 @@
 #include "srtctl/inferencex/power_artifact.hpp"
 
+#include "srtctl/base/version.hpp"
 #include "srtctl/inferencex/aggregate.hpp"
 #include "srtctl/inferencex/power_package.hpp"
 #include "srtctl/power/audit/outputs.hpp"
-#include "srtctl/base/version.hpp"
 
 namespace srtctl::inferencex {
 namespace {
@@ -75,7 +75,7 @@ Result<PowerArtifact> write_power_artifact(const power::PackageAudit& source, co
   const power::PackageAudit audit = power::audit_package(cut, demands.gap_policy);
   ArtifactWriter writer{
       listing, artifact.folder, audit, {.topology = power::topology_of(*source.evidence), .demands = demands}};
-  if (demands.producer_commit.empty()) writer.claim.demands.producer_commit = text_or_null(build_commit()).text();
+  if (demands.producer_commit.empty()) writer.claim.demands.producer_commit = build_commit();
   const auto note = [&](const results::Point& point, const std::string& problem) {
     artifact.problems.push_back(fmt::format("{}: {}", point.id().describe(), problem));
   };

@@ -99,7 +99,7 @@ bool Checker::fields(const yaml::Node& map, std::string_view what, const FieldTa
   known_fields(map, what, table);
   if (!map.is_map()) return false;
   for (const yaml::Node& member : map.children) {
-    if (std::ranges::find(table, member.key, &Field::key) != table.end()) continue;
+    if (find_by(table, member.key, &Field::key)) continue;
     std::vector<std::string_view> keys;
     for (const Field& field : table) keys.push_back(field.key);
     report(member.place(), "unknown-field", fmt::format("{} has no field `{}`", what, member.key))

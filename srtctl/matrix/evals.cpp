@@ -106,8 +106,8 @@ std::vector<Candidate> candidates_of(Rows rows, bool is_later_format) {
   std::vector<Candidate> candidates;
   candidates.reserve(rows.size());
   for (Row& row : rows) {
-    const auto suite = std::ranges::find(kVendorSuites, row["model-prefix"].text(), &Suite::model_prefix);
-    const bool has_suite = is_later_format && row.is_agentic() && suite != kVendorSuites.end();
+    const Suite* suite = find_by(kVendorSuites, row["model-prefix"].text(), &Suite::model_prefix);
+    const bool has_suite = is_later_format && row.is_agentic() && suite;
     if (has_suite) candidates.emplace_back(Candidate{.row = row, .suite = *suite}).mark();
     candidates.push_back({.row = std::move(row), .is_twin = has_suite});
   }

@@ -123,9 +123,7 @@ const yaml::Node& Recipe::node_of(const Benchmark& benchmark) const {
 }
 
 const Benchmark* Recipe::dedicated_client() const {
-  const auto found =
-      std::ranges::find_if(benchmarks, [](const Benchmark& given) { return given.placement.is_dedicated(); });
-  return found == benchmarks.end() ? nullptr : &*found;
+  return find_by(benchmarks, true, [](const Benchmark& given) { return given.placement.is_dedicated(); });
 }
 
 const Engine& Recipe::main_engine() const {

@@ -89,7 +89,6 @@ struct Restart {
   void fields(yaml::Fields& table);
 };
 
-
 /// Whether two names are the same flag: `-` and `_` count alike.
 bool same_flag(std::string_view a, std::string_view b);
 /// Returns the member of `args` for the first of `flags` that it has. That member's value may be null.

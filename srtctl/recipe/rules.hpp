@@ -14,7 +14,6 @@ void check_settings(const Recipe& recipe, Diagnostics& diagnostics);
 
 void check_services(const Recipe& recipe, Diagnostics& diagnostics);
 
-
 /// For each of `keys` that the user wrote in `block`, warns that nothing reads the key in this recipe.
 void warn_if_written(const Recipe& recipe, std::string_view block, Literals keys, std::string_view reason,
                      Diagnostics& diagnostics);

@@ -176,8 +176,7 @@ std::vector<Choice> select_variants(const yaml::Node& root, std::string_view sel
   } else if (!root["sweep"].is_null()) {
     for (std::size_t i = 0, count = count_grid_points(root, diagnostics); i < count; ++i)
       choices.push_back({"sweep", i});
-    const auto picked = std::ranges::find(choices, selector, &Choice::label);
-    if (picked != choices.end()) {
+    if (const Choice* picked = find_by(choices, selector, &Choice::label)) {
       choices = {Choice(*picked)};
       selector = "";
     } else if (selector.starts_with("sweep[") && !choices.empty()) {

@@ -1,6 +1,7 @@
 #pragma once
 
-// A frontend stands between the client and the workers. Each kind of frontend has one file in this folder, except that the routers in static_routers.cpp share theirs.
+// A frontend stands between the client and the workers. Each kind of frontend has one file in this folder, except that
+// the routers in static_routers.cpp share theirs.
 
 #include "srtctl/compile/flags.hpp"
 #include "srtctl/compile/job.hpp"

@@ -104,8 +104,7 @@ void lint_shared_gpus(const Job& job) {
 }  // namespace
 
 void lint_resources(const Job& job) {
-  const bool sizes_are_reported =
-      std::ranges::count(job.diagnostics.items(), "data-parallel-layout", &Diagnostic::name) > 0;
+  const bool sizes_are_reported = find_by(job.diagnostics.items(), "data-parallel-layout", &Diagnostic::name);
   for (const Worker& worker : job.layout.workers) {
     if (worker.index == 0 && !sizes_are_reported) lint_parallel_sizes(job, worker);
   }

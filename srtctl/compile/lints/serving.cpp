@@ -96,7 +96,7 @@ void lint_speculation(const Job& job, const recipe::Benchmark& given) {
 }
 
 void lint_forced_acceptance(const Job& job) {
-  const bool scores_answers = std::ranges::count(job.plan.benchmarks, plan::Client::eval, &plan::Benchmark::client) > 0;
+  const bool scores_answers = find_by(job.plan.benchmarks, plan::Client::eval, &plan::Benchmark::client);
   const yaml::Node* forced = scores_answers ? inferencex::find_forced_acceptance(job.recipe.tree) : nullptr;
   if (!forced) return;
   job.lints

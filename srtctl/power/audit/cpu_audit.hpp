@@ -2,6 +2,8 @@
 
 // Audits the CPU samples, which are called the CPU leg. They are judged separately from the GPU samples.
 
+#include <set>
+
 #include "srtctl/power/audit/figures.hpp"
 #include "srtctl/power/package/cpu_samples.hpp"
 

@@ -113,11 +113,6 @@ WindowAudit audit_window(const WindowKey& key, const std::set<GpuKey>& gpus, con
 
 }  // namespace
 
-const WindowAudit* Evidence::audit_of(const WindowKey& key) const {
-  const auto found = std::ranges::find(windows, key, &WindowAudit::key);
-  return found == windows.end() ? nullptr : &*found;
-}
-
 Json::Object Evidence::for_manifest() const {
   Json::Array observed;
   for (const auto& [key, series] : samples.gpus) {

@@ -33,7 +33,7 @@ struct Evidence {
   std::vector<WindowAudit> windows;
   Findings findings;  // All findings except those in `windows`.
 
-  const WindowAudit* audit_of(const WindowKey& key) const;
+  const WindowAudit* audit_of(const WindowKey& key) const { return find_by(windows, key, &WindowAudit::key); }
   /// The manifest's keys that hold this evidence, with their values.
   Json::Object for_manifest() const;
 };

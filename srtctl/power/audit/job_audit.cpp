@@ -101,8 +101,8 @@ JobAudit audit_job(const PackageAudit& audit, const Demands& demands) {
     if (cpu && window.result && window.result->span)
       measure_cpus(*cpu, *window.result->span, demands.gap_policy, point);
     if (!meets_cpu_demand(cpu, evidence, window, demands, point)) job.publishable = false;
-    const auto condition = std::ranges::find(job.health, window.key.point(), &PointHealth::id);
-    if (condition == job.health.end()) continue;
+    const PointHealth* condition = find_by(job.health, window.key.point(), &PointHealth::id);
+    if (!condition) continue;
     append(point.notes, condition->notes);
     if (condition->faults.empty()) continue;
     append(point.reasons, condition->faults);

@@ -27,8 +27,8 @@ Result<CpuReading> parse_cpu_page(std::string_view page) {
   std::vector<CpuReading> readings;
   for (const CpuSource& source : kCpuSources) readings.push_back({source});
   TRY(parse_metrics(page, [&](const Metric& metric) {
-    const auto reading = std::ranges::find(readings, metric.name, [](const CpuReading& r) { return r.source.metric; });
-    if (reading == readings.end() || !std::isfinite(metric.value) || metric.value < 0) return;
+    CpuReading* reading = find_by(readings, metric.name, [](const CpuReading& r) { return r.source.metric; });
+    if (!reading || !std::isfinite(metric.value) || metric.value < 0) return;
     const auto socket = count_cell(metric.label("socket"));
     const auto place = place_of(metric);
     if (socket && place) reading->sockets[*socket].*place = metric.value;

@@ -42,8 +42,8 @@ Yield GpuRecorder::record(const PageOrigin& origin, const Scrape& scrape) {
   const std::vector<std::int64_t>& expected = gpus_by_host_.at(origin.host);
   Words missing;
   for (const std::int64_t index : expected) {
-    const auto reading = std::ranges::find(page.readings, index, &GpuReading::index);
-    if (reading == page.readings.end()) {
+    const GpuReading* reading = find_by(page.readings, index, &GpuReading::index);
+    if (!reading) {
       missing.push_back(std::to_string(index));
       continue;
     }

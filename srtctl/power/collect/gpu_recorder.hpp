@@ -4,7 +4,7 @@
 #include <map>
 
 #include "srtctl/plan/plan.hpp"
-#include "srtctl/power/audit/package_audit.hpp"
+#include "srtctl/power/audit/job_audit.hpp"
 #include "srtctl/power/collect/recorder.hpp"
 #include "srtctl/power/package/table.hpp"
 

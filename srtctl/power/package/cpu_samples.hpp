@@ -3,7 +3,6 @@
 // `cpu/samples.csv`: the watts of every socket.
 
 #include <map>
-#include <set>
 
 #include "srtctl/base/files.hpp"
 #include "srtctl/power/curve.hpp"

@@ -19,9 +19,7 @@ using Findings = std::vector<Finding>;
 
 /// Keeps the first finding of each code, so that a million bad rows make one line.
 inline void add_first(Findings& findings, Finding finding) {
-  if (std::ranges::find(findings, finding.code, &Finding::code) == findings.end()) {
-    findings.push_back(std::move(finding));
-  }
+  if (!find_by(findings, finding.code, &Finding::code)) findings.push_back(std::move(finding));
 }
 
 inline void add_all(Findings& findings, const Findings& more) {
