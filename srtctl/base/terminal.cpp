@@ -21,7 +21,7 @@ bool takes_escape_codes(std::FILE* stream) { return is_terminal(stream) && envir
 bool uses_colour(std::FILE* stream) { return takes_escape_codes(stream) && environment_variable("NO_COLOR").empty(); }
 
 std::string styled(std::string_view text, Style style, bool colour) {
-  static constexpr std::string_view kCodes[] = {"1", "2", "1;31", "1;33", "32", "36"};
+  static constexpr std::string_view kCodes[] = {"1", "1;31", "1;33", "32", "36"};
   return colour ? fmt::format("\x1b[{}m{}\x1b[0m", kCodes[static_cast<int>(style)], text) : std::string(text);
 }
 

@@ -16,7 +16,7 @@ bool takes_escape_codes(std::FILE* stream);
 /// True on such a terminal, unless NO_COLOR is set.
 bool uses_colour(std::FILE* stream);
 
-enum class Style { bold, dim, red, yellow, green, cyan };
+enum class Style { bold, red, yellow, green, cyan };
 
 /// `text`, in `style` if `colour` is set.
 std::string styled(std::string_view text, Style style, bool colour);

@@ -1,5 +1,5 @@
 #include "srtctl/cli/command.hpp"
-#include "srtctl/node/exporters/server.hpp"
+#include "srtctl/node/exporters/sensors.hpp"
 #include "srtctl/plan/task.hpp"
 
 namespace srtctl::cli {

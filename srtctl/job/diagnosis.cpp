@@ -141,8 +141,7 @@ record::Retry retry_after_exit(const record::Cause& cause, const Finding& findin
 }  // namespace
 
 bool has_signature(const record::Cause& cause) {
-  return std::ranges::any_of(program_signatures(),
-                             [&](const KnownSignature& known) { return cause.kind == known.kind; });
+  return std::ranges::any_of(program_signatures(), [&](const auto& known) { return cause.kind == known.kind; });
 }
 
 bool has_logged_a_crash(const plan::Step& step, const record::JobDirectory& job) {

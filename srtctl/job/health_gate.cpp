@@ -29,11 +29,11 @@ HealthGate::HealthGate(const Context& context, const StepGraph& steps, const Nod
 void HealthGate::listen_for_workers() {
   for (const StepRun& run : steps_.runs()) {
     const plan::Step& step = run.step();
-    const bool has_own_page = step.ports.contains("sys");
-    const int port = step.ports.get(has_own_page ? "sys" : "http");
+    const bool has_health_page = step.ports.contains("sys");
+    const int port = step.ports.get(has_health_page ? "sys" : "http");
     const bool is_unproved = step.leads_a_worker() && step.ready.empty() && run.state() == StepRun::State::ready;
     if (!is_unproved || port == 0 || worker_probers_.contains(step.name)) continue;
-    const plan::Probe probe{.kind = has_own_page ? plan::ProbeKind::http : plan::ProbeKind::tcp,
+    const plan::Probe probe{.kind = has_health_page ? plan::ProbeKind::http : plan::ProbeKind::tcp,
                             .address = context_.plan.find_host(step.nodes[0])->address,
                             .port = port,
                             .path = "/health"};

@@ -15,8 +15,8 @@ class NodeWatch {
     /// make the difference larger.
     double clock_offset_s = 0;
     int messages = 0;
-    int silent_ticks = 0;
-    bool knocking = false;
+    int silent_ticks = 0;         // The heartbeat periods since the last message.
+    bool knocking = false;        // Whether node::check_alive() is at work on the node.
     std::vector<node::Gpu> gpus;  // As last seen.
     Words other_jobs;             // As last seen.
   };

@@ -27,8 +27,7 @@ std::int64_t count_in(const Json& answer, const plan::Count& count) {
   return total;
 }
 
-}  // namespace
-
+/// Says why `response` does not pass an HTTP readiness check. Returns nothing if it passes.
 std::optional<std::string> shortfall(const plan::Probe& probe, const net::HttpResponse& response) {
   const std::string url = net::http_url(probe.address, probe.port, probe.path);
   if (response.outcome != net::HttpResponse::Outcome::answered || response.status != probe.status) {
@@ -50,6 +49,8 @@ std::optional<std::string> shortfall(const plan::Probe& probe, const net::HttpRe
   if (lacking.empty()) return std::nullopt;
   return fmt::format("{} lists {}", url, join(lacking, " and "));
 }
+
+}  // namespace
 
 Prober::Prober(EventLoop& loop, net::HttpClient& http, std::vector<plan::Probe> probes, LogCheck log_check,
                Callback on_ready)

@@ -5,9 +5,6 @@
 
 namespace srtctl::job {
 
-/// Says why `response` does not pass an HTTP readiness check. Returns nothing if it passes.
-std::optional<std::string> shortfall(const plan::Probe& probe, const net::HttpResponse& response);
-
 /// Runs a list of readiness checks in order, and repeats each check until it passes.
 class Prober {
  public:

@@ -44,13 +44,14 @@ void add_placement(TextMap& options, const plan::Step& step) {
                   {"nodelist", join(step.nodes, ",")}});
 }
 
-}  // namespace
-
-Seconds warning_lead(const plan::Plan& plan) { return std::clamp(plan.time_limit_s / 30, Seconds(10), Seconds(120)); }
-
+/// Slurm's id for the allocation that the job runs in.
 std::string allocation_of(std::string_view job_id) {
   return std::string(job_id.starts_with(kInAllocation) ? split(job_id, '-')[1] : job_id);
 }
+
+}  // namespace
+
+Seconds warning_lead(const plan::Plan& plan) { return std::clamp(plan.time_limit_s / 30, Seconds(10), Seconds(120)); }
 
 std::string output_pattern(std::string_view path) { return replace_all(path, "%", "%%"); }
 

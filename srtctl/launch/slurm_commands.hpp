@@ -20,8 +20,6 @@ std::string batch_script(const plan::Plan& plan, std::string_view command);
 
 /// Several jobs may run in one allocation from salloc. Each job's id is this prefix, Slurm's id, a dash and a count.
 constexpr std::string_view kInAllocation = "alloc-";
-/// Returns Slurm's id for the allocation that the job runs in.
-std::string allocation_of(std::string_view job_id);
 
 Words srun_command(const plan::Plan& plan, const plan::Step& step);
 

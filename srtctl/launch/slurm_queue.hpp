@@ -65,9 +65,6 @@ struct Controller {
   Result<> update(const Words& ids, const std::string& assignment) const;
 };
 
-/// The output of one of Slurm's commands on this machine's cluster.
-inline Result<std::string> ask_slurm(Words argv) { return Controller{}.ask(std::move(argv)); }
-
 Result<> require_sbatch();
 /// Whether sbatch would take the plan's directives.
 Result<> test_submission(const plan::Plan& plan, const TextMap& environment);

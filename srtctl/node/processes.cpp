@@ -15,9 +15,8 @@ using process::proc_file;
 /// Lists the newest processes first, judging by their ids.
 std::vector<int> all_processes() {
   std::vector<int> pids;
-  std::error_code error;
-  for (std::filesystem::directory_iterator entry("/proc", error), end; !error && entry != end; entry.increment(error)) {
-    if (const auto pid = parse_integer(entry->path().filename().native())) pids.push_back(static_cast<int>(*pid));
+  for (const Path& entry : list_folder("/proc")) {
+    if (const auto pid = parse_integer(entry.filename().native())) pids.push_back(static_cast<int>(*pid));
   }
   std::ranges::sort(pids, std::greater{});
   return pids;

@@ -2,7 +2,8 @@
 
 // process/ starts other programs, and keeps Boost.Process out of every other folder. A Child is a program that runs
 // while the event loop goes on; launch/ starts srun and local steps in this way. run.hpp is for commands whose output
-// the caller waits for, such as squeue, and git.hpp builds on that.
+// the caller waits for, such as squeue, and git.hpp builds on that. proc.hpp looks at processes that this one
+// need not have started.
 
 #include <csignal>
 #include <functional>

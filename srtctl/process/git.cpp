@@ -20,7 +20,8 @@ Result<Output> run_for_status(const Words& arguments, int highest_answer) {
 
 std::string how_to_fetch(const std::string& ref) {
   const std::string branch = ref.starts_with("origin/") ? ref.substr(ref.find('/') + 1) : ref;
-  if (!is_shallow()) return fmt::format("check the name, or fetch it: `git fetch origin {}`", branch);
+  const bool is_shallow = ask({"rev-parse", "--is-shallow-repository"}) == "true";
+  if (!is_shallow) return fmt::format("check the name, or fetch it: `git fetch origin {}`", branch);
   return fmt::format(
       "this clone is shallow. Fetch the rest with `git fetch --unshallow origin '+refs/heads/*:refs/remotes/origin/*'` "
       "and name origin/{}; in GitHub Actions, give actions/checkout `fetch-depth: 0`",
@@ -49,8 +50,6 @@ Result<std::optional<std::string>> merge_base(const std::string& base, const std
   TRY(commit_of(head));
   return fail(found.error());
 }
-
-bool is_shallow() { return ask({"rev-parse", "--is-shallow-repository"}) == "true"; }
 
 std::string blob_name(std::string_view revision, const Path& path) {
   return fmt::format("{}:./{}", revision, path.is_absolute() ? path.lexically_relative(absolute_path(".")) : path);

@@ -19,7 +19,6 @@ Result<std::string> ask(const Words& arguments);
 Result<std::string> commit_of(const std::string& ref);
 /// The commit at which `head` branched from `base`. Returns nothing if they share no commit, as in a shallow clone.
 Result<std::optional<std::string>> merge_base(const std::string& base, const std::string& head);
-bool is_shallow();
 
 /// Names `path` in a commit, or in a stage of the index such as ":2".
 std::string blob_name(std::string_view revision, const Path& path);

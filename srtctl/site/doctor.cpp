@@ -105,18 +105,12 @@ class Doctor {
   }
 
   void check_container_runtime() {
-    switch (cluster_.runtime()) {
-      case plan::ContainerRuntime::pyxis:
-        require("pyxis", has_pyxis(), "srun takes container options",
-                {"srun has no --container-image, so only --simulate can work", remedy_for_missing_pyxis()});
-        break;
-      case plan::ContainerRuntime::apptainer:
-        check_apptainer();
-        break;
-      case plan::ContainerRuntime::none:
-        require("containers", true, "none are used, so the recipes' programs must be installed on the nodes", {});
-        break;
-    }
+    if (cluster_.runtime() == plan::ContainerRuntime::apptainer) return check_apptainer();
+    if (cluster_.runtime() == plan::ContainerRuntime::none)
+      return findings_.push_back(
+          {"containers", Health::ok, "none are used, so the recipes' programs must be installed on the nodes"});
+    require("pyxis", has_pyxis(), "srun takes container options",
+            {"srun has no --container-image, so only --simulate can work", remedy_for_missing_pyxis()});
   }
 
   void check_apptainer() {
@@ -129,8 +123,7 @@ class Doctor {
     const auto namespaces = process::output_of({{"unshare", "--user", "true"}}, Seconds(30));
     advise("user namespaces", namespaces.has_value(), "Apptainer can make a container's file system writable",
            {"this host does not allow them; if the nodes do not either, no container's file system is writable",
-            "ask the administrators to allow them, or put `container-readonly` among a recipe's "
-            "`srun_options`"});
+            "ask the administrators to allow them, or put `container-readonly` among a recipe's `srun_options`"});
   }
 
   void check_pmix() {

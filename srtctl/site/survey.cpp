@@ -44,7 +44,7 @@ std::string default_account() {
                        "user",
                        "name=" + environment_variable("USER"),
                        "format=DefaultAccount"};
-  const std::string account(trim(launch::ask_slurm(question).value_or("")));
+  const std::string account(trim(launch::Controller{}.ask(question).value_or("")));
   return account.empty() || contains(account, "\n") ? environment_variable("SLURM_ACCOUNT") : account;
 }
 
@@ -115,7 +115,7 @@ GpuInventory read_gpu_inventory(std::string_view resources) {
 }
 
 Result<std::vector<Partition>> list_partitions() {
-  const auto listing = launch::ask_slurm({"sinfo", "--noheader", "--format=%P|%l|%D|%G|%N"});
+  const auto listing = launch::Controller{}.ask({"sinfo", "--noheader", "--format=%P|%l|%D|%G|%N"});
   if (!listing) return fail(listing.error()).help("run this on a login node of a Slurm cluster");
   std::vector<Partition> partitions;
   for (const std::string_view line : split_lines(*listing)) {
@@ -142,7 +142,7 @@ Result<std::vector<Partition>> list_partitions() {
 std::string architecture_of(const Partition& partition) {
   const Words nodes = launch::expand_host_list(partition.node_list).value_or(Words{});
   if (nodes.empty()) return "";
-  const std::string shown = launch::ask_slurm({"scontrol", "show", "node", nodes.front()}).value_or("");
+  const std::string shown = launch::Controller{}.ask({"scontrol", "show", "node", nodes.front()}).value_or("");
   return Regex::compile(R"(\bArch=(\S+))")->first_group_in(shown).value_or("");
 }
 
