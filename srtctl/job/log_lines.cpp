@@ -9,56 +9,56 @@ namespace {
 
 /// SGLang raises an error for each request that its client gives up.
 constexpr std::string_view kAbortedRequest = "abortreq";
-constexpr Literals kFailureCues = {"error",   "fail",     "exception", "fatal",     "panic",     "cannot",
-                                   "can't",   "invalid",  "no such",   "not found", "unable",    "denied",
-                                   "refused", "mismatch", "timed out", "exceed",    "of memory", "segmentation fault"};
+const Literals kFailureCues = {"error",   "fail",     "exception", "fatal",     "panic",     "cannot",
+                               "can't",   "invalid",  "no such",   "not found", "unable",    "denied",
+                               "refused", "mismatch", "timed out", "exceed",    "of memory", "segmentation fault"};
 /// If a line has one of these texts, the program has handled the error, whatever the line's level.
-constexpr Literals kHandledCues = {"warning: ",        "ucx  warn",  "nccl info",    "\"level\":\"warn",
-                                   "\"level\":\"info", "ignor",      "falling back", "fall back",
-                                   "retrying",         "will retry", "skipping",     "failed to import",
-                                   kAbortedRequest,    "disabling",  "optional",     "could not import"};
+const Literals kHandledCues = {"warning: ",        "ucx  warn",  "nccl info",    "\"level\":\"warn",
+                               "\"level\":\"info", "ignor",      "falling back", "fall back",
+                               "retrying",         "will retry", "skipping",     "failed to import",
+                               kAbortedRequest,    "disabling",  "optional",     "could not import"};
 /// These texts mark an error. NCCL's WARN is among them, because NCCL has no more severe level.
-constexpr Literals kErrorCues = {"nccl warn", "ucx  error", "\"level\":\"error", "\"level\":\"fatal"};
+const Literals kErrorCues = {"nccl warn", "ucx  error", "\"level\":\"error", "\"level\":\"fatal"};
 /// A server also logs these texts while it dies or hangs, so they do not show that it works.
-constexpr Literals kIdleCues = {"http/1.",
-                                "request",
-                                "generation throughput: 0.0",
-                                "shut",
-                                "abort",
-                                "terminat",
-                                "exit",
-                                "stop",
-                                "clos",
-                                "clean",
-                                "kill",
-                                "destroy",
-                                "finished server",
-                                "waiting",
-                                "signal",
-                                "sigquit",
-                                "sigterm",
-                                "cancel",
-                                "dead",
-                                "died",
-                                "crash",
-                                "dump",
-                                "remov",
-                                "revok",
-                                "no available",
-                                "watchdog"};
+const Literals kIdleCues = {"http/1.",
+                            "request",
+                            "generation throughput: 0.0",
+                            "shut",
+                            "abort",
+                            "terminat",
+                            "exit",
+                            "stop",
+                            "clos",
+                            "clean",
+                            "kill",
+                            "destroy",
+                            "finished server",
+                            "waiting",
+                            "signal",
+                            "sigquit",
+                            "sigterm",
+                            "cancel",
+                            "dead",
+                            "died",
+                            "crash",
+                            "dump",
+                            "remov",
+                            "revok",
+                            "no available",
+                            "watchdog"};
 /// These texts mark the banners and the dumps of threads that a failure leaves behind.
-constexpr Literals kDebrisCues = {"---", "===", "%", "0x", "thread", "process", "rank", "debug", "cuda", "timeout"};
-constexpr Literals kReadyCues = {"application startup complete", "ready to roll", "server is listening"};
-constexpr Literals kCrashCues = {"hit an exception",  "encountered a fatal error", "core failed to start",
-                                 "workerproc failed", "died unexpectedly",         "failed to initialize executor",
-                                 "scheduler is dead"};
+const Literals kDebrisCues = {"---", "===", "%", "0x", "thread", "process", "rank", "debug", "cuda", "timeout"};
+const Literals kReadyCues = {"application startup complete", "ready to roll", "server is listening"};
+const Literals kCrashCues = {"hit an exception",  "encountered a fatal error", "core failed to start",
+                             "workerproc failed", "died unexpectedly",         "failed to initialize executor",
+                             "scheduler is dead"};
 /// Native code says these just before it aborts.
-constexpr Literals kAbortCues = {
+const Literals kAbortCues = {
     "what():",         "fatal python error", "hw exception by gpu", "memory access fault by gpu", "aborting with error",
     "caught signal 11"};
-constexpr Literals kFatalCues = {"panicked at", ": error: argument", "unrecognized argument", ": error: the following"};
+const Literals kFatalCues = {"panicked at", ": error: argument", "unrecognized argument", ": error: the following"};
 /// Programs raise these exceptions to test for something, and then handle them.
-constexpr Literals kLookups = {"keyerror", "attributeerror", "indexerror", "stopiteration"};
+const Literals kLookups = {"keyerror", "attributeerror", "indexerror", "stopiteration"};
 
 constexpr std::size_t kLongestLine = 4000;
 constexpr int kLongestMessageInLines = 10;

@@ -8,7 +8,7 @@
 namespace srtctl::launch {
 namespace {
 
-constexpr Literals kGpuMasks = {"CUDA_VISIBLE_DEVICES", "ROCR_VISIBLE_DEVICES", "GPU_DEVICE_ORDINAL"};
+const Literals kGpuMasks = {"CUDA_VISIBLE_DEVICES", "ROCR_VISIBLE_DEVICES", "GPU_DEVICE_ORDINAL"};
 
 bool has_script(const plan::Step& step) { return step.shell || step.stage == plan::Stage::teardown; }
 

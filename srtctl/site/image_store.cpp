@@ -35,8 +35,8 @@ ENROOT_CACHE_PATH=$scratch/cache ENROOT_DATA_PATH=$scratch/data ENROOT_RUNTIME_P
 constexpr std::string_view kPullScript = R"(exec apptainer pull --disable-cache "$@")";
 
 /// What enroot and Apptainer say when the registry has answered that there is no such image for this user.
-constexpr Literals kRefusals = {"error code: 401", "error code: 404", "manifest unknown",
-                                "name unknown",    "unauthorized",    "access to the resource is denied"};
+const Literals kRefusals = {"error code: 401", "error code: 404", "manifest unknown",
+                            "name unknown",    "unauthorized",    "access to the resource is denied"};
 
 Path with_suffix(const Path& file, std::string_view suffix) { return file.native() + std::string(suffix); }
 
