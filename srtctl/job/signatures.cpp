@@ -96,7 +96,7 @@ constexpr KnownSignature kOfPrograms[] = {
     {"no module named|importerror: |error while loading shared libraries", missing_software, never,
      "the image lacks it; check `model.container` and `dynamo.install`", probe},
     {R"(command not found|(sh|exec): .*: not found$|execve\(\): )", missing_software, never,
-     "the image lacks the program, or it is not in its PATH", probe},
+     "the program is not in the PATH of the image, or of the node if the step has no container", probe},
     {"requires superuser privilege", needs_root, never, "add `container-remap-root: \"\"` to `srun_options`"},
     {"exec format error", wrong_architecture, never,
      "set `compute_arch` in the cluster file, and use images built for it"},
