@@ -6,7 +6,6 @@ add_compile_options(-O0)
 # In a unity build GCC takes each file for a header, and warns of fixtures in unnamed namespaces.
 add_compile_options($<$<COMPILE_LANG_AND_ID:CXX,GNU>:-Wno-subobject-linkage>)
 
-
 function(srtctl_test_settings target)
   target_link_libraries(${target} PRIVATE srtctl_settings GTest::gmock)
 endfunction()
@@ -36,5 +35,5 @@ foreach(folder IN LISTS folders)
   gtest_discover_tests(test_${folder} DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES PROPERTIES LABELS ${folder} TIMEOUT 300)
 endforeach()
 
-# Read at run time, so that the objects are the same in every checkout.
+# Tests read the checkout's path from this file. Compiling it in would keep checkouts from sharing ccache's objects.
 file(CONFIGURE OUTPUT source_root CONTENT ${PROJECT_SOURCE_DIR})

@@ -120,7 +120,7 @@ class ApptainerCluster(unittest.TestCase):
     def test_a_job_that_is_cancelled_while_its_image_is_unpacked_leaves_nothing(self):
         self.succeed(*(word for word in self.apply() if word != "--wait"))
         deadline = time.monotonic() + 60
-        # Where the user may use FUSE, nothing is unpacked and the overlay is all there is.
+        # If the user may use FUSE, the image is not unpacked, and the folder holds only the overlay.
         written = (
             "*/overlay" if Path("/dev/fuse").exists() and Path("/dev/fuse").stat().st_mode & 2 else "*/rootfs-*/*/usr"
         )

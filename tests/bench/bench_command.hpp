@@ -6,10 +6,6 @@ namespace srtctl::test {
 
 class BenchCommand : public Test {
  protected:
-  static Words joined(Words words, const Words& more) {
-    append(words, more);
-    return words;
-  }
   Words arguments(const std::string& url, const Words& more) const {
     Words words = {"bench", "--url",        url,   "--model",         "m \"1\"", "-o",
                    "out",   "--isl",        "64",  "--osl",           "16",      "--prompt-mode",

@@ -33,7 +33,7 @@ TEST_F(BenchCommand, SendsSaBenchsRequestsAndWritesItsKeys) {
   EXPECT_EQ(saved["errors"], Json(Words(4, "")));
   EXPECT_EQ(saved["srtctl"]["prompt_mode"], Json("ids"));
   for (const auto& [key, value] : saved.members()) {
-    // InferenceX divides whatever has such a key.
+    // InferenceX's scripts divide every value whose key looks like a time, so those values must be numbers.
     EXPECT_TRUE(value.is_number() || !(key.ends_with("ms") || contains(key, "tpot"))) << key;
   }
 }
@@ -59,7 +59,7 @@ TEST_F(BenchCommand, AKeptConnectionThatTheServerClosesIsNoFailure) {
 TEST_F(BenchCommand, HoldsExactlyAsManyRequestsOpenAsTheConcurrency) {
   std::size_t most_open = 0;
   {
-    // Answers only once 5 wait, and one more after each that has come since.
+    // The server answers a request only while five are waiting, so the client must keep five in flight.
     const auto open = std::make_shared<std::vector<std::pair<ScriptedServer::Exchange, Json>>>();
     const ScriptedServer server([&, open](const auto& exchange, const Json& request, std::size_t number) {
       open->emplace_back(exchange, request);

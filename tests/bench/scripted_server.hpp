@@ -16,7 +16,7 @@ struct Received {
   Json body;
 };
 
-/// A completions server on a thread of its own, whose answers the test decides. It has nothing below `/absent/`.
+/// A completions server on a thread of its own, whose answers the test decides. It serves no path below `/absent/`.
 class ScriptedServer {
  public:
   using Exchange = std::shared_ptr<net::HttpExchange>;

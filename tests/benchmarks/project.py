@@ -76,5 +76,6 @@ def make_repository(root, keys):
     git("checkout", "-b", "pr")
     write(root / RECIPES / "1/1.yaml", recipe.replace("requests: 256", "requests: 512"))
     write(root / "perf-changelog.yaml", history + "\n" + entry(1))
-    time.sleep(1.1)  # git reads a file again each time while it is as young as the index.
+    # git cannot trust the index about a file written in the same second, and would read the file in every command.
+    time.sleep(1.1)
     git("commit", "--all", "--message=change")

@@ -49,12 +49,12 @@ TEST_F(ChangelogCheck, ACorrectedLinkPassesAlone) {
 }
 
 TEST_F(ChangelogCheck, AnAppendOnlyEntryPlansJustTheNewPoints) {
-  repository_.edit("recipes/matrix/master.yaml", "tp: 2, conc-list: [4]", "tp: 2, conc-list: [4, 8]");
+  space_.edit("recipes/matrix/master.yaml", "tp: 2, conc-list: [4]", "tp: 2, conc-list: [4, 8]");
   commit_log(history_ + "\n" + entry_text("More") + "  append-only: true\n");
   const Json rows = against_main("plan").json()["single_node"]["1k1k"];
   ASSERT_EQ(rows.items().size(), 1);
   EXPECT_EQ(rows.items()[0]["conc"], 8);
-  repository_.edit("recipes/matrix/master.yaml", "sglang:v0.5.12", "sglang:v0.6");
+  space_.edit("recipes/matrix/master.yaml", "sglang:v0.5.12", "sglang:v0.6");
   EXPECT_THAT(against_main("plan").err, HasSubstr("has changed or removed concurrency 4"));
 }
 
@@ -66,7 +66,7 @@ TEST_F(ChangelogCheck, AFingerprintFollowsTheRecipeButNotTheConcurrency) {
   const std::string before = fingerprint(1);
   EXPECT_EQ(fingerprint(2), before);
   EXPECT_NE(fingerprint(0), before);
-  repository_.edit("recipes/matrix/single-node/qwen3-8b/sglang.yaml", "4096", "8192");
+  space_.edit("recipes/matrix/single-node/qwen3-8b/sglang.yaml", "4096", "8192");
   EXPECT_NE(fingerprint(1), before);
 }
 

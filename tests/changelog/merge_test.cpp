@@ -69,7 +69,7 @@ TEST_F(ChangelogMerge, WithoutTheDriverAConflictIsResolvedAfterwards) {
 
 TEST(MergeProperty, NoEntryIsLostAndWhatPassesTheCheckMerges) {
   std::mt19937 random(20270102);
-  // Few descriptions, so that entries often repeat.
+  // There are few descriptions, so that both sides often add the same entry.
   const Words descriptions = {"a", "b", "c", "|\n      block\n\n      text", "'- config-keys:'", "d  # comment"};
   using Counts = std::map<std::string, int>;
   const auto grown = [&](std::string text, unsigned least, bool is_tidy) {

@@ -22,11 +22,11 @@ TEST_F(Ci, OurOwnChangelogCoversOurOwnMatrix) {
 
 TEST_F(Ci, CommentsOrderAndNamesAffectNothing) {
   repository_.branch_off();
-  repository_.edit(kDisagg, "  engine: sglang", "  # A remark.\n  engine: 'sglang'");
-  repository_.edit(kDisagg, "qwen3-8b-1p2d", "renamed");
-  repository_.edit(kSingle, "context-length: 4096\n        disable-radix-cache: true",
-                   "disable-radix-cache: true\n        context-length: 4096");
-  repository_.edit(kMaster, "conc-start: 4, conc-end: 8", "conc-list: [4, 8]");
+  space_.edit(kDisagg, "  engine: sglang", "  # A remark.\n  engine: 'sglang'");
+  space_.edit(kDisagg, "qwen3-8b-1p2d", "renamed");
+  space_.edit(kSingle, "context-length: 4096\n        disable-radix-cache: true",
+              "disable-radix-cache: true\n        context-length: 4096");
+  space_.edit(kMaster, "conc-start: 4, conc-end: 8", "conc-list: [4, 8]");
   space_.write("notes.txt", "unrelated\n");
   const Outcome done = ci({"--strict"});
   EXPECT_EQ(done.status, 0) << done;
@@ -35,8 +35,8 @@ TEST_F(Ci, CommentsOrderAndNamesAffectNothing) {
 
 TEST_F(Ci, AChangedSecretIsNamedAndNotShown) {
   repository_.branch_off();
-  repository_.edit(kDisagg, "  engine: sglang",
-                   "  engine: sglang\n  environment: {HF_TOKEN: hf_secret1, INDEX: 'https://me:secret2@pip.example'}");
+  space_.edit(kDisagg, "  engine: sglang",
+              "  engine: sglang\n  environment: {HF_TOKEN: hf_secret1, INDEX: 'https://me:secret2@pip.example'}");
   for (const char* format : {"text", "json", "github", "markdown"}) {
     const Outcome done = ci({"--format", format});
     EXPECT_THAT(done.out + done.err, AllOf(HasSubstr("REDACTED"), Not(ContainsRegex("secret[12]")))) << format;
@@ -45,7 +45,7 @@ TEST_F(Ci, AChangedSecretIsNamedAndNotShown) {
 
 TEST_F(Ci, AChangedLaunchNeedsAnEntryAndAddWritesIt) {
   repository_.branch_off();
-  repository_.edit(kDisagg, "max-running-requests: 1024", "max-running-requests: 2048");
+  space_.edit(kDisagg, "max-running-requests: 1024", "max-running-requests: 2048");
   const Outcome refused = ci();
   EXPECT_EQ(refused.status, 1);
   EXPECT_THAT(refused.out, AllOf(HasSubstr("decode: --max-running-requests 1024 -> 2048"),
@@ -63,8 +63,7 @@ TEST_F(Ci, AChangedEvalCommandOrScriptAffectsTheRowsThatCanHaveAnEval) {
   space_.write(kMaster, replace_all(master, "isl: 1024", "isl: 8192"));
   space_.write(kDisagg, replace_all(replace_all(space_.read(kDisagg), "isl: 1024", "isl: 8192"), "context-length: 4096",
                                     "context-length: 16384"));
-  repository_.edit(kDisagg, "  engine: sglang",
-                   "  engine: sglang\n  post_eval: {command: [bash, /configs/eval.sh, gsm8k]}");
+  space_.edit(kDisagg, "  engine: sglang", "  engine: sglang\n  post_eval: {command: [bash, /configs/eval.sh, gsm8k]}");
   space_.write("recipes/matrix/multi-node/configs/eval.sh", "run-eval --shots 5\n");
   repository_.branch_off();
   ASSERT_THAT(affected().items(), IsEmpty());
@@ -72,25 +71,25 @@ TEST_F(Ci, AChangedEvalCommandOrScriptAffectsTheRowsThatCanHaveAnEval) {
   space_.write("recipes/matrix/multi-node/configs/eval.sh", "run-eval --shots 8\n");
   EXPECT_THAT(ci().out, AllOf(HasSubstr("1 config key affected"), HasSubstr("configs/eval.sh has changed")));
   space_.write("recipes/matrix/multi-node/configs/eval.sh", "run-eval --shots 5\n");
-  repository_.edit(kDisagg, "gsm8k", "gpqa");
+  space_.edit(kDisagg, "gsm8k", "gpqa");
   EXPECT_THAT(ci().out, AllOf(HasSubstr("1 config key affected"), HasSubstr("gpqa")));
 }
 
 TEST_F(Ci, AVariantThatNoRowSelectsAffectsNothing) {
   space_.write(kDisagg, space_.read(kDisagg) + "override_spare: {environment: {A: '1'}}\n");
   repository_.branch_off();
-  repository_.edit(kDisagg, "A: '1'", "A: '2'");
+  space_.edit(kDisagg, "A: '1'", "A: '2'");
   EXPECT_EQ(affected(), Json(Words{}));
-  repository_.edit(kDisagg, "00:45:00", "00:50:00");
+  space_.edit(kDisagg, "00:45:00", "00:50:00");
   EXPECT_EQ(affected(), Json(Words{kDisaggKey}));
 }
 
 TEST_F(Ci, OneCounterFileAffectsTwentyKeys) {
   const Path counters = "recipes/matrix/multi-node/configs/counters.csv";
   space_.write(counters, "DCGM_FI_DEV_POWER_USAGE, gauge, Power.\n");
-  repository_.edit(kDisagg, "    collect_interval_ms: 250\n",
-                   "    dcgm_exporter:\n      container_image: exporter:1\n      port: 9401\n"
-                   "      command: dcgm-exporter -c 100 -a :{port} -f /configs/counters.csv\n");
+  space_.edit(kDisagg, "    collect_interval_ms: 250\n",
+              "    dcgm_exporter:\n      container_image: exporter:1\n      port: 9401\n"
+              "      command: dcgm-exporter -c 100 -a :{port} -f /configs/counters.csv\n");
   std::string master = space_.read(kMaster);
   const std::string entry = master.substr(master.find(kDisaggKey));
   for (int i = 1; i < 20; ++i) master += fmt::format("copy{}-{}", i, entry);
@@ -107,9 +106,9 @@ TEST_F(Ci, OneCounterFileAffectsTwentyKeys) {
 TEST_F(Ci, AScriptThatASetupScriptCallsCounts) {
   space_.write("recipes/matrix/multi-node/configs/setup.sh", "python3 /configs/patches/fix.py\n");
   const Path patch = space_.write("recipes/matrix/multi-node/configs/patches/fix.py", "print(1)\n");
-  repository_.edit(kDisagg, "  engine: sglang", "  setup_script: setup.sh\n  engine: sglang");
+  space_.edit(kDisagg, "  engine: sglang", "  setup_script: setup.sh\n  engine: sglang");
   repository_.branch_off();
-  repository_.edit(patch, "1", "2");
+  space_.edit(patch, "1", "2");
   EXPECT_EQ(affected(), Json(Words{kDisaggKey}));
 }
 
@@ -121,15 +120,15 @@ TEST_F(Ci, ASharedBlockAffectsTheFragmentsAboveIt) {
   const Path block = space_.write("configs/srt-recipes/fixed-sequence-single.yaml",
                                   "benchmark: {type: sa-bench, num_prompts_mult: 4}\n");
   repository_.branch_off();
-  repository_.edit(block, "4", "5");
+  space_.edit(block, "4", "5");
   EXPECT_THAT(ci().out, HasSubstr("num_prompts_mult 4 -> 5"));
   EXPECT_EQ(affected(), Json(Words{"qwen3-8b-bf16-gb200-sglang"}));
 }
 
 TEST_F(Ci, DroppedPointsAndLabelsNeedNoRun) {
   repository_.branch_off();
-  repository_.edit(kMaster, "conc-start: 4, conc-end: 8", "conc-list: [4]");
-  repository_.edit(kMaster, "kv-p2p-transfer: nixl", "kv-p2p-transfer: other");
+  space_.edit(kMaster, "conc-start: 4, conc-end: 8", "conc-list: [4]");
+  space_.edit(kMaster, "kv-p2p-transfer: nixl", "kv-p2p-transfer: other");
   const Outcome done = ci();
   EXPECT_EQ(done.status, 0) << done;
   EXPECT_THAT(done.out, AllOf(HasSubstr("1k1k tp4: drops concurrency 8"), HasSubstr("kv-p2p-transfer nixl -> other")));
@@ -142,11 +141,11 @@ TEST_F(Ci, DroppedPointsAndLabelsNeedNoRun) {
 
 TEST_F(Ci, RowsAreCheckedAgainstTheirRecipes) {
   // With telemetry, the recipe would take the row's concurrencies.
-  repository_.edit(kDisagg, "enabled: true", "enabled: false");
+  space_.edit(kDisagg, "enabled: true", "enabled: false");
   repository_.branch_off();
-  repository_.edit(kMaster, "conc-list: [32]", "conc-list: [64]");
-  repository_.edit(kMaster, "num-worker: 2", "num-worker: 3");
-  repository_.edit(kMaster, "sglang:v0.5.12", "sglang:v0.6");
+  space_.edit(kMaster, "conc-list: [32]", "conc-list: [64]");
+  space_.edit(kMaster, "num-worker: 2", "num-worker: 3");
+  space_.edit(kMaster, "sglang:v0.5.12", "sglang:v0.6");
   ASSERT_EQ(space_.srtctl({"changelog", "add", "--from-diff", "main"}).status, 0);
   const Outcome warned = ci();
   EXPECT_EQ(warned.status, 0);
@@ -157,19 +156,19 @@ TEST_F(Ci, RowsAreCheckedAgainstTheirRecipes) {
 }
 
 TEST_F(Ci, OnlyNewFaultsFail) {
-  repository_.edit(kSingle, "tensor-parallel-size: [2, 4]", "tensor-parallel-size: [2, 8]");
+  space_.edit(kSingle, "tensor-parallel-size: [2, 4]", "tensor-parallel-size: [2, 8]");
   space_.write(kMaster, space_.read(kMaster) + "broken: {image: 1}\n");
   space_.write("changelog/perf-changelog.yaml", "#\tA tab.\n" + space_.read("changelog/perf-changelog.yaml"));
   repository_.branch_off();
   space_.write(kSingle, "# Every line moves.\n" + space_.read(kSingle));
-  repository_.edit(kDisagg, "1024\n  benchmark", "2048\n  benchmark");
+  space_.edit(kDisagg, "1024\n  benchmark", "2048\n  benchmark");
   space_.write("changelog/perf-changelog.yaml",
                space_.read("changelog/perf-changelog.yaml") +
                    "\n- config-keys: ['*-dynamo-*']\n  description: [x]\n  pr-link: XXX\n");
   EXPECT_EQ(ci().status, 0) << ci();
   EXPECT_THAT(ci({"--all"}).out, AllOf(HasSubstr("too-few-gpus"), HasSubstr("`broken`"), HasSubstr("a tab")));
 
-  repository_.edit(kDisagg, "context-length: 4096", "context-length: 512");
+  space_.edit(kDisagg, "context-length: 4096", "context-length: 512");
   const Outcome refused = ci();
   EXPECT_EQ(refused.status, 1);
   EXPECT_THAT(refused.out, AllOf(HasSubstr("context-too-short"), Not(HasSubstr("too-few-gpus"))));
@@ -179,7 +178,7 @@ TEST_F(Ci, ARecipeInAFurtherRootIsCompared) {
   must(make_directories(space_.path("elsewhere/recipes/matrix")));
   std::filesystem::rename(space_.path("recipes/matrix/multi-node"), space_.path("elsewhere/recipes/matrix/multi-node"));
   repository_.branch_off();
-  repository_.edit(Path("elsewhere") / kDisagg, "max-running-requests: 1024", "max-running-requests: 8");
+  space_.edit(Path("elsewhere") / kDisagg, "max-running-requests: 1024", "max-running-requests: 8");
   EXPECT_THAT(ci({"--recipe-root", "elsewhere"}).out, HasSubstr("--max-running-requests 1024 -> 8"));
 }
 
@@ -204,7 +203,7 @@ TEST_F(Ci, MovingTheProjectIntoItsOwnFolderAffectsNothing) {
 
 TEST_F(Ci, InGitHubActionsItAnnotatesAndWritesTheSummary) {
   repository_.branch_off();
-  repository_.edit(kDisagg, "max-running-requests: 1024", "max-running-requests: '```'");
+  space_.edit(kDisagg, "max-running-requests: 1024", "max-running-requests: '```'");
   space_.environment.update({{"GITHUB_ACTIONS", "true"}, {"GITHUB_STEP_SUMMARY", space_.path(".git/summary")}});
   EXPECT_THAT(ci().out, StartsWith("::error file=recipes/matrix/master.yaml,line="));
   EXPECT_THAT(space_.read(".git/summary"),

@@ -1,4 +1,4 @@
-// What pull requests to a busy repository get wrong, and what they may be excused.
+// Tests the mistakes that pull requests to a busy repository make, and the waivers that excuse a run.
 
 #include "tests/ci/example_project.hpp"
 
@@ -8,10 +8,10 @@ class BusyRepository : public ExampleProject {
  protected:
   Outcome fix() const { return space_.srtctl({"changelog", "fix", "--base", "main"}); }
   void share_a_script() {
-    repository_.edit("recipes/matrix/multi-node/qwen3-8b/disagg.yaml", "  engine: sglang",
-                     "  engine: sglang\n  setup_script: patch.sh");
-    repository_.edit("recipes/matrix/single-node/qwen3-8b/sglang.yaml", "  engine: sglang",
-                     "  engine: sglang\n  setup_script: patch.sh");
+    space_.edit("recipes/matrix/multi-node/qwen3-8b/disagg.yaml", "  engine: sglang",
+                "  engine: sglang\n  setup_script: patch.sh");
+    space_.edit("recipes/matrix/single-node/qwen3-8b/sglang.yaml", "  engine: sglang",
+                "  engine: sglang\n  setup_script: patch.sh");
     space_.write("recipes/matrix/multi-node/configs/patch.sh", "echo one\n");
     repository_.branch_off();
     space_.write("recipes/matrix/multi-node/configs/patch.sh", "echo two\n");

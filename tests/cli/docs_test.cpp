@@ -60,7 +60,7 @@ Words local_links(const Path& page) {
   return targets;
 }
 
-/// A page in which `find` finds nothing would be a test that cannot fail.
+/// The pages in which `find` finds something. The test of any other page could not fail.
 std::vector<Path> pages_with(Words (*find)(const Path&)) {
   std::vector<Path> pages = manual_pages();
   std::erase_if(pages, [&](const Path& page) { return find(page).empty(); });
@@ -105,7 +105,7 @@ TEST(Docs, EveryLinkLeadsSomewhere) {
 
 class ClusterPage : public LabTest, public WithParamInterface<Path> {};
 
-/// tests/cli/readers/PAGE.sh makes what the page takes its reader to have.
+/// tests/cli/readers/PAGE.sh first creates the files and servers that the page assumes its reader has.
 TEST_P(ClusterPage, ItsCommandsWorkOnALoginNode) {
   Lab lab(3, "FirstJobId=1234");
   lab.environment["PATH"] = srtctl_program().parent_path().native() + ":" + lab.environment["PATH"];

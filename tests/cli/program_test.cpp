@@ -2,7 +2,7 @@
 
 namespace srtctl::test {
 
-/// Every command, by asking for completions.
+/// Lists every command, by asking the program for its completions.
 std::vector<Words> listed_commands() {
   const Workspace space;
   std::vector<Words> commands;

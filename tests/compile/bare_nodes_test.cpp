@@ -16,7 +16,7 @@ TEST(WithoutContainers, NoExampleKeepsAnImageOrAContainersPath) {
     for (plan::Step& step : plan.steps) {
       EXPECT_EQ(step.image, "") << file;
       step.mounts.clear();
-      step.params = {};  // They repeat the recipe for readers.
+      step.params = {};  // These only repeat the recipe, and nothing runs them.
     }
     const Json stored = to_json(plan);
     EXPECT_FALSE(contains(dump_json(stored), "⟦mount⟧")) << file;

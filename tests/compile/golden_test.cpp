@@ -6,7 +6,7 @@
 namespace srtctl::test {
 namespace {
 
-/// Leaves out what is as in `usual`, so that a golden file shows only what its recipe decides.
+/// Leaves out the values that equal those in `usual`, so that a golden file shows only what its recipe decides.
 Json without_the_usual(const Json& value, const Json& usual) {
   Json kept = Json::Object{};
   for (const auto& [key, member] : value.members()) {

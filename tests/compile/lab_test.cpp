@@ -1,6 +1,7 @@
-// On real Slurm and without --simulate: what a plan says happens before a command has happened when it starts.
+// Tests that a step's set-up, such as its preamble and installs, is done before its command starts. The jobs run on
+// real Slurm, without --simulate.
 
-#include "tests/support/lab.hpp"
+#include "tests/support/container_job.hpp"
 
 #include "srtctl/plan/plan.hpp"
 #include "tests/support/jobs.hpp"
@@ -24,19 +25,15 @@ benchmark: {type: custom, command: 'echo "measured at $SRT_FRONTEND_HOST"'}
 
 class PreparedJob : public LabTest {
  protected:
-  void SetUp() override {
-    LabTest::SetUp();
-    if (IsSkipped() || HasFailure()) return;
+  void prepare() override {
     Lab& lab = lab_.emplace(2);
     job_ = {{lab.path("outputs/1")}};
     lab.write("recipe.yaml", kPreparedRecipe);
     lab.write("weights/config.json", "{}");
-    lab.write("srtslurm.yaml", lab.read("srtslurm.yaml") + "default_bash_preamble: export FROM_PREAMBLE=1\n");
+    lab.append_to("srtslurm.yaml", "default_bash_preamble: export FROM_PREAMBLE=1\n");
     lab.write("configs/setup.sh", "echo \"set up ${ROLE-} with preamble=$FROM_PREAMBLE\"\n");
-    for (const Path& file : list_folder(source_root() / "tests/job/stand_ins/dynamo")) {
-      if (file.extension() == ".py") lab.add_to_image(kPackages / "dynamo" / file.filename(), must(read_file(file)));
-    }
-    // Ahead of the image's own: pip only says what it was asked for.
+    install_stand_in_dynamo(lab);
+    // This python3 comes before the image's own in PATH. Its pip installs nothing, and prints its arguments.
     lab.add_to_image("/usr/local/bin/python3",
                      "#!/bin/sh\n[ \"$2\" = pip ] && echo \"stand-in: $*\" && exit\nexec /usr/bin/python3 \"$@\"\n");
   }

@@ -1,4 +1,4 @@
-// Seeded random recipes, against what must hold for all.
+// Compiles seeded random recipes, and checks the properties that every plan must have.
 
 #include <random>
 #include <set>
@@ -33,7 +33,7 @@ Json::Object random_section(Dice& dice, const std::string& engine, int gpus) {
   return section;
 }
 
-/// In schema 1. Many do not fit their nodes.
+/// The recipes are in schema 1. Many of them ask for more GPUs than their nodes have.
 std::string random_recipe(unsigned seed) {
   Dice dice(seed);
   const std::string engine = dice.pick({"sglang", "vllm", "trtllm", "mocker"});

@@ -18,7 +18,7 @@ class Scripts : public Test {
     return words;
   }
 
-  /// Each $CONTAINER is a Python installation of its own. pip notes its calls, and makes a wheel where it is asked to.
+  /// Each $CONTAINER is a Python installation of its own. pip logs its calls, and makes a wheel if asked.
   void stand_in_for_python() {
     stand_in("python3", fmt::format(R"(if [[ $1 == -c ]]; then mkdir -p {0}/$CONTAINER; echo {0}/$CONTAINER; exit; fi
 echo "$CONTAINER ${{*:3}}" >>{0}/pip.log

@@ -1,4 +1,4 @@
-// A moment of each target in the ordinary suite, with seeded mutations in place of libFuzzer.
+// Runs each fuzz target briefly in the ordinary suite, with seeded mutations in place of libFuzzer.
 
 #include <random>
 

@@ -6,24 +6,13 @@ class Launcher : public Test {
  protected:
   void SetUp() override { write_later_project(space_); }
 
-  Outcome dry_run(const Words& more) const {
-    Words words{"matrix", "apply"};
-    append(words, more);
-    append(words, {"--dry-run", "--json"});
-    return space_.srtctl(words);
-  }
+  Outcome dry_run(const Words& more) const { return space_.srtctl(matrix_dry_run(more)); }
   Json plan_of(const std::string& key, const Words& flags = {"--no-evals"}) const {
     Words words{key};
     append(words, flags);
     const Outcome shown = dry_run(words);
     EXPECT_EQ(shown.status, 0) << shown;
     return shown.json()["plan"];
-  }
-  static Json step_of(const Json& plan, std::string_view role) {
-    for (const Json& step : plan["steps"].items()) {
-      if (step["role"] == role) return step;
-    }
-    return {};
   }
   void add_rules(const std::string& rules) {
     space_.write(".srtctl.yaml", space_.read(".srtctl.yaml") + "rules:\n" + rules);
@@ -33,7 +22,7 @@ class Launcher : public Test {
                  space_.read(".srtctl.yaml") + must(read_file(source_root() / "launchers/inferencex/srtctl.yaml")));
   }
   void move_to_cluster(const std::string& name) {
-    for (const char* file : {"master.yaml", "configs/runners.yaml"}) edit_file(space_, file, "lab-a", name);
+    for (const char* file : {"master.yaml", "configs/runners.yaml"}) space_.edit(file, "lab-a", name);
   }
   void add_to_record(const std::string& lines) { space_.write("configs/runners.yaml", kLaterRunners + lines); }
 
@@ -128,8 +117,8 @@ TEST_F(Launcher, AtomAndTokenSpeedGetTheLengthAsAnArgument) {
 }
 
 TEST_F(Launcher, TileRtGetsTheLengthOnlyInItsDecodeRole) {
-  edit_file(space_, "master.yaml", "num-nodes: 2, ", "");
-  edit_file(space_, "master.yaml", "worker: {tp: 8, ep: 1, dp-attn: false}", kTwoRoles);
+  space_.edit("master.yaml", "num-nodes: 2, ", "");
+  space_.edit("master.yaml", "worker: {tp: 8, ep: 1, dp-attn: false}", kTwoRoles);
   space_.write("multi/toy/two.yaml",
                "name: toy\nresources: {gpu_type: b200}\n"
                "frontend: {type: tilert-router, enable_multiple_frontends: false, args: {model-path: /model}}\n"
@@ -146,7 +135,7 @@ TEST_F(Launcher, TileRtGetsTheLengthOnlyInItsDecodeRole) {
 }
 
 TEST_F(Launcher, ARoleLosesTheArgumentsThatARuleNamesOnlyAtAFixedLength) {
-  edit_file(space_, "multi/toy/two.yaml", "args: {", "args: {tool_call_parser: toy, reasoning-parser: toy, ");
+  space_.edit("multi/toy/two.yaml", "args: {", "args: {tool_call_parser: toy, reasoning-parser: toy, ");
   add_rules("- {when: {model-prefix: to*}, unset_args_if_fixed: [tool-call-parser, absent]}\n");
   EXPECT_THAT(dump_json(step_of(plan_of("agent"), "agg")["argv"]),
               AllOf(Not(HasSubstr("tool")), HasSubstr("--reasoning-parser")));
@@ -155,7 +144,7 @@ TEST_F(Launcher, ARoleLosesTheArgumentsThatARuleNamesOnlyAtAFixedLength) {
 }
 
 TEST_F(Launcher, AnAdaptiveDraftGetsNoLength) {
-  edit_file(space_, "multi/toy/two.yaml", "2}'", R"(2, "enable_adaptive_verification": true}')");
+  space_.edit("multi/toy/two.yaml", "2}'", R"(2, "enable_adaptive_verification": true}')");
   EXPECT_TRUE(plan_of("agent")["acceptance_length"].is_null());
 }
 
@@ -165,8 +154,8 @@ TEST_F(Launcher, TheLengthFollowsAnEditOfTheDraft) {
 }
 
 TEST_F(Launcher, EvalsAndFixedLengthRowsLoseTheRecipesOwnLength) {
-  edit_file(space_, "multi/toy/two.yaml", "2}'",
-            R"(2, "rejection_sample_method": "synthetic", "synthetic_acceptance_length": 2.9}')");
+  space_.edit("multi/toy/two.yaml", "2}'",
+              R"(2, "rejection_sample_method": "synthetic", "synthetic_acceptance_length": 2.9}')");
   EXPECT_EQ(plan_of("agent")["acceptance_length"], Json(2.49));
   for (const Json& plan : {plan_of("fixed"), plan_of("agent", {"--all-evals"})}) {
     EXPECT_THAT(step_of(plan, "agg")["argv"].items(),
@@ -231,7 +220,7 @@ TEST_F(Launcher, TheRecordGivesVariablesPartitionAndCheckpoint) {
       "--mem=0]\n"
       "      volumes: {shared: {path: /shared}, local: {path: /local, visibility: node-local}}\n"
       "      srt-slurm: {fabric: {class: 104}, host-setup: {script: hook.sh, env: {CLASS: '@fabric.class'}}}\n");
-  edit_file(space_, "configs/runners.yaml", "labels: {", "labels: {'partition:p2': [lab_1], ");
+  space_.edit("configs/runners.yaml", "labels: {", "labels: {'partition:p2': [lab_1], ");
   const Json plan = plan_of("agent", {"--no-evals", "--runner", "lab_1"});
   EXPECT_EQ(plan["sbatch"]["partition"], "p2");
   EXPECT_EQ(plan["time_limit_s"].number(), 8 * 3600);
@@ -259,12 +248,12 @@ TEST_F(Launcher, ASingleNodeRowGetsTheWholeNodeOrItsShareOfTheMemory) {
   EXPECT_FALSE(step_of(whole, "agg")["srun_options"].contains("mem"));
 
   add_to_record("    slurm: {exclusive: false, srt-slurm: {single-node-exclusive: false}}\n");
-  edit_file(space_, "configs/runners.yaml", "gpus-per-node: 4", "gpus-per-node: 16");
+  space_.edit("configs/runners.yaml", "gpus-per-node: 4", "gpus-per-node: 16");
   const Json shared = plan_of("agent-1");
   EXPECT_FALSE(shared["sbatch"].contains("exclusive"));
   EXPECT_EQ(shared["sbatch"]["mem"], "215040M");
   for (const char* role : {"agg", "custom"}) EXPECT_EQ(step_of(shared, role)["srun_options"]["mem"], "215040M");
-  edit_file(space_, "configs/runners.yaml", "gpus-per-node: 16", "gpus-per-node: 4");
+  space_.edit("configs/runners.yaml", "gpus-per-node: 16", "gpus-per-node: 4");
   EXPECT_FALSE(plan_of("agent")["sbatch"].contains("mem"));
 }
 
@@ -292,8 +281,8 @@ TEST_F(Launcher, NativePowerUsesTheClustersOwnExporter) {
   EXPECT_EQ(step_of(plan_of("agent-1"), "custom")["env"]["ENABLE_AGENTX_POWER"], "1");
   EXPECT_TRUE(plan_of("fixed-1", {"--all-evals"})["telemetry"].is_null());
 
-  edit_file(space_, "master.yaml", "osl: 1024, ", "osl: 1024, require-power: true, ");
-  edit_file(space_, "configs/runners.yaml", "{extra:", "{power-exporter-port: 9411, extra:");
+  space_.edit("master.yaml", "osl: 1024, ", "osl: 1024, require-power: true, ");
+  space_.edit("configs/runners.yaml", "{extra:", "{power-exporter-port: 9411, extra:");
   EXPECT_EQ(port_and_need("fixed-1"), "[19500,true]");
   EXPECT_EQ(port_and_need("fixed"), "[9411,true]");
 
@@ -333,16 +322,16 @@ TEST_F(Launcher, RulesEditTheRowsThatTheyMatch) {
 
   space_.write(".srtctl.yaml", space_.read(".srtctl.yaml") + "- {when: {agentic: true}, needs: {router: fast}}\n");
   EXPECT_THAT(dry_run({"agent"}).err, HasSubstr("needs `router` to be fast"));
-  edit_file(space_, ".srtctl.yaml", "multinode:", "multi-node:");
+  space_.edit(".srtctl.yaml", "multinode:", "multi-node:");
   EXPECT_THAT(dry_run({"fixed"}).err, HasSubstr("a rule cannot ask for `multi-node`"));
 }
 
 TEST_F(Launcher, TheShippedRulesLoad) {
   add_shipped_rules();
-  edit_file(space_, "multi/toy/two.yaml", "name: toy\n", "name: toy\nsetup_script: vllm-router.sh\n");
+  space_.edit("multi/toy/two.yaml", "name: toy\n", "name: toy\nsetup_script: vllm-router.sh\n");
   EXPECT_THAT(dry_run({"fixed"}).err, HasSubstr("needs `router` to be vllm-router"));
-  edit_file(space_, "master.yaml", "  multinode: true\n",
-            "  multinode: true\n  router: {name: vllm-router, version: '0.1.4'}\n");
+  space_.edit("master.yaml", "  multinode: true\n",
+              "  multinode: true\n  router: {name: vllm-router, version: '0.1.4'}\n");
   EXPECT_EQ(plan_of("fixed")["environment"]["ROUTER_VERSION"], "0.1.4");
 }
 
@@ -352,16 +341,16 @@ TEST_F(Launcher, TheShippedRulesNameModelsAndCheckpoints) {
       "    models: {entries: {Toy: {root: near, dir: a}, deepseek-r1-0528: {root: far, dir: b}}}\n"
       "    slurm: {volumes: {far: {path: /far}, near: {path: /near, visibility: node-local}}}\n");
   move_to_cluster("gb200-nv");
-  edit_file(space_, "master.yaml", "model-prefix: toy", "model-prefix: dsr1");
-  edit_file(space_, "master.yaml", "framework: sglang", "framework: dynamo-sglang");
+  space_.edit("master.yaml", "model-prefix: toy", "model-prefix: dsr1");
+  space_.edit("master.yaml", "framework: sglang", "framework: dynamo-sglang");
   EXPECT_EQ(plan_of("fixed")["environment"]["MODEL_PATH"], "/far/b");
-  edit_file(space_, "master.yaml", "dynamo-sglang", "dynamo-trt");
+  space_.edit("master.yaml", "dynamo-sglang", "dynamo-trt");
   const Json variables = plan_of("fixed")["environment"];
   EXPECT_EQ(variables["MODEL_PATH"], "/near/a");
   EXPECT_EQ(variables["SERVED_MODEL_NAME"], "deepseek-r1-fp8");
 
-  edit_file(space_, "master.yaml", "dynamo-trt", "dynamo-sglang");
-  edit_file(space_, "master.yaml", "precision: fp8", "precision: fp4");
+  space_.edit("master.yaml", "dynamo-trt", "dynamo-sglang");
+  space_.edit("master.yaml", "precision: fp8", "precision: fp4");
   EXPECT_THAT(dry_run({"fixed"}).err, HasSubstr("the entry `deepseek-r1-0528-fp4-v2`, which `models.entries` lacks"));
 }
 
@@ -373,8 +362,7 @@ TEST_F(Launcher, TheShippedRulesGiveTheLimitsOfTheEarlierFormat) {
                                                    {"h200-dgxc", 4, 7200},
                                                    {"mi355x-amds", 4, 50}}) {
     write_earlier_project("OTHER=1");
-    edit_file(space_, "multi/old.yaml", "name: old\n",
-              "name: old\nhealth_check: {max_attempts: 10, interval_seconds: 5}\n");
+    space_.edit("multi/old.yaml", "name: old\n", "name: old\nhealth_check: {max_attempts: 10, interval_seconds: 5}\n");
     move_to_cluster(cluster);
     const Json plan = plan_of("old");
     EXPECT_EQ(plan["time_limit_s"].number(), hours * 3600) << cluster;
@@ -407,19 +395,19 @@ TEST_F(Launcher, AGracePeriodThatCannotTakeEffectIsNamed) {
 }
 
 TEST_F(Launcher, AWorkerMayStateItsGpus) {
-  edit_file(space_, "master.yaml", "num-nodes: 2, ", "");
-  edit_file(space_, "master.yaml", "tp: 8, ep: 1, dp-attn: false",
-            "tp: 4, gpus-per-worker: 8, attn-dp-size: 2, ep: 1, dp-attn: true");
+  space_.edit("master.yaml", "num-nodes: 2, ", "");
+  space_.edit("master.yaml", "tp: 8, ep: 1, dp-attn: false",
+              "tp: 4, gpus-per-worker: 8, attn-dp-size: 2, ep: 1, dp-attn: true");
   const Json plan = plan_of("fixed");
   EXPECT_EQ(plan["metadata"]["resources"]["gpus_per_agg"], Json(8));
   EXPECT_EQ(plan["environment"]["PREFILL_GPUS_PER_WORKER"], "8");
-  edit_file(space_, "master.yaml", "attn-dp-size: 2", "attn-dp-size: 3");
+  space_.edit("master.yaml", "attn-dp-size: 2", "attn-dp-size: 3");
   EXPECT_THAT(dry_run({"fixed"}).err, HasSubstr("`attn-dp-size` must divide `tp`"));
 }
 
 TEST_F(Launcher, ADryRunSumsUpWhatCannotRunAndGoesOn) {
   space_.write("multi/toy/two.yaml", "base: {name: toy}\noverride_some: {}\n");
-  edit_file(space_, "master.yaml", "two.yaml", "'two.yaml:override_none'");
+  space_.edit("master.yaml", "two.yaml", "'two.yaml:override_none'");
   space_.write("master.yaml", space_.read("master.yaml") +
                                   master_entry("bare", "multinode: false\n" +
                                                            fixed_scenario("{tp: 1, conc-start: 1, conc-end: 512}")));

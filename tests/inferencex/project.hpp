@@ -8,7 +8,7 @@ namespace srtctl::test {
 
 inline const std::string kVllmDraft = R"(speculative-config: '{"method": "mtp", "num_speculative_tokens": 2}')";
 
-/// `arguments` are further ones of its only role.
+/// A recipe fragment with one role. `arguments` are added to that role's engine arguments.
 inline std::string toy_fragment(std::string_view engine, std::string_view arguments, int nodes = 1) {
   return fmt::format(
       "name: toy\nresources: {{gpu_type: h100}}\nengine: {}\nfrontend: {{type: {}, enable_multiple_frontends: false}}\n"
@@ -35,11 +35,6 @@ inline void write_later_project(const Workspace& space, const std::string& more 
   space.write("infx/golden_al_distribution/toy_mtp.yaml", "Toy: {thinking_on: {1: 1.8, 2: 2.49, 3: 3.00}}\n");
   space.write("benchmarks/runtime_settings.sh",
               "# Settings.\r\nexport AGENTIC_WARMUP_GRACE_PERIOD='1800'\r\nexport TWO=\"a b\"\r\n");
-}
-
-inline void edit_file(const Workspace& space, const Path& file, std::string_view from, std::string_view to) {
-  ASSERT_THAT(space.read(file), HasSubstr(from));
-  space.write(file, replace_all(space.read(file), from, to));
 }
 
 }  // namespace srtctl::test

@@ -8,9 +8,7 @@ namespace srtctl::test {
 
 class RowsInLab : public LabTest {
  protected:
-  void SetUp() override {
-    LabTest::SetUp();
-    if (IsSkipped() || HasFailure()) return;
+  void prepare() override {
     Lab& lab = lab_.emplace(2);
     write_later_project(lab, "power: true, ");
     for (const Path& file : list_folder(source_root() / "tests/inferencex/stand_ins"))

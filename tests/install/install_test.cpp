@@ -94,7 +94,7 @@ TEST_F(Install, ZshCompletesCommandsOptionsAndFiles) {
   EXPECT_EQ(space.read("lines"), "srtctl bundle verify \nsrtctl run --simulate -f recipe.yaml \n");
 }
 
-// Jobs run it inside images, and many are Ubuntu 22.04's.
+// Jobs run srtctl inside container images, and many images are built on Ubuntu 22.04, which has glibc 2.35.
 TEST(Program, NeedsNoGlibcAfter234) {
   const Workspace space;
   if (!contains(must(read_file(build_root() / "CMakeCache.txt")), "SRTCTL_STATIC:BOOL=ON") || __GLIBC_PREREQ(2, 42))

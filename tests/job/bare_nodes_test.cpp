@@ -39,7 +39,7 @@ class BareNodes : public LabTest {};
 
 TEST_F(BareNodes, AJobNeedsNoImageAndFindsItsFilesOnTheHost) {
   Lab lab(1);
-  lab.write("srtslurm.yaml", lab.read("srtslurm.yaml") + "container_runtime: none\n");
+  lab.append_to("srtslurm.yaml", "container_runtime: none\n");
   lab.write("recipe.yaml", kBareRecipe);
   lab.write("the model's/weights", "W");
   lab.write("data (x)/rows", "R");

@@ -81,7 +81,7 @@ TEST_F(ContainerJob, RunsWithRealServices) {
   EXPECT_EQ(decode["host"], Json("node02"));
   EXPECT_EQ(decode["model"], Json(Words{"config.json"}));
   EXPECT_EQ(decode["env"]["AWKWARD"], Json("a,b \"c\" 'd' $HOME `id`\n\\"));
-  // Only the token itself is masked so.
+  // The log is masked with one star for each character, so this shows that the real token reached the worker.
   EXPECT_EQ(decode["env"]["HF_TOKEN"], Json("*******************"));
   EXPECT_EQ(decode["env"]["HEAD_NODE_IP"], Json("10.77.0.1"));
   EXPECT_THAT(must(parse_json(job_.log("seen_prefill.json")))["env"]["CUDA_VISIBLE_DEVICES"].text(),
@@ -108,7 +108,7 @@ TEST_F(ContainerJob, OneRankThatFailsFailsItsStep) { run_with_a_rank_that_ends(3
 TEST_F(ContainerJob, OneRankThatEndsWithZeroDoesToo) { run_with_a_rank_that_ends(0); }
 
 TEST_F(ContainerJob, ANodeLocalPathThatIsMissingIsRefusedWithItsNode) {
-  lab_->write("srtslurm.yaml", lab_->read("srtslurm.yaml") + "compute_only_paths: [/dev/shm]\n");
+  lab_->append_to("srtslurm.yaml", "compute_only_paths: [/dev/shm]\n");
   lab_->on_node("node01", {"mkdir", "/dev/shm/weights"});
   EXPECT_EQ(apply({"model.path=/dev/shm/weights"}).status, 1);
   EXPECT_THAT(job_.cause().summary, StartsWith("/dev/shm/weights does not exist on node02"));
@@ -117,7 +117,7 @@ TEST_F(ContainerJob, ANodeLocalPathThatIsMissingIsRefusedWithItsNode) {
 
 // srun cuts a line at 1,024 bytes, and may put another node's between the pieces.
 TEST_F(ContainerJob, LongReportsOfSeveralNodesArriveWhole) {
-  lab_->write("srtslurm.yaml", lab_->read("srtslurm.yaml") + "compute_only_paths: [/dev/shm]\n");
+  lab_->append_to("srtslurm.yaml", "compute_only_paths: [/dev/shm]\n");
   const std::string path = "/dev/shm/" + join(Words(15, std::string(200, 'w')), "/");
   EXPECT_EQ(apply({"model.path=" + path}).status, 1);
   EXPECT_THAT(job_.cause().summary, StartsWith(path + " does not exist on node0"));
@@ -178,7 +178,7 @@ TEST_F(ContainerJob, TeardownRunsOnEveryNodeEvenAfterACancel) {
 
 TEST_F(ContainerJob, TeardownRunsWithoutTheSupervisorAndTheVerdictSaysWhereItDidNot) {
   for (const std::string id : {"1", "2", "3", "4"}) {
-    // The last time, the hook on one node dies before it has done its work.
+    // In job 4, the hook on one node dies before it has done its work.
     const std::string hook =
         id == "4" ? "[ $(hostname) = node01 ] || kill -KILL 0; echo undone" : "sleep 0.2; echo undone";
     const JobFiles job{{lab_->path("outputs") / id}};

@@ -7,6 +7,9 @@
 
 namespace srtctl::test {
 
+/// Python for the stand-in engine's AT_START, which waits until the test writes `configs/go`.
+const std::string kAwaitGo = "os.system('until test -e /configs/go; do sleep 0.02; done')";
+
 class Debugging : public ContainerJobTest {
  protected:
   void apply(Words options, const Words& edits = {}) {
@@ -29,7 +32,9 @@ class Debugging : public ContainerJobTest {
 
 TEST_F(Debugging, AFailedJobIsHeldAndItsContainersCanBeEntered) {
   apply({"--hold-on-failure", "10m"}, {"roles.prefill.env.AT_START=open('/usr/left-by-the-engine', 'w').write('here')",
-                                       "roles.decode.env.AT_START=time.sleep(3); raise RuntimeError('no weights')"});
+                                       "roles.decode.env.AT_START=" + kAwaitGo + "; raise RuntimeError('no weights')"});
+  ASSERT_TRUE(job_.eventually_has_event("worker_answered", "prefill-0")) << job_.own_log();
+  lab_->write("configs/go", "");
   ASSERT_TRUE(job_.eventually_has_event("job_held")) << job_.own_log();
   ASSERT_TRUE(job_.eventually_has_event("step_ended", "decode-0"));
   EXPECT_THAT(lab_->srtctl({"status", "1"}).out,
@@ -42,10 +47,10 @@ TEST_F(Debugging, AFailedJobIsHeldAndItsContainersCanBeEntered) {
   EXPECT_EQ(alive.status, 7);
   const Outcome ended = lab_->login(
       {"bash", "-c", "echo 'hostname; ls /model; echo $AT_START' | $0 exec 1 --step decode-0", srtctl_program()});
-  EXPECT_THAT(ended.out, StartsWith("node02\nconfig.json\ntime.sleep")) << ended;
+  EXPECT_THAT(ended.out, StartsWith("node02\nconfig.json\n" + kAwaitGo)) << ended;
   EXPECT_THAT(lab_->srtctl({"exec", "1", "--step", "nope"}).err, HasSubstr("it has "));
 
-  // A step that ends in the same second as a cancel is taken for its victim.
+  // A step that ends within a second of a cancel counts as ended by that cancel, so let a second pass.
   ASSERT_TRUE(eventually([&] { return unix_now() > job_.events_of_type("job_held").at(0).time + 1; }));
   lab_->srtctl({"cancel", "1"});
   EXPECT_EQ(lab_->srtctl({"wait", "1"}).status, 1);
@@ -173,16 +178,30 @@ TEST_F(Debugging, ASimulatedServerIsMeasuredWithoutATokenizer) {
   EXPECT_THAT(measured.out, AllOf(HasSubstr("concurrency 2"), Not(HasSubstr("\x1b")), Not(HasSubstr("\r"))));
 }
 
-TEST_F(Debugging, AForgottenServerEndsButNotWhileItIsMeasured) {
-  apply({"--serve-only", "--idle-timeout", "8s"}, {"telemetry.enabled=false"});
-  ASSERT_TRUE(eventually_serves()) << job_.own_log();
-  // A hundred requests of a tenth of a second each.
-  const Outcome measured = lab_->srtctl({"bench", "--job", "1", "--prompt-mode=ids", "--vocab-size=1000", "--isl=32",
-                                         "--osl=8", "--concurrencies=1", "--num-prompts-mult=100"});
-  EXPECT_EQ(measured.status, 0) << measured;
+TEST_F(Debugging, AForgottenServerEndsButNotWhileTheBenchLockIsHeld) {
+  apply({"--serve-only", "--idle-timeout", "1s"}, {"telemetry.enabled=false", "roles.decode.env.AT_START=" + kAwaitGo});
+  ASSERT_TRUE(job_.eventually_has_event("step_started")) << job_.own_log();
+  {
+    const Descriptor lock = must(lock_file(job_.bench_lock()));
+    lab_->write("configs/go", "");
+    ASSERT_TRUE(eventually_serves()) << job_.own_log();
+    const double serving_since = unix_now();
+    ASSERT_TRUE(eventually([&] { return unix_now() > serving_since + 3; }));
+    EXPECT_THAT(job_.own_log(), Not(HasSubstr("has been idle")));
+  }
   const Outcome done = lab_->srtctl({"wait", "1"});
   EXPECT_EQ(done.status, 0) << done;
-  EXPECT_THAT(job_.own_log(), HasSubstr("has been idle for 8"));
+  EXPECT_THAT(job_.own_log(), HasSubstr("has been idle for 1"));
+}
+
+TEST_F(Debugging, BenchHoldsTheBenchLockWhileItMeasures) {
+  apply({"--serve-only"}, {"telemetry.enabled=false"});
+  ASSERT_TRUE(eventually_serves()) << job_.own_log();
+  const auto endless = lab_->start_srtctl({"bench", "--job", "1", "--prompt-mode=ids", "--vocab-size=1000", "--isl=32",
+                                           "--osl=8", "--concurrencies=1", "--num-prompts-mult=100000"});
+  ASSERT_TRUE(eventually([&] { return is_locked(job_.bench_lock()); })) << endless->err();
+  const Outcome second = bench("2");
+  EXPECT_THAT(second.out + second.err, HasSubstr("another `srtctl bench` is measuring job 1"));
 }
 
 TEST_F(Debugging, JobsRunOneAfterAnotherInTheUsersAllocation) {

@@ -1,4 +1,4 @@
-// Who is blamed when requests fail, through `srtctl run`.
+// Tests which step the verdict blames when requests fail. The jobs run under `srtctl run`.
 
 #include <csignal>
 
@@ -44,7 +44,7 @@ TEST_F(DyingServer, ASignalEndsTheWaitForIt) {
   ASSERT_TRUE(eventually([&] { return contains(running->err(), "waiting for it to end"); }));
   running->signal(SIGTERM);
   EXPECT_EQ(running->wait().status, 1);
-  // A signal within a second of a failure is taken for its cause.
+  // If the signal comes within a second of the failure, the job counts as cancelled.
   EXPECT_THAT(job().cause().kind.to_text(), AnyOf("cancelled", "server-stuck"));
 }
 

@@ -118,7 +118,7 @@ TEST_F(Neighbours, JobsOverSeveralSharedNodesAgreeOnPortsAndTheirPointsSaySo) {
       lab_->login({"sbatch", "--nodelist=node02", "--output=/dev/null", "--wrap=python3 -m http.server 9401"}).status,
       0);
   ASSERT_TRUE(eventually([&] { return contains(lab_->on_node("node02", {"cat", "/proc/net/tcp"}).out, ":24B9 "); }));
-  // The step daemon of a job that is completing has no task any more.
+  // This imitates the step daemon of a job that is completing. It has no task left, so its job is no neighbour.
   const auto completing = lab_->start_on_node(
       "node01", {"bash", "-c", "cp /bin/sleep $0 && exec -a 'slurmstepd: [77.0]' $0 600", lab_->path("slurmstepd")});
   ASSERT_TRUE(eventually([&] { return lab_->on_node("node01", {"pgrep", "-f", "^slurmstepd: .77"}).status == 0; }));

@@ -35,9 +35,7 @@ http.server.ThreadingHTTPServer(("", int(sys.argv[sys.argv.index("--port") + 1])
 
 class Pyxis : public LabTest {
  protected:
-  void SetUp() override {
-    LabTest::SetUp();
-    if (IsSkipped() || HasFailure()) return;
+  void prepare() override {
     Lab& lab = lab_.emplace(3);
     lab.write("dynamo.yaml", prepare_container_job(lab));
     lab.write("recipe.yaml", kServerRecipe);
@@ -48,9 +46,7 @@ class Pyxis : public LabTest {
     append(words, options);
     return lab_->srtctl(with_edits(words, edits));
   }
-  void add_to_cluster_file(const std::string& line) {
-    lab_->write("srtslurm.yaml", lab_->read("srtslurm.yaml") + line + "\n");
-  }
+  void add_to_cluster_file(const std::string& line) { lab_->append_to("srtslurm.yaml", line + "\n"); }
   JobFiles job(int id = 1) const { return {{lab_->path("outputs") / std::to_string(id)}}; }
   bool nothing_was_submitted() const { return lab_->login({"squeue", "--noheader", "--states=all"}).out.empty(); }
 
@@ -66,29 +62,41 @@ TEST_F(Pyxis, TheRootIsWritableUnlessTheRecipeSaysOtherwise) {
 }
 
 TEST_F(Pyxis, TimeInTheRuntimeCountsAgainstNoLimitOfTheProgram) {
-  lab_->environment["ENROOT_LAB_START_DELAY"] = "9";
-  const Words limits{"health_check.max_attempts=8", "health_check.interval_seconds=1",
-                     "health_check.no_progress_timeout_seconds=8", "telemetry.startup_timeout_seconds=8"};
+  constexpr double kLimit = 3;
+  lab_->environment["ENROOT_LAB_START_GATE"] = lab_->gate();
+  const Words limits{"health_check.max_attempts=3", "health_check.interval_seconds=1",
+                     "health_check.no_progress_timeout_seconds=3", "telemetry.startup_timeout_seconds=3"};
   const Outcome submitted = lab_->srtctl(with_edits({"apply", "-f", "dynamo.yaml"}, limits));
   ASSERT_EQ(submitted.status, 0) << submitted;
   ASSERT_TRUE(job().eventually_has_event("step_started", "etcd"));
+  const double waiting_since = unix_now();
+  ASSERT_TRUE(eventually([&] { return unix_now() > waiting_since + kLimit + 1; }));
   EXPECT_THAT(lab_->srtctl({"status", "1"}).out, ContainsRegex("containers: still starting for .*etcd"));
+  const double opened_at = unix_now();
+  lab_->open_gate();
   const Outcome done = lab_->srtctl({"wait", "1"});
-  EXPECT_EQ(done.status, 0) << done;
+  // On a busy machine the programs may really need more than their limit. They must still have been given it. The
+  // second of slack is for the supervisor, which looks at its limits only now and then.
+  for (const record::Event& failure : job().events_of_type("failure"))
+    EXPECT_GT(failure.time, opened_at + kLimit - 1) << done;
   EXPECT_THAT(done.out, HasSubstr("containers: starting them took "));
   const record::Verdict verdict = job().read_verdict();
-  // The waits overlap, and count once.
-  EXPECT_THAT(verdict.containers.value().waited_s, AllOf(Ge(9), Le(verdict.ended_at - verdict.started_at)));
+  // The containers waited at the same time, so that time is counted once.
+  EXPECT_THAT(verdict.containers.value().waited_s, AllOf(Ge(kLimit), Le(verdict.ended_at - verdict.started_at)));
 }
 
 TEST_F(Pyxis, TheRuntimeHasALimitOfItsOwn) {
   add_to_cluster_file("container_start_timeout_seconds: 1");
-  EXPECT_EQ(apply({"roles.agg.env.ENROOT_LAB_START_DELAY='6'"}).status, 1);
+  lab_->environment["ENROOT_LAB_START_GATE"] = lab_->gate();
+  ASSERT_EQ(lab_->srtctl({"apply", "-f", "recipe.yaml"}).status, 0);
+  ASSERT_TRUE(job().eventually_has_event("failure"));
+  lab_->open_gate();
+  EXPECT_EQ(lab_->srtctl({"wait", "1"}).status, 1);
   EXPECT_EQ(job().cause().kind, record::Fault::container_timeout);
   EXPECT_THAT(job().cause().help, HasSubstr("image_cache"));
 }
 
-// The grace is 10 s.
+// A worker has a grace period of 10 s between SIGTERM and SIGKILL.
 TEST_F(Pyxis, DeletingTheImageMayTakeLongerThanTheGrace) {
   const Outcome done = apply({"roles.agg.env.ENROOT_LAB_END_DELAY='12'"});
   EXPECT_EQ(done.status, 0) << done;
@@ -106,12 +114,13 @@ TEST_F(Pyxis, AProgramThatIgnoresSigtermIsKilledAndItsImageIsStillDeleted) {
 
 TEST_F(Pyxis, ACrashIsKnownBeforeItsImageIsDeleted) {
   ASSERT_EQ(lab_->srtctl(with_edits({"apply", "-f", "recipe.yaml", "--serve-only"},
-                                    {"roles.agg.env.ENROOT_LAB_END_DELAY='8'",
+                                    {"roles.agg.env.ENROOT_LAB_END_GATE=" + lab_->gate(),
                                      "roles.agg.env.AT_START=os.kill(os.getpid(), signal.SIGSEGV)"}))
                 .status,
             0);
   ASSERT_TRUE(job().eventually_has_event("failure"));
   EXPECT_THAT(lab_->unpacked_containers(), SizeIs(1));
+  lab_->open_gate();
   EXPECT_EQ(lab_->srtctl({"wait", "1"}).status, 1);
   EXPECT_EQ(job().cause().summary, "agg-0 was killed by SIGSEGV on node01");
   EXPECT_THAT(lab_->unpacked_containers(), IsEmpty());

@@ -31,7 +31,7 @@ TEST_F(LocalJob, TheQuickstartGivesATableAndABundle) {
   ASSERT_EQ(done.status, 0) << done;
   EXPECT_THAT(done.out, AllOf(HasSubstr("simulated"), HasSubstr("J/token"), HasSubstr(job().bundle().native())));
   EXPECT_THAT(done.err, AllOf(HasSubstr("starting decode-0"), Not(HasSubstr("error"))));
-  // A busy machine may pause an exporter between two points, which is rightly told.
+  // A busy machine may pause an exporter between two points. The job is right to warn of that.
   for (const std::string_view line : split_lines(done.err)) {
     EXPECT_TRUE(!contains(line, "warning") || contains(line, "power samples")) << line;
   }

@@ -7,9 +7,7 @@ namespace srtctl::test {
 
 class JobSecrets : public LabTest {
  protected:
-  void SetUp() override {
-    LabTest::SetUp();
-    if (IsSkipped()) return;
+  void prepare() override {
     lab_.emplace(2);
     lab_->environment["NGC_API_KEY"] = "inherited-secret5";
     lab_->write("recipe.yaml", short_recipe() + R"(

@@ -141,7 +141,7 @@ TEST_F(SlurmJob, ANodeThatLosesPowerIsNoticedBeforeSlurmDoes) {
 TEST_F(SlurmJob, TheLossOfTheSupervisorsOwnNodeFreesTheOthers) {
   up(2, "SlurmdTimeout=600");
   submit_and_await_a_point();
-  // The second node begins its watch within its first heartbeats.
+  // Give the second node's agent a few heartbeats, so that it has begun to watch the first node.
   ASSERT_TRUE(eventually([&] { return job_.power_manifest()["started_at_unix"].number() < unix_now() - 2; }));
   lab_->cut_power("node01");
   EXPECT_EQ(lab_->srtctl({"wait", "1"}).status, 1);
@@ -181,7 +181,7 @@ TEST_F(SlurmJob, APreemptedJobSaysSoAndIsNotRequeued) {
 TEST_F(SlurmJob, AJobWindsDownBeforeItsTimeLimit) {
   up();
   submit_and_await_a_point();
-  // Slurm looks at limits every half minute, and warns the job at the next look.
+  // Slurm checks time limits every half minute, and sends the warning signal at its next check.
   lab_->login({"scontrol", "update", "JobId=1", "TimeLimit=2"});
   ASSERT_TRUE(lab_->eventually_idle());
   expect_first_point_kept(record::Status::timeout, "time-limit");

@@ -18,25 +18,37 @@ for name in [sys.argv[sys.argv.index("--disaggregation-mode") + 1] + ".cubin", "
 
 class Starting : public LabTest {
  protected:
-  void SetUp() override {
-    LabTest::SetUp();
-    if (IsSkipped() || HasFailure()) return;
+  void prepare() override {
     Lab& lab = lab_.emplace(2);
     lab.write("recipe.yaml", prepare_container_job(lab));
     const std::string recipe = lab.read("recipe.yaml");
     lab.write("custom.yaml", recipe.substr(0, recipe.find("benchmark:")) + "benchmark: {type: custom}\n");
     cluster_ = lab.read("srtslurm.yaml");
-    lab.add_to_image(
-        "/usr/lib/python3/dist-packages/dynamo/sglang.py",
-        std::string(kCompilingEngine) + must(read_file(source_root() / "tests/job/stand_ins/dynamo/sglang.py")));
+    install_stand_in_dynamo(lab, kCompilingEngine);
   }
-  JobFiles apply(const Words& edits = {}, int status = 0) {
-    Words words{"apply", "-f", "recipe.yaml", "--wait", "--unset=telemetry"};
+  JobFiles submit(const Words& edits) {
+    Words words{"apply", "-f", "recipe.yaml", "--unset=telemetry"};
     const auto names_a_command = [](const std::string& edit) { return edit.starts_with("benchmark.command="); };
     if (std::ranges::any_of(edits, names_a_command)) words[2] = "custom.yaml";
-    const Outcome done = lab_->srtctl(with_edits(words, edits));
-    EXPECT_EQ(done.status, status) << done;
+    const Outcome submitted = lab_->srtctl(with_edits(words, edits));
+    EXPECT_EQ(submitted.status, 0) << submitted;
     return {{lab_->path("outputs") / std::to_string(++jobs_)}};
+  }
+  void expect_end(int status = 0) const {
+    const Outcome done = lab_->srtctl({"wait", std::to_string(jobs_)});
+    EXPECT_EQ(done.status, status) << done;
+  }
+  JobFiles apply(const Words& edits = {}, int status = 0) {
+    JobFiles job = submit(edits);
+    expect_end(status);
+    return job;
+  }
+  /// "TYPE STEP" for each of the job's events.
+  static Words events_of(const JobFiles& job) {
+    Words order;
+    for (const record::Event& event : record::read_events(job))
+      order.push_back(fmt::format("{} {}", name_of(event.type), event.step));
+    return order;
   }
   void set_in_cluster_file(const std::string& line) { lab_->write("srtslurm.yaml", cluster_ + line + "\n"); }
   std::vector<Path> archives() const { return list_folder(lab_->path("kernels/0")); }
@@ -47,11 +59,12 @@ class Starting : public LabTest {
 };
 
 TEST_F(Starting, ContainersStartTogetherAndProgramsInTheirOrder) {
-  lab_->environment["ENROOT_LAB_START_DELAY"] = "2";
-  const JobFiles job = apply({"benchmark.command=test -e /logs/server_ready.json"});
-  Words order;
-  for (const record::Event& event : record::read_events(job))
-    order.push_back(fmt::format("{} {}", name_of(event.type), event.step));
+  lab_->environment["ENROOT_LAB_START_GATE"] = lab_->gate();
+  const JobFiles job = submit({"benchmark.command=test -e /logs/server_ready.json"});
+  ASSERT_TRUE(job.eventually_has_event("step_held", "benchmark")) << job.own_log();
+  lab_->open_gate();
+  expect_end();
+  const Words order = events_of(job);
   const auto position = [&](const std::string& what) {
     EXPECT_THAT(order, Contains(what));
     return std::ranges::find(order, what) - order.begin();
@@ -70,11 +83,12 @@ TEST_F(Starting, TheContainersOfLaterBenchmarksStartBeforeAnythingIsMeasured) {
   for (const char* name : {"a", "b", "c", "d"})
     recipe += fmt::format("- {{name: {0}, type: custom, command: 'echo {0} >>/configs/order'}}\n", name);
   lab_->write("recipe.yaml", recipe);
-  const JobFiles job = apply({"benchmarks[2].env.ENROOT_LAB_START_DELAY='4'"});
+  const JobFiles job = submit({"benchmarks[2].env.ENROOT_LAB_START_GATE=" + lab_->gate()});
+  ASSERT_TRUE(job.eventually_has_event("healthy")) << job.own_log();
+  lab_->open_gate();
+  expect_end();
   EXPECT_EQ(lab_->read("configs/order"), "a\nb\nc\nd\n");
-  Words order;
-  for (const record::Event& event : record::read_events(job))
-    order.push_back(fmt::format("{} {}", name_of(event.type), event.step));
+  const Words order = events_of(job);
   const auto first_turn = std::ranges::find(order, "step_started benchmark.a");
   EXPECT_THAT(Words(order.begin(), first_turn),
               IsSupersetOf({"container_started benchmark.b", "container_started benchmark.c"}));
@@ -95,9 +109,11 @@ TEST_F(Starting, AProgramWhoseTurnNeverComesIsNeverRun) {
 TEST_F(Starting, ABenchmarksBrokenImageEndsTheJobBeforeTheLoad) {
   lab_->make_image_file("bare.sqsh");
   lab_->write("bare.sqsh.d/etc/no-shell", "");
-  const JobFiles job = apply({"roles.decode.env.ENROOT_LAB_START_DELAY='5'", "benchmark.command=echo",
-                              "benchmark.container_image=./bare.sqsh"},
-                             1);
+  const JobFiles job = submit({"roles.decode.env.ENROOT_LAB_START_GATE=" + lab_->gate(), "benchmark.command=echo",
+                               "benchmark.container_image=./bare.sqsh"});
+  ASSERT_TRUE(job.eventually_has_event("failure")) << job.own_log();
+  lab_->open_gate();
+  expect_end(1);
   EXPECT_EQ(job.cause().step, "benchmark");
   EXPECT_THAT(job.cause().evidence, HasSubstr("failed to execute: /bin/sh"));
   EXPECT_THAT(job.events_of_type("healthy"), IsEmpty());

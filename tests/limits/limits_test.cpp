@@ -1,4 +1,4 @@
-// The limits of docs/formats.md, from both sides. That on a bundle is in tests/bundle.
+// Tests input just within and just past each limit of docs/formats.md. The limit on a bundle is tested in tests/bundle.
 
 #include "srtctl/net/http_client.hpp"
 #include "srtctl/net/http_server.hpp"
@@ -7,7 +7,7 @@
 namespace srtctl::test {
 namespace {
 
-/// `pattern` so many times, with each `#` as the count so far.
+/// Repeats `pattern`. In each copy, `#` becomes the number of that copy, from 0.
 std::string numbered(std::string_view pattern, int times) {
   std::string text;
   for (int i = 0; i < times; ++i) text += replace_all(pattern, "#", std::to_string(i));
@@ -18,7 +18,7 @@ std::string list_of(int length, std::string_view item = "#") {
   return "[" + numbered(std::string(item) + ", ", length) + "]";
 }
 
-/// `role` is further lines for the role, which may end it and go on with other keys.
+/// A recipe that ends with `role`. That text adds keys to the recipe's role, and may go on with top-level keys.
 std::string recipe_with(const std::string& role, int nodes = 1) {
   return fmt::format(R"(schema: 2
 name: large
@@ -51,7 +51,7 @@ std::string doubling_aliases() {
 struct LimitCase {
   std::string name;
   std::function<std::string()> input;
-  std::string answer;  // Part of what is printed.
+  std::string answer;  // A text that the output must contain.
   int status = 1;
   std::string command = "srtctl validate in";
 };

@@ -29,20 +29,9 @@ class MatrixApply : public MatrixTest {
   }
 
   Outcome dry_run(const Words& more, const std::string& input = "") const {
-    Words words{"matrix", "apply"};
-    append(words, more);
-    append(words, {"--dry-run", "--json"});
-    return space_.srtctl(words, input);
+    return space_.srtctl(matrix_dry_run(more), input);
   }
-  void edit_fragment(std::string_view from, std::string_view to) {
-    space_.write("multi/toy/fragment.yaml", replace_all(space_.read("multi/toy/fragment.yaml"), from, to));
-  }
-  static Json step_of(const Json& plan, std::string_view role) {
-    for (const Json& step : plan["steps"].items()) {
-      if (step["role"] == role) return step;
-    }
-    return {};
-  }
+  void edit_fragment(std::string_view from, std::string_view to) { space_.edit("multi/toy/fragment.yaml", from, to); }
 };
 
 TEST_F(MatrixApply, AFragmentIsBoundToItsRowAndCluster) {

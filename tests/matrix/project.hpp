@@ -39,6 +39,19 @@ inline Words column(const Json& rows, std::string_view key) {
   return values;
 }
 
+/// The arguments that print the plans of the rows that `selection` chooses.
+inline Words matrix_dry_run(const Words& selection) {
+  return joined(joined({"matrix", "apply"}, selection), {"--dry-run", "--json"});
+}
+
+/// The first step of a printed plan that has this role, or null.
+inline Json step_of(const Json& plan, std::string_view role) {
+  for (const Json& step : plan["steps"].items()) {
+    if (step["role"] == role) return step;
+  }
+  return {};
+}
+
 class MatrixTest : public Test {
  protected:
   void write_matrix(const std::string& master, const std::string& runners) {

@@ -117,7 +117,7 @@ TEST_F(Exporter, PassesOverAWholeMachineMeterForRaplAndSurvivesItsWrap) {
   Result<power::CpuReading> read;
   ASSERT_TRUE(eventually([&] { return (read = power::parse_cpu_page(get("/metrics").body)).has_value(); }));
   EXPECT_EQ(read->source.name, "rapl");
-  // 1.33 J, in no less than 50 ms.
+  // The counter has gained 1.33 J, and two readings are at least 50 ms apart. That is under 27 W.
   EXPECT_THAT(read->sockets, ElementsAre(Pair(0, Field(&power::SocketReading::watts, Optional(AllOf(Gt(0), Lt(27)))))));
   EXPECT_THAT(page(), HasSubstr("cpu_power_rapl_watts{socket=\"0\""));
 }

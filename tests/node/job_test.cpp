@@ -2,22 +2,17 @@
 // drivers.
 
 #include "tests/stand_ins/stand_ins.hpp"
+#include "tests/support/container_job.hpp"
 #include "tests/support/jobs.hpp"
-#include "tests/support/lab.hpp"
 
 namespace srtctl::test {
 
 class JobWithDrivers : public LabTest {
  protected:
-  void SetUp() override {
-    LabTest::SetUp();
-    if (IsSkipped() || HasFailure()) return;
+  void prepare() override {
     Lab& space = lab.emplace(2);
     install_stand_in_drivers(space);
-    for (const Path& file : list_folder(source_root() / "tests/job/stand_ins/dynamo")) {
-      if (file.extension() != ".py") continue;
-      space.add_to_image("/usr/lib/python3/dist-packages/dynamo" / file.filename(), must(read_file(file)));
-    }
+    install_stand_in_dynamo(space);
     for (const Path node : {"node01", "node02"}) space.write("gpus" / node / "1.limit", "1000000");
     space.write("weights/config.json", "{}");
     space.write("recipe.yaml", R"(
@@ -37,14 +32,14 @@ telemetry: {enabled: true, required: true, gpu_profile: capped, startup_probe: t
   }
 
   Outcome run_with_profile_that_caps(std::string_view gpus) const {
-    lab->write("srtslurm.yaml", lab->read("srtslurm.yaml") + fmt::format(R"(
+    lab->append_to("srtslurm.yaml", fmt::format(R"(
 gpu_profiles:
   capped:
     power_limit_w: 700
     apply: ['cd "$STAND_IN_GPUS/$SLURMD_NODENAME" && for gpu in {}; do echo "$SRTCTL_POWER_LIMIT_W"000 > $gpu.limit; done']
     restore: ['rm "$STAND_IN_GPUS/$SLURMD_NODENAME"/*.limit']
 )",
-                                                                         gpus));
+                                                gpus));
     return lab->srtctl({"apply", "-f", "recipe.yaml", "--wait"});
   }
 

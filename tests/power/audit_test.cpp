@@ -111,7 +111,7 @@ class Auditing : public Test {
   plan::Plan plan = sample_plan(2, 9401, {0, 1});
   bool has_cpu_leg = false;
   double cpu_swing = 2;
-  /// Changes a reading, or drops it by giving false.
+  /// Changes a reading. If it returns false, the reading is dropped.
   std::function<bool(const std::string&, int, power::GpuReading&)> alter = [](auto&&...) { return true; };
 };
 

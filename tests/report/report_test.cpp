@@ -177,7 +177,7 @@ TEST_F(Reports, CompareUsesEveryJobAndSaysWhatItCannotTell) {
   EXPECT_EQ(change("same")["judgement"], Json("cannot_tell"));
   EXPECT_THAT(change("same")["more_runs"].integer(), Optional(Gt(20)));
   EXPECT_EQ(change("slow")["judgement"], Json("worse"));
-  // By hand: the logarithms differ by -0.1625 with a standard error of 0.0303, and t is 2.776.
+  // Worked out separately: the logarithms differ by -0.1625 with a standard error of 0.0303, and t is 2.776.
   EXPECT_NEAR(change("slow")["interval_percent"].items().at(1).number().value(), -7.5, 0.1);
   EXPECT_EQ(workspace_.srtctl({"compare", "base", "same", "--fail-on", "2%"}).status, 0);
   EXPECT_EQ(workspace_.srtctl({"compare", "base", "slow", "--fail-on", "2%"}).status, 1);

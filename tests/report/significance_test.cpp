@@ -12,9 +12,9 @@ struct Experiment {
   int runs = 3;
   int points = 8;
   double scatter = 0.03;
-  double loss = 0;            // Of the first figure, at every point.
-  double common_share = 0;    // Of the variance: what moves all points of a run alike.
-  int noisy_points = points;  // The others scatter a tenth as much.
+  double loss = 0;            // The share that the first figure loses, at every point.
+  double common_share = 0;    // The share of the variance that moves all points of a run alike.
+  int noisy_points = points;  // The other points scatter a tenth as much.
 };
 
 /// How often the gate fails, with the most sensitive threshold.

@@ -1,4 +1,5 @@
-// The collector against 128 exporters at 10 Hz: its CPU time a scrape, and what one bad exporter does to the others.
+// Runs the collector against 128 exporters at 10 Hz. It measures the CPU time of a scrape, and whether one bad exporter
+// delays the others.
 
 #include <ctime>
 #include <thread>
@@ -27,7 +28,7 @@ std::string real_size_page(std::string_view host) {
   return page;
 }
 
-/// The exporters, on a thread of their own. That of n0 is `healthy`, `hangs` or `trickles`.
+/// The exporters, on a thread of their own. n0's exporter is `healthy`, `hangs` or `trickles`.
 class Exporters {
  public:
   explicit Exporters(std::string_view first_host) : trickle_(loop_) {

@@ -19,7 +19,7 @@ class PlayedJob {
 
   /// Starts the step's task on each of its nodes.
   void start(const std::string& step);
-  /// Starts all that serves, and waits until the workers are up.
+  /// Starts every step that serves requests, and waits until the workers are up.
   void start_serving();
   Background& task(const std::string& step, const std::string& node) { return *tasks_.at(step + "@" + node); }
 

@@ -40,7 +40,7 @@ class Site : public LabTest {
     Lab& lab = lab_.emplace(2);
     lab.shadow_program("enroot", kEnroot);
     lab.write("script", script);
-    lab.write("srtslurm.yaml", lab.read("srtslurm.yaml") + "image_cache: " + cache + "\n");
+    lab.append_to("srtslurm.yaml", "image_cache: " + cache + "\n");
     lab.write("recipe.yaml",
               "{schema: 2, name: a, model: {path: 'hf:a/b', container: 'nvcr.io/team/engine:1', precision: fp8}, "
               "resources: {gpu_type: h100},\n"

@@ -5,7 +5,7 @@ add_dependencies(tests_support stand_ins)
 function(srtctl_stand_in name version source)
   add_library(stand_in_${name} MODULE ${source})
   set_target_properties(stand_in_${name} PROPERTIES OUTPUT_NAME ${name} SUFFIX .so.${version})
-  # As the real ones; and a second sanitizer runtime could not be loaded beside the program's.
+  # The real libraries have no sanitizer either. A second sanitizer runtime could not be loaded beside the program's.
   target_compile_options(stand_in_${name} PRIVATE -fno-sanitize=all)
   target_link_options(stand_in_${name} PRIVATE -fno-sanitize=all)
   add_dependencies(stand_ins stand_in_${name})

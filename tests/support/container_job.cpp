@@ -28,14 +28,20 @@ telemetry:
     command: dcgm-exporter --collect-interval=100 --address :{port} -f /configs/dcgm-counters-noprof.csv
 )";
 
+void install_stand_in_dynamo(const Lab& lab, std::string_view before_engine) {
+  for (const Path& file : list_folder(source_root() / "tests/job/stand_ins/dynamo")) {
+    if (file.extension() != ".py") continue;
+    const std::string first(file.filename() == "sglang.py" ? before_engine : "");
+    lab.add_to_image("/usr/lib/python3/dist-packages/dynamo" / file.filename(), first + must(read_file(file)));
+  }
+}
+
 std::string prepare_container_job(const Lab& lab) {
   lab.write("weights/config.json", "{}");
   lab.make_image_file("engine.sqsh");
   const Path stand_ins = source_root() / "tests/job/stand_ins";
   const Path packages = "/usr/lib/python3/dist-packages";
-  for (const Path& file : list_folder(stand_ins / "dynamo")) {
-    if (file.extension() == ".py") lab.add_to_image(packages / "dynamo" / file.filename(), must(read_file(file)));
-  }
+  install_stand_in_dynamo(lab);
   lab.add_to_image("/usr/local/bin/dcgm-exporter", must(read_file(stand_ins / "dcgm-exporter")));
   lab.add_to_image(packages / "sglang-0.5.2.dist-info/METADATA", "");
   lab.add_to_image(packages / "ai_dynamo-1.0.0.dist-info/METADATA", "");
@@ -45,15 +51,11 @@ std::string prepare_container_job(const Lab& lab) {
   return std::string(kContainerRecipe);
 }
 
-void ContainerJobTest::SetUp() {
-  LabTest::SetUp();
-  if (IsSkipped() || HasFailure()) return;
+void ContainerJobTest::prepare() {
   Lab& lab = lab_.emplace(3);
   job_ = {{lab.path("outputs/1")}};
   lab.write("recipe.yaml", prepare_container_job(lab));
-  lab.add_to_image("/usr/lib/python3/dist-packages/dynamo/sglang.py",
-                   "import os, time\nexec(os.environ.get('AT_START', ''))\n" +
-                       must(read_file(source_root() / "tests/job/stand_ins/dynamo/sglang.py")));
+  install_stand_in_dynamo(lab, "import os, time\nexec(os.environ.get('AT_START', ''))\n");
 }
 
 }  // namespace srtctl::test

@@ -5,6 +5,9 @@
 
 namespace srtctl::test {
 
+/// Puts the stand-ins for Dynamo into the lab's image. The stand-in engine first runs the Python code `before_engine`.
+void install_stand_in_dynamo(const Lab& lab, std::string_view before_engine = "");
+
 /// Returns a recipe that runs in the lab without --simulate, and puts the recipe's weights, image and stand-ins in
 /// place.
 std::string prepare_container_job(const Lab& lab);
@@ -13,7 +16,7 @@ std::string prepare_container_job(const Lab& lab);
 /// stand-in engine first runs the Python code in its variable `AT_START`.
 class ContainerJobTest : public LabTest {
  protected:
-  void SetUp() override;
+  void prepare() override;
 
   std::optional<Lab> lab_;
   JobFiles job_;

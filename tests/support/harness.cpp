@@ -84,6 +84,12 @@ Path Workspace::write(const Path& name, std::string_view content, unsigned mode)
   return path(name);
 }
 
+void Workspace::edit(const Path& name, std::string_view from, std::string_view to) const {
+  const std::string text = read(name);
+  if (!contains(text, from)) throw std::runtime_error(fmt::format("{} does not hold `{}`", name, from));
+  write(name, replace_all(text, from, to));
+}
+
 Outcome Workspace::run(const Words& argv, const std::string& input) const {
   process::Output output = must(process::run({argv, environment, root(), input}, Seconds(240)));
   if (output.timed_out) ADD_FAILURE() << argv[0] << " did not end";

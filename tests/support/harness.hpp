@@ -30,6 +30,11 @@ T must(Result<T> result) {
   if constexpr (!std::is_void_v<T>) return *std::move(result);
 }
 
+inline Words joined(Words first, const Words& second) {
+  append(first, second);
+  return first;
+}
+
 /// Polls until `condition` holds. False if `deadline` passes first.
 [[nodiscard]] bool eventually(const std::function<bool()>& condition, Seconds deadline = Seconds(60));
 
@@ -78,6 +83,9 @@ class Workspace {
   /// Creates the folders above it too.
   Path write(const Path& name, std::string_view content, unsigned mode = 0666) const;
   std::string read(const Path& name) const { return must(read_file(path(name))); }
+  void append_to(const Path& name, std::string_view text) const { write(name, read(name) + std::string(text)); }
+  /// Replaces every `from` in a file. The test ends if the file has none.
+  void edit(const Path& name, std::string_view from, std::string_view to) const;
   Json read_json(const Path& name) const { return must(read_json_file(path(name))); }
 
   Outcome run(const Words& argv, const std::string& input = "") const;

@@ -5,16 +5,8 @@
 #include "srtctl/base/environment.hpp"
 
 namespace srtctl::test {
-namespace {
 
 std::string lab_script() { return source_root() / "tests/lab/slurm-lab"; }
-
-Words joined(Words first, const Words& second) {
-  append(first, second);
-  return first;
-}
-
-}  // namespace
 
 Lab::Lab(int nodes, const std::string& conf) {
   environment["SLURM_LAB_CONF"] = conf;
@@ -78,7 +70,7 @@ Words Lab::leftover_processes() const { return processes_mentioning(path("output
 void LabTest::SetUp() {
   Words probe{"unshare", "--net", "--mount", "--pid", "--fork", "true"};
   if (::geteuid() != 0) probe.insert(probe.begin() + 1, {"--user", "--map-root-user"});
-  if (process::output_of({probe})) return;
+  if (process::output_of({probe})) return prepare();
   ASSERT_EQ(environment_variable("CI"), "") << "the Slurm lab must run in CI, but namespaces cannot be created here";
   GTEST_SKIP() << "skipped: the Slurm lab needs namespaces, which this user may not create";
 }

@@ -6,6 +6,8 @@
 
 namespace srtctl::test {
 
+std::string lab_script();
+
 /// A workspace that the login node and the compute nodes (node01, node02, ...; 4 GPUs each) all see. It holds a cluster
 /// file, so jobs land in `outputs/1`, `outputs/2` and so on.
 class Lab : public Workspace {
@@ -32,6 +34,11 @@ class Lab : public Workspace {
   /// Puts a program ahead of all others in PATH, for the commands and jobs that are started afterwards.
   void shadow_program(const std::string& name, std::string_view script);
 
+  /// A path for the lab's ENROOT_LAB_START_GATE or ENROOT_LAB_END_GATE. Containers wait there until open_gate().
+  /// Slurm cannot stop a step that waits at the gate, so open it before waiting for the end of a job.
+  std::string gate() const { return path("gate"); }
+  void open_gate() const { write("gate", ""); }
+
   /// Slurm's state of a job: "RUNNING".
   std::string state_of(const std::string& job_id) const;
   [[nodiscard]] bool eventually_idle() const;
@@ -47,7 +54,9 @@ class Lab : public Workspace {
 /// If this user may not create namespaces, the tests are skipped and say so. In CI a skip is a failure.
 class LabTest : public Test {
  protected:
-  void SetUp() override;
+  void SetUp() final;
+  /// A fixture's own set-up. It runs only if the test is not skipped.
+  virtual void prepare() {}
 };
 
 }  // namespace srtctl::test

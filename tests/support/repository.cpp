@@ -30,12 +30,6 @@ void Repository::branch_off(const std::string& name) const {
   git({"checkout", "--quiet", "-b", name});
 }
 
-void Repository::edit(const Path& file, std::string_view from, std::string_view to) const {
-  const std::string text = space_.read(file);
-  if (!contains(text, from)) throw std::runtime_error(fmt::format("{} does not hold `{}`", file, from));
-  space_.write(file, replace_all(text, from, to));
-}
-
 void Repository::add_example_matrix() const {
   for (const Path name : {".srtctl.yaml", "recipes/matrix", "changelog/perf-changelog.yaml"}) {
     must(make_directories(space_.path(name).parent_path()));

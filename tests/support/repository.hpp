@@ -14,8 +14,6 @@ class Repository {
   void commit(const std::string& message = "change") const;
   /// Commits, and then switches to a new branch.
   void branch_off(const std::string& name = "pr") const;
-  /// Replaces a text that the file must hold.
-  void edit(const Path& file, std::string_view from, std::string_view to) const;
   /// The project file, the example matrix and its changelog.
   void add_example_matrix() const;
 

@@ -9,7 +9,7 @@ TEST_F(Sweep, TheCostIsEstimatedFromEarlierJobsOfTheSameServer) {
   EXPECT_THAT(first.err, Not(HasSubstr("Going by")));
   EXPECT_THAT(first.out, HasSubstr("GPU-hours, had they been real: "));
   EXPECT_THAT(lab.srtctl({"report", "1"}).out, ContainsRegex("GPU-hours.*model load.*measurement"));
-  // A real job takes long enough to tell the figures apart.
+  // A simulated job's GPU-hours all round to 0, so give the job the figures of a real one.
   Json verdict = lab.read_json("outputs/1/verdict.json");
   verdict.set("gpu_hours",
               record_to_json(record::GpuHours{.container_start = 1, .model_load = 9, .warm_up = 1, .measurement = 3}));

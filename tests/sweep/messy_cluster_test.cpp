@@ -1,4 +1,4 @@
-// Sweeps on a Slurm that is shared, stalls, forgets, and is not alone.
+// Tests sweeps on a cluster that has other users, stalls, forgets finished jobs, or is one of several.
 
 #include <unistd.h>
 
@@ -22,7 +22,6 @@ class MessyCluster : public Sweep {
     return {words.begin(), words.end()};
   }
   JobFiles job(int id) const { return {{lab_->path("outputs") / std::to_string(id)}}; }
-  std::string lab_script() const { return source_root() / "tests/lab/slurm-lab"; }
   void kill_supervisor(int id) const {
     shell(fmt::format("kill -KILL $(pgrep -f '^[^ ]*srtctl supervise .*/{}$')", id));
   }
@@ -116,7 +115,7 @@ TEST_F(MessyCluster, CancellingWaitingJobsKeepsTheCap) {
   up(3, 5, {{0, "agg-0:hang"}});
   expect_success(apply({"--max-in-flight", "1"}));
   ASSERT_TRUE(job(1).eventually_has_event("step_started"));
-  // A later job that starts shows that the scheduler has looked at the rest.
+  // Once a job that was submitted later has run, the scheduler must have looked at the waiting jobs too.
   shell("scancel 2 4; sbatch --wait --output=/dev/null --wrap=true");
   EXPECT_THAT(queued("PENDING"), UnorderedElementsAre("3", "5"));
 }
@@ -184,7 +183,7 @@ TEST_F(MessyCluster, AWaitOutlastsAStallThatHitsTheRelease) {
 TEST_F(MessyCluster, AFullDiskHoldsTheSweepUntilItIsResumed) {
   up(1, 4);
   shell("mkdir outputs; mount -t tmpfs -o size=600m disk outputs; scontrol update PartitionName=batch State=DOWN");
-  // A node that starts again sees the small disk too.
+  // A node copies the mounts of the login node when it starts. Restart it, so that it sees the small disk too.
   lab_->run({lab_script(), "crash", "lab", "node01"});
   ASSERT_EQ(lab_->run({lab_script(), "up", "lab"}).status, 0);
   expect_success(apply());
@@ -231,7 +230,7 @@ TEST_F(MessyCluster, ALineBreakInTheOutputFolderIsRefused) {
 TEST_F(MessyCluster, AJobThatIsSentToAnotherClusterIsFollowedThere) {
   up(1, 2);
   const Lab east(1, "ClusterName=east");
-  // Without an accounting database, these stand in for Slurm's own routing between the two.
+  // Slurm routes commands between clusters only with an accounting database. These scripts do that routing instead.
   for (const std::string name : {"sacct", "sbatch", "scancel", "scontrol", "sinfo", "squeue", "srun"}) {
     lab_->write("routed/" + name,
                 fmt::format(R"(#!/bin/bash

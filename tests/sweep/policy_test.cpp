@@ -8,7 +8,7 @@
 namespace srtctl::test {
 namespace {
 
-/// A sweep from a story: one word for each job, in the order in which they ran, as `ITEM:OUTCOME[@NODE]`. `resume`
+/// Builds a sweep from one word for each job, in the order in which they ran, as `ITEM:OUTCOME[@NODE]`. `resume`
 /// opens a new round.
 sweep::Progress sweep_after(std::string_view story, sweep::Policy policy = {.retries = 2}) {
   using enum record::Retry;

@@ -152,7 +152,7 @@ TEST_F(Sweep, ApplyKeepsTheContractOfInferenceXsLauncher) {
   EXPECT_EQ(line["output_dir"].text(), lab_->path("outputs/1"));
   EXPECT_EQ(must(read_json_file(line["metadata_path"].text()))["tags"], Json(Words{"a", "b"}));
   EXPECT_THAT(lab_->read("outputs/1/config_01.yaml"), HasSubstr("osl: 8"));
-  // The job is frozen, so this changes nothing.
+  // The job has its own copy of the recipe, so breaking the file changes nothing.
   lab_->write("recipe.yaml", "broken: [");
   EXPECT_THAT(lab_->srtctl({"logs", "-f", "1"}).out, HasSubstr("simulated job 1 (v1): completed"));
   EXPECT_THAT(lab_->srtctl({"logs", "1", "--step", "agg-0"}).out, HasSubstr("simulated"));

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# A token is four characters, as it is to the simulated server.
+# This tokenizer makes a token of every four characters, as the simulated server does.
 cat >transformers.py <<'END'
 class AutoTokenizer:
     vocab_size = 1000

@@ -23,7 +23,7 @@ data: [DONE]
 }
 
 std::string reply_when_cut(std::string_view stream, std::size_t piece) {
-  static bench::EventParser parser;  // The client, too, keeps one for all streams.
+  static bench::EventParser parser;  // The real client also shares one parser among all streams.
   const bench::Request request{.prompt_tokens = 8, .output_tokens = 2, .exact_prompt_tokens = 8};
   bench::Reply reply;
   bench::ReplyReader reader(parser, request, reply);

@@ -52,7 +52,7 @@ def kernels():
     forward = TorchSDPABackendImpl.forward
     if hasattr(forward, "is_shim"):
         return
-    # Prefill asks Intel's extension. It exists only during that call, so that nothing else takes it for installed.
+    # Prefill imports Intel's extension. The stand-in exists only during that call, so no other code finds it.
     extension = types.ModuleType("intel_extension_for_pytorch")
     extension.llm = extension.modules = extension.PagedAttention = extension
     extension.flash_attn_varlen_func = prefill
