@@ -80,20 +80,42 @@ bool has_sound_figures(const Point& point) {
          is_sound(point.total_tokens_per_second) && is_sound(point.median_ttft_ms) && is_sound(point.median_tpot_ms);
 }
 
-/// Checks the summary's request counts, because an unreadable count must not be taken for "no errors".
-Result<> check_counts(const Result<Json>& summary) {
+/// A latency that is not a number must not be taken for one that is unknown.
+Result<> check_medians(const Json& distributions) {
+  for (const auto& [name, distribution] : distributions.members()) {
+    if (!distribution["p50"].is_null() && !distribution["p50"].is_number())
+      return fail("`{}.p50` must be a number", printable(name));
+  }
+  return {};
+}
+
+/// An unreadable count of requests must not be taken for "no errors".
+Result<> check_summary(const Result<Json>& summary) {
   if (!summary) return fail("{}", summary.error().message);
   if (!summary->is_null() && !is_aiperf_summary(*summary)) return fail("{} counts no requests", kAiperfSummary);
   for (const std::string_view count : {"request_count", "error_request_count", "completed_request_count"}) {
     if (!(*summary)[count].is_null() && !whole_count((*summary)[count]["avg"]))
       return fail("{}: `{}.avg` must be a number from 0 up", kAiperfSummary, count);
   }
-  return {};
+  const Result<> medians = check_medians(*summary);
+  return medians ? medians : fail("{}: {}", kAiperfSummary, medians.error().message);
 }
 
 }  // namespace
 
-bool is_agentx_aggregate(const Json& result) { return result.contains("num_requests_successful"); }
+bool is_agentx_aggregate(const Json& result) {
+  return result.contains("num_requests_successful") || result.contains("request_metrics");
+}
+
+Result<int> concurrency_of_aggregate(const Json& aggregate) {
+  const double concurrency = aggregate["conc"].number().value_or(0);
+  if (!(concurrency >= 1 && concurrency <= 1e9) || concurrency != std::floor(concurrency))
+    return fail("`conc` must be a whole number above 0");
+  if (!whole_count(aggregate["num_requests_successful"]))
+    return fail("`num_requests_successful` must be a number from 0 up");
+  TRY(check_medians(aggregate["request_metrics"]["latency"]));
+  return static_cast<int>(concurrency);
+}
 
 std::optional<double> miscounted_gpus(const Json& aggregate, int working) {
   const Json& throughput = aggregate["request_metrics"]["throughput"];
@@ -109,7 +131,7 @@ Json in_common_keys(const Json& result) {
 
 void judge_replay(Point& point, const Result<Json>& read_summary, double most_failed_share) {
   if (point.summary.is_null()) return;
-  if (const Result<> checked = check_counts(read_summary); !checked) {
+  if (const Result<> checked = check_summary(read_summary); !checked) {
     point.reject("result_unreadable");
     return point.notes.push_back(checked.error().message);
   }

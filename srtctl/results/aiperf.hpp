@@ -10,6 +10,8 @@ namespace srtctl::results {
 constexpr std::string_view kAiperfSummary = "profile_export_aiperf.json";
 
 bool is_agentx_aggregate(const Json& result);
+/// Fails if the aggregate is damaged.
+Result<int> concurrency_of_aggregate(const Json& aggregate);
 
 /// AgentX divides by the GPUs that its variables claim. Returns that count if it is not the number that was `working`.
 std::optional<double> miscounted_gpus(const Json& aggregate, int working);

@@ -169,11 +169,10 @@ std::vector<Point> agentx_points(const Reading& reading) {
     const Result<Json> aggregate = reading.files.summary_of(file);
     if (!aggregate) unreadable.push_back(aggregate.error().message);
     if (!aggregate || !is_agentx_aggregate(*aggregate)) continue;
-    const double concurrency = (*aggregate)["conc"].number().value_or(0);
-    if (concurrency >= 1 && concurrency <= 1e9 && concurrency == std::floor(concurrency)) {
-      points.push_back(agentx_point(reading, file, *aggregate, static_cast<int>(concurrency)));
+    if (const Result<int> concurrency = concurrency_of_aggregate(*aggregate)) {
+      points.push_back(agentx_point(reading, file, *aggregate, *concurrency));
     } else {
-      unreadable.push_back(fmt::format("{}: `conc` must be a whole number above 0", file));
+      unreadable.push_back(fmt::format("{}: {}", file, concurrency.error().message));
     }
   }
   points = with_missing(reading, std::move(points));

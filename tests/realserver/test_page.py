@@ -187,6 +187,13 @@ class Page(unittest.TestCase):
         self.assertEqual(self.value("getComputedStyle(document.body).backgroundColor"), "rgb(16, 19, 24)")
         self.take_pictures("few")
 
+    def test_scores_and_searches_are_named_as_such(self):
+        make_job(self.folder / "1", "recipe", 2, 900)
+        found = [{"type": "eval", "finding": "gsm8k 0.9"}, {"type": "sa-bench", "finding": "the highest is 8"}]
+        (self.folder / "1/verdict.json").write_text(json.dumps({"format": 1, "status": "failed", "benchmarks": found}))
+        self.open_report()
+        self.assertRegex(self.value("byId('notes').innerText"), r"Scores: gsm8k 0.9\s+Search: the highest is 8")
+
     def test_names_and_log_lines_stay_text(self):
         markup = '</script><!-- <b id="made">{page}</b> & "more"'
         make_job(self.folder / "1", markup, 2, 900)

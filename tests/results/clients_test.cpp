@@ -65,12 +65,17 @@ TEST_F(OtherClients, AnAggregateOrSummaryThatCannotBeReadIsNamed) {
   EXPECT_TRUE(judged_as(file, dump_json(aggregate)).valid);
   const Path summary = job().logs() / "agentic/conc_1/aiperf_artifacts/profile_export_aiperf.json";
   for (const char* damaged : {"", R"({"request_count": {"avg)", "[]", "{}",
-                              R"({"request_count": {"avg": 5}, "error_request_count": {"avg": "9"}})"}) {
+                              R"({"request_count": {"avg": 5}, "error_request_count": {"avg": "9"}})",
+                              R"({"request_count": {"avg": 5}, "request_latency": {"p50": "9"}})"}) {
     const record::Point point = judged_as(summary, damaged);
     EXPECT_THAT(point.reasons, ElementsAre("result_unreadable")) << damaged;
     EXPECT_THAT(point.notes, Contains(HasSubstr("profile_export_aiperf.json"))) << damaged;
   }
   EXPECT_THAT(judged_as(file, "{\"conc\": 1,").notes, Contains(HasSubstr(file.filename().native())));
+  EXPECT_THAT(judged_as(file, R"({"conc": 1, "request_metrics": {}})").notes,
+              Contains(HasSubstr("`num_requests_successful` must")));
+  aggregate.set("request_metrics", must(parse_json(R"({"latency": {"ttft": {"p50": "0.2"}}})")));
+  EXPECT_THAT(judged_as(file, dump_json(aggregate)).notes, Contains(HasSubstr("`ttft.p50` must be a number")));
 }
 
 TEST_F(OtherClients, AiperfsSummariesArePointsAndAreJudged) {
