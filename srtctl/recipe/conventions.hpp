@@ -29,7 +29,7 @@ struct Conventions {
   bool router_gets_startup_budget = true;  // If false, the router starts only once the workers are up.
   std::string_view sglang_router_label = "sglang-router";
 
-  // Custom benchmarks.
+  // Benchmarks.
   bool metrics_urls_follow_engine = true;  // Otherwise each worker's `/metrics` is listed, whatever it holds.
   bool recipe_may_set_metrics_urls = true;
 

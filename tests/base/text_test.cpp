@@ -32,6 +32,12 @@ TEST(Text, FloatsAreSpelledAsPythonDoes) {
   EXPECT_EQ(format_float(1e16), "1e+16");
 }
 
+TEST(Text, AListHasOnlyItsWholeWords) {
+  for (const char* word : {"vllm-router", "vllm", "smg"}) EXPECT_TRUE(has_word("vllm-router vllm smg", word)) << word;
+  for (const char* word : {"", "router", "vll", "vllm smg"})
+    EXPECT_FALSE(has_word("vllm-router vllm smg", word)) << word;
+}
+
 TEST(Text, SuggestsOnlyNearMisses) {
   EXPECT_EQ(closest_match("prefil-nodes", {"decode_nodes", "prefill_nodes"}), "prefill_nodes");
   EXPECT_EQ(closest_match("colour", {"decode_nodes", "prefill_nodes"}), std::nullopt);

@@ -19,6 +19,20 @@ TEST(SglangRouter, IsGivenTheStartUpBudget) {
               AllOf(HasSubstr("-secs 5"), Not(HasSubstr("1800"))));
 }
 
+TEST(Routers, AiperfReadsMetricsFromPortsThatTheWorkersOpen) {
+  for (const std::string name : {"sglang-single", "sglang-router-disagg"}) {
+    const plan::Plan plan =
+        planned(compiled(example(name), {"benchmark.type=mooncake-router", "benchmark.isl", "benchmark.osl"}));
+    Words opened;
+    for (const plan::Step& step : plan.steps) {
+      if (step.kind != plan::StepKind::worker) continue;
+      opened.push_back(
+          fmt::format("http://{}:{}/metrics", plan.find_host(step.nodes.front())->address, step.ports.get("http")));
+    }
+    EXPECT_THAT(step_of(plan, "benchmark").argv, testing::IsSupersetOf(opened)) << name;
+  }
+}
+
 TEST(SglangRouter, StartsAfterItsWorkersInSchema1) {
   const plan::Plan plan = planned(behind_sglangs_router({"schema=1"}));
   EXPECT_THAT(step_of(plan, "frontend-0").after, UnorderedElementsAre("prefill-0", "prefill-1", "decode-0"));

@@ -38,7 +38,7 @@ std::optional<int> added_grace_period(Job& job, const recipe::Benchmark& given, 
 
 /// The variables that tell a client where the workers are, and how they are profiled.
 TextMap client_environment(const Job& job, const recipe::Benchmark& given);
-/// The pages of engine metrics that a custom client should read.
+/// The pages of engine metrics that a client should read.
 Words worker_metrics_urls(const Job& job);
 Words kvbm_metrics_urls(const Job& job);
 

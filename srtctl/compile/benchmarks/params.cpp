@@ -1,6 +1,5 @@
 #include "srtctl/compile/benchmarks/commands.hpp"
 #include "srtctl/compile/engines/engine.hpp"
-#include "srtctl/compile/workers.hpp"
 
 namespace srtctl::compile {
 namespace {
@@ -63,11 +62,13 @@ Json::Object router_params(Job& job, const recipe::Benchmark& given) {
           {"prefix_ratios", ratios.empty() ? std::vector{0.1, 0.3, 0.5, 0.7, 0.9} : ratios}};
 }
 
+/// Only Dynamo opens the system ports. Schema 1 lists them behind any other frontend too, except `vllm`.
 Words process_metrics_urls(const Job& job) {
+  if (!job.recipe.uses_dynamo() && job.recipe.conventions.metrics_urls_follow_engine) return worker_metrics_urls(job);
+  if (job.recipe.frontend.type == "vllm")
+    return {fmt::format("http://{}/metrics", job.endpoint(job.api_node, kPublicPort))};
   Words urls = kvbm_metrics_urls(job);
-  const bool own_server = job.recipe.frontend.type == "vllm";
   for (const Worker& worker : job.layout.workers) {
-    if (own_server) return {fmt::format("http://{}/metrics", worker_endpoint(job, worker.leader()))};
     for (const Process& process : worker.processes)
       urls.push_back(fmt::format("http://{}/metrics", job.endpoint(process.node, process.sys)));
   }
