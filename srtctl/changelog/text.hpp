@@ -8,6 +8,7 @@
 #include <string_view>
 #include <vector>
 
+#include "srtctl/base/result.hpp"
 #include "srtctl/base/text.hpp"
 
 namespace srtctl::changelog {

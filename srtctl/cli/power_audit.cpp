@@ -6,6 +6,7 @@
 #include "srtctl/inferencex/workflow.hpp"
 #include "srtctl/power/audit/job_audit.hpp"
 #include "srtctl/power/audit/outputs.hpp"
+#include "srtctl/results/layout.hpp"
 
 namespace srtctl::cli {
 namespace {

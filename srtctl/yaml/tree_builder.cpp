@@ -3,6 +3,7 @@
 #include <yaml-cpp/eventhandler.h>
 #include <yaml-cpp/exceptions.h>
 #include <yaml-cpp/parser.h>
+#include <span>
 #include <sstream>
 
 #include "srtctl/yaml/extent.hpp"
