@@ -183,6 +183,13 @@ record::Cause diagnose(record::Cause cause, const plan::Plan& plan, const record
   return cause;
 }
 
+record::Cause cause_of_failed_write(const Error& error) {
+  return {.kind = is_out_of_space(error) ? record::Fault::disk_full : record::Fault::file_system,
+          .summary = error.message,
+          .retry = record::Retry::as_is,
+          .help = "once it can be written, `srtctl bundle create` recovers the points that were finished"};
+}
+
 void add_slurms_last_words(record::Cause& cause, const plan::Plan& plan, const record::JobDirectory& job) {
   constexpr std::size_t kLengthRead = 4096;
   const bool is_explained =

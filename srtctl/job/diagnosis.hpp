@@ -10,6 +10,9 @@ namespace srtctl::job {
 /// retry can help, and the end of the log. Logs only explain a failure. They never cause one.
 record::Cause diagnose(record::Cause cause, const plan::Plan& plan, const record::JobDirectory& job);
 
+/// The cause of a job's end when a file of its directory cannot be written.
+record::Cause cause_of_failed_write(const Error& error);
+
 /// Adds Slurm's report of an out-of-memory kill to `cause`. Slurm prints that report only when the whole step has
 /// ended, which may be after the diagnosis.
 void add_slurms_last_words(record::Cause& cause, const plan::Plan& plan, const record::JobDirectory& job);

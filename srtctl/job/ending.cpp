@@ -33,11 +33,7 @@ Ending::Ending(const Context& context, Callbacks callbacks)
       time_limit_(context.loop) {}
 
 void Ending::check(const Result<>& written) {
-  if (written) return;
-  fail({.kind = is_out_of_space(written.error()) ? record::Fault::disk_full : record::Fault::file_system,
-        .summary = written.error().message,
-        .retry = record::Retry::as_is,
-        .help = "once it can be written, `srtctl bundle create` recovers the points that were finished"});
+  if (!written) fail(cause_of_failed_write(written.error()));
 }
 
 void Ending::fail(record::Cause cause) {

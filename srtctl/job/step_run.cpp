@@ -2,6 +2,7 @@
 
 #include <csignal>
 
+#include "srtctl/job/diagnosis.hpp"
 #include "srtctl/launch/step_script.hpp"
 
 namespace srtctl::job {
@@ -64,9 +65,7 @@ void StepRun::release() {
 }
 
 void StepRun::check_gate(const Result<>& written) {
-  if (!written)
-    context_.fail(
-        {.kind = record::Fault::file_system, .summary = written.error().message, .retry = record::Retry::as_is});
+  if (!written) context_.fail(cause_of_failed_write(written.error()));
 }
 
 void StepRun::tell_start(const std::string& attempt_name) {
