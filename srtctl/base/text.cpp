@@ -66,6 +66,10 @@ std::string_view trim(std::string_view text) {
 
 std::string_view without_bom(std::string_view text) { return text.starts_with("\xEF\xBB\xBF") ? text.substr(3) : text; }
 
+std::string with_plain_lines(std::string_view text) {
+  return replace_all(replace_all(without_bom(text), "\r\n", "\n"), "\r", "\n");
+}
+
 std::string to_lower(std::string_view text) {
   std::string out(text);
   for (char& c : out) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));

@@ -59,6 +59,8 @@ bool has_word(std::string_view words, std::string_view word);
 
 std::string_view trim(std::string_view text);
 std::string_view without_bom(std::string_view text);
+/// Text as editors save it, without its byte order mark and with `\n` for every kind of line end.
+std::string with_plain_lines(std::string_view text);
 std::string to_lower(std::string_view text);
 std::string to_upper(std::string_view text);
 std::string replace_all(std::string_view text, std::string_view from, std::string_view to);

@@ -102,7 +102,7 @@ void add_runtime_settings(const matrix::Project& project, TextMap& out, Diagnost
   const Path file = project.at(kRuntimeSettings);
   const Result<std::string>& text = project.files->read(file);
   if (!text) return;
-  const std::string lines = replace_all(replace_all(without_bom(*text), "\r\n", "\n"), "\r", "\n");
+  const std::string lines = with_plain_lines(*text);
   for (const std::string_view written : split_lines(lines)) {
     const std::string_view line = trim(written);
     if (line.empty()) continue;

@@ -59,8 +59,7 @@ Plan resolve(const Plan& plan, std::string_view job_id, const std::vector<Host>&
 }
 
 Result<std::vector<Host>> read_hosts_file(const Path& file) {
-  const std::string text = replace_all(TRY(read_file(file, kMebibyte)), "\r\n", "\n");
-  const std::string lines = replace_all(without_bom(text), "\r", "\n");
+  const std::string lines = with_plain_lines(TRY(read_file(file, kMebibyte)));
   std::vector<Host> hosts;
   for (int number = 0; const std::string_view line : split_lines(lines)) {
     ++number;
