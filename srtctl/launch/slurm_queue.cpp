@@ -82,12 +82,13 @@ Result<Queue> Controller::read_queue(const Path& folder) const {
   return queue;
 }
 
-std::vector<Partition> Controller::partitions() const {
-  const std::string listing = ask({"sinfo", "--noheader", "--all", "--format=%P|%l|%s|%T|%N"}).value_or("");
+Result<std::vector<Partition>> Controller::partitions(Hidden hidden) const {
+  const std::string listing =
+      TRY(ask({"sinfo", "--noheader", hidden == Hidden::included ? "--all" : "--hide", "--format=%P|%l|%s|%T|%N|%G"}));
   std::vector<Partition> found;
   for (const std::string_view line : split_lines(listing)) {
     const auto fields = split(line, '|');
-    if (fields.size() != 5) continue;
+    if (fields.size() != 6) continue;
     const std::string name = replace_all(fields[0], "*", "");
     auto partition = std::ranges::find(found, name, &Partition::name);
     if (partition == found.end()) {
@@ -97,6 +98,7 @@ std::vector<Partition> Controller::partitions() const {
     }
     const Words nodes = expand_host_list(fields[4]).value_or(Words{});
     append(partition->nodes, nodes);
+    if (!nodes.empty()) partition->node_by_resources[fields[5]] = nodes.front();
     if (is_one_of(fields[3].substr(0, 4), {"down", "drai", "fail", "futu", "inva"}))
       append(partition->nodes_out_of_service, nodes);
   }

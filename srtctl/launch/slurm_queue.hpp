@@ -32,7 +32,11 @@ struct Partition {
   std::optional<int> most_nodes;  // The most nodes that one job may have.
   Words nodes;
   Words nodes_out_of_service;
+  TextMap node_by_resources;  // One node for each set of generic resources, which is written as sinfo writes it.
 };
+
+/// Whether a list includes the partitions that Slurm hides from the user. A job may still name one of them.
+enum class Hidden { left_out, included };
 
 /// The controller of one cluster. A job id is meaningful only together with its cluster.
 struct Controller {
@@ -48,8 +52,7 @@ struct Controller {
   Result<std::string> identity() const;
   /// Lists the jobs of the user who owns `folder`, with one squeue call. Jobs that ended recently are included.
   Result<Queue> read_queue(const Path& folder) const;
-  /// None if Slurm does not say.
-  std::vector<Partition> partitions() const;
+  Result<std::vector<Partition>> partitions(Hidden hidden = Hidden::included) const;
   /// The final state of a job that has left the queue. Empty if the site has no accounting.
   std::string accounted_state(const std::string& job_id) const;
 

@@ -80,12 +80,13 @@ class Doctor {
   }
 
   void check_partition() {
-    const std::vector<Partition> partitions = list_partitions().value_or(std::vector<Partition>{});
+    const auto partitions = launch::Controller{}.partitions().value_or(std::vector<launch::Partition>{});
     const std::string name = directives_.get("partition");
-    const auto partition = std::ranges::find_if(
-        partitions, [&](const Partition& other) { return name.empty() ? other.is_default : other.name == name; });
+    const auto partition = std::ranges::find_if(partitions, [&](const launch::Partition& other) {
+      return name.empty() ? other.is_default : other.name == name;
+    });
     Words names;
-    for (const Partition& other : partitions) names.push_back(other.name);
+    for (const launch::Partition& other : partitions) names.push_back(other.name);
     if (!require("partition", partition != partitions.end(), name.empty() ? "Slurm's default" : name,
                  {name.empty() ? "Slurm has no default" : fmt::format("there is none named `{}`", name),
                   "set `default_partition` to one of " + join(names, ", ")})) {

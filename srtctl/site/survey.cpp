@@ -2,8 +2,6 @@
 
 #include "srtctl/base/environment.hpp"
 #include "srtctl/base/regex.hpp"
-#include "srtctl/launch/host_list.hpp"
-#include "srtctl/launch/slurm_queue.hpp"
 #include "srtctl/site/slurm_plugins.hpp"
 #include "srtctl/yaml/write.hpp"
 
@@ -28,12 +26,23 @@ bool is_part_of_a_gpu(const std::string& type) {
   return kSlice.found_in(type);
 }
 
-/// Keeps in `known` only what is also true of `more`.
-void merge_gpus(GpuInventory& known, const GpuInventory& more) {
-  if (!known.has_gpus) known = more;
-  if (!more.has_gpus) return;
-  if (known.per_node != more.per_node) known.per_node.reset();
-  if (known.type != more.type) known.type.clear();
+/// What is true of every node of the partition that has GPUs.
+GpuInventory gpus_of(const launch::Partition& partition) {
+  GpuInventory common;
+  for (const auto& [resources, node] : partition.node_by_resources) {
+    const GpuInventory gpus = read_gpu_inventory(resources);
+    if (!gpus.has_gpus) continue;
+    if (!common.has_gpus) common = gpus;
+    if (common.per_node != gpus.per_node) common.per_node.reset();
+    if (common.type != gpus.type) common.type.clear();
+  }
+  return common;
+}
+
+/// How well the partition suits GPU jobs. A greater value is better.
+auto suitability_of(const launch::Partition& partition) {
+  const GpuInventory gpus = gpus_of(partition);
+  return std::tuple(gpus.has_gpus, partition.is_default, std::ssize(partition.nodes) * gpus.per_node.value_or(1));
 }
 
 std::string default_account() {
@@ -54,19 +63,19 @@ std::string setting(std::string_view key, yaml::Node value, std::string_view com
          yaml::write(yaml::make_map({{key, std::move(value)}}));
 }
 
-std::string describe_partition(const Partition& partition) {
+std::string describe_partition(const launch::Partition& partition) {
   const auto truth = [](bool value) { return yaml::make_plain(value ? "true" : "false"); };
   const TextMap slurm = launch::Controller{}.settings().value_or(TextMap{});
   const std::string account = default_account();
   std::string text = setting("cluster", yaml::make_text(slurm.get("ClusterName")));
   text += account.empty() ? "# default_account: YOUR-ACCOUNT\n" : setting("default_account", yaml::make_text(account));
   text += setting("default_partition", yaml::make_text(partition.name),
-                  fmt::format("{}; time limit: {}.", count_of(partition.nodes, "node"), partition.time_limit));
+                  fmt::format("{}; time limit: {}.", count_of(partition.nodes.size(), "node"), partition.time_limit));
   // sinfo writes a limit as minutes:seconds only if it is under an hour. Such a partition would refuse srtctl's default
   // time limit of one hour.
   if (std::ranges::count(partition.time_limit, ':') == 1)
     text += setting("default_time_limit", yaml::make_text("00:" + partition.time_limit));
-  const GpuInventory& gpus = partition.gpus;
+  const GpuInventory gpus = gpus_of(partition);
   if (gpus.per_node) {
     text += setting("gpus_per_node", yaml::make_plain(std::to_string(*gpus.per_node)));
   } else if (gpus.has_gpus) {
@@ -114,48 +123,26 @@ GpuInventory read_gpu_inventory(std::string_view resources) {
   return {true, counts.begin()->second, counts.begin()->first};
 }
 
-Result<std::vector<Partition>> list_partitions() {
-  const auto listing = launch::Controller{}.ask({"sinfo", "--noheader", "--format=%P|%l|%D|%G|%N"});
-  if (!listing) return fail(listing.error()).help("run this on a login node of a Slurm cluster");
-  std::vector<Partition> partitions;
-  for (const std::string_view line : split_lines(*listing)) {
-    const auto fields = split(line, '|');
-    if (fields.size() != 5) continue;
-    Partition found{.name = replace_all(fields[0], "*", ""),
-                    .is_default = fields[0].ends_with('*'),
-                    .time_limit = std::string(fields[1]),
-                    .nodes = static_cast<int>(parse_integer(fields[2]).value_or(0)),
-                    .gpus = read_gpu_inventory(fields[3]),
-                    .node_list = std::string(fields[4])};
-    Partition* known = find_by(partitions, found.name, &Partition::name);
-    if (!known) {
-      partitions.push_back(std::move(found));
-      continue;
-    }
-    if (found.gpus.has_gpus && !known->gpus.has_gpus) known->node_list = found.node_list;
-    known->nodes += found.nodes;
-    merge_gpus(known->gpus, found.gpus);
-  }
-  return partitions;
-}
-
-std::string architecture_of(const Partition& partition) {
-  const Words nodes = launch::expand_host_list(partition.node_list).value_or(Words{});
-  if (nodes.empty()) return "";
-  const std::string shown = launch::Controller{}.ask({"scontrol", "show", "node", nodes.front()}).value_or("");
+std::string architecture_of(const launch::Partition& partition) {
+  if (partition.nodes.empty()) return "";
+  // Jobs run on the nodes that have GPUs, and the other nodes of the partition may have another architecture.
+  const auto with_gpus = std::ranges::find_if(
+      partition.node_by_resources, [](const auto& entry) { return read_gpu_inventory(entry.first).has_gpus; });
+  const std::string node = with_gpus == partition.node_by_resources.end() ? partition.nodes.front() : with_gpus->second;
+  const std::string shown = launch::Controller{}.ask({"scontrol", "show", "node", node}).value_or("");
   return Regex::compile(R"(\bArch=(\S+))")->first_group_in(shown).value_or("");
 }
 
 Result<std::string> propose_cluster_file(const std::string& wanted) {
-  const std::vector<Partition> partitions = TRY(list_partitions());
+  const auto listed =
+      launch::Controller{}.partitions(wanted.empty() ? launch::Hidden::left_out : launch::Hidden::included);
+  if (!listed) return fail(listed.error()).help("run this on a login node of a Slurm cluster");
+  const std::vector<launch::Partition>& partitions = *listed;
   if (partitions.empty()) return fail("sinfo shows no partition");
-  const auto chosen = !wanted.empty()
-                          ? std::ranges::find(partitions, wanted, &Partition::name)
-                          : std::ranges::max_element(partitions, {}, [](const Partition& p) {
-                              return std::tuple(p.gpus.has_gpus, p.is_default, p.nodes * p.gpus.per_node.value_or(1));
-                            });
+  const auto chosen = wanted.empty() ? std::ranges::max_element(partitions, {}, suitability_of)
+                                     : std::ranges::find(partitions, wanted, &launch::Partition::name);
   Words others;
-  for (const Partition& partition : partitions) {
+  for (const launch::Partition& partition : partitions) {
     if (chosen == partitions.end() || partition.name != chosen->name) others.push_back(partition.name);
   }
   if (chosen == partitions.end())

@@ -4,10 +4,8 @@
 
 #include <optional>
 #include <string>
-#include <vector>
 
-#include "srtctl/base/result.hpp"
-#include "srtctl/base/text.hpp"
+#include "srtctl/launch/slurm_queue.hpp"
 
 namespace srtctl::site {
 
@@ -21,19 +19,8 @@ struct GpuInventory {
 /// Parses a node's generic resources as sinfo shows them: `gpu:h100:8(S:0-1),nic:4`.
 GpuInventory read_gpu_inventory(std::string_view resources);
 
-struct Partition {
-  std::string name;
-  bool is_default = false;
-  std::string time_limit;
-  int nodes = 0;
-  GpuInventory gpus;  // What is true of every node of the partition that has GPUs.
-  std::string node_list;
-};
-
-Result<std::vector<Partition>> list_partitions();
-
 /// As `uname -m` names it; empty if Slurm does not say.
-std::string architecture_of(const Partition& partition);
+std::string architecture_of(const launch::Partition& partition);
 
 /// The text of a cluster file for `wanted`, or, if that is empty, for the partition that best suits GPU jobs.
 Result<std::string> propose_cluster_file(const std::string& wanted);

@@ -6,7 +6,8 @@
 
 namespace srtctl::sweep {
 
-/// The partitions of a sweep's cluster. Slurm is asked for them when they are first needed.
+/// The partitions of a sweep's cluster. Slurm is asked for them when they are first needed. There are none
+/// if Slurm does not answer.
 class Partitions {
  public:
   /// `home` must outlive this object.
@@ -14,7 +15,7 @@ class Partitions {
 
   const std::vector<launch::Partition>& all() {
     const auto [entry, is_new] = by_cluster_.try_emplace(home_.cluster);
-    if (is_new) entry->second = launch::Controller{home_.cluster}.partitions();
+    if (is_new) entry->second = launch::Controller{home_.cluster}.partitions().value_or(entry->second);
     return entry->second;
   }
 

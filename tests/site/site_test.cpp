@@ -117,10 +117,11 @@ TEST(GpuInventory, HasOnlyWhatCanBeTold) {
 TEST_F(Site, InitLeavesOutWhatTheNodesOfAPartitionDisagreeOn) {
   Lab lab(1);
   lab.shadow_program("sinfo",
-                     "#!/bin/sh\necho 'all*|infinite|9|gpu:a100:4|a[1-9]'; echo 'all*|infinite|2|gpu:h100:4|node01'\n");
+                     "#!/bin/sh\necho 'all*|infinite|1-infinite|idle|a[1-9]|gpu:a100:4'\n"
+                     "echo 'all*|infinite|1-infinite|idle|node01|gpu:h100:4'\n");
   EXPECT_THAT(lab.srtctl({"init", "-o", "-"}).out,
               AllOf(HasSubstr("gpus_per_node: 4"), Not(HasSubstr("default_gpu_type"))));
-  lab.shadow_program("sinfo", "#!/bin/sh\necho 'all*|infinite|1|gpu:a100:2,gpu:1g.5gb:14|node01'\n");
+  lab.shadow_program("sinfo", "#!/bin/sh\necho 'all*|infinite|1-infinite|idle|node01|gpu:a100:2,gpu:1g.5gb:14'\n");
   EXPECT_THAT(lab.srtctl({"init", "-o", "-"}).out,
               Not(AnyOf(HasSubstr("gpus_per_node"), HasSubstr("default_gpu_type"))));
 }
@@ -139,6 +140,16 @@ TEST_F(Site, InitWritesAFileThatDoctorPassesAndJobsRunWith) {
   EXPECT_THAT(examined.out,
               AllOf(HasSubstr("ok       pyxis"), HasSubstr("warning  etcd"), HasSubstr("etcd-io/etcd/releases")));
   EXPECT_EQ(lab.srtctl({"apply", "-f", lab.write("recipe.yaml", short_recipe()), "--simulate", "--wait"}).status, 0);
+}
+
+TEST_F(Site, AHiddenPartitionMayBeNamedButIsNotProposed) {
+  if (::geteuid() != 0) GTEST_SKIP() << "skipped: only root can be a second user";
+  // Slurm hides nothing from the user who runs it.
+  const Lab lab(1, "PartitionName=reserved Nodes=node01 Hidden=YES");
+  EXPECT_THAT(lab.srtctl_as_colleague({"init", "-o", "-"}).out,
+              AllOf(HasSubstr("partition: batch\n"), Not(HasSubstr("reserved"))));
+  lab.write("srtslurm.yaml", lab.srtctl_as_colleague({"init", "-p", "reserved", "-o", "-"}).out);
+  EXPECT_THAT(lab.srtctl_as_colleague({"doctor"}).out, HasSubstr("ok       partition: reserved"));
 }
 
 TEST_F(Site, DoctorNamesEachFaultWithItsRemedy) {

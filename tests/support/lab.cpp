@@ -30,6 +30,13 @@ Outcome Lab::login(const Words& argv) const { return run(in_lab("", argv)); }
 Outcome Lab::srtctl(const Words& arguments) const { return login(joined({srtctl_program()}, arguments)); }
 Outcome Lab::on_node(const std::string& node, const Words& argv) const { return run(in_lab(node, argv)); }
 
+Outcome Lab::srtctl_as_colleague(const Words& arguments) const {
+  // That user may not be able to reach the build folder.
+  std::filesystem::copy_file(srtctl_program(), path("srtctl"), std::filesystem::copy_options::skip_existing);
+  std::filesystem::permissions(path("."), std::filesystem::perms{0755}, std::filesystem::perm_options::add);
+  return login(joined({"setpriv", "--reuid=65534", "--regid=65534", "--clear-groups", "./srtctl"}, arguments));
+}
+
 std::unique_ptr<Background> Lab::start_srtctl(const Words& arguments) {
   return start(in_lab("", joined({srtctl_program()}, arguments)));
 }

@@ -19,6 +19,8 @@ class Lab : public Workspace {
   /// Runs a command on the login node.
   Outcome login(const Words& argv) const;
   Outcome srtctl(const Words& arguments) const;
+  /// Runs srtctl as a second user, who has no privileges. Only root can do that.
+  Outcome srtctl_as_colleague(const Words& arguments) const;
   std::unique_ptr<Background> start_srtctl(const Words& arguments);
 
   /// Runs a command on a compute node, outside Slurm.

@@ -204,19 +204,13 @@ TEST_F(MessyCluster, AFullDiskHoldsTheSweepUntilItIsResumed) {
 TEST_F(MessyCluster, AnotherUserMayWatchAndWaitAndChangesNothing) {
   if (::geteuid() != 0) GTEST_SKIP() << "skipped: only root can be a second user";
   up(2, 2, {{1, "agg-0:hang"}});
-  shell(fmt::format("cp {} srtctl; chmod a+rx . srtctl", srtctl_program()));
-  const auto as_colleague = [&](const Words& arguments) {
-    Words argv{"setpriv", "--reuid=65534", "--regid=65534", "--clear-groups", "./srtctl"};
-    append(argv, arguments);
-    return lab_->login(argv);
-  };
   expect_success(apply());
   ASSERT_TRUE(job(2).eventually_has_event("step_started"));
-  EXPECT_THAT(as_colleague({"status"}).out, HasSubstr("running"));
-  EXPECT_THAT(as_colleague({"apply", "--resume"}).err, HasSubstr("another user's"));
-  EXPECT_EQ(as_colleague({"wait", "1"}).status, 0);
+  EXPECT_THAT(lab_->srtctl_as_colleague({"status"}).out, HasSubstr("running"));
+  EXPECT_THAT(lab_->srtctl_as_colleague({"apply", "--resume"}).err, HasSubstr("another user's"));
+  EXPECT_EQ(lab_->srtctl_as_colleague({"wait", "1"}).status, 0);
   kill_supervisor(2);
-  const Outcome done = as_colleague({"wait"});
+  const Outcome done = lab_->srtctl_as_colleague({"wait"});
   EXPECT_THAT(done.out, AllOf(HasSubstr("2 of 4 points delivered"), HasSubstr("[supervisor-lost]"))) << done;
   EXPECT_EQ(jobs_ever_queued(), 2U);
 }
