@@ -97,7 +97,7 @@ Outcome Workspace::run(const Words& argv, const std::string& input) const {
 }
 
 Outcome Workspace::run_within_memory([[maybe_unused]] int mebibytes, const Words& argv) const {
-#if defined(__SANITIZE_ADDRESS__) || SRTCTL_CLANG_HAS(thread_sanitizer)
+#if defined(__SANITIZE_ADDRESS__) || SRTCTL_CLANG_HAS(address_sanitizer) || SRTCTL_CLANG_HAS(thread_sanitizer)
   return run(argv);
 #else
   Words capped{"prlimit", fmt::format("--data={}", mebibytes * kMebibyte)};
