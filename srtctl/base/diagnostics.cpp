@@ -27,10 +27,10 @@ Diagnostic& Diagnostics::add(Severity severity, Span span, std::string_view name
 
 void Diagnostics::merge(const Diagnostics& more, const std::string& variant) {
   for (const Diagnostic& finding : more.items_) {
-    const auto known = std::ranges::find_if(items_, [&](const Diagnostic& item) {
+    Diagnostic* known = find_where(items_, [&](const Diagnostic& item) {
       return item.where == finding.where && item.severity == finding.severity && item.message == finding.message;
     });
-    Diagnostic& kept = known == items_.end() ? add(finding) : *known;
+    Diagnostic& kept = known ? *known : add(finding);
     if (!variant.empty() && (kept.variants.empty() || kept.variants.back() != variant))
       kept.variants.push_back(variant);
   }

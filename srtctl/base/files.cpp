@@ -11,6 +11,7 @@
 #include <cerrno>
 
 #include "srtctl/base/random.hpp"
+#include "srtctl/base/text.hpp"
 
 namespace srtctl {
 namespace {
@@ -28,9 +29,7 @@ Result<> create_as(const Path& path, const Path& shown, std::string_view bytes, 
 Path draft_beside(const Path& path) { return path.parent_path() / fmt::format(".srtctl-{}.tmp", random_hex(12)); }
 
 Result<> put_in_place(const Path& draft, const Path& path, Result<> written) {
-  if (written && ::rename(draft.c_str(), path.c_str()) != 0) {
-    written = tl::unexpected<Error>(fail_errno("write", path.native()).error);
-  }
+  if (written && ::rename(draft.c_str(), path.c_str()) != 0) written = fail_errno("write", path.native());
   if (!written) ::unlink(draft.c_str());
   return written;
 }
@@ -117,8 +116,7 @@ Result<> write_file_with(const Path& path, const std::function<Result<>(const De
   if (!file) return fail_errno("write", path.native());
   Result<> written = fill(file);
   // A network file system may not report a full disk until the data is synced.
-  if (written && ::fdatasync(file.get()) != 0)
-    written = tl::unexpected<Error>(fail_errno("write", path.native()).error);
+  if (written && ::fdatasync(file.get()) != 0) written = fail_errno("write", path.native());
   return put_in_place(draft, path, written);
 }
 
@@ -149,9 +147,8 @@ unsigned mode_of_copy(const Path& source) {
 }
 
 bool is_out_of_space(const Error& error) {
-  return std::ranges::any_of(std::array{ENOSPC, EDQUOT}, [&](int code) {
-    return error.message.find(std::generic_category().message(code)) != std::string::npos;
-  });
+  return contains_any(error.message,
+                      {std::generic_category().message(ENOSPC), std::generic_category().message(EDQUOT)});
 }
 
 Result<> make_directories(const Path& path) {

@@ -28,9 +28,10 @@ std::string with_non_finite_quoted(std::string_view text) {
   std::string out;
   bool quoted = false;
   for (std::size_t i = 0; i < text.size(); ++i) {
-    const auto* found = std::ranges::find_if(
-        kNonFinite, [&](const NonFinite& constant) { return !quoted && text.substr(i).starts_with(constant.word); });
-    if (found != std::end(kNonFinite)) {
+    const auto is_here = [&](const NonFinite& constant) {
+      return !quoted && text.substr(i).starts_with(constant.word);
+    };
+    if (const NonFinite* found = find_where(kNonFinite, is_here)) {
       out += found->carrier;
       i += found->word.size() - 1;
       continue;
@@ -69,9 +70,8 @@ class JsonBuilder {
   bool on_string(Text last_part, std::size_t, Code&) {
     keep(last_part);
     if (parts_.starts_with(kCarrierMark)) {
-      for (const NonFinite& constant : kNonFinite) {
-        if (parts_.substr(kCarrierMark.size()) == constant.word) return add(constant.value);
-      }
+      if (const auto* constant = find_by(kNonFinite, parts_.substr(kCarrierMark.size()), &NonFinite::word))
+        return add(constant->value);
     }
     return add(parts_);
   }

@@ -9,6 +9,7 @@
 #include "srtctl/base/clock.hpp"
 #include "srtctl/base/enums.hpp"
 #include "srtctl/base/json.hpp"
+#include "srtctl/base/text.hpp"
 
 namespace srtctl {
 namespace detail {
@@ -53,10 +54,7 @@ Json record_to_json(const T& value) {
   } else if constexpr (detail::kIsInstance<T, std::optional>) {
     return value ? record_to_json(*value) : Json();
   } else if constexpr (detail::kIsInstance<T, std::vector>) {
-    Json::Array items;
-    items.reserve(value.size());
-    for (const auto& item : value) items.push_back(record_to_json(item));
-    return items;
+    return mapped(value, [](const auto& item) { return record_to_json(item); });
   } else if constexpr (detail::kIsInstance<T, OrderedMap>) {
     Json::Object members;
     for (const auto& [key, member] : value) members.append(key, record_to_json(member));
@@ -149,6 +147,17 @@ Result<T> record_from_json(const Json& json) {
   std::string where;
   if (detail::read_record(json, out, where)) return out;
   return fail("{} has a value of the wrong kind", where.empty() ? "the document" : "`" + where + "`");
+}
+
+/// Reads a file that has one record on each line. A line that holds none is left out.
+template <class T>
+std::vector<T> read_record_lines(const Path& file) {
+  const std::string text = read_file(file).value_or("");
+  std::vector<T> records;
+  for (const std::string_view line : split_lines(text)) {
+    if (auto record = parse_json(line).and_then(record_from_json<T>)) records.push_back(*std::move(record));
+  }
+  return records;
 }
 
 }  // namespace srtctl

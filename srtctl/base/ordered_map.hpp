@@ -1,10 +1,10 @@
 #pragma once
 
-#include <algorithm>
 #include <string>
 #include <string_view>
 #include <utility>
-#include <vector>
+
+#include "srtctl/base/lists.hpp"
 
 namespace srtctl {
 
@@ -55,6 +55,7 @@ class OrderedMap {
     std::erase_if(entries_, [&](const Entry& entry) { return chosen(entry.second); });
   }
 
+  std::vector<std::string> keys() const { return mapped(entries_, &Entry::first); }
   bool empty() const { return entries_.empty(); }
   std::size_t size() const { return entries_.size(); }
   auto begin() const { return entries_.begin(); }

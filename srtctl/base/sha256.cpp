@@ -15,9 +15,7 @@ void Sha256::add(std::string_view bytes) { SHA256_Update(state_.get(), bytes.dat
 std::string Sha256::finish() {
   unsigned char digest[SHA256_DIGEST_LENGTH];
   SHA256_Final(digest, state_.get());
-  std::string hex;
-  for (const unsigned char byte : digest) hex += fmt::format("{:02x}", byte);
-  return hex;
+  return fmt::format("{:02x}", fmt::join(digest, ""));
 }
 
 std::string sha256(std::string_view bytes) {

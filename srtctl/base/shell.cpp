@@ -8,11 +8,7 @@ std::string shell_quote(std::string_view word) {
   return "'" + replace_all(word, "'", R"('\'')") + "'";
 }
 
-std::string shell_join(const Words& words) {
-  std::string line;
-  for (const std::string& word : words) line.append(line.empty() ? "" : " ").append(shell_quote(word));
-  return line;
-}
+std::string shell_join(const Words& words) { return join(mapped(words, shell_quote), " "); }
 
 Result<Words> shell_split(std::string_view line) {
   Words words;

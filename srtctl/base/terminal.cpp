@@ -34,7 +34,7 @@ bool output_was_lost() { return lost_output; }
 
 std::string format_table(const Words& heading, const std::vector<Words>& rows) {
   std::vector<Words> lines{heading};
-  lines.insert(lines.end(), rows.begin(), rows.end());
+  append(lines, rows);
   std::vector<std::size_t> widths(heading.size());
   std::vector<bool> numeric(heading.size(), true);
   for (Words& line : lines) {

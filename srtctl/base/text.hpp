@@ -1,41 +1,17 @@
 #pragma once
 
-#include <algorithm>
 #include <concepts>
 #include <cstdint>
-#include <functional>
 #include <initializer_list>
 #include <optional>
 #include <string>
 #include <string_view>
-#include <vector>
+
+#include "srtctl/base/lists.hpp"
 
 namespace srtctl {
 
 using Words = std::vector<std::string>;
-
-inline void append(Words& words, const Words& more) { words.insert(words.end(), more.begin(), more.end()); }
-
-template <class Range, class Value>
-bool has(const Range& range, const Value& value) {
-  return std::find(std::begin(range), std::end(range), value) != std::end(range);
-}
-/// The first item whose `projection` equals `value`, or null.
-template <class Range, class Value, class Projection>
-auto* find_by(Range& range, const Value& value, const Projection& projection) {
-  const auto found =
-      std::ranges::find_if(range, [&](const auto& item) { return std::invoke(projection, item) == value; });
-  return found == std::end(range) ? nullptr : &*found;
-}
-/// Appends `item` unless the list has it already.
-template <class Item, class Value>
-void add_once(std::vector<Item>& items, Value&& item) {
-  if (!has(items, item)) items.emplace_back(std::forward<Value>(item));
-}
-
-inline void add_distinct(Words& words, const Words& more) {
-  for (const std::string& word : more) add_once(words, word);
-}
 
 inline bool contains(std::string_view text, std::string_view part) { return text.find(part) != std::string_view::npos; }
 

@@ -7,8 +7,8 @@ namespace srtctl::compile {
 namespace {
 
 std::string first_given(std::initializer_list<std::string> choices) {
-  const auto* found = std::ranges::find_if(choices, [](const std::string& choice) { return !choice.empty(); });
-  return found == choices.end() ? "" : *found;
+  const std::string* found = find_where(choices, std::not_fn(&std::string::empty));
+  return found ? *found : "";
 }
 
 TextMap component_directives(const Job& job, int nodes, bool is_first) {

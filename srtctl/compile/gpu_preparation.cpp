@@ -52,9 +52,7 @@ class GpuProfileSteps {
 
  private:
   static std::vector<Words> in_shells(const Words& commands) {
-    std::vector<Words> shells;
-    for (const std::string& command : commands) shells.push_back({"bash", "-c", command});
-    return shells;
+    return mapped(commands, [](const std::string& command) { return Words{"bash", "-c", command}; });
   }
 
   Words read_back(const std::string& moment) const {
@@ -122,8 +120,7 @@ const cluster::GpuProfile* chosen_profile(Job& job) {
   const Span place = job.recipe.at("telemetry.gpu_profile");
   const cluster::GpuProfile* profile = job.settings.cluster.gpu_profiles.find(name);
   if (profile == nullptr) {
-    Words names;
-    for (const auto& [known, unused] : job.settings.cluster.gpu_profiles) names.push_back(known);
+    const Words names = job.settings.cluster.gpu_profiles.keys();
     // A recipe may be validated without the cluster file that defines its profile.
     const bool is_certain = !names.empty() || job.settings.purpose == Purpose::launch;
     job.diagnostics

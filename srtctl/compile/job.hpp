@@ -69,6 +69,10 @@ struct Job {
   /// Returns the image's name as pyxis wants it, or an empty text without containers. An image file is also noted as a
   /// required path.
   std::string use_image(const std::string& given, Span place);
+  /// Gives `step` the image that the recipe's key at `path` names, if `given` is not empty.
+  void override_image(plan::Step& step, const std::string& given, std::string_view path) {
+    if (!given.empty()) step.image = use_image(given, recipe.at(path));
+  }
   void require_path(const std::string& host_path, std::string purpose, std::string help);
 
   /// A step of one task in the job's image, with its mounts, preamble and environment.

@@ -35,12 +35,8 @@ std::vector<Instance> instances_of(const Job& job, const recipe::Service& servic
 
 TextMap service_placeholders(const Job& job, const recipe::Service& service) {
   const std::vector<int> nodes = nodes_of(job, service);
-  Words names;
-  Words addresses;
-  for (const int node : nodes) {
-    names.push_back(job.name_of(node));
-    addresses.push_back(job.address_of(node));
-  }
+  const Words names = mapped(nodes, [&](int node) { return job.name_of(node); });
+  const Words addresses = mapped(nodes, [&](int node) { return job.address_of(node); });
   return {{"role", placement_of(service)},
           {"head_node", job.name_of(job.layout.head)},
           {"head_ip", job.address_of(job.layout.head)},
@@ -81,7 +77,7 @@ void set_readiness(const Job& job, const recipe::Readiness& given, plan::Step& s
                            : job.tcp_probe(node, given.tcp ? given.tcp->port : *given.port)};
   plan::Probe& probe = step.ready.front();
   if (given.http) probe.status = given.http->status;
-  if (!find_by(step.ports, probe.port, &OrderedMap<int>::Entry::second)) step.ports["ready"] = probe.port;
+  if (!step.listens_on(probe.port)) step.ports["ready"] = probe.port;
 }
 
 void add_to_preamble(plan::Step& step, const std::string& text) {
@@ -162,8 +158,7 @@ void add_service(Job& job, const recipe::Service& service, const Words& after, W
     step.after = after;
     step.log = fmt::format("service_{}{}.out", instance.worker ? step.name : service.name,
                            alone ? "" : "_" + job.name_of(instance.node));
-    if (!service.container.empty())
-      step.image = job.use_image(service.container, job.recipe.at(job.recipe.path_of(service, "container")));
+    job.override_image(step, service.container, job.recipe.path_of(service, "container"));
     if (instance.slot) step.env[job.settings.cluster.visible_devices_env] = join_numbers(instance.slot->gpus);
     if (const auto describe = type_of(service).describe) describe(job, service, step, instance.node);
     add_instance_placeholders(job, instance, step.index, values);
@@ -193,7 +188,7 @@ std::vector<int> nodes_of(const Job& job, const recipe::Service& service) {
   if (placement == "all") return layout.all_nodes();
   if (placement != "compute") return layout.occupied_nodes(placement == "workers" ? "" : placement);
   std::vector<int> nodes = layout.occupied_nodes();
-  for (const auto& [name, pool] : layout.pools) nodes.insert(nodes.end(), pool.begin(), pool.end());
+  for (const auto& [name, pool] : layout.pools) append(nodes, pool);
   return nodes;
 }
 

@@ -17,8 +17,7 @@ std::string served_model_name(const Job& job) {
   for (const recipe::Role* role : {&roles.prefill, &roles.agg, &roles.decode}) {
     const recipe::Engine& knobs = job.recipe.engine_of(*role);
     if (!knobs.served_model_name.empty()) return knobs.served_model_name;
-    const auto name_arg = engine_of(knobs).served_name_arg;
-    const yaml::Node& given = role->arg(name_arg ? name_arg(job.recipe) : "served-model-name");
+    const yaml::Node& given = role->arg(engine_of(knobs).served_name_arg(job.recipe));
     if (!given.is_null()) return word_of(given.children.empty() ? given : given.children.front());
   }
   return main.serves_model_under_its_path ? job.model.for_workers() : job.model.basename;
@@ -74,8 +73,7 @@ void set_worker_environment(const Launch& launch) {
     }
   }
   step.env.update(profiling_environment(job, role));
-  const bool needs_mask = !engine.chooses_gpus_by_flag || !engine.chooses_gpus_by_flag(knobs);
-  if (needs_mask && std::ssize(process.gpus) < job.recipe.gpus_per_node()) {
+  if (!engine.chooses_gpus_by_flag(knobs) && std::ssize(process.gpus) < job.recipe.gpus_per_node()) {
     const std::string& mask = job.settings.cluster.visible_devices_env;
     step.env[mask] = join_numbers(process.gpus);
     if (worker.index == 0)
@@ -103,7 +101,7 @@ void set_supervision(const Launch& launch) {
 void note_other_ports(plan::Step& step) {
   const auto note = [&](std::string_view text) {
     const auto port = parse_integer(text.substr(0, text.find('"')));
-    if (port > 0 && std::in_range<std::uint16_t>(*port) && !find_by(step.ports, *port, &OrderedMap<int>::Entry::second))
+    if (port > 0 && std::in_range<std::uint16_t>(*port) && !step.listens_on(*port))
       add_once(step.other_ports, static_cast<int>(*port));
   };
   for (const char* name : {"DYN_KVBM_LEADER_ZMQ_ACK_PORT", "DYN_KVBM_LEADER_ZMQ_PUB_PORT", "DYN_VLLM_KV_EVENT_PORT",
@@ -154,7 +152,7 @@ void make_awaitable(const Job& job, plan::Step& step) {
   step.ready = {{.kind = speaks_grpc(*role) ? plan::ProbeKind::tcp : plan::ProbeKind::http,
                  .address = job.plan.find_host(step.nodes.front())->address,
                  .port = port,
-                 .path = health_path_of(job.recipe.engine_of(*role))}};
+                 .path = engine_of(job.recipe, *role).health_path(job.recipe.engine_of(*role))}};
 }
 
 /// Staggers the workers' starts, because workers that load at once can exhaust their node's memory.
@@ -180,11 +178,7 @@ void lay_out_processes(Job& job) {
   Ports ports;
   for (Worker& worker : job.layout.workers) {
     const Engine& engine = engine_of(job.recipe, *worker.role);
-    if (engine.lay_out) {
-      engine.lay_out(job, worker, ports);
-    } else {
-      lay_out_by_node(worker, ports);
-    }
+    engine.lay_out(job, worker, ports);
     if (job.recipe.worker_is_the_frontend()) worker.processes.front().http = kPublicPort;
     if (engine.one_node) require_one_node(job, worker);
   }

@@ -17,19 +17,8 @@ std::optional<double> fixed_acceptance_length(const recipe::Recipe& recipe);
 /// the method `verification`, or by its default method if `verification` is empty.
 void drop_forced_acceptance(yaml::Node& tree, std::string_view verification);
 
-/// Says how a role drafts tokens. A member is empty if the recipe does not state it.
-struct Draft {
-  std::string method;  // In lower case.
-  std::int64_t length = 0;
-  std::string model;
-  std::string sampler;
-  std::string verification;
-  std::string kv_cache_dtype;
-  bool is_adaptive = false;  // The engine chooses in each step how many tokens it verifies.
-};
-
-/// Returns nothing if the role does not draft.
-std::optional<Draft> draft_of(const recipe::Recipe& recipe, const recipe::Role& role);
+/// Returns nothing if the role does not draft. The method is in lower case.
+std::optional<recipe::Draft> draft_of(const recipe::Recipe& recipe, const recipe::Role& role);
 
 const recipe::Role& generating_role(const recipe::Recipe& recipe);
 
@@ -40,10 +29,8 @@ bool fix_acceptance(yaml::Node& tree, const recipe::Recipe& recipe, const recipe
 /// A role's arguments in a recipe of either schema.
 yaml::Node& arguments_in(yaml::Node& tree, std::string_view engine, const std::string& role);
 
-/// Sets an argument. If `arguments` has it already, the spelling of its name is kept.
+/// Sets an argument, or removes it if `value` is null. An argument that is there already keeps its spelling with dashes
+/// or underscores.
 void set_argument(yaml::Node& arguments, std::string_view flag, yaml::Node value);
-
-/// Removes an argument, whether it is spelled with dashes or with underscores.
-void unset_argument(yaml::Node& arguments, std::string_view flag);
 
 }  // namespace srtctl::inferencex

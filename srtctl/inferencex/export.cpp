@@ -70,8 +70,7 @@ struct BenchmarkExport {
     for (const Path& file : list_folder(logs)) {
       if (file.filename().native().starts_with("gpu_metrics")) TRY(copy_tree(file, place_of(file.filename())));
     }
-    const auto worker = std::ranges::find_if(job.plan.steps, &plan::Step::leads_a_worker);
-    if (worker != job.plan.steps.end()) {
+    if (const plan::Step* worker = find_where(job.plan.steps, &plan::Step::leads_a_worker)) {
       const Path log = logs / replace_all(worker->log, "%N", worker->nodes.front());
       if (path_exists(log)) TRY(copy_tree(log, place_of("server.log")));
     }

@@ -22,11 +22,13 @@ Result<const yaml::Node*> read_curve_file(const matrix::Project& project, const 
   return tree;
 }
 
-std::string draft_family(const Draft& draft) { return contains(to_lower(draft.model), "gqa") ? "gqa" : "default"; }
+std::string draft_family(const recipe::Draft& draft) {
+  return contains(to_lower(draft.model), "gqa") ? "gqa" : "default";
+}
 
 /// Returns how many optional keys an identity has, or nothing if the identity does not match this run.
 std::optional<int> closeness(const yaml::Node& select, const CurveQuestion& question) {
-  const Draft& draft = question.draft;
+  const recipe::Draft& draft = question.draft;
   if (!has(texts_of(select["model_prefixes"]), question.model_prefix) || select["method"].text != draft.method)
     return std::nullopt;
   const TextMap facts{{"draft_sample", draft.sampler},
@@ -58,7 +60,7 @@ Result<std::string> curve_by_identity(const yaml::Node& identities, const CurveQ
 
 /// A curve is named after its model and method, with a suffix if it is for a special draft model or sampler.
 Result<std::string> curve_by_name(const matrix::Project& project, const CurveQuestion& question) {
-  const Draft& draft = question.draft;
+  const recipe::Draft& draft = question.draft;
   const std::string plain = question.model_prefix + "_" + draft.method;
   const auto exists = [&](const std::string& stem) { return project.files->has(curve_file(project, stem)); };
   std::string sampled = plain + "_probabilistic_sample_method_block_rejection_sample_method";
@@ -78,7 +80,7 @@ Result<std::string> choose_curve(const matrix::Project& project, const CurveQues
 }  // namespace
 
 Result<double> golden_length(const matrix::Project& project, CurveQuestion question) {
-  Draft& draft = question.draft;
+  recipe::Draft& draft = question.draft;
   if (is_one_of(draft.method, {"eagle", "nextn"})) draft.method = "mtp";
   if (draft.length < 1) return fail("its recipe does not say how many tokens are drafted");
   const std::string stem = TRY(choose_curve(project, question));

@@ -9,7 +9,7 @@ namespace srtctl::inferencex {
 
 struct CurveQuestion {
   std::string model_prefix;
-  Draft draft;
+  recipe::Draft draft;
   std::string thinking_mode;
   std::string curve;  // The stem of the curve's file, if a rule names it.
 };

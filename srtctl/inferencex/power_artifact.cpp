@@ -85,7 +85,7 @@ Result<PowerArtifact> write_power_artifact(const power::PackageAudit& source, co
     if (!added) note(point, added.error().message);
   }
   for (const results::Point& point : points) {
-    if (std::ranges::count(published, point.concurrency, &results::Point::concurrency) > 0) continue;
+    if (find_by(published, point.concurrency, &results::Point::concurrency)) continue;
     note(point, join(point.valid ? point.notes : point.reasons, ", "));
   }
   return artifact;

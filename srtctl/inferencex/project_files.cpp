@@ -31,7 +31,7 @@ Result<plan::Scoring> thresholds_in(const yaml::Node& root, const std::string& p
 }  // namespace
 
 plan::Client client_of_command(std::string_view command) {
-  if (contains(command, kEarlierAgentx) || contains(command, kLaterAgentx)) return plan::Client::agentx;
+  if (contains_any(command, {kEarlierAgentx, kLaterAgentx})) return plan::Client::agentx;
   return contains(command, "_node/srt_fixed_sequence.sh") ? plan::Client::fixed_sequence : plan::Client::command;
 }
 

@@ -38,10 +38,10 @@ void BenchmarkQueue::record_engine_load(int tries_left) {
 
 bool BenchmarkQueue::handle_fault(const plan::Step& step, const record::Cause& cause) {
   const std::vector<plan::Benchmark>& benchmarks = context_.plan.benchmarks;
-  const auto owner = std::ranges::find_if(benchmarks, [&](const plan::Benchmark& benchmark) {
+  const plan::Benchmark* owner = find_where(benchmarks, [&](const plan::Benchmark& benchmark) {
     return benchmark.step == step.name || benchmark.setup_step == step.name;
   });
-  if (owner == benchmarks.end()) return false;
+  if (!owner) return false;
   blame(*owner, diagnose(cause, context_.plan, context_.directory));
   steps_.run_of(step.name).stop();
   // If every benchmark has failed in its set-up, there is no reason to go on loading the model.
@@ -113,10 +113,7 @@ void BenchmarkQueue::drain() {
 }
 
 void BenchmarkQueue::prove_server() {
-  const std::vector<plan::Probe>& probes = context_.plan.health.probes;
-  std::vector<plan::Probe> requests;
-  std::ranges::copy_if(probes, std::back_inserter(requests),
-                       [](const plan::Probe& probe) { return !probe.body.empty(); });
+  auto requests = filtered(context_.plan.health.probes, [](const plan::Probe& probe) { return !probe.body.empty(); });
   prober_ = std::make_unique<Prober>(context_.loop, context_.http, std::move(requests), nullptr, [this] {
     deadline_.cancel();
     start_next();

@@ -120,9 +120,7 @@ void add_facts_of_job(record::Verdict& verdict, const plan::Plan& plan, const re
   verdict.attempt = attempt_of(read_origin(job).script);
   verdict.name = plan.name;
   verdict.gpus = plan.gpus().allocated;
-  verdict.nodes.clear();
-  if (verdict.started_at == 0) return;
-  for (const plan::Host& host : plan.hosts) verdict.nodes.push_back(host.name);
+  verdict.nodes = verdict.started_at == 0 ? Words() : mapped(plan.hosts, &plan::Host::name);
 }
 
 }  // namespace
@@ -163,8 +161,7 @@ record::Verdict conclude(record::Verdict verdict, const plan::Plan& plan, const 
 
 Result<> write_results(const record::Verdict& verdict, const plan::Plan& plan, const record::JobDirectory& job,
                        const results::Results& results) {
-  std::error_code ignored;
-  std::filesystem::remove_all(job.scratch(), ignored);
+  std::ignore = remove_tree(job.scratch());
   Result<> outcome = write_json_file(job.verdict(), to_json(verdict));
   const auto also = [&](const Result<>& next) { outcome = outcome ? next : outcome; };
   also(results::write_rollups(plan, job, results));
@@ -181,9 +178,7 @@ Result<> write_results(const record::Verdict& verdict, const plan::Plan& plan, c
 
 Result<bundle::Manifest> write_bundle(const plan::Plan& plan, const record::JobDirectory& job, const Path& file) {
   bundle::Contents contents{{.job_id = plan.job_id, .simulated = plan.simulated}, expected_files(plan, job)};
-  if (path_exists(job.events())) {
-    for (const plan::Host& host : plan.hosts) contents.manifest.hosts.push_back(host.name);
-  }
+  if (path_exists(job.events())) contents.manifest.hosts = mapped(plan.hosts, &plan::Host::name);
   const SecretMask mask(plan, job);
   contents.secrets = mask;
   // Mask these files again, because an earlier release stored them with their secrets.

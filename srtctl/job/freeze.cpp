@@ -112,8 +112,7 @@ Result<record::JobDirectory> create_job_directory(const Frozen& job, const std::
   // rename() replaces a folder only if it is empty, so an existing job is never lost.
   if (made && ::rename(draft.root.c_str(), directory.root.c_str()) == 0) return directory;
   const Error error = made ? fail_errno("create", directory.root.native()).error : made.error();
-  std::error_code ignored;
-  std::filesystem::remove_all(draft.root, ignored);
+  std::ignore = remove_tree(draft.root);
   if (!path_exists(directory.root)) return fail(error);
   return fail("{} already exists, and a job directory is never overwritten", directory.root)
       .help("Slurm's job ids may have started again; move the old directories away, or choose another folder with -o");

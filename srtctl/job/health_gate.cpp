@@ -43,10 +43,10 @@ void HealthGate::listen_for_workers() {
   }
 }
 
-Words HealthGate::steps_awaiting_containers() const {
+Words HealthGate::servers_where(const std::function<bool(const StepRun&)>& wanted) const {
   Words names;
   for (const StepRun& run : steps_.runs()) {
-    if (run.awaits_container() && run.step().stage == plan::Stage::serve) names.push_back(run.step().name);
+    if (run.step().stage == plan::Stage::serve && wanted(run)) names.push_back(run.step().name);
   }
   return names;
 }
@@ -84,12 +84,8 @@ std::string HealthGate::waiting_for() const {
   if (prober_) return prober_->waiting_for();
   if (const Words steps = steps_awaiting_containers(); !steps.empty())
     return "waiting for the containers of " + join(steps, ", ");
-  Words names;
-  for (const StepRun& run : steps_.runs()) {
-    if (run.state() == StepRun::State::starting && !run.is_held() && run.step().stage == plan::Stage::serve)
-      names.push_back(run.step().name);
-  }
-  return "waiting for " + join(names, ", ");
+  const auto is_loading = [](const StepRun& run) { return run.state() == StepRun::State::starting && !run.is_held(); };
+  return "waiting for " + join(servers_where(is_loading), ", ");
 }
 
 void HealthGate::check_progress() {

@@ -15,7 +15,8 @@ class HealthGate {
   void update();
 
  private:
-  Words steps_awaiting_containers() const;
+  Words servers_where(const std::function<bool(const StepRun&)>& wanted) const;
+  Words steps_awaiting_containers() const { return servers_where(&StepRun::awaits_container); }
   void listen_for_workers();
   void run_budget();
   void check_progress();

@@ -12,9 +12,7 @@ namespace {
 using record::Retry;
 
 const plan::Step* step_on(const plan::Plan& plan, const std::string& node, const auto& matches) {
-  const auto step =
-      std::ranges::find_if(plan.steps, [&](const plan::Step& s) { return has(s.nodes, node) && matches(s); });
-  return step == plan.steps.end() ? nullptr : &*step;
+  return find_where(plan.steps, [&](const plan::Step& step) { return has(step.nodes, node) && matches(step); });
 }
 
 class NodeJudge {
@@ -44,9 +42,7 @@ class NodeJudge {
     for (const node::Held& port : node.report->ports.taken) {
       // A neighbouring job will end, so a port that it holds is no reason to exclude the node.
       const bool is_a_neighbours = port.holder == node::kAnotherJob || !node.other_jobs.empty();
-      const plan::Step* step = step_on(plan_, name, [&](const plan::Step& s) {
-        return std::ranges::any_of(s.ports, [&](const auto& entry) { return entry.second == port.number; });
-      });
+      const plan::Step* step = step_on(plan_, name, [&](const plan::Step& s) { return s.listens_on(port.number); });
       refuse(name, step,
              {.kind = record::Fault::port_taken,
               .summary = fmt::format("port {} on {} is held by {}", port.number, name, port.holder),

@@ -11,9 +11,8 @@ namespace {
 /// This is checked here because in the container a missing setup script only gives a warning. The job would then
 /// measure an engine that is not patched.
 std::optional<Error> missing_setup_script(const plan::Plan& plan) {
-  const auto step = std::ranges::find_if(
-      plan.steps, [](const plan::Step& s) { return !s.setup_script.empty() && !s.before.empty(); });
-  if (step == plan.steps.end()) return std::nullopt;
+  const auto* step = find_where(plan.steps, [](const auto& s) { return !s.setup_script.empty() && !s.before.empty(); });
+  if (!step) return std::nullopt;
   Words places;
   for (const std::string& path : {"/configs/" + step->setup_script, "/configs/patches/" + step->setup_script})
     places.push_back(plan::host_path_of(path, step->mounts).value_or(path));

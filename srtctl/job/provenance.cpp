@@ -113,9 +113,9 @@ Words Provenance::mismatches() const {
 }
 
 Result<> Provenance::write_lockfile(const NodeWatch::Nodes& nodes, const record::Verdict* verdict) const {
-  Json images = Json::Array{};
-  for (const std::string& image : images_)
-    images.push_back(Json::Object{{"image", image}, {"digest", image_digest(job_, image)}});
+  const Json images = mapped(images_, [&](const std::string& image) {
+    return Json::Object{{"image", image}, {"digest", image_digest(job_, image)}};
+  });
   Json hosts = Json::Array{};
   for (const auto& [name, node] : nodes) {
     if (!node.report) continue;

@@ -61,9 +61,7 @@ bool is_a_heading(const LogLine& line) {
 }  // namespace
 
 const plan::Signature* site_signature(std::string_view line, std::span<const plan::Signature> of_site) {
-  const auto match =
-      std::ranges::find_if(of_site, [&](const plan::Signature& own) { return contains(line, own.text); });
-  return match == of_site.end() ? nullptr : &*match;
+  return find_where(of_site, [&](const plan::Signature& own) { return contains(line, own.text); });
 }
 
 plan::Signature as_signature(const KnownSignature& known) {

@@ -163,11 +163,7 @@ constexpr std::string_view kConsequences =
 
 template <const auto& table>
 const KnownSignature* first_match(std::string_view line) {
-  static const auto patterns = [] {
-    std::vector<Regex> compiled;
-    for (const KnownSignature& row : table) compiled.push_back(Regex::compile(row.pattern).value());
-    return compiled;
-  }();
+  static const auto patterns = mapped(table, [](const auto& row) { return Regex::compile(row.pattern).value(); });
   const std::string lower = to_lower(line);
   const auto match = std::ranges::find_if(patterns, [&](const Regex& pattern) { return pattern.found_in(lower); });
   return match == patterns.end() ? nullptr : &table[match - patterns.begin()];

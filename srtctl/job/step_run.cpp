@@ -43,10 +43,8 @@ StepRun::StepRun(const Context& context, plan::Step step, Callbacks callbacks)
 }
 
 std::vector<Path> StepRun::logs() const {
-  std::vector<Path> files;
-  for (const std::string& node : logging_nodes(step_))
-    files.push_back(context_.directory.logs() / launch::log_name(step_, node));
-  return files;
+  return mapped(logging_nodes(step_),
+                [&](const auto& node) { return context_.directory.logs() / launch::log_name(step_, node); });
 }
 
 std::size_t StepRun::logged_bytes() const {

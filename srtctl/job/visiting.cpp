@@ -53,12 +53,7 @@ Words srun_for_user(const plan::Plan& plan, const plan::Step& step) {
 
 Result<process::Command> command_for(const record::JobDirectory& job, const Visit& visit) {
   const plan::Plan plan = TRY(plan::read_plan(job.frozen_plan()));
-  const plan::Step* host = plan.find_step(visit.step);
-  if (!host) {
-    Words names;
-    for (const plan::Step& other : plan.steps) names.push_back(other.name);
-    return fail("job {} has no step `{}`", plan.job_id, printable(visit.step)).help("it has " + join(names, ", "));
-  }
+  const plan::Step* host = TRY(plan.step_named(visit.step));
   const std::string node = visit.node.empty() ? host->nodes.front() : visit.node;
   if (!has(host->nodes, node))
     return fail("{} does not run on `{}`", host->name, printable(node)).help("it has " + join(host->nodes, ", "));

@@ -18,16 +18,13 @@ int Benchmark::highest_concurrency() const {
 
 std::vector<int> repeated(const std::vector<int>& concurrencies, int times) {
   std::vector<int> all;
-  for (int pass = 0; pass < times; ++pass) all.insert(all.end(), concurrencies.begin(), concurrencies.end());
+  for (int pass = 0; pass < times; ++pass) append(all, concurrencies);
   return all;
 }
 
 std::vector<record::PointId> Benchmark::points() const {
   std::map<int, int> times_seen;
-  std::vector<record::PointId> ids;
-  ids.reserve(concurrencies.size());
-  for (const int concurrency : concurrencies) ids.push_back({name, concurrency, ++times_seen[concurrency]});
-  return ids;
+  return mapped(concurrencies, [&](int level) { return record::PointId{name, level, ++times_seen[level]}; });
 }
 
 }  // namespace srtctl::plan

@@ -11,8 +11,6 @@ constexpr std::string_view kBeforeAPath = "=:,\"'";
 constexpr std::string_view kAfterAPath = "/:,\"'\\";
 constexpr std::string_view kBetweenShellWords = " \t\n;<>()|&`";
 
-bool is_among(std::string_view characters, char c) { return characters.find(c) != std::string_view::npos; }
-
 std::string_view take_front(std::string_view& text, std::size_t length) {
   const std::string_view front = text.substr(0, length);
   text.remove_prefix(front.size());
@@ -37,7 +35,7 @@ const Mount* mount_at(std::string_view text, const std::vector<Mount>& mounts, c
 const Mount* take_reference(std::string_view& text, const std::vector<Mount>& mounts) {
   if (!text.starts_with(kMountReference)) return nullptr;
   text.remove_prefix(kMountReference.size());
-  return mount_at(text, mounts, [](char c) { return is_among(kAfterAPath, c) || is_among(kBetweenShellWords, c); });
+  return mount_at(text, mounts, [](char c) { return has(kAfterAPath, c) || has(kBetweenShellWords, c); });
 }
 
 /// Whether a path at the end of `before` would belong to what precedes it. It does in a URL, after a remote host, and
@@ -45,14 +43,14 @@ const Mount* take_reference(std::string_view& text, const std::vector<Mount>& mo
 bool continues_a_word(std::string_view before) {
   if (before.empty()) return false;
   const std::string_view line = before.substr(before.rfind('\n') + 1);
-  if (is_among("\"'`", before.back())) return std::ranges::count(line, before.back()) % 2 == 0;
+  if (has(std::string_view("\"'`"), before.back())) return std::ranges::count(line, before.back()) % 2 == 0;
   const std::string_view element = line.substr(line.find_last_of(" \t,;<>|\"'") + 1);
   return element.ends_with(')') || contains(element, "://") || (element.ends_with(':') && contains(element, "@"));
 }
 
 std::string with_backslashes(std::string_view text, std::string_view before_these) {
   std::string out;
-  for (const char c : text) out += is_among(before_these, c) ? std::string{'\\', c} : std::string{c};
+  for (const char c : text) out += has(before_these, c) ? std::string{'\\', c} : std::string{c};
   return out;
 }
 
@@ -84,7 +82,7 @@ class ShellReader {
       quote_ = c;
       is_inner_script_ = before.ends_with("sh -c ") || before.ends_with("sh -lc ");
     } else {
-      is_in_comment_ = c == '#' && (before.empty() || is_among(kBetweenShellWords, before.back()));
+      is_in_comment_ = c == '#' && (before.empty() || has(kBetweenShellWords, before.back()));
     }
   }
 
@@ -96,11 +94,11 @@ class ShellReader {
 };
 
 std::string translate_value(std::string_view value, const std::vector<Mount>& mounts, bool finds_paths) {
-  const auto ends_name = [](char c) { return is_among(kAfterAPath, c); };
+  const auto ends_name = [](char c) { return has(kAfterAPath, c); };
   std::string out;
   for (std::string_view rest = value; !rest.empty();) {
     const std::string_view before = value.substr(0, value.size() - rest.size());
-    const bool may_start_path = rest.front() == '/' && (before.empty() || is_among(kBeforeAPath, before.back()));
+    const bool may_start_path = rest.front() == '/' && (before.empty() || has(kBeforeAPath, before.back()));
     const Mount* mount = take_reference(rest, mounts);
     if (!mount && finds_paths && may_start_path && !continues_a_word(before)) mount = mount_at(rest, mounts, ends_name);
     if (!mount) {
@@ -148,13 +146,13 @@ std::string value_with_host_paths(std::string_view value, const std::vector<Moun
 
 std::string script_with_host_paths(std::string_view script, const std::vector<Mount>& mounts) {
   ShellReader shell;
-  const auto parts_words = [&](char c) { return shell.splits_words() && is_among(kBetweenShellWords, c); };
-  const auto ends_name = [&](char c) { return is_among(kAfterAPath, c) || c == '}' || parts_words(c); };
+  const auto parts_words = [&](char c) { return shell.splits_words() && has(kBetweenShellWords, c); };
+  const auto ends_name = [&](char c) { return has(kAfterAPath, c) || c == '}' || parts_words(c); };
   std::string out;
   for (std::string_view rest = script; !rest.empty();) {
     const std::string_view before = script.substr(0, script.size() - rest.size());
     // A path may also follow ":-", as the default of a variable.
-    const bool may_start_path = !shell.is_in_comment() && (before.empty() || is_among(kBeforeAPath, before.back()) ||
+    const bool may_start_path = !shell.is_in_comment() && (before.empty() || has(kBeforeAPath, before.back()) ||
                                                            parts_words(before.back()) || before.ends_with(":-"));
     const Mount* mount = take_reference(rest, mounts);
     if (!mount && may_start_path && rest.starts_with('/') && !continues_a_word(before))

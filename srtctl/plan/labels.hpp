@@ -3,7 +3,6 @@
 // How InferenceX's matrix lists a benchmark. The labels only name and describe exported results. No figure is computed
 // from them, because they are the caller's claim and may differ from what ran.
 
-#include <optional>
 #include <string>
 
 #include "srtctl/base/enums.hpp"

@@ -21,7 +21,7 @@ void move_step(Step& step, const Plan& plan, const Benchmark& from, const Benchm
     moves[with_folder(scratch, scratch_folder_of(from)) + "/"] = with_folder(scratch, scratch_folder_of(to)) + "/";
   }
   std::erase_if(step.mounts, [](const Mount& mount) { return mount.target == kJobLogsMount; });
-  if (const auto logs = std::ranges::find(step.mounts, "/logs", &Mount::target); logs != step.mounts.end()) {
+  if (Mount* logs = find_by(step.mounts, "/logs", &Mount::target)) {
     logs->source = with_folder(job.logs(), to.folder());
     if (to.is_listed) step.mounts.push_back({job.logs(), std::string(kJobLogsMount)});
   } else {
@@ -57,8 +57,8 @@ void list_benchmark(Plan& plan, Benchmark& benchmark, const std::string& name) {
     if (!prepared->empty()) *prepared = scratch / prepared->filename();
   }
   for (std::string* step_name : {&benchmark.setup_step, &benchmark.step}) {
-    const auto step = std::ranges::find(plan.steps, *step_name, &Step::name);
-    if (step == plan.steps.end()) continue;
+    Step* step = find_by(plan.steps, *step_name, &Step::name);
+    if (!step) continue;
     move_step(*step, plan, before, benchmark);
     for (Step& other : plan.steps) std::ranges::replace(other.after, *step_name, step->name);
     *step_name = step->name;

@@ -37,6 +37,12 @@ std::optional<double> Plan::most_gpu_hours() const {
   return time_limit_s.count() / 3600 * gpus().allocated;
 }
 
+Result<const Step*> Plan::step_named(std::string_view given) const {
+  if (const Step* step = find_step(given)) return step;
+  return fail("job {} has no step `{}`", job_id, printable(given))
+      .help("it has " + join(mapped(steps, &Step::name), ", "));
+}
+
 const Benchmark* Plan::benchmark_of_step(std::string_view step_name) const {
   return step_name.empty() ? nullptr : find_by(benchmarks, step_name, &Benchmark::step);
 }

@@ -165,6 +165,8 @@ struct Plan {
   const Benchmark* find_benchmark(std::string_view wanted) const {
     return find_by(benchmarks, wanted, &Benchmark::name);
   }
+  /// Finds the step that a user has named. The error lists the plan's steps.
+  Result<const Step*> step_named(std::string_view given) const;
   /// The benchmark whose client is this step.
   const Benchmark* benchmark_of_step(std::string_view step_name) const;
 };

@@ -69,9 +69,8 @@ Result<std::vector<Host>> read_hosts_file(const Path& file) {
       return fail("{}:{}: expected a node's name and its address, not `{}`", file, number,
                   printable(line.substr(0, 80)));
     }
-    if (std::ranges::count(hosts, words[0], &Host::name) > 0) {
+    if (find_by(hosts, words[0], &Host::name))
       return fail("{}:{}: `{}` is listed twice", file, number, printable(words[0]));
-    }
     hosts.push_back({std::string(words[0]), std::string(words[1])});
   }
   if (hosts.empty()) return fail("{} lists no node", file);

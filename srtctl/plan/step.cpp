@@ -41,9 +41,7 @@ std::vector<Mount> all_mounts(const Step& step) {
 }
 
 void drop_container_options(TextMap& srun_options) {
-  for (const auto& [name, value] : TextMap(srun_options)) {
-    if (name.starts_with("container-") || name.starts_with("no-container-")) srun_options.erase(name);
-  }
+  srun_options.erase_keys([](std::string_view name) { return starts_with_any(name, {"container-", "no-container-"}); });
 }
 
 }  // namespace srtctl::plan

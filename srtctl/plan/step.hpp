@@ -135,6 +135,7 @@ struct Step {
   bool is(Role wanted) const;
   /// Whether it is the first step of a worker.
   bool leads_a_worker() const { return kind == StepKind::worker && rank.value_or(0) == 0; }
+  bool listens_on(std::int64_t port) const { return find_by(ports, port, &OrderedMap<int>::Entry::second) != nullptr; }
   const std::vector<int>& gpus_on(std::size_t node) const { return node_gpus.empty() ? gpus : node_gpus[node]; }
 };
 BOOST_DESCRIBE_STRUCT(Step, (),

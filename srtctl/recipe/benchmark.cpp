@@ -67,8 +67,7 @@ Json Goodput::schema() {
 }
 
 bool SearchRange::read(const yaml::Node& node, yaml::Reader& reader) {
-  Words bounds;
-  for (const yaml::Node& child : node.children) bounds.push_back(child.text);
+  const Words bounds = mapped(node.children, &yaml::Node::text);
   const auto parsed = plan::parse_search(node.is_list() ? join(bounds, "-") : node.text);
   if (!parsed) return reader.refuse(node, "a range of concurrencies from low to high, such as `1-1000`");
   search = *parsed;

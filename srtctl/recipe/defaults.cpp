@@ -29,7 +29,6 @@ void imply_tracing(Recipe& recipe) {
     env->set_default("DYN_LOG", "debug");
   }
   recipe.frontend.env.set_default("DYN_REQUEST_TRACE", "1");
-  if (!recipe.engine.publish_events_and_metrics) recipe.engine.publish_events_and_metrics = true;
 }
 
 }  // namespace

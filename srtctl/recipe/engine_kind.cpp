@@ -15,8 +15,8 @@ void add_engine_kind(const EngineKind& kind) { known_engine_kinds().push_back(&k
 const std::vector<const EngineKind*>& engine_kinds() { return known_engine_kinds(); }
 
 const EngineKind* find_engine_kind(std::string_view type) {
-  const auto found = std::ranges::find(engine_kinds(), type, &EngineKind::type);
-  return found == engine_kinds().end() ? nullptr : *found;
+  const auto* found = find_by(engine_kinds(), type, &EngineKind::type);
+  return found ? *found : nullptr;
 }
 
 std::string engine_named_in(const yaml::Node& variant, std::string_view otherwise) {

@@ -24,6 +24,32 @@ enum class Sidecar {
   loads_model,  // The sidecar reads the model too, and serves it under the model's path.
 };
 
+/// Says how a role drafts tokens. A member is empty if the recipe does not state it.
+struct Draft {
+  std::string method;
+  std::int64_t length = 0;
+  std::string model;
+  std::string sampler;
+  std::string verification;
+  std::string kv_cache_dtype;
+  bool is_adaptive = false;  // The engine chooses in each step how many tokens it verifies.
+};
+
+struct RoleChanges {
+  TextMap env;
+  OrderedMap<yaml::Node> args;  // A null removes the argument.
+};
+
+/// How the engine decodes speculatively, and how it is made to keep a fixed number of tokens in each step.
+struct Speculation {
+  Draft (*draft)(const Role& role) = nullptr;
+  /// Returns no change if the length cannot be fixed for this role.
+  RoleChanges (*fix_length)(const Role& role, double length) = nullptr;
+  std::string_view length_setting;  // The variable or argument that states the length.
+  int uncounted_tokens = 0;         // What the length exceeds that setting by.
+  std::string_view related_prefix;  // The start of the names of the settings that go with it.
+};
+
 struct EngineKind {
   std::string_view type;
   /// The frontends that can serve this engine's workers, separated by spaces.
@@ -31,7 +57,7 @@ struct EngineKind {
   /// The frontend of a recipe that names none.
   std::string_view default_frontend = "dynamo";
 
-  /// Adds the keys of the `engine` block that only this engine reads.
+  /// Adds the keys of the `engine` block that this engine reads.
   void (*fields)(Engine& knobs, yaml::Fields& table) = nullptr;
   /// Fills in what the recipe implies for a role that has workers.
   void (*imply)(Recipe& recipe, Role& role) = nullptr;
@@ -51,6 +77,7 @@ struct EngineKind {
   std::string_view context_args;
   /// What InferenceX calls the engine in a row's `framework`.
   std::string_view framework = type;
+  Speculation speculation;
 };
 
 /// compile/ calls this once for each engine, before `main` starts.

@@ -11,10 +11,7 @@ namespace {
 /// Formats a value for use inside a longer text.
 std::string embedded_text(const yaml::Node& value) {
   if (value.kind == yaml::Kind::integer) return value.text;
-  if (!value.is_list()) return word_of(value);
-  Words items;
-  for (const yaml::Node& item : value.children) items.push_back(embedded_text(item));
-  return join(items, ",");
+  return value.is_list() ? join(mapped(value.children, embedded_text), ",") : word_of(value);
 }
 
 struct GridValues {

@@ -123,7 +123,7 @@ const yaml::Node& Recipe::node_of(const Benchmark& benchmark) const {
 }
 
 const Benchmark* Recipe::dedicated_client() const {
-  return find_by(benchmarks, true, [](const Benchmark& given) { return given.placement.is_dedicated(); });
+  return find_where(benchmarks, [](const Benchmark& given) { return given.placement.is_dedicated(); });
 }
 
 const Engine& Recipe::main_engine() const {
@@ -138,9 +138,7 @@ bool Recipe::uses_sidecar() const {
 }
 
 const Service* Recipe::find_service(std::string_view type) const {
-  const auto found =
-      std::ranges::find_if(services, [&](const Service& service) { return service.enabled && service.type == type; });
-  return found == services.end() ? nullptr : &*found;
+  return find_where(services, [&](const Service& service) { return service.enabled && service.type == type; });
 }
 
 std::string Recipe::path_of(const Service& service, std::string_view key) const {

@@ -1,30 +1,6 @@
 #include "srtctl/recipe/role.hpp"
 
-#include "srtctl/base/shell.hpp"
-
 namespace srtctl::recipe {
-
-bool NumaMemoryBind::read(const yaml::Node& node, yaml::Reader& reader) {
-  enabled = local = node.text == "local";
-  return local || reader.read(node, enabled, {});
-}
-
-Json NumaMemoryBind::schema() {
-  return yaml::any_of({yaml::scalar_schema("boolean"), yaml::scalar_schema("string", {.choices = "local"})});
-}
-
-bool CommandLine::read(const yaml::Node& node, yaml::Reader& reader) {
-  if (!node.is_scalar()) return yaml::read_value(node, words, reader);
-  auto parts = shell_split(node.text);
-  if (!parts) {
-    reader.error(node.span, "bad-value", parts.error().message);
-    return false;
-  }
-  words = *std::move(parts);
-  return true;
-}
-
-Json CommandLine::schema() { return yaml::any_of({yaml::scalar_schema("string"), yaml::schema_of<Words>()}); }
 
 void Engine::fields(yaml::Fields& table) {
   static const std::string types = replace_all(engines_where([](const EngineKind&) { return true; }), ",", "");
@@ -106,6 +82,16 @@ const yaml::Node& flag_in(const yaml::Node& args, Literals flags) {
   return found ? *found : yaml::kNullNode;
 }
 
+yaml::Node speculation_in_text(const yaml::Node& node) {
+  if (!node.is_text() || !same_flag(node.key, "speculative-config")) return {};
+  return yaml::from_json(parse_json(node.text).value_or(Json()));
+}
+
+yaml::Node Role::speculative_config() const {
+  const yaml::Node& given = arg("speculative-config");
+  return given.is_map() ? given : speculation_in_text(given);
+}
+
 std::optional<int> Role::integer_arg(Literals flags) const {
   const yaml::Node& given = flag_in(args, flags);
   const auto value = given.is_text() ? parse_integer(given.text) : given.integer();
@@ -119,11 +105,7 @@ void Roles::fields(yaml::Fields& table) {
 }
 
 std::vector<const Role*> Roles::active() const {
-  std::vector<const Role*> found;
-  for (const Role* role : all()) {
-    if (role->workers > 0) found.push_back(role);
-  }
-  return found;
+  return filtered(all(), [](const Role* role) { return role->workers > 0; });
 }
 
 }  // namespace srtctl::recipe

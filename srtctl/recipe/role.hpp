@@ -1,5 +1,7 @@
 #pragma once
 
+#include <any>
+
 #include "srtctl/recipe/engine_kind.hpp"
 #include "srtctl/yaml/fields.hpp"
 
@@ -8,68 +10,30 @@ namespace srtctl::recipe {
 constexpr int kMaxNodes = 4096;
 constexpr int kMaxWorkers = 4096;
 
-struct MockerKnobs {
-  std::string engine_type = "vllm";
-  double speedup_ratio = 100;
-  double decode_speedup_ratio = 1;
-  int num_gpu_blocks_override = 16384;
-  int max_num_seqs = 256;
-  int max_num_batched_tokens = 8192;
-  int data_parallel_size = 1;
-  int num_workers = 1;
-  bool enable_prefix_caching = true;
-  bool enable_chunked_prefill = true;
-  std::optional<int> block_size;
-  std::optional<double> startup_time;
-  std::optional<double> kv_transfer_bandwidth;
-  std::string kv_cache_dtype;
-  std::string preemption_mode;
-};
-
-/// Written as true, false or `local`. If it is absent, the GPU type decides.
-struct NumaMemoryBind {
-  bool enabled = false;
-  bool local = false;
-
-  bool read(const yaml::Node& node, yaml::Reader& reader);
-  static Json schema();
-};
-
-/// A program and its arguments: a list of words, or a line that is split as a shell would split it.
-struct CommandLine {
-  Words words;
-
-  bool read(const yaml::Node& node, yaml::Reader& reader);
-  static Json schema();
-};
-
-/// The `engine` block. Each kind of engine reads some of these settings.
+/// The `engine` block.
 struct Engine {
   std::string type = kDefaultEngine;
 
+  // srtctl acts on these settings in the same way for each engine that offers them.
   std::string connector = "nixl";
-  std::string dp_launch_mode = "per_node";
-  bool set_visible_devices = false;
-  std::string vllm_serve_binary = "vllm";
+  std::string served_model_name;
+  int sequential_node_start = 0;
   bool allow_prefill_decode_colocation = false;
   bool allow_prefill_decode_colocation_across_nodes = false;
 
-  std::string served_model_name;
-  bool publish_metrics = true;
-  std::optional<bool> publish_events_and_metrics;
-  int sequential_node_start = 0;
-  std::optional<NumaMemoryBind> numa_memory_bind;
-  bool numa_cpu_bind = false;
-
-  std::string mooncake_protocol;
-  MockerKnobs mocker;
-
-  CommandLine command;
-  std::string health_path = "/v1/models";
+  /// The other settings are in a struct that only the engine's file knows, and that its `fields` puts here.
+  std::any own_settings;
 
   void fields(yaml::Fields& table);
   void add_served_model_name(yaml::Fields& table);
   const EngineKind& kind() const { return *find_engine_kind(type); }
+
+  template <class Settings>
+  const Settings& own() const {
+    static const Settings kDefaults;
+    const auto* given = std::any_cast<Settings>(&own_settings);
+    return given ? *given : kDefaults;
+  }
 };
 
 /// A number of nodes. `colocate` means no nodes of the role's own.
@@ -95,6 +59,8 @@ bool same_flag(std::string_view a, std::string_view b);
 const yaml::Node* find_flag(const yaml::Node& args, Literals flags);
 /// Like find_flag(), but returns a null node if `args` has none of the flags.
 const yaml::Node& flag_in(const yaml::Node& args, Literals flags);
+/// `speculative-config` is often a text that holds JSON. Parses such a text, and returns a null for any other value.
+yaml::Node speculation_in_text(const yaml::Node& node);
 
 struct Role {
   std::string name;  // "prefill", "decode" or "agg".
@@ -121,6 +87,8 @@ struct Role {
   /// Returns the flag's value if it is a whole number, whether quoted or not.
   std::optional<int> integer_arg(Literals flags) const;
   bool has_switch(std::string_view flag) const { return arg(flag).boolean().value_or(false); }
+  /// The argument `speculative-config` as a mapping.
+  yaml::Node speculative_config() const;
   /// Returns the path `roles.<name>.<key>`.
   std::string path(std::string_view key) const { return fmt::format("roles.{}.{}", name, key); }
   /// Returns the path of a key of this role's engine.

@@ -11,11 +11,9 @@ bool is_single_frontend(std::string_view type) {
 
 /// The frontends that can spread requests over several workers of an engine.
 Words routers_for(const EngineKind& kind) {
-  Words routers;
-  for (const std::string_view type : split(kind.frontends, ' ')) {
-    if (type != "direct" && !is_single_frontend(type)) routers.emplace_back(type);
-  }
-  return routers;
+  const auto types = split(kind.frontends, ' ');
+  return filtered(Words(types.begin(), types.end()),
+                  [](const auto& type) { return type != "direct" && !is_single_frontend(type); });
 }
 
 class TopologyRules {
@@ -137,9 +135,8 @@ class TopologyRules {
     for (const Role* role : roles_.active()) {
       if (role->sidecar == false) conflict(role->path("sidecar"), "either all roles have a sidecar, or none");
     }
-    const Engine& engine = recipe_.main_engine();
-    if (!recipe_.uses_dynamo() || engine.kind().sidecar == Sidecar::none || engine.dp_launch_mode != "per_node") {
-      conflict("dynamo.sidecar", "a sidecar needs the Dynamo frontend, and an engine that has one, in `per_node` mode")
+    if (!recipe_.uses_dynamo() || recipe_.main_engine().kind().sidecar == Sidecar::none) {
+      conflict("dynamo.sidecar", "a sidecar needs the Dynamo frontend, and an engine that has one")
           .help("these have one: " +
                 engines_where([](const EngineKind& kind) { return kind.sidecar != Sidecar::none; }));
     }

@@ -175,9 +175,8 @@ class Upgrader {
     Node* services = root_.find("services");
     if (!services || services->is_null()) services = &root_.set("services", yaml::make_list());
     if (!services->is_list()) return nullptr;
-    for (Node& declared : services->children) {
-      if (declared["type"].text == type) return &declared;
-    }
+    if (Node* declared = find_where(services->children, [&](const Node& given) { return given["type"].text == type; }))
+      return declared;
     Node added = yaml::make_map({{"name", yaml::make_text(type)}, {"type", yaml::make_text(type)}});
     added.span = span;
     return &services->children.emplace_back(std::move(added));

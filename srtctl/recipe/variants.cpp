@@ -93,10 +93,7 @@ void warn_of_stray_keys(const yaml::Node& root, Diagnostics& diagnostics) {
 }
 
 std::vector<Choice> select_overrides(const yaml::Node& root, const std::string& selector, Diagnostics& diagnostics) {
-  Words keys;
-  for (const yaml::Node& member : root.children) {
-    if (is_variant_key(member.key)) keys.push_back(member.key);
-  }
+  Words keys = filtered(mapped(root.children, &yaml::Node::key), is_variant_key);
   std::ranges::sort(keys);
   std::vector<Choice> choices;
   add_choices(root["base"], choices, diagnostics);

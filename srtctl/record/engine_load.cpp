@@ -13,12 +13,7 @@ Result<> append_engine_loads(const JobDirectory& job, const std::vector<EngineLo
 }
 
 std::vector<EngineLoad> read_engine_loads(const JobDirectory& job) {
-  const std::string text = read_file(job.logs() / kEngineLoadFile).value_or("");
-  std::vector<EngineLoad> loads;
-  for (const std::string_view line : split_lines(text)) {
-    if (auto load = parse_json(line).and_then(record_from_json<EngineLoad>)) loads.push_back(*std::move(load));
-  }
-  return loads;
+  return read_record_lines<EngineLoad>(job.logs() / kEngineLoadFile);
 }
 
 }  // namespace srtctl::record

@@ -51,21 +51,11 @@ void note_container(const Event& event, Words& awaited) {
 
 Result<> append_event(const Descriptor& file, Event event) {
   if (event.time == 0) event.time = unix_now();
-  const Json whole = record_to_json(event);
-  Json line;
-  for (const auto& [key, value] : whole.members()) {
-    if (!value.is_null() && value != Json("")) line.set(key, value);
-  }
+  Json line = record_to_json(event);
+  line.edit_members().erase_values([](const Json& value) { return value.is_null() || value == Json(""); });
   return write_all(file, dump_json(line) + "\n", "events.jsonl");
 }
 
-std::vector<Event> read_events(const JobDirectory& job) {
-  const std::string text = read_file(job.events()).value_or("");
-  std::vector<Event> events;
-  for (const std::string_view line : split_lines(text)) {
-    if (auto event = parse_json(line).and_then(record_from_json<Event>)) events.push_back(std::move(*event));
-  }
-  return events;
-}
+std::vector<Event> read_events(const JobDirectory& job) { return read_record_lines<Event>(job.events()); }
 
 }  // namespace srtctl::record

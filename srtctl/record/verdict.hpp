@@ -74,6 +74,8 @@ struct Verdict {
   std::optional<ContainerTime> containers;
   std::string kernel_cache;           // "cold", "warm" or "partly warm". Empty if it used none.
   std::optional<GpuHours> gpu_hours;  // Covers the whole job, even if several recipes shared it.
+
+  bool has_points_of(const std::string& benchmark) const { return find_by(points, benchmark, &Point::benchmark); }
 };
 BOOST_DESCRIBE_STRUCT(Verdict, (),
                       (format, status, simulated, job_id, attempt, name, started_at, ended_at, nodes, gpus, benchmarks,

@@ -11,10 +11,7 @@ namespace {
 
 /// The metrics that have a better and a worse direction.
 std::vector<results::MetricEntry> compared_metrics() {
-  std::vector<results::MetricEntry> metrics;
-  std::ranges::copy_if(results::metric_table(), std::back_inserter(metrics),
-                       [](const results::MetricEntry& entry) { return entry.better != results::Better::neither; });
-  return metrics;
+  return filtered(results::metric_table(), [](const auto& entry) { return entry.better != results::Better::neither; });
 }
 
 /// One side's measurements of a point.
@@ -25,10 +22,8 @@ struct Measured {
   std::vector<double> runs(results::Metric metric, bool by_job) const {
     std::vector<double> values;
     for (const Setting& job : jobs) {
-      if (const Sample own = job.sample(metric); by_job && own.count > 0) values.push_back(own.mean);
-      for (const results::Point* repeat : job.repeats) {
-        if (const auto value = figure_of(*repeat, metric); value && !by_job) values.push_back(*value);
-      }
+      const std::vector<double> own = job.figures(metric);
+      append(values, by_job && !own.empty() ? std::vector{sample_of(own).mean} : own);
     }
     return values;
   }
@@ -154,10 +149,8 @@ std::string table_of_changes(const std::vector<MatchedPoint>& points) {
   for (const results::MetricEntry& metric : compared_metrics()) {
     Words cells;
     for (const MatchedPoint& point : points) {
-      const auto change = std::ranges::find(point.changes, metric.metric, &Change::metric);
-      cells.push_back(change == point.changes.end()
-                          ? "-"
-                          : fmt::format("{} ({:+.1f}%)", figure_text(change->next), change->percent));
+      const Change* change = find_by(point.changes, metric.metric, &Change::metric);
+      cells.push_back(change ? fmt::format("{} ({:+.1f}%)", figure_text(change->next), change->percent) : "-");
     }
     if (std::ranges::count(cells, "-") == std::ssize(cells)) continue;
     heading.emplace_back(metric.heading);
@@ -263,11 +256,9 @@ Json to_json(const Comparison& comparison) {
     points.emplace_back(
         Json::Object{{"workload", point.label}, {"concurrency", point.concurrency}, {"changes", changes}});
   }
-  Json::Array differences;
-  for (const Difference& difference : comparison.differences) {
-    differences.emplace_back(
-        Json::Object{{"what", difference.what}, {"base", difference.base}, {"new", difference.next}});
-  }
+  const Json differences = mapped(comparison.differences, [](const Difference& difference) {
+    return Json::Object{{"what", difference.what}, {"base", difference.base}, {"new", difference.next}};
+  });
   return Json::Object{
       {"points", points},           {"lost", comparison.lost},         {"unmatched", comparison.unmatched},
       {"differences", differences}, {"warnings", comparison.warnings}, {"failures", comparison.failures},

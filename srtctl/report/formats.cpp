@@ -15,9 +15,7 @@ constexpr int kReportFormat = 1;
 std::string csv_value(const Json& value) {
   if (value.is_string() || value.is_object()) return spreadsheet_cell(text_or_json(value));
   if (!value.is_array()) return value.is_null() ? "" : dump_json(value);
-  Words words;
-  for (const Json& item : value.items()) words.push_back(text_or_json(item));
-  return spreadsheet_cell(join(words, "; "));
+  return spreadsheet_cell(join(mapped(value.items(), text_or_json), "; "));
 }
 
 Json::Object figures_listed_as(results::Listed listed, const results::Point& point) {
@@ -148,16 +146,12 @@ Json to_json(const std::vector<ReportedJob>& jobs, std::optional<double> max_ttf
 std::string to_csv(const std::vector<ReportedJob>& jobs, std::optional<double> max_ttft_ms) {
   const OptimalPoints optimal = points_on(fronts_of(jobs, max_ttft_ms));
   Words parameters;
-  for (const ReportedJob& job : jobs) {
-    for (const auto& [name, value] : job.swept.members()) add_once(parameters, name);
-  }
+  for (const ReportedJob& job : jobs) add_distinct(parameters, job.swept.members().keys());
   const std::vector<results::Point> no_point(1);
-  Words cells;
-  for (const auto& [name, value] : csv_columns({}, {}, optimal, parameters)) cells.push_back(spreadsheet_cell(name));
-  std::string text = join(cells, ",") + "\r\n";
+  std::string text = join(mapped(csv_columns({}, {}, optimal, parameters).keys(), spreadsheet_cell), ",") + "\r\n";
   for (const ReportedJob& job : jobs) {
     for (const results::Point& point : job.points.empty() ? no_point : job.points) {
-      cells.clear();
+      Words cells;
       for (const auto& [name, value] : csv_columns(job, point, optimal, parameters)) cells.push_back(csv_value(value));
       text += join(cells, ",") + "\r\n";
     }

@@ -28,12 +28,12 @@ std::vector<Setting> unbeaten(const std::vector<Setting>& settings, Metric metri
 
 }  // namespace
 
-Sample Setting::sample(Metric metric) const {
+std::vector<double> Setting::figures(Metric metric) const {
   std::vector<double> values;
   for (const results::Point* point : repeats) {
     if (const auto value = figure_of(*point, metric)) values.push_back(*value);
   }
-  return sample_of(values);
+  return values;
 }
 
 std::vector<Setting> settings_measured_by(const ReportedJob& job) {

@@ -15,7 +15,8 @@ struct Setting {
   std::vector<const results::Point*> repeats;
 
   const results::Point& first() const { return *repeats.front(); }
-  Sample sample(results::Metric metric) const;
+  std::vector<double> figures(results::Metric metric) const;
+  Sample sample(results::Metric metric) const { return sample_of(figures(metric)); }
 };
 
 std::vector<Setting> settings_measured_by(const ReportedJob& job);

@@ -98,8 +98,8 @@ std::vector<ReportedJob> split_by_member(ReportedJob job) {
 }
 
 bool ReportedJob::was_throttled(const results::Point& point) const {
-  const auto window = std::ranges::find(power.windows, point.id(), &power::MeasuredSpan::point);
-  return window != power.windows.end() && std::ranges::any_of(power.throttling, [&](const power::Throttling& held) {
+  const power::MeasuredSpan* window = find_by(power.windows, point.id(), &power::MeasuredSpan::point);
+  return window && std::ranges::any_of(power.throttling, [&](const power::Throttling& held) {
            return held.span.start < window->span.end && held.span.end > window->span.start;
          });
 }

@@ -21,25 +21,19 @@ Json power_for_page(const ReportedJob& job) {
   Json::Array traces;
   Json::Array gaps;
   for (const power::Trace& trace : job.power.traces) {
-    Json::Array times;
-    Json::Array watts;
-    for (const double time : trace.times) times.emplace_back(into_job(time));
-    for (const double value : trace.watts) watts.emplace_back(std::lround(value));
     Json& drawn =
         traces.emplace_back(Json::Object{{"host", trace.host}, {"role", trace.role}, {"devices", trace.devices}});
-    drawn.set("times", std::move(times));
-    drawn.set("watts", std::move(watts));
+    drawn.set("times", mapped(trace.times, into_job));
+    drawn.set("watts", mapped(trace.watts, [](double watts) { return std::lround(watts); }));
     for (const power::TimeSpan& gap : trace.gaps)
       gaps.emplace_back(span(gap, {{"host", trace.host}, {"role", trace.role}}));
   }
-  Json::Array throttling;
-  for (const power::Throttling& held : job.power.throttling) {
-    throttling.emplace_back(span(held.span, {{"host", held.host}, {"gpu", held.gpu}, {"reason", held.reason}}));
-  }
-  Json::Array windows;
-  for (const power::MeasuredSpan& window : job.power.windows) {
-    windows.emplace_back(span(window.span, {{"label", window.point.cell()}, {"point", window.point.describe()}}));
-  }
+  const Json throttling = mapped(job.power.throttling, [&](const power::Throttling& held) {
+    return span(held.span, {{"host", held.host}, {"gpu", held.gpu}, {"reason", held.reason}});
+  });
+  const Json windows = mapped(job.power.windows, [&](const power::MeasuredSpan& window) {
+    return span(window.span, {{"label", window.point.cell()}, {"point", window.point.describe()}});
+  });
   Json power = Json::Object{{"gaps", gaps}, {"throttling", throttling}, {"windows", windows}};
   power.set("traces", std::move(traces));
   return power;
@@ -47,10 +41,8 @@ Json power_for_page(const ReportedJob& job) {
 
 /// Empty in a build that did not find Chart.js; the page then has its tables only.
 std::string_view chart_library() {
-  const auto files = embedded_files();
-  const auto file =
-      std::ranges::find_if(files, [](const EmbeddedFile& f) { return f.path.ends_with("/chart.min.js"); });
-  return file == files.end() ? "" : file->content;
+  const auto* file = find_where(embedded_files(), [](const auto& f) { return f.path.ends_with("/chart.min.js"); });
+  return file ? file->content : "";
 }
 
 Json engine_load_for_page(const ReportedJob& job) {
@@ -69,8 +61,7 @@ Json engine_load_for_page(const ReportedJob& job) {
 
 /// The settings that all jobs share are stored only once, because a page may have hundreds of jobs.
 void add_settings(const std::vector<ReportedJob>& jobs, Json& data) {
-  std::vector<Facts> all;
-  std::ranges::transform(jobs, std::back_inserter(all), chosen_facts_of);
+  const std::vector<Facts> all = mapped(jobs, chosen_facts_of);
   Json shared = Json::Object{};
   for (std::size_t i = 0; i < jobs.size(); ++i) {
     Json own = Json::Object{};

@@ -23,8 +23,7 @@ std::vector<Stretch> startup_of(const std::vector<record::Event>& events, const 
       phases.push_back({replace_all(event.message, "_", " "), "phase", time, time, true});
     const plan::Step* step = plan.find_step(event.step);
     if (!step || step->stage == plan::Stage::teardown) continue;
-    const auto known = std::ranges::find(steps, event.step, &Stretch::name);
-    if (known != steps.end()) {
+    if (Stretch* known = find_by(steps, event.step, &Stretch::name)) {
       const bool has_done_its_task = step->lifetime == plan::Lifetime::task &&
                                      event.type == record::EventType::step_ended && event.data["code"] == Json(0);
       known->finished = known->finished || event.type == record::EventType::step_ready || has_done_its_task;
@@ -33,7 +32,7 @@ std::vector<Stretch> startup_of(const std::vector<record::Event>& events, const 
       steps.push_back({event.step, is_worker ? step->role : std::string(name_of(step->kind)), time, time});
     }
   }
-  phases.insert(phases.end(), steps.begin(), steps.end());
+  append(phases, steps);
   return phases;
 }
 

@@ -44,11 +44,9 @@ std::vector<record::PointId> probes_of(const Reading& reading) {
 
 std::vector<Point> native_points(const Reading& reading) {
   const plan::GpuCounts gpus = reading.plan.gpus();
-  std::vector<Point> points;
-  for (const record::PointId& id : reading.benchmark.search ? probes_of(reading) : reading.benchmark.points()) {
-    points.push_back(reading.point_in(id, result_path(reading.benchmark.load, gpus, id), "not_measured"));
-  }
-  return points;
+  return mapped(reading.benchmark.search ? probes_of(reading) : reading.benchmark.points(), [&](const auto& id) {
+    return reading.point_in(id, result_path(reading.benchmark.load, gpus, id), "not_measured");
+  });
 }
 
 void judge_window(Point& point, const record::Window& window) {
@@ -67,7 +65,7 @@ Point point_of_window(const Reading& reading, const record::PointId& id, const r
 /// Adds the points that were to be measured and are not among `points`.
 std::vector<Point> with_missing(const Reading& reading, std::vector<Point> points) {
   for (const record::PointId& id : reading.benchmark.points()) {
-    if (std::ranges::count(points, id, &Point::id) == 0) points.push_back(point_without_result(id));
+    if (!find_by(points, id, &Point::id)) points.push_back(point_without_result(id));
   }
   std::ranges::stable_sort(points, {}, &Point::id);
   return points;

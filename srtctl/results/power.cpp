@@ -7,12 +7,12 @@ namespace {
 
 power::PointPower power_of(const Result<power::JobAudit>& audit, const Point& point) {
   if (!audit) return {.reasons = {audit.error().message}};
-  const auto found = std::ranges::find_if(audit->points, [&](const power::PointPower& power) {
+  const power::PointPower* found = find_where(audit->points, [&](const power::PointPower& power) {
     // A window belongs to the result that it names, even if the two have different repeat numbers.
     return power.window.point() == point.id() && (power.result.empty() || point.result.empty() ||
                                                   power.result == point.result || power.result == point.marked_result);
   });
-  return found == audit->points.end() ? power::PointPower{.reasons = {"the benchmark marked no window"}} : *found;
+  return found ? *found : power::PointPower{.reasons = {"the benchmark marked no window"}};
 }
 
 }  // namespace

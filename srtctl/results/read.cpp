@@ -87,10 +87,7 @@ Point recalled(const record::Point& judged, const record::JobDirectory& job) {
 }  // namespace
 
 std::vector<Point> Results::points_of(const plan::Benchmark& benchmark) const {
-  std::vector<Point> own;
-  std::ranges::copy_if(points, std::back_inserter(own),
-                       [&](const Point& point) { return point.benchmark == benchmark.name; });
-  return own;
+  return filtered(points, [&](const Point& point) { return point.benchmark == benchmark.name; });
 }
 
 Results read_results(const plan::Plan& plan, const record::JobDirectory& job, ResultFiles& files,

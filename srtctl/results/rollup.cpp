@@ -92,11 +92,9 @@ Result<> write_native_rollups(const plan::Plan& plan, const plan::Benchmark& ben
   if (points.empty()) return {};
   // srt-slurm lists the runs by the names of their files.
   std::ranges::sort(points, {}, &Point::result);
-  Json::Array runs;
-  for (const Point& point : points) runs.push_back(rollup_run(point));
   const Json::Object config = {{"model", benchmark.load.model}, {"isl", points[0].isl}, {"osl", points[0].osl}};
   const Path folder = job.logs() / benchmark.folder();
-  TRY(write_json_rollup(plan, benchmark, folder, {{"config", config}, {"runs", runs}}));
+  TRY(write_json_rollup(plan, benchmark, folder, {{"config", config}, {"runs", mapped(points, rollup_run)}}));
   return write_file(folder / "benchmark-rollup.csv", csv_rollup(plan, job, std::move(points)));
 }
 

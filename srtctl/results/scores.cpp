@@ -7,11 +7,9 @@ namespace srtctl::results {
 namespace {
 
 std::vector<Path> score_files(const Path& folder) {
-  std::vector<Path> files = list_folder(folder);
-  std::erase_if(files, [](const Path& file) {
-    return !file.filename().native().starts_with("results") || file.extension() != ".json";
+  return filtered(list_folder(folder), [](const Path& file) {
+    return file.filename().native().starts_with("results") && file.extension() == ".json";
   });
-  return files;
 }
 
 std::set<std::int64_t> numbers_in(const Json& list) {

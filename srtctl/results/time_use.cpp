@@ -69,8 +69,7 @@ class Timekeeper {
 
 bool has_delivered(const record::Verdict& verdict) {
   return verdict.status == record::Status::completed || std::ranges::any_of(verdict.points, &record::Point::valid) ||
-         std::ranges::count(verdict.benchmarks, record::BenchmarkStatus::completed, &record::BenchmarkOutcome::status) >
-             0;
+         find_by(verdict.benchmarks, record::BenchmarkStatus::completed, &record::BenchmarkOutcome::status);
 }
 
 }  // namespace

@@ -18,8 +18,7 @@ Result<yaml::Node> choose_cluster_record(const std::string& named, const matrix:
       records.insert(record);
   }
   if (records.size() > 1) {
-    Words labels;
-    for (const yaml::Node* record : records) labels.push_back("cluster:" + record->key);
+    const Words labels = mapped(records, [](const yaml::Node* record) { return "cluster:" + record->key; });
     return fail("a sweep runs on one cluster, and these rows could be for {}", join(labels, " or "))
         .help("name this cluster with --runner");
   }

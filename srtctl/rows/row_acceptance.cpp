@@ -23,7 +23,7 @@ Result<> fix_in_drafting_roles(yaml::Node& tree, const recipe::Recipe& read, dou
     if (!inferencex::fix_acceptance(tree, read, *role, length)) continue;
     is_fixed = true;
     for (const std::string& flag : unwanted)
-      inferencex::unset_argument(inferencex::arguments_in(tree, engine, role->name), flag);
+      inferencex::set_argument(inferencex::arguments_in(tree, engine, role->name), flag, {});
   }
   if (!is_fixed) return fail("no role of its recipe drafts tokens with an engine that can fix the length");
   return {};

@@ -101,8 +101,7 @@ bool is_disk_full(const Folder& folder, const Progress& progress) {
   if (has_met_a_full_disk(progress) || std::ranges::any_of(progress.items, is_ending_for_it)) return true;
   const Path file = folder.root / "room";
   const Result<> written = write_file(file, std::string(kMebibyte / 16, 'x'));
-  std::error_code absent;
-  std::filesystem::remove(file, absent);
+  std::ignore = remove_tree(file);
   return !written && is_out_of_space(written.error());
 }
 
@@ -126,9 +125,8 @@ Result<> settle_jobs(const Folder& folder, Progress& progress) {
   std::set<std::string> present;
   for (const JobView* job : progress.jobs())
     (job->directory.root == folder.job(job->id).root ? present : gone).insert(job->id);
-  std::error_code absent;
   for (const std::string& id : gone) {
-    if (!present.contains(id)) std::filesystem::remove(folder.job_link(id), absent);
+    if (!present.contains(id)) ::unlink(folder.job_link(id).c_str());
   }
   return {};
 }

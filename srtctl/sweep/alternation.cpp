@@ -28,9 +28,7 @@ void pin_to_nodes(plan::Plan& plan, const plan::Plan& first, const Words& nodes)
   for (std::size_t component = 0; component < plan.sbatch.size(); ++component) {
     std::vector<std::size_t> positions = hosts_in(first, component);
     positions.resize(hosts_in(plan, component).size());
-    Words names;
-    for (const std::size_t position : positions) names.push_back(nodes.at(position));
-    plan.sbatch[component]["nodelist"] = join(names, ",");
+    plan.sbatch[component]["nodelist"] = join(mapped(positions, [&](std::size_t at) { return nodes.at(at); }), ",");
   }
 }
 
@@ -69,7 +67,7 @@ Result<std::optional<std::vector<Item>>> run_on_same_nodes(std::vector<job::Froz
   for (job::Frozen& frozen : jobs) pin_to_nodes(frozen.plan, first.plan, items[0].latest().verdict->nodes);
   const auto rest = TRY(run(jobs));
   if (!rest) return std::nullopt;
-  items.insert(items.end(), rest->items.begin(), rest->items.end());
+  append(items, rest->items);
   return items;
 }
 

@@ -18,8 +18,8 @@ constexpr int kDefaultRetries = 2;
 
 /// A sweep must stay on one cluster, because dependencies, holds and job ids do not reach across clusters.
 Result<> check_one_cluster(const std::vector<PackedJob>& jobs) {
-  const auto odd = std::ranges::find_if(jobs, [&](const PackedJob& job) { return job.clusters != jobs[0].clusters; });
-  if (odd == jobs.end()) return {};
+  const PackedJob* odd = find_where(jobs, [&](const PackedJob& job) { return job.clusters != jobs[0].clusters; });
+  if (!odd) return {};
   return fail("{} and {} differ in `sbatch_directives.clusters`, and a sweep runs on one cluster",
               printable(jobs[0].item.name), printable(odd->item.name))
       .help("submit them separately, to different output folders");
@@ -118,8 +118,7 @@ Result<> resume(const Folder& folder, const PolicyChoice& choice, const std::vec
   ++state.round;
   state.halted.clear();
   state.refusals_told.clear();
-  std::error_code absent;
-  std::filesystem::remove(folder.disk_full_mark(), absent);
+  std::ignore = remove_tree(folder.disk_full_mark());
   Progress progress = view_sweep(folder, std::move(state), queue);
   Words held;
   for (Item& item : progress.items) {

@@ -34,9 +34,7 @@ struct ServerHistory {
 
   void add(const record::Verdict& verdict) {
     const record::GpuHours& hours = *verdict.gpu_hours;
-    const auto has_no_points = [&](const record::BenchmarkOutcome& benchmark) {
-      return std::ranges::count(verdict.points, benchmark.name, &record::Point::benchmark) == 0;
-    };
+    const auto has_no_points = [&](const record::BenchmarkOutcome& its) { return !verdict.has_points_of(its.name); };
     const double measuring = hours.warm_up + hours.measurement;
     loads.add(hours.container_start + hours.model_load + hours.teardown, 1);
     points.add(measuring, verdict.points.size());

@@ -72,8 +72,8 @@ Result<inferencex::Remarks> write_draft(const std::vector<JobView>& jobs, const 
 /// Takes the earlier export out of `folder` and moves the draft's files in.
 Result<> publish(const Path& draft, const std::vector<JobView>& jobs, const Path& folder) {
   const Receipt earlier = read_json_file(folder / kReceiptName).and_then(record_from_json<Receipt>).value_or(Receipt{});
-  std::vector<Path> outdated = list_folder(folder);
-  std::erase_if(outdated, [&](const Path& entry) { return !has(earlier.names, entry.filename().native()); });
+  const auto outdated =
+      filtered(list_folder(folder), [&](const Path& entry) { return has(earlier.names, entry.filename().native()); });
   for (const std::string& job : earlier.jobs) {
     if (outdated.empty() || is_folder(job)) continue;
     return fail("{} holds the export of {}, which no longer exists, so that export may be the last copy", folder, job)

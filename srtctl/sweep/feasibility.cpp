@@ -14,8 +14,7 @@ std::string overtime(const Item& item, const launch::Partition& partition) {
 
 /// Returns an empty text if some partition has no fault, or if there are no partitions.
 std::string fault_of_each(const std::vector<const launch::Partition*>& partitions, const auto& fault_of) {
-  Words faults;
-  for (const launch::Partition* partition : partitions) faults.push_back(fault_of(*partition));
+  const Words faults = mapped(partitions, [&](const launch::Partition* partition) { return fault_of(*partition); });
   return has(faults, "") ? "" : join(faults, "; ");
 }
 

@@ -49,14 +49,12 @@ Json essentials_of(const job::Frozen& frozen) {
       if (mount.target == "/model") inputs.insert(mount.source);
     }
   }
-  Words types;
-  for (const plan::Benchmark& benchmark : plan.benchmarks) types.push_back(benchmark.type);
   return Json::Array{frozen.resolved_yaml,
                      plan.variant,
                      plan.nodes,
                      plan.gpus_per_node,
                      plan.sbatch.at(0).get("partition"),
-                     types,
+                     mapped(plan.benchmarks, &plan::Benchmark::type),
                      Words(inputs.begin(), inputs.end())};
 }
 

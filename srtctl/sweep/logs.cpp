@@ -16,23 +16,14 @@ constexpr Seconds kLogsQueuePeriod{5};
 Result<std::vector<Path>> logs_of(const record::JobDirectory& job, const std::string& step_name) {
   if (step_name.empty()) return std::vector{job.job_log(job.root.filename())};
   const plan::Plan plan = TRY(job::read_job_plan(job));
-  const plan::Step* step = plan.find_step(step_name);
-  if (!step) {
-    Words names;
-    for (const plan::Step& other : plan.steps) names.push_back(other.name);
-    return fail("job {} has no step `{}`", plan.job_id, step_name).help("it has " + join(names, ", "));
-  }
-  std::vector<Path> files;
-  for (const std::string& node : step->nodes) files.push_back(job.logs() / launch::log_name(*step, node));
-  return files;
+  const plan::Step* step = TRY(plan.step_named(step_name));
+  return mapped(step->nodes, [&](const std::string& node) { return job.logs() / launch::log_name(*step, node); });
 }
 
 Result<std::vector<JobView>> jobs_of_target(const Target& target) {
   if (const auto* job = std::get_if<record::JobDirectory>(&target)) return std::vector{TRY(look_at(*job))};
   const Progress progress = TRY(look_at(std::get<Folder>(target)));
-  std::vector<JobView> jobs;
-  for (const JobView* job : progress.jobs()) jobs.push_back(*job);
-  return jobs;
+  return mapped(progress.jobs(), [](const JobView* job) { return *job; });
 }
 
 /// Prints logs of any size, one piece at a time, and stops between two pieces when it is interrupted.

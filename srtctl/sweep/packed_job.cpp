@@ -68,9 +68,7 @@ Result<job::Frozen> unpack_job(std::string_view bytes) {
 }
 
 std::vector<job::ServerKey> servers_of(const std::vector<PackedJob>& jobs) {
-  std::vector<job::ServerKey> servers(jobs.size());
-  std::ranges::transform(jobs, servers.begin(), [](const PackedJob& packed) { return packed.item.server; });
-  return servers;
+  return mapped(jobs, [](const PackedJob& packed) { return packed.item.server; });
 }
 
 std::string digest_of_plan(Json plan) {

@@ -26,7 +26,7 @@ void narrow_to_points(plan::Plan& plan, plan::Benchmark& benchmark, const std::v
 void narrow_to_missing(plan::Plan& plan, const std::vector<Wanted>& missing) {
   if (missing.empty()) return;
   plan::drop_benchmarks(plan, [&](const plan::Benchmark& benchmark) {
-    return !benchmark.is_optional && std::ranges::count(missing, benchmark.name, &Wanted::benchmark) == 0;
+    return !benchmark.is_optional && !find_by(missing, benchmark.name, &Wanted::benchmark);
   });
   for (plan::Benchmark& benchmark : plan.benchmarks) {
     const auto wanted = std::ranges::find(missing, benchmark.name, &Wanted::benchmark);
@@ -53,8 +53,7 @@ std::vector<Item*> company_of(State& state, Item& host, const std::function<bool
     if (limit > Seconds(0) && (longest == Seconds(0) || limit < longest)) longest = limit;
   }
   job::Company room(host.server, state.policy.sharing, longest);
-  std::ranges::copy_if(candidates, std::back_inserter(company),
-                       [&](const Item* other) { return room.admit(other->server); });
+  append(company, filtered(candidates, [&](const Item* other) { return room.admit(other->server); }));
   return company;
 }
 
@@ -76,9 +75,7 @@ Result<Party> gather_party(const Folder& folder, std::vector<Item*> items, const
   std::ranges::stable_partition(turns, [&](std::size_t at) {
     return !last_cause(*party.items[at]) || party.items[at]->latest().was_passed_over;
   });
-  std::vector<job::Frozen> in_turn;
-  for (const std::size_t at : turns) in_turn.push_back(party.own[at]);
-  party.shared = job::shared_job(std::move(in_turn));
+  party.shared = job::shared_job(mapped(turns, [&](std::size_t at) { return party.own[at]; }));
   const std::vector<plan::Member> members = plan::members_of(party.shared->plan);
   party.members.resize(turns.size());
   for (std::size_t turn = 0; turn < turns.size(); ++turn) party.members[turns[turn]] = members[turn].id;

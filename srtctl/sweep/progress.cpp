@@ -59,8 +59,7 @@ std::vector<Wanted> missing_of(const Item& item) {
       const JobView& job = attempt.job;
       if (!job.verdict) continue;
       // If the benchmark reports points, the points decide, because the recipe's list may have grown since the job ran.
-      const bool reports_points =
-          has_points && std::ranges::count(job.verdict->points, wanted.benchmark, &record::Point::benchmark) > 0;
+      const bool reports_points = has_points && job.verdict->has_points_of(wanted.benchmark);
       is_complete = is_complete || (!reports_points && has_completed(*job.verdict, wanted.benchmark));
       for (const record::Point& point : job.verdict->points) {
         if (point.benchmark == wanted.benchmark && !has_points && point.valid && point.attainment)
@@ -103,7 +102,7 @@ std::vector<const JobView*> Progress::jobs() const {
 std::vector<JobView> Progress::current_jobs() const {
   std::vector<JobView> current;
   for (const Item& item : items) {
-    if (!item.superseded) std::ranges::transform(item.attempts, std::back_inserter(current), &Attempt::job);
+    if (!item.superseded) append(current, mapped(item.attempts, &Attempt::job));
   }
   return current;
 }

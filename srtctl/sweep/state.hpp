@@ -4,8 +4,6 @@
 // missing. There is no daemon, because a login node is no place for one. A sweep is a folder that holds the state
 // defined here. Whoever holds the folder's lock may advance the sweep: `apply`, `wait`, or one of the sweep's own jobs.
 
-#include <optional>
-
 #include "srtctl/job/sharing.hpp"
 #include "srtctl/sweep/job_view.hpp"
 

@@ -1,6 +1,5 @@
 #include "srtctl/sweep/submitter.hpp"
 
-#include <numeric>
 #include <set>
 #include <thread>
 

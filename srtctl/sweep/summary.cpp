@@ -43,13 +43,11 @@ Tally tally_of(const Item& item) {
   Tally tally;
   const std::vector<Wanted> missing = missing_of(item);
   for (const Wanted& wanted : item.wanted) {
-    const bool is_missing = std::ranges::count(missing, wanted.benchmark, &Wanted::benchmark) > 0;
     const bool was_reported = std::ranges::any_of(item.attempts, [&](const Attempt& attempt) {
-      return attempt.job.verdict &&
-             std::ranges::count(attempt.job.verdict->points, wanted.benchmark, &record::Point::benchmark) > 0;
+      return attempt.job.verdict && attempt.job.verdict->has_points_of(wanted.benchmark);
     });
-    if (is_missing || was_reported) {
-      tally.expected.insert(tally.expected.end(), wanted.concurrencies.begin(), wanted.concurrencies.end());
+    if (was_reported || find_by(missing, wanted.benchmark, &Wanted::benchmark)) {
+      append(tally.expected, wanted.concurrencies);
     } else if (!wanted.concurrencies.empty()) {
       tally.measured_nothing = true;
     }
@@ -103,7 +101,7 @@ std::string status_table(const Progress& progress, std::size_t most_rows) {
     // If the table has no room for all jobs, the running jobs come first.
     (runs || progress.items.size() <= most_rows ? rows : later_rows).push_back(std::move(row));
   }
-  rows.insert(rows.end(), later_rows.begin(), later_rows.end());
+  append(rows, later_rows);
   rows.resize(std::min(rows.size(), most_rows));
   return format_table({"job", "name", "state", "points", "tries", "time", "nodes or cause"}, rows);
 }
@@ -132,8 +130,7 @@ std::string final_account(const Folder& folder, const Progress& progress) {
     const Tally tally = tally_of(item);
     expected += tally.expected.size();
     missing += tally.missing.size();
-    Words ids;
-    for (const Attempt& attempt : item.attempts) ids.push_back(attempt.job_id);
+    const Words ids = mapped(item.attempts, &Attempt::job_id);
     rows.push_back(
         {item.name, standing_of(item), tally.cell(), join(tally.missing_names, ","), join(ids, ","), trouble_of(item)});
   }
@@ -163,19 +160,16 @@ Json to_json(const Folder& folder, const Progress& progress) {
   Json items = Json::Array{};
   for (const Item& item : progress.items) {
     if (item.superseded) continue;
-    Json jobs = Json::Array{};
-    for (const Attempt& attempt : item.attempts) jobs.push_back(to_json(attempt.job));
-    const std::string trouble = trouble_of(item);
+    Json jobs = mapped(item.attempts, [](const Attempt& attempt) { return to_json(attempt.job); });
     const Tally tally = tally_of(item);
     std::vector<int> expected;
-    for (const Wanted& wanted : item.wanted)
-      expected.insert(expected.end(), wanted.concurrencies.begin(), wanted.concurrencies.end());
+    for (const Wanted& wanted : item.wanted) append(expected, wanted.concurrencies);
     items.push_back(Json::Object{{"name", item.name},
                                  {"status", standing_of(item)},
                                  {"expected", expected},
                                  {"missing", tally.missing},
                                  {"missing_benchmarks", tally.missing_benchmarks},
-                                 {"cause", trouble.empty() ? Json() : Json(trouble)},
+                                 {"cause", text_or_null(trouble_of(item))},
                                  {"jobs", std::move(jobs)}});
   }
   const char* outcome = progress.succeeded() ? "completed" : "failed";
@@ -183,12 +177,11 @@ Json to_json(const Folder& folder, const Progress& progress) {
                     {"sweep_dir", folder.root.native()},
                     {"status", progress.is_over() ? outcome : "running"},
                     {"simulated", progress.simulated},
-                    {"stopped", progress.halted.empty() ? Json() : Json(progress.halted)},
-                    {"held", progress.held.empty() ? Json() : Json(progress.held)},
+                    {"stopped", text_or_null(progress.halted)},
+                    {"held", text_or_null(progress.held)},
                     {"excluded_nodes", progress.excluded_nodes},
                     {"items", std::move(items)}};
-  if (!progress.is_over()) return json;
-  json["gpu_hours"] = record_to_json(gpu_hours_of(progress));
+  if (progress.is_over()) json["gpu_hours"] = record_to_json(gpu_hours_of(progress));
   return json;
 }
 

@@ -10,8 +10,8 @@ Result<Target> find_target(const std::string& name, const Path& output_root) {
     const std::vector<Folder> sweeps = list_sweeps(output_root);
     if (!sweeps.empty()) return sweeps.back();
     // `run` makes no sweep, and its jobs' names sort by time.
-    std::vector<Path> runs = list_folder(output_root);
-    std::erase_if(runs, [](const Path& run) { return !run.filename().native().starts_with("local-"); });
+    const auto runs = filtered(list_folder(output_root),
+                               [](const Path& run) { return run.filename().native().starts_with("local-"); });
     if (!runs.empty()) return record::JobDirectory{runs.back()};
     return fail("nothing has been submitted to {}", output_root).help(help);
   }

@@ -70,6 +70,10 @@ TEST(Findings, WhatWouldWasteAnAllocationIsAnError) {
 TEST(Findings, KeysThatDoNotGoTogetherAreAnError) {
   expect_only({
       {kSingle, {"roles.agg.workers=2"}, "error[conflicting-keys] `sglang` has no router"},
+      {"vllm-dynamo-disagg",
+       {"dynamo.sidecar=true", "engine.dp_launch_mode=per_gpu", "roles.decode.nodes=1",
+        "roles.decode.args.data-parallel-size=4"},
+       "error[conflicting-keys] a sidecar needs `dp_launch_mode: per_node`"},
       {kSingle, {"engine=vllm"}, "error[conflicting-keys] the frontend `sglang` cannot serve vllm"},
       {kSingle, {"frontend.enable_multiple_frontends"}, "error[conflicting-keys] there can be only one"},
       {kSingle,

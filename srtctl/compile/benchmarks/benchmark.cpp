@@ -68,8 +68,7 @@ plan::Step client_step(Job& job, const recipe::Benchmark& given, plan::Benchmark
   plan::Step step = job.container_step("benchmark", plan::StepKind::benchmark, given.type, node);
   step.srun_options = job.recipe.srun_options;
   step.echo_log = given.stream_output;
-  if (!given.container_image.empty())
-    step.image = job.use_image(given.container_image, job.recipe.at(given.path("container_image")));
+  job.override_image(step, given.container_image, given.path("container_image"));
   step.env = client_environment(job, given);
   step.env.update(job.environment);
   if (job.plan.telemetry)

@@ -101,15 +101,12 @@ Json::Object aiperf_params(Job& job, const recipe::Benchmark& given) {
 }  // namespace
 
 Json tool_params(Job& job, const recipe::Benchmark& given) {
-  const Json::Object all = given.type == "sglang-bench" ? sglang_bench_params(job, given)
-                           : given.type == "router"     ? router_params(job, given)
-                           : given.uses_aiperf()        ? aiperf_params(job, given)
-                                                        : accuracy_params(job, given);
-  Json::Object with_values;
-  for (const auto& [name, value] : all) {
-    if (!value.is_null() && value != Json(Json::Array{})) with_values.append(name, value);
-  }
-  return with_values;
+  Json::Object all = given.type == "sglang-bench" ? sglang_bench_params(job, given)
+                     : given.type == "router"     ? router_params(job, given)
+                     : given.uses_aiperf()        ? aiperf_params(job, given)
+                                                  : accuracy_params(job, given);
+  all.erase_values([](const Json& value) { return value.is_null() || value == Json(Json::Array{}); });
+  return all;
 }
 
 }  // namespace srtctl::compile

@@ -10,11 +10,7 @@ constexpr std::string_view kMooncakeData = "https://raw.githubusercontent.com/kv
 constexpr const char* kRouterBenchmarkSource = "https://github.com/ai-dynamo/dynamo.git";
 constexpr const char* kAccuracyFolder = "/logs/accuracy";
 
-Words param_words(const Json& list) {
-  Words words;
-  for (const Json& item : list.items()) words.push_back(text_or_json(item));
-  return words;
-}
+Words param_words(const Json& list) { return mapped(list.items(), text_or_json); }
 
 Words joined(std::initializer_list<Words> parts) {
   Words words;
@@ -35,10 +31,8 @@ class Tools {
                                        "temperature", "top_p", "top_k", "max_context_length"})});
     if (params_.contains("categories"))
       append(command, {"--categories", join(param_words(params_["categories"]), ",")});
-    Words check{"bash", job_.script("check-eval.sh")};
-    std::ranges::copy_if(command, std::back_inserter(check),
-                         [](const std::string& word) { return word.starts_with("--"); });
-    return {.setup = {check}, .measure = {command}};
+    const Words flags = filtered(command, [](const std::string& word) { return word.starts_with("--"); });
+    return {.setup = {joined({{"bash", job_.script("check-eval.sh")}, flags})}, .measure = {command}};
   }
 
   BenchmarkCommands own_gsm8k() const {

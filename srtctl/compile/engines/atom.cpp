@@ -3,6 +3,10 @@
 namespace srtctl::compile {
 namespace {
 
+struct AtomSettings {
+  std::string mooncake_protocol;
+};
+
 Json::Array atom_connectors(const Launch& launch) {
   Json::Array connectors;
   if (!launch.worker.is("agg")) {
@@ -10,7 +14,8 @@ Json::Array atom_connectors(const Launch& launch) {
                           {"kv_connector", "mooncake"},
                           {"proxy_ip", launch.leader_address()},
                           {"handshake_port", launch.process.nixl}};
-    if (!launch.knobs.mooncake_protocol.empty()) mooncake["protocol"] = launch.knobs.mooncake_protocol;
+    const std::string& protocol = launch.knobs.own<AtomSettings>().mooncake_protocol;
+    if (!protocol.empty()) mooncake["protocol"] = protocol;
     connectors.emplace_back(std::move(mooncake));
     launch.step.ports["handshake"] = launch.process.nixl;
   }
@@ -39,16 +44,34 @@ void launch_atom(const Launch& launch) {
 void atom_fields(recipe::Engine& knobs, yaml::Fields& table) {
   // vLLM's entry for this key has the description.
   table.add("connector", knobs.connector, "", {.choices = "mooncake"});
-  table.add("mooncake_protocol", knobs.mooncake_protocol, "atom: Mooncake's transport.", {.choices = "rdma tcp"});
+  auto& own = knobs.own_settings.emplace<AtomSettings>();
+  table.add("mooncake_protocol", own.mooncake_protocol, "atom: Mooncake's transport.", {.choices = "rdma tcp"});
+}
+
+recipe::Draft atom_draft(const recipe::Role& role) {
+  const std::string method = to_lower(role.arg("method").text);
+  return {.method = method,
+          .length = role.integer_arg({"num-speculative-tokens"}).value_or(0),
+          .model = role.arg("draft-model").text,
+          .sampler = method == "dspark" ? "probabilistic" : ""};
+}
+
+constexpr const char* kAtomLength = "spec-decode-acceptance-length";
+
+recipe::RoleChanges fix_atom_length(const recipe::Role& /*role*/, double length) {
+  return {.args = {{kAtomLength, yaml::make_plain(fmt::format("{:g}", length))}}};
 }
 
 }  // namespace
 
-extern constexpr Engine kAtom{
-    .kind = {.type = "atom", .frontends = "atomesh", .fields = atom_fields, .context_args = "max-model-len"},
-    .launch = launch_atom,
-    .one_node = true,
-    .serves_model_under_its_path = true,
-    .shared_args = "block-size kv_cache_dtype"};
+extern constexpr Engine kAtom{.kind = {.type = "atom",
+                                       .frontends = "atomesh",
+                                       .fields = atom_fields,
+                                       .context_args = "max-model-len",
+                                       .speculation = {atom_draft, fix_atom_length, kAtomLength}},
+                              .launch = launch_atom,
+                              .one_node = true,
+                              .serves_model_under_its_path = true,
+                              .shared_args = "block-size kv_cache_dtype"};
 
 }  // namespace srtctl::compile

@@ -46,18 +46,13 @@ void Launch::refuse_args(Literals flags) const {
   }
 }
 
-std::string health_path_of(const recipe::Engine& knobs) {
-  const auto path = engine_of(knobs).health_path;
-  return path ? path(knobs) : "/health";
-}
-
 Process& add_process(Worker& worker, Slot slot, Ports& ports) {
   Process process{std::move(slot), static_cast<int>(worker.processes.size()), ports.next_process()};
   process.sys = kFirstSystemPort + process.number;
   return worker.processes.emplace_back(std::move(process));
 }
 
-void lay_out_by_node(Worker& worker, Ports& ports) {
+void lay_out_by_node(Job& /*job*/, Worker& worker, Ports& ports) {
   const int bootstrap = worker.is("prefill") ? ports.bootstrap(worker.slots.front().node) : 0;
   for (const Slot& slot : worker.slots) {
     Process& process = add_process(worker, slot, ports);

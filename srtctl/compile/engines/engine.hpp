@@ -46,12 +46,16 @@ struct ParallelSize {
 /// Where a worker's own server, outside Dynamo, has its Prometheus metrics.
 constexpr std::string_view kUsualMetricsPath = "/metrics";
 
+/// Gives the worker one process on each node. The leader has the HTTP port. All processes of a prefill worker share one
+/// bootstrap port.
+void lay_out_by_node(Job& job, Worker& worker, Ports& ports);
+
 struct Engine {
   /// The engine's name, its keys, and the rules that a recipe must follow for it.
   recipe::EngineKind kind;
 
-  /// Fills `worker.processes`. If null, the worker has one process on each node.
-  void (*lay_out)(Job& job, Worker& worker, Ports& ports) = nullptr;
+  /// Fills `worker.processes`.
+  void (*lay_out)(Job& job, Worker& worker, Ports& ports) = lay_out_by_node;
   /// Gives the step its command, and whatever else differs from other engines.
   void (*launch)(const Launch& launch) = nullptr;
   /// One MPI step covers all of a worker's nodes, with a task for each GPU. All tasks get the same variables.
@@ -59,19 +63,21 @@ struct Engine {
   bool one_node = false;
   /// Whether the worker's last node may also hold a part of the next worker. If null, it never may.
   bool (*shares_last_node)(const recipe::Recipe& recipe) = nullptr;
-  /// Whether a flag gives the worker its GPUs, so that the worker needs no GPU mask. If null, no flag does.
-  bool (*chooses_gpus_by_flag)(const recipe::Engine& knobs) = nullptr;
+  /// Whether a flag gives the worker its GPUs, so that the worker needs no GPU mask.
+  bool (*chooses_gpus_by_flag)(const recipe::Engine& knobs) = [](const auto&) { return false; };
 
-  /// The member of `args` that names the served model. If null, that is `served-model-name`.
-  std::string_view (*served_name_arg)(const recipe::Recipe& recipe) = nullptr;
+  /// The member of `args` that names the served model.
+  std::string_view (*served_name_arg)(const recipe::Recipe&) = [](const auto&) -> std::string_view {
+    return "served-model-name";
+  };
   bool serves_model_under_its_path = false;  // Applies unless the recipe names the served model.
   bool lists_models = true;                  // The engine's own server is ready only once `/v1/models` has an entry.
-  /// The path of the health check of the engine's own server. If null, that is `/health`.
-  std::string (*health_path)(const recipe::Engine& knobs) = nullptr;
-  /// How many instances a worker registers with Dynamo. If null, one.
-  int (*dynamo_instances)(const recipe::Recipe& recipe, const Worker& worker) = nullptr;
-  /// How many entries a worker has in the list of a `dp-aware` router. If null, one.
-  int (*ranks_listed_by_router)(const recipe::Role& role) = nullptr;
+  /// The path that answers once the engine's own server is up.
+  std::string (*health_path)(const recipe::Engine& knobs) = [](const auto&) { return std::string("/health"); };
+  /// How many instances a worker registers with Dynamo.
+  int (*dynamo_instances)(const recipe::Recipe&, const Worker&) = [](const auto&, const auto&) { return 1; };
+  /// How many entries a worker has in the list of a `dp-aware` router.
+  int (*ranks_listed_by_router)(const recipe::Role& role) = [](const auto&) { return 1; };
   bool router_needs_bootstrap_port = false;
   bool reads_mooncake_store_file = false;
 
@@ -95,19 +101,15 @@ struct Engine {
   std::string_view shared_args;  // The flags on which prefill and decode must agree.
 };
 
+/// Makes an engine known to recipes and to the compiler. `engine` must outlive them both.
+void add_engine(const Engine& engine);
 const Engine& engine_of(const recipe::Engine& knobs);
 inline const Engine& engine_of(const recipe::Recipe& recipe, const recipe::Role& role) {
   return engine_of(recipe.engine_of(role));
 }
 
-/// The path that answers once a worker's own server is up.
-std::string health_path_of(const recipe::Engine& knobs);
-
 /// Adds the next process to `worker`, and gives the process its rank, number and system port.
 Process& add_process(Worker& worker, Slot slot, Ports& ports);
-/// Gives the worker one process on each node. The leader has the HTTP port. All processes of a prefill worker share one
-/// bootstrap port.
-void lay_out_by_node(Worker& worker, Ports& ports);
 
 /// Reports an error if the worker spans several nodes.
 void require_one_node(Job& job, const Worker& worker);
@@ -122,6 +124,9 @@ inline std::optional<std::int64_t> limit_over_ranks(const recipe::Role& role, st
 
 /// The sizes that `role` gives, one for each list of synonyms.
 std::vector<ParallelSize> given_sizes(const recipe::Role& role, std::initializer_list<Literals> flags);
+
+/// Reads SGLang's flags for speculative decoding, which other engines have adopted.
+recipe::Draft sglang_draft(const recipe::Role& role);
 
 /// Turns the step's command into one that runs it beside Dynamo's sidecar, which is given `flags`.
 void add_sidecar(const Launch& launch, const Words& flags = {});

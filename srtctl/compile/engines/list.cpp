@@ -18,19 +18,24 @@ SRTCTL_FOR_EACH_ENGINE(SRTCTL_DECLARE_ENGINE)
 
 namespace {
 
-#define SRTCTL_LIST_ENGINE(name) &(name),
-constexpr std::array kEngines{SRTCTL_FOR_EACH_ENGINE(SRTCTL_LIST_ENGINE)};
+std::vector<const Engine*> known_engines;
 
-// Registers the engines with recipe/, which is a lower layer and cannot include this folder.
-[[maybe_unused]] const bool kEnginesAreKnownToRecipes = [] {
-  for (const Engine* engine : kEngines) recipe::add_engine_kind(engine->kind);
+#define SRTCTL_ADD_ENGINE(name) add_engine(name);
+[[maybe_unused]] const bool kEnginesAreAdded = [] {
+  SRTCTL_FOR_EACH_ENGINE(SRTCTL_ADD_ENGINE)
   return true;
 }();
 
 }  // namespace
 
+void add_engine(const Engine& engine) {
+  known_engines.push_back(&engine);
+  // recipe/ is a lower layer, so it cannot include this folder.
+  recipe::add_engine_kind(engine.kind);
+}
+
 const Engine& engine_of(const recipe::Engine& knobs) {
-  return **std::ranges::find(kEngines, knobs.type, [](const Engine* engine) { return engine->kind.type; });
+  return **std::ranges::find(known_engines, knobs.type, [](const Engine* engine) { return engine->kind.type; });
 }
 
 }  // namespace srtctl::compile

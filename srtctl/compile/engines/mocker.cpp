@@ -3,8 +3,26 @@
 namespace srtctl::compile {
 namespace {
 
+struct MockerSettings {
+  std::string engine_type = "vllm";
+  double speedup_ratio = 100;
+  double decode_speedup_ratio = 1;
+  int num_gpu_blocks_override = 16384;
+  int max_num_seqs = 256;
+  int max_num_batched_tokens = 8192;
+  int data_parallel_size = 1;
+  int num_workers = 1;
+  bool enable_prefix_caching = true;
+  bool enable_chunked_prefill = true;
+  std::optional<int> block_size;
+  std::optional<double> startup_time;
+  std::optional<double> kv_transfer_bandwidth;
+  std::string kv_cache_dtype;
+  std::string preemption_mode;
+};
+
 void launch_mocker(const Launch& launch) {
-  const recipe::MockerKnobs& knobs = launch.knobs.mocker;
+  const auto& knobs = launch.knobs.own<MockerSettings>();
   launch.add({"python3", "-m", "dynamo.mocker", "--model-path", launch.job.model.for_workers()});
   if (launch.job.recipe.conventions.mocker_is_given_its_name) launch.flag("--model-name", launch.job.served_model);
   launch.add(launch.mode_flag());
@@ -31,7 +49,7 @@ void launch_mocker(const Launch& launch) {
 }
 
 void mocker_fields(recipe::Engine& engine, yaml::Fields& table) {
-  recipe::MockerKnobs& knobs = engine.mocker;
+  auto& knobs = engine.own_settings.emplace<MockerSettings>();
   table.add("engine_type", knobs.engine_type, "mocker: the engine that it imitates.");
   table.add("speedup_ratio", knobs.speedup_ratio, "mocker: how much faster than real time it runs.");
   table.add("decode_speedup_ratio", knobs.decode_speedup_ratio, "mocker: a further factor for decoding.");

@@ -7,7 +7,7 @@ constexpr int kFirstNcclPort = 17500;
 
 /// If the role sets a port, that port wins on the command line. So routers must be told the role's port.
 void lay_out_sglang(Job& job, Worker& worker, Ports& ports) {
-  lay_out_by_node(worker, ports);
+  lay_out_by_node(job, worker, ports);
   const recipe::Role& role = *worker.role;
   for (Process& process : worker.processes) {
     if (process.bootstrap != 0)
@@ -60,8 +60,8 @@ int sglang_dp_ranks(const recipe::Role& role) {
 /// With DP attention the data-parallel ranks lie inside the tensor-parallel group.
 std::vector<ParallelSize> sglang_sizes(const recipe::Role& role) {
   auto sizes = given_sizes(role, {{"tp-size", "tensor-parallel-size", "tp"}, {"pp-size", "pipeline-parallel-size"}});
-  if (role.has_switch("enable-dp-attention")) return sizes;
-  for (const ParallelSize& size : given_sizes(role, {{"dp-size", "data-parallel-size", "dp"}})) sizes.push_back(size);
+  if (!role.has_switch("enable-dp-attention"))
+    append(sizes, given_sizes(role, {{"dp-size", "data-parallel-size", "dp"}}));
   return sizes;
 }
 
@@ -79,7 +79,25 @@ bool has_data_parallel_followers(const recipe::Recipe& recipe, const recipe::Rol
   return recipe.uses_dynamo() && role.integer_arg({"dp-size", "data-parallel-size"}) > 1;
 }
 
+constexpr const char* kSglangLength = "SGLANG_SIMULATE_ACC_LEN";
+
+recipe::RoleChanges fix_sglang_length(const recipe::Role& /*role*/, double length) {
+  return {.env = {{kSglangLength, fmt::format("{:g}", length)},
+                  {"SGLANG_SIMULATE_ACC_METHOD", "match-expected"},
+                  {"SGLANG_SIMULATE_ACC_TOKEN_MODE", "real-draft-token"}}};
+}
+
 }  // namespace
+
+recipe::Draft sglang_draft(const recipe::Role& role) {
+  const std::string method = to_lower(recipe::flag_in(role.args, {"speculative-algorithm", "speculative-algo"}).text);
+  return {.method = method,
+          .length = method == "dspark"   ? role.integer_arg({"speculative-dspark-block-size"}).value_or(0)
+                    : method == "dflash" ? role.integer_arg({"speculative-num-draft-tokens"}).value_or(0) - 1L
+                                         : role.integer_arg({"speculative-num-steps"}).value_or(0),
+          .model = role.arg("speculative-draft-model-path").text,
+          .verification = role.has_switch("speculative-use-block-verification") ? "block" : "standard"};
+}
 
 extern constexpr Engine kSglang{
     .kind = {.type = "sglang",
@@ -89,7 +107,8 @@ extern constexpr Engine kSglang{
              .runs_without_gpus = true,
              .runs_heterogeneous = true,
              .reads_kv_events = true,
-             .context_args = "context-length"},
+             .context_args = "context-length",
+             .speculation = {sglang_draft, fix_sglang_length, kSglangLength, 0, "SGLANG_SIMULATE_ACC_"}},
     .lay_out = lay_out_sglang,
     .launch = launch_sglang,
     .ranks_listed_by_router = sglang_dp_ranks,

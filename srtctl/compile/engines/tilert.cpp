@@ -14,10 +14,25 @@ void launch_tilert(const Launch& launch) {
 
 void tilert_fields(recipe::Engine& knobs, yaml::Fields& table) { knobs.add_served_model_name(table); }
 
+recipe::Draft tilert_draft(const recipe::Role& role) {
+  return {.method = role.has_switch("with-mtp") ? "mtp" : "", .length = role.integer_arg({"num-mtp"}).value_or(0)};
+}
+
+constexpr const char* kTilertLength = "TILERT_SIMULATE_ACC_LEN";
+
+recipe::RoleChanges fix_tilert_length(const recipe::Role& role, double length) {
+  if (role.name == "prefill") return {};
+  return {.env = {{kTilertLength, fmt::format("{:g}", length)}, {"TILERT_SIMULATE_ACC_METHOD", "match-expected"}}};
+}
+
 }  // namespace
 
 extern constexpr Engine kTilert{
-    .kind = {.type = "tilert", .frontends = "tilert-router", .fields = tilert_fields, .context_args = "max-seq-len"},
+    .kind = {.type = "tilert",
+             .frontends = "tilert-router",
+             .fields = tilert_fields,
+             .context_args = "max-seq-len",
+             .speculation = {tilert_draft, fix_tilert_length, kTilertLength, 0, "TILERT_SIMULATE_ACC_"}},
     .launch = launch_tilert,
     .one_node = true,
     .publishes_metrics = [](const recipe::Recipe&, const recipe::Role&) { return false; }};

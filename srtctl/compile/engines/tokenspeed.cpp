@@ -27,11 +27,22 @@ std::vector<ParallelSize> tokenspeed_sizes(const recipe::Role& role) {
   return given_sizes(role, {{"tensor-parallel-size"}});
 }
 
+constexpr const char* kTokenspeedLength = "synthetic-acceptance-length";
+
+recipe::RoleChanges fix_tokenspeed_length(const recipe::Role& /*role*/, double length) {
+  return {.args = {{kTokenspeedLength, yaml::make_plain(fmt::format("{:g}", length))},
+                   {"sampling-backend", yaml::make_text("greedy")},
+                   // The greedy sampler refuses to start with this switch.
+                   {"enable-speculative-sampling", {}}}};
+}
+
 }  // namespace
 
-extern constexpr Engine kTokenspeed{
-    .kind = {.type = "tokenspeed", .frontends = "dynamo", .context_args = "max-model-len"},
-    .launch = launch_tokenspeed,
-    .parallel_sizes = tokenspeed_sizes};
+extern constexpr Engine kTokenspeed{.kind = {.type = "tokenspeed",
+                                             .frontends = "dynamo",
+                                             .context_args = "max-model-len",
+                                             .speculation = {sglang_draft, fix_tokenspeed_length, kTokenspeedLength}},
+                                    .launch = launch_tokenspeed,
+                                    .parallel_sizes = tokenspeed_sizes};
 
 }  // namespace srtctl::compile

@@ -6,12 +6,38 @@ namespace {
 
 constexpr int kFirstMasterPort = 29500;
 
+/// Written as true, false or `local`. If it is absent, the GPU type decides.
+struct NumaMemoryBind {
+  bool enabled = false;
+  bool local = false;
+
+  bool read(const yaml::Node& node, yaml::Reader& reader) {
+    enabled = local = node.text == "local";
+    return local || reader.read(node, enabled, {});
+  }
+
+  static Json schema() {
+    return yaml::any_of({yaml::scalar_schema("boolean"), yaml::scalar_schema("string", {.choices = "local"})});
+  }
+};
+
+struct TrtllmSettings {
+  bool publish_metrics = true;
+  std::optional<bool> publish_events_and_metrics;
+  std::optional<NumaMemoryBind> numa_memory_bind;
+  bool numa_cpu_bind = false;
+
+  bool publishes_events(const recipe::Recipe& recipe) const {
+    return publish_events_and_metrics.value_or(recipe.observability.enabled);
+  }
+};
+
 void add_numa_binding(const Launch& launch) {
   const recipe::Recipe& recipe = launch.job.recipe;
-  const auto& asked = launch.knobs.numa_memory_bind;
+  const auto& own = launch.knobs.own<TrtllmSettings>();
+  const auto& asked = own.numa_memory_bind;
   const bool local = asked && asked->local;
-  if (launch.knobs.numa_cpu_bind)
-    launch.add({"bash", launch.job.script("bind-to-gpu-numa.sh"), local ? "cpu+memory" : "cpu"});
+  if (own.numa_cpu_bind) launch.add({"bash", launch.job.script("bind-to-gpu-numa.sh"), local ? "cpu+memory" : "cpu"});
   const bool on_grace = has_word(recipe.conventions.grace_gpu_types, recipe.resources.gpu_type);
   const bool disaggregated = !launch.worker.is("agg");
   const bool bound = asked ? asked->enabled && (disaggregated || recipe.conventions.trtllm_binds_agg_memory)
@@ -36,9 +62,9 @@ void start_trtllm_under_dynamo(const Launch& launch, const std::string& config) 
               job.served_model});
   launch.add(launch.mode_flag());
   launch.add({"--extra-engine-args", config, "--request-plane", job.recipe.dynamo.request_plane});
-  if (launch.knobs.publish_events_and_metrics == true) {
+  if (const auto& own = launch.knobs.own<TrtllmSettings>(); own.publishes_events(job.recipe)) {
     launch.add({"--publish-events-and-metrics"});
-  } else if (launch.knobs.publish_metrics) {
+  } else if (own.publish_metrics) {
     launch.add({"--publish-metrics"});
     warn_if_older(launch.job, dynamo_version(job, launch.role), {{1, 5, 0}, 20260902}, "has no `--publish-metrics`",
                   "set `engine.publish_metrics: false`, or use Dynamo 1.5 or later");
@@ -127,14 +153,15 @@ std::optional<std::int64_t> trtllm_batch_limit(const recipe::Role& role) {
 
 void trtllm_fields(recipe::Engine& knobs, yaml::Fields& table) {
   knobs.add_served_model_name(table);
-  table.add("publish_metrics", knobs.publish_metrics, "trtllm: pass `--publish-metrics` under Dynamo.");
-  table.add("publish_events_and_metrics", knobs.publish_events_and_metrics,
+  auto& own = knobs.own_settings.emplace<TrtllmSettings>();
+  table.add("publish_metrics", own.publish_metrics, "trtllm: pass `--publish-metrics` under Dynamo.");
+  table.add("publish_events_and_metrics", own.publish_events_and_metrics,
             "trtllm: pass `--publish-events-and-metrics` in place of `--publish-metrics`.");
   table.add("sequential_node_start", knobs.sequential_node_start, "trtllm: start a node's workers this many at a time.",
             {.min = 0});
-  table.add("numa_memory_bind", knobs.numa_memory_bind,
+  table.add("numa_memory_bind", own.numa_memory_bind,
             "trtllm: bind memory. Default: on Grace nodes, if disaggregated.");
-  table.add("numa_cpu_bind", knobs.numa_cpu_bind, "trtllm: bind each rank to the CPUs beside its GPU.");
+  table.add("numa_cpu_bind", own.numa_cpu_bind, "trtllm: bind each rank to the CPUs beside its GPU.");
 }
 
 void imply_trtllm_statistics(recipe::Recipe& recipe, recipe::Role& role) {
@@ -151,8 +178,8 @@ void imply_trtllm_statistics(recipe::Recipe& recipe, recipe::Role& role) {
 }
 
 void check_trtllm(const recipe::Recipe& recipe, const recipe::Role& role, Diagnostics& diagnostics) {
-  const recipe::Engine& knobs = recipe.engine_of(role);
-  if (knobs.numa_memory_bind && knobs.numa_memory_bind->local && !knobs.numa_cpu_bind) {
+  const auto& own = recipe.engine_of(role).own<TrtllmSettings>();
+  if (own.numa_memory_bind && own.numa_memory_bind->local && !own.numa_cpu_bind) {
     diagnostics.error(recipe.at("engine.numa_memory_bind"), "conflicting-keys", "`local` needs `numa_cpu_bind: true`");
   }
   if (recipe.profiling.type == "torch")
@@ -161,8 +188,22 @@ void check_trtllm(const recipe::Recipe& recipe, const recipe::Role& role, Diagno
 
 bool trtllm_publishes_metrics(const recipe::Recipe& recipe, const recipe::Role& role) {
   if (!recipe.uses_dynamo()) return role.has_switch("return_perf_metrics");
-  const recipe::Engine& knobs = recipe.engine_of(role);
-  return knobs.publish_metrics || knobs.publish_events_and_metrics == true;
+  const auto& own = recipe.engine_of(role).own<TrtllmSettings>();
+  return own.publish_metrics || own.publishes_events(recipe);
+}
+
+recipe::Draft trtllm_draft(const recipe::Role& role) {
+  const yaml::Node config = role.speculative_config();
+  return {.method = config["decoding_type"].text,
+          .length = parse_integer(config["max_draft_len"].text).value_or(0),
+          .model = config["speculative_model"].text,
+          .verification = config["use_relaxed_acceptance_for_thinking"].boolean() == true ? "relaxed" : "standard"};
+}
+
+constexpr const char* kTrtllmExtraTokens = "TLLM_SPEC_DECODE_FORCE_NUM_ACCEPTED_TOKENS";
+
+recipe::RoleChanges fix_trtllm_length(const recipe::Role& /*role*/, double length) {
+  return {.env = {{kTrtllmExtraTokens, fmt::format("{:g}", length - 1)}}};
 }
 
 }  // namespace
@@ -177,7 +218,8 @@ extern constexpr Engine kTrtllm{
              .reads_extra_args = true,
              .args_are_flags = false,
              .context_args = "max_seq_len max_num_tokens",
-             .framework = "trt"},
+             .framework = "trt",
+             .speculation = {trtllm_draft, fix_trtllm_length, kTrtllmExtraTokens, 1}},
     .launch = launch_trtllm,
     .one_mpi_step = true,
     .shares_last_node = [](const recipe::Recipe& recipe) { return recipe.conventions.trtllm_workers_share_nodes; },

@@ -106,7 +106,7 @@ void start_under_dynamo(const Launch& launch, const VllmShape& shape, ManagedFla
 void start_own_server(const Launch& launch, const VllmShape& shape, ManagedFlags& managed) {
   const auto& [job, worker, process, step, role, knobs] = launch;
   const bool sidecar = job.recipe.uses_sidecar();
-  launch.add({sidecar ? "vllm-rs" : knobs.vllm_serve_binary, "serve", job.model.for_workers()});
+  launch.add({sidecar ? "vllm-rs" : knobs.own<VllmSettings>().vllm_serve_binary, "serve", job.model.for_workers()});
   managed.insert(managed.end(), {"host", "port", "headless", "master-addr", "nnodes", "node-rank"});
   if (process.http != 0) {
     launch.add({"--host", "0.0.0.0", "--port", std::to_string(process.http)});
@@ -172,7 +172,7 @@ void launch_vllm(const Launch& launch) {
   } else {
     start_own_server(launch, shape, managed);
   }
-  if (recipe.uses_gpus() && !launch.knobs.set_visible_devices)
+  if (recipe.uses_gpus() && !launch.knobs.own<VllmSettings>().set_visible_devices)
     launch.flag("--device-ids", join_numbers(launch.process.gpus));
   flag_profiler(launch);
   launch.add_args(managed);
@@ -193,10 +193,11 @@ void vllm_fields(recipe::Engine& knobs, yaml::Fields& table) {
             "vllm: how KV blocks move: `nixl`, `lmcache`, `lmcache-mp`, `kvbm`, `moriio`, JSON, or null. atom: only "
             "`mooncake`.",
             {.null_is_empty = true});
-  table.add("dp_launch_mode", knobs.dp_launch_mode,
+  auto& own = knobs.own_settings.emplace<VllmSettings>();
+  table.add("dp_launch_mode", own.dp_launch_mode,
             "vllm: a process for each node or each GPU of a data-parallel worker.", {.choices = "per_node per_gpu"});
-  table.add("set_visible_devices", knobs.set_visible_devices, "vllm: mask GPUs by variable, not by `--device-ids`.");
-  table.add("vllm_serve_binary", knobs.vllm_serve_binary, "vllm: the program that is run with the subcommand `serve`.");
+  table.add("set_visible_devices", own.set_visible_devices, "vllm: mask GPUs by variable, not by `--device-ids`.");
+  table.add("vllm_serve_binary", own.vllm_serve_binary, "vllm: the program that is run with the subcommand `serve`.");
   table.add("allow_prefill_decode_colocation", knobs.allow_prefill_decode_colocation,
             "vllm: put both roles on one node if they fit.");
   table.add("allow_prefill_decode_colocation_across_nodes", knobs.allow_prefill_decode_colocation_across_nodes,
@@ -209,11 +210,37 @@ void imply_vllm_services(recipe::Recipe& recipe, recipe::Role& role) {
 }
 
 void check_vllm(const recipe::Recipe& recipe, const recipe::Role& role, Diagnostics& diagnostics) {
+  if (recipe.uses_sidecar() && recipe.engine_of(role).own<VllmSettings>().dp_launch_mode != "per_node")
+    diagnostics.error(recipe.at("dynamo.sidecar"), "conflicting-keys", "a sidecar needs `dp_launch_mode: per_node`");
   if (recipe.profiling.type != "nsys") return;
   for (const yaml::Node& arg : role.args.children) {
     if (!replace_all(arg.key, "_", "-").starts_with("profiler-config")) continue;
     diagnostics.error(arg.place(), "bad-profiling", "`nsys` sets `profiler-config` itself");
   }
+}
+
+recipe::Draft vllm_draft(const recipe::Role& role) {
+  const yaml::Node config = role.speculative_config();
+  const std::string& rejection = config["rejection_sample_method"].text;
+  // Without `method`, vLLM drafts with the model that is named.
+  return {.method = config["method"].is_null() && config.is_map() ? "draft_model" : config["method"].text,
+          .length = parse_integer(config["num_speculative_tokens"].text).value_or(0),
+          .model = config["model"].text,
+          .sampler = config["draft_sample_method"].text,
+          .verification = rejection.empty() ? "standard" : replace_all(rejection, "synthetic", "block"),
+          .kv_cache_dtype = config["kv_cache_dtype"].text,
+          .is_adaptive = config["enable_adaptive_verification"].boolean() == true};
+}
+
+constexpr const char* kVllmLength = "synthetic_acceptance_length";
+
+recipe::RoleChanges fix_vllm_length(const recipe::Role& role, double length) {
+  yaml::Node config = role.speculative_config();
+  config.set("rejection_sample_method", yaml::make_text("synthetic"));
+  config.set(kVllmLength, yaml::from_json(length));
+  if (const yaml::Node& given = role.arg("speculative-config"); !given.is_map())
+    config = yaml::make_text(dump_json(to_json(config), {.compact = true}), given.span);
+  return {.args = {{"speculative-config", config}}};
 }
 
 }  // namespace
@@ -229,10 +256,11 @@ extern constexpr Engine kVllm{
              .reads_connector = true,
              .reads_kv_events = true,
              .transfer_arg = "kv-transfer-config",
-             .context_args = "max-model-len"},
+             .context_args = "max-model-len",
+             .speculation = {vllm_draft, fix_vllm_length, kVllmLength, 0, "synthetic_acceptance_"}},
     .lay_out = lay_out_vllm,
     .launch = launch_vllm,
-    .chooses_gpus_by_flag = [](const recipe::Engine& knobs) { return !knobs.set_visible_devices; },
+    .chooses_gpus_by_flag = [](const recipe::Engine& knobs) { return !knobs.own<VllmSettings>().set_visible_devices; },
     .dynamo_instances = vllm_dynamo_instances,
     .reads_mooncake_store_file = true,
     .request_gauges = "vllm:num_requests_running vllm:num_requests_waiting",

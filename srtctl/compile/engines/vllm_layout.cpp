@@ -63,9 +63,10 @@ VllmShape vllm_shape(const recipe::Recipe& recipe, const Worker& worker) {
   }
   const int local = static_cast<int>(worker.slots.front().gpus.size());
   shape.local_replicas = std::max(1, local / shape.replica_gpus);
-  shape.layout = recipe.engine_of(role).dp_launch_mode == "per_gpu" ? DataParallel::per_gpu
-                 : shape.replica_gpus <= local                      ? DataParallel::node_local
-                                                                    : DataParallel::spanning;
+  const bool per_gpu = recipe.engine_of(role).own<VllmSettings>().dp_launch_mode == "per_gpu";
+  shape.layout = per_gpu                       ? DataParallel::per_gpu
+                 : shape.replica_gpus <= local ? DataParallel::node_local
+                                               : DataParallel::spanning;
   return shape;
 }
 
@@ -74,7 +75,7 @@ void lay_out_vllm(Job& job, Worker& worker, Ports& ports) {
   const VllmShape shape = vllm_shape(job.recipe, worker);
   if (shape.layout == DataParallel::none || !check_data_parallel(job, worker, shape) ||
       shape.layout == DataParallel::spanning) {
-    return lay_out_by_node(worker, ports);
+    return lay_out_by_node(job, worker, ports);
   }
   lay_out_replicas(worker, shape, ports);
 }

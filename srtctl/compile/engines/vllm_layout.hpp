@@ -4,6 +4,12 @@
 
 namespace srtctl::compile {
 
+struct VllmSettings {
+  std::string dp_launch_mode = "per_node";
+  bool set_visible_devices = false;
+  std::string vllm_serve_binary = "vllm";
+};
+
 enum class DataParallel {
   none,        // vLLM handles data parallelism itself, or there is none.
   node_local,  // Each node runs whole replicas, in one process.

@@ -34,8 +34,8 @@ void await_dynamo_instances(Job& job) {
   plan::Health& health = job.plan.health;
   health.prefill = health.decode = 0;
   for (const Worker& worker : job.layout.workers) {
-    const auto instances = engine_of(job.recipe, *worker.role).dynamo_instances;
-    (worker.is("prefill") ? health.prefill : health.decode) += instances ? instances(job.recipe, worker) : 1;
+    (worker.is("prefill") ? health.prefill : health.decode) +=
+        engine_of(job.recipe, *worker.role).dynamo_instances(job.recipe, worker);
   }
   plan::Probe& probe = health.probes.emplace_back(api_probe(job, "/health"));
   const auto count = [&](std::string label, int at_least, const Words& components) {

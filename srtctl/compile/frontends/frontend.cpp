@@ -30,8 +30,7 @@ std::string add_frontend_step(Job& job, const Frontend& frontend, int index, int
   step.index = index;
   step.ports["http"] = port;
   step.log = fmt::format("{}_{}_{}.out", job.name_of(node), frontend.log_name, index);
-  if (!given.container_image.empty())
-    step.image = job.use_image(given.container_image, job.recipe.at("frontend.container_image"));
+  job.override_image(step, given.container_image, "frontend.container_image");
   if (given.numa_bind) step.argv = {"numactl", "--cpunodebind=0", "--membind=0"};
   step.env.update(given.env);
   if (constexpr std::string_view kTrace = "DYN_REQUEST_TRACE_FILE_PATH";
@@ -107,7 +106,7 @@ void prove_each_frontend(Job& job) {
 
 void await_own_server(Job& job) {
   const recipe::Engine& knobs = job.recipe.main_engine();
-  job.plan.health.probes.push_back(api_probe(job, health_path_of(knobs)));
+  job.plan.health.probes.push_back(api_probe(job, engine_of(knobs).health_path(knobs)));
   if (!engine_of(knobs).lists_models) return;
   job.plan.health.probes.emplace_back(api_probe(job, "/v1/models")).counts = {{.label = "model", .paths = {"data"}}};
 }

@@ -48,8 +48,8 @@ void await_listed_ranks(Job& job) {
     plan::Health& health = job.plan.health;
     health.prefill = health.decode = 0;
     for (const Worker& worker : job.layout.workers) {
-      const auto ranks = engine_of(job.recipe, *worker.role).ranks_listed_by_router;
-      (worker.is("prefill") ? health.prefill : health.decode) += ranks ? ranks(*worker.role) : 1;
+      const int ranks = engine_of(job.recipe, *worker.role).ranks_listed_by_router(*worker.role);
+      (worker.is("prefill") ? health.prefill : health.decode) += ranks;
     }
   }
   await_listed_workers(job);
