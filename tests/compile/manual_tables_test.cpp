@@ -27,9 +27,9 @@ void expect_table(std::string_view page, std::string_view heading, const std::st
 
 TEST(Golden, TheManualListsEachFault) {
   std::string rows;
-  for (const record::FaultEntry& fault : record::fault_table()) {
-    rows += fmt::format("| `{}` | {} | {} |\n", fault.name, fault.retry, fault.meaning);
-  }
+#define ADD_ROW(fault, retry, meaning) \
+  rows += fmt::format("| `{}` | {} | {} |\n", record::FaultKind(record::Fault::fault).to_text(), retry, meaning);
+  SRTCTL_FOR_EACH_FAULT(ADD_ROW)
   expect_table("troubleshooting.md", "| Kind | Retry |", rows);
 }
 
