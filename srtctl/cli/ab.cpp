@@ -50,33 +50,26 @@ Result<int> run_ab(const Arguments& arguments) {
   return all_ran ? status : kFailure;
 }
 
-Command ab_command() {
-  return {
-      .name = "ab",
-      .group = Group::jobs,
-      .summary = "Run two recipes in turn on the same nodes, and compare them",
-      .details =
-          "Each start of a server is a separate job, and counts as one run in the comparison. Ctrl-C cancels the jobs.",
-      .examples = {"srtctl ab my-recipe.yaml new-image.yaml --starts 3 --fail-on 2%"},
-      .options = joined(
-          {{{.names = "BASE",
-             .value = "BASE",
-             .help = "A recipe, or FILE:SELECTOR for one of its variants",
-             .required = true},
-            {.names = "NEW", .value = "NEW", .help = "What to compare with BASE, in the same form", .required = true},
-            integer_option("--starts", "How many times to start each recipe's server", "3"),
-            fail_on_option(),
-            output_option(),
-            cluster_option(),
-            yes_option(),
-            simulate_option(),
-            no_preflight_option(),
-            json_option()},
-           edit_options()}),
-      .run = run_ab};
-}
-
-const Registration kAbCommand{ab_command};
+const Registration kAbCommand{
+    {.name = "ab",
+     .group = Group::jobs,
+     .summary = "Run two recipes in turn on the same nodes, and compare them",
+     .details =
+         "Each start of a server is a separate job, and counts as one run in the comparison. Ctrl-C cancels the jobs.",
+     .examples = {"srtctl ab my-recipe.yaml new-image.yaml --starts 3 --fail-on 2%"},
+     .options =
+         joined({{{.names = "BASE", .help = "A recipe, or FILE:SELECTOR for one of its variants", .required = true},
+                  {.names = "NEW", .help = "What to compare with BASE, in the same form", .required = true},
+                  integer_option("--starts", "How many times to start each recipe's server", "3"),
+                  kFailOnOption,
+                  kOutputOption,
+                  kClusterOption,
+                  kYesOption,
+                  kSimulateOption,
+                  kNoPreflightOption,
+                  kJsonOption},
+                 edit_options()}),
+     .run = run_ab}};
 
 }  // namespace
 }  // namespace srtctl::cli

@@ -10,14 +10,10 @@ Result<int> run_advance(const Arguments& arguments) {
   return kSuccess;
 }
 
-Command advance_command() {
-  return {.name = "advance",
-          .summary = "Move a sweep on, as each of its jobs does when it ends",
-          .options = {{.names = "SWEEP", .help = "The sweep's folder", .required = true}},
-          .run = run_advance};
-}
-
-const Registration kAdvanceCommand{advance_command};
+const Registration kAdvanceCommand{{.name = "advance",
+                                    .summary = "Move a sweep on, as each of its jobs does when it ends",
+                                    .options = {{.names = "SWEEP", .help = "The sweep's folder", .required = true}},
+                                    .run = run_advance}};
 
 }  // namespace
 }  // namespace srtctl::cli

@@ -10,14 +10,10 @@ Result<int> run_node_agent(const Arguments& arguments) {
   return kSuccess;
 }
 
-Command agent_command() {
-  return {.name = "agent",
-          .summary = "Check this node for a job, and keep a heartbeat",
-          .options = {{.names = "JOB", .help = "The job's directory", .required = true}},
-          .run = run_node_agent};
-}
-
-const Registration kAgentCommand{agent_command};
+const Registration kAgentCommand{{.name = "agent",
+                                  .summary = "Check this node for a job, and keep a heartbeat",
+                                  .options = {{.names = "JOB", .help = "The job's directory", .required = true}},
+                                  .run = run_node_agent}};
 
 }  // namespace
 }  // namespace srtctl::cli

@@ -67,7 +67,7 @@ Result<int> apply_recipes(const Arguments& arguments) {
   return submit_jobs(arguments, recipes.settings, std::move(recipes.jobs), source_of_recipes(arguments));
 }
 
-Command apply_command() {
+std::vector<Option> apply_options() {
   const std::vector<Option> own{
       {.names = "--here", .help = "Run in the allocation that salloc has given you, and wait"},
       {.names = "--hold-on-failure",
@@ -80,19 +80,19 @@ Command apply_command() {
        .help = "The sweep to resume if there is no -f, by its id or its folder. The default is the latest sweep"}};
   std::vector<Option> options = joined({recipe_options(submission_options()), own});
   options.front().required = false;  // --resume needs no recipe.
-  return {.name = "apply",
-          .group = Group::jobs,
-          .summary = "Submit a recipe, its variants or a folder of recipes to Slurm",
-          .details =
-              "Every recipe is compiled and checked before any job is submitted. The jobs form a sweep, which keeps "
-              "its own copy of the recipes and goes on after this command returns.",
-          .examples = {"srtctl apply -f my-recipe.yaml --simulate --wait",
-                       "srtctl apply -f recipes/ --canary --max-in-flight 4", "srtctl apply -f recipes/ --resume"},
-          .options = std::move(options),
-          .run = [](const Arguments& arguments) { return with_json_error(arguments, apply_recipes(arguments)); }};
+  return options;
 }
 
-const Registration kApplyCommand{apply_command};
+const Registration kApplyCommand{
+    {.name = "apply",
+     .group = Group::jobs,
+     .summary = "Submit a recipe, its variants or a folder of recipes to Slurm",
+     .details = "Every recipe is compiled and checked before any job is submitted. The jobs form a sweep, which keeps "
+                "its own copy of the recipes and goes on after this command returns.",
+     .examples = {"srtctl apply -f my-recipe.yaml --simulate --wait",
+                  "srtctl apply -f recipes/ --canary --max-in-flight 4", "srtctl apply -f recipes/ --resume"},
+     .options = apply_options(),
+     .run = [](const Arguments& arguments) { return with_json_error(arguments, apply_recipes(arguments)); }}};
 
 }  // namespace
 }  // namespace srtctl::cli

@@ -161,73 +161,54 @@ Result<int> run_bench(const Arguments& arguments) {
   return kSuccess;
 }
 
-Command bench_command() {
-  return {
-      .name = "bench",
-      .group = Group::measuring,
-      .summary = "Measure an OpenAI-style server with the sa-bench method",
-      .details =
-          "It needs no recipe and no Slurm. Give --url, --model, --concurrencies and -o, and either --dataset or "
-          "--isl, --osl and --tokenizer. Each point is saved as it ends. The exit status is 1 if any point is invalid. "
-          "OPENAI_API_KEY is sent as the bearer token.",
-      .examples = {"srtctl bench --url http://node01:8000 --model qwen --tokenizer /models/qwen --isl 1024 --osl 1024 "
-                   "--concurrencies 4x8x16 -o results"},
-      .options =
-          {{.names = "--url", .value = "URL", .help = "The server"},
-           {.names = "--model", .value = "NAME", .help = "The served model's name"},
-           {.names = "--concurrencies", .value = "LIST", .help = "The points to measure, such as 4x8x16"},
-           {.names = "-o,--output", .value = "DIR", .help = "Where the results go"},
-           integer_option("--isl", "The longest prompt, in tokens"),
-           integer_option("--osl", "The longest output, in tokens"),
-           {.names = "--range-ratio",
-            .value = "R",
-            .help = "The shortest length, as a fraction of the longest",
-            .type = ValueType::number,
-            .fallback = "0.8"},
-           {.names = "--prompt-mode",
-            .value = "MODE",
-            .help = "Send text, or token ids",
-            .choices = {"text", "ids"},
-            .fallback = "text"},
-           {.names = "--tokenizer", .value = "PATH", .help = "The model's tokenizer, for text"},
-           {.names = "--custom-tokenizer", .value = "CLASS", .help = "The Python class that loads the tokenizer"},
-           {.names = "--no-chat-template", .help = "Do not wrap text in the chat template"},
-           integer_option("--vocab-size", "The size of the vocabulary, for ids"),
-           {.names = "--dataset", .value = "FILE", .help = "Take the prompts from a JSON Lines file"},
-           {.names = "--request-rate", .value = "RATE", .help = "Requests per second", .fallback = "inf"},
-           {.names = "--goodput",
-            .value = "LIMIT",
-            .help = "Latency limits that a good request meets: ttft:MS tpot:MS e2el:MS",
-            .arity = Arity::many},
-           {.names = "--search",
-            .value = "LOW-HIGH",
-            .help = "Find the highest concurrency that meets the limits of --goodput"},
-           {.names = "--attainment",
-            .value = "PERCENT",
-            .help = "The share of good requests that --search asks for",
-            .fallback = "99%"},
-           integer_option("--repeats", "Measure each point N times, with fresh prompts"),
-           integer_option(
-               "--seed", "Send the same prompts in every run. With 0, the first point gets exactly sa-bench's prompts"),
-           integer_option("--num-prompts-mult", "Measured requests per unit of concurrency", "10"),
-           integer_option("--num-warmup-mult", "Warm-up requests per unit of concurrency", "2"),
-           {.names = "--reuse-connections", .help = "Keep connections open between requests"},
-           {.names = "--stall-timeout",
-            .value = "SECONDS",
-            .help = "Give up when no token comes for this long",
-            .type = ValueType::number,
-            .fallback = "600"},
-           integer_option("--gpus", "The GPUs that serve, for file names and per-GPU figures"),
-           {.names = "--job",
-            .value = "ID",
-            .help = "Measure this --serve-only job, and add the points to it. A job's own benchmark step also uses "
-                    "this flag"},
-           {.names = "--benchmark", .value = "NAME", .help = "With --job, the name of the job's benchmark to run"},
-           json_option()},
-      .run = run_bench};
-}
-
-const Registration kBenchCommand{bench_command};
+const Registration kBenchCommand{
+    {.name = "bench",
+     .group = Group::measuring,
+     .summary = "Measure an OpenAI-style server with the sa-bench method",
+     .details =
+         "It needs no recipe and no Slurm. Give --url, --model, --concurrencies and -o, and either --dataset or "
+         "--isl, --osl and --tokenizer. Each point is saved as it ends. The exit status is 1 if any point is invalid. "
+         "OPENAI_API_KEY is sent as the bearer token.",
+     .examples = {"srtctl bench --url http://node01:8000 --model qwen --tokenizer /models/qwen --isl 1024 --osl 1024 "
+                  "--concurrencies 4x8x16 -o results"},
+     .options =
+         {{.names = "--url", .value = "URL", .help = "The server"},
+          {.names = "--model", .value = "NAME", .help = "The served model's name"},
+          {.names = "--concurrencies", .value = "LIST", .help = "The points to measure, such as 4x8x16"},
+          {.names = "-o,--output", .value = "DIR", .help = "Where the results go"},
+          integer_option("--isl", "The longest prompt, in tokens"),
+          integer_option("--osl", "The longest output, in tokens"),
+          number_option("--range-ratio", "R", "The shortest length, as a fraction of the longest", "0.8"),
+          choice_option("--prompt-mode", "MODE", "Send text, or token ids", "text ids", "text"),
+          {.names = "--tokenizer", .value = "PATH", .help = "The model's tokenizer, for text"},
+          {.names = "--custom-tokenizer", .value = "CLASS", .help = "The Python class that loads the tokenizer"},
+          {.names = "--no-chat-template", .help = "Do not wrap text in the chat template"},
+          integer_option("--vocab-size", "The size of the vocabulary, for ids"),
+          {.names = "--dataset", .value = "FILE", .help = "Take the prompts from a JSON Lines file"},
+          {.names = "--request-rate", .value = "RATE", .help = "Requests per second", .fallback = "inf"},
+          many_option("--goodput", "LIMIT", "Latency limits that a good request meets: ttft:MS tpot:MS e2el:MS"),
+          {.names = "--search",
+           .value = "LOW-HIGH",
+           .help = "Find the highest concurrency that meets the limits of --goodput"},
+          {.names = "--attainment",
+           .value = "PERCENT",
+           .help = "The share of good requests that --search asks for",
+           .fallback = "99%"},
+          integer_option("--repeats", "Measure each point N times, with fresh prompts"),
+          integer_option("--seed",
+                         "Send the same prompts in every run. With 0, the first point gets exactly sa-bench's prompts"),
+          integer_option("--num-prompts-mult", "Measured requests per unit of concurrency", "10"),
+          integer_option("--num-warmup-mult", "Warm-up requests per unit of concurrency", "2"),
+          {.names = "--reuse-connections", .help = "Keep connections open between requests"},
+          number_option("--stall-timeout", "SECONDS", "Give up when no token comes for this long", "600"),
+          integer_option("--gpus", "The GPUs that serve, for file names and per-GPU figures"),
+          {.names = "--job",
+           .value = "ID",
+           .help = "Measure this --serve-only job, and add the points to it. A job's own benchmark step also uses "
+                   "this flag"},
+          {.names = "--benchmark", .value = "NAME", .help = "With --job, the name of the job's benchmark to run"},
+          kJsonOption},
+     .run = run_bench}};
 
 }  // namespace
 }  // namespace srtctl::cli

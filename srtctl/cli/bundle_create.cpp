@@ -34,23 +34,19 @@ Result<int> run_bundle_create(const Arguments& arguments) {
   return kSuccess;
 }
 
-Command bundle_create_command() {
-  return {.name = "bundle create",
-          .group = Group::results,
-          .summary = "Bundle a job in any state, and recover one that was killed",
-          .details =
-              "A job normally writes its own bundle. Use this command if the job was killed or its disk was full. It "
-              "first recovers every finished point, closes the power package and writes the verdict.",
-          .examples = {"srtctl bundle create outputs/1234"},
-          .options = {{.names = "JOB", .help = "The job's directory", .required = true},
-                      {.names = "-o,--output",
-                       .value = "FILE",
-                       .help = "Write this .tar.zst file, not one in the job's directory"},
-                      json_option()},
-          .run = run_bundle_create};
-}
-
-const Registration kBundleCreateCommand{bundle_create_command};
+const Registration kBundleCreateCommand{
+    {.name = "bundle create",
+     .group = Group::results,
+     .summary = "Bundle a job in any state, and recover one that was killed",
+     .details = "A job normally writes its own bundle. Use this command if the job was killed or its disk was full. It "
+                "first recovers every finished point, closes the power package and writes the verdict.",
+     .examples = {"srtctl bundle create outputs/1234"},
+     .options = {{.names = "JOB", .help = "The job's directory", .required = true},
+                 {.names = "-o,--output",
+                  .value = "FILE",
+                  .help = "Write this .tar.zst file, not one in the job's directory"},
+                 kJsonOption},
+     .run = run_bundle_create}};
 
 }  // namespace
 }  // namespace srtctl::cli

@@ -46,18 +46,15 @@ Result<int> run_bundle_verify(const Arguments& arguments) {
   return ok ? kSuccess : kFailure;
 }
 
-Command bundle_verify_command() {
-  return {.name = "bundle verify",
-          .group = Group::results,
-          .summary = "Check a bundle against its manifest",
-          .details = "The exit status is 1 if a file is changed, missing or extra, or if a host's files never arrived.",
-          .examples = {"srtctl bundle verify outputs/1234/bundle.tar.zst"},
-          .options = {{.names = "BUNDLE", .help = "A bundle, or the job directory that holds it", .required = true},
-                      json_option()},
-          .run = run_bundle_verify};
-}
-
-const Registration kBundleVerifyCommand{bundle_verify_command};
+const Registration kBundleVerifyCommand{
+    {.name = "bundle verify",
+     .group = Group::results,
+     .summary = "Check a bundle against its manifest",
+     .details = "The exit status is 1 if a file is changed, missing or extra, or if a host's files never arrived.",
+     .examples = {"srtctl bundle verify outputs/1234/bundle.tar.zst"},
+     .options = {{.names = "BUNDLE", .help = "A bundle, or the job directory that holds it", .required = true},
+                 kJsonOption},
+     .run = run_bundle_verify}};
 
 }  // namespace
 }  // namespace srtctl::cli

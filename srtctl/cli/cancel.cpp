@@ -14,19 +14,16 @@ Result<int> run_cancel(const Arguments& arguments) {
   return kSuccess;
 }
 
-Command cancel_command() {
-  return {
-      .name = "cancel",
-      .group = Group::jobs,
-      .summary = "Cancel a job or a sweep",
-      .details =
-          "Only the target's own jobs are cancelled. Running jobs keep their finished points and write their bundles.",
-      .examples = {"srtctl cancel 1234"},
-      .options = target_options({json_option()}, "A job or a sweep"),
-      .run = run_cancel};
-}
-
-const Registration kCancelCommand{cancel_command};
+const Registration kCancelCommand{
+    {.name = "cancel",
+     .group = Group::jobs,
+     .summary = "Cancel a job or a sweep",
+     .details =
+         "Only the target's own jobs are cancelled. Running jobs keep their finished points and write their bundles.",
+     .examples = {"srtctl cancel 1234"},
+     .options = target_options(
+         {kJsonOption}, {.names = "TARGET", .help = "A job or a sweep, by its id or its folder", .required = true}),
+     .run = run_cancel}};
 
 }  // namespace
 }  // namespace srtctl::cli

@@ -43,29 +43,26 @@ Result<int> run_changelog_add(const Arguments& arguments) {
   return kSuccess;
 }
 
-Command changelog_add_command() {
-  return {.name = "changelog add",
-          .group = Group::matrix,
-          .summary = "Append an entry to the changelog",
-          .examples = {"srtctl changelog add --from-diff origin/main --description 'Raise the decode batch size'"},
-          .options = {many_option("--config-keys", "KEY", "The config keys to run; * matches any text"),
-                      {.names = "--from-diff",
-                       .value = "REF",
-                       .help = "Use the config keys that the changes since REF affect"},
-                      {.names = "--description", .value = "TEXT", .help = "What changed", .arity = Arity::repeated},
-                      many_option("--scenario-type", "TYPE", "Run only these scenarios"),
-                      {.names = "--evals-only", .help = "Run the usual evals and no throughput jobs"},
-                      {.names = "--all-evals", .help = "Run every eval and no throughput jobs"},
-                      {.names = "--no-evals", .help = "Run only throughput jobs"},
-                      {.names = "--append-only", .help = "Run only the points that the change adds"},
-                      pr_number_option(),
-                      repo_option(),
-                      recipe_root_option(),
-                      changelog_file_option()},
-          .run = run_changelog_add};
-}
-
-const Registration kChangelogAddCommand{changelog_add_command};
+const Registration kChangelogAddCommand{
+    {.name = "changelog add",
+     .group = Group::matrix,
+     .summary = "Append an entry to the changelog",
+     .examples = {"srtctl changelog add --from-diff origin/main --description 'Raise the decode batch size'"},
+     .options = {many_option("--config-keys", "KEY", "The config keys to run; * matches any text"),
+                 {.names = "--from-diff",
+                  .value = "REF",
+                  .help = "Use the config keys that the changes since REF affect"},
+                 repeated_option("--description", "TEXT", "What changed"),
+                 many_option("--scenario-type", "TYPE", "Run only these scenarios"),
+                 {.names = "--evals-only", .help = "Run the usual evals and no throughput jobs"},
+                 {.names = "--all-evals", .help = "Run every eval and no throughput jobs"},
+                 {.names = "--no-evals", .help = "Run only throughput jobs"},
+                 {.names = "--append-only", .help = "Run only the points that the change adds"},
+                 kPrNumberOption,
+                 kRepoOption,
+                 kRecipeRootOption,
+                 kChangelogFileOption},
+     .run = run_changelog_add}};
 
 }  // namespace
 }  // namespace srtctl::cli

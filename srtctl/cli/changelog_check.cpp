@@ -44,16 +44,13 @@ Result<int> run_changelog_check(const Arguments& arguments) {
   return outcome.map([](const std::string&) { return kSuccess; });
 }
 
-Command changelog_check_command() {
-  return {.name = "changelog check",
-          .group = Group::matrix,
-          .summary = "Check that a change to the changelog can be planned and merged",
-          .examples = {"srtctl changelog check --base-ref origin/main --head-ref HEAD --pr-number 12"},
-          .options = planning_options({pr_number_option(), repo_option(), json_option()}),
-          .run = run_changelog_check};
-}
-
-const Registration kChangelogCheckCommand{changelog_check_command};
+const Registration kChangelogCheckCommand{
+    {.name = "changelog check",
+     .group = Group::matrix,
+     .summary = "Check that a change to the changelog can be planned and merged",
+     .examples = {"srtctl changelog check --base-ref origin/main --head-ref HEAD --pr-number 12"},
+     .options = planning_options({kPrNumberOption, kRepoOption, kJsonOption}),
+     .run = run_changelog_check}};
 
 }  // namespace
 }  // namespace srtctl::cli

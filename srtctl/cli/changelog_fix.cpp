@@ -20,16 +20,13 @@ Result<int> run_changelog_fix(const Arguments& arguments) {
   return kSuccess;
 }
 
-Command changelog_fix_command() {
-  return {.name = "changelog fix",
-          .group = Group::matrix,
-          .summary = "Move the new changelog entries to the end, and mend blank lines and line ends",
-          .examples = {"srtctl changelog fix --base origin/main"},
-          .options = {base_ref_option(), changelog_file_option()},
-          .run = run_changelog_fix};
-}
-
-const Registration kChangelogFixCommand{changelog_fix_command};
+const Registration kChangelogFixCommand{
+    {.name = "changelog fix",
+     .group = Group::matrix,
+     .summary = "Move the new changelog entries to the end, and mend blank lines and line ends",
+     .examples = {"srtctl changelog fix --base origin/main"},
+     .options = {kBaseRefOption, kChangelogFileOption},
+     .run = run_changelog_fix}};
 
 }  // namespace
 }  // namespace srtctl::cli

@@ -32,30 +32,14 @@ std::vector<Path> changelog_candidates(const Arguments& arguments, const matrix:
 
 }  // namespace
 
-Option changelog_file_option() {
-  return {.names = "--changelog-file", .value = "FILE", .help = "The changelog. The default is the project's"};
-}
-
-Option base_ref_option() {
-  return {
-      .names = "--base,--base-ref", .value = "REF", .help = "The branch that the change will join", .required = true};
-}
-
-Option pr_number_option() { return integer_option("--pr-number", "The number of the pull request"); }
-
-Option repo_option() {
-  return {.names = "--repo", .value = "OWNER/NAME", .help = "The repository that the entries' links point to"};
-}
-
 std::vector<Option> planning_options(const std::vector<Option>& own) {
-  std::vector<Option> options = {
-      base_ref_option(),
-      {.names = "--head-ref", .value = "REF", .help = "The branch or commit that has the change", .required = true},
-      changelog_file_option(),
-      {.names = "--all-evals", .help = "Plan every eval, and not only the usual few"},
-      {.names = "--evals-only", .help = "Plan no throughput jobs"}};
-  options.insert(options.end(), own.begin(), own.end());
-  return options;
+  return joined(
+      {{kBaseRefOption,
+        {.names = "--head-ref", .value = "REF", .help = "The branch or commit that has the change", .required = true},
+        kChangelogFileOption,
+        {.names = "--all-evals", .help = "Plan every eval, and not only the usual few"},
+        {.names = "--evals-only", .help = "Plan no throughput jobs"}},
+       own});
 }
 
 Path changelog_file(const Arguments& arguments, const matrix::Project& project) {

@@ -8,10 +8,13 @@
 
 namespace srtctl::cli {
 
-Option changelog_file_option();
-Option base_ref_option();
-Option pr_number_option();
-Option repo_option();
+constexpr Option kChangelogFileOption{
+    .names = "--changelog-file", .value = "FILE", .help = "The changelog. The default is the project's"};
+constexpr Option kBaseRefOption{
+    .names = "--base,--base-ref", .value = "REF", .help = "The branch that the change will join", .required = true};
+constexpr Option kPrNumberOption = integer_option("--pr-number", "The number of the pull request");
+constexpr Option kRepoOption{
+    .names = "--repo", .value = "OWNER/NAME", .help = "The repository that the entries' links point to"};
 /// `--base-ref`, `--head-ref`, `--changelog-file` and the two eval flags, followed by a command's own.
 std::vector<Option> planning_options(const std::vector<Option>& own);
 

@@ -23,16 +23,13 @@ Result<int> run_changelog_link(const Arguments& arguments) {
   return kSuccess;
 }
 
-Command changelog_link_command() {
-  return {.name = "changelog link",
-          .group = Group::matrix,
-          .summary = "Put the pull request's link in place of the new entries' placeholders",
-          .examples = {"srtctl changelog link --base-ref origin/main --pr-number 12"},
-          .options = {base_ref_option(), required(pr_number_option()), repo_option(), changelog_file_option()},
-          .run = run_changelog_link};
-}
-
-const Registration kChangelogLinkCommand{changelog_link_command};
+const Registration kChangelogLinkCommand{
+    {.name = "changelog link",
+     .group = Group::matrix,
+     .summary = "Put the pull request's link in place of the new entries' placeholders",
+     .examples = {"srtctl changelog link --base-ref origin/main --pr-number 12"},
+     .options = {kBaseRefOption, required(kPrNumberOption), kRepoOption, kChangelogFileOption},
+     .run = run_changelog_link}};
 
 }  // namespace
 }  // namespace srtctl::cli

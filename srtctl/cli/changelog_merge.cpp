@@ -50,24 +50,18 @@ Result<int> run_changelog_merge(const Arguments& arguments) {
   return kSuccess;
 }
 
-Command changelog_merge_command() {
-  return {.name = "changelog merge",
-          .group = Group::matrix,
-          .summary = "Resolve a conflict in the changelog, or have git do so from now on",
-          .examples = {"srtctl changelog merge --install", "srtctl changelog merge --pr-number 12"},
-          .options = {{.names = "--install", .help = "Install the merge driver in this clone"},
-                      many_option("--driver", "FILE", "Act as git's merge driver on BASE OURS THEIRS"),
-                      {.names = "--upstream",
-                       .value = "SIDE",
-                       .help = "With --driver, which side is the main branch",
-                       .choices = {"ours", "theirs"}},
-                      pr_number_option(),
-                      repo_option(),
-                      changelog_file_option()},
-          .run = run_changelog_merge};
-}
-
-const Registration kChangelogMergeCommand{changelog_merge_command};
+const Registration kChangelogMergeCommand{
+    {.name = "changelog merge",
+     .group = Group::matrix,
+     .summary = "Resolve a conflict in the changelog, or have git do so from now on",
+     .examples = {"srtctl changelog merge --install", "srtctl changelog merge --pr-number 12"},
+     .options = {{.names = "--install", .help = "Install the merge driver in this clone"},
+                 many_option("--driver", "FILE", "Act as git's merge driver on BASE OURS THEIRS"),
+                 choice_option("--upstream", "SIDE", "With --driver, which side is the main branch", "ours theirs"),
+                 kPrNumberOption,
+                 kRepoOption,
+                 kChangelogFileOption},
+     .run = run_changelog_merge}};
 
 }  // namespace
 }  // namespace srtctl::cli

@@ -19,20 +19,14 @@ Result<int> run_changelog_plan(const Arguments& arguments) {
   return kSuccess;
 }
 
-Command changelog_plan_command() {
-  return {.name = "changelog plan",
-          .group = Group::matrix,
-          .summary = "Print the rows that a change's new changelog entries ask to run",
-          .details = "The changelog comes from git, and the master configs from the work tree.",
-          .examples = {"srtctl changelog plan --base-ref origin/main --head-ref HEAD --table"},
-          .options = planning_options(
-              {{.names = "--trim-conc",
-                .help = "Keep only the lowest concurrency of each group of rows with the same server settings"},
-               table_option()}),
-          .run = run_changelog_plan};
-}
-
-const Registration kChangelogPlanCommand{changelog_plan_command};
+const Registration kChangelogPlanCommand{
+    {.name = "changelog plan",
+     .group = Group::matrix,
+     .summary = "Print the rows that a change's new changelog entries ask to run",
+     .details = "The changelog comes from git, and the master configs from the work tree.",
+     .examples = {"srtctl changelog plan --base-ref origin/main --head-ref HEAD --table"},
+     .options = planning_options({kTrimOption, kTableOption}),
+     .run = run_changelog_plan}};
 
 }  // namespace
 }  // namespace srtctl::cli

@@ -42,35 +42,26 @@ Result<int> run_ci(const Arguments& arguments) {
   return passed ? kSuccess : kFailure;
 }
 
-Command ci_command() {
-  return {
-      .name = "ci",
-      .group = Group::matrix,
-      .summary = "Check a pull request: recipes, rows, what it affects, and the changelog",
-      .details =
-          "The work tree is compared with the commit at which it branched from the base. Only findings that the change "
-          "introduces make the check fail. In GitHub Actions, the command also writes annotations and the job summary.",
-      .examples = {"srtctl ci --base origin/main --pr-number 12"},
-      .options = {base_ref_option(),
-                  pr_number_option(),
-                  repo_option(),
-                  {.names = "--waive",
-                   .value = "'KEY...: REASON'",
-                   .help = "Let these config keys pass without a changelog entry, for this reason",
-                   .arity = Arity::repeated},
-                  {.names = "--strict", .help = "Fail on new warnings too"},
-                  {.names = "--all", .help = "Also list the findings that the base has too, for every key"},
-                  {.names = "--format",
-                   .value = "FORMAT",
-                   .help = "How to print",
-                   .choices = {"text", "json", "github", "markdown"}},
-                  json_option(),
-                  recipe_root_option(),
-                  cluster_option()},
-      .run = run_ci};
-}
-
-const Registration kCiCommand{ci_command};
+const Registration kCiCommand{
+    {.name = "ci",
+     .group = Group::matrix,
+     .summary = "Check a pull request: recipes, rows, what it affects, and the changelog",
+     .details =
+         "The work tree is compared with the commit at which it branched from the base. Only findings that the change "
+         "introduces make the check fail. In GitHub Actions, the command also writes annotations and the job summary.",
+     .examples = {"srtctl ci --base origin/main --pr-number 12"},
+     .options = {kBaseRefOption,
+                 kPrNumberOption,
+                 kRepoOption,
+                 repeated_option("--waive", "'KEY...: REASON'",
+                                 "Let these config keys pass without a changelog entry, for this reason"),
+                 {.names = "--strict", .help = "Fail on new warnings too"},
+                 {.names = "--all", .help = "Also list the findings that the base has too, for every key"},
+                 choice_option("--format", "FORMAT", "How to print", "text json github markdown"),
+                 kJsonOption,
+                 kRecipeRootOption,
+                 kClusterOption},
+     .run = run_ci}};
 
 }  // namespace
 }  // namespace srtctl::cli

@@ -3,9 +3,9 @@
 namespace srtctl::cli {
 namespace {
 
-std::vector<Command (*)()>& definitions() {
-  static std::vector<Command (*)()> registered;
-  return registered;
+std::vector<Command>& registered_commands() {
+  static std::vector<Command> commands;
+  return commands;
 }
 
 }  // namespace
@@ -20,40 +20,18 @@ Words Arguments::list(std::string_view name) const {
   return found == values_.end() ? Words{} : found->second;
 }
 
-Registration::Registration(Command (*define)()) { definitions().push_back(define); }
-
-std::vector<Command> all_commands() {
-  std::vector<Command> commands;
-  for (const auto define : definitions()) commands.push_back(define());
-  std::ranges::sort(commands, {}, [](const Command& command) { return std::tie(command.group, command.name); });
-  return commands;
+Registration::Registration(Command command) {
+  const auto rank = [](const Command& ranked) { return std::tie(ranked.group, ranked.name); };
+  const auto place = std::ranges::upper_bound(registered_commands(), rank(command), {}, rank);
+  registered_commands().insert(place, std::move(command));
 }
+
+const std::vector<Command>& all_commands() { return registered_commands(); }
 
 std::vector<Option> joined(std::initializer_list<std::vector<Option>> lists) {
   std::vector<Option> options;
   for (const std::vector<Option>& list : lists) options.insert(options.end(), list.begin(), list.end());
   return options;
-}
-
-Option required(Option option) {
-  option.required = true;
-  return option;
-}
-
-Option many_option(std::string name, std::string value, std::string help, Words choices) {
-  return {.names = std::move(name),
-          .value = std::move(value),
-          .help = std::move(help),
-          .arity = Arity::many,
-          .choices = std::move(choices)};
-}
-
-Option integer_option(std::string name, std::string help, std::string fallback) {
-  return {.names = std::move(name),
-          .value = "N",
-          .help = std::move(help),
-          .type = ValueType::integer,
-          .fallback = std::move(fallback)};
 }
 
 void print_json(const Json& value) { print(dump_json(value) + "\n"); }

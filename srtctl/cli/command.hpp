@@ -26,14 +26,18 @@ enum class Arity {
 enum class ValueType { text, integer, number };
 
 struct Option {
-  std::string names;  // "-f,--file", or a name without dashes for a positional. The last name identifies the option.
-  std::string value;  // What help calls the value: "FILE". Empty for a switch.
-  std::string help;
+  std::string_view names;  // "-f,--file", or a name without dashes for a positional.
+  std::string_view value;  // What help calls the value: "FILE". Empty for a switch or a positional.
+  std::string_view help;
   bool required = false;
   Arity arity = Arity::one;
   ValueType type = ValueType::text;
-  Words choices;
-  std::string fallback;  // The default, if it has one.
+  std::string_view choices;   // Separated by spaces.
+  std::string_view fallback;  // The default, if it has one.
+
+  /// The last name identifies the option.
+  std::string_view last_name() const { return split(names, ',').back(); }
+  bool is_positional() const { return !names.starts_with('-'); }
 };
 
 /// The arguments that the user gave, already checked against the options. An option is looked up by its last name:
@@ -77,20 +81,41 @@ struct Command {
   Result<int> (*run)(const Arguments&) = nullptr;
 };
 
-/// A command's file adds it to the program with `const Registration kPlanCommand{plan_command};`.
+/// A command's file adds it to the program with `const Registration kPlanCommand{{.name = "plan", ...}};`.
 struct Registration {
-  explicit Registration(Command (*define)());
+  explicit Registration(Command command);
 };
 
 /// In order of group, then name.
-std::vector<Command> all_commands();
+const std::vector<Command>& all_commands();
 
 /// Several lists of options as one.
 std::vector<Option> joined(std::initializer_list<std::vector<Option>> lists);
-Option required(Option option);
-Option many_option(std::string name, std::string value, std::string help, Words choices = {});
-Option integer_option(std::string name, std::string help, std::string fallback = "");
-inline Option json_option() { return {.names = "--json", .help = "Print JSON"}; }
+
+constexpr Option required(Option option) {
+  option.required = true;
+  return option;
+}
+constexpr Option many_option(std::string_view names, std::string_view value, std::string_view help,
+                             std::string_view choices = "") {
+  return {.names = names, .value = value, .help = help, .arity = Arity::many, .choices = choices};
+}
+constexpr Option repeated_option(std::string_view names, std::string_view value, std::string_view help) {
+  return {.names = names, .value = value, .help = help, .arity = Arity::repeated};
+}
+constexpr Option integer_option(std::string_view names, std::string_view help, std::string_view fallback = "") {
+  return {.names = names, .value = "N", .help = help, .type = ValueType::integer, .fallback = fallback};
+}
+constexpr Option number_option(std::string_view names, std::string_view value, std::string_view help,
+                               std::string_view fallback = "") {
+  return {.names = names, .value = value, .help = help, .type = ValueType::number, .fallback = fallback};
+}
+constexpr Option choice_option(std::string_view names, std::string_view value, std::string_view help,
+                               std::string_view choices, std::string_view fallback = "") {
+  return {.names = names, .value = value, .help = help, .choices = choices, .fallback = fallback};
+}
+
+constexpr Option kJsonOption{.names = "--json", .help = "Print JSON"};
 
 /// One line of JSON on standard output.
 void print_json(const Json& value);

@@ -12,25 +12,16 @@ Result<int> run_compare(const Arguments& arguments) {
   return print_comparison(arguments, report::compare(base, next, threshold));
 }
 
-Command compare_command() {
-  return {.name = "compare",
-          .group = Group::results,
-          .summary = "Show what changed between two jobs or sweeps, in results and in set-up",
-          .examples = {"srtctl compare outputs/1234 outputs/1240 --fail-on 3%"},
-          .options = {{.names = "BASE",
-                       .value = "BASE",
-                       .help = "A job directory, bundle, sweep or folder of them",
-                       .required = true},
-                      {.names = "NEW",
-                       .value = "NEW",
-                       .help = "What to compare with BASE, in the same form",
-                       .required = true},
-                      fail_on_option(),
-                      json_option()},
-          .run = run_compare};
-}
-
-const Registration kCompareCommand{compare_command};
+const Registration kCompareCommand{
+    {.name = "compare",
+     .group = Group::results,
+     .summary = "Show what changed between two jobs or sweeps, in results and in set-up",
+     .examples = {"srtctl compare outputs/1234 outputs/1240 --fail-on 3%"},
+     .options = {{.names = "BASE", .help = "A job directory, bundle, sweep or folder of them", .required = true},
+                 {.names = "NEW", .help = "What to compare with BASE, in the same form", .required = true},
+                 kFailOnOption,
+                 kJsonOption},
+     .run = run_compare}};
 
 }  // namespace
 }  // namespace srtctl::cli

@@ -2,14 +2,6 @@
 
 namespace srtctl::cli {
 
-Option fail_on_option() {
-  return {.names = "--fail-on",
-          .value = "PERCENT",
-          .help =
-              "Fail if a figure is worse by more than this and noise does not explain the loss. Also fail if a valid "
-              "point is lost"};
-}
-
 Result<std::optional<double>> read_fail_on(const Arguments& arguments) {
   if (!arguments.has("--fail-on")) return std::nullopt;
   const std::string text = arguments.text("--fail-on");

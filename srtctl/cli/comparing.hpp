@@ -7,7 +7,12 @@
 
 namespace srtctl::cli {
 
-Option fail_on_option();
+constexpr Option kFailOnOption{
+    .names = "--fail-on",
+    .value = "PERCENT",
+    .help =
+        "Fail if a figure is worse by more than this and noise does not explain the loss. Also fail if a valid "
+        "point is lost"};
 Result<std::optional<double>> read_fail_on(const Arguments& arguments);
 
 /// Prints the comparison, and returns the exit status.

@@ -23,15 +23,15 @@ end
 complete -c srtctl -f -a '(__srtctl_complete)'
 )sh";
 
-Words option_candidates(const Command& command, const Words& before, const std::string& partial) {
-  Words candidates;
+std::vector<std::string_view> option_candidates(const Command& command, const Words& before,
+                                                const std::string& partial) {
+  std::vector<std::string_view> candidates;
   for (const Option& option : command.options) {
-    const auto names = split(option.names, ',');
-    if (!option.value.empty() && has(names, before.back())) return option.choices;
-    if (is_positional(option)) {
-      append(candidates, option.choices);
+    if (!option.value.empty() && has(split(option.names, ','), before.back())) return split_blanks(option.choices);
+    if (option.is_positional()) {
+      std::ranges::copy(split_blanks(option.choices), std::back_inserter(candidates));
     } else if (partial.starts_with('-')) {
-      candidates.emplace_back(names.back());
+      candidates.push_back(option.last_name());
     }
   }
   if (partial.starts_with('-')) candidates.emplace_back("--help");
@@ -39,10 +39,10 @@ Words option_candidates(const Command& command, const Words& before, const std::
 }
 
 /// Returns the completions of the last of `words`. If there are none, the shell completes file names.
-Words completion_candidates(Words words) {
+std::vector<std::string_view> completion_candidates(Words words) {
   const std::string partial = words.back();
   words.pop_back();
-  Words candidates;
+  std::vector<std::string_view> candidates;
   for (const Command& command : all_commands()) {
     const auto name = split(command.name, ' ');
     if (command.group == Group::internal ||
@@ -50,16 +50,16 @@ Words completion_candidates(Words words) {
       continue;
     if (words.size() >= name.size()) {
       candidates = option_candidates(command, words, partial);
-    } else if (!has(candidates, name[words.size()])) {
-      candidates.emplace_back(name[words.size()]);
+    } else {
+      add_once(candidates, name[words.size()]);
     }
   }
-  std::erase_if(candidates, [&](const std::string& candidate) { return !candidate.starts_with(partial); });
+  std::erase_if(candidates, [&](std::string_view candidate) { return !candidate.starts_with(partial); });
   return candidates;
 }
 
 Result<int> run_complete(const Arguments& arguments) {
-  for (const std::string& candidate : completion_candidates(arguments.list("WORD"))) print(candidate + "\n");
+  for (const std::string_view word : completion_candidates(arguments.list("WORD"))) print(fmt::format("{}\n", word));
   return kSuccess;
 }
 
@@ -69,24 +69,18 @@ Result<int> run_completion(const Arguments& arguments) {
   return kSuccess;
 }
 
-Command complete_command() {
-  return {.name = "complete",
-          .summary = "List what the last word could be completed to",
-          .options = {{.names = "WORD", .help = "The command line so far", .required = true, .arity = Arity::many}},
-          .run = run_complete};
-}
+const Registration kCompleteCommand{{.name = "complete",
+                                     .summary = "List what the last word could be completed to",
+                                     .options = {required(many_option("WORD", "", "The command line so far"))},
+                                     .run = run_complete}};
 
-Command completion_command() {
-  return {.name = "completion",
-          .group = Group::setup,
-          .summary = "Print the script that completes srtctl's commands in a shell",
-          .examples = {"source <(srtctl completion bash)"},
-          .options = {{.names = "SHELL", .help = "Which shell", .required = true, .choices = {"bash", "zsh", "fish"}}},
-          .run = run_completion};
-}
-
-const Registration kCompleteCommand{complete_command};
-const Registration kCompletionCommand{completion_command};
+const Registration kCompletionCommand{
+    {.name = "completion",
+     .group = Group::setup,
+     .summary = "Print the script that completes srtctl's commands in a shell",
+     .examples = {"source <(srtctl completion bash)"},
+     .options = {{.names = "SHELL", .help = "Which shell", .required = true, .choices = "bash zsh fish"}},
+     .run = run_completion}};
 
 }  // namespace
 }  // namespace srtctl::cli

@@ -27,19 +27,16 @@ Result<int> run_doctor(const Arguments& arguments) {
   return ok ? kSuccess : kFailure;
 }
 
-Command doctor_command() {
-  return {.name = "doctor",
-          .group = Group::setup,
-          .summary = "Check that jobs can be submitted from here, and say how to get what is missing",
-          .details =
-              "It checks Slurm, the container runtime, the cluster file's paths, etcd, NATS and the srtctl binary for "
-              "the compute nodes. Nothing is submitted.",
-          .examples = {"srtctl doctor"},
-          .options = {cluster_option(), json_option()},
-          .run = run_doctor};
-}
-
-const Registration kDoctorCommand{doctor_command};
+const Registration kDoctorCommand{
+    {.name = "doctor",
+     .group = Group::setup,
+     .summary = "Check that jobs can be submitted from here, and say how to get what is missing",
+     .details =
+         "It checks Slurm, the container runtime, the cluster file's paths, etcd, NATS and the srtctl binary for "
+         "the compute nodes. Nothing is submitted.",
+     .examples = {"srtctl doctor"},
+     .options = {kClusterOption, kJsonOption},
+     .run = run_doctor}};
 
 }  // namespace
 }  // namespace srtctl::cli

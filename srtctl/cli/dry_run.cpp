@@ -67,28 +67,24 @@ Result<int> run_dry_run(const Arguments& arguments) {
   return recipes.has_errors ? kFailure : kSuccess;
 }
 
-Command dry_run_command() {
-  return {
-      .name = "dry-run",
-      .group = Group::recipes,
-      .summary = "Show what a recipe would launch, and submit nothing",
-      .details =
-          "For each variant, it prints the nodes, GPUs and ports, the batch script, the generated files, and each "
-          "step's srun line and script. Values that are unknown until Slurm starts the job are shown in brackets: "
-          "⟦job⟧, ⟦node0⟧, ⟦ip0⟧. `plan` prints the same as JSON.",
-      .examples = {"srtctl dry-run -f recipes/examples/sglang-dynamo-disagg.yaml"},
-      .options = recipe_options(
-          {simulate_option(),
-           share_option(),
-           {.names = "--summary",
-            .help = "Print one line for each recipe. On a terminal this is the default for more than two"},
-           {.names = "--full", .help = "Print every job in full, also on a terminal"},
-           {.names = "--resume", .help = "Show only what `apply --resume` would submit"},
-           {.names = "--json", .help = "Print one line of JSON for each job, with its size, cost and batch script"}}),
-      .run = run_dry_run};
-}
-
-const Registration kDryRunCommand{dry_run_command};
+const Registration kDryRunCommand{
+    {.name = "dry-run",
+     .group = Group::recipes,
+     .summary = "Show what a recipe would launch, and submit nothing",
+     .details =
+         "For each variant, it prints the nodes, GPUs and ports, the batch script, the generated files, and each "
+         "step's srun line and script. Values that are unknown until Slurm starts the job are shown in brackets: "
+         "⟦job⟧, ⟦node0⟧, ⟦ip0⟧. `plan` prints the same as JSON.",
+     .examples = {"srtctl dry-run -f recipes/examples/sglang-dynamo-disagg.yaml"},
+     .options = recipe_options(
+         {kSimulateOption,
+          kShareOption,
+          {.names = "--summary",
+           .help = "Print one line for each recipe. On a terminal this is the default for more than two"},
+          {.names = "--full", .help = "Print every job in full, also on a terminal"},
+          {.names = "--resume", .help = "Show only what `apply --resume` would submit"},
+          {.names = "--json", .help = "Print one line of JSON for each job, with its size, cost and batch script"}}),
+     .run = run_dry_run}};
 
 }  // namespace
 }  // namespace srtctl::cli

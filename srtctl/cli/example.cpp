@@ -20,17 +20,14 @@ Result<int> run_example(const Arguments& arguments) {
   return kSuccess;
 }
 
-Command example_command() {
-  return {.name = "example",
-          .group = Group::recipes,
-          .summary = "Print one of the example recipes",
-          .examples = {"srtctl example | srtctl run -f - --simulate", "srtctl example --list"},
-          .options = {{.names = "NAME", .help = "The example to print", .fallback = "quickstart"},
-                      {.names = "--list", .help = "List the examples"}},
-          .run = run_example};
-}
-
-const Registration kExampleCommand{example_command};
+const Registration kExampleCommand{
+    {.name = "example",
+     .group = Group::recipes,
+     .summary = "Print one of the example recipes",
+     .examples = {"srtctl example | srtctl run -f - --simulate", "srtctl example --list"},
+     .options = {{.names = "NAME", .help = "The example to print", .fallback = "quickstart"},
+                 {.names = "--list", .help = "List the examples"}},
+     .run = run_example}};
 
 }  // namespace
 }  // namespace srtctl::cli

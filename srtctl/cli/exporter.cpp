@@ -22,46 +22,35 @@ Result<int> run_exporter(const Arguments& arguments, const Result<node::Sensors>
   return kSuccess;
 }
 
-Command exporter_gpu_command() {
-  return {.name = "exporter gpu",
-          .group = Group::measuring,
-          .summary = "Serve this node's GPU power, clocks and throttling as Prometheus text",
-          .details =
-              "It reads NVIDIA's driver through NVML and needs no image and no root. The metrics have dcgm-exporter's "
-              "names.",
-          .examples = {"srtctl exporter gpu --port 9401"},
-          .options = exporter_options("9401"),
-          .run = [](const Arguments& arguments) { return run_exporter(arguments, node::open_nvml_sensors()); }};
-}
+const Registration kExporterGpuCommand{
+    {.name = "exporter gpu",
+     .group = Group::measuring,
+     .summary = "Serve this node's GPU power, clocks and throttling as Prometheus text",
+     .details =
+         "It reads NVIDIA's driver through NVML and needs no image and no root. The metrics have dcgm-exporter's "
+         "names.",
+     .examples = {"srtctl exporter gpu --port 9401"},
+     .options = exporter_options("9401"),
+     .run = [](const Arguments& arguments) { return run_exporter(arguments, node::open_nvml_sensors()); }}};
 
-Command exporter_cpu_command() {
-  std::vector<Option> options = exporter_options("9405");
-  options.insert(
-      options.end(),
-      {{.names = "--source",
-        .value = "SOURCE",
-        .help = "Which sensors to read; auto takes the first that the node has",
-        .choices = {"auto", "acpi", "dcgm", "rapl"},
-        .fallback = "auto"},
-       {.names = "--hwmon-root", .value = "DIR", .help = "Where ACPI's meters are", .fallback = "/sys/class/hwmon"},
-       {.names = "--powercap-root",
-        .value = "DIR",
-        .help = "Where RAPL's zones are",
-        .fallback = "/sys/class/powercap"}});
-  return {.name = "exporter cpu",
-          .group = Group::measuring,
-          .summary = "Serve this node's CPU power as Prometheus text",
-          .examples = {"srtctl exporter cpu --port 9405 --source acpi"},
-          .options = options,
-          .run = [](const Arguments& arguments) {
-            return run_exporter(arguments,
-                                node::open_cpu_sensors(arguments.text("--source"), arguments.text("--hwmon-root"),
-                                                       arguments.text("--powercap-root")));
-          }};
-}
-
-const Registration kExporterGpuCommand{exporter_gpu_command};
-const Registration kExporterCpuCommand{exporter_cpu_command};
+const Registration kExporterCpuCommand{
+    {.name = "exporter cpu",
+     .group = Group::measuring,
+     .summary = "Serve this node's CPU power as Prometheus text",
+     .examples = {"srtctl exporter cpu --port 9405 --source acpi"},
+     .options = joined(
+         {exporter_options("9405"),
+          {choice_option("--source", "SOURCE", "Which sensors to read; auto takes the first that the node has",
+                         "auto acpi dcgm rapl", "auto"),
+           {.names = "--hwmon-root", .value = "DIR", .help = "Where ACPI's meters are", .fallback = "/sys/class/hwmon"},
+           {.names = "--powercap-root",
+            .value = "DIR",
+            .help = "Where RAPL's zones are",
+            .fallback = "/sys/class/powercap"}}}),
+     .run = [](const Arguments& arguments) {
+       return run_exporter(arguments, node::open_cpu_sensors(arguments.text("--source"), arguments.text("--hwmon-root"),
+                                                             arguments.text("--powercap-root")));
+     }}};
 
 }  // namespace
 }  // namespace srtctl::cli

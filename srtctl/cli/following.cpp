@@ -97,13 +97,8 @@ void print_verdict(const sweep::JobView& job, bool as_json) {
                                                 : fmt::format("files: {}\n", directory.root)));
 }
 
-std::vector<Option> target_options(const std::vector<Option>& own, const std::string& required_kind) {
-  const Option target{.names = "TARGET",
-                      .help = required_kind.empty()
-                                  ? "A job or a sweep, by its id or its folder. The default is the latest submission"
-                                  : required_kind + ", by its id or its folder",
-                      .required = !required_kind.empty()};
-  return joined({{target, output_option(), cluster_option()}, own});
+std::vector<Option> target_options(const std::vector<Option>& own, const Option& target) {
+  return joined({{target, kOutputOption, kClusterOption}, own});
 }
 
 Result<sweep::Target> read_target(const Arguments& arguments) {
@@ -120,17 +115,6 @@ std::string path_of_results(const std::string& name) {
   return target ? sweep::folder_of(*target).native() : name;
 }
 
-Option cancel_on_exit_option() {
-  return {.names = "--cancel-on-exit", .help = "Cancel the jobs if the wait is ended by a signal"};
-}
-
-Option max_ttft_option() {
-  return {.names = "--max-ttft",
-          .value = "MS",
-          .help = "Leave points with a higher median TTFT out of the Pareto front",
-          .type = ValueType::number};
-}
-
 Result<std::optional<double>> read_max_ttft(const Arguments& arguments) {
   const auto limit = arguments.number("--max-ttft");
   if (arguments.has("--max-ttft") && !(limit > 0)) return fail("--max-ttft takes milliseconds above 0").as_usage();
@@ -143,12 +127,6 @@ std::function<void(const sweep::Progress&)> stage_teller() {
       for (const sweep::Attempt& attempt : item.attempts) teller.tell(attempt.job, item.name);
     }
   };
-}
-
-Option export_option() {
-  return {.names = "--export",
-          .value = "DIR",
-          .help = "At the end, write the results to DIR in the layout that InferenceX's workflows upload"};
 }
 
 Result<int> wait_and_report(const sweep::Target& target, const Arguments& arguments, Interrupts& interrupts) {

@@ -12,17 +12,23 @@ namespace srtctl::cli {
 /// `status` and `output_dir`.
 void print_verdict(const sweep::JobView& job, bool as_json);
 
-/// The positional TARGET, `-o` and `--cluster`, followed by a command's own. TARGET may be left out, unless
-/// `required_kind` says what it must be.
-std::vector<Option> target_options(const std::vector<Option>& own, const std::string& required_kind = "");
+constexpr Option kTargetOption{
+    .names = "TARGET", .help = "A job or a sweep, by its id or its folder. The default is the latest submission"};
+/// The positional `target`, `-o` and `--cluster`, followed by a command's own.
+std::vector<Option> target_options(const std::vector<Option>& own, const Option& target = kTargetOption);
 Result<sweep::Target> read_target(const Arguments& arguments);
 
 /// Returns `name` if it is a path. Otherwise returns the folder of the job or sweep with that id, if there is one.
 std::string path_of_results(const std::string& name);
 
-Option cancel_on_exit_option();
-Option export_option();
-Option max_ttft_option();
+constexpr Option kCancelOnExitOption{.names = "--cancel-on-exit",
+                                     .help = "Cancel the jobs if the wait is ended by a signal"};
+constexpr Option kExportOption{
+    .names = "--export",
+    .value = "DIR",
+    .help = "At the end, write the results to DIR in the layout that InferenceX's workflows upload"};
+constexpr Option kMaxTtftOption =
+    number_option("--max-ttft", "MS", "Leave points with a higher median TTFT out of the Pareto front");
 Result<std::optional<double>> read_max_ttft(const Arguments& arguments);
 /// Returns a callback that prints a line whenever a job of the sweep changes its stage.
 std::function<void(const sweep::Progress&)> stage_teller();

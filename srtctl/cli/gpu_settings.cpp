@@ -25,30 +25,18 @@ Result<int> run_gpu_settings(const Arguments& arguments) {
               join(faults, "; "));
 }
 
-Command gpu_settings_command() {
-  return {.name = "gpu-settings",
-          .summary = "Record this node's GPU settings, and check them against a profile",
-          .examples =
-              {"srtctl gpu-settings --profile capped --moment applied --power-limit 700 --output-dir logs/gpu_profile"},
-          .options = {{.names = "--profile", .value = "NAME", .help = "The profile's name", .required = true},
-                      {.names = "--moment",
-                       .value = "WHEN",
-                       .help = "`restored` is compared with `before`",
-                       .required = true,
-                       .choices = {"before", "applied", "serving", "restored"}},
-                      {.names = "--output-dir", .value = "DIR", .help = "Gets NODE.WHEN.json", .required = true},
-                      {.names = "--sm-clock",
-                       .value = "MHZ",
-                       .help = "The clock that every GPU must have",
-                       .type = ValueType::number},
-                      {.names = "--power-limit",
-                       .value = "WATTS",
-                       .help = "The limit that every GPU must have",
-                       .type = ValueType::number}},
-          .run = run_gpu_settings};
-}
-
-const Registration kGpuSettingsCommand{gpu_settings_command};
+const Registration kGpuSettingsCommand{
+    {.name = "gpu-settings",
+     .summary = "Record this node's GPU settings, and check them against a profile",
+     .examples =
+         {"srtctl gpu-settings --profile capped --moment applied --power-limit 700 --output-dir logs/gpu_profile"},
+     .options = {{.names = "--profile", .value = "NAME", .help = "The profile's name", .required = true},
+                 required(choice_option("--moment", "WHEN", "`restored` is compared with `before`",
+                                        "before applied serving restored")),
+                 {.names = "--output-dir", .value = "DIR", .help = "Gets NODE.WHEN.json", .required = true},
+                 number_option("--sm-clock", "MHZ", "The clock that every GPU must have"),
+                 number_option("--power-limit", "WATTS", "The limit that every GPU must have")},
+     .run = run_gpu_settings}};
 
 }  // namespace
 }  // namespace srtctl::cli

@@ -28,17 +28,15 @@ std::string_view heading_of(Group group) {
   return kHeadings[static_cast<int>(group)];
 }
 
-bool is_positional(const Option& option) { return !option.names.starts_with('-'); }
-
 std::string spelling_of(const Option& option) {
-  const std::string more = option.arity == Arity::many ? "..." : "";
-  if (is_positional(option)) return option.names + more;
-  return replace_all(option.names, ",", ", ") + (option.value.empty() ? "" : " " + option.value + more);
+  const std::string_view more = option.arity == Arity::many ? "..." : "";
+  if (option.is_positional()) return fmt::format("{}{}", option.names, more);
+  return replace_all(option.names, ",", ", ") + (option.value.empty() ? "" : fmt::format(" {}{}", option.value, more));
 }
 
 std::string description_of(const Option& option) {
-  std::string text = option.help;
-  if (!option.choices.empty()) text += fmt::format(" ({})", join(option.choices, ", "));
+  std::string text(option.help);
+  if (!option.choices.empty()) text += fmt::format(" ({})", replace_all(option.choices, " ", ", "));
   if (!option.fallback.empty()) text += fmt::format(" [default: {}]", option.fallback);
   return text;
 }
@@ -47,12 +45,11 @@ std::string usage_of(const Command& command) {
   std::string flags;
   std::string positionals;
   for (const Option& option : command.options) {
-    if (is_positional(option)) {
+    if (option.is_positional()) {
       positionals += option.required ? " " + spelling_of(option) : " [" + spelling_of(option) + "]";
     } else if (option.required) {
-      flags += fmt::format(
-          " {} {}", option.names.starts_with("--") ? split(option.names, ',').back() : split(option.names, ',').front(),
-          option.value);
+      const std::string_view name = option.names.starts_with("--") ? option.last_name() : split(option.names, ',')[0];
+      flags += fmt::format(" {} {}", name, option.value);
     }
   }
   return fmt::format("srtctl {}{} [OPTIONS]{}", command.name, flags, positionals);

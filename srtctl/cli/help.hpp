@@ -5,7 +5,6 @@
 namespace srtctl::cli {
 
 std::string_view heading_of(Group group);
-bool is_positional(const Option& option);
 /// "-f, --file FILE".
 std::string spelling_of(const Option& option);
 /// The option's help text, with its choices and its default.

@@ -15,24 +15,21 @@ Result<int> run_init(const Arguments& arguments) {
   return kSuccess;
 }
 
-Command init_command() {
-  return {.name = "init",
-          .group = Group::setup,
-          .summary = "Write a cluster file from what sinfo shows",
-          .examples = {"srtctl init", "srtctl init --partition gb200 -o -"},
-          .options = {{.names = "-p,--partition",
-                       .value = "NAME",
-                       .help = "The partition to describe. By default Slurm's default partition if it has GPUs, else "
-                               "the one with the most GPUs"},
-                      {.names = "-o,--output",
-                       .value = "FILE",
-                       .help = "Where to write; - is standard output",
-                       .fallback = "srtslurm.yaml"},
-                      {.names = "--force", .help = "Replace a file that exists"}},
-          .run = run_init};
-}
-
-const Registration kInitCommand{init_command};
+const Registration kInitCommand{
+    {.name = "init",
+     .group = Group::setup,
+     .summary = "Write a cluster file from what sinfo shows",
+     .examples = {"srtctl init", "srtctl init --partition gb200 -o -"},
+     .options = {{.names = "-p,--partition",
+                  .value = "NAME",
+                  .help = "The partition to describe. By default Slurm's default partition if it has GPUs, else "
+                          "the one with the most GPUs"},
+                 {.names = "-o,--output",
+                  .value = "FILE",
+                  .help = "Where to write; - is standard output",
+                  .fallback = "srtslurm.yaml"},
+                 {.names = "--force", .help = "Replace a file that exists"}},
+     .run = run_init}};
 
 }  // namespace
 }  // namespace srtctl::cli

@@ -2,29 +2,8 @@
 
 namespace srtctl::cli {
 
-Option simulate_option() {
-  return {.names = "--mock,--simulate",
-          .help = "Rehearse with simulated engines and sensors: no GPU, image or weights"};
-}
-
-Option share_option() {
-  return {.names = "--share",
-          .value = "WHICH",
-          .help =
-              "Which benchmarks may share one job if their recipes have the same server. The default, `usual`, allows "
-              "fixed-length benchmarks and evals. `all` also allows agentic and custom benchmarks",
-          .choices = {"usual", "all", "none"}};
-}
-
 std::optional<job::Sharing> read_sharing(const Arguments& arguments) {
   return enum_named<job::Sharing>(arguments.text("--share"));
-}
-
-Option no_preflight_option() {
-  return {.names = "--no-preflight",
-          .help =
-              "Do not check the model, images, mounts and srun's plugins on this machine. The compute nodes still "
-              "check the paths"};
 }
 
 sweep::LaunchChoice read_launch_choice(const Arguments& arguments) {

@@ -9,9 +9,18 @@
 
 namespace srtctl::cli {
 
-Option simulate_option();
-Option no_preflight_option();
-Option share_option();
+constexpr Option kSimulateOption{.names = "--mock,--simulate",
+                                 .help = "Rehearse with simulated engines and sensors: no GPU, image or weights"};
+constexpr Option kNoPreflightOption{
+    .names = "--no-preflight",
+    .help =
+        "Do not check the model, images, mounts and srun's plugins on this machine. The compute nodes still "
+        "check the paths"};
+constexpr Option kShareOption = choice_option(
+    "--share", "WHICH",
+    "Which benchmarks may share one job if their recipes have the same server. The default, `usual`, allows "
+    "fixed-length benchmarks and evals. `all` also allows agentic and custom benchmarks",
+    "usual all none");
 /// Nothing if `--share` was not given.
 std::optional<job::Sharing> read_sharing(const Arguments& arguments);
 inline job::Sharing sharing_of(const Arguments& arguments) {

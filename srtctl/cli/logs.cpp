@@ -14,18 +14,15 @@ Result<int> run_logs(const Arguments& arguments) {
   return !follows && interrupts.wait() ? interrupts.exit_status() : kSuccess;
 }
 
-Command logs_command() {
-  return {.name = "logs",
-          .group = Group::jobs,
-          .summary = "Print the log of a job, or of each job of a sweep",
-          .examples = {"srtctl logs -f 1234", "srtctl logs 1234 --step decode-0"},
-          .options = target_options(
-              {{.names = "-f,--follow", .help = "Go on printing until the jobs end"},
-               {.names = "--step", .value = "NAME", .help = "Print this step's log in place of the job's log"}}),
-          .run = run_logs};
-}
-
-const Registration kLogsCommand{logs_command};
+const Registration kLogsCommand{
+    {.name = "logs",
+     .group = Group::jobs,
+     .summary = "Print the log of a job, or of each job of a sweep",
+     .examples = {"srtctl logs -f 1234", "srtctl logs 1234 --step decode-0"},
+     .options = target_options(
+         {{.names = "-f,--follow", .help = "Go on printing until the jobs end"},
+          {.names = "--step", .value = "NAME", .help = "Print this step's log in place of the job's log"}}),
+     .run = run_logs}};
 
 }  // namespace
 }  // namespace srtctl::cli

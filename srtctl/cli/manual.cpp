@@ -50,15 +50,11 @@ Turns colour off.
   return kSuccess;
 }
 
-Command manual_command() {
-  return {.name = "manual",
-          .group = Group::setup,
-          .summary = "Print the manual page",
-          .examples = {"srtctl manual | man -l -"},
-          .run = run_manual};
-}
-
-const Registration kManualCommand{manual_command};
+const Registration kManualCommand{{.name = "manual",
+                                   .group = Group::setup,
+                                   .summary = "Print the manual page",
+                                   .examples = {"srtctl manual | man -l -"},
+                                   .run = run_manual}};
 
 }  // namespace
 }  // namespace srtctl::cli

@@ -87,7 +87,7 @@ Result<RowSubmission> prepare_rows(const Arguments& arguments) {
     return fail("`matrix apply` takes either config keys or --rows FILE").as_usage();
   matrix::Selection selection = TRY(read_selection(arguments));
   selection.checks_recipes = !arguments.has("--dry-run");
-  for (const Option& filter : row_options({concurrency_option()})) {
+  for (const Option& filter : row_options({kConcurrencyOption})) {
     if (arguments.has("--rows") && arguments.has(filter.names) &&
         !is_one_of(filter.names, {"--config-files", "--runner-config"}))
       return fail("{} chooses among the rows of config keys, and does not go with --rows", filter.names).as_usage();
@@ -114,32 +114,28 @@ Result<int> apply_rows(const Arguments& arguments) {
   return status;
 }
 
-Command matrix_apply_command() {
-  return {
-      .name = "matrix apply",
-      .group = Group::matrix,
-      .summary = "Submit matrix rows to Slurm, each as a job",
-      .details = "Each row's recipe is found, bound to the row and compiled before anything is submitted.",
-      .examples = {"srtctl matrix apply 'qwen3-*' --no-evals --dry-run",
-                   "srtctl changelog plan --base-ref main --head-ref HEAD | srtctl matrix apply --rows - --wait"},
-      .options = joined(
-          {{{.names = "KEY", .help = "Config keys, or shell patterns for them", .arity = Arity::many},
-            {.names = "--rows",
-             .value = "FILE",
-             .help = "The JSON of `matrix` or `changelog plan`; - for standard input"},
-            {.names = "--dry-run", .help = "Show the jobs and submit nothing; with --json, their plans"},
-            {.names = "--runner", .value = "NAME", .help = "This machine's name or cluster label in the runner file"},
-            recipe_root_option(),
-            cluster_option(),
-            output_option(),
-            yes_option()},
-           row_options({concurrency_option()}),
-           edit_options(),
-           submission_options()}),
-      .run = [](const Arguments& arguments) { return with_json_error(arguments, apply_rows(arguments)); }};
-}
-
-const Registration kMatrixApplyCommand{matrix_apply_command};
+const Registration kMatrixApplyCommand{
+    {.name = "matrix apply",
+     .group = Group::matrix,
+     .summary = "Submit matrix rows to Slurm, each as a job",
+     .details = "Each row's recipe is found, bound to the row and compiled before anything is submitted.",
+     .examples = {"srtctl matrix apply 'qwen3-*' --no-evals --dry-run",
+                  "srtctl changelog plan --base-ref main --head-ref HEAD | srtctl matrix apply --rows - --wait"},
+     .options = joined(
+         {{many_option("KEY", "", "Config keys, or shell patterns for them"),
+           {.names = "--rows",
+            .value = "FILE",
+            .help = "The JSON of `matrix` or `changelog plan`; - for standard input"},
+           {.names = "--dry-run", .help = "Show the jobs and submit nothing; with --json, their plans"},
+           {.names = "--runner", .value = "NAME", .help = "This machine's name or cluster label in the runner file"},
+           kRecipeRootOption,
+           kClusterOption,
+           kOutputOption,
+           kYesOption},
+          row_options({kConcurrencyOption}),
+          edit_options(),
+          submission_options()}),
+     .run = [](const Arguments& arguments) { return with_json_error(arguments, apply_rows(arguments)); }}};
 
 }  // namespace
 }  // namespace srtctl::cli

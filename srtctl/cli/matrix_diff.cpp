@@ -28,20 +28,16 @@ Result<int> run_matrix_diff(const Arguments& arguments) {
   return !identical && arguments.has("--exit-code") ? kFailure : kSuccess;
 }
 
-Command matrix_diff_command() {
-  return {.name = "matrix diff",
-          .group = Group::matrix,
-          .summary = "Show how the work tree's rows and launches differ from a commit's",
-          .examples = {"srtctl matrix diff --base origin/main"},
-          .options =
-              {{.names = "--base-ref,--base", .value = "REF", .help = "The commit to compare with", .required = true},
-               {.names = "--exit-code", .help = "Exit 1 if the rows differ"},
-               recipe_root_option(),
-               json_option()},
-          .run = run_matrix_diff};
-}
-
-const Registration kMatrixDiffCommand{matrix_diff_command};
+const Registration kMatrixDiffCommand{
+    {.name = "matrix diff",
+     .group = Group::matrix,
+     .summary = "Show how the work tree's rows and launches differ from a commit's",
+     .examples = {"srtctl matrix diff --base origin/main"},
+     .options = {{.names = "--base-ref,--base", .value = "REF", .help = "The commit to compare with", .required = true},
+                 {.names = "--exit-code", .help = "Exit 1 if the rows differ"},
+                 kRecipeRootOption,
+                 kJsonOption},
+     .run = run_matrix_diff}};
 
 }  // namespace
 }  // namespace srtctl::cli

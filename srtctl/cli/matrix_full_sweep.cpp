@@ -41,30 +41,24 @@ Result<int> run_full_sweep(const Arguments& arguments) {
   return kSuccess;
 }
 
-Command full_sweep_command() {
-  std::vector<Option> options =
-      row_options({many_option("--model-prefix", "TEXT", "Keep the config keys that start with TEXT"),
-                   many_option("--precision", "NAME", "Keep these precisions"),
-                   many_option("--framework", "NAME", "Keep these frameworks"),
-                   many_option("--runner-type", "LABEL", "Keep these runners"),
-                   {.names = "--single-node", .help = "Keep single-node entries"},
-                   {.names = "--multi-node", .help = "Keep multi-node entries"},
-                   integer_option("--step-size", "The factor between a range's concurrencies [default: 2]"),
-                   integer_option("--min-conc", "The lowest concurrency"),
-                   integer_option("--max-conc", "The highest concurrency"),
-                   integer_option("--max-tp", "Skip fixed-length single-node items whose tp is above N"),
-                   integer_option("--max-ep", "Lower the ep of fixed-length single-node items to at most N"),
-                   table_option()});
-  options.front().required = true;
-  return {.name = "matrix full-sweep",
-          .group = Group::matrix,
-          .summary = "Print the rows of all config keys that pass the filters",
-          .examples = {"srtctl matrix full-sweep --config-files recipes/matrix/master.yaml --table"},
-          .options = std::move(options),
-          .run = run_full_sweep};
-}
-
-const Registration kFullSweepCommand{full_sweep_command};
+const Registration kFullSweepCommand{
+    {.name = "matrix full-sweep",
+     .group = Group::matrix,
+     .summary = "Print the rows of all config keys that pass the filters",
+     .examples = {"srtctl matrix full-sweep --config-files recipes/matrix/master.yaml --table"},
+     .options =
+         listing_options({many_option("--model-prefix", "TEXT", "Keep the config keys that start with TEXT"),
+                          many_option("--precision", "NAME", "Keep these precisions"),
+                          many_option("--framework", "NAME", "Keep these frameworks"),
+                          many_option("--runner-type", "LABEL", "Keep these runners"),
+                          {.names = "--single-node", .help = "Keep single-node entries"},
+                          {.names = "--multi-node", .help = "Keep multi-node entries"},
+                          integer_option("--step-size", "The factor between a range's concurrencies [default: 2]"),
+                          integer_option("--min-conc", "The lowest concurrency"),
+                          integer_option("--max-conc", "The highest concurrency"),
+                          integer_option("--max-tp", "Skip fixed-length single-node items whose tp is above N"),
+                          integer_option("--max-ep", "Lower the ep of fixed-length single-node items to at most N")}),
+     .run = run_full_sweep}};
 
 }  // namespace
 }  // namespace srtctl::cli

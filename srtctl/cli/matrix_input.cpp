@@ -24,21 +24,6 @@ matrix::Evals chosen_evals(const Arguments& arguments) {
 
 }  // namespace
 
-Option recipe_root_option() {
-  return {.names = "--recipe-root",
-          .value = "DIR",
-          .help = "A further folder in which a row's recipe path is tried",
-          .arity = Arity::repeated};
-}
-
-Option concurrency_option() {
-  Option option = integer_option("--conc", "Keep these concurrencies");
-  option.arity = Arity::many;
-  return option;
-}
-
-Option table_option() { return {.names = "--table", .help = "Print a table with GPU counts, not JSON"}; }
-
 Result<> stop_on_errors(Diagnostics findings, std::string_view summary) {
   findings.sort();
   print_findings(findings);
@@ -74,20 +59,23 @@ Result<ci::Sides> open_sides(const Arguments& arguments, const std::string& comm
 }
 
 std::vector<Option> row_options(const std::vector<Option>& own) {
-  std::vector<Option> options = {
-      many_option("--config-files", "FILE", "The master configs"),
-      {.names = "--runner-config", .value = "FILE", .help = "The runner file. The default is the project's"},
-      many_option("--scenario-type", "TYPE", "Keep these scenarios",
-                  {std::string(matrix::kFixed), std::string(matrix::kAgentic)}),
-      many_option("--seq-lens", "LENGTHS", "Keep only the fixed-length rows with these lengths", {"1k1k", "8k1k"}),
-      {.names = "--runner-node-filter", .value = "TEXT", .help = "Repeat rows for each runner whose name holds TEXT"},
-      {.names = "--no-evals", .help = "Mark no row for an eval"},
-      {.names = "--evals-only", .help = "Keep only the rows that are marked for an eval, as eval-only jobs"},
-      {.names = "--all-evals", .help = "Make an eval-only job of every row that can have an eval"},
-      {.names = "--trim-conc",
-       .help = "Keep only the lowest concurrency of each group of rows with the same server settings"},
-      {.names = "--smoke", .help = "Keep the rows of --trim-conc, and run their evals as separate jobs"}};
-  options.insert(options.end(), own.begin(), own.end());
+  return joined(
+      {{many_option("--config-files", "FILE", "The master configs"),
+        {.names = "--runner-config", .value = "FILE", .help = "The runner file. The default is the project's"},
+        many_option("--scenario-type", "TYPE", "Keep these scenarios", "fixed-seq-len agentic-coding"),
+        many_option("--seq-lens", "LENGTHS", "Keep only the fixed-length rows with these lengths", "1k1k 8k1k"),
+        {.names = "--runner-node-filter", .value = "TEXT", .help = "Repeat rows for each runner whose name holds TEXT"},
+        {.names = "--no-evals", .help = "Mark no row for an eval"},
+        {.names = "--evals-only", .help = "Keep only the rows that are marked for an eval, as eval-only jobs"},
+        {.names = "--all-evals", .help = "Make an eval-only job of every row that can have an eval"},
+        kTrimOption,
+        {.names = "--smoke", .help = "Keep the rows of --trim-conc, and run their evals as separate jobs"}},
+       own});
+}
+
+std::vector<Option> listing_options(const std::vector<Option>& own) {
+  std::vector<Option> options = joined({row_options(own), {kTableOption}});
+  options.front().required = true;
   return options;
 }
 

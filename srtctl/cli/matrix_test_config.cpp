@@ -11,21 +11,15 @@ Result<int> run_test_config(const Arguments& arguments) {
   return kSuccess;
 }
 
-Command test_config_command() {
-  std::vector<Option> options = row_options(
-      {required(many_option("--config-keys", "KEY", "Config keys, or shell patterns for them")), concurrency_option(),
-       many_option("--exp-names", "NAME", "Keep only the rows with these names. Each name must match one row"),
-       table_option()});
-  options.front().required = true;
-  return {.name = "matrix test-config",
-          .group = Group::matrix,
-          .summary = "Print the rows of some config keys",
-          .examples = {"srtctl matrix test-config --config-files recipes/matrix/master.yaml --config-keys 'qwen3-*'"},
-          .options = std::move(options),
-          .run = run_test_config};
-}
-
-const Registration kTestConfigCommand{test_config_command};
+const Registration kTestConfigCommand{
+    {.name = "matrix test-config",
+     .group = Group::matrix,
+     .summary = "Print the rows of some config keys",
+     .examples = {"srtctl matrix test-config --config-files recipes/matrix/master.yaml --config-keys 'qwen3-*'"},
+     .options = listing_options(
+         {required(many_option("--config-keys", "KEY", "Config keys, or shell patterns for them")), kConcurrencyOption,
+          many_option("--exp-names", "NAME", "Keep only the rows with these names. Each name must match one row")}),
+     .run = run_test_config}};
 
 }  // namespace
 }  // namespace srtctl::cli

@@ -70,29 +70,21 @@ Result<int> run_migrate(const Arguments& arguments) {
   return status;
 }
 
-Command migrate_command() {
-  return {
-      .name = "migrate",
-      .group = Group::recipes,
-      .summary = "Rewrite recipes from schema 1 to schema 2",
-      .details =
-          "Comments and the order of keys are kept. Schema 1's defaults are written out where schema 2 has a key for "
-          "them. srtctl compiles both versions, and lists any difference in what they launch.",
-      .examples = {"srtctl migrate -f recipes/examples/schema-1.yaml"},
-      .options = {{.names = "-f,--file",
-                   .value = "PATH",
-                   .help = "A recipe, or a folder of them",
-                   .required = true,
-                   .arity = Arity::repeated},
-                  {.names = "--in-place", .help = "Rewrite the files"},
-                  {.names = "-o,--output", .value = "FILE", .help = "Write to this file, and not to standard output"},
-                  {.names = "--json", .help = "Print a line of JSON about each file, in place of the recipe"},
-                  force_option(),
-                  cluster_option()},
-      .run = run_migrate};
-}
-
-const Registration kMigrateCommand{migrate_command};
+const Registration kMigrateCommand{
+    {.name = "migrate",
+     .group = Group::recipes,
+     .summary = "Rewrite recipes from schema 1 to schema 2",
+     .details =
+         "Comments and the order of keys are kept. Schema 1's defaults are written out where schema 2 has a key for "
+         "them. srtctl compiles both versions, and lists any difference in what they launch.",
+     .examples = {"srtctl migrate -f recipes/examples/schema-1.yaml"},
+     .options = {required(repeated_option("-f,--file", "PATH", "A recipe, or a folder of them")),
+                 {.names = "--in-place", .help = "Rewrite the files"},
+                 kOutputFileOption,
+                 {.names = "--json", .help = "Print a line of JSON about each file, in place of the recipe"},
+                 kForceOption,
+                 kClusterOption},
+     .run = run_migrate}};
 
 }  // namespace
 }  // namespace srtctl::cli

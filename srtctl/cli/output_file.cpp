@@ -9,10 +9,6 @@ constexpr std::string_view kDigestLineStart = "# srtctl wrote this file, and rep
 
 }  // namespace
 
-Option force_option() {
-  return {.names = "--force", .help = "Replace files that srtctl did not write, or that were edited"};
-}
-
 std::string with_digest_line(std::string_view text) {
   constexpr std::size_t kDigits = 16;
   return fmt::format("{}{}{}\n", text, kDigestLineStart, sha256(text).substr(0, kDigits));

@@ -6,7 +6,10 @@
 
 namespace srtctl::cli {
 
-Option force_option();
+constexpr Option kOutputFileOption{
+    .names = "-o,--output", .value = "FILE", .help = "Write to this file, and not to standard output"};
+constexpr Option kForceOption{.names = "--force",
+                              .help = "Replace files that srtctl did not write, or that were edited"};
 
 /// Appends a comment with the digest of `text`. By that line, check_replaceable() recognises a file that nobody has
 /// edited.

@@ -65,22 +65,18 @@ Result<int> run_plan(const Arguments& arguments) {
   return compiled.has_errors ? kFailure : kSuccess;
 }
 
-Command plan_command() {
-  return {.name = "plan",
-          .group = Group::recipes,
-          .summary = "Print what each variant of a recipe would launch, as JSON",
-          .details =
-              "The output is an array with a plan for each variant. A variant that cannot run has the verdict "
-              "`rejected` and a reason.",
-          .examples = {"srtctl plan -f recipes/examples/sglang-dynamo-disagg.yaml --json"},
-          .options = recipe_options(
-              {{.names = "--json", .help = "Print the JSON on one line"},
-               {.names = "--job-id", .value = "ID", .help = "Fill in this job id"},
-               {.names = "--hosts", .value = "FILE", .help = "Fill in nodes from lines of `name address`"}}),
-          .run = run_plan};
-}
-
-const Registration kPlanCommand{plan_command};
+const Registration kPlanCommand{
+    {.name = "plan",
+     .group = Group::recipes,
+     .summary = "Print what each variant of a recipe would launch, as JSON",
+     .details = "The output is an array with a plan for each variant. A variant that cannot run has the verdict "
+                "`rejected` and a reason.",
+     .examples = {"srtctl plan -f recipes/examples/sglang-dynamo-disagg.yaml --json"},
+     .options =
+         recipe_options({{.names = "--json", .help = "Print the JSON on one line"},
+                         {.names = "--job-id", .value = "ID", .help = "Fill in this job id"},
+                         {.names = "--hosts", .value = "FILE", .help = "Fill in nodes from lines of `name address`"}}),
+     .run = run_plan}};
 
 }  // namespace
 }  // namespace srtctl::cli

@@ -98,57 +98,48 @@ Result<int> audit_whole_job(const Arguments& arguments) {
   return sound ? kSuccess : kFailure;
 }
 
-Command power_audit_command() {
-  return {
-      .name = "power audit",
-      .group = Group::results,
-      .summary = "Check a power package, and work out watts and joules per token",
-      .details =
-          "With JOB, it judges every point of that job and changes no file. The exit status is then 1 if the package "
-          "may not be published. Without JOB, it replaces InferenceX's validator. It then audits one result, adds the "
-          "power figures to that result's aggregate, and writes a validation file. In that form, invalid power gives "
-          "the exit status 1 only with --require-power.",
-      .examples = {"srtctl power audit outputs/1234",
-                   "srtctl power audit --bench-result r.json --agg-result agg_r.json --prefill-gpus 4 --decode-gpus 4"},
-      .options = {{.names = "JOB", .help = "A job directory or a bundle"},
-                  {.names = "--artifact-dir",
-                   .value = "DIR",
-                   .help = "With JOB, write InferenceX's folder power_audit_$RESULT_FILENAME into DIR"},
-                  {.names = "--bench-result", .value = "FILE", .help = "The benchmark's result"},
-                  {.names = "--agg-result", .value = "FILE", .help = "The aggregate that gets the power figures"},
-                  integer_option("--prefill-gpus", "The GPUs that prefill workers must have had"),
-                  integer_option("--decode-gpus", "The GPUs that decode workers must have had"),
-                  integer_option("--aggregate-gpus", "The GPUs that aggregated workers must have had"),
-                  {.names = "--power-dir",
-                   .value = "DIR",
-                   .help = "The power package. The default is $POWER_ARTIFACT_DIR, or else LOGS/power"},
-                  {.names = "--logs-root",
-                   .value = "DIR",
-                   .help = "The job's logs. The default is $POWER_RESULT_ROOT, or else LOGS"},
-                  {.names = "--expected-producer-sha",
-                   .value = "COMMIT",
-                   .help = "The commit that must have written the package. The default is $POWER_PRODUCER_SHA"},
-                  {.names = "--validation-result",
-                   .value = "FILE",
-                   .help = "The validation file to write. The default is power_validation_NAME.json beside the result"},
-                  {.names = "--require-power", .help = "Fail if power is not valid; also set by $REQUIRE_POWER"},
-                  {.names = "--expected-cpu-source",
-                   .value = "SOURCE",
-                   .help = "Demand CPU power from this source",
-                   .choices = {"acpi", "dcgm"}},
-                  {.names = "--gap-policy",
-                   .value = "POLICY",
-                   .help =
-                       "`strict` allows no gap of over 3 s between samples. `budget` allows a few gaps of up to 10 s",
-                   .choices = {"strict", "budget"},
-                   .fallback = "strict"},
-                  json_option()},
-      .run = [](const Arguments& arguments) {
-        return arguments.has("JOB") ? audit_whole_job(arguments) : audit_one_result(arguments);
-      }};
-}
-
-const Registration kPowerAuditCommand{power_audit_command};
+const Registration kPowerAuditCommand{
+    {.name = "power audit",
+     .group = Group::results,
+     .summary = "Check a power package, and work out watts and joules per token",
+     .details =
+         "With JOB, it judges every point of that job and changes no file. The exit status is then 1 if the package "
+         "may not be published. Without JOB, it replaces InferenceX's validator. It then audits one result, adds the "
+         "power figures to that result's aggregate, and writes a validation file. In that form, invalid power gives "
+         "the exit status 1 only with --require-power.",
+     .examples = {"srtctl power audit outputs/1234",
+                  "srtctl power audit --bench-result r.json --agg-result agg_r.json --prefill-gpus 4 --decode-gpus 4"},
+     .options = {{.names = "JOB", .help = "A job directory or a bundle"},
+                 {.names = "--artifact-dir",
+                  .value = "DIR",
+                  .help = "With JOB, write InferenceX's folder power_audit_$RESULT_FILENAME into DIR"},
+                 {.names = "--bench-result", .value = "FILE", .help = "The benchmark's result"},
+                 {.names = "--agg-result", .value = "FILE", .help = "The aggregate that gets the power figures"},
+                 integer_option("--prefill-gpus", "The GPUs that prefill workers must have had"),
+                 integer_option("--decode-gpus", "The GPUs that decode workers must have had"),
+                 integer_option("--aggregate-gpus", "The GPUs that aggregated workers must have had"),
+                 {.names = "--power-dir",
+                  .value = "DIR",
+                  .help = "The power package. The default is $POWER_ARTIFACT_DIR, or else LOGS/power"},
+                 {.names = "--logs-root",
+                  .value = "DIR",
+                  .help = "The job's logs. The default is $POWER_RESULT_ROOT, or else LOGS"},
+                 {.names = "--expected-producer-sha",
+                  .value = "COMMIT",
+                  .help = "The commit that must have written the package. The default is $POWER_PRODUCER_SHA"},
+                 {.names = "--validation-result",
+                  .value = "FILE",
+                  .help = "The validation file to write. The default is power_validation_NAME.json beside the result"},
+                 {.names = "--require-power", .help = "Fail if power is not valid; also set by $REQUIRE_POWER"},
+                 choice_option("--expected-cpu-source", "SOURCE", "Demand CPU power from this source", "acpi dcgm"),
+                 choice_option(
+                     "--gap-policy", "POLICY",
+                     "`strict` allows no gap of over 3 s between samples. `budget` allows a few gaps of up to 10 s",
+                     "strict budget", "strict"),
+                 kJsonOption},
+     .run = [](const Arguments& arguments) {
+       return arguments.has("JOB") ? audit_whole_job(arguments) : audit_one_result(arguments);
+     }}};
 
 }  // namespace
 }  // namespace srtctl::cli

@@ -32,17 +32,13 @@ Result<int> run_preflight(const Arguments& arguments) {
   return status;
 }
 
-Command preflight_command() {
-  return {.name = "preflight",
-          .group = Group::recipes,
-          .summary = "Check that a recipe's model, images and mounts exist",
-          .details = "These are the checks that `apply` makes before it submits.",
-          .examples = {"srtctl preflight -f my-recipe.yaml"},
-          .options = recipe_options({json_option()}),
-          .run = run_preflight};
-}
-
-const Registration kPreflightCommand{preflight_command};
+const Registration kPreflightCommand{{.name = "preflight",
+                                      .group = Group::recipes,
+                                      .summary = "Check that a recipe's model, images and mounts exist",
+                                      .details = "These are the checks that `apply` makes before it submits.",
+                                      .examples = {"srtctl preflight -f my-recipe.yaml"},
+                                      .options = recipe_options({kJsonOption}),
+                                      .run = run_preflight}};
 
 }  // namespace
 }  // namespace srtctl::cli

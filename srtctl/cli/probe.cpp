@@ -39,19 +39,15 @@ Result<int> run_probe(const Arguments& arguments) {
   return kSuccess;
 }
 
-Command probe_command() {
-  return {
-      .name = "probe",
-      .group = Group::measuring,
-      .summary = "Time a few kernels on each GPU of this node, and name the slow GPUs",
-      .details = "It needs only NVIDIA's driver, and changes no setting.",
-      .examples = {"srun --nodes=1 --gpus-per-node=4 srtctl probe"},
-      .options = {{.names = "--output-dir", .value = "DIR", .help = "Also write the times to HOST.json in this folder"},
-                  json_option()},
-      .run = run_probe};
-}
-
-const Registration kProbeCommand{probe_command};
+const Registration kProbeCommand{
+    {.name = "probe",
+     .group = Group::measuring,
+     .summary = "Time a few kernels on each GPU of this node, and name the slow GPUs",
+     .details = "It needs only NVIDIA's driver, and changes no setting.",
+     .examples = {"srun --nodes=1 --gpus-per-node=4 srtctl probe"},
+     .options = {{.names = "--output-dir", .value = "DIR", .help = "Also write the times to HOST.json in this folder"},
+                 kJsonOption},
+     .run = run_probe}};
 
 }  // namespace
 }  // namespace srtctl::cli

@@ -10,22 +10,21 @@
 namespace srtctl::cli {
 namespace {
 
-std::string identifier_of(const Option& option) { return std::string(split(option.names, ',').back()); }
-
 Result<> check_value(const Option& option, const std::string& value) {
   const auto refuse = [&](std::string_view wanted) {
-    return fail("{} takes {}, not `{}`", identifier_of(option), wanted, printable(value));
+    return fail("{} takes {}, not `{}`", option.last_name(), wanted, printable(value));
   };
   if (option.type == ValueType::integer && !parse_integer(value)) return refuse("a whole number");
   if (option.type == ValueType::number && std::isnan(parse_number(value).value_or(NAN))) return refuse("a number");
-  if (!option.choices.empty() && !has(option.choices, value)) return refuse("one of " + join(option.choices, ", "));
+  if (!option.choices.empty() && !has(split(option.choices, ' '), value))
+    return refuse("one of " + replace_all(option.choices, " ", ", "));
   return {};
 }
 
 Failure unexpected_word(const Command& command, const std::string& word) {
   std::vector<std::string_view> flags;
   for (const Option& option : command.options) {
-    if (!is_positional(option)) flags.push_back(split(option.names, ',').back());
+    if (!option.is_positional()) flags.push_back(option.last_name());
   }
   const bool is_flag = word.starts_with('-');
   if (!is_flag && has(flags, "--file"))
@@ -36,19 +35,20 @@ Failure unexpected_word(const Command& command, const std::string& word) {
 }
 
 void declare(CLI::App& parser, const Option& option, std::map<std::string, Words, std::less<>>& values) {
-  const std::string name = identifier_of(option);
-  if (option.value.empty() && !is_positional(option)) {
-    parser.add_flag_callback(option.names, [&values, name] { values[name]; });
+  const std::string name(option.last_name());
+  if (option.value.empty() && !option.is_positional()) {
+    parser.add_flag_callback(std::string(option.names), [&values, name] { values[name]; });
     return;
   }
-  CLI::Option* declared = parser.add_option(option.names, [&values, &option, name](const CLI::results_t& given) {
-    if (option.arity != Arity::repeated) values[name].clear();
-    append(values[name], given);
-    return true;
-  });
+  CLI::Option* declared =
+      parser.add_option(std::string(option.names), [&values, &option, name](const CLI::results_t& given) {
+        if (option.arity != Arity::repeated) values[name].clear();
+        append(values[name], given);
+        return true;
+      });
   declared->multi_option_policy(CLI::MultiOptionPolicy::TakeAll);
   if (option.arity == Arity::many) declared->expected(1, -1)->allow_extra_args();
-  if (!is_positional(option)) declared->trigger_on_parse();
+  if (!option.is_positional()) declared->trigger_on_parse();
 }
 
 Result<Arguments> read_arguments(const Command& command, Words words) {
@@ -67,9 +67,9 @@ Result<Arguments> read_arguments(const Command& command, Words words) {
     if (word != "--") return unexpected_word(command, word);
   }
   for (const Option& option : command.options) {
-    const std::string name = identifier_of(option);
+    const std::string name(option.last_name());
     if (!values.contains(name) && option.required) return fail("`{}` needs {}", command.name, spelling_of(option));
-    if (!values.contains(name) && !option.fallback.empty()) values[name] = {option.fallback};
+    if (!values.contains(name) && !option.fallback.empty()) values[name].emplace_back(option.fallback);
     if (!values.contains(name)) continue;
     for (const std::string& value : values[name]) TRY(check_value(option, value));
   }
@@ -137,12 +137,12 @@ Result<int> dispatch(Words words) {
     words.erase(words.begin());
     words.emplace_back("--help");
   }
-  const std::vector<Command> commands = all_commands();
+  const std::vector<Command>& commands = all_commands();
   for (const std::ptrdiff_t length : {2, 1}) {
     if (std::ssize(words) < length) continue;
     const std::string name = join({words.begin(), words.begin() + length}, " ");
-    const auto command = std::ranges::find(commands, name, &Command::name);
-    if (command != commands.end()) return run_command(*command, {words.begin() + length, words.end()});
+    const Command* command = find_by(commands, name, &Command::name);
+    if (command) return run_command(*command, {words.begin() + length, words.end()});
   }
   return explain_commands(commands, words);
 }

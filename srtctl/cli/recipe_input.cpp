@@ -47,33 +47,21 @@ RecipeName split_selector(const std::string& argument) {
   return {argument.substr(0, colon), argument.substr(colon + 1)};
 }
 
-Option cluster_option() {
-  return {.names = "--cluster",
-          .value = "FILE",
-          .help = "The cluster file. The default is $SRTSLURM_CONFIG, or else the nearest srtslurm.yaml"};
-}
-
 std::vector<Option> edit_options() {
-  return {{.names = "--set",
-           .value = "KEY=VALUE",
-           .help = "Set a key of the recipe; the value is YAML",
-           .arity = Arity::repeated},
-          {.names = "--unset", .value = "KEY", .help = "Remove a key, after all --set", .arity = Arity::repeated}};
+  return {repeated_option("--set", "KEY=VALUE", "Set a key of the recipe; the value is YAML"),
+          repeated_option("--unset", "KEY", "Remove a key, after all --set")};
 }
 
 std::vector<Option> recipe_options(const std::vector<Option>& own) {
-  const Option file{.names = "-f,--file",
-                    .value = "RECIPE",
-                    .help = "FILE, FILE:SELECTOR, a folder, or - for standard input",
-                    .required = true,
-                    .arity = Arity::repeated};
+  const Option file =
+      required(repeated_option("-f,--file", "RECIPE", "FILE, FILE:SELECTOR, a folder, or - for standard input"));
   return joined(
-      {{file, output_option(), cluster_option()},
+      {{file, kOutputOption, kClusterOption},
        edit_options(),
        {{.names = "--setup-script", .value = "NAME", .help = "Replace the recipe's setup_script"},
         {.names = "--serve-only", .help = "Skip the benchmark, and serve until stopped"}},
        own,
-       {{.names = "--sweep", .help = "Has no effect. A recipe's `sweep` block is always expanded"}, yes_option()}});
+       {{.names = "--sweep", .help = "Has no effect. A recipe's `sweep` block is always expanded"}, kYesOption}});
 }
 
 cluster::Cluster read_named_cluster(const Arguments& arguments, Diagnostics& diagnostics) {

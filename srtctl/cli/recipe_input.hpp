@@ -10,11 +10,12 @@
 
 namespace srtctl::cli {
 
-Option cluster_option();
-inline Option output_option() {
-  return {.names = "-o,--output", .value = "DIR", .help = "The folder of the job directories"};
-}
-inline Option yes_option() { return {.names = "-y,--yes", .help = "Submit several jobs without asking"}; }
+constexpr Option kClusterOption{
+    .names = "--cluster",
+    .value = "FILE",
+    .help = "The cluster file. The default is $SRTSLURM_CONFIG, or else the nearest srtslurm.yaml"};
+constexpr Option kOutputOption{.names = "-o,--output", .value = "DIR", .help = "The folder of the job directories"};
+constexpr Option kYesOption{.names = "-y,--yes", .help = "Submit several jobs without asking"};
 /// `--set` and `--unset`.
 std::vector<Option> edit_options();
 /// `-f`, `-o`, `--cluster`, the edits, `--setup-script` and `--serve-only`, followed by a command's own.

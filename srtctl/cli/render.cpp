@@ -64,21 +64,18 @@ Result<int> run_render(const Arguments& arguments) {
   return kSuccess;
 }
 
-Command render_command() {
-  return {.name = "render",
-          .group = Group::jobs,
-          .summary = "Write a job's batch script, for a caller that runs sbatch itself",
-          .details = "It prints the script's path. The folder must stay in place until the job has started.",
-          .examples = {"sbatch \"$(srtctl render -f my-recipe.yaml --to rendered)\""},
-          .options = recipe_options({{.names = "--to", .value = "DIR", .help = "The folder to write", .required = true},
-                                     simulate_option(),
-                                     no_preflight_option(),
-                                     force_option(),
-                                     json_option()}),
-          .run = run_render};
-}
-
-const Registration kRenderCommand{render_command};
+const Registration kRenderCommand{
+    {.name = "render",
+     .group = Group::jobs,
+     .summary = "Write a job's batch script, for a caller that runs sbatch itself",
+     .details = "It prints the script's path. The folder must stay in place until the job has started.",
+     .examples = {"sbatch \"$(srtctl render -f my-recipe.yaml --to rendered)\""},
+     .options = recipe_options({{.names = "--to", .value = "DIR", .help = "The folder to write", .required = true},
+                                kSimulateOption,
+                                kNoPreflightOption,
+                                kForceOption,
+                                kJsonOption}),
+     .run = run_render}};
 
 }  // namespace
 }  // namespace srtctl::cli

@@ -40,28 +40,20 @@ Result<int> run_report(const Arguments& arguments) {
   return kSuccess;
 }
 
-Command report_command() {
-  return {
-      .name = "report",
-      .group = Group::results,
-      .summary = "Write a report on any number of jobs, as HTML, CSV or JSON",
-      .examples = {"srtctl report outputs/ -o sweep.html", "srtctl report outputs/1234/bundle.tar.zst --csv"},
-      .options = {{.names = "PATH",
-                   .value = "PATH",
-                   .help = "Job directories, bundles, sweeps, or folders that hold them",
-                   .required = true,
-                   .arity = Arity::many},
-                  {.names = "-o,--output",
-                   .value = "FILE",
-                   .help =
-                       "A .html, .csv or .json file, or - for standard output. The default for a page is report.html"},
-                  {.names = "--csv", .help = "Print CSV, a row for each point"},
-                  max_ttft_option(),
-                  json_option()},
-      .run = run_report};
-}
-
-const Registration kReportCommand{report_command};
+const Registration kReportCommand{
+    {.name = "report",
+     .group = Group::results,
+     .summary = "Write a report on any number of jobs, as HTML, CSV or JSON",
+     .examples = {"srtctl report outputs/ -o sweep.html", "srtctl report outputs/1234/bundle.tar.zst --csv"},
+     .options = {required(many_option("PATH", "", "Job directories, bundles, sweeps, or folders that hold them")),
+                 {.names = "-o,--output",
+                  .value = "FILE",
+                  .help =
+                      "A .html, .csv or .json file, or - for standard output. The default for a page is report.html"},
+                 {.names = "--csv", .help = "Print CSV, a row for each point"},
+                 kMaxTtftOption,
+                 kJsonOption},
+     .run = run_report}};
 
 }  // namespace
 }  // namespace srtctl::cli

@@ -37,25 +37,20 @@ Result<int> run_resolve_override(const Arguments& arguments) {
   return choices.empty() ? kFailure : kSuccess;
 }
 
-Command resolve_override_command() {
-  return {
-      .name = "resolve-override",
-      .group = Group::recipes,
-      .summary = "Write each variant of a file as a recipe of its own",
-      .details =
-          "The new files are written beside the recipe, as <stem>_<variant>.yaml. Files from an earlier call are "
-          "replaced, unless somebody has edited them.",
-      .examples = {"srtctl resolve-override -f recipes/examples/overrides.yaml:override_eager --stdout"},
-      .options = joined(
-          {{{.names = "-f,--file", .value = "RECIPE", .help = "FILE or FILE:SELECTOR", .required = true},
-            {.names = "--stdout",
-             .help = "Print the variants, and write no file. If there are several, each starts with `# --- NAME ---`"},
-            force_option()},
-           edit_options()}),
-      .run = run_resolve_override};
-}
-
-const Registration kResolveOverrideCommand{resolve_override_command};
+const Registration kResolveOverrideCommand{
+    {.name = "resolve-override",
+     .group = Group::recipes,
+     .summary = "Write each variant of a file as a recipe of its own",
+     .details = "The new files are written beside the recipe, as <stem>_<variant>.yaml. Files from an earlier call are "
+                "replaced, unless somebody has edited them.",
+     .examples = {"srtctl resolve-override -f recipes/examples/overrides.yaml:override_eager --stdout"},
+     .options = joined(
+         {{{.names = "-f,--file", .value = "RECIPE", .help = "FILE or FILE:SELECTOR", .required = true},
+           {.names = "--stdout",
+            .help = "Print the variants, and write no file. If there are several, each starts with `# --- NAME ---`"},
+           kForceOption},
+          edit_options()}),
+     .run = run_resolve_override}};
 
 }  // namespace
 }  // namespace srtctl::cli

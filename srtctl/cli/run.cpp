@@ -31,20 +31,16 @@ Result<int> run_run(const Arguments& arguments) {
   return status;
 }
 
-Command run_command_definition() {
-  return {
-      .name = "run",
-      .group = Group::jobs,
-      .summary = "Run a recipe on this machine, without Slurm, and wait",
-      .details =
-          "Each node is a loopback address, and no container is used. Without --simulate the recipe's programs must be "
-          "installed here. Variants run one after another. Ctrl-C stops the job and keeps what it has measured.",
-      .examples = {"srtctl run -f recipes/quickstart.yaml --simulate"},
-      .options = recipe_options({simulate_option(), no_preflight_option(), json_option()}),
-      .run = run_run};
-}
-
-const Registration kRunCommand{run_command_definition};
+const Registration kRunCommand{
+    {.name = "run",
+     .group = Group::jobs,
+     .summary = "Run a recipe on this machine, without Slurm, and wait",
+     .details =
+         "Each node is a loopback address, and no container is used. Without --simulate the recipe's programs must be "
+         "installed here. Variants run one after another. Ctrl-C stops the job and keeps what it has measured.",
+     .examples = {"srtctl run -f recipes/quickstart.yaml --simulate"},
+     .options = recipe_options({kSimulateOption, kNoPreflightOption, kJsonOption}),
+     .run = run_run}};
 
 }  // namespace
 }  // namespace srtctl::cli

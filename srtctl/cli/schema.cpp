@@ -23,22 +23,18 @@ Result<int> run_schema(const Arguments& arguments) {
   return kSuccess;
 }
 
-Command schema_command() {
-  return {
-      .name = "schema",
-      .group = Group::recipes,
-      .summary = "Print the JSON Schema of a recipe or of the cluster file",
-      .details =
-          "An editor can use the schema to complete and check keys. `validate` checks far more than the schema does.",
-      .examples = {"srtctl schema --cluster"},
-      .options = {{.names = "--cluster", .help = "Print the schema of the cluster file"},
-                  {.names = "--markdown", .help = "Print the manual's reference page for both files"},
-                  {.names = "-o,--output", .value = "FILE", .help = "Write to this file, and not to standard output"},
-                  force_option()},
-      .run = run_schema};
-}
-
-const Registration kSchemaCommand{schema_command};
+const Registration kSchemaCommand{
+    {.name = "schema",
+     .group = Group::recipes,
+     .summary = "Print the JSON Schema of a recipe or of the cluster file",
+     .details =
+         "An editor can use the schema to complete and check keys. `validate` checks far more than the schema does.",
+     .examples = {"srtctl schema --cluster"},
+     .options = {{.names = "--cluster", .help = "Print the schema of the cluster file"},
+                 {.names = "--markdown", .help = "Print the manual's reference page for both files"},
+                 kOutputFileOption,
+                 kForceOption},
+     .run = run_schema}};
 
 }  // namespace
 }  // namespace srtctl::cli

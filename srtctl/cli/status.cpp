@@ -86,18 +86,14 @@ Result<int> run_status(const Arguments& arguments) {
   return kSuccess;
 }
 
-Command status_command() {
-  return {.name = "status",
-          .group = Group::jobs,
-          .summary = "Show the progress of a job or a sweep",
-          .details = "On a terminal the table is kept up to date until the jobs end or you press Ctrl-C.",
-          .examples = {"srtctl status", "srtctl status 1234 --json"},
-          .options =
-              target_options({{.names = "--once", .help = "Print the table once, on a terminal too"}, json_option()}),
-          .run = run_status};
-}
-
-const Registration kStatusCommand{status_command};
+const Registration kStatusCommand{
+    {.name = "status",
+     .group = Group::jobs,
+     .summary = "Show the progress of a job or a sweep",
+     .details = "On a terminal the table is kept up to date until the jobs end or you press Ctrl-C.",
+     .examples = {"srtctl status", "srtctl status 1234 --json"},
+     .options = target_options({{.names = "--once", .help = "Print the table once, on a terminal too"}, kJsonOption}),
+     .run = run_status}};
 
 }  // namespace
 }  // namespace srtctl::cli

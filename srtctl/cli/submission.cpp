@@ -102,9 +102,9 @@ Result<int> drive_sweep(const Arguments& arguments, const sweep::Folder& folder)
 std::vector<Option> submission_options() {
   return {
       {.names = "--wait", .help = "Wait for the end, print the results, and exit 0 only if all succeeded"},
-      cancel_on_exit_option(),
-      export_option(),
-      max_ttft_option(),
+      kCancelOnExitOption,
+      kExportOption,
+      kMaxTtftOption,
       {.names = "--resume", .help = "Continue the sweep: run only the points that are missing or invalid"},
       {.names = "--retry-failed", .help = "With --resume, also run recipes that failed through their own fault"},
       integer_option("--max-in-flight", "Let at most N jobs run at a time"),
@@ -113,11 +113,11 @@ std::vector<Option> submission_options() {
                      "Retry a failed job up to N times, if its verdict says that a retry can help [default: 2; 0 for a "
                      "single job]"),
       integer_option("--stop-after", "Stop when N jobs in a row fail in the same way; 0 means never [default: 3]"),
-      share_option(),
+      kShareOption,
       {.names = "--tags", .value = "A,B", .help = "Labels for the jobs' metadata"},
-      simulate_option(),
-      no_preflight_option(),
-      json_option()};
+      kSimulateOption,
+      kNoPreflightOption,
+      kJsonOption};
 }
 
 Result<> prepare_to_submit(const Arguments& arguments, const compile::Settings& settings,

@@ -26,16 +26,13 @@ Result<int> run_supervise(const Arguments& arguments) {
   return verdict->status == record::Status::completed ? kSuccess : kFailure;
 }
 
-Command supervise_command() {
-  return {.name = "supervise",
-          .summary = "Be the batch script of a job",
-          .options = {{.names = "PATH", .help = "The job's directory", .required = true},
-                      {.names = "--rendered",
-                       .help = "PATH is a job that `render` froze, whose directory is still to be made"}},
-          .run = run_supervise};
-}
-
-const Registration kSuperviseCommand{supervise_command};
+const Registration kSuperviseCommand{
+    {.name = "supervise",
+     .summary = "Be the batch script of a job",
+     .options = {{.names = "PATH", .help = "The job's directory", .required = true},
+                 {.names = "--rendered",
+                  .help = "PATH is a job that `render` froze, whose directory is still to be made"}},
+     .run = run_supervise}};
 
 }  // namespace
 }  // namespace srtctl::cli

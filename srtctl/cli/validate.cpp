@@ -60,34 +60,24 @@ Result<int> run_validate(const Arguments& arguments) {
   return passed ? kSuccess : kFailure;
 }
 
-Command validate_command() {
-  return {.name = "validate",
-          .group = Group::recipes,
-          .summary = "Check recipes for mistakes, without a cluster",
-          .details =
-              "Every variant is compiled and linted. No cluster file, network or GPU is needed. A comment `# srtctl: "
-              "allow NAME` silences a finding on the same line or on the next line. At the top of a file, the comment "
-              "applies to the whole file.",
-          .examples = {"srtctl validate recipes/examples", "srtctl validate --strict --format github recipes/examples"},
-          .options = joined(
-              {{{.names = "PATH",
-                 .help = "A recipe, FILE:SELECTOR, a folder of recipes, or -",
-                 .required = true,
-                 .arity = Arity::many},
-                {.names = "-f,--file", .help = "Has no effect. It lets you write -f PATH, as for other commands"},
-                {.names = "--strict", .help = "Fail on warnings too"},
-                {.names = "--format",
-                 .value = "FORMAT",
-                 .help = "How to print findings",
-                 .choices = {"text", "json", "github"},
-                 .fallback = "text"},
-                json_option(),
-                cluster_option()},
-               edit_options()}),
-          .run = run_validate};
-}
-
-const Registration kValidateCommand{validate_command};
+const Registration kValidateCommand{
+    {.name = "validate",
+     .group = Group::recipes,
+     .summary = "Check recipes for mistakes, without a cluster",
+     .details =
+         "Every variant is compiled and linted. No cluster file, network or GPU is needed. A comment `# srtctl: "
+         "allow NAME` silences a finding on the same line or on the next line. At the top of a file, the comment "
+         "applies to the whole file.",
+     .examples = {"srtctl validate recipes/examples", "srtctl validate --strict --format github recipes/examples"},
+     .options =
+         joined({{required(many_option("PATH", "", "A recipe, FILE:SELECTOR, a folder of recipes, or -")),
+                  {.names = "-f,--file", .help = "Has no effect. It lets you write -f PATH, as for other commands"},
+                  {.names = "--strict", .help = "Fail on warnings too"},
+                  choice_option("--format", "FORMAT", "How to print findings", "text json github", "text"),
+                  kJsonOption,
+                  kClusterOption},
+                 edit_options()}),
+     .run = run_validate}};
 
 }  // namespace
 }  // namespace srtctl::cli

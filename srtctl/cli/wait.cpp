@@ -9,19 +9,15 @@ Result<int> run_wait(const Arguments& arguments) {
   return wait_and_report(target, arguments, interrupts);
 }
 
-Command wait_command() {
-  return {.name = "wait",
-          .group = Group::jobs,
-          .summary = "Wait for a job or a sweep, and print its results",
-          .details =
-              "The exit status is 0 only if everything completed. Slurm's accounting is not needed. The wait goes on "
-              "if Slurm's controller does not answer.",
-          .examples = {"srtctl wait 1234", "srtctl wait --cancel-on-exit --json"},
-          .options = target_options({cancel_on_exit_option(), export_option(), max_ttft_option(), json_option()}),
-          .run = run_wait};
-}
-
-const Registration kWaitCommand{wait_command};
+const Registration kWaitCommand{
+    {.name = "wait",
+     .group = Group::jobs,
+     .summary = "Wait for a job or a sweep, and print its results",
+     .details = "The exit status is 0 only if everything completed. Slurm's accounting is not needed. The wait goes on "
+                "if Slurm's controller does not answer.",
+     .examples = {"srtctl wait 1234", "srtctl wait --cancel-on-exit --json"},
+     .options = target_options({kCancelOnExitOption, kExportOption, kMaxTtftOption, kJsonOption}),
+     .run = run_wait}};
 
 }  // namespace
 }  // namespace srtctl::cli

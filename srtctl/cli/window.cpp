@@ -51,32 +51,28 @@ Result<int> run_window(const Arguments& arguments) {
   return kSuccess;
 }
 
-Command window_command() {
-  return {
-      .name = "window",
-      .group = Group::measuring,
-      .summary = "Mark the time that a custom benchmark measures, so that it gets power figures",
-      .details =
-          "Call it once for each concurrency. In a job's containers, the program is /srtctl/bin/srtctl. If the job has "
-          "no telemetry, `window` only runs the command. The command reads no standard input.",
-      .examples = {"srtctl window --concurrency 8 -- ./load-test --users 8",
-                   "srtctl window --concurrency 8 --result result.json", "srtctl window --concurrency 8 --start",
-                   "srtctl window --concurrency 8 --end --completed 80 --input-tokens 81920 --output-tokens 20480"},
-      .options =
-          {required(integer_option("-c,--concurrency", "Which of the recipe's concurrencies this is")),
-           {.names = "--start", .help = "Open the window now"},
-           {.names = "--end", .help = "Close the window now"},
-           {.names = "--result",
-            .value = "FILE",
-            .help = "The benchmark's JSON result. If it has a start, an end and a duration, those become the window"},
-           integer_option("--completed", "Requests that succeeded"),
-           integer_option("--input-tokens", "The input tokens of those requests"),
-           integer_option("--output-tokens", "The output tokens of those requests"),
-           {.names = "COMMAND", .help = "The command to time, after `--`", .arity = Arity::many}},
-      .run = run_window};
-}
-
-const Registration kWindowCommand{window_command};
+const Registration kWindowCommand{
+    {.name = "window",
+     .group = Group::measuring,
+     .summary = "Mark the time that a custom benchmark measures, so that it gets power figures",
+     .details =
+         "Call it once for each concurrency. In a job's containers, the program is /srtctl/bin/srtctl. If the job has "
+         "no telemetry, `window` only runs the command. The command reads no standard input.",
+     .examples = {"srtctl window --concurrency 8 -- ./load-test --users 8",
+                  "srtctl window --concurrency 8 --result result.json", "srtctl window --concurrency 8 --start",
+                  "srtctl window --concurrency 8 --end --completed 80 --input-tokens 81920 --output-tokens 20480"},
+     .options = {required(integer_option("-c,--concurrency", "Which of the recipe's concurrencies this is")),
+                 {.names = "--start", .help = "Open the window now"},
+                 {.names = "--end", .help = "Close the window now"},
+                 {.names = "--result",
+                  .value = "FILE",
+                  .help =
+                      "The benchmark's JSON result. If it has a start, an end and a duration, those become the window"},
+                 integer_option("--completed", "Requests that succeeded"),
+                 integer_option("--input-tokens", "The input tokens of those requests"),
+                 integer_option("--output-tokens", "The output tokens of those requests"),
+                 many_option("COMMAND", "", "The command to time, after `--`")},
+     .run = run_window}};
 
 }  // namespace
 }  // namespace srtctl::cli
