@@ -27,9 +27,8 @@ Result<int> run_here(const Arguments& arguments, const compile::Settings& settin
                      std::vector<sweep::PackedJob> jobs) {
   if (environment_variable("SLURM_JOB_ID").empty())
     return fail("--here needs an allocation").help("get one with `salloc`, or leave --here out").as_usage();
-  for (const char* option : {"--resume", "--export", "--canary", "--retries", "--max-in-flight"}) {
-    if (arguments.has(option)) return fail("--here makes no sweep, so it cannot be used with {}", option).as_usage();
-  }
+  TRY(arguments.refuse({"--resume", "--export", "--canary", "--retries", "--max-in-flight"},
+                       "--here makes no sweep, so it cannot be used with {}"));
   TRY(require_one_job("--here", jobs));
   TRY(check_paths(jobs));
   TRY(sweep::check_submittable(jobs, !arguments.has("--no-preflight")));
@@ -47,9 +46,7 @@ Result<int> apply_recipes(const Arguments& arguments) {
         .as_usage();
   }
   if (!arguments.has("--file")) {
-    for (const char* option : {"--here", "--hold-on-failure", "--idle-timeout"}) {
-      if (arguments.has(option)) return fail("{} needs -f, --file RECIPE", option).as_usage();
-    }
+    TRY(arguments.refuse({"--here", "--hold-on-failure", "--idle-timeout"}, "{} needs -f, --file RECIPE"));
     return arguments.has("--resume") ? resume_sweep(arguments) : fail("`apply` needs -f, --file RECIPE").as_usage();
   }
   const auto hold = TRY(read_time(arguments, "--hold-on-failure"));

@@ -106,9 +106,7 @@ Result<> move_into_job(const record::JobDirectory& job, const plan::Plan& plan) 
 
 Result<std::vector<record::Point>> measure_served_job(Arguments arguments, const record::JobDirectory& job,
                                                       const plan::Plan& plan) {
-  for (const char* flag : {"--url", "--output", "--gpus"}) {
-    if (arguments.has(flag)) return fail("--job fills in {}", flag).as_usage();
-  }
+  TRY(arguments.refuse({"--url", "--output", "--gpus"}, "--job fills in {}"));
   if (!arguments.has("--model")) arguments = arguments.with("--model", plan.served_model);
   if (!arguments.has("--tokenizer") && !plan.model.empty()) arguments = arguments.with("--tokenizer", plan.model);
   if (plan.simulated) {

@@ -29,20 +29,17 @@ Result<int> run_bundle_verify(const Arguments& arguments) {
   const Path file = is_folder(given) ? record::JobDirectory{given}.bundle() : given;
   const bundle::Verification found = TRY(bundle::verify(file));
   const bool ok = found.is_intact() && found.manifest.never_arrived.empty();
-  if (arguments.has("--json")) {
-    const Json manifest = to_json(found.manifest);
-    print_json(Json::Object{{"ok", ok},
-                            {"job_id", manifest["job_id"]},
-                            {"simulated", manifest["simulated"]},
-                            {"members", found.manifest.members.size()},
-                            {"changed", found.changed},
-                            {"missing", found.missing},
-                            {"extra", found.extra},
-                            {"never_arrived", manifest["never_arrived"]},
-                            {"left_out", manifest["left_out"]}});
-  } else {
-    print(describe_verification(file, found, ok));
-  }
+  const Json manifest = to_json(found.manifest);
+  const Json::Object json{{"ok", ok},
+                          {"job_id", manifest["job_id"]},
+                          {"simulated", manifest["simulated"]},
+                          {"members", found.manifest.members.size()},
+                          {"changed", found.changed},
+                          {"missing", found.missing},
+                          {"extra", found.extra},
+                          {"never_arrived", manifest["never_arrived"]},
+                          {"left_out", manifest["left_out"]}};
+  print_outcome(arguments, json, describe_verification(file, found, ok));
   return ok ? kSuccess : kFailure;
 }
 

@@ -5,12 +5,9 @@ namespace {
 
 Result<int> run_cancel(const Arguments& arguments) {
   const Words ids = TRY(sweep::cancel(TRY(read_target(arguments))));
-  if (arguments.has("--json")) {
-    print_json(Json::Object{{"cancelled", ids}});
-  } else {
-    print(ids.empty() ? "Nothing was waiting or running.\n"
-                      : fmt::format("Cancelled {}: {}\n", count_of(std::ssize(ids), "job"), join(ids, " ")));
-  }
+  print_outcome(arguments, Json::Object{{"cancelled", ids}},
+                ids.empty() ? "Nothing was waiting or running.\n"
+                            : fmt::format("Cancelled {}: {}\n", count_of(std::ssize(ids), "job"), join(ids, " ")));
   return kSuccess;
 }
 

@@ -27,20 +27,17 @@ Result<std::string> check_changelog(const Arguments& arguments, Diagnostics& fau
   if (const auto corrected = std::ssize(change.corrections())) return count_of(corrected, "link") + " corrected";
   if (!matrix) return fail(matrix.error());
   const ChangelogPlan plan = TRY(plan_additions(arguments, *matrix, *versions));
-  return fmt::format("{} new {}: {}", plan.entries.size(), plan.entries.size() == 1 ? "entry" : "entries",
-                     describe_size(plan.rows.all()));
+  const std::size_t count = plan.added.entries.size();
+  return fmt::format("{} new {}: {}", count, count == 1 ? "entry" : "entries", describe_size(plan.rows.all()));
 }
 
 Result<int> run_changelog_check(const Arguments& arguments) {
   Diagnostics faults;
   const Result<std::string> outcome = check_changelog(arguments, faults);
-  if (arguments.has("--json")) {
-    print_json(Json::Object{{"passed", outcome.has_value()},
-                            {"summary", outcome ? *outcome : outcome.error().message},
-                            {"diagnostics", to_json(faults)}});
-  } else if (outcome) {
-    print(*outcome + "\n");
-  }
+  const Json::Object json{{"passed", outcome.has_value()},
+                          {"summary", outcome ? *outcome : outcome.error().message},
+                          {"diagnostics", to_json(faults)}};
+  print_outcome(arguments, json, outcome ? *outcome + "\n" : "");
   return outcome.map([](const std::string&) { return kSuccess; });
 }
 

@@ -1,6 +1,5 @@
 #include "srtctl/cli/changelog_input.hpp"
 
-#include "srtctl/changelog/additions.hpp"
 #include "srtctl/changelog/checkout.hpp"
 #include "srtctl/cli/recipe_input.hpp"
 
@@ -84,8 +83,7 @@ Result<ChangelogPlan> plan_additions(const Arguments& arguments, const matrix::M
                 {arguments.has("--trim-conc"), arguments.has("--all-evals"), arguments.has("--evals-only")}, findings);
   TRY(stop_on_errors(std::move(findings), "the new entries cannot be planned"));
   warn_of_idle_rows(*rows);
-  for (changelog::Entry& entry : additions->entries) entry.place = {};
-  return ChangelogPlan{std::move(additions->entries), *std::move(rows)};
+  return ChangelogPlan{*std::move(additions), *std::move(rows)};
 }
 
 Result<> write_changelog(const Path& file, const Result<std::string>& text, const Diagnostics& faults) {

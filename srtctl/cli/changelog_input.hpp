@@ -2,6 +2,7 @@
 
 // What the commands that read the changelog share.
 
+#include "srtctl/changelog/additions.hpp"
 #include "srtctl/changelog/planning.hpp"
 #include "srtctl/changelog/rewrite.hpp"
 #include "srtctl/cli/matrix_input.hpp"
@@ -37,7 +38,7 @@ struct ChangelogVersions {
 Result<ChangelogVersions> read_versions(const Arguments& arguments, const matrix::Project& project);
 
 struct ChangelogPlan {
-  std::vector<changelog::Entry> entries;
+  changelog::Additions added;
   changelog::PlannedRows rows;
 };
 /// Plans the rows that the head's new entries ask to run.

@@ -12,7 +12,7 @@ Result<int> run_changelog_plan(const Arguments& arguments) {
     return kSuccess;
   }
   Json::Array entries;
-  for (const changelog::Entry& entry : plan.entries) entries.push_back(to_json(entry, matrix.is_later_format));
+  for (const changelog::Entry& entry : plan.added.entries) entries.push_back(to_json(entry, matrix.is_later_format));
   const Json metadata = Json::Object{
       {"base_ref", arguments.text("--base-ref")}, {"head_ref", arguments.text("--head-ref")}, {"entries", entries}};
   print(dump_json(to_json(plan.rows, matrix, metadata), {.compact = true}) + "\n");

@@ -20,6 +20,13 @@ Words Arguments::list(std::string_view name) const {
   return found == values_.end() ? Words{} : found->second;
 }
 
+Result<> Arguments::refuse(Literals names, fmt::format_string<const std::string_view&> message) const {
+  for (const std::string_view name : names) {
+    if (has(name)) return fail(message, name).as_usage();
+  }
+  return {};
+}
+
 Registration::Registration(Command command) {
   const auto rank = [](const Command& ranked) { return std::tie(ranked.group, ranked.name); };
   const auto place = std::ranges::upper_bound(registered_commands(), rank(command), {}, rank);
@@ -35,6 +42,10 @@ std::vector<Option> joined(std::initializer_list<std::vector<Option>> lists) {
 }
 
 void print_json(const Json& value) { print(dump_json(value) + "\n"); }
+
+void print_outcome(const Arguments& arguments, const Json& json, std::string_view text) {
+  arguments.has("--json") ? print_json(json) : print(text);
+}
 
 void print_error(const Error& error) {
   const bool colour = uses_colour(stderr);

@@ -58,6 +58,8 @@ class Arguments {
   Words list(std::string_view name) const;
   std::optional<std::int64_t> integer(std::string_view name) const { return parse_integer(text(name)); }
   std::optional<double> number(std::string_view name) const { return parse_number(text(name)); }
+  /// Fails as bad usage if one of `names` was given. That name fills the `{}` in `message`.
+  Result<> refuse(Literals names, fmt::format_string<const std::string_view&> message) const;
 
  private:
   std::map<std::string, Words, std::less<>> values_;
@@ -119,6 +121,8 @@ constexpr Option kJsonOption{.names = "--json", .help = "Print JSON"};
 
 /// One line of JSON on standard output.
 void print_json(const Json& value);
+/// Prints `json` if `--json` was given, and otherwise `text`.
+void print_outcome(const Arguments& arguments, const Json& json, std::string_view text);
 /// `error: ...` and `help: ...` on standard error.
 void print_error(const Error& error);
 

@@ -12,11 +12,7 @@ Result<std::optional<double>> read_fail_on(const Arguments& arguments) {
 }
 
 Result<int> print_comparison(const Arguments& arguments, const report::Comparison& comparison) {
-  if (arguments.has("--json")) {
-    print_json(report::to_json(comparison));
-  } else {
-    print(report::describe(comparison));
-  }
+  print_outcome(arguments, report::to_json(comparison), report::describe(comparison));
   if (comparison.points.empty()) return fail("the two sides have no valid point in common");
   return comparison.failures.empty() ? kSuccess : kFailure;
 }

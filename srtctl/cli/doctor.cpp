@@ -23,7 +23,7 @@ Result<int> run_doctor(const Arguments& arguments) {
                                   {"detail", finding.detail},
                                   {"help", finding.remedy}});
   }
-  arguments.has("--json") ? print_json(Json::Object{{"ok", ok}, {"checks", checks}}) : print(text);
+  print_outcome(arguments, Json::Object{{"ok", ok}, {"checks", checks}}, text);
   return ok ? kSuccess : kFailure;
 }
 

@@ -20,13 +20,37 @@ Result<matrix::Rows> rows_to_apply(const Arguments& arguments, const matrix::Mat
   return rows;
 }
 
-/// The rows that can run, and the job of each.
-struct AppliedRows {
-  rows::Batch batch;
+void show_row_jobs(const Arguments& arguments, const rows::Batch& batch, const std::vector<sweep::PackedJob>& jobs) {
+  std::vector<Words> lines;
+  for (std::size_t i = 0; i < jobs.size(); ++i) {
+    const rows::BatchRow& job = batch.jobs[i];
+    const sweep::Item& item = jobs[i].item;
+    if (arguments.has("--json")) {
+      const plan::Plan plan = jobs[i].unpack().plan;
+      print_json(Json::Object{{"status", "planned"},
+                              {"name", plan.name},
+                              {"recipe", job.reference.file.native()},
+                              {"row", job.row.fields},
+                              {"plan", to_json(job::SecretMask(plan).apply(plan))}});
+    }
+    lines.push_back({item.name, job.reference.written, join_numbers(job.row.concurrencies(), ","),
+                     std::to_string(item.nodes), std::to_string(job.row.gpus())});
+  }
+  if (!arguments.has("--json"))
+    print(format_table({"job", "recipe", "concurrency", "nodes", "GPUs"}, lines) +
+          sweep::describe_cost(jobs, sharing_of(arguments)) + "\n");
+}
+
+/// What is still needed once the matrix is freed. The matrix is large, so it is freed before anything is submitted.
+struct RowSubmission {
+  compile::Settings settings;
   std::vector<sweep::PackedJob> jobs;
+  std::string source;
+  std::string losses;  // Empty if every row can run.
 };
 
-Result<AppliedRows> compile_rows(const Arguments& arguments, const matrix::Matrix& matrix, matrix::Rows chosen) {
+/// In a dry run, this function also prints the jobs.
+Result<RowSubmission> compile_rows(const Arguments& arguments, const matrix::Matrix& matrix, matrix::Rows chosen) {
   compile::Settings settings = TRY(read_settings(arguments, TRY(load_cluster(arguments))));
   settings.keep_yaml = true;
   if (!arguments.has("--simulate") && !arguments.has("--dry-run")) settings.purpose = compile::Purpose::launch;
@@ -49,39 +73,16 @@ Result<AppliedRows> compile_rows(const Arguments& arguments, const matrix::Matri
   }
   std::erase_if(packed, [](const sweep::PackedJob& job) { return job.bytes.empty(); });
   TRY(sweep::check_simulated_faults(packed));
-  return AppliedRows{std::move(batch), std::move(packed)};
+  const std::string losses = batch.describe_losses();
+  if (batch.jobs.empty()) return fail("{}", losses.empty() ? "there is no row to run" : losses);
+
+  if (arguments.has("--dry-run")) show_row_jobs(arguments, batch, packed);
+  return RowSubmission{batch.settings, std::move(packed),
+                       fmt::format("matrix {} {}{}", sweep::real_path(matrix.project.absolute_root),
+                                   join(arguments.list("KEY"), " "), arguments.text("--rows")),
+                       losses};
 }
 
-void show_row_jobs(const Arguments& arguments, const AppliedRows& applied) {
-  std::vector<Words> lines;
-  for (std::size_t i = 0; i < applied.jobs.size(); ++i) {
-    const rows::BatchRow& job = applied.batch.jobs[i];
-    const sweep::Item& item = applied.jobs[i].item;
-    if (arguments.has("--json")) {
-      const plan::Plan plan = applied.jobs[i].unpack().plan;
-      print_json(Json::Object{{"status", "planned"},
-                              {"name", plan.name},
-                              {"recipe", job.reference.file.native()},
-                              {"row", job.row.fields},
-                              {"plan", to_json(job::SecretMask(plan).apply(plan))}});
-    }
-    lines.push_back({item.name, job.reference.written, join_numbers(job.row.concurrencies(), ","),
-                     std::to_string(item.nodes), std::to_string(job.row.gpus())});
-  }
-  if (!arguments.has("--json"))
-    print(format_table({"job", "recipe", "concurrency", "nodes", "GPUs"}, lines) +
-          sweep::describe_cost(applied.jobs, sharing_of(arguments)) + "\n");
-}
-
-/// What is still needed once the matrix is freed. The matrix is large, so it is freed before anything is submitted.
-struct RowSubmission {
-  compile::Settings settings;
-  std::vector<sweep::PackedJob> jobs;
-  std::string source;
-  std::string losses;  // Empty if every row can run.
-};
-
-/// In a dry run, this function also prints the jobs.
 Result<RowSubmission> prepare_rows(const Arguments& arguments) {
   if (arguments.has("KEY") == arguments.has("--rows"))
     return fail("`matrix apply` takes either config keys or --rows FILE").as_usage();
@@ -93,16 +94,7 @@ Result<RowSubmission> prepare_rows(const Arguments& arguments) {
       return fail("{} chooses among the rows of config keys, and does not go with --rows", filter.names).as_usage();
   }
   const matrix::Matrix matrix = TRY(open_matrix(arguments));
-  AppliedRows compiled = TRY(compile_rows(arguments, matrix, TRY(rows_to_apply(arguments, matrix, selection))));
-  const rows::Batch& applied = compiled.batch;
-  const std::string losses = applied.describe_losses();
-  if (applied.jobs.empty()) return fail("{}", losses.empty() ? "there is no row to run" : losses);
-
-  if (arguments.has("--dry-run")) show_row_jobs(arguments, compiled);
-  return RowSubmission{applied.settings, std::move(compiled.jobs),
-                       fmt::format("matrix {} {}{}", sweep::real_path(matrix.project.absolute_root),
-                                   join(arguments.list("KEY"), " "), arguments.text("--rows")),
-                       losses};
+  return compile_rows(arguments, matrix, TRY(rows_to_apply(arguments, matrix, selection)));
 }
 
 Result<int> apply_rows(const Arguments& arguments) {

@@ -17,14 +17,11 @@ Result<int> run_matrix_diff(const Arguments& arguments) {
   const ci::Impact impact = impact_of(sides);
   const Json diff = to_json(impact.keys);
   const bool identical = diff["identical"] == true;
-  if (arguments.has("--json")) {
-    print_json(diff);
-  } else {
-    print(render_keys(impact.keys) +
-          (identical ? "The rows are identical.\n"
-                     : fmt::format("{} added, {} removed.\n", count_of(*diff["rows_added"].integer(), "row"),
-                                   *diff["rows_removed"].integer())));
-  }
+  const std::string sum = identical
+                              ? "The rows are identical.\n"
+                              : fmt::format("{} added, {} removed.\n", count_of(*diff["rows_added"].integer(), "row"),
+                                            *diff["rows_removed"].integer());
+  print_outcome(arguments, diff, render_keys(impact.keys) + sum);
   return !identical && arguments.has("--exit-code") ? kFailure : kSuccess;
 }
 

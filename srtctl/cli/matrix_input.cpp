@@ -80,12 +80,10 @@ std::vector<Option> listing_options(const std::vector<Option>& own) {
 }
 
 Result<matrix::Selection> read_selection(const Arguments& arguments) {
-  for (const auto& [flag, excluded] : {std::pair<std::string, Words>{"--no-evals", {"--evals-only", "--all-evals"}},
-                                       {"--smoke", {"--no-evals", "--evals-only", "--all-evals", "--trim-conc"}}}) {
-    for (const std::string& other : excluded) {
-      if (arguments.has(flag) && arguments.has(other)) return fail("{} does not go with {}", flag, other).as_usage();
-    }
-  }
+  if (arguments.has("--no-evals"))
+    TRY(arguments.refuse({"--evals-only", "--all-evals"}, "--no-evals does not go with {}"));
+  if (arguments.has("--smoke"))
+    TRY(arguments.refuse({"--no-evals", "--evals-only", "--all-evals", "--trim-conc"}, "--smoke does not go with {}"));
   matrix::Selection selection{.scenarios = arguments.list("--scenario-type"),
                               .lengths = arguments.list("--seq-lens"),
                               .single_node = arguments.has("--single-node") || !arguments.has("--multi-node"),

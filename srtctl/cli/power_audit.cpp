@@ -46,7 +46,7 @@ Result<int> audit_one_result(const Arguments& arguments) {
       power::write_sidecar(arguments.has("--validation-result") ? Path(arguments.text("--validation-result"))
                                                                 : power::sidecar_path_for(claim.result),
                            sidecar);
-  arguments.has("--json") ? print_json(sidecar) : print(power::describe(package, point));
+  print_outcome(arguments, sidecar, power::describe(package, point));
   if (!written) print_error(written.error());
 
   const bool required = arguments.has("--require-power") ||
@@ -56,10 +56,9 @@ Result<int> audit_one_result(const Arguments& arguments) {
 }
 
 Result<int> audit_whole_job(const Arguments& arguments) {
-  for (const char* flag : {"--bench-result", "--agg-result", "--prefill-gpus", "--decode-gpus", "--aggregate-gpus",
-                           "--power-dir", "--logs-root", "--validation-result"}) {
-    if (arguments.has(flag)) return fail("{} is for one result, and cannot go with a job", flag).as_usage();
-  }
+  TRY(arguments.refuse({"--bench-result", "--agg-result", "--prefill-gpus", "--decode-gpus", "--aggregate-gpus",
+                        "--power-dir", "--logs-root", "--validation-result"},
+                       "{} is for one result, and cannot go with a job"));
   const bundle::OpenedJob job =
       TRY(bundle::open_job(path_of_results(arguments.text("JOB")), [](std::string_view member) {
         return member.ends_with(".json") || member.ends_with(".csv") || contains(member, "/windows/");
@@ -94,7 +93,7 @@ Result<int> audit_whole_job(const Arguments& arguments) {
     json.set("artifact", Json::Object{{"path", path.native()}, {"problems", problems}});
     sound = sound && problems.empty();
   }
-  arguments.has("--json") ? print_json(json) : print(text);
+  print_outcome(arguments, json, text);
   return sound ? kSuccess : kFailure;
 }
 

@@ -1,21 +1,12 @@
 #include "srtctl/node/probe/probe.hpp"
 
-#include <unistd.h>
-
-#include <array>
+#include <boost/asio/ip/host_name.hpp>
 
 #include "srtctl/cli/command.hpp"
 #include "srtctl/plan/task.hpp"
 
 namespace srtctl::cli {
 namespace {
-
-std::string probed_host_name() {
-  if (std::string name = plan::own_node_name(); !name.empty()) return name;
-  std::array<char, 256> name{};
-  ::gethostname(name.data(), name.size() - 1);
-  return name.data();
-}
 
 std::string describe_probe(const std::vector<power::ProbedGpu>& gpus) {
   std::vector<Words> rows;
@@ -29,13 +20,13 @@ std::string describe_probe(const std::vector<power::ProbedGpu>& gpus) {
 }
 
 Result<int> run_probe(const Arguments& arguments) {
-  const std::string host = probed_host_name();
+  const std::string host = plan::own_node_name().empty() ? boost::asio::ip::host_name() : plan::own_node_name();
   const std::vector<power::ProbedGpu> gpus = TRY(node::probe_gpus(host));
   if (const Path folder = arguments.text("--output-dir"); !folder.empty()) {
     TRY(make_directories(folder));
     TRY(write_json_file(folder / (host + ".json"), to_json(gpus)));
   }
-  arguments.has("--json") ? print_json(to_json(gpus)) : print(describe_probe(gpus));
+  print_outcome(arguments, to_json(gpus), describe_probe(gpus));
   return kSuccess;
 }
 

@@ -60,7 +60,7 @@ Result<int> run_render(const Arguments& arguments) {
   TRY(write_file(folder.batch_script(), with_digest_line(script), mask.apply(script) == script ? 0777 : 0700));
   const Json summary = render_summary(plan, folder.batch_script());
   TRY(write_json_file(folder.root / "render.json", summary));
-  print((arguments.has("--json") ? dump_json(summary) : folder.batch_script().native()) + "\n");
+  print_outcome(arguments, summary, folder.batch_script().native() + "\n");
   return kSuccess;
 }
 

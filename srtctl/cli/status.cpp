@@ -82,7 +82,7 @@ Result<int> run_status(const Arguments& arguments) {
   const bool as_json = arguments.has("--json");
   if (is_terminal(stdout) && !as_json && !arguments.has("--once")) return show_live_status(target);
   const StatusPage page = TRY(status_page(target, as_json, SIZE_MAX));
-  as_json ? print_json(page.json) : print(page.text);
+  print_outcome(arguments, page.json, page.text);
   return kSuccess;
 }
 

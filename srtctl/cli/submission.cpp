@@ -21,9 +21,7 @@ Result<sweep::PolicyChoice> read_policy(const Arguments& arguments) {
     if (given && (*given < 0 || !std::in_range<int>(*given))) return fail("{} cannot be {}", name, *given).as_usage();
     if (given) *value = static_cast<int>(*given);
   }
-  for (const char* option : {"--cancel-on-exit", "--export"}) {
-    if (arguments.has(option) && !arguments.has("--wait")) return fail("{} needs --wait", option).as_usage();
-  }
+  if (!arguments.has("--wait")) TRY(arguments.refuse({"--cancel-on-exit", "--export"}, "{} needs --wait"));
   return choice;
 }
 
