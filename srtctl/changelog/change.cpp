@@ -77,15 +77,11 @@ void check_links(const Change& change, const Links& links, Diagnostics& faults) 
 }
 
 void report_changed_bytes(const Change& change, std::size_t offset, Diagnostics& faults) {
-  if (new_blocks(change.base.text(), change.head.text())) {
-    faults
-        .error(change.head.line_at(offset), "changelog-history",
-               "the base's text has changed here, if only in spacing: blank lines, line ends or a byte-order mark")
-        .help(kFixHelp);
-    return;
-  }
-  faults.error(change.head.line_at(offset), "changelog-history", "the base's text has changed here, if only in spacing")
-      .help(kOnlyAppend);
+  const bool can_be_fixed = new_blocks(change.base.text(), change.head.text()).has_value();
+  faults
+      .error(change.head.line_at(offset), "changelog-history", "the base's text has changed here, if only in spacing{}",
+             can_be_fixed ? ": blank lines, line ends or a byte-order mark" : "")
+      .help(can_be_fixed ? kFixHelp : kOnlyAppend);
 }
 
 void check_added_bytes(const Change& change, Diagnostics& faults) {

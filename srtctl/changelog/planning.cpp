@@ -28,8 +28,8 @@ std::vector<Claim> claim(const Request& request, Scope& claimed) {
         scenarios.emplace_back(scenario);
     }
     if (scenarios.empty()) continue;
-    const auto same = std::ranges::find(claims, scenarios, &Claim::scenarios);
-    (same == claims.end() ? claims.emplace_back(Claim{scenarios}) : *same).keys.push_back(key);
+    Claim* same = find_by(claims, scenarios, &Claim::scenarios);
+    (same ? *same : claims.emplace_back(Claim{scenarios})).keys.push_back(key);
   }
   return claims;
 }

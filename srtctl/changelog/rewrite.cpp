@@ -90,13 +90,9 @@ Result<std::string> with_own_links(const Change& change, const Links& links, Dia
 }
 
 Result<std::string> with_additions_tidied(const File& base, std::string_view head, Diagnostics& faults) {
-  const std::string text = replace_all(head, "\r\n", "\n");
-  const auto added = new_blocks(base.text(), text);
+  const auto added = new_blocks(base.text(), replace_all(head, "\r\n", "\n"));
   if (!added) return fail(added.error()).help("restore it by hand: only new entries and spacing are mended");
-  const std::vector<std::string_view> blocks = blocks_of(text);
-  Words entries;
-  for (const std::size_t i : *added) entries.emplace_back(blocks[i]);
-  const Change tidied{base, read_changelog({base.source->name, with_blocks(base.text(), entries)})};
+  const Change tidied{base, read_changelog({base.source->name, with_blocks(base.text(), *added)})};
   TRY(require_none(new_findings(base.faults, tidied.head.faults), faults));
   TRY(require_none(change_faults(tidied, {.are_checked = false}), faults));
   return tidied.head.text();

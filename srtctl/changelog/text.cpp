@@ -34,21 +34,20 @@ std::vector<std::string_view> blocks_of(std::string_view text) {
   return blocks;
 }
 
-Result<std::vector<std::size_t>> new_blocks(std::string_view base, std::string_view head) {
+Result<Words> new_blocks(std::string_view base, std::string_view head) {
   const auto opening = [](std::string_view text) {
     const std::vector<std::size_t> starts = entry_starts(text);
     return without_spacing(text.substr(0, starts.empty() ? text.size() : starts.front()));
   };
   if (opening(base) != opening(head)) return fail("the text above the first entry has changed");
   const std::vector<std::string_view> old_blocks = blocks_of(base);
-  const std::vector<std::string_view> blocks = blocks_of(head);
-  std::vector<std::size_t> added;
+  Words added;
   std::size_t kept = 0;
-  for (std::size_t i = 0; i < blocks.size(); ++i) {
-    if (kept < old_blocks.size() && without_spacing(blocks[i]) == without_spacing(old_blocks[kept])) {
+  for (const std::string_view block : blocks_of(head)) {
+    if (kept < old_blocks.size() && without_spacing(block) == without_spacing(old_blocks[kept])) {
       ++kept;
     } else {
-      added.push_back(i);
+      added.emplace_back(block);
     }
   }
   if (kept < old_blocks.size()) return fail("entry {} of the base has been changed, moved or removed", kept + 1);

@@ -22,9 +22,9 @@ std::vector<std::size_t> entry_starts(std::string_view text);
 /// Returns the lines of each entry, without the blank lines at its end.
 std::vector<std::string_view> blocks_of(std::string_view text);
 
-/// Returns the positions of the new blocks of `head`, wherever they stand. Fails unless the rest of `head` equals
+/// Returns the new blocks of `head`, wherever they stand. Fails unless the rest of `head` equals
 /// `base`, apart from spacing.
-Result<std::vector<std::size_t>> new_blocks(std::string_view base, std::string_view head);
+Result<Words> new_blocks(std::string_view base, std::string_view head);
 
 /// What must stand between `text` and a further entry.
 std::string_view separator_after(std::string_view text);

@@ -43,14 +43,16 @@ std::string describe_waivers(const Review& review) {
   return text;
 }
 
+std::string indented_lines(Words lines) {
+  constexpr std::size_t kMostLines = 20;
+  std::ranges::transform(lines, lines.begin(), printable);
+  return lines.empty() ? "" : "    " + first_of(lines, kMostLines, "\n    ") + "\n";
+}
+
 std::string describe_untraced(const Review& review) {
-  constexpr std::size_t kMostFiles = 20;
-  Words names;
-  for (const std::string& name : review.untraced) names.push_back(printable(name));
-  if (names.empty()) return "";
-  return fmt::format(
-      "These changed files could not be traced to config keys. Add an entry if a benchmark uses them:\n    {}\n",
-      first_of(names, kMostFiles, "\n    "));
+  if (review.untraced.empty()) return "";
+  return "These changed files could not be traced to config keys. Add an entry if a benchmark uses them:\n" +
+         indented_lines(review.untraced);
 }
 
 constexpr std::string_view kPasteAdvice =
@@ -75,14 +77,9 @@ Json key_to_json(const KeyImpact& key) {
 }  // namespace
 
 std::string render_keys(const std::vector<KeyImpact>& keys) {
-  constexpr std::size_t kMostLines = 20;
   OrderedMap<Words> headings;
   for (const KeyImpact& key : keys) {
-    const Words changes = key.presence == Presence::removed ? Words() : key.changes();
-    std::string body;
-    for (std::size_t i = 0; i < std::min(changes.size(), kMostLines); ++i)
-      body += "    " + printable(changes[i]) + "\n";
-    if (changes.size() > kMostLines) body += fmt::format("    and {} more\n", changes.size() - kMostLines);
+    const std::string body = key.presence == Presence::removed ? "" : indented_lines(key.changes());
     headings[body].push_back(fmt::format("{} ({})", printable(key.key), status_of(key)));
   }
   std::string text;

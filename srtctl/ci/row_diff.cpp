@@ -66,8 +66,7 @@ Curve* closest_curve(std::vector<Curve>& candidates, const Curve& curve) {
 Words describe_curves(std::vector<Curve> before, std::vector<Curve> after) {
   Words lines;
   for (Curve& curve : after) {
-    const auto same = std::ranges::find(before, curve.identity, &Curve::identity);
-    if (same != before.end()) describe_pair(*same, curve, lines);
+    if (Curve* same = find_by(before, curve.identity, &Curve::identity)) describe_pair(*same, curve, lines);
   }
   for (Curve& curve : after) {
     if (curve.is_paired) continue;

@@ -3,37 +3,23 @@
 namespace srtctl::ci {
 namespace {
 
-class FileSearch {
- public:
-  explicit FileSearch(const matrix::Project& project) : project_(project) {}
+/// Pairs each prefix of a path in the containers with the project's folder that it stands for.
+using Mounts = std::vector<std::pair<std::string, Path>>;
 
-  void scan(std::string_view text) {
-    for (const auto& [prefix, folder] : mounts_) {
-      for (std::size_t at = 0; (at = text.find(prefix, at)) != std::string_view::npos;) {
-        at += prefix.size();
-        const std::string name(text.substr(at, text.find_first_of(" \t\r\n\"'`\\;:,|&<>(){}", at) - at));
-        if (!name.starts_with('/') && !contains(name, "..")) add(prefix + name, (folder / name).lexically_normal());
+void add_named_files(std::string_view text, const Mounts& mounts, const matrix::Files& files, UsedFiles& found) {
+  for (const auto& [prefix, folder] : mounts) {
+    for (std::size_t at = 0; (at = text.find(prefix, at)) != std::string_view::npos;) {
+      at += prefix.size();
+      const std::string name(text.substr(at, text.find_first_of(" \t\r\n\"'`\\;:,|&<>(){}", at) - at));
+      if (name.starts_with('/') || contains(name, "..")) continue;
+      const Path file = (folder / name).lexically_normal();
+      if (!files.has(file) || !found.emplace(prefix + name, file).second) continue;
+      for (const std::string_view line : split_lines(*files.read(file))) {
+        if (!trim(line).starts_with('#')) add_named_files(line, mounts, files, found);
       }
     }
   }
-
-  UsedFiles take() { return std::move(found_); }
-
- private:
-  void add(const std::string& name, const Path& file) {
-    const Result<std::string>& text = project_.files->read(file);
-    if (!text || !found_.emplace(name, file).second) return;
-    for (const std::string_view line : split_lines(*text)) {
-      if (!trim(line).starts_with('#')) scan(line);
-    }
-  }
-
-  const matrix::Project& project_;
-  const std::pair<std::string, Path> mounts_[3] = {{"/configs/", project_.job_files()},
-                                                   {"/infmax-workspace/", project_.root},
-                                                   {project_.absolute_root.native() + "/", project_.root}};
-  UsedFiles found_;
-};
+}
 
 std::vector<std::string_view> effective_lines(std::string_view text, const Path& file) {
   std::vector<std::string_view> lines = split_lines(text);
@@ -49,12 +35,16 @@ std::vector<std::string_view> effective_lines(std::string_view text, const Path&
 }  // namespace
 
 UsedFiles files_used_by(const plan::Plan& plan, const matrix::Project& project) {
-  FileSearch search(project);
-  with_texts_changed(plan, [&](std::string& text) { search.scan(text); });
+  const Mounts mounts{{"/configs/", project.job_files()},
+                      {"/infmax-workspace/", project.root},
+                      {project.absolute_root.native() + "/", project.root}};
+  UsedFiles found;
+  const auto scan = [&](const std::string& text) { add_named_files(text, mounts, *project.files, found); };
+  with_texts_changed(plan, scan);
   for (const plan::Step& step : plan.steps) {
-    if (!step.setup_script.empty()) search.scan(fmt::format("/configs/{0} /configs/patches/{0}", step.setup_script));
+    if (!step.setup_script.empty()) scan(fmt::format("/configs/{0} /configs/patches/{0}", step.setup_script));
   }
-  return search.take();
+  return found;
 }
 
 bool differ_in_effect(const matrix::Files& before, const Path& old_path, const matrix::Files& after,

@@ -5,11 +5,12 @@
 namespace srtctl::ci {
 namespace {
 
-std::string shown(const std::optional<std::string>& value) {
+std::string shown(const std::optional<std::string>& value, const Secrets& secrets) {
   constexpr std::size_t kLongest = 200;
   if (!value) return "(none)";
   if (value->empty()) return "(set)";
-  return printable(value->size() > kLongest ? value->substr(0, kLongest) + "..." : *value);
+  const std::string masked = secrets.apply(*value);
+  return printable(masked.size() > kLongest ? masked.substr(0, kLongest) + "..." : masked);
 }
 
 std::optional<std::string> text_of(const Json& value) {
@@ -24,10 +25,7 @@ std::string describe_change(std::string_view what, const std::optional<std::stri
   const std::string_view name = what.substr(what.find_last_of(" .") + 1);
   Secrets secrets;
   for (const auto& value : {before, after}) secrets.learn(name, value.value_or(""));
-  const auto masked = [&](const std::optional<std::string>& value) {
-    return shown(value ? std::optional(secrets.apply(*value)) : value);
-  };
-  return fmt::format("{} {} -> {}", printable(what), masked(before), masked(after));
+  return fmt::format("{} {} -> {}", printable(what), shown(before, secrets), shown(after, secrets));
 }
 
 Words describe_changes(const Json& before, const Json& after, const std::string& path) {

@@ -82,10 +82,10 @@ class EntryCheck {
   EntryCheck(const Node& entry, Diagnostics& diagnostics)
       : entry_(entry), check_(diagnostics, fmt::format("`{}`", entry.key)) {}
 
-  bool run() {
+  void run() {
     if (contains(entry_.key, "*")) check_.error(entry_, "a config key cannot contain `*`, which patterns use");
     check_.fields(entry_, "the entry", tables_.entry);
-    if (!entry_["multinode"].boolean() || !entry_["scenarios"].is_map()) return false;
+    if (!entry_["multinode"].boolean() || !entry_["scenarios"].is_map()) return;
     for (const std::string_view key : {"disagg", "kv-p2p-transfer"}) {
       if (!multinode_ && is_set(entry_, key) && entry_[key].boolean() != false)
         check_.error(entry_[key], "`{}` needs `multinode: true`", key);
@@ -95,7 +95,6 @@ class EntryCheck {
     scenarios(entry_["scenarios"]);
     if (disagg_ && multinode_ && !is_set(entry_, "kv-p2p-transfer") && (items_ == 0 || items_with_transfer_ < items_))
       check_.error(entry_["disagg"], "`disagg: true` needs `kv-p2p-transfer` on the entry or on every item");
-    return check_.passed();
   }
 
  private:
@@ -230,7 +229,7 @@ class EntryCheck {
 
 }  // namespace
 
-bool check_entry(const Node& entry, Diagnostics& diagnostics) { return EntryCheck(entry, diagnostics).run(); }
+void check_entry(const Node& entry, Diagnostics& diagnostics) { EntryCheck(entry, diagnostics).run(); }
 
 bool uses_later_format(const Node& entry) {
   return std::ranges::any_of(entry.children, [](const Node& member) {

@@ -10,8 +10,8 @@ namespace srtctl::matrix {
 constexpr std::string_view kFixed = "fixed-seq-len";
 constexpr std::string_view kAgentic = "agentic-coding";
 
-/// Whether the entry, a member of a master config, is valid.
-bool check_entry(const yaml::Node& entry, Diagnostics& diagnostics);
+/// Reports the faults of a member of a master config.
+void check_entry(const yaml::Node& entry, Diagnostics& diagnostics);
 
 /// Whether the entry has a field that only the later format has.
 bool uses_later_format(const yaml::Node& entry);

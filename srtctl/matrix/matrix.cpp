@@ -15,13 +15,8 @@ void add_entries(const yaml::Node& file, Matrix& matrix, Diagnostics& diagnostic
                       describe(file));
     return;
   }
-  struct Checked {
-    Diagnostics findings;
-    bool passed = false;
-  };
-  std::vector<Checked> checked(file.children.size());
-  parallel_for(checked.size(),
-               [&](std::size_t i) { checked[i].passed = check_entry(file.children[i], checked[i].findings); });
+  std::vector<Diagnostics> checked(file.children.size());
+  parallel_for(checked.size(), [&](std::size_t i) { check_entry(file.children[i], checked[i]); });
   for (std::size_t i = 0; i < checked.size(); ++i) {
     const yaml::Node& entry = file.children[i];
     if (const yaml::Node* earlier = matrix.find(entry.key)) {
@@ -29,8 +24,8 @@ void add_entries(const yaml::Node& file, Matrix& matrix, Diagnostics& diagnostic
           .also(earlier->place(), "it is first given here");
       continue;
     }
-    diagnostics.merge(checked[i].findings);
-    if (checked[i].passed) {
+    diagnostics.merge(checked[i]);
+    if (!checked[i].has_errors()) {
       matrix.entries.push_back(&entry);
       matrix.by_key.emplace(entry.key, &entry);
       matrix.is_later_format = matrix.is_later_format || uses_later_format(entry);

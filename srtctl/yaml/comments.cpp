@@ -49,16 +49,16 @@ Comments::Comments(const Document& original, const Node& tree) : source_(origina
     const std::string comment(hash == std::string_view::npos ? "" : trim(line.substr(hash)));
     const auto owner = by_offset_.lower_bound(start);
     if (start + line.size() < original.root.span.offset) {
-      heading_.push_back(comment);
+      heading.push_back(comment);
     } else if (owner == by_offset_.end()) {
-      ending_.push_back(comment);
+      ending.push_back(comment);
     } else if (!comment.empty() && owner->first < start + hash) {
       owner->second.beside = comment;
     } else if (Words& above = owner->second.above; !comment.empty() || above.empty() || !above.back().empty()) {
       above.push_back(comment);
     }
   }
-  while (!ending_.empty() && ending_.back().empty()) ending_.pop_back();
+  while (!ending.empty() && ending.back().empty()) ending.pop_back();
 }
 
 Comments::Attached Comments::take(const Node& node) {

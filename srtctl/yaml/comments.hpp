@@ -20,14 +20,13 @@ class Comments {
 
   /// Returns a node's comments only once. So a value that an alias repeats has its comments only in its first place.
   Attached take(const Node& node);
-  const Words& heading() const { return heading_; }
-  const Words& ending() const { return ending_; }
+
+  Words heading;
+  Words ending;
 
  private:
   const Source* source_ = nullptr;
   std::map<std::size_t, Attached> by_offset_;
-  Words heading_;
-  Words ending_;
 };
 
 /// Whether a list is written on one line, where its items can have no comments of their own.

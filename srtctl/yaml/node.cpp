@@ -14,11 +14,7 @@ std::optional<double> Node::number() const {
   return kind == Kind::floating ? plain_float(text) : std::nullopt;
 }
 
-const Node* Node::find(std::string_view name) const {
-  if (!is_map()) return nullptr;
-  const auto found = std::ranges::find(children, name, &Node::key);
-  return found == children.end() ? nullptr : &*found;
-}
+const Node* Node::find(std::string_view name) const { return is_map() ? find_by(children, name, &Node::key) : nullptr; }
 
 const Node& Node::operator[](std::string_view name) const {
   const Node* member = find(name);

@@ -43,49 +43,30 @@ std::pair<const Json*, std::string> block_within(const Json& schema) {
   return {};
 }
 
-class ReferenceWriter {
- public:
-  std::string page(const Json& schema) {
-    out_ = kHeading;
-    for (const auto& [key, field] : schema["properties"].members()) row(schema, key, "");
-    for (const auto& [key, field] : schema["properties"].members()) {
-      if (!block_within(field).first) continue;
-      out_ += fmt::format("\n## `{}`\n\n{}\n\n{}", key, field["description"].text(), kHeading);
-      rows_below(field, key);
-    }
-    return out_;
+constexpr std::string_view kHeading = "| Key | Type | Default | Meaning |\n|---|---|---|---|\n";
+
+std::string row_of(const Json& block, const std::string& key, const std::string& prefix) {
+  const Json& field = block["properties"][key];
+  const std::string fallback = has(block["required"].items(), Json(key)) ? "required"
+                               : field.contains("default")               ? code_text(field["default"])
+                                                                         : "";
+  return fmt::format("| `{}{}` | {} | {} | {} |\n", prefix, key, type_in_words(field), fallback,
+                     field["description"].text());
+}
+
+/// `shown` holds the blocks that have their rows already, by their paths.
+std::string rows_below(const Json& field, const std::string& path, OrderedMap<const Json*>& shown) {
+  const auto [block, step] = block_within(field);
+  if (!block) return "";
+  for (const auto& [earlier_path, earlier] : shown) {
+    if (*earlier == *block) return fmt::format("| `{}{}*` | | | The keys of `{}`. |\n", path, step, earlier_path);
   }
-
- private:
-  static constexpr std::string_view kHeading = "| Key | Type | Default | Meaning |\n|---|---|---|---|\n";
-
-  void row(const Json& block, const std::string& key, const std::string& prefix) {
-    const Json& field = block["properties"][key];
-    const std::string fallback = has(block["required"].items(), Json(key)) ? "required"
-                                 : field.contains("default")               ? code_text(field["default"])
-                                                                           : "";
-    out_ += fmt::format("| `{}{}` | {} | {} | {} |\n", prefix, key, type_in_words(field), fallback,
-                        field["description"].text());
-  }
-
-  void rows_below(const Json& field, const std::string& path) {
-    const auto [block, step] = block_within(field);
-    if (!block) return;
-    for (const auto& [earlier_path, earlier] : shown_) {
-      if (*earlier != *block) continue;
-      out_ += fmt::format("| `{}{}*` | | | The keys of `{}`. |\n", path, step, earlier_path);
-      return;
-    }
-    shown_.append(path, block);
-    for (const auto& [key, member] : (*block)["properties"].members()) {
-      row(*block, key, path + step);
-      rows_below(member, path + step + key);
-    }
-  }
-
-  std::string out_;
-  OrderedMap<const Json*> shown_;
-};
+  shown.append(path, block);
+  std::string rows;
+  for (const auto& [key, member] : (*block)["properties"].members())
+    rows += row_of(*block, key, path + step) + rows_below(member, path + step + key, shown);
+  return rows;
+}
 
 }  // namespace
 
@@ -95,6 +76,16 @@ Json schema_document(std::string_view title, const Json& schema) {
   return document;
 }
 
-std::string reference_tables(const Json& schema) { return ReferenceWriter().page(schema); }
+std::string reference_tables(const Json& schema) {
+  std::string page(kHeading);
+  for (const auto& [key, field] : schema["properties"].members()) page += row_of(schema, key, "");
+  OrderedMap<const Json*> shown;
+  for (const auto& [key, field] : schema["properties"].members()) {
+    if (!block_within(field).first) continue;
+    page += fmt::format("\n## `{}`\n\n{}\n\n{}{}", key, field["description"].text(), kHeading,
+                        rows_below(field, key, shown));
+  }
+  return page;
+}
 
 }  // namespace srtctl::yaml

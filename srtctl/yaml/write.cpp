@@ -55,13 +55,13 @@ class BlockWriter {
   explicit BlockWriter(Comments comments) : comments_(std::move(comments)) {}
 
   std::string document(const Node& root) {
-    lines(comments_.heading(), 0);
+    lines(comments_.heading, 0);
     if (is_block(root)) {
       children(root, 0, false);
     } else {
       out_ += inline_text(root, true) + "\n";  // Quoted, so that a text cannot be read as `---`.
     }
-    lines(comments_.ending(), 0);
+    lines(comments_.ending, 0);
     return std::move(out_);
   }
 
