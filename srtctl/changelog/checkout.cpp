@@ -3,22 +3,8 @@
 #include "srtctl/process/git.hpp"
 
 namespace srtctl::changelog {
-namespace {
 
 namespace git = process::git;
-
-using Blobs = std::map<Path, std::optional<std::string>>;
-
-Result<Blobs> blobs_in(const std::string& commit, const std::vector<Path>& paths) {
-  Words names;
-  for (const Path& path : paths) names.push_back(git::blob_name(commit, path));
-  auto contents = TRY(git::read_blobs(names));
-  Blobs blobs;
-  for (std::size_t i = 0; i < paths.size(); ++i) blobs[paths[i]] = std::move(contents[i]);
-  return blobs;
-}
-
-}  // namespace
 
 matrix::Project project_on_disk(Diagnostics& diagnostics) {
   auto files = std::make_shared<const matrix::Files>([](const Path& path) { return read_file(path, yaml::kMaxBytes); });
@@ -34,13 +20,17 @@ Result<Baseline> baseline_of(const matrix::Project& on_disk, const std::string& 
   Baseline baseline;
   baseline.changed = TRY(git::changed_since(commit));
   // One git process fetches the files that are always needed. Any other file costs a git process of its own.
-  std::vector<Path> wanted;
-  std::ranges::copy_if(baseline.changed, std::back_inserter(wanted), [](const Path& path) {
-    return is_one_of(path.extension().native(), {".yaml", ".yml"}) && !contains(path.native(), "\n");
-  });
-  Blobs blobs = TRY(blobs_in(commit, wanted));
-  auto read = [commit, fetched = std::move(blobs)](const Path& path) -> Result<std::string> {
-    auto text = fetched.contains(path) ? fetched.at(path) : TRY(blobs_in(commit, {path})).at(path);
+  Words names;
+  for (const Path& path : baseline.changed) {
+    if (is_one_of(path.extension().native(), {".yaml", ".yml"}) && !contains(path.native(), "\n"))
+      names.push_back(git::blob_name(commit, path));
+  }
+  auto blobs = TRY(git::read_blobs(names));
+  std::map<std::string, std::optional<std::string>> by_name;
+  for (std::size_t i = 0; i < names.size(); ++i) by_name[names[i]] = std::move(blobs[i]);
+  auto read = [commit, fetched = std::move(by_name)](const Path& path) -> Result<std::string> {
+    const std::string name = git::blob_name(commit, path);
+    auto text = fetched.contains(name) ? fetched.at(name) : TRY(git::read_blobs({name})).front();
     if (!text) return fail("the base commit has no {}", path);
     return *std::move(text);
   };

@@ -5,21 +5,6 @@
 namespace srtctl::changelog {
 namespace {
 
-const matrix::FieldTable& entry_fields() {
-  using enum matrix::Type;
-  using enum matrix::Need;
-  static const matrix::FieldTable table = {{"config-keys", texts, required},
-                                           {"description", texts, required},
-                                           {"pr-link", text, required},
-                                           {"evals-only", boolean, defaulted},
-                                           {"all-evals", boolean, defaulted},
-                                           {"no-evals", boolean, defaulted},
-                                           {"append-only", boolean, defaulted},
-                                           {"eval-min-prefill-ep", count},
-                                           {"scenario-type", texts, optional, "fixed-seq-len agentic-coding"}};
-  return table;
-}
-
 bool is_switched_on(const yaml::Node& field) { return !field.is_null() && field.boolean() != false; }
 
 /// A JSON string is also a YAML string. But JSON does not escape some characters that YAML refuses or reads as line
@@ -40,8 +25,19 @@ std::string key_spelling(const std::string& key) {
 }  // namespace
 
 bool check_entry(const yaml::Node& node, Diagnostics& diagnostics) {
+  using enum matrix::Type;
+  using enum matrix::Need;
+  static const matrix::FieldTable table = {{"config-keys", texts, required},
+                                           {"description", texts, required},
+                                           {"pr-link", text, required},
+                                           {"evals-only", boolean, defaulted},
+                                           {"all-evals", boolean, defaulted},
+                                           {"no-evals", boolean, defaulted},
+                                           {"append-only", boolean, defaulted},
+                                           {"eval-min-prefill-ep", count},
+                                           {"scenario-type", texts, optional, "fixed-seq-len agentic-coding"}};
   matrix::Checker check(diagnostics, "changelog");
-  if (!check.fields(node, "an entry", entry_fields())) return false;
+  if (!check.fields(node, "an entry", table)) return false;
   for (const std::string_view key : {"config-keys", "description", "scenario-type"}) {
     if (node[key].is_list() && node[key].children.empty()) check.error(node[key], "`{}` is empty", key);
   }

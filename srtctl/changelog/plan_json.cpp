@@ -1,6 +1,5 @@
-#include "srtctl/changelog/plan_json.hpp"
-
 #include "srtctl/base/sha256.hpp"
+#include "srtctl/changelog/planning.hpp"
 #include "srtctl/matrix/binding.hpp"
 #include "srtctl/matrix/recipe_lookup.hpp"
 #include "srtctl/yaml/editing.hpp"

@@ -25,4 +25,7 @@ struct PlannedRows {
 std::optional<PlannedRows> plan_rows(const std::vector<Entry>& entries, const matrix::Matrix& head,
                                      const matrix::Matrix& base, const PlanOptions& options, Diagnostics& diagnostics);
 
+/// Returns the JSON that `changelog plan` prints. `metadata` becomes its last member.
+Json to_json(const PlannedRows& rows, const matrix::Matrix& matrix, Json metadata);
+
 }  // namespace srtctl::changelog

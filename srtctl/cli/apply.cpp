@@ -64,22 +64,6 @@ Result<int> apply_recipes(const Arguments& arguments) {
   return submit_jobs(arguments, recipes.settings, std::move(recipes.jobs), source_of_recipes(arguments));
 }
 
-std::vector<Option> apply_options() {
-  const std::vector<Option> own{
-      {.names = "--here", .help = "Run in the allocation that salloc has given you, and wait"},
-      {.names = "--hold-on-failure",
-       .value = "TIME",
-       .help = "If a job fails, keep its nodes for this long, such as 30m, so that you can use `srtctl exec`"},
-      {.names = "--idle-timeout",
-       .value = "TIME",
-       .help = "End a --serve-only job once it has been idle for this long; 0 means never [default: 1h]"},
-      {.names = "TARGET",
-       .help = "The sweep to resume if there is no -f, by its id or its folder. The default is the latest sweep"}};
-  std::vector<Option> options = joined({recipe_options(submission_options()), own});
-  options.front().required = false;  // --resume needs no recipe.
-  return options;
-}
-
 const Registration kApplyCommand{
     {.name = "apply",
      .group = Group::jobs,
@@ -88,7 +72,19 @@ const Registration kApplyCommand{
                 "its own copy of the recipes and goes on after this command returns.",
      .examples = {"srtctl apply -f my-recipe.yaml --simulate --wait",
                   "srtctl apply -f recipes/ --canary --max-in-flight 4", "srtctl apply -f recipes/ --resume"},
-     .options = apply_options(),
+     // `-f` is optional here, because --resume needs no recipe.
+     .options = joined(
+         {recipe_options(submission_options(), kRecipeOption),
+          {{.names = "--here", .help = "Run in the allocation that salloc has given you, and wait"},
+           {.names = "--hold-on-failure",
+            .value = "TIME",
+            .help = "If a job fails, keep its nodes for this long, such as 30m, so that you can use `srtctl exec`"},
+           {.names = "--idle-timeout",
+            .value = "TIME",
+            .help = "End a --serve-only job once it has been idle for this long; 0 means never [default: 1h]"},
+           {.names = "TARGET",
+            .help =
+                "The sweep to resume if there is no -f, by its id or its folder. The default is the latest sweep"}}}),
      .run = [](const Arguments& arguments) { return with_json_error(arguments, apply_recipes(arguments)); }}};
 
 }  // namespace

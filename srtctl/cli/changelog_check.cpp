@@ -1,6 +1,5 @@
 #include "srtctl/base/parallel.hpp"
 #include "srtctl/cli/changelog_input.hpp"
-#include "srtctl/cli/recipe_input.hpp"
 #include "srtctl/matrix/table.hpp"
 
 namespace srtctl::cli {
@@ -22,8 +21,7 @@ Result<std::string> check_changelog(const Arguments& arguments, Diagnostics& fau
   links.repo = find_repo(links.repo, change.base);
   faults = all_faults(change, links);
   faults.sort();
-  print_findings(faults);
-  if (faults.has_errors()) return fail("this change to the changelog cannot be merged");
+  TRY(stop_on_errors(faults, "this change to the changelog cannot be merged"));
   if (const auto corrected = std::ssize(change.corrections())) return count_of(corrected, "link") + " corrected";
   if (!matrix) return fail(matrix.error());
   const ChangelogPlan plan = TRY(plan_additions(arguments, *matrix, *versions));

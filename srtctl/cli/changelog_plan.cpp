@@ -1,4 +1,3 @@
-#include "srtctl/changelog/plan_json.hpp"
 #include "srtctl/cli/changelog_input.hpp"
 
 namespace srtctl::cli {

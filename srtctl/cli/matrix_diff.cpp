@@ -1,6 +1,5 @@
 #include "srtctl/ci/rendering.hpp"
 #include "srtctl/cli/matrix_input.hpp"
-#include "srtctl/matrix/expand.hpp"
 #include "srtctl/process/git.hpp"
 
 namespace srtctl::cli {

@@ -4,7 +4,6 @@
 #include "srtctl/changelog/checkout.hpp"
 #include "srtctl/cli/recipe_input.hpp"
 #include "srtctl/matrix/evals.hpp"
-#include "srtctl/matrix/expand.hpp"
 #include "srtctl/matrix/table.hpp"
 
 namespace srtctl::cli {

@@ -4,7 +4,7 @@
 
 #include "srtctl/ci/sides.hpp"
 #include "srtctl/cli/command.hpp"
-#include "srtctl/matrix/selection.hpp"
+#include "srtctl/matrix/expand.hpp"
 
 namespace srtctl::cli {
 

@@ -52,9 +52,7 @@ std::vector<Option> edit_options() {
           repeated_option("--unset", "KEY", "Remove a key, after all --set")};
 }
 
-std::vector<Option> recipe_options(const std::vector<Option>& own) {
-  const Option file =
-      required(repeated_option("-f,--file", "RECIPE", "FILE, FILE:SELECTOR, a folder, or - for standard input"));
+std::vector<Option> recipe_options(const std::vector<Option>& own, const Option& file) {
   return joined(
       {{file, kOutputOption, kClusterOption},
        edit_options(),

@@ -10,6 +10,8 @@
 
 namespace srtctl::cli {
 
+constexpr Option kRecipeOption =
+    repeated_option("-f,--file", "RECIPE", "FILE, FILE:SELECTOR, a folder, or - for standard input");
 constexpr Option kClusterOption{
     .names = "--cluster",
     .value = "FILE",
@@ -19,7 +21,7 @@ constexpr Option kYesOption{.names = "-y,--yes", .help = "Submit several jobs wi
 /// `--set` and `--unset`.
 std::vector<Option> edit_options();
 /// `-f`, `-o`, `--cluster`, the edits, `--setup-script` and `--serve-only`, followed by a command's own.
-std::vector<Option> recipe_options(const std::vector<Option>& own = {});
+std::vector<Option> recipe_options(const std::vector<Option>& own, const Option& file = required(kRecipeOption));
 
 /// Reads the cluster file that `--cluster` names, or else the one that is found. Without a file, returns the defaults.
 cluster::Cluster read_named_cluster(const Arguments& arguments, Diagnostics& diagnostics);

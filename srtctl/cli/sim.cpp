@@ -4,10 +4,6 @@
 namespace srtctl::cli {
 namespace {
 
-Result<int> run_sim(const Arguments& arguments) {
-  return sim::play_step({arguments.text("--job")}, arguments.text("--step"));
-}
-
 const Registration kSimCommand{
     {.name = "sim",
      .summary = "Play one step of a simulated job",
@@ -15,7 +11,9 @@ const Registration kSimCommand{
      .options = {{.names = "--job", .value = "DIR", .help = "The job directory", .required = true},
                  {.names = "--step", .value = "NAME", .help = "The step in its plan", .required = true},
                  many_option("COMMAND", "", "What it stands in for, which is not run")},
-     .run = run_sim}};
+     .run = [](const Arguments& arguments) {
+       return sim::play_step({arguments.text("--job")}, arguments.text("--step"));
+     }}};
 
 }  // namespace
 }  // namespace srtctl::cli

@@ -183,6 +183,43 @@ bool apply_size_limits(Row& row, const Selection& selection) {
   return selection.max_ep.value_or(1) > 0;
 }
 
+Concurrencies expand_range(std::int64_t start, std::int64_t end, std::int64_t step) {
+  Concurrencies values;
+  for (std::int64_t value = start; value < end; value = value <= end / step ? value * step : end)
+    values.push_back(value);
+  values.push_back(end);
+  return values;
+}
+
+/// Returns the concurrencies of a search-space item that `selection` keeps. Its bounds act differently on each kind of
+/// item.
+Concurrencies concurrencies_of(const yaml::Node& item, bool is_fixed, bool is_multinode, const Selection& selection) {
+  const std::int64_t least = selection.min_conc.value_or(1);
+  const std::int64_t most = selection.max_conc.value_or(INT64_MAX);
+  if (is_fixed && (least <= 0 || most <= 0)) return {};
+
+  Concurrencies values;
+  for (const yaml::Node& value : item["conc-list"].children) values.push_back(*value.integer());
+  if (values.empty()) {
+    std::int64_t start = *item["conc-start"].integer();
+    std::int64_t end = *item["conc-end"].integer();
+    if (is_fixed && !is_multinode) {
+      if (end < least) return {};
+      start = std::clamp(start, least, most);
+      end = std::min(end, most);
+    }
+    values = expand_range(start, end, selection.step);
+  }
+
+  std::erase_if(values, [&](std::int64_t value) {
+    return value < least || (!selection.only_concurrencies.empty() && !has(selection.only_concurrencies, value));
+  });
+  if (values.empty()) return {};
+  std::erase_if(values, [&](std::int64_t value) { return value > most; });
+  if (values.empty() && is_fixed) return {most};
+  return values;
+}
+
 void add_rows_of_item(const Row& pattern, const Concurrencies& values, const Words& runners, Rows& rows) {
   const auto add = [&](const std::string& runner, const Concurrencies& points) {
     Row& row = rows.emplace_back(pattern);

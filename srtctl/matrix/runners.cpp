@@ -27,12 +27,18 @@ void check_cluster_labels(const yaml::Node& tree, Checker& check) {
   }
 }
 
-bool check_runners(const yaml::Node& tree, Diagnostics& diagnostics) {
+}  // namespace
+
+std::string_view bare_label(std::string_view runner) {
+  return runner.starts_with(kClusterLabel) ? runner.substr(kClusterLabel.size()) : runner;
+}
+
+Runners::Runners(const yaml::Node& tree, Diagnostics& diagnostics) {
   using enum Type;
   using enum Need;
   Checker check(diagnostics, "runners");
   if (!check.fields(tree, "the file", {{"labels", mapping, required}, {"hardware", mapping}, {"clusters", mapping}}))
-    return false;
+    return;
   for (const yaml::Node& label : tree["labels"].children) {
     if (check.value(label, {label.key, texts}) && label.children.empty())
       check.error(label, "`{}` has no runner", label.key);
@@ -46,17 +52,7 @@ bool check_runners(const yaml::Node& tree, Diagnostics& diagnostics) {
                        {{"available-cpu-dram-mib", count}, {"gpus-per-node", count, required}});
   }
   if (check.passed() && tree["clusters"].is_map()) check_cluster_labels(tree, check);
-  return check.passed();
-}
-
-}  // namespace
-
-std::string_view bare_label(std::string_view runner) {
-  return runner.starts_with(kClusterLabel) ? runner.substr(kClusterLabel.size()) : runner;
-}
-
-Runners::Runners(const yaml::Node& tree, Diagnostics& diagnostics) {
-  if (check_runners(tree, diagnostics)) tree_ = &tree;
+  if (check.passed()) tree_ = &tree;
 }
 
 Words Runners::labels() const {

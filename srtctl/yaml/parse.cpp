@@ -28,20 +28,17 @@ void end_lines_with_newlines(std::string& text) {
 std::optional<Document> parse(Source source, Diagnostics& diagnostics) {
   end_lines_with_newlines(source.text);
   const auto owned = std::make_shared<const Source>(std::move(source));
-  if (owned->text.size() > kMaxBytes) {
-    diagnostics.error({}, "input-too-large", "this is longer than {} MiB", kMaxBytes / kMebibyte).where.file =
-        owned->name;
+  const auto too_large = [&](std::string message) {
+    diagnostics.add(Severity::error, {}, "input-too-large", std::move(message)).where.file = owned->name;
     return std::nullopt;
-  }
+  };
+  if (owned->text.size() > kMaxBytes)
+    return too_large(fmt::format("this is longer than {} MiB", kMaxBytes / kMebibyte));
   // Between brackets, yaml-cpp reads ahead without bound and keeps 250 bytes for each comma or bracket. So their number
   // is limited before parsing.
   const auto is_flow_mark = [](char c) { return c == ',' || c == '[' || c == '{' || c == ']' || c == '}'; };
-  if (owned->text.size() > kMaxValues &&
-      std::ranges::count_if(owned->text, is_flow_mark) > std::ptrdiff_t{kMaxValues}) {
-    diagnostics.error({}, "input-too-large", "this has more than {} brackets and commas", kMaxValues).where.file =
-        owned->name;
-    return std::nullopt;
-  }
+  if (owned->text.size() > kMaxValues && std::ranges::count_if(owned->text, is_flow_mark) > std::ptrdiff_t{kMaxValues})
+    return too_large(fmt::format("this has more than {} brackets and commas", kMaxValues));
   if (const auto offset = first_bad_byte(owned->text)) {
     diagnostics
         .error({owned.get(), static_cast<std::uint32_t>(*offset), 1}, "yaml-encoding",
