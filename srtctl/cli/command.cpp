@@ -27,13 +27,13 @@ Result<> Arguments::refuse(Literals names, fmt::format_string<const std::string_
   return {};
 }
 
-Registration::Registration(Command command) {
-  const auto rank = [](const Command& ranked) { return std::tie(ranked.group, ranked.name); };
-  const auto place = std::ranges::upper_bound(registered_commands(), rank(command), {}, rank);
-  registered_commands().insert(place, std::move(command));
-}
+Registration::Registration(Command command) { registered_commands().push_back(std::move(command)); }
 
-const std::vector<Command>& all_commands() { return registered_commands(); }
+const std::vector<Command>& all_commands() {
+  std::vector<Command>& commands = registered_commands();
+  std::ranges::sort(commands, {}, [](const Command& command) { return std::tie(command.group, command.name); });
+  return commands;
+}
 
 std::vector<Option> joined(std::initializer_list<std::vector<Option>> lists) {
   std::vector<Option> options;
