@@ -27,9 +27,8 @@ Result<int> run_here(const Arguments& arguments, const compile::Settings& settin
                      std::vector<sweep::PackedJob> jobs) {
   if (environment_variable("SLURM_JOB_ID").empty())
     return fail("--here needs an allocation").help("get one with `salloc`, or leave --here out").as_usage();
-  for (const char* option : {"--resume", "--export", "--canary", "--retries", "--max-in-flight"}) {
-    if (arguments.has(option)) return fail("--here makes no sweep, so it cannot be used with {}", option).as_usage();
-  }
+  TRY(arguments.refuse({"--resume", "--export", "--canary", "--retries", "--max-in-flight"},
+                       "--here makes no sweep, so it cannot be used with {}"));
   TRY(require_one_job("--here", jobs));
   TRY(check_paths(jobs));
   TRY(sweep::check_submittable(jobs, !arguments.has("--no-preflight")));
@@ -47,9 +46,7 @@ Result<int> apply_recipes(const Arguments& arguments) {
         .as_usage();
   }
   if (!arguments.has("--file")) {
-    for (const char* option : {"--here", "--hold-on-failure", "--idle-timeout"}) {
-      if (arguments.has(option)) return fail("{} needs -f, --file RECIPE", option).as_usage();
-    }
+    TRY(arguments.refuse({"--here", "--hold-on-failure", "--idle-timeout"}, "{} needs -f, --file RECIPE"));
     return arguments.has("--resume") ? resume_sweep(arguments) : fail("`apply` needs -f, --file RECIPE").as_usage();
   }
   const auto hold = TRY(read_time(arguments, "--hold-on-failure"));
@@ -67,32 +64,28 @@ Result<int> apply_recipes(const Arguments& arguments) {
   return submit_jobs(arguments, recipes.settings, std::move(recipes.jobs), source_of_recipes(arguments));
 }
 
-Command apply_command() {
-  const std::vector<Option> own{
-      {.names = "--here", .help = "Run in the allocation that salloc has given you, and wait"},
-      {.names = "--hold-on-failure",
-       .value = "TIME",
-       .help = "If a job fails, keep its nodes for this long, such as 30m, so that you can use `srtctl exec`"},
-      {.names = "--idle-timeout",
-       .value = "TIME",
-       .help = "End a --serve-only job once it has been idle for this long; 0 means never [default: 1h]"},
-      {.names = "TARGET",
-       .help = "The sweep to resume if there is no -f, by its id or its folder. The default is the latest sweep"}};
-  std::vector<Option> options = joined({recipe_options(submission_options()), own});
-  options.front().required = false;  // --resume needs no recipe.
-  return {.name = "apply",
-          .group = Group::jobs,
-          .summary = "Submit a recipe, its variants or a folder of recipes to Slurm",
-          .details =
-              "Every recipe is compiled and checked before any job is submitted. The jobs form a sweep, which keeps "
-              "its own copy of the recipes and goes on after this command returns.",
-          .examples = {"srtctl apply -f my-recipe.yaml --simulate --wait",
-                       "srtctl apply -f recipes/ --canary --max-in-flight 4", "srtctl apply -f recipes/ --resume"},
-          .options = std::move(options),
-          .run = [](const Arguments& arguments) { return with_json_error(arguments, apply_recipes(arguments)); }};
-}
-
-const Registration kApplyCommand{apply_command};
+const Registration kApplyCommand{
+    {.name = "apply",
+     .group = Group::jobs,
+     .summary = "Submit a recipe, its variants or a folder of recipes to Slurm",
+     .details = "Every recipe is compiled and checked before any job is submitted. The jobs form a sweep, which keeps "
+                "its own copy of the recipes and goes on after this command returns.",
+     .examples = {"srtctl apply -f my-recipe.yaml --simulate --wait",
+                  "srtctl apply -f recipes/ --canary --max-in-flight 4", "srtctl apply -f recipes/ --resume"},
+     // `-f` is optional here, because --resume needs no recipe.
+     .options = joined(
+         {recipe_options(submission_options(), kRecipeOption),
+          {{.names = "--here", .help = "Run in the allocation that salloc has given you, and wait"},
+           {.names = "--hold-on-failure",
+            .value = "TIME",
+            .help = "If a job fails, keep its nodes for this long, such as 30m, so that you can use `srtctl exec`"},
+           {.names = "--idle-timeout",
+            .value = "TIME",
+            .help = "End a --serve-only job once it has been idle for this long; 0 means never [default: 1h]"},
+           {.names = "TARGET",
+            .help =
+                "The sweep to resume if there is no -f, by its id or its folder. The default is the latest sweep"}}}),
+     .run = [](const Arguments& arguments) { return with_json_error(arguments, apply_recipes(arguments)); }}};
 
 }  // namespace
 }  // namespace srtctl::cli

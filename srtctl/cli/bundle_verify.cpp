@@ -29,35 +29,29 @@ Result<int> run_bundle_verify(const Arguments& arguments) {
   const Path file = is_folder(given) ? record::JobDirectory{given}.bundle() : given;
   const bundle::Verification found = TRY(bundle::verify(file));
   const bool ok = found.is_intact() && found.manifest.never_arrived.empty();
-  if (arguments.has("--json")) {
-    const Json manifest = to_json(found.manifest);
-    print_json(Json::Object{{"ok", ok},
-                            {"job_id", manifest["job_id"]},
-                            {"simulated", manifest["simulated"]},
-                            {"members", found.manifest.members.size()},
-                            {"changed", found.changed},
-                            {"missing", found.missing},
-                            {"extra", found.extra},
-                            {"never_arrived", manifest["never_arrived"]},
-                            {"left_out", manifest["left_out"]}});
-  } else {
-    print(describe_verification(file, found, ok));
-  }
+  const Json manifest = to_json(found.manifest);
+  const Json::Object json{{"ok", ok},
+                          {"job_id", manifest["job_id"]},
+                          {"simulated", manifest["simulated"]},
+                          {"members", found.manifest.members.size()},
+                          {"changed", found.changed},
+                          {"missing", found.missing},
+                          {"extra", found.extra},
+                          {"never_arrived", manifest["never_arrived"]},
+                          {"left_out", manifest["left_out"]}};
+  print_outcome(arguments, json, describe_verification(file, found, ok));
   return ok ? kSuccess : kFailure;
 }
 
-Command bundle_verify_command() {
-  return {.name = "bundle verify",
-          .group = Group::results,
-          .summary = "Check a bundle against its manifest",
-          .details = "The exit status is 1 if a file is changed, missing or extra, or if a host's files never arrived.",
-          .examples = {"srtctl bundle verify outputs/1234/bundle.tar.zst"},
-          .options = {{.names = "BUNDLE", .help = "A bundle, or the job directory that holds it", .required = true},
-                      json_option()},
-          .run = run_bundle_verify};
-}
-
-const Registration kBundleVerifyCommand{bundle_verify_command};
+const Registration kBundleVerifyCommand{
+    {.name = "bundle verify",
+     .group = Group::results,
+     .summary = "Check a bundle against its manifest",
+     .details = "The exit status is 1 if a file is changed, missing or extra, or if a host's files never arrived.",
+     .examples = {"srtctl bundle verify outputs/1234/bundle.tar.zst"},
+     .options = {{.names = "BUNDLE", .help = "A bundle, or the job directory that holds it", .required = true},
+                 kJsonOption},
+     .run = run_bundle_verify}};
 
 }  // namespace
 }  // namespace srtctl::cli

@@ -2,16 +2,20 @@
 
 // What the commands that read the changelog share.
 
+#include "srtctl/changelog/additions.hpp"
 #include "srtctl/changelog/planning.hpp"
 #include "srtctl/changelog/rewrite.hpp"
 #include "srtctl/cli/matrix_input.hpp"
 
 namespace srtctl::cli {
 
-Option changelog_file_option();
-Option base_ref_option();
-Option pr_number_option();
-Option repo_option();
+constexpr Option kChangelogFileOption{
+    .names = "--changelog-file", .value = "FILE", .help = "The changelog. The default is the project's"};
+constexpr Option kBaseRefOption{
+    .names = "--base,--base-ref", .value = "REF", .help = "The branch that the change will join", .required = true};
+constexpr Option kPrNumberOption = integer_option("--pr-number", "The number of the pull request");
+constexpr Option kRepoOption{
+    .names = "--repo", .value = "OWNER/NAME", .help = "The repository that the entries' links point to"};
 /// `--base-ref`, `--head-ref`, `--changelog-file` and the two eval flags, followed by a command's own.
 std::vector<Option> planning_options(const std::vector<Option>& own);
 
@@ -34,7 +38,7 @@ struct ChangelogVersions {
 Result<ChangelogVersions> read_versions(const Arguments& arguments, const matrix::Project& project);
 
 struct ChangelogPlan {
-  std::vector<changelog::Entry> entries;
+  changelog::Additions added;
   changelog::PlannedRows rows;
 };
 /// Plans the rows that the head's new entries ask to run.

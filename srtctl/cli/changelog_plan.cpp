@@ -1,4 +1,3 @@
-#include "srtctl/changelog/plan_json.hpp"
 #include "srtctl/cli/changelog_input.hpp"
 
 namespace srtctl::cli {
@@ -12,27 +11,21 @@ Result<int> run_changelog_plan(const Arguments& arguments) {
     return kSuccess;
   }
   Json::Array entries;
-  for (const changelog::Entry& entry : plan.entries) entries.push_back(to_json(entry, matrix.is_later_format));
+  for (const changelog::Entry& entry : plan.added.entries) entries.push_back(to_json(entry, matrix.is_later_format));
   const Json metadata = Json::Object{
       {"base_ref", arguments.text("--base-ref")}, {"head_ref", arguments.text("--head-ref")}, {"entries", entries}};
   print(dump_json(to_json(plan.rows, matrix, metadata), {.compact = true}) + "\n");
   return kSuccess;
 }
 
-Command changelog_plan_command() {
-  return {.name = "changelog plan",
-          .group = Group::matrix,
-          .summary = "Print the rows that a change's new changelog entries ask to run",
-          .details = "The changelog comes from git, and the master configs from the work tree.",
-          .examples = {"srtctl changelog plan --base-ref origin/main --head-ref HEAD --table"},
-          .options = planning_options(
-              {{.names = "--trim-conc",
-                .help = "Keep only the lowest concurrency of each group of rows with the same server settings"},
-               table_option()}),
-          .run = run_changelog_plan};
-}
-
-const Registration kChangelogPlanCommand{changelog_plan_command};
+const Registration kChangelogPlanCommand{
+    {.name = "changelog plan",
+     .group = Group::matrix,
+     .summary = "Print the rows that a change's new changelog entries ask to run",
+     .details = "The changelog comes from git, and the master configs from the work tree.",
+     .examples = {"srtctl changelog plan --base-ref origin/main --head-ref HEAD --table"},
+     .options = planning_options({kTrimOption, kTableOption}),
+     .run = run_changelog_plan}};
 
 }  // namespace
 }  // namespace srtctl::cli

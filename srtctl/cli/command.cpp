@@ -3,9 +3,9 @@
 namespace srtctl::cli {
 namespace {
 
-std::vector<Command (*)()>& definitions() {
-  static std::vector<Command (*)()> registered;
-  return registered;
+std::vector<Command>& registered_commands() {
+  static std::vector<Command> commands;
+  return commands;
 }
 
 }  // namespace
@@ -20,11 +20,17 @@ Words Arguments::list(std::string_view name) const {
   return found == values_.end() ? Words{} : found->second;
 }
 
-Registration::Registration(Command (*define)()) { definitions().push_back(define); }
+Result<> Arguments::refuse(Literals names, fmt::format_string<const std::string_view&> message) const {
+  for (const std::string_view name : names) {
+    if (has(name)) return fail(message, name).as_usage();
+  }
+  return {};
+}
 
-std::vector<Command> all_commands() {
-  std::vector<Command> commands;
-  for (const auto define : definitions()) commands.push_back(define());
+Registration::Registration(Command command) { registered_commands().push_back(std::move(command)); }
+
+const std::vector<Command>& all_commands() {
+  std::vector<Command>& commands = registered_commands();
   std::ranges::sort(commands, {}, [](const Command& command) { return std::tie(command.group, command.name); });
   return commands;
 }
@@ -35,28 +41,11 @@ std::vector<Option> joined(std::initializer_list<std::vector<Option>> lists) {
   return options;
 }
 
-Option required(Option option) {
-  option.required = true;
-  return option;
-}
-
-Option many_option(std::string name, std::string value, std::string help, Words choices) {
-  return {.names = std::move(name),
-          .value = std::move(value),
-          .help = std::move(help),
-          .arity = Arity::many,
-          .choices = std::move(choices)};
-}
-
-Option integer_option(std::string name, std::string help, std::string fallback) {
-  return {.names = std::move(name),
-          .value = "N",
-          .help = std::move(help),
-          .type = ValueType::integer,
-          .fallback = std::move(fallback)};
-}
-
 void print_json(const Json& value) { print(dump_json(value) + "\n"); }
+
+void print_outcome(const Arguments& arguments, const Json& json, std::string_view text) {
+  arguments.has("--json") ? print_json(json) : print(text);
+}
 
 void print_error(const Error& error) {
   const bool colour = uses_colour(stderr);

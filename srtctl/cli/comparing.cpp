@@ -2,14 +2,6 @@
 
 namespace srtctl::cli {
 
-Option fail_on_option() {
-  return {.names = "--fail-on",
-          .value = "PERCENT",
-          .help =
-              "Fail if a figure is worse by more than this and noise does not explain the loss. Also fail if a valid "
-              "point is lost"};
-}
-
 Result<std::optional<double>> read_fail_on(const Arguments& arguments) {
   if (!arguments.has("--fail-on")) return std::nullopt;
   const std::string text = arguments.text("--fail-on");
@@ -20,11 +12,7 @@ Result<std::optional<double>> read_fail_on(const Arguments& arguments) {
 }
 
 Result<int> print_comparison(const Arguments& arguments, const report::Comparison& comparison) {
-  if (arguments.has("--json")) {
-    print_json(report::to_json(comparison));
-  } else {
-    print(report::describe(comparison));
-  }
+  print_outcome(arguments, report::to_json(comparison), report::describe(comparison));
   if (comparison.points.empty()) return fail("the two sides have no valid point in common");
   return comparison.failures.empty() ? kSuccess : kFailure;
 }

@@ -1,6 +1,5 @@
 #include "srtctl/ci/rendering.hpp"
 #include "srtctl/cli/matrix_input.hpp"
-#include "srtctl/matrix/expand.hpp"
 #include "srtctl/process/git.hpp"
 
 namespace srtctl::cli {
@@ -17,31 +16,24 @@ Result<int> run_matrix_diff(const Arguments& arguments) {
   const ci::Impact impact = impact_of(sides);
   const Json diff = to_json(impact.keys);
   const bool identical = diff["identical"] == true;
-  if (arguments.has("--json")) {
-    print_json(diff);
-  } else {
-    print(render_keys(impact.keys) +
-          (identical ? "The rows are identical.\n"
-                     : fmt::format("{} added, {} removed.\n", count_of(*diff["rows_added"].integer(), "row"),
-                                   *diff["rows_removed"].integer())));
-  }
+  const std::string sum = identical
+                              ? "The rows are identical.\n"
+                              : fmt::format("{} added, {} removed.\n", count_of(*diff["rows_added"].integer(), "row"),
+                                            *diff["rows_removed"].integer());
+  print_outcome(arguments, diff, render_keys(impact.keys) + sum);
   return !identical && arguments.has("--exit-code") ? kFailure : kSuccess;
 }
 
-Command matrix_diff_command() {
-  return {.name = "matrix diff",
-          .group = Group::matrix,
-          .summary = "Show how the work tree's rows and launches differ from a commit's",
-          .examples = {"srtctl matrix diff --base origin/main"},
-          .options =
-              {{.names = "--base-ref,--base", .value = "REF", .help = "The commit to compare with", .required = true},
-               {.names = "--exit-code", .help = "Exit 1 if the rows differ"},
-               recipe_root_option(),
-               json_option()},
-          .run = run_matrix_diff};
-}
-
-const Registration kMatrixDiffCommand{matrix_diff_command};
+const Registration kMatrixDiffCommand{
+    {.name = "matrix diff",
+     .group = Group::matrix,
+     .summary = "Show how the work tree's rows and launches differ from a commit's",
+     .examples = {"srtctl matrix diff --base origin/main"},
+     .options = {{.names = "--base-ref,--base", .value = "REF", .help = "The commit to compare with", .required = true},
+                 {.names = "--exit-code", .help = "Exit 1 if the rows differ"},
+                 kRecipeRootOption,
+                 kJsonOption},
+     .run = run_matrix_diff}};
 
 }  // namespace
 }  // namespace srtctl::cli

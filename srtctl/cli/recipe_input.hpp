@@ -10,15 +10,18 @@
 
 namespace srtctl::cli {
 
-Option cluster_option();
-inline Option output_option() {
-  return {.names = "-o,--output", .value = "DIR", .help = "The folder of the job directories"};
-}
-inline Option yes_option() { return {.names = "-y,--yes", .help = "Submit several jobs without asking"}; }
+constexpr Option kRecipeOption =
+    repeated_option("-f,--file", "RECIPE", "FILE, FILE:SELECTOR, a folder, or - for standard input");
+constexpr Option kClusterOption{
+    .names = "--cluster",
+    .value = "FILE",
+    .help = "The cluster file. The default is $SRTSLURM_CONFIG, or else the nearest srtslurm.yaml"};
+constexpr Option kOutputOption{.names = "-o,--output", .value = "DIR", .help = "The folder of the job directories"};
+constexpr Option kYesOption{.names = "-y,--yes", .help = "Submit several jobs without asking"};
 /// `--set` and `--unset`.
 std::vector<Option> edit_options();
 /// `-f`, `-o`, `--cluster`, the edits, `--setup-script` and `--serve-only`, followed by a command's own.
-std::vector<Option> recipe_options(const std::vector<Option>& own = {});
+std::vector<Option> recipe_options(const std::vector<Option>& own, const Option& file = required(kRecipeOption));
 
 /// Reads the cluster file that `--cluster` names, or else the one that is found. Without a file, returns the defaults.
 cluster::Cluster read_named_cluster(const Arguments& arguments, Diagnostics& diagnostics);

@@ -82,22 +82,18 @@ Result<int> run_status(const Arguments& arguments) {
   const bool as_json = arguments.has("--json");
   if (is_terminal(stdout) && !as_json && !arguments.has("--once")) return show_live_status(target);
   const StatusPage page = TRY(status_page(target, as_json, SIZE_MAX));
-  as_json ? print_json(page.json) : print(page.text);
+  print_outcome(arguments, page.json, page.text);
   return kSuccess;
 }
 
-Command status_command() {
-  return {.name = "status",
-          .group = Group::jobs,
-          .summary = "Show the progress of a job or a sweep",
-          .details = "On a terminal the table is kept up to date until the jobs end or you press Ctrl-C.",
-          .examples = {"srtctl status", "srtctl status 1234 --json"},
-          .options =
-              target_options({{.names = "--once", .help = "Print the table once, on a terminal too"}, json_option()}),
-          .run = run_status};
-}
-
-const Registration kStatusCommand{status_command};
+const Registration kStatusCommand{
+    {.name = "status",
+     .group = Group::jobs,
+     .summary = "Show the progress of a job or a sweep",
+     .details = "On a terminal the table is kept up to date until the jobs end or you press Ctrl-C.",
+     .examples = {"srtctl status", "srtctl status 1234 --json"},
+     .options = target_options({{.names = "--once", .help = "Print the table once, on a terminal too"}, kJsonOption}),
+     .run = run_status}};
 
 }  // namespace
 }  // namespace srtctl::cli
