@@ -11,7 +11,6 @@
 #include "srtctl/base/random.hpp"
 #include "srtctl/bench/controls.hpp"
 #include "srtctl/bench/limits.hpp"
-#include "srtctl/bench/openings.hpp"
 #include "srtctl/bench/progress.hpp"
 #include "srtctl/bench/result_file.hpp"
 #include "srtctl/record/window.hpp"
@@ -95,14 +94,14 @@ class Session {
   Result<Batch> batch_of(Selection selection, const std::string& run_name, double rate) const {
     selection.openings =
         stream_of(circumstances_.seed, fmt::format("{} {} {}", run_name, workload_.isl, workload_.osl));
-    return prompts_.batch(selection, rate);
+    return prompts_(selection, rate);
   }
 
   Result<Batch> measured_batch(const record::PointId& id) {
     const Selection selection = measured_requests(campaign_.benchmark, id.concurrency);
     const bool is_first = std::exchange(last_request_count_, 1) == 0 && !campaign_.benchmark.search;
     const bool is_sa_benchs_own = is_first && (workload_.seed ? workload_.seed == 0 : campaign_.server_is_fresh);
-    Batch batch = TRY(is_sa_benchs_own ? prompts_.batch(selection, workload_.request_rate)
+    Batch batch = TRY(is_sa_benchs_own ? prompts_(selection, workload_.request_rate)
                                        : batch_of(selection, id.describe(), workload_.request_rate));
     last_request_count_ = std::ssize(batch.requests);
     return batch;
@@ -229,9 +228,9 @@ class Session {
 Result<std::vector<record::Point>> run_campaign(const Campaign& campaign) {
   const plan::Benchmark& benchmark = campaign.benchmark;
   TRY(check_runnable(benchmark));
-  const auto prompts = TRY(open_prompts(benchmark));
+  const PromptSource prompts = TRY(open_prompts(benchmark));
   TRY(make_directories(campaign.result_folder()));
-  return Session(campaign, *prompts).run();
+  return Session(campaign, prompts).run();
 }
 
 Result<Campaign> campaign_against(const plan::Plan& plan, plan::Benchmark benchmark, const Path& logs) {

@@ -35,57 +35,49 @@ void send_control(net::HttpClient& client, Control control, const std::function<
 }
 
 /// The controls are sent all at once, because a job's workers must start and stop profiling together.
-void send_controls(const std::vector<Control>& controls) {
-  if (controls.empty()) return;
+void send_controls(const auto& workers, const auto& control_for) {
+  if (workers.empty()) return;
   EventLoop loop;
   net::HttpClient client(loop);
-  std::size_t open = controls.size();
-  for (const Control& control : controls) {
-    send_control(client, control, [&](bool) {
+  std::size_t open = workers.size();
+  for (const auto& worker : workers) {
+    send_control(client, control_for(worker), [&](bool) {
       if (--open == 0) loop.stop();
     });
   }
   loop.run();
 }
 
-Control slow_down_control(const std::string& worker, const Json& sleep_time) {
+Control slow_down_control(const Json& sleep_time, const std::string& worker) {
   return {{worker}, "/slow_down", Json::Object{{"forward_sleep_time", sleep_time}}};
-}
-
-void set_slow_down(const Words& workers, const Json& sleep_time) {
-  std::vector<Control> controls;
-  for (const std::string& worker : workers) controls.push_back(slow_down_control(worker, sleep_time));
-  send_controls(controls);
 }
 
 }  // namespace
 
 Profiling::Profiling(const plan::Workload& workload) : workload_(workload) {
-  std::vector<Control> controls;
-  for (const plan::Profiler& profiler : workload.profilers)
-    controls.push_back({profiler.base_urls, "/start_profile", profiler.start_body});
-  send_controls(controls);
+  send_controls(workload.profilers, [](const plan::Profiler& profiler) {
+    return Control{profiler.base_urls, "/start_profile", profiler.start_body};
+  });
 }
 
 Profiling::~Profiling() {
-  std::vector<Control> controls;
-  for (const plan::Profiler& profiler : workload_.profilers)
-    controls.push_back({profiler.base_urls, "/stop_profile", Json::Object{}, kProfileExportTimeout});
-  send_controls(controls);
+  send_controls(workload_.profilers, [](const plan::Profiler& profiler) {
+    return Control{profiler.base_urls, "/stop_profile", Json::Object{}, kProfileExportTimeout};
+  });
 }
 
 SlowDown::SlowDown(EventLoop& loop, const plan::Workload& workload)
     : workload_(workload), client_(loop), wait_(loop), held_(workload.slow_down_urls) {
-  set_slow_down(held_, workload.slow_down_sleep_time);
+  send_controls(held_, std::bind_front(slow_down_control, workload.slow_down_sleep_time));
   wait_.after(workload.slow_down_wait_time, [this] {
     for (const std::string& worker : workload_.slow_down_urls) {
-      send_control(client_, slow_down_control(worker, nullptr), [this, worker](bool obeyed) {
+      send_control(client_, slow_down_control(nullptr, worker), [this, worker](bool obeyed) {
         if (obeyed) std::erase(held_, worker);
       });
     }
   });
 }
 
-SlowDown::~SlowDown() { set_slow_down(held_, nullptr); }
+SlowDown::~SlowDown() { send_controls(held_, std::bind_front(slow_down_control, nullptr)); }
 
 }  // namespace srtctl::bench

@@ -1,11 +1,10 @@
-#include "srtctl/bench/dataset.hpp"
-
 #include <fcntl.h>
 
 #include <cmath>
 #include <deque>
 
 #include "srtctl/bench/draws.hpp"
+#include "srtctl/bench/prompts.hpp"
 
 namespace srtctl::bench {
 namespace {
@@ -56,7 +55,7 @@ Result<DatasetRow> parse_dataset_row(std::string_view line) {
 }
 
 /// The prompts are kept in a temporary file, because a data set can be larger than memory.
-class Dataset : public PromptSource {
+class Dataset {
  public:
   Result<> read(const plan::Workload& workload) {
     std::error_code no_size;
@@ -82,7 +81,7 @@ class Dataset : public PromptSource {
 
   std::size_t size() const { return usable_.size(); }
 
-  Result<Batch> batch(Selection selection, double request_rate) const override {
+  Result<Batch> batch(Selection selection, double request_rate) const {
     const std::size_t count = std::min(selection.count, usable_.size());
     // The measured run takes the first rows. The other runs take the last rows, so that they repeat its prompts only if
     // the file is short.
@@ -133,15 +132,15 @@ class Dataset : public PromptSource {
 
 }  // namespace
 
-Result<std::unique_ptr<PromptSource>> open_dataset(const plan::Benchmark& benchmark) {
-  auto dataset = std::make_unique<Dataset>();
+Result<PromptSource> open_dataset(const plan::Benchmark& benchmark) {
+  const auto dataset = std::make_shared<Dataset>();
   TRY(dataset->read(benchmark.load));
   if (const int most = benchmark.highest_concurrency(); std::cmp_less(dataset->size(), most)) {
     return fail("{} has {}, too few for a concurrency of {}", benchmark.load.dataset_path,
                 count_of(dataset->size(), "usable row"), most)
         .help("a row needs a `prompt`, or `messages` under `input`");
   }
-  return dataset;
+  return std::bind_front(&Dataset::batch, dataset);
 }
 
 }  // namespace srtctl::bench

@@ -3,7 +3,22 @@
 #include <boost/json/basic_parser_impl.hpp>
 #include <boost/json/src.hpp>
 
+#include "srtctl/base/enums.hpp"
+
 namespace srtctl::bench {
+namespace {
+
+BOOST_DEFINE_ENUM_CLASS(Key, other, choices, text, finish_reason, usage, prompt_tokens, completion_tokens,
+                        cached_tokens, srtctl_simulated, error, object)
+
+/// enum_named() copies the name, which is too slow for every key of every chunk.
+Key key_named(std::string_view name) {
+  Key key = Key::other;
+  boost::mp11::mp_for_each<boost::describe::describe_enumerators<Key>>([&](auto known) {
+    if (name == known.name) key = known.value;
+  });
+  return key;
+}
 
 /// The handler tracks its position in the event by the keys of the open objects.
 class EventHandler {
@@ -69,7 +84,7 @@ class EventHandler {
     if (member_ == Key::prompt_tokens && depth_ == 2) event.prompt_tokens = value;
     if (member_ == Key::completion_tokens && depth_ == 2) event.completion_tokens = value;
     if (member_ == Key::cached_tokens) event.cached_tokens = value;
-    if (member_ == Key::simulated) event.is_simulated = true;
+    if (member_ == Key::srtctl_simulated) event.is_simulated = true;
     return true;
   }
 
@@ -85,57 +100,21 @@ class EventHandler {
   bool on_comment(Text, Code&) { return true; }
 
  private:
-  enum class Key {
-    other,
-    choices,
-    text,
-    finish_reason,
-    usage,
-    prompt_tokens,
-    completion_tokens,
-    cached_tokens,
-    simulated,
-    error,
-    object
-  };
-
-  static Key key_named(std::string_view name) {
-    if (name == "choices") return Key::choices;
-    if (name == "text") return Key::text;
-    if (name == "finish_reason") return Key::finish_reason;
-    if (name == "usage") return Key::usage;
-    if (name == "prompt_tokens") return Key::prompt_tokens;
-    if (name == "completion_tokens") return Key::completion_tokens;
-    if (name == "cached_tokens") return Key::cached_tokens;
-    if (name == "srtctl_simulated") return Key::simulated;
-    if (name == "error") return Key::error;
-    return name == "object" ? Key::object : Key::other;
-  }
-
   int depth_ = 0;
   std::string key_;
   Key section_ = Key::other;  // The top-level key.
   Key member_ = Key::other;   // The innermost key.
 };
 
-struct EventParser::State {
-  static boost::json::parse_options options() {
-    boost::json::parse_options lenient;
-    lenient.allow_invalid_utf8 = true;  // A chunk may end inside a character.
-    return lenient;
-  }
+}  // namespace
 
-  boost::json::basic_parser<EventHandler> parser{options()};
-};
-
-EventParser::EventParser() : state_(std::make_unique<State>()) {}
-EventParser::~EventParser() = default;
-
-const StreamEvent* EventParser::parse(std::string_view json) {
+const StreamEvent* parse_event(std::string_view json) {
+  // Invalid UTF-8 is allowed, because a chunk may end inside a character.
+  thread_local boost::json::basic_parser<EventHandler> parser(boost::json::parse_options{.allow_invalid_utf8 = true});
   boost::system::error_code error;
-  state_->parser.reset();
-  const std::size_t used = state_->parser.write_some(false, json.data(), json.size(), error);
-  return error || used != json.size() ? nullptr : &state_->parser.handler().event;
+  parser.reset();
+  const std::size_t used = parser.write_some(false, json.data(), json.size(), error);
+  return error || used != json.size() ? nullptr : &parser.handler().event;
 }
 
 }  // namespace srtctl::bench

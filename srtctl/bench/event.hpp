@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cstdint>
-#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -20,18 +19,8 @@ struct StreamEvent {
   std::optional<std::int64_t> cached_tokens;
 };
 
-/// This parser builds no JSON document, because it runs for every chunk of every stream.
-class EventParser {
- public:
-  EventParser();
-  ~EventParser();
-
-  /// Null if `json` is malformed. The event is valid until the next call.
-  const StreamEvent* parse(std::string_view json);
-
- private:
-  struct State;
-  std::unique_ptr<State> state_;
-};
+/// Builds no JSON document, because it runs for every chunk of every stream. Returns null if `json` is malformed. The
+/// event is valid until this thread's next call.
+const StreamEvent* parse_event(std::string_view json);
 
 }  // namespace srtctl::bench

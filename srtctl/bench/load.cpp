@@ -39,7 +39,7 @@ class Load::Slot : public net::StreamListener {
 
   void send(std::size_t index, std::string message) {
     Reply& reply = load_.run_.replies[index];
-    reader_.emplace(load_.parser_, load_.run_.requests[index], reply);
+    reader_.emplace(load_.run_.requests[index], reply);
     started_ = reply.started = load_.elapsed();
     stream_.send(std::move(message), load_.workload_.reuse_http_connections, *this);
   }
@@ -83,9 +83,7 @@ Load::Load(EventLoop& loop, const Server& server, const plan::Workload& workload
       workload_(workload),
       batch_(std::move(batch)),
       head_(net::request_head("POST", server.host, server.completions_path, workload.reuse_http_connections)),
-      body_start_(fmt::format(R"({{"model":{},"prompt":)", dump_json(workload.model))),
-      release_timer_(loop),
-      tick_timer_(loop) {
+      body_start_(fmt::format(R"({{"model":{},"prompt":)", dump_json(workload.model))) {
   if (!server.api_key.empty()) head_ += fmt::format("Authorization: Bearer {}\r\n", server.api_key);
   run_.requests = std::move(batch_.requests);
   run_.replies.resize(run_.requests.size());
@@ -123,14 +121,11 @@ void Load::schedule_starts() {
   if (const double release = batch_.release_times[started_]; release > elapsed()) {
     return release_timer_.at(instant_at(release), [this] { schedule_starts(); });
   }
-  if (std::exchange(*is_start_scheduled_, true)) return;
-  loop_.post([this, weak = std::weak_ptr(is_start_scheduled_)] {
-    if (!weak.expired()) start_some();
-  });
+  if (!std::exchange(is_start_scheduled_, true)) loop_.post(lifeline_.guard([this] { start_some(); }));
 }
 
 void Load::start_some() {
-  *is_start_scheduled_ = false;
+  is_start_scheduled_ = false;
   const auto released = std::ranges::upper_bound(batch_.release_times, elapsed()) - batch_.release_times.begin();
   const std::size_t backlog = std::min(free_slots_.size(), released - started_);
   for (std::size_t i = 0; i < backlog && !has_ended_; i += kBacklogPerExtraStart) start_next();

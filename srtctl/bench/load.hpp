@@ -55,13 +55,13 @@ class Load {
   std::string head_;
   std::string body_start_;
   std::string body_;
-  EventParser parser_;
   std::vector<std::unique_ptr<Slot>> slots_;
   std::vector<Slot*> free_slots_;
   std::vector<Slot*> lingering_;  // Slots whose answer is complete, but whose server has not yet ended the stream.
-  Timer release_timer_;
-  Timer tick_timer_;
-  std::shared_ptr<bool> is_start_scheduled_ = std::make_shared<bool>(false);
+  Timer release_timer_{loop_};
+  Timer tick_timer_{loop_};
+  Lifeline lifeline_;
+  bool is_start_scheduled_ = false;
   Progress on_progress_;
 
   Run run_;

@@ -3,12 +3,24 @@
 #include <fcntl.h>
 #include <unistd.h>
 
-#include "srtctl/bench/dataset.hpp"
+#include "srtctl/base/sha256.hpp"
 #include "srtctl/bench/draws.hpp"
-#include "srtctl/bench/openings.hpp"
 
 namespace srtctl::bench {
 namespace {
+
+constexpr int kOpeningTokens = 4;
+
+/// Returns the opening of one prompt, which is kOpeningTokens numbers below `alphabet`. Each `stream` has its own
+/// openings. The openings of one stream all differ, as far as the alphabet allows.
+std::vector<int> opening_of(std::uint64_t stream, std::size_t index, int alphabet) {
+  // The tokens are the digits of a counter, lowest digit first, so consecutive prompts differ in their first token.
+  std::uint64_t number = stream + index;
+  std::vector<int> opening;
+  for (int place = 0; place < kOpeningTokens; ++place, number /= alphabet)
+    opening.push_back(static_cast<int>(number % alphabet));
+  return opening;
+}
 
 struct DrawnBatch {
   Batch batch;
@@ -39,7 +51,7 @@ DrawnBatch draw_batch(const plan::Workload& workload, Selection selection, doubl
 
 /// A prompt is a run of consecutive ids. So the whole vocabulary is written out once, and each prompt is a slice of
 /// that text.
-class IdPrompts : public PromptSource {
+class IdPrompts {
  public:
   explicit IdPrompts(const plan::Workload& workload) : workload_(workload) {
     for (int id = 0; id < workload.vocab_size; ++id) {
@@ -50,7 +62,7 @@ class IdPrompts : public PromptSource {
     starts_.push_back(all_ids_.size());
   }
 
-  Result<Batch> batch(Selection selection, double request_rate) const override {
+  Result<Batch> operator()(Selection selection, double request_rate) const {
     DrawnBatch drawn = draw_batch(workload_, selection, request_rate, workload_.vocab_size, 0);
     for (Request& request : drawn.batch.requests) request.exact_prompt_tokens = request.prompt_tokens;
     drawn.batch.append_prompt = [this, selection, requests = drawn.batch.requests,
@@ -92,61 +104,56 @@ struct PreparedText {
 
 /// Reads the files that the prompt script wrote for each selection. One file has a JSON string on each line, and
 /// another is an index of those lines.
-class TextPrompts : public PromptSource {
- public:
-  explicit TextPrompts(plan::Workload workload) : workload_(std::move(workload)) {}
+Result<Batch> text_batch(const plan::Workload& workload, Selection selection, double request_rate) {
+  const Path texts = workload.prompt_folder / fmt::format("{}_{}.jsonl", selection.seed, selection.prepared);
+  const auto mismatch = [&] { return fail("{} does not hold the prompts of this benchmark", texts); };
+  const auto index = read_json_file(Path(texts).replace_extension(".json"));
+  if (!index) return fail("the prompts were not prepared: {}", index.error().message);
+  const auto number = [](const Json& value) { return static_cast<int>(value.integer().value_or(0)); };
+  const int vocabulary = number((*index)["vocab_size"]);
+  const int template_tokens = number((*index)["template_tokens"]);
+  const Json::Array& rows = (*index)["prompts"].items();
+  if (vocabulary < 1 || template_tokens >= workload.isl || rows.size() != selection.prepared) return mismatch();
 
-  Result<Batch> batch(Selection selection, double request_rate) const override {
-    const Path texts = workload_.prompt_folder / fmt::format("{}_{}.jsonl", selection.seed, selection.prepared);
-    const auto index = read_json_file(Path(texts).replace_extension(".json"));
-    if (!index) return fail("the prompts were not prepared: {}", index.error().message);
-    const auto number = [](const Json& value) { return static_cast<int>(value.integer().value_or(0)); };
-    const int vocabulary = number((*index)["vocab_size"]);
-    const int template_tokens = number((*index)["template_tokens"]);
-    const Json::Array& rows = (*index)["prompts"].items();
-    if (vocabulary < 1 || template_tokens >= workload_.isl || rows.size() != selection.prepared) return mismatch(texts);
-
-    DrawnBatch drawn = draw_batch(workload_, selection, request_rate, vocabulary, template_tokens);
-    std::vector<PreparedText> places;
-    std::size_t end = 0;
-    for (std::size_t i = 0; i < rows.size(); ++i) {
-      const Json& row = rows[i];
-      if (selection.count == selection.prepared && number(row["first_id"]) != drawn.first_ids[i])
-        return mismatch(texts);
-      if (i < selection.count) drawn.batch.requests[i].exact_prompt_tokens = number(row["tokens"]);
-      places.push_back({end, number(row["bytes"]), number(row["opening_start"]), number(row["opening_bytes"])});
-      end += places.back().bytes;
-    }
-    Words words;
-    for (const Json& word : (*index)["words"].items()) words.push_back(word.text());
-    if (end != size_of_file(texts) || words.empty()) return mismatch(texts);
-
-    const auto file = std::make_shared<Descriptor>(TRY(open_file(texts, O_RDONLY)));
-    ::posix_fadvise(file->get(), 0, 0, POSIX_FADV_WILLNEED);
-    drawn.batch.append_prompt = [file, selection, words, places = std::move(places)](std::size_t at,
-                                                                                     std::string& body) -> Result<> {
-      const std::size_t start = body.size();
-      TRY(append_from_file(*file, places[at].offset, places[at].bytes, body));
-      if (!selection.openings) return {};
-      std::string opening;
-      for (const int word : opening_of(*selection.openings, at, static_cast<int>(words.size()))) opening += words[word];
-      body.replace(start + places[at].opening_start, places[at].opening_bytes, opening);
-      return {};
-    };
-    return std::move(drawn.batch);
+  DrawnBatch drawn = draw_batch(workload, selection, request_rate, vocabulary, template_tokens);
+  std::vector<PreparedText> places;
+  std::size_t end = 0;
+  for (std::size_t i = 0; i < rows.size(); ++i) {
+    const Json& row = rows[i];
+    if (selection.count == selection.prepared && number(row["first_id"]) != drawn.first_ids[i]) return mismatch();
+    if (i < selection.count) drawn.batch.requests[i].exact_prompt_tokens = number(row["tokens"]);
+    places.push_back({end, number(row["bytes"]), number(row["opening_start"]), number(row["opening_bytes"])});
+    end += places.back().bytes;
   }
+  Words words;
+  for (const Json& word : (*index)["words"].items()) words.push_back(word.text());
+  if (end != size_of_file(texts) || words.empty()) return mismatch();
 
- private:
-  static Failure mismatch(const Path& texts) { return fail("{} does not hold the prompts of this benchmark", texts); }
-
-  plan::Workload workload_;
-};
+  const auto file = std::make_shared<Descriptor>(TRY(open_file(texts, O_RDONLY)));
+  ::posix_fadvise(file->get(), 0, 0, POSIX_FADV_WILLNEED);
+  drawn.batch.append_prompt = [file, selection, words, places = std::move(places)](std::size_t at,
+                                                                                   std::string& body) -> Result<> {
+    const std::size_t start = body.size();
+    TRY(append_from_file(*file, places[at].offset, places[at].bytes, body));
+    if (!selection.openings) return {};
+    std::string opening;
+    for (const int word : opening_of(*selection.openings, at, static_cast<int>(words.size()))) opening += words[word];
+    body.replace(start + places[at].opening_start, places[at].opening_bytes, opening);
+    return {};
+  };
+  return std::move(drawn.batch);
+}
 
 Selection selection_for(const plan::Benchmark& benchmark, std::uint32_t seed, std::size_t per_slot, int concurrency) {
   return {seed, per_slot * concurrency, per_slot * (benchmark.search ? benchmark.search->high : concurrency)};
 }
 
 }  // namespace
+
+std::uint64_t stream_of(std::uint32_t seed, std::string_view run_name) {
+  constexpr int kHexDigits = 15;
+  return std::stoull(sha256(fmt::format("{} {}", seed, run_name)).substr(0, kHexDigits), nullptr, 16);
+}
 
 Selection measured_requests(const plan::Benchmark& benchmark, int concurrency) {
   return selection_for(benchmark, 0, benchmark.load.num_prompts_mult, concurrency);
@@ -163,11 +170,11 @@ Result<> append_from_file(const Descriptor& file, std::size_t offset, std::size_
   return {};
 }
 
-Result<std::unique_ptr<PromptSource>> open_prompts(const plan::Benchmark& benchmark) {
+Result<PromptSource> open_prompts(const plan::Benchmark& benchmark) {
   const plan::Workload& workload = benchmark.load;
   if (!workload.dataset_file.empty()) return open_dataset(benchmark);
-  if (workload.prompt_mode == plan::PromptMode::ids) return std::make_unique<IdPrompts>(workload);
-  return std::make_unique<TextPrompts>(workload);
+  if (workload.prompt_mode == plan::PromptMode::ids) return IdPrompts(workload);
+  return std::bind_front(text_batch, workload);
 }
 
 Words prompt_script_arguments(const plan::Benchmark& benchmark, const Path& folder) {

@@ -1,7 +1,9 @@
 #pragma once
 
+// A prefix cache recognises a prompt by its first tokens. So the client replaces the first few tokens of each random
+// prompt by a unique opening, and no server gets the same prompt twice. The prompts keep their lengths.
+
 #include <functional>
-#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -18,9 +20,10 @@ struct Selection {
   /// search.
   std::size_t prepared = count;
   std::optional<std::uint64_t> openings;  // The stream of openings. If absent, sa-bench's prompts are sent unchanged.
-
-  bool operator==(const Selection&) const = default;
 };
+
+/// Returns the stream of openings for one run of a benchmark. Equal arguments give the same stream.
+std::uint64_t stream_of(std::uint32_t seed, std::string_view run_name);
 
 Selection measured_requests(const plan::Benchmark& benchmark, int concurrency);
 /// The warm-up uses other prompts than the measured run, so that it does not put the measured prompts into a prefix
@@ -46,18 +49,16 @@ struct Batch {
   Words notes;
 };
 
-/// A source must outlive its batches.
-class PromptSource {
- public:
-  virtual ~PromptSource() = default;
-  virtual Result<Batch> batch(Selection selection, double request_rate) const = 0;
-};
+/// Makes the requests of a run. A source must outlive its batches.
+using PromptSource = std::function<Result<Batch>(Selection, double request_rate)>;
 
 /// Appends `size` bytes of `file`, from `offset` on.
 Result<> append_from_file(const Descriptor& file, std::size_t offset, std::size_t size, std::string& body);
 
 /// Opens the benchmark's source of prompts: token ids, prepared texts or a data set.
-Result<std::unique_ptr<PromptSource>> open_prompts(const plan::Benchmark& benchmark);
+Result<PromptSource> open_prompts(const plan::Benchmark& benchmark);
+/// The prompts of the JSON Lines file `workload.dataset_file`, in sa-bench's shuffled order.
+Result<PromptSource> open_dataset(const plan::Benchmark& benchmark);
 
 constexpr std::string_view kPromptScript = "prepare_prompts.py";
 

@@ -29,9 +29,6 @@ std::int64_t ReplyReader::most_tokens() const {
   return std::int64_t{request_.output_tokens} + std::min(request_.output_tokens, kLongestDraft);
 }
 
-ReplyReader::ReplyReader(EventParser& parser, const Request& request, Reply& reply)
-    : parser_(parser), request_(request), reply_(reply) {}
-
 bool ReplyReader::read(std::string_view bytes, double elapsed) {
   if (status_ != 200) {
     if (unfinished_line_.size() < kLongestQuote) unfinished_line_ += bytes;
@@ -60,7 +57,7 @@ void ReplyReader::read_line(std::string_view line, double elapsed) {
   }
   if (line == "[DONE]") has_end_ = has_heard_enough_ = true;
   if (line.empty() || line == "[DONE]") return;
-  const StreamEvent* event = parser_.parse(line);
+  const StreamEvent* event = parse_event(line);
   if (!event) return blame(Fault::malformed, line);
   if (event->is_error || is_one_of(event->finish_reason, {"abort", "error"})) return blame(Fault::error_event, line);
   read_event(*event, elapsed);
@@ -99,9 +96,7 @@ void ReplyReader::finish(std::string_view transport_error, double elapsed) {
   reply_.came_at_once = is_one_piece || reply_.last_chunk == reply_.first_chunk;
   reply_.gaps.shrink_to_fit();
   reply_.text.shrink_to_fit();
-  if (is_blamed_) return;
-  reply_.fault.reset();
-  reply_.error = std::string();
+  if (reply_.fault == Fault::unfinished) reply_.fault.reset();
 }
 
 void ReplyReader::judge(std::string_view transport_error) {
@@ -128,7 +123,7 @@ void ReplyReader::judge(std::string_view transport_error) {
 }
 
 void ReplyReader::blame(Fault fault, std::string_view detail) {
-  if (std::exchange(is_blamed_, true)) return;
+  if (reply_.fault != Fault::unfinished) return;
   reply_.fault = fault;
   reply_.error = detail.substr(0, kLongestQuote);
 }

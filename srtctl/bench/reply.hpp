@@ -41,7 +41,7 @@ bool is_length_off(std::int64_t counted, std::int64_t expected, std::int64_t pro
 /// Reads one streamed response into a Reply, and judges it.
 class ReplyReader {
  public:
-  ReplyReader(EventParser& parser, const Request& request, Reply& reply);
+  ReplyReader(const Request& request, Reply& reply) : request_(request), reply_(reply) {}
 
   void set_status(int status) { status_ = status; }
   /// `elapsed` counts from the start of the request. Returns true if a token arrived.
@@ -58,7 +58,6 @@ class ReplyReader {
   /// Records a fault, unless the reply has one already.
   void blame(Fault fault, std::string_view detail);
 
-  EventParser& parser_;
   const Request& request_;
   Reply& reply_;
   int status_ = 0;
@@ -69,7 +68,6 @@ class ReplyReader {
   bool has_usage_ = false;
   bool has_end_ = false;
   bool in_error_event_ = false;
-  bool is_blamed_ = false;
 };
 
 }  // namespace srtctl::bench

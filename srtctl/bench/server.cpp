@@ -2,9 +2,8 @@
 
 #include <netdb.h>
 
-#include "srtctl/base/text.hpp"
+#include "srtctl/net/http_client.hpp"
 #include "srtctl/net/tcp.hpp"
-#include "srtctl/net/url.hpp"
 
 namespace srtctl::bench {
 namespace {

@@ -59,4 +59,14 @@ HttpResponse fetch(const HttpRequest& request);
 /// `http://host:port/path`, with an IPv6 address in brackets.
 std::string http_url(std::string_view host, int port, std::string_view path = "");
 
+struct Url {
+  std::string scheme;
+  std::string host;
+  std::string port;
+  std::string path;
+};
+
+/// The scheme and the port may be left out.
+Result<Url> parse_url(std::string_view text);
+
 }  // namespace srtctl::net

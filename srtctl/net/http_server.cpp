@@ -68,7 +68,6 @@ class HttpServer::Connection : public HttpExchange, public std::enable_shared_fr
 
   void begin_stream(std::string_view content_type) override {
     queue_head(200, content_type, is_chunked() ? "Transfer-Encoding: chunked" : "Cache-Control: no-cache");
-    keep_alive_ = keep_alive_ && is_chunked();
     flush();
   }
 

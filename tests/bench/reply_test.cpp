@@ -6,10 +6,9 @@ namespace srtctl::test {
 
 /// The reply to a request for 8 tokens after 100, when the stream comes in pieces of `step` bytes.
 bench::Reply reply_to(std::string_view stream, std::size_t step = 4096, int status = 200, std::string_view error = "") {
-  bench::EventParser parser;
   const bench::Request request{100, 8, 100};
   bench::Reply reply;
-  bench::ReplyReader reader(parser, request, reply);
+  bench::ReplyReader reader(request, reply);
   reader.set_status(status);
   for (std::size_t at = 0; at < stream.size(); at += step) reader.read(stream.substr(at, step), 1);
   reader.finish(error, 1);

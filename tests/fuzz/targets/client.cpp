@@ -23,10 +23,9 @@ data: [DONE]
 }
 
 std::string reply_when_cut(std::string_view stream, std::size_t piece) {
-  static bench::EventParser parser;  // The real client also shares one parser among all streams.
   const bench::Request request{.prompt_tokens = 8, .output_tokens = 2, .exact_prompt_tokens = 8};
   bench::Reply reply;
-  bench::ReplyReader reader(parser, request, reply);
+  bench::ReplyReader reader(request, reply);
   reader.set_status(200);
   for (std::size_t at = 0; at < stream.size(); at += piece) reader.read(stream.substr(at, piece), 1);
   reader.finish("", 2);
