@@ -15,18 +15,59 @@
 namespace srtctl::bundle {
 namespace {
 
+/// A tar archive that is being written.
+struct TarWriter {
+  std::string name;  // For error messages.
+  std::unique_ptr<archive, decltype(&archive_write_free)> tar{archive_write_new(), archive_write_free};
+
+  Result<> check(la_ssize_t status) const {
+    if (status >= ARCHIVE_WARN) return {};
+    return fail("cannot write {}: {}", name, std::generic_category().message(archive_errno(tar.get())));
+  }
+
+  /// `describe` fills in the member's type, size and times.
+  Result<> begin_member(const Path& member, const std::function<void(archive_entry*)>& describe) const {
+    const std::unique_ptr<archive_entry, decltype(&archive_entry_free)> entry(archive_entry_new(), archive_entry_free);
+    archive_entry_set_pathname(entry.get(), member.c_str());
+    describe(entry.get());
+    return check(archive_write_header(tar.get(), entry.get()));
+  }
+
+  Result<> write(std::string_view bytes) const {
+    return check(archive_write_data(tar.get(), bytes.data(), bytes.size()));
+  }
+};
+
+/// This function walks a folder itself, because libarchive's walker needs libacl, of which Debian has no static
+/// library.
+Result<> add_as_it_is(const TarWriter& out, const Path& path, const Path& name) {
+  struct stat status{};
+  if (::lstat(path.c_str(), &status) != 0) return fail_errno("read", path.native());
+  if (S_ISSOCK(status.st_mode)) return {};  // tar cannot store a socket.
+  TRY(out.begin_member(name, [&](archive_entry* entry) {
+    archive_entry_copy_stat(entry, &status);
+    std::error_code ignored;
+    if (S_ISLNK(status.st_mode)) archive_entry_set_symlink(entry, read_symlink(path, ignored).c_str());
+  }));
+  if (S_ISREG(status.st_mode)) return read_in_pieces(path, [&](std::string_view piece) { return out.write(piece); });
+  if (!S_ISDIR(status.st_mode)) return {};
+  if (::access(path.c_str(), R_OK | X_OK) != 0) return fail_errno("read", path.native());
+  for (const Path& member : list_folder(path)) TRY(add_as_it_is(out, member, name / member.filename()));
+  return {};
+}
+
 class Packer {
  public:
   Packer(const Contents& contents, std::set<Path> excluded)
       : contents_(contents), excluded_(std::move(excluded)), manifest_(contents.manifest) {}
 
   Result<Manifest> pack(const Path& root, int output) {
-    archive_write_set_format_pax_restricted(archive_.get());
-    archive_write_add_filter_zstd(archive_.get());
+    archive_write_set_format_pax_restricted(out_.tar.get());
+    archive_write_add_filter_zstd(out_.tar.get());
     // Use the fastest level. A cancelled job must finish its bundle before Slurm kills it, and logs shrink well at any
     // level.
-    archive_write_set_options(archive_.get(), "zstd:compression-level=1,pax:hdrcharset=BINARY");
-    TRY(check(archive_write_open_fd(archive_.get(), output)));
+    archive_write_set_options(out_.tar.get(), "zstd:compression-level=1,pax:hdrcharset=BINARY");
+    TRY(out_.check(archive_write_open_fd(out_.tar.get(), output)));
     TRY(add_folder(root, TRY(open_file(root, O_RDONLY | O_DIRECTORY)), ""));
 
     std::set<std::string_view> packed;
@@ -37,16 +78,11 @@ class Packer {
     manifest_.created_by = fmt::format("srtctl {} {}", version(), build_commit());
     Manifest finished = manifest_;
     TRY(add_text(std::string(kManifestName), dump_json(to_json(finished), {.indent = 1}) + "\n"));
-    TRY(check(archive_write_close(archive_.get())));
+    TRY(out_.check(archive_write_close(out_.tar.get())));
     return finished;
   }
 
  private:
-  Result<> check(la_ssize_t status) {
-    if (status >= ARCHIVE_WARN) return {};
-    return fail("cannot write the bundle: {}", std::generic_category().message(archive_errno(archive_.get())));
-  }
-
   /// Entries are opened relative to their folder's descriptor. So if an entry is swapped for a link meanwhile, the link
   /// is not followed.
   Result<> add_folder(const Path& path, const Descriptor& folder, const std::string& prefix) {
@@ -76,18 +112,17 @@ class Packer {
   }
 
   Result<> begin_member(const std::string& name, std::int64_t size, std::time_t modified) {
-    const std::unique_ptr<archive_entry, decltype(&archive_entry_free)> entry(archive_entry_new(), archive_entry_free);
-    archive_entry_set_pathname(entry.get(), name.c_str());
-    archive_entry_set_mode(entry.get(), AE_IFREG | 0644);
-    archive_entry_set_size(entry.get(), size);
-    archive_entry_set_mtime(entry.get(), modified, 0);
-    return check(archive_write_header(archive_.get(), entry.get()));
+    return out_.begin_member(name, [&](archive_entry* entry) {
+      archive_entry_set_mode(entry, AE_IFREG | 0644);
+      archive_entry_set_size(entry, size);
+      archive_entry_set_mtime(entry, modified, 0);
+    });
   }
 
   Result<> add_text(const std::string& name, std::string_view text) {
     TRY(begin_member(name, std::ssize(text), static_cast<std::time_t>(unix_now())));
     manifest_.members.push_back({manifest_path(name), std::ssize(text), sha256(text)});
-    return check(archive_write_data(archive_.get(), text.data(), text.size()));
+    return out_.write(text);
   }
 
   /// Packs only as many bytes as the file had when it was opened, because a log may still be growing.
@@ -107,7 +142,7 @@ class Packer {
       block_.resize(count);
       contents_.secrets.overwrite(block_, path, status.st_size - left);
       hash.add(block_);
-      TRY(check(archive_write_data(archive_.get(), block_.data(), count)));
+      TRY(out_.write(block_));
       left -= count;
     }
     manifest_.members.push_back({manifest_path(name), status.st_size, hash.finish()});
@@ -118,7 +153,7 @@ class Packer {
   std::set<Path> excluded_;
   Manifest manifest_;
   std::string block_;
-  std::unique_ptr<archive, decltype(&archive_write_free)> archive_{archive_write_new(), archive_write_free};
+  TarWriter out_{"the bundle"};
 };
 
 }  // namespace
@@ -142,6 +177,15 @@ Result<Manifest> create(const record::JobDirectory& job, const Contents& content
   }
   if (!manifest) ::unlink(draft.c_str());
   return manifest;
+}
+
+Result<> write_tarball(const Path& folder, const Path& file) {
+  const TarWriter out{file};
+  archive_write_set_format_gnutar(out.tar.get());
+  archive_write_add_filter_gzip(out.tar.get());
+  TRY(out.check(archive_write_open_filename(out.tar.get(), file.c_str())));
+  TRY(add_as_it_is(out, folder / ".", "."));
+  return out.check(archive_write_close(out.tar.get()));
 }
 
 }  // namespace srtctl::bundle

@@ -20,4 +20,7 @@ struct Contents {
 /// Packs the job directory, except `runtime/`, into `file`. The file appears whole or not at all. No link is followed.
 Result<Manifest> create(const record::JobDirectory& job, const Contents& contents, const Path& file);
 
+/// Packs what `folder` holds as a `.tar.gz` whose members start with `./`, as `tar -czf FILE -C FOLDER .` does.
+Result<> write_tarball(const Path& folder, const Path& file);
+
 }  // namespace srtctl::bundle

@@ -1,6 +1,6 @@
 #include "srtctl/inferencex/export.hpp"
 
-#include "srtctl/bundle/tarball.hpp"
+#include "srtctl/bundle/create.hpp"
 #include "srtctl/inferencex/aggregate.hpp"
 #include "srtctl/inferencex/power_artifact.hpp"
 #include "srtctl/inferencex/power_package.hpp"

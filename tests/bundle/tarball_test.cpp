@@ -1,4 +1,4 @@
-#include "srtctl/bundle/tarball.hpp"
+#include "srtctl/bundle/create.hpp"
 
 #include "tests/support/harness.hpp"
 
