@@ -11,7 +11,11 @@ namespace {
 class PollingCollector final : public Collector {
  public:
   PollingCollector(EventLoop& loop, Recorders recorders, CollectorCallbacks callbacks)
-      : loop_(loop), recorders_(std::move(recorders)), callbacks_(std::move(callbacks)), rounds_(loop), client_(loop) {}
+      : loop_(loop),
+        recorders_(std::move(recorders)),
+        callbacks_{until_ending_.guard(std::move(callbacks.on_ready)),
+                   until_ending_.guard(std::move(callbacks.on_warning)),
+                   until_ending_.guard(std::move(callbacks.on_exporter_down))} {}
 
   ~PollingCollector() override {
     if (closed_) return;
@@ -20,11 +24,11 @@ class PollingCollector final : public Collector {
   }
 
   void exporters_launched() override {
-    if (std::exchange(launched_, true) || ending()) return;
+    if (std::exchange(launched_, true) || on_finished_ || closed_) return;
     const Instant origin = now();
     for (WatchSpec spec : recorders_.watches) {
       spec.schedule.origin = origin;
-      watches_.emplace_back(loop_, client_, std::move(spec), for_watches_).poller().start();
+      watches_.emplace_back(loop_, client_, std::move(spec), callbacks_).poller().start();
     }
     if (recorders_.gpu) recorders_.gpu->note_running();
     schedule_round();
@@ -49,25 +53,21 @@ class PollingCollector final : public Collector {
 
   void finish(std::function<void(Outcome)> on_finished) override {
     on_finished_ = std::move(on_finished);
+    until_ending_.cut();
     rounds_.cancel();
     still_closing_ = watches_.size() + 1;
     for (Watch& watch : watches_) {
-      if (!watch.proved() || watch.spec().recorder == recorders_.engines.get()) watch.poller().stop();
+      if (!watch.proved() || !watch.spec().schedule.insistent) watch.poller().stop();
       watch.poller().close([this] { one_closed(); });
     }
     one_closed();
   }
 
  private:
-  bool ending() const { return on_finished_ || closed_; }
-  bool is_gpu(const Watch& watch) const { return watch.spec().recorder == recorders_.gpu.get(); }
+  bool is_gpu(const Watch& watch) const { return watch.spec().recorder == recorders_.gpu; }
 
   void note_reason(std::string_view code) const {
     if (recorders_.gpu) recorders_.gpu->note_reason(code);
-  }
-
-  void warn(const std::string& host, const std::string& message) const {
-    if (!ending()) callbacks_.on_warning(host, message);
   }
 
   void schedule_round() {
@@ -81,12 +81,12 @@ class PollingCollector final : public Collector {
   }
 
   void flush() {
-    for (Recorder* recorder : std::initializer_list<Recorder*>{recorders_.gpu.get(), recorders_.cpu.get(),
-                                                               recorders_.cpu_log.get(), recorders_.engines.get()}) {
-      const Result<> flushed = recorder ? recorder->flush() : Result<>();
+    for (const auto& recorder : recorders_.all) {
+      const Result<> flushed = recorder->flush();
       if (flushed) continue;
-      if (recorder == recorders_.gpu.get()) note_reason("collector_exception");
-      if (!std::exchange(write_failed_, true)) warn("", "telemetry is being lost: " + flushed.error().message);
+      if (recorder.get() == recorders_.gpu) note_reason("collector_exception");
+      if (!std::exchange(write_failed_, true))
+        callbacks_.on_warning("", "telemetry is being lost: " + flushed.error().message);
     }
   }
 
@@ -103,10 +103,10 @@ class PollingCollector final : public Collector {
       if (fails_job(watch)) {
         shortfalls.push_back({watch.spec().origin.step, watch.spec().origin.host, watch.describe_shortfall()});
       } else {
-        warn(watch.spec().origin.host, watch.describe_shortfall());
+        callbacks_.on_warning(watch.spec().origin.host, watch.describe_shortfall());
       }
     }
-    if (!ending()) callbacks_.on_ready(shortfalls);
+    callbacks_.on_ready(shortfalls);
   }
 
   void one_closed() {
@@ -117,11 +117,11 @@ class PollingCollector final : public Collector {
 
   Outcome close() {
     closed_ = true;
+    until_ending_.cut();
     Outcome outcome;
     flush();
-    for (CpuRecorder* recorder : {recorders_.cpu.get(), recorders_.cpu_log.get()}) {
-      const Result<> closed = recorder ? recorder->close() : Result<>();
-      if (!closed) outcome.faults.push_back(closed.error().message);
+    for (const auto& recorder : recorders_.all) {
+      if (const Result<> closed = recorder->close(); !closed) outcome.faults.push_back(closed.error().message);
     }
     for (const Watch& watch : watches_) {
       if (!is_gpu(watch) && watch.spec().stake == Stake::required && watch.lost())
@@ -130,23 +130,18 @@ class PollingCollector final : public Collector {
     if (!recorders_.gpu) return outcome;
     // An error can be ignored here. Without an audit, the package is read again when the job is judged, and the fault
     // is found then.
-    if (auto audit = recorders_.gpu->close(benchmark_reaped_)) outcome.audit = *std::move(audit);
+    if (auto audit = recorders_.gpu->close_and_audit(benchmark_reaped_)) outcome.audit = *std::move(audit);
     return outcome;
   }
 
   EventLoop& loop_;
   Recorders recorders_;
+  Lifeline until_ending_;
   CollectorCallbacks callbacks_;
-  const CollectorCallbacks for_watches_{
-      .on_warning = [this](const std::string& host, const std::string& message) { warn(host, message); },
-      .on_exporter_down =
-          [this](const std::string& step, const std::string& host) {
-            if (!ending()) callbacks_.on_exporter_down(step, host);
-          }};
   std::function<void(Outcome)> on_finished_;
   std::deque<Watch> watches_;
-  Timer rounds_;
-  net::HttpClient client_;  // Declared after the watches, so that its open requests are dropped first.
+  Timer rounds_{loop_};
+  net::HttpClient client_{loop_};  // Declared after the watches, so that its open requests are dropped first.
   std::size_t still_closing_ = 0;
   bool launched_ = false;
   bool readiness_told_ = false;

@@ -20,13 +20,15 @@ tl::expected<Coverage, Finding> socket_coverage(const SocketKey& key, const Curv
 /// Each step adds its findings to the audit, which stops after the first step that has any.
 class CpuAuditor {
  public:
-  CpuAuditor(const CpuLeg& leg, const CpuQuestion& question) : leg_(leg), question_(question) {
+  CpuAuditor(const CpuLeg& leg, const std::set<std::string>& hosts, std::optional<TimeSpan> window,
+             const Demands& demands)
+      : leg_(leg), hosts_(hosts), window_(window), demands_(demands) {
     for (const auto& [key, series] : leg.samples.sockets) {
       if (std::ranges::any_of(kHeadlineKinds, [&](CpuKind kind) { return series.contains(kind); })) {
         sockets_.emplace(key, &series);
       }
     }
-    audit_.expected_sockets = question.hosts.size() * kSocketsPerHost;
+    audit_.expected_sockets = hosts.size() * kSocketsPerHost;
     audit_.observed_sockets = sockets_.size();
     audit_.row_count = leg.samples.row_count;
   }
@@ -54,16 +56,16 @@ class CpuAuditor {
   void check_files() {
     if (!leg_.manifest.is_object()) refuse("cpu_manifest_invalid", "cpu/cpu_manifest.json is not a JSON object");
     add_all(audit_.findings, leg_.samples.findings);
-    if (!question_.window) refuse("cpu_window_unavailable", "the result has no sound window");
+    if (!window_) refuse("cpu_window_unavailable", "the result has no sound window");
   }
 
   void check_sockets() {
     const bool all_expected = std::ranges::all_of(sockets_, [&](const auto& socket) {
-      return question_.hosts.contains(socket.first.host) && socket.first.socket < kSocketsPerHost;
+      return hosts_.contains(socket.first.host) && socket.first.socket < kSocketsPerHost;
     });
     if (all_expected && !sockets_.empty() && sockets_.size() == audit_.expected_sockets) return;
     refuse("cpu_socket_count_mismatch", fmt::format("the {} Grace sockets with samples are not 0 and 1 of each of {}",
-                                                    sockets_.size(), count_of(std::ssize(question_.hosts), "host")));
+                                                    sockets_.size(), count_of(std::ssize(hosts_), "host")));
   }
 
   void choose_kind() {
@@ -79,7 +81,7 @@ class CpuAuditor {
   }
 
   void check_source() {
-    const std::string& expected = question_.expected_source;
+    const std::string& expected = demands_.cpu_source;
     const bool lacks_meter = expected == kAcpiSource.name && audit_.kind == CpuKind::dcgm_cpu_rail;
     if (expected.empty() || (audit_.source == expected && !lacks_meter)) return;
     refuse("cpu_sensor_source_mismatch", fmt::format("{} was expected, and the samples are {} from {}", expected,
@@ -90,7 +92,7 @@ class CpuAuditor {
     for (const auto& [key, series] : sockets_) {
       for (const CpuKind kind : kHeadlineKinds) {
         if (kind != audit_.kind && kind != socket_kind()) continue;
-        const auto coverage = socket_coverage(key, series->at(kind).curve, *question_.window, question_.gap_policy);
+        const auto coverage = socket_coverage(key, series->at(kind).curve, *window_, demands_.gap_policy);
         if (!coverage) add_first(audit_.findings, coverage.error());
       }
     }
@@ -105,11 +107,11 @@ class CpuAuditor {
     double total = 0;
     for (const auto& [key, series] : sockets_) {
       const Curve& curve = series->at(*kind).curve;
-      const auto coverage = socket_coverage(key, curve, *question_.window, question_.gap_policy);
+      const auto coverage = socket_coverage(key, curve, *window_, demands_.gap_policy);
       if (!coverage) return std::nullopt;
       const std::string label = fmt::format("{}/socket{}/{}", key.host, key.socket, name_of(*kind));
       gaps.append(label, coverage->largest_gap.length());
-      total += *joules.append(label, joules_in(curve, *question_.window)).number();
+      total += *joules.append(label, joules_in(curve, *window_)).number();
     }
     audit_.largest_gaps.update(gaps);
     audit_.joules.update(joules);
@@ -117,7 +119,7 @@ class CpuAuditor {
   }
 
   void integrate() {
-    const double seconds = question_.window->length();
+    const double seconds = window_->length();
     const auto add = [&](std::string_view name, std::optional<double> joules) {
       if (!joules) return;
       audit_.figures.append(fmt::format("avg_total_{}_power_w", name), *joules / seconds);
@@ -134,7 +136,9 @@ class CpuAuditor {
   }
 
   const CpuLeg& leg_;
-  const CpuQuestion& question_;
+  const std::set<std::string>& hosts_;
+  std::optional<TimeSpan> window_;
+  const Demands& demands_;
   std::map<SocketKey, const SocketSeries*> sockets_;
   CpuAudit audit_;
 };
@@ -146,11 +150,17 @@ std::optional<CpuLeg> read_cpu_leg(const Package& package) {
   return CpuLeg{read_json_file(package.cpu_manifest()).value_or(Json()), read_cpu_samples(package.cpu_samples())};
 }
 
-std::optional<CpuAudit> audit_cpu(const std::optional<CpuLeg>& leg, const CpuQuestion& question) {
-  if (leg) return CpuAuditor(*leg, question).run();
-  if (question.expected_source.empty()) return std::nullopt;
+std::optional<CpuAudit> audit_cpu(const std::optional<CpuLeg>& leg, const Evidence* evidence, const WindowAudit* window,
+                                  const Demands& demands) {
+  std::set<std::string> hosts;
+  if (evidence) {
+    for (const ExpectedDevice& device : evidence->expected.devices) hosts.insert(device.hostname);
+  }
+  if (leg)
+    return CpuAuditor(*leg, hosts, window && window->result ? window->result->span : std::nullopt, demands).run();
+  if (demands.cpu_source.empty()) return std::nullopt;
   return CpuAudit{.findings = {{"cpu_artifacts_missing", "the package has no cpu folder"}},
-                  .expected_sockets = question.hosts.size() * kSocketsPerHost};
+                  .expected_sockets = hosts.size() * kSocketsPerHost};
 }
 
 Result<double> average_cpu_watts(const CpuSamples& samples, const std::set<std::string>& hosts, TimeSpan window,

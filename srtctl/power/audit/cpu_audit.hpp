@@ -21,10 +21,10 @@ struct CpuLeg {
 /// Nothing if the package has no `cpu/`.
 std::optional<CpuLeg> read_cpu_leg(const Package& package);
 
-struct CpuQuestion {
-  std::set<std::string> hosts;
-  std::optional<TimeSpan> window;
-  std::string expected_source;  // Empty if no source is demanded.
+/// What the caller demands of a package.
+struct Demands {
+  std::string producer_commit;
+  std::string cpu_source;  // Empty if no source is demanded.
   GapPolicy gap_policy = GapPolicy::strict;
 };
 
@@ -40,8 +40,10 @@ struct CpuAudit {
   Figures figures;
 };
 
-/// Returns nothing if the package has no CPU leg and none is expected.
-std::optional<CpuAudit> audit_cpu(const std::optional<CpuLeg>& leg, const CpuQuestion& question);
+/// The CPU audit takes its hosts and its window from the GPU audit. Either pointer may be null. Returns nothing if the
+/// package has no CPU leg and none is expected.
+std::optional<CpuAudit> audit_cpu(const std::optional<CpuLeg>& leg, const Evidence* evidence, const WindowAudit* window,
+                                  const Demands& demands);
 
 /// The average watts of all sockets of `hosts` together, whatever their number and their kind of sensor.
 Result<double> average_cpu_watts(const CpuSamples& samples, const std::set<std::string>& hosts, TimeSpan window,

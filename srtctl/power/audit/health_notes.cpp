@@ -6,37 +6,29 @@
 namespace srtctl::power {
 namespace {
 
-/// Collects one note, which describes the worst GPU and counts the other affected GPUs.
-class WorstCase {
- public:
-  void add(double severity, std::string text) {
-    if (count_++ > 0 && severity <= severity_) return;
-    severity_ = severity;
-    text_ = std::move(text);
-  }
-  void report(Words& notes) const {
-    if (count_ == 1) notes.push_back(text_);
-    if (count_ > 1) notes.push_back(fmt::format("{} (and {})", text_, count_of(count_ - 1, "more GPU")));
-  }
+/// The texts about the affected GPUs, the most severe first.
+using Cases = std::multimap<double, std::string, std::greater<>>;
 
- private:
-  int count_ = 0;
-  double severity_ = 0;
-  std::string text_;
-};
+/// Adds one note, which describes the worst GPU and counts the other affected GPUs.
+void note_worst(const Cases& cases, Words& notes) {
+  if (cases.empty()) return;
+  notes.push_back(cases.begin()->second);
+  if (cases.size() > 1) notes.back() += fmt::format(" (and {})", count_of(cases.size() - 1, "more GPU"));
+}
 
 void note_throttling(const PointHealth& point, Words& notes) {
   constexpr double kNotableShare = 0.01;
   for (const ThrottleReason& reason : kThrottleReasons) {
-    WorstCase worst;
+    Cases cases;
     for (const GpuCondition& gpu : point.gpus) {
       const double share = gpu.throttled_seconds.get(reason.name) / point.seconds;
       if (share < kNotableShare) continue;
       const auto& clock = gpu.lowest_sm_clock_mhz;
-      worst.add(share, fmt::format("{} was throttled ({}) for {:.0f} % of the window{}", gpu.describe(), reason.name,
-                                   100 * share, clock ? fmt::format(", down to {:.0f} MHz", *clock) : ""));
+      cases.emplace(share,
+                    fmt::format("{} was throttled ({}) for {:.0f} % of the window{}", gpu.describe(), reason.name,
+                                100 * share, clock ? fmt::format(", down to {:.0f} MHz", *clock) : ""));
     }
-    worst.report(notes);
+    note_worst(cases, notes);
   }
 }
 
@@ -63,16 +55,16 @@ void note_outliers(const PointHealth& point, const PeerRule& rule, Words& notes)
     if (const auto value = gpu.*rule.quantity) peers[gpu.role].push_back(*value);
   }
   for (auto& [role, values] : peers) std::ranges::sort(values);
-  WorstCase worst;
+  Cases cases;
   for (const GpuCondition& gpu : point.gpus) {
     const auto value = gpu.*rule.quantity;
     if (!value) continue;
     const double usual = peers[gpu.role][peers[gpu.role].size() / 2];
     if (!rule.stands_out(*value, usual)) continue;
-    worst.add(std::abs(*value - usual), fmt::format("{0} had {1} of {2:.0f} {4}, its peers {3:.0f} {4}", gpu.describe(),
-                                                    rule.what, *value, usual, rule.unit));
+    cases.emplace(std::abs(*value - usual), fmt::format("{0} had {1} of {2:.0f} {4}, its peers {3:.0f} {4}",
+                                                        gpu.describe(), rule.what, *value, usual, rule.unit));
   }
-  worst.report(notes);
+  note_worst(cases, notes);
 }
 
 void note_counter_disagreement(const PointHealth& point, Words& notes) {
@@ -81,15 +73,15 @@ void note_counter_disagreement(const PointHealth& point, Words& notes) {
   // although nothing is wrong.
   constexpr double kShortestWindow = 20;
   if (point.seconds < kShortestWindow) return;
-  WorstCase worst;
+  Cases cases;
   for (const GpuCondition& gpu : point.gpus) {
     if (!gpu.counter_energy_j || !gpu.integrated_energy_j) continue;
     const double difference = std::abs(*gpu.counter_energy_j - *gpu.integrated_energy_j);
     if (difference <= kTolerance * *gpu.integrated_energy_j) continue;
-    worst.add(difference, fmt::format("the energy counter of {} says {:.0f} J, its samples {:.0f} J", gpu.describe(),
-                                      *gpu.counter_energy_j, *gpu.integrated_energy_j));
+    cases.emplace(difference, fmt::format("the energy counter of {} says {:.0f} J, its samples {:.0f} J",
+                                          gpu.describe(), *gpu.counter_energy_j, *gpu.integrated_energy_j));
   }
-  worst.report(notes);
+  note_worst(cases, notes);
 }
 
 }  // namespace

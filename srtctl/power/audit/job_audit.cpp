@@ -49,7 +49,7 @@ void measure_cpus(const CpuLeg& leg, TimeSpan window, GapPolicy gap_policy, Poin
 bool meets_cpu_demand(const std::optional<CpuLeg>& leg, const Evidence& evidence, const WindowAudit& window,
                       const Demands& demands, PointPower& point) {
   if (demands.cpu_source.empty()) return true;
-  const Findings findings = audit_cpu(leg, cpu_question(&evidence, &window, demands))->findings;
+  const Findings findings = audit_cpu(leg, &evidence, &window, demands)->findings;
   for (const Finding& finding : findings) point.notes.push_back("CPU power is not valid: " + finding.text);
   return findings.empty();
 }

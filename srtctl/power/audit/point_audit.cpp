@@ -114,14 +114,6 @@ Findings check_producer(const Json& manifest, const std::string& pin) {
            fmt::format("the package was written by commit {}, not by {}", dump_json(commit), printable(pin))}};
 }
 
-CpuQuestion cpu_question(const Evidence* evidence, const WindowAudit* window, const Demands& demands) {
-  CpuQuestion question{.expected_source = demands.cpu_source, .gap_policy = demands.gap_policy};
-  if (!evidence) return question;
-  for (const ExpectedDevice& device : evidence->expected.devices) question.hosts.insert(device.hostname);
-  if (window && window->result) question.window = window->result->span;
-  return question;
-}
-
 PointAudit audit_point(const PackageAudit& package, const std::optional<CpuLeg>& cpu, const Claim& claim) {
   PointAudit point{.result = check_benchmark_result(package.package.read_result(claim.result))};
   if (!package.manifest.is_null()) point.reasons = check_producer(package.manifest, claim.demands.producer_commit);
@@ -136,7 +128,7 @@ PointAudit audit_point(const PackageAudit& package, const std::optional<CpuLeg>&
   for (const Finding& finding : point.result.findings) add_first(point.reasons, finding);
   const Evidence* evidence = package.evidence ? &*package.evidence : nullptr;
   const WindowAudit* window = point.window ? evidence->audit_of(point.window->key) : nullptr;
-  point.cpu = audit_cpu(cpu, cpu_question(evidence, window, claim.demands));
+  point.cpu = audit_cpu(cpu, evidence, window, claim.demands);
   if (package.simulated()) {
     // InferenceX's scripts drop our `simulated` key, so these files must not call the power valid.
     const Finding simulated{"simulated", "the package is simulated"};

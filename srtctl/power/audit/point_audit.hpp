@@ -14,22 +14,12 @@ using Topology = std::map<Role, std::int64_t>;
 Topology topology_of(std::int64_t prefill, std::int64_t decode, std::int64_t aggregated);
 Topology topology_of(const Evidence& evidence);
 
-/// What the caller demands of a package.
-struct Demands {
-  std::string producer_commit;
-  std::string cpu_source;  // Empty if no source is demanded.
-  GapPolicy gap_policy = GapPolicy::strict;
-};
-
 /// A result, and what the caller says about the job that made it.
 struct Claim {
   Path result;
   Topology topology;
   Demands demands;
 };
-
-/// The CPU audit takes its hosts and its window from the GPU audit. Either pointer may be null.
-CpuQuestion cpu_question(const Evidence* evidence, const WindowAudit* window, const Demands& demands);
 
 Findings check_producer(const Json& manifest, const std::string& pin);
 

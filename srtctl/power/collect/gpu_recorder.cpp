@@ -80,7 +80,7 @@ void GpuRecorder::note_unsynchronised_clock(const std::string& host) {
   note_reason("clock_sync_unverified");
 }
 
-Result<JobAudit> GpuRecorder::close(bool benchmark_reaped) {
+Result<JobAudit> GpuRecorder::close_and_audit(bool benchmark_reaped) {
   if (!flush()) note_reason("collector_exception");
   manifest_.set("scrape_count", ticks_);
   manifest_.set("max_scrape_duration_seconds", longest_scrape_);

@@ -25,7 +25,7 @@ class GpuRecorder : public Recorder {
   void note_reason(std::string_view code);
   void note_unsynchronised_clock(const std::string& host);
 
-  Result<JobAudit> close(bool benchmark_reaped);
+  Result<JobAudit> close_and_audit(bool benchmark_reaped);
 
  private:
   Package package_;

@@ -24,6 +24,12 @@ class Recorder {
   /// This is called for failed scrapes too.
   virtual Yield record(const PageOrigin& origin, const Scrape& scrape) = 0;
   virtual Result<> flush() = 0;
+  virtual Result<> close() { return {}; }
 };
+
+/// Writes a manifest, and `samples.csv` beside it.
+Result<std::unique_ptr<Recorder>> make_cpu_recorder(const Path& manifest, const Words& hosts, bool simulated);
+/// Writes `engine_metrics.csv`: a row whenever a metric of an engine or a frontend has changed.
+Result<std::unique_ptr<Recorder>> make_engine_recorder(const Path& folder);
 
 }  // namespace srtctl::power
