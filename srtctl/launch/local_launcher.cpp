@@ -14,27 +14,6 @@
 namespace srtctl::launch {
 namespace {
 
-/// The addresses 127.N.0.0/16, which belong to this run for as long as `claim` is open.
-struct LoopbackBlock {
-  int number = 0;
-  Descriptor claim;
-
-  std::string address(int position) const {
-    return fmt::format("127.{}.{}.{}", number, position / 250, position % 250 + 1);
-  }
-};
-
-Result<LoopbackBlock> claim_loopback_block() {
-  constexpr int kFirstBlock = 20;
-  constexpr int kBlocks = 230;
-  for (int attempt = 0; attempt < kBlocks; ++attempt) {
-    const int number = kFirstBlock + (::getpid() + attempt) % kBlocks;
-    if (auto claim = claim_name(fmt::format("srtctl-loopback-{}", number)))
-      return LoopbackBlock{number, *std::move(claim)};
-  }
-  return fail("{} other runs hold all the loopback addresses", kBlocks);
-}
-
 /// Kills the processes that have left their task's process group. This process is a subreaper, so it has become their
 /// parent.
 void kill_orphans() {
@@ -84,12 +63,15 @@ class LocalStep : public Launched {
 
 class LocalLauncher : public Launcher {
  public:
-  LocalLauncher(EventLoop& loop, LoopbackBlock block, const plan::Plan& plan) : loop_(loop), block_(std::move(block)) {
+  /// The addresses 127.`block`.0.0/16 belong to this run for as long as `claim` is open.
+  LocalLauncher(EventLoop& loop, int block, Descriptor claim, const plan::Plan& plan)
+      : loop_(loop), claim_(std::move(claim)) {
     ::prctl(PR_SET_CHILD_SUBREAPER, 1);
     for (int position = 0; position < plan.nodes; ++position) {
       // Real clients call `localhost`, and must find the server there.
       const bool is_localhost = !plan.simulated && plan.hosts.at(position).name == plan.health.node;
-      const std::string address = is_localhost ? "127.0.0.1" : block_.address(position);
+      const std::string address =
+          is_localhost ? "127.0.0.1" : fmt::format("127.{}.{}.{}", block, position / 250, position % 250 + 1);
       // Real programs look up a node's name. So the address serves as the name, because only an address is sure to
       // resolve.
       hosts_.push_back({plan.simulated ? fmt::format("node{:02}", position + 1) : address, address,
@@ -122,7 +104,7 @@ class LocalLauncher : public Launcher {
 
  private:
   EventLoop& loop_;
-  LoopbackBlock block_;
+  Descriptor claim_;
   std::vector<plan::Host> hosts_;
   TextMap environment_ = current_environment();
 };
@@ -130,7 +112,14 @@ class LocalLauncher : public Launcher {
 }  // namespace
 
 Result<std::unique_ptr<Launcher>> local_launcher(EventLoop& loop, const plan::Plan& plan) {
-  return std::make_unique<LocalLauncher>(loop, TRY(claim_loopback_block()), plan);
+  constexpr int kFirstBlock = 20;
+  constexpr int kBlocks = 230;
+  for (int attempt = 0; attempt < kBlocks; ++attempt) {
+    const int block = kFirstBlock + (::getpid() + attempt) % kBlocks;
+    if (auto claim = claim_name(fmt::format("srtctl-loopback-{}", block)))
+      return std::make_unique<LocalLauncher>(loop, block, *std::move(claim), plan);
+  }
+  return fail("{} other runs hold all the loopback addresses", kBlocks);
 }
 
 }  // namespace srtctl::launch

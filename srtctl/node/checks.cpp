@@ -5,20 +5,6 @@
 #include "srtctl/process/run.hpp"
 
 namespace srtctl::node {
-namespace {
-
-/// The lines of a file under /proc, each split into words.
-std::vector<Words> proc_table(const Path& file) {
-  const std::string text = read_file(file).value_or("");
-  std::vector<Words> rows;
-  for (const std::string_view line : split_lines(text)) {
-    const auto words = split_blanks(line);
-    rows.emplace_back(words.begin(), words.end());
-  }
-  return rows;
-}
-
-}  // namespace
 
 std::string clock_fault() {
   struct Service {
@@ -41,16 +27,17 @@ std::string clock_fault() {
 bool ActivityMeter::was_busy() {
   constexpr double kBusyCores = 0.25;
   constexpr double kBusyBytesPerSecond = 256e3;
-  const auto number = [](const Words& row, std::size_t at) {
-    return at < row.size() ? parse_integer(row[at]).value_or(0) : 0;
+  const auto number = [](std::string_view line, std::size_t at) {
+    const auto words = split_blanks(line);
+    return at < words.size() ? parse_integer(words[at]).value_or(0) : 0;
   };
-  std::int64_t ticks = 0;
-  for (const Words& row : proc_table("/proc/stat")) {
-    // Add up the times for user, nice, system and iowait.
-    if (!row.empty() && row[0] == "cpu") ticks = number(row, 1) + number(row, 2) + number(row, 3) + number(row, 5);
-  }
+  const std::string stat = read_file("/proc/stat").value_or("");
+  const std::string_view all_cpus = split(stat, '\n').front();
+  // Add up the times for user, nice, system and iowait.
+  const std::int64_t ticks = number(all_cpus, 1) + number(all_cpus, 2) + number(all_cpus, 3) + number(all_cpus, 5);
+  const std::string devices = read_file("/proc/net/dev").value_or("");
   std::int64_t bytes = 0;
-  for (const Words& row : proc_table("/proc/net/dev")) bytes += number(row, 1);
+  for (const std::string_view device : split_lines(devices)) bytes += number(device, 1);
   const double seconds = since(std::exchange(last_, now())).count();
   const auto worked =
       static_cast<double>(ticks - std::exchange(ticks_, ticks)) / static_cast<double>(::sysconf(_SC_CLK_TCK));

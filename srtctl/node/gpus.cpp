@@ -3,6 +3,7 @@
 #include <array>
 
 #include "srtctl/base/text.hpp"
+#include "srtctl/node/shared_library.hpp"
 #include "srtctl/process/proc.hpp"
 
 namespace srtctl::node {
@@ -82,46 +83,50 @@ Gpu read_gpu(const SharedLibrary& library, void* device) {
   return gpu;
 }
 
-}  // namespace
+struct Nvml {
+  SharedLibrary library;
+  std::string driver_version;
+  std::vector<void*> devices;  // By index; null where there is no handle.
+};
 
-Result<Nvml> Nvml::open() {
-  Nvml nvml(TRY(SharedLibrary::open({"libnvidia-ml.so.1"})));
-  TRY(nvml.library_.call("nvmlInit_v2"));
+Result<Nvml> open_nvml() {
+  const SharedLibrary library = TRY(SharedLibrary::open({"libnvidia-ml.so.1"}));
+  TRY(library.call("nvmlInit_v2"));
   unsigned count = 0;
-  TRY(nvml.library_.call("nvmlDeviceGetCount_v2", &count));
-  nvml.driver_version_ = nvml_text(nvml.library_, "nvmlSystemGetDriverVersion");
+  TRY(library.call("nvmlDeviceGetCount_v2", &count));
+  Nvml nvml{library, nvml_text(library, "nvmlSystemGetDriverVersion")};
   for (unsigned index = 0; index < count; ++index) {
     void* device = nullptr;
-    nvml.devices_.push_back(nvml.library_.call("nvmlDeviceGetHandleByIndex_v2", index, &device) ? device : nullptr);
+    nvml.devices.push_back(library.call("nvmlDeviceGetHandleByIndex_v2", index, &device) ? device : nullptr);
   }
   return nvml;
 }
 
-std::vector<Gpu> Nvml::read() const {
-  std::vector<Gpu> gpus;
-  for (int index = 0; index < std::ssize(devices_); ++index) {
-    if (devices_[index] == nullptr) continue;
-    Gpu gpu = read_gpu(library_, devices_[index]);
-    gpu.index = index;
-    gpu.driver_version = driver_version_;
-    if (!gpu.uuid.empty()) gpus.push_back(std::move(gpu));
-  }
-  return gpus;
-}
-
-std::vector<int> Nvml::pids_on(int index) const {
-  std::vector<int> pids = nvml_pids(library_, "nvmlDeviceGetComputeRunningProcesses_v2", devices_[index]);
-  std::erase_if(pids, [this](int pid) { return is_mps_server(library_, pid); });
-  for (const int client : nvml_pids(library_, "nvmlDeviceGetMPSComputeRunningProcesses_v2", devices_[index]))
+/// The processes that hold a GPU. An MPS server is not among them, but its clients are.
+std::vector<int> pids_on(const SharedLibrary& library, void* device) {
+  std::vector<int> pids = nvml_pids(library, "nvmlDeviceGetComputeRunningProcesses_v2", device);
+  std::erase_if(pids, [&](int pid) { return is_mps_server(library, pid); });
+  for (const int client : nvml_pids(library, "nvmlDeviceGetMPSComputeRunningProcesses_v2", device))
     add_once(pids, client);
   return pids;
 }
 
-std::vector<Gpu> list_gpus() {
-  static const Result<Nvml> kNvml = Nvml::open();
-  if (!kNvml) return {};
-  std::vector<Gpu> gpus = kNvml->read();
-  for (Gpu& gpu : gpus) gpu.pids = kNvml->pids_on(gpu.index);
+}  // namespace
+
+Result<std::vector<Gpu>> read_gpus(Pids pids) {
+  static const Result<Nvml> kNvml = open_nvml();
+  if (!kNvml) return fail(kNvml.error());
+  std::vector<Gpu> gpus;
+  for (int index = 0; index < std::ssize(kNvml->devices); ++index) {
+    void* device = kNvml->devices[index];
+    if (device == nullptr) continue;
+    Gpu gpu = read_gpu(kNvml->library, device);
+    if (gpu.uuid.empty()) continue;
+    gpu.index = index;
+    gpu.driver_version = kNvml->driver_version;
+    if (pids == Pids::included) gpu.pids = pids_on(kNvml->library, device);
+    gpus.push_back(std::move(gpu));
+  }
   return gpus;
 }
 

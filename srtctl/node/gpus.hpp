@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "srtctl/base/enums.hpp"
-#include "srtctl/node/shared_library.hpp"
+#include "srtctl/base/result.hpp"
 
 namespace srtctl::node {
 
@@ -33,25 +33,13 @@ BOOST_DESCRIBE_STRUCT(Gpu, (),
                        application_clock_mhz, memory_clock_mhz, power_limit_w, power_w, energy_mj, temperature_c,
                        utilization_percent, clock_reasons, pids))
 
-/// NVIDIA's management library. Nothing here changes a setting, or needs root.
-class Nvml {
- public:
-  static Result<Nvml> open();
+enum class Pids { left_out, included };
 
-  /// Reads all GPUs, without their `pids`. A GPU that does not answer is left out.
-  std::vector<Gpu> read() const;
-  /// The processes that hold a GPU. An MPS server is not among them, but its clients are.
-  std::vector<int> pids_on(int index) const;
-
- private:
-  explicit Nvml(SharedLibrary library) : library_(library) {}
-
-  SharedLibrary library_;
-  std::string driver_version_;
-  std::vector<void*> devices_;  // By index; null where there is no handle.
-};
+/// Reads all GPUs through NVIDIA's management library, which changes no setting and needs no root. A GPU that does not
+/// answer is left out.
+Result<std::vector<Gpu>> read_gpus(Pids pids);
 
 /// Lists this node's GPUs. Returns none if NVIDIA's driver is not installed.
-std::vector<Gpu> list_gpus();
+inline std::vector<Gpu> list_gpus() { return read_gpus(Pids::included).value_or(std::vector<Gpu>{}); }
 
 }  // namespace srtctl::node

@@ -90,12 +90,9 @@ bool tie_to_loopback(const SocketHolder& holder) {
 
 }  // namespace
 
-PortClaim::PortClaim(const AgentRequest& request, NodeNeeds needs, std::string address)
-    : request_(request), needs_(std::move(needs)), address_(std::move(address)) {}
-
-std::vector<int> PortClaim::ports_with(int shift) const {
+std::vector<int> PortClaim::ports() const {
   std::vector<int> shifted = needs_.ports;
-  for (int& port : shifted) port += has(request_.movable_ports, port) ? shift : 0;
+  for (int& port : shifted) port += has(request_.movable_ports, port) ? shift_ : 0;
   return shifted;
 }
 
@@ -164,9 +161,8 @@ std::optional<Held> PortWatch::own_client_of(const std::string& server, int port
   std::set<unsigned> inodes;
   for (const TcpSocket& client : tcp_sockets(TCP_ESTABLISHED, port)) {
     const bool reaches_it = client.address == server || has(own_addresses_, client.address);
-    if (reaches_it && client.uid == ::getuid() && !judged_.contains(client.inode)) inodes.insert(client.inode);
+    if (reaches_it && client.uid == ::getuid() && judged_.insert(client.inode).second) inodes.insert(client.inode);
   }
-  judged_.insert(inodes.begin(), inodes.end());
   for (const auto& [inode, holder] : holders_of_sockets(inodes)) {
     if (processes_.owns(holder.pid) == true) return Held{port, describe_process(holder.pid)};
   }

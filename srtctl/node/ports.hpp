@@ -13,18 +13,18 @@ namespace srtctl::node {
 class PortClaim {
  public:
   /// `request` must outlive the PortClaim. `address` is the address that the job's servers may listen on.
-  PortClaim(const AgentRequest& request, NodeNeeds needs, std::string address);
+  PortClaim(const AgentRequest& request, NodeNeeds needs, std::string address)
+      : request_(request), needs_(std::move(needs)), address_(std::move(address)) {}
 
   /// Tries the request's shifts in order, from the index `first`. Claims the ports with the first shift at which all of
   /// them are free.
   PortOffer claim(int first);
 
   /// The ports, with the claimed shift added.
-  std::vector<int> ports() const { return ports_with(shift_); }
+  std::vector<int> ports() const;
   int shift() const { return shift_; }
 
  private:
-  std::vector<int> ports_with(int shift) const;
   /// Returns the ports that could not be claimed. Their holders are not filled in.
   std::vector<Held> try_to_claim(const std::vector<int>& wanted);
 

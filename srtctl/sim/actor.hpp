@@ -40,6 +40,10 @@ std::unique_ptr<Actor> make_frontend(const Scene& scene);
 std::unique_ptr<Actor> make_proxy(const Scene& scene);
 std::unique_ptr<Actor> make_sensors(const Scene& scene);
 
+/// Replaces a third-party benchmark or eval. It sends a few real requests to the job's API, which must all succeed. If
+/// srtctl reads the real client's results, it also writes that client's files.
+Result<> stand_in_for_benchmark(const plan::Plan& plan, const plan::Step& step);
+
 bool listens_on(const plan::Step& step, int port);
 
 void respond_json(const Exchange& exchange, const Json& body, int status = 200);

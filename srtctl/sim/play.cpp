@@ -12,7 +12,6 @@
 #include "srtctl/sim/completion.hpp"
 #include "srtctl/sim/example.hpp"
 #include "srtctl/sim/faults.hpp"
-#include "srtctl/sim/stand_in.hpp"
 
 namespace srtctl::sim {
 namespace {

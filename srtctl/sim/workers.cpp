@@ -23,20 +23,16 @@ std::vector<Worker> workers_of(const plan::Plan& plan) {
   return workers;
 }
 
-void Roster::refresh(Seconds patience, Callback on_done) {
+void Roster::refresh(Seconds patience, const Callback& on_done) {
   if (workers_.empty()) return on_done();
-  struct Round {
-    std::size_t open;
-    Callback on_done;
-  };
-  const auto round = std::make_shared<Round>(Round{workers_.size(), std::move(on_done)});
+  const auto open = std::make_shared<std::size_t>(workers_.size());
   for (Worker& worker : workers_) {
     const std::string url = net::http_url(worker.endpoint.address, worker.endpoint.port, kStatePath);
-    client_.send({.url = url, .timeout = patience}, [&worker, round](const net::HttpResponse& response) {
+    client_.send({.url = url, .timeout = patience}, [&worker, open, on_done](const net::HttpResponse& response) {
       if (response.outcome != net::HttpResponse::Outcome::timed_out) {
         worker.state = parse_json(response.body).and_then(record_from_json<WorkerState>).value_or(WorkerState{});
       }
-      if (--round->open == 0) round->on_done();
+      if (--*open == 0) on_done();
     });
   }
 }

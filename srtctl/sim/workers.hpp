@@ -40,7 +40,7 @@ class Roster {
   const std::vector<Worker>& workers() const { return workers_; }
   /// Asks every worker for its state. A worker that refuses the connection is down. A worker that is slow to answer
   /// keeps its last state.
-  void refresh(Seconds patience, Callback on_done);
+  void refresh(Seconds patience, const Callback& on_done);
 
  private:
   net::HttpClient client_;

@@ -102,19 +102,12 @@ bool ImageStore::is_whole_image(const Path& file) const {
 
 Words ImageStore::import_command(const std::string& image, const Path& file, const plan::Plan& plan) const {
   const std::string architecture = launch::compute_architecture(plan.site);
-  if (!is_apptainer()) {
-    return {"bash", "-c", std::string(kImportScript), "import", "--arch", architecture,
-            "-o",   file, cluster::enroot_uri(image)};
-  }
   const TextMap registry_names{{"x86_64", "amd64"}, {"aarch64", "arm64"}};
-  return {"bash",
-          "-c",
-          std::string(kPullScript),
-          "import",
-          "--arch",
-          registry_names.get(architecture, architecture),
-          file,
-          cluster::apptainer_uri(image)};
+  Words argv{"bash", "-c", std::string(is_apptainer() ? kPullScript : kImportScript), "import", "--arch"};
+  append(argv, is_apptainer()
+                   ? Words{registry_names.get(architecture, architecture), file, cluster::apptainer_uri(image)}
+                   : Words{architecture, "-o", file, cluster::enroot_uri(image)});
+  return argv;
 }
 
 Result<Path> ImageStore::provide(const std::string& image, const plan::Plan& plan) const {

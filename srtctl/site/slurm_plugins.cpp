@@ -14,18 +14,6 @@ const std::string& srun_help() {
 /// An srun that cannot even show its help tells nothing about its plugins.
 bool surely_lacks_pyxis() { return contains(srun_help(), "--nodelist") && !has_pyxis(); }
 
-Result<> check_mpi_types(const TextMap& first_step_by_type) {
-  const Words known = first_step_by_type.empty() ? Words{} : mpi_types();
-  for (const auto& [type, step] : first_step_by_type) {
-    if (known.empty() || has(known, type)) continue;
-    return fail("the step {} is started with --mpi={}, and this Slurm has only {}", step, type, join(known, ", "))
-        .help(
-            "ask the administrators for Slurm's PMIx plugin, which TensorRT-LLM and the Dynamo frontend are started "
-            "with; if only the compute nodes have it, pass --no-preflight");
-  }
-  return {};
-}
-
 }  // namespace
 
 std::string all_output_of(const Words& argv) {
@@ -77,7 +65,15 @@ PluginNeeds plugin_needs_of(const plan::Plan& plan) {
 Result<> check_slurm_plugins(const PluginNeeds& needs) {
   if (needs.pyxis && surely_lacks_pyxis())
     return fail("this Slurm has no pyxis, so it cannot start the job's containers").help(remedy_for_missing_pyxis());
-  return check_mpi_types(needs.first_step_by_mpi_type);
+  const Words known = needs.first_step_by_mpi_type.empty() ? Words{} : mpi_types();
+  for (const auto& [type, step] : needs.first_step_by_mpi_type) {
+    if (known.empty() || has(known, type)) continue;
+    return fail("the step {} is started with --mpi={}, and this Slurm has only {}", step, type, join(known, ", "))
+        .help(
+            "ask the administrators for Slurm's PMIx plugin, which TensorRT-LLM and the Dynamo frontend are started "
+            "with; if only the compute nodes have it, pass --no-preflight");
+  }
+  return {};
 }
 
 }  // namespace srtctl::site

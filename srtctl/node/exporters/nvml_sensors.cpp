@@ -40,15 +40,15 @@ std::string gpu_page(const std::vector<Gpu>& gpus) {
 }  // namespace
 
 Result<Sensors> open_nvml_sensors() {
-  const Result<Nvml> nvml = Nvml::open();
-  if (!nvml) {
-    return fail("NVIDIA's driver cannot be used: {}", nvml.error().message)
+  const auto gpus = read_gpus(Pids::left_out);
+  if (!gpus) {
+    return fail("NVIDIA's driver cannot be used: {}", gpus.error().message)
         .help("for other GPUs, name their exporter in `telemetry.dcgm_exporter` with `kind: custom`");
   }
-  if (std::ranges::none_of(nvml->read(), [](const Gpu& gpu) { return gpu.power_w.has_value(); })) {
+  if (std::ranges::none_of(*gpus, [](const Gpu& gpu) { return gpu.power_w.has_value(); })) {
     return fail("no GPU that this process can see reports its power");
   }
-  return [library = *nvml] { return gpu_page(library.read()); };
+  return [] { return gpu_page(read_gpus(Pids::left_out).value()); };
 }
 
 }  // namespace srtctl::node
