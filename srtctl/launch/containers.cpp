@@ -12,12 +12,6 @@ bool configures_runtime(std::string_view name) {
   return starts_with_any(name, {"ENROOT_", "NVIDIA_", "MELLANOX_", "APPTAINER", "SINGULARITY"});
 }
 
-Words kept_task(const plan::Plan& plan, const plan::Step& step) {
-  Words argv{step.shell ? "bash" : "/bin/sh", fmt::format("{}/keep-task.sh", plan::kRuntimeMount)};
-  append(argv, task_command(plan, step));
-  return argv;
-}
-
 void add_pyxis_options(const plan::Step& step, TextMap& options) {
   options["container-image"] = step.image;
   for (const std::string option : {"container-entrypoint", "container-mount-home"}) {
@@ -83,13 +77,15 @@ int explanatory_rank(std::string_view line) {
 }  // namespace
 
 Words containerize(const plan::Plan& plan, const plan::Step& step, TextMap& options) {
-  if (plan.site.container_runtime != plan::ContainerRuntime::apptainer) {
+  Words argv;
+  if (plan.site.container_runtime == plan::ContainerRuntime::apptainer) {
+    plan::drop_container_options(options);
+    argv = apptainer_command(plan, step);
+  } else {
     add_pyxis_options(step, options);
-    return kept_task(plan, step);
   }
-  plan::drop_container_options(options);
-  Words argv = apptainer_command(plan, step);
-  append(argv, kept_task(plan, step));
+  append(argv, {step.shell ? "bash" : "/bin/sh", fmt::format("{}/keep-task.sh", plan::kRuntimeMount)});
+  append(argv, task_command(plan, step));
   return argv;
 }
 

@@ -73,7 +73,7 @@ Words steps_sharing_root(const plan::Plan& plan, const plan::Step& step) {
 /// One unpacked image on one node, and the step that holds it.
 class SharedRoots::Root {
  public:
-  void hold(const RunSrun& run_srun, const plan::Plan& plan, plan::Step holder) {
+  void hold(Srun& srun, const plan::Plan& plan, plan::Step holder) {
     const Result<Path> gate = make_gate(plan, holder);
     if (!gate) return;
     holder.argv = {"bash", Path(plan::kRuntimeMount) / "hold-image.sh", *gate};
@@ -92,7 +92,7 @@ class SharedRoots::Root {
       if (const Callback on_deleted = on_deleted_) return on_deleted();
       admit_guests();
     };
-    holder_ = run_srun(plan, holder, {[](const TaskEnd&) {}, on_end, on_line, on_started, [] {}}, {}).value_or(nullptr);
+    holder_ = srun.start(plan, holder, {[](const TaskEnd&) {}, on_end, on_line, on_started, [] {}}).value_or(nullptr);
   }
 
   /// Whether it is known where the guests are to start. If the holder has failed, each unpacks its own copy.
@@ -126,13 +126,13 @@ class SharedRoots::Root {
 /// and if it is the last guest, it ends only when the root has been deleted.
 class SharedRoots::Guest : public Launched {
  public:
-  Guest(SharedRoots& roots, std::shared_ptr<Root> root, const plan::Plan& plan, plan::Step step, StepHandlers handlers)
-      : run_srun_(roots.run_srun_),
+  Guest(Srun& starter, std::shared_ptr<Root> root, const plan::Plan& plan, plan::Step step, StepHandlers handlers)
+      : starter_(starter),
         root_(std::move(root)),
         plan_(plan),
         step_(std::move(step)),
         handlers_(std::move(handlers)),
-        next_turn_(roots.loop_) {
+        next_turn_(starter.loop) {
     root_->guests.insert(this);
     enter_if_settled();
   }
@@ -164,7 +164,7 @@ class SharedRoots::Guest : public Launched {
       if (has_joined && end.in_container_runtime && !is_stopping_) return run({});
       leave(TaskEnd(end));
     };
-    auto started = run_srun_(plan_, step_, std::move(handlers), root);
+    auto started = starter_.start(plan_, step_, std::move(handlers), root);
     if (!started) leave_soon({.code = 127, .how = "could not be started: " + started.error().message});
     srun_ = std::move(started).value_or(nullptr);
   }
@@ -190,7 +190,7 @@ class SharedRoots::Guest : public Launched {
     if (end.code != 0 || step_.lifetime == plan::Lifetime::daemon) tell_loss(end);
   }
 
-  const RunSrun& run_srun_;
+  Srun& starter_;
   std::shared_ptr<Root> root_;
   const plan::Plan& plan_;
   plan::Step step_;
@@ -212,13 +212,13 @@ Result<std::unique_ptr<Launched>> SharedRoots::start(const plan::Plan& plan, con
                                                      StepHandlers handlers) {
   // A restarted step has another name, and so gets a fresh copy.
   const Words sharing = steps_sharing_root(plan, step);
-  if (sharing.empty()) return run_srun_(plan, step, std::move(handlers), {});
+  if (sharing.empty()) return srun_.start(plan, step, std::move(handlers));
   std::shared_ptr<Root> root = roots_[sharing].lock();
   if (!root || !root->takes_guests()) {
     roots_[sharing] = root = std::make_shared<Root>();
-    root->hold(run_srun_, plan, holder_step(plan, step, ++holders_));
+    root->hold(srun_, plan, holder_step(plan, step, ++holders_));
   }
-  return std::make_unique<Guest>(*this, std::move(root), plan, step, std::move(handlers));
+  return std::make_unique<Guest>(srun_, std::move(root), plan, step, std::move(handlers));
 }
 
 }  // namespace srtctl::launch

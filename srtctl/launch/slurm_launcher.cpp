@@ -1,10 +1,7 @@
 #include "srtctl/base/environment.hpp"
 #include "srtctl/launch/host_list.hpp"
 #include "srtctl/launch/shared_roots.hpp"
-#include "srtctl/launch/slurm_commands.hpp"
 #include "srtctl/launch/slurm_environment.hpp"
-#include "srtctl/launch/slurm_step.hpp"
-#include "srtctl/launch/step_script.hpp"
 
 namespace srtctl::launch {
 namespace {
@@ -12,7 +9,8 @@ namespace {
 class SlurmLauncher : public Launcher {
  public:
   SlurmLauncher(EventLoop& loop, Path srun, std::vector<plan::Host> hosts, const Words& job_ids)
-      : loop_(loop), srun_(std::move(srun)), hosts_(std::move(hosts)), terminator_(loop, join(job_ids, ",")) {}
+      : srun_{loop, std::move(srun), srun_environment(current_environment()), {loop, join(job_ids, ",")}},
+        hosts_(std::move(hosts)) {}
 
   const std::vector<plan::Host>& hosts() const override { return hosts_; }
   bool is_local() const override { return false; }
@@ -23,21 +21,9 @@ class SlurmLauncher : public Launcher {
   }
 
  private:
-  Result<std::unique_ptr<Launched>> run_srun(const plan::Plan& plan, const plan::Step& step, StepHandlers handlers,
-                                             const RootToJoin& root) {
-    TRY(write_step_script(plan, step));
-    process::Command srun{srun_command(plan, step), task_environment(environment_, plan, step), plan.site.root};
-    srun.argv.front() = srun_;  // The job's own PATH may not have it.
-    if (!root.name.empty()) std::ranges::replace(srun.argv, "--container-image=" + step.image, root.srun_option());
-    return start_slurm_step(loop_, terminator_, plan, step, srun, std::move(handlers), root.log);
-  }
-
-  EventLoop& loop_;
-  Path srun_;
+  Srun srun_;
   std::vector<plan::Host> hosts_;
-  TextMap environment_ = srun_environment(current_environment());
-  Terminator terminator_;
-  SharedRoots roots_{loop_, std::bind_front(&SlurmLauncher::run_srun, this)};
+  SharedRoots roots_{srun_};
 };
 
 }  // namespace

@@ -6,6 +6,7 @@
 #include "srtctl/launch/containers.hpp"
 #include "srtctl/launch/host_list.hpp"
 #include "srtctl/launch/refusals.hpp"
+#include "srtctl/launch/slurm_commands.hpp"
 #include "srtctl/launch/step_script.hpp"
 #include "srtctl/process/proc.hpp"
 #include "srtctl/record/job_directory.hpp"
@@ -38,20 +39,15 @@ std::vector<TaskEnd> lost_tasks(std::string_view line) {
   if (parts.size() != 5 || !parts[3].starts_with(" task")) return {};
   constexpr std::string_view kExited = "Exited with exit code ";
   const std::string_view what = trim(parts[4]);
-  process::Exit exit{.code = 1};
-  std::string how = fmt::format("ended: {}", what);
-  if (what.starts_with(kExited)) {
-    exit.code = static_cast<int>(parse_integer(what.substr(kExited.size())).value_or(1));
-    how = exit.describe();
-  }
+  std::optional<process::Exit> exit;
+  if (what.starts_with(kExited))
+    exit = {.code = static_cast<int>(parse_integer(what.substr(kExited.size())).value_or(1))};
   for (int signal = 1; signal <= SIGSYS; ++signal) {
-    if (!what.starts_with(::strsignal(signal))) continue;
-    exit = {.code = 128 + signal, .signal = signal};
-    how = exit.describe();
+    if (what.starts_with(::strsignal(signal))) exit = {.code = 128 + signal, .signal = signal};
   }
   std::vector<TaskEnd> tasks;
   for (const std::string& node : expand_host_list(trim(parts[2])).value_or(Words{}))
-    tasks.push_back({node, exit.code, how});
+    tasks.push_back({node, exit ? exit->code : 1, exit ? exit->describe() : fmt::format("ended: {}", what)});
   return tasks;
 }
 
@@ -83,9 +79,7 @@ class SlurmStep : public Terminable {
         logs_(record::JobDirectory{plan.job_directory}.logs()),
         early_log_(std::move(early_log)),
         step_(std::move(step)),
-        handlers_(std::move(handlers)),
-        last_resort_(loop),
-        loss_timer_(loop) {}
+        handlers_(std::move(handlers)) {}
   ~SlurmStep() override { terminator_.forget(this); }
 
   Result<> start(const process::Command& srun) {
@@ -235,7 +229,7 @@ class SlurmStep : public Terminable {
   std::string early_log_;
   plan::Step step_;
   StepHandlers handlers_;
-  Timer last_resort_;
+  Timer last_resort_{loop_};
   std::optional<TaskEnd> first_lost_;
   std::set<std::string> nodes_with_losses_;
   bool stopping_ = false;
@@ -251,7 +245,7 @@ class SlurmStep : public Terminable {
   std::set<std::string> nodes_started_on_;
   std::set<std::string> nodes_with_runtime_lines_;
   std::vector<TaskEnd> untold_losses_;
-  Timer loss_timer_;
+  Timer loss_timer_{loop_};
   Words runtime_lines_;  // The lines that were printed before the programs had started.
 
   std::unique_ptr<process::Child> srun_;  // Null between two tries.
@@ -264,10 +258,13 @@ bool is_launchers_line(std::string_view line) {
   return starts_with_any(line, {"srun: ", "srtctl: ", "slurmstepd"}) || contains(line, "error: *** STEP ");
 }
 
-Result<std::unique_ptr<Launched>> start_slurm_step(EventLoop& loop, Terminator& terminator, const plan::Plan& plan,
-                                                   const plan::Step& step, const process::Command& srun,
-                                                   StepHandlers handlers, std::string early_log) {
-  auto launched = std::make_unique<SlurmStep>(loop, terminator, plan, step, std::move(handlers), std::move(early_log));
+Result<std::unique_ptr<Launched>> Srun::start(const plan::Plan& plan, const plan::Step& step, StepHandlers handlers,
+                                              const RootToJoin& root) {
+  TRY(write_step_script(plan, step));
+  process::Command srun{srun_command(plan, step), task_environment(environment, plan, step), plan.site.root};
+  srun.argv.front() = program;  // The job's own PATH may not have it.
+  if (!root.name.empty()) std::ranges::replace(srun.argv, "--container-image=" + step.image, root.srun_option());
+  auto launched = std::make_unique<SlurmStep>(loop, terminator, plan, step, std::move(handlers), root.log);
   TRY(launched->start(srun));
   return launched;
 }

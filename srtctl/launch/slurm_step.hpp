@@ -6,10 +6,25 @@
 
 namespace srtctl::launch {
 
-/// Runs `srun`, which starts `step`. If `early_log` is given, it takes the place of the step's log for what is printed
-/// before the step's programs have started.
-Result<std::unique_ptr<Launched>> start_slurm_step(EventLoop& loop, Terminator& terminator, const plan::Plan& plan,
-                                                   const plan::Step& step, const process::Command& srun,
-                                                   StepHandlers handlers, std::string early_log);
+/// The unpacked root that a step is to start in. Without a name, the step unpacks its own.
+struct RootToJoin {
+  std::string name;
+  std::string log;  // Takes the runtime's lines, so that a failed attempt does not stand in the step's own log.
+
+  /// This replaces `--container-image`. Without `no_exec`, pyxis would also join the holder's namespaces, and ignore
+  /// the step's mounts.
+  std::string srun_option() const { return "--container-name=" + name + ":no_exec"; }
+};
+
+/// How the steps of one allocation are started and signalled.
+struct Srun {
+  EventLoop& loop;
+  Path program;
+  TextMap environment;
+  Terminator terminator;
+
+  Result<std::unique_ptr<Launched>> start(const plan::Plan& plan, const plan::Step& step, StepHandlers handlers,
+                                          const RootToJoin& root = {});
+};
 
 }  // namespace srtctl::launch
