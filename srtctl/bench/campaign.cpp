@@ -23,14 +23,11 @@ namespace {
 constexpr double kWarmupRate = 250;
 constexpr int kTrialTokens = 10;
 
-bool any_succeeded(const Run& run) {
-  return std::ranges::any_of(run.replies, [](const Reply& reply) { return !reply.fault; });
-}
-
 /// Says why another run would waste the GPUs' time. Returns an empty text if the campaign can go on.
 std::string reason_to_stop(const Run& run) {
   if (run.ending != Ending::finished) return run.problem;
-  return any_succeeded(run) ? "" : "no request succeeded: " + printable(run.replies.front().error);
+  const bool any_succeeded = std::ranges::any_of(run.replies, [](const Reply& reply) { return !reply.fault; });
+  return any_succeeded ? "" : "no request succeeded: " + printable(run.replies.front().error);
 }
 
 std::string headline(const record::Point& point, bool simulated) {
@@ -49,8 +46,10 @@ std::string headline(const record::Point& point, bool simulated) {
 
 class Session {
  public:
-  Session(const Campaign& campaign, const PromptSource& prompts)
-      : campaign_(campaign), workload_(campaign.benchmark.load), prompts_(prompts), printer_(campaign.progress) {}
+  Session(Campaign campaign, const PromptSource& prompts) : campaign_(std::move(campaign)), prompts_(prompts) {
+    campaign_.seed =
+        workload_.seed ? static_cast<std::uint32_t>(*workload_.seed) : std::random_device()() % INT_MAX + 1;
+  }
 
   Result<std::vector<record::Point>> run() {
     TRY(send_trial());
@@ -77,14 +76,14 @@ class Session {
 
   Result<> search(plan::Search state) {
     std::map<int, int> times_probed;
-    TRY(results::write_search(campaign_.logs, state, circumstances_.simulated));
+    TRY(results::write_search(campaign_.logs, state, campaign_.simulated));
     while (const auto concurrency = results::next_probe(state)) {
       TRY(measure({campaign_.benchmark.name, *concurrency, ++times_probed[*concurrency]}));
       TRY(finish_saving());
       const record::Point& probe = points_.back();
       if (!probe.valid) break;
       state.probes.push_back({*concurrency, probe.attainment.value_or(0), last_request_count_});
-      TRY(results::write_search(campaign_.logs, state, circumstances_.simulated));
+      TRY(results::write_search(campaign_.logs, state, campaign_.simulated));
     }
     printer_.say("search: " + results::describe(state));
     return {};
@@ -92,8 +91,7 @@ class Session {
 
   /// `run_name` makes this run's prompts differ from those of other runs.
   Result<Batch> batch_of(Selection selection, const std::string& run_name, double rate) const {
-    selection.openings =
-        stream_of(circumstances_.seed, fmt::format("{} {} {}", run_name, workload_.isl, workload_.osl));
+    selection.openings = stream_of(campaign_.seed, fmt::format("{} {} {}", run_name, workload_.isl, workload_.osl));
     return prompts_(selection, rate);
   }
 
@@ -123,9 +121,9 @@ class Session {
     batch.requests[0].output_tokens = std::min(batch.requests[0].output_tokens, kTrialTokens);
     const Run run = send(std::move(batch), 1, "trial request");
     const Reply& reply = run.replies[0];
-    if (reply.is_simulated) circumstances_.simulated = true;
+    if (reply.is_simulated) campaign_.simulated = true;
     const Request& request = run.requests[0];
-    circumstances_.overstates_cache =
+    campaign_.overstates_cache =
         workload_.dataset_file.empty() && reply.cached_tokens > (request.prompt_tokens + request.shared_tokens) / 2;
     if (!reply.fault) return {};
     if (run.ending != Ending::finished) return fail("the trial request failed: {}", run.problem);
@@ -176,8 +174,7 @@ class Session {
 
   Result<record::Point> save(const record::PointId& id, record::Window window, const Run& run) {
     TRY(make_directories((campaign_.logs / window.result_path).parent_path()));
-    const auto result =
-        write_result(campaign_.logs / window.result_path, campaign_, circumstances_, id.concurrency, run);
+    const auto result = write_result(campaign_.logs / window.result_path, campaign_, id.concurrency, run);
     record::Point point = result ? results::point_of(id, window.result_path, result)
                                  : results::point_without_result(id, "result_not_saved");
 
@@ -192,7 +189,7 @@ class Session {
     }
     TRY(mark(window));
     if (!result) return fail(result.error());
-    printer_.say(headline(point, circumstances_.simulated));
+    printer_.say(headline(point, campaign_.simulated));
     return point;
   }
 
@@ -207,14 +204,11 @@ class Session {
     return campaign_.windows.empty() ? Result<>() : record::write_window(campaign_.windows, window);
   }
 
-  const Campaign& campaign_;
-  const plan::Workload& workload_;
+  Campaign campaign_;
+  const plan::Workload& workload_ = campaign_.benchmark.load;
   const PromptSource& prompts_;
-  Circumstances circumstances_{
-      .simulated = campaign_.simulated,
-      .seed = workload_.seed ? static_cast<std::uint32_t>(*workload_.seed) : std::random_device()() % INT_MAX + 1};
   std::int64_t last_request_count_ = 0;  // The number of requests in the latest measured run.
-  ProgressPrinter printer_;
+  ProgressPrinter printer_{campaign_.progress};
   EventLoop loop_;
   Load* current_ = nullptr;
   // Signals are delivered only while the event loop runs, and the loop runs only while requests are being sent.

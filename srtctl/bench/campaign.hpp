@@ -24,6 +24,12 @@ struct Campaign {
   bool server_is_fresh = false;
   std::FILE* progress = stdout;
 
+  // The client chooses or finds out these two when the campaign begins.
+  std::uint32_t seed = 0;
+  /// The server reports cached tokens for a prompt that it cannot have seen before. A decode worker may count the
+  /// tokens that it got from prefill as cached.
+  bool overstates_cache = false;
+
   Path result_folder() const { return logs / results::result_path(benchmark.load, gpus, {}).parent_path(); }
 };
 

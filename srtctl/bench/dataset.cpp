@@ -57,7 +57,7 @@ Result<DatasetRow> parse_dataset_row(std::string_view line) {
 /// The prompts are kept in a temporary file, because a data set can be larger than memory.
 class Dataset {
  public:
-  Result<> read(const plan::Workload& workload) {
+  Result<> read(const plan::Workload& workload, int concurrency) {
     std::error_code no_size;
     if (std::filesystem::file_size(workload.dataset_file, no_size) > kLargestDataset && !no_size)
       return fail("{} is larger than the limit of {} MiB", workload.dataset_path, kLargestDataset / kMebibyte);
@@ -76,10 +76,11 @@ class Dataset {
     for (const std::size_t index : python_shuffle(rows_.size())) {
       if (rows_[index].size > 0) usable_.push_back(index);
     }
-    return {};
+    if (std::cmp_greater_equal(usable_.size(), concurrency)) return {};
+    return fail("{} has {}, too few for a concurrency of {}", workload.dataset_path,
+                count_of(usable_.size(), "usable row"), concurrency)
+        .help("a row needs a `prompt`, or `messages` under `input`");
   }
-
-  std::size_t size() const { return usable_.size(); }
 
   Result<Batch> batch(Selection selection, double request_rate) const {
     const std::size_t count = std::min(selection.count, usable_.size());
@@ -134,12 +135,7 @@ class Dataset {
 
 Result<PromptSource> open_dataset(const plan::Benchmark& benchmark) {
   const auto dataset = std::make_shared<Dataset>();
-  TRY(dataset->read(benchmark.load));
-  if (const int most = benchmark.highest_concurrency(); std::cmp_less(dataset->size(), most)) {
-    return fail("{} has {}, too few for a concurrency of {}", benchmark.load.dataset_path,
-                count_of(dataset->size(), "usable row"), most)
-        .help("a row needs a `prompt`, or `messages` under `input`");
-  }
+  TRY(dataset->read(benchmark.load, benchmark.highest_concurrency()));
   return std::bind_front(&Dataset::batch, dataset);
 }
 

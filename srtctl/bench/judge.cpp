@@ -60,8 +60,7 @@ void judge_prompts(const Run& run, results::Measurement& verdict) {
   }
 }
 
-void judge_cache(const Campaign& campaign, const Circumstances& circumstances, const Run& run,
-                 results::Measurement& verdict) {
+void judge_cache(const Campaign& campaign, const Run& run, results::Measurement& verdict) {
   std::int64_t unexplained = 0;
   for (std::size_t i = 0; i < run.replies.size(); ++i) {
     if (run.replies[i].fault) continue;
@@ -75,8 +74,7 @@ void judge_cache(const Campaign& campaign, const Circumstances& circumstances, c
   // Random prompts repeat only if the user gave a seed. Without a seed, a disaggregated server that reports cached
   // tokens is counting the tokens that it transferred.
   const plan::Workload& workload = campaign.benchmark.load;
-  if (circumstances.overstates_cache ||
-      (campaign.gpus.disaggregated() && !workload.seed && workload.dataset_file.empty())) {
+  if (campaign.overstates_cache || (campaign.gpus.disaggregated() && !workload.seed && workload.dataset_file.empty())) {
     return verdict.notes.push_back(
         fmt::format("the server reports {:.0f}% of the prompt tokens as cached; it reports that for new prompts too, "
                     "as a decode worker may",
@@ -125,17 +123,16 @@ void judge_lag(const Run& run, const Statistics& statistics, results::Measuremen
 
 }  // namespace
 
-results::Measurement judge_run(const Campaign& campaign, const Circumstances& circumstances, const Run& run,
-                               const Statistics& statistics) {
+results::Measurement judge_run(const Campaign& campaign, const Run& run, const Statistics& statistics) {
   const plan::Workload& workload = campaign.benchmark.load;
   results::Measurement verdict{
       .client = fmt::format("srtctl {}", version()),
-      .simulated = circumstances.simulated,
+      .simulated = campaign.simulated,
       .prompt_mode = std::string(workload.dataset_file.empty() ? name_of(workload.prompt_mode) : "dataset"),
       .chat_template = workload.draws_text() && workload.use_chat_template,
       .working_gpus = campaign.gpus.working,
       .goodput_limits_ms = workload.goodput,
-      .seed = circumstances.seed,
+      .seed = campaign.seed,
       .steady_output_throughput = statistics.steady_output_throughput,
       .client_cpu_seconds = run.cpu_time,
       .client_mean_lag_seconds = run.mean_lag,
@@ -147,13 +144,13 @@ results::Measurement judge_run(const Campaign& campaign, const Circumstances& ci
   append(verdict.notes, run.notes);
   judge_failures(campaign.benchmark.search && statistics.completed > 0, run, verdict);
   judge_prompts(run, verdict);
-  judge_cache(campaign, circumstances, run, verdict);
+  judge_cache(campaign, run, verdict);
   judge_streaming(run, verdict);
   if (workload.request_rate > 0) judge_rate(workload.request_rate, run, statistics, verdict);
   if (workload.goodput)
     verdict.attainment = static_cast<double>(statistics.good) / static_cast<double>(run.replies.size());
   // Simulated servers share the client's cores, and their timings mean nothing anyway.
-  if (!circumstances.simulated) judge_lag(run, statistics, verdict);
+  if (!campaign.simulated) judge_lag(run, statistics, verdict);
   verdict.valid = verdict.reasons.empty();
   return verdict;
 }

@@ -131,11 +131,10 @@ void add_request_arrays(const Run& run, ResultText& out) {
 
 }  // namespace
 
-Result<Json> write_result(const Path& file, const Campaign& campaign, const Circumstances& circumstances,
-                          int concurrency, const Run& run) {
+Result<Json> write_result(const Path& file, const Campaign& campaign, int concurrency, const Run& run) {
   const plan::Workload& workload = campaign.benchmark.load;
   const Statistics statistics = statistics_of(run, workload.goodput.value_or(plan::Slo()));
-  const results::Measurement measurement = judge_run(campaign, circumstances, run, statistics);
+  const results::Measurement measurement = judge_run(campaign, run, statistics);
   Json::Object summary = keys_before_arrays(workload, concurrency, run, statistics);
   const Json::Object rest = keys_after_arrays(workload, run, statistics, measurement);
 

@@ -8,6 +8,11 @@ namespace srtctl::bench {
 /// overwritten.
 Result<std::vector<record::Point>> run_standalone(Campaign campaign);
 
+/// Measures a `--serve-only` job. The results go to a new folder in the job's logs, and become the job's points. This
+/// must run on the supervisor's node, because power is sampled by that node's clock.
+Result<std::vector<record::Point>> run_in_served_job(const plan::Plan& plan, plan::Benchmark benchmark,
+                                                     std::FILE* progress);
+
 /// If a job's custom command started this benchmark, makes the campaign write the windows and results that the job
 /// expects.
 Result<> join_surrounding_job(Campaign& campaign, const TextMap& environment);

@@ -3,7 +3,6 @@
 #include "srtctl/base/environment.hpp"
 #include "srtctl/base/json_record.hpp"
 #include "srtctl/bench/limits.hpp"
-#include "srtctl/bench/served_job.hpp"
 #include "srtctl/bench/standalone.hpp"
 #include "srtctl/cli/following.hpp"
 #include "srtctl/job/standing.hpp"

@@ -78,7 +78,7 @@ TEST(Statistics, AGoodRequestKeepsEveryLimitAndFailedOnesCountAgainstAttainment)
   EXPECT_EQ(bench::statistics_of(run, {.ttft = 500, .e2el = 50}).good, 0);
   const plan::Slo limits{.ttft = 500};
   const bench::Campaign campaign{.benchmark = {.load = {.goodput = limits}}};
-  EXPECT_THAT(bench::judge_run(campaign, {}, run, bench::statistics_of(run, limits)).attainment,
+  EXPECT_THAT(bench::judge_run(campaign, run, bench::statistics_of(run, limits)).attainment,
               Optional(DoubleEq(2.0 / 3)));
 }
 
@@ -86,7 +86,7 @@ TEST(Judge, ALaggingClientSpoilsARealPointOnly) {
   bench::Run run = run_of_two();
   const auto reasons = [&](double lag, bool simulated) {
     run.mean_lag = lag;
-    return bench::judge_run({}, {.simulated = simulated}, run, bench::statistics_of(run)).reasons;
+    return bench::judge_run({.simulated = simulated}, run, bench::statistics_of(run)).reasons;
   };
   EXPECT_THAT(reasons(0.01, false), IsEmpty());
   EXPECT_THAT(reasons(0.05, false), ElementsAre("client_lag"));
@@ -96,18 +96,18 @@ TEST(Judge, ALaggingClientSpoilsARealPointOnly) {
 TEST(Judge, PromptsShorterThanTheResultClaimsSpoilThePoint) {
   bench::Run run = run_of_two();
   run.replies[0].prompt_tokens = 80;
-  EXPECT_THAT(bench::judge_run({}, {}, run, bench::statistics_of(run)).reasons, ElementsAre("prompt_length"));
+  EXPECT_THAT(bench::judge_run({}, run, bench::statistics_of(run)).reasons, ElementsAre("prompt_length"));
 }
 
 TEST(Judge, CacheHitsSpoilARandomPointUnlessSomethingExplainsThem) {
   bench::Run run = run_of_two();
   run.replies[0].cached_tokens = 75;
-  const auto judge = [&](const bench::Campaign& campaign, const bench::Circumstances& circumstances = {}) {
-    return bench::judge_run(campaign, circumstances, run, bench::statistics_of(run));
+  const auto judge = [&](const bench::Campaign& campaign) {
+    return bench::judge_run(campaign, run, bench::statistics_of(run));
   };
   EXPECT_THAT(judge({}).reasons, ElementsAre("prefix_cache"));
   EXPECT_THAT(judge({}).notes, Contains("50% of the prompt tokens came from the prefix cache"));
-  EXPECT_TRUE(judge({}, {.overstates_cache = true}).valid);
+  EXPECT_TRUE(judge({.overstates_cache = true}).valid);
   EXPECT_TRUE(judge({.gpus = {.prefill = 4, .decode = 4}}).valid) << "a decode worker counts what it was sent";
   EXPECT_TRUE(judge({.benchmark = {.load = {.dataset_file = "chats.jsonl"}}}).valid);
   run.requests[0].shared_tokens = 70;
