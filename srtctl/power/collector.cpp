@@ -37,8 +37,8 @@ class PollingCollector final : public Collector {
   void exporter_lost(const std::string& step, const std::string& host) override {
     exporters_launched();
     for (Watch& watch : watches_) {
-      const PageOrigin& origin = watch.spec().origin;
-      if (watch.lost() || origin.step != step || (!host.empty() && origin.host != host)) continue;
+      const plan::MetricsPage& origin = watch.spec().origin;
+      if (watch.lost() || origin.step != step || (!host.empty() && origin.node != host)) continue;
       if (is_gpu(watch)) note_reason(watch.proved() ? "exporter_exited" : "exporter_launch_failed");
       watch.give_up();
     }
@@ -101,9 +101,9 @@ class PollingCollector final : public Collector {
       if (watch.proved() || watch.awaited() || watch.spec().stake == Stake::nothing) continue;
       if (is_gpu(watch) && !watch.lost()) note_reason("exporter_startup_timeout");
       if (fails_job(watch)) {
-        shortfalls.push_back({watch.spec().origin.step, watch.spec().origin.host, watch.describe_shortfall()});
+        shortfalls.push_back({watch.spec().origin.step, watch.spec().origin.node, watch.describe_shortfall()});
       } else {
-        callbacks_.on_warning(watch.spec().origin.host, watch.describe_shortfall());
+        callbacks_.on_warning(watch.spec().origin.node, watch.describe_shortfall());
       }
     }
     callbacks_.on_ready(shortfalls);

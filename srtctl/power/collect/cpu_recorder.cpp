@@ -16,8 +16,8 @@ class CpuRecorder : public Recorder {
     for (const std::string& host : hosts) hosts_[host];
   }
 
-  Yield record(const PageOrigin& origin, const Scrape& scrape) override {
-    Tally& tally = hosts_[origin.host];
+  Yield record(const plan::MetricsPage& origin, const Scrape& scrape) override {
+    Tally& tally = hosts_[origin.node];
     const Result<CpuReading> reading =
         scrape.response.ok() ? parse_cpu_page(scrape.response.body) : fail("{}", scrape.response.describe());
     if (!reading) {
@@ -27,7 +27,7 @@ class CpuRecorder : public Recorder {
     ++tally.scrapes;
     tally.source = reading->source.name;
     tally.sockets = std::max(tally.sockets, reading->sockets.size());
-    append_cpu_rows(samples_.pending(), scrape.time, origin.host, *reading);
+    append_cpu_rows(samples_.pending(), scrape.time, origin.node, *reading);
     return {true, reading->sockets.size() < tally.sockets ? "no CPU power for one of its sockets" : ""};
   }
 

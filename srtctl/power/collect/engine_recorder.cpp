@@ -12,9 +12,9 @@ class EngineRecorder : public Recorder {
  public:
   explicit EngineRecorder(TableWriter table) : table_(std::move(table)) {}
 
-  Yield record(const PageOrigin& origin, const Scrape& scrape) override {
+  Yield record(const plan::MetricsPage& origin, const Scrape& scrape) override {
     if (!scrape.response.ok()) return {.shortfall = scrape.response.describe()};
-    const std::string source = spreadsheet_cell(origin.step) + "," + spreadsheet_cell(origin.host);
+    const std::string source = spreadsheet_cell(origin.step) + "," + spreadsheet_cell(origin.node);
     const std::string time = format_float(scrape.time);
     std::string key;
     const auto parsed = parse_metrics(scrape.response.body, [&](const Metric& metric) {

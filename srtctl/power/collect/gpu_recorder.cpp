@@ -27,7 +27,7 @@ Result<std::unique_ptr<GpuRecorder>> GpuRecorder::create(const plan::Plan& plan,
   return recorder;
 }
 
-Yield GpuRecorder::record(const PageOrigin& origin, const Scrape& scrape) {
+Yield GpuRecorder::record(const plan::MetricsPage& origin, const Scrape& scrape) {
   ticks_ = std::max(ticks_, scrape.seq + 1);
   if (!scrape.response.ok()) {
     const bool timed_out = scrape.response.outcome == net::HttpResponse::Outcome::timed_out;
@@ -38,8 +38,8 @@ Yield GpuRecorder::record(const PageOrigin& origin, const Scrape& scrape) {
   const GpuPage page = parse_gpu_page(scrape.response.body, telemetry_.mapping);
   for (const Finding& finding : page.findings) note_reason(finding.code);
 
-  const std::string stamp = fmt::format("{},{},{}", format_float(scrape.time), scrape.seq, csv_cell(origin.host));
-  const std::vector<std::int64_t>& expected = gpus_by_host_.at(origin.host);
+  const std::string stamp = fmt::format("{},{},{}", format_float(scrape.time), scrape.seq, csv_cell(origin.node));
+  const std::vector<std::int64_t>& expected = gpus_by_host_.at(origin.node);
   Words missing;
   for (const std::int64_t index : expected) {
     const GpuReading* reading = find_by(page.readings, index, &GpuReading::index);

@@ -17,7 +17,7 @@ class GpuRecorder : public Recorder {
 
   bool expects_gpus_on(const std::string& host) const { return gpus_by_host_.contains(host); }
 
-  Yield record(const PageOrigin& origin, const Scrape& scrape) override;
+  Yield record(const plan::MetricsPage& origin, const Scrape& scrape) override;
   Result<> flush() override;
 
   // These notes reach the disk with the next flush().

@@ -1,14 +1,9 @@
 #pragma once
 
+#include "srtctl/plan/telemetry.hpp"
 #include "srtctl/power/collect/poller.hpp"
 
 namespace srtctl::power {
-
-/// Where a page comes from.
-struct PageOrigin {
-  std::string step;
-  std::string host;
-};
 
 /// What a scrape brought.
 struct Yield {
@@ -22,7 +17,7 @@ class Recorder {
   virtual ~Recorder() = default;
 
   /// This is called for failed scrapes too.
-  virtual Yield record(const PageOrigin& origin, const Scrape& scrape) = 0;
+  virtual Yield record(const plan::MetricsPage& origin, const Scrape& scrape) = 0;
   virtual Result<> flush() = 0;
   virtual Result<> close() { return {}; }
 };

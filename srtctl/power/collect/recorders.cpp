@@ -16,7 +16,7 @@ std::vector<plan::MetricsPage> pages_of(const plan::Plan& plan, const plan::Leg&
 Result<> add_watch(const plan::Plan& plan, WatchSpec spec, const plan::MetricsPage& page, Recorders& recorders) {
   const plan::Host* host = plan.find_host(page.node);
   if (!host || host->address.empty()) return fail("the address of {} is not known", page.node);
-  spec.origin = {page.step, page.node};
+  spec.origin = page;
   spec.url = net::http_url(host->address, page.port, page.path);
   spec.recorder = recorders.all.back().get();
   recorders.watches.push_back(std::move(spec));

@@ -13,7 +13,7 @@ bool Watch::awaited() const {
   return spec_.stake != Stake::nothing && !proved() && !lost_ && since(spec_.schedule.origin) < spec_.startup_timeout;
 }
 
-std::string Watch::describe_shortfall() const { return fmt::format("{} has {}", spec_.origin.host, shortfall_); }
+std::string Watch::describe_shortfall() const { return fmt::format("{} has {}", spec_.origin.node, shortfall_); }
 
 void Watch::give_up() {
   lost_ = true;
@@ -36,7 +36,7 @@ bool Watch::take(const Scrape& scrape) {
   shortfall_ = yield.shortfall.empty() ? "an exporter that does not answer" : yield.shortfall;
   if (yield.shortfall.empty()) {
     if (std::exchange(in_gap_, false)) {
-      warn(fmt::format("power samples from {} are back after {}", spec_.origin.host,
+      warn(fmt::format("power samples from {} are back after {}", spec_.origin.node,
                        format_duration(since(*last_complete_))));
     }
     last_complete_ = now();
@@ -46,13 +46,13 @@ bool Watch::take(const Scrape& scrape) {
   if (down && spec_.stake != Stake::nothing &&
       (!last_reported_down_ || since(*last_reported_down_) > kBetweenReports)) {
     last_reported_down_ = now();
-    callbacks_.on_exporter_down(spec_.origin.step, spec_.origin.host);
+    callbacks_.on_exporter_down(spec_.origin.step, spec_.origin.node);
   }
   return yield.anything;
 }
 
 void Watch::warn(const std::string& message) const {
-  if (spec_.stake != Stake::nothing) callbacks_.on_warning(spec_.origin.host, message);
+  if (spec_.stake != Stake::nothing) callbacks_.on_warning(spec_.origin.node, message);
 }
 
 }  // namespace srtctl::power

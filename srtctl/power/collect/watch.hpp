@@ -13,7 +13,7 @@ enum class Stake {
 };
 
 struct WatchSpec {
-  PageOrigin origin;
+  plan::MetricsPage origin;
   std::string url;
   Recorder* recorder = nullptr;
   Schedule schedule;
