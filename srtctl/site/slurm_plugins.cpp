@@ -36,11 +36,6 @@ Words mpi_types() {
   return has(types, "none") ? types : Words{};
 }
 
-plan::ContainerRuntime detect_container_runtime() {
-  if (has_pyxis()) return plan::ContainerRuntime::pyxis;
-  return process::find_program("apptainer") ? plan::ContainerRuntime::apptainer : plan::ContainerRuntime::none;
-}
-
 std::string remedy_for_missing_pyxis() {
   if (process::find_program("apptainer")) return "set `container_runtime: apptainer` in the cluster file";
   return "set `container_runtime` in the cluster file to `apptainer` or `none`, or ask the administrators for enroot "

@@ -15,9 +15,6 @@ bool has_pyxis();
 /// The values that `srun --mpi` takes. Empty if srun does not say.
 Words mpi_types();
 
-/// Detects this host's container runtime. pyxis is preferred to Apptainer.
-plan::ContainerRuntime detect_container_runtime();
-
 /// What to do about a missing pyxis.
 std::string remedy_for_missing_pyxis();
 

@@ -96,11 +96,11 @@ std::string describe_partition(const launch::Partition& partition) {
 }
 
 std::string describe_container_runtime() {
-  const plan::ContainerRuntime runtime = detect_container_runtime();
-  return setting("container_runtime", yaml::make_text(std::string(name_of(runtime))),
-                 runtime == plan::ContainerRuntime::none ? "Neither pyxis nor Apptainer was found. If Apptainer is a "
-                                                           "module here, load it and change this to apptainer."
-                                                         : "");
+  if (has_pyxis()) return setting("container_runtime", yaml::make_text("pyxis"));
+  if (process::find_program("apptainer")) return setting("container_runtime", yaml::make_text("apptainer"));
+  return setting(
+      "container_runtime", yaml::make_text("none"),
+      "Neither pyxis nor Apptainer was found. If Apptainer is a module here, load it and change this to apptainer.");
 }
 
 }  // namespace
