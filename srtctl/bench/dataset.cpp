@@ -2,6 +2,7 @@
 
 #include <cmath>
 #include <deque>
+#include <span>
 
 #include "srtctl/bench/draws.hpp"
 #include "srtctl/bench/prompts.hpp"

@@ -11,8 +11,8 @@ namespace {
 BOOST_DEFINE_ENUM_CLASS(Key, other, choices, text, finish_reason, usage, prompt_tokens, completion_tokens,
                         cached_tokens, srtctl_simulated, error, object)
 
-/// enum_named() copies the name, which is too slow for every key of every chunk.
-Key key_named(std::string_view name) {
+/// This runs for every key of every chunk. So it is inlined whole, and avoids enum_named(), which copies the name.
+[[gnu::flatten]] Key key_named(std::string_view name) {
   Key key = Key::other;
   boost::mp11::mp_for_each<boost::describe::describe_enumerators<Key>>([&](auto known) {
     if (name == known.name) key = known.value;
