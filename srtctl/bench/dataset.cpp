@@ -1,11 +1,11 @@
-#include "srtctl/bench/dataset.hpp"
-
 #include <fcntl.h>
 
 #include <cmath>
 #include <deque>
+#include <span>
 
 #include "srtctl/bench/draws.hpp"
+#include "srtctl/bench/prompts.hpp"
 
 namespace srtctl::bench {
 namespace {
@@ -56,9 +56,9 @@ Result<DatasetRow> parse_dataset_row(std::string_view line) {
 }
 
 /// The prompts are kept in a temporary file, because a data set can be larger than memory.
-class Dataset : public PromptSource {
+class Dataset {
  public:
-  Result<> read(const plan::Workload& workload) {
+  Result<> read(const plan::Workload& workload, int concurrency) {
     std::error_code no_size;
     if (std::filesystem::file_size(workload.dataset_file, no_size) > kLargestDataset && !no_size)
       return fail("{} is larger than the limit of {} MiB", workload.dataset_path, kLargestDataset / kMebibyte);
@@ -77,12 +77,13 @@ class Dataset : public PromptSource {
     for (const std::size_t index : python_shuffle(rows_.size())) {
       if (rows_[index].size > 0) usable_.push_back(index);
     }
-    return {};
+    if (std::cmp_greater_equal(usable_.size(), concurrency)) return {};
+    return fail("{} has {}, too few for a concurrency of {}", workload.dataset_path,
+                count_of(usable_.size(), "usable row"), concurrency)
+        .help("a row needs a `prompt`, or `messages` under `input`");
   }
 
-  std::size_t size() const { return usable_.size(); }
-
-  Result<Batch> batch(Selection selection, double request_rate) const override {
+  Result<Batch> batch(Selection selection, double request_rate) const {
     const std::size_t count = std::min(selection.count, usable_.size());
     // The measured run takes the first rows. The other runs take the last rows, so that they repeat its prompts only if
     // the file is short.
@@ -133,15 +134,10 @@ class Dataset : public PromptSource {
 
 }  // namespace
 
-Result<std::unique_ptr<PromptSource>> open_dataset(const plan::Benchmark& benchmark) {
-  auto dataset = std::make_unique<Dataset>();
-  TRY(dataset->read(benchmark.load));
-  if (const int most = benchmark.highest_concurrency(); std::cmp_less(dataset->size(), most)) {
-    return fail("{} has {}, too few for a concurrency of {}", benchmark.load.dataset_path,
-                count_of(dataset->size(), "usable row"), most)
-        .help("a row needs a `prompt`, or `messages` under `input`");
-  }
-  return dataset;
+Result<PromptSource> open_dataset(const plan::Benchmark& benchmark) {
+  const auto dataset = std::make_shared<Dataset>();
+  TRY(dataset->read(benchmark.load, benchmark.highest_concurrency()));
+  return std::bind_front(&Dataset::batch, dataset);
 }
 
 }  // namespace srtctl::bench

@@ -27,7 +27,7 @@ Result<std::unique_ptr<GpuRecorder>> GpuRecorder::create(const plan::Plan& plan,
   return recorder;
 }
 
-Yield GpuRecorder::record(const PageOrigin& origin, const Scrape& scrape) {
+Yield GpuRecorder::record(const plan::MetricsPage& origin, const Scrape& scrape) {
   ticks_ = std::max(ticks_, scrape.seq + 1);
   if (!scrape.response.ok()) {
     const bool timed_out = scrape.response.outcome == net::HttpResponse::Outcome::timed_out;
@@ -38,8 +38,8 @@ Yield GpuRecorder::record(const PageOrigin& origin, const Scrape& scrape) {
   const GpuPage page = parse_gpu_page(scrape.response.body, telemetry_.mapping);
   for (const Finding& finding : page.findings) note_reason(finding.code);
 
-  const std::string stamp = fmt::format("{},{},{}", format_float(scrape.time), scrape.seq, csv_cell(origin.host));
-  const std::vector<std::int64_t>& expected = gpus_by_host_.at(origin.host);
+  const std::string stamp = fmt::format("{},{},{}", format_float(scrape.time), scrape.seq, csv_cell(origin.node));
+  const std::vector<std::int64_t>& expected = gpus_by_host_.at(origin.node);
   Words missing;
   for (const std::int64_t index : expected) {
     const GpuReading* reading = find_by(page.readings, index, &GpuReading::index);
@@ -80,7 +80,7 @@ void GpuRecorder::note_unsynchronised_clock(const std::string& host) {
   note_reason("clock_sync_unverified");
 }
 
-Result<JobAudit> GpuRecorder::close(bool benchmark_reaped) {
+Result<JobAudit> GpuRecorder::close_and_audit(bool benchmark_reaped) {
   if (!flush()) note_reason("collector_exception");
   manifest_.set("scrape_count", ticks_);
   manifest_.set("max_scrape_duration_seconds", longest_scrape_);
