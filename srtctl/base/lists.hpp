@@ -14,14 +14,14 @@ bool has(const Range& range, const Value& value) {
 }
 
 /// The first item for which `wanted` is true, or null.
-template <class Range, class Predicate>
+template <std::ranges::borrowed_range Range, class Predicate>
 auto* find_where(Range&& range, const Predicate& wanted) {
   const auto found = std::ranges::find_if(range, wanted);
   return found == std::end(range) ? nullptr : &*found;
 }
 
 /// The first item whose `projection` equals `value`, or null.
-template <class Range, class Value, class Projection>
+template <std::ranges::borrowed_range Range, class Value, class Projection>
 auto* find_by(Range&& range, const Value& value, const Projection& projection) {
   return find_where(range, [&](const auto& item) { return std::invoke(projection, item) == value; });
 }

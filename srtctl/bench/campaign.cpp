@@ -238,14 +238,13 @@ Result<Campaign> campaign_against(const plan::Plan& plan, plan::Benchmark benchm
 }
 
 Result<Campaign> campaign_of_job(const plan::Plan& plan, const record::JobDirectory& job, std::string_view name) {
-  const auto benchmark = std::ranges::find_if(plan.benchmarks, [&](const plan::Benchmark& candidate) {
+  const auto* benchmark = find_where(plan.benchmarks, [&](const plan::Benchmark& candidate) {
     return candidate.client == plan::Client::native && (name.empty() || candidate.name == name);
   });
-  if (benchmark == plan.benchmarks.end())
-    return fail("the job in {} has no such {} benchmark", job.root, plan::kNativeType);
+  if (!benchmark) return fail("the job in {} has no such {} benchmark", job.root, plan::kNativeType);
   Campaign campaign = TRY(campaign_against(plan, *benchmark, job.logs() / benchmark->folder()));
   if (plan.measures_power()) campaign.windows = results::windows_of(plan, *benchmark, job);
-  campaign.server_is_fresh = benchmark == plan.benchmarks.begin() && !path_exists(campaign.result_folder());
+  campaign.server_is_fresh = benchmark == &plan.benchmarks.front() && !path_exists(campaign.result_folder());
   return campaign;
 }
 

@@ -125,8 +125,7 @@ Result<Batch> text_batch(const plan::Workload& workload, Selection selection, do
     places.push_back({end, number(row["bytes"]), number(row["opening_start"]), number(row["opening_bytes"])});
     end += places.back().bytes;
   }
-  Words words;
-  for (const Json& word : (*index)["words"].items()) words.push_back(word.text());
+  const Words words = mapped((*index)["words"].items(), &Json::text);
   if (end != size_of_file(texts) || words.empty()) return mismatch();
 
   const auto file = std::make_shared<Descriptor>(TRY(open_file(texts, O_RDONLY)));

@@ -42,8 +42,7 @@ class Planner {
       : head_(head), base_(base), options_(options), diagnostics_(diagnostics) {}
 
   PlannedRows plan(const std::vector<Entry>& entries) {
-    std::vector<Request> requests;
-    for (const Entry& entry : entries) requests.push_back(resolve(entry));
+    std::vector<Request> requests = mapped(entries, [this](const Entry& entry) { return resolve(entry); });
     if (!diagnostics_.has_errors()) check_modes(requests);
     if (diagnostics_.has_errors()) return {};
     std::ranges::stable_partition(requests, [](const Request& request) { return request.entry->all_evals; });

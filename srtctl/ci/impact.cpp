@@ -107,12 +107,11 @@ void compare_launches(const KeySide& before, const KeySide& after, KeyImpact& im
       counterparts.insert(counterpart_of(launch, point, candidates));
     if (counterparts.erase(nullptr) > 0) impact.to_run.insert(launch.row.scenario());
     // Even if the row itself has changed, the reviewer wants to see what has changed in its recipe.
-    const auto same_recipe = std::ranges::find_if(before.launches, [&](const RowLaunch& old) {
+    const auto* same_recipe = find_where(before.launches, [&](const RowLaunch& old) {
       return old.reference.written == launch.reference.written &&
              old.row.is_on("eval-only") == launch.row.is_on("eval-only");
     });
-    if (counterparts.empty() && launch.row.is_multinode() && same_recipe != before.launches.end())
-      counterparts.insert(&*same_recipe);
+    if (counterparts.empty() && launch.row.is_multinode() && same_recipe) counterparts.insert(same_recipe);
     for (const RowLaunch* counterpart : counterparts) {
       const Words changes = changes_since(*counterpart, launch);
       if (!changes.empty()) impact.to_run.insert(launch.row.scenario());
@@ -156,8 +155,7 @@ Words KeyImpact::changes() const {
 }
 
 Impact impact_of(const Sides& sides, bool every_key) {
-  Words keys;
-  for (const yaml::Node* entry : sides.head.matrix.entries) keys.push_back(entry->key);
+  Words keys = mapped(sides.head.matrix.entries, &yaml::Node::key);
   for (const yaml::Node* entry : sides.base.matrix.entries) {
     if (!sides.head.matrix.find(entry->key)) keys.push_back(entry->key);
   }

@@ -89,8 +89,7 @@ std::optional<std::vector<changelog::Entry>> review_changelog(const changelog::C
   const Diagnostics faults = change_faults(change, links);
   review.findings.merge(faults);
   if (!change.base.document && !change.head.entries.empty()) return entries_after_repair(change, review);
-  if (!change.head.document || !change.base.document ||
-      std::ranges::count(faults.items(), "changelog-history", &Diagnostic::name) > 0)
+  if (!change.head.document || !change.base.document || find_by(faults.items(), "changelog-history", &Diagnostic::name))
     return std::nullopt;
   std::vector<changelog::Entry> entries;
   for (const std::size_t i : change.additions()) {

@@ -30,14 +30,15 @@ Result<> Arguments::refuse(Literals names, fmt::format_string<const std::string_
 Registration::Registration(Command command) { registered_commands().push_back(std::move(command)); }
 
 const std::vector<Command>& all_commands() {
-  std::vector<Command>& commands = registered_commands();
-  std::ranges::sort(commands, {}, [](const Command& command) { return std::tie(command.group, command.name); });
-  return commands;
+  // Sort only once, because callers keep pointers to the commands.
+  [[maybe_unused]] static const auto kSorted = std::ranges::sort(
+      registered_commands(), {}, [](const Command& command) { return std::tie(command.group, command.name); });
+  return registered_commands();
 }
 
 std::vector<Option> joined(std::initializer_list<std::vector<Option>> lists) {
   std::vector<Option> options;
-  for (const std::vector<Option>& list : lists) options.insert(options.end(), list.begin(), list.end());
+  for (const std::vector<Option>& list : lists) append(options, list);
   return options;
 }
 

@@ -10,7 +10,7 @@ Result<int> run_doctor(const Arguments& arguments) {
   const compile::Settings settings = TRY(read_settings(arguments, TRY(load_cluster(arguments))));
   const std::vector<site::CheckResult> findings =
       site::examine(settings.cluster, settings.environment, settings.working_directory);
-  const bool ok = std::ranges::find(findings, site::Health::failed, &site::CheckResult::health) == findings.end();
+  const bool ok = !find_by(findings, site::Health::failed, &site::CheckResult::health);
   std::string text;
   Json checks = Json::Array{};
   for (const site::CheckResult& finding : findings) {

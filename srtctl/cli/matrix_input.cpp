@@ -10,9 +10,7 @@ namespace srtctl::cli {
 namespace {
 
 Words given_recipe_roots(const Arguments& arguments) {
-  Words roots;
-  for (const std::string& root : arguments.list("--recipe-root")) roots.push_back(absolute_path(root));
-  return roots;
+  return mapped(arguments.list("--recipe-root"), [](const std::string& root) { return absolute_path(root).string(); });
 }
 
 matrix::Evals chosen_evals(const Arguments& arguments) {

@@ -98,9 +98,8 @@ std::optional<std::string> command_also_called(const std::vector<Command>& comma
   const TextMap other_names{
       {"monitor", "status"}, {"diff", "compare"}, {"check", "validate"}, {"submit", "apply"}, {"version", "--version"}};
   if (other_names.contains(word)) return other_names.get(word);
-  const auto found =
-      std::ranges::find_if(commands, [&](const Command& command) { return command.name.ends_with(" " + word); });
-  return found == commands.end() ? std::nullopt : std::optional(found->name);
+  const Command* found = find_where(commands, [&](const Command& known) { return known.name.ends_with(" " + word); });
+  return found ? std::optional(found->name) : std::nullopt;
 }
 
 /// Handles a word that names no command. It lists the commands that start with that word, or suggests a command.

@@ -26,9 +26,7 @@ void add_pyxis_options(const plan::Step& step, TextMap& options) {
     if (const std::string* more = step.srun_options.find(option)) list.push_back(*more);
     if (!list.empty()) options[option] = join(list, ",");
   };
-  Words mounts;
-  for (const plan::Mount& mount : step.mounts) mounts.push_back(mount.to_text());
-  add_list("container-mounts", mounts);
+  add_list("container-mounts", mapped(step.mounts, &plan::Mount::to_text));
   Words variables;
   for (const auto& [name, value] : step.env) {
     if (!step.shell || configures_runtime(name)) variables.push_back(name);

@@ -109,10 +109,9 @@ void explain(Refusal& refusal, const TextMap& directives, const TextMap& environ
   }
 
   const std::string lower = to_lower(refusal.said);
-  const auto* known =
-      std::ranges::find_if(kKnownRefusals, [&](const KnownRefusal& row) { return contains(lower, row.sign); });
+  const auto* known = find_where(kKnownRefusals, [&](const KnownRefusal& row) { return contains(lower, row.sign); });
   Words advice;
-  if (known == std::end(kKnownRefusals)) {
+  if (!known) {
     refusal.blamed = options_named_in(lower, options);
   } else {
     for (const std::string_view option : split_blanks(known->options)) refusal.blamed.emplace_back(option);

@@ -48,8 +48,7 @@ plan::Step holder_step(const plan::Plan& plan, const plan::Step& guest, int numb
                     .het_group = guest.het_group,
                     .image = guest.image,
                     .env = runtime_variables(plan, guest)};
-  std::ranges::copy_if(guest.mounts, std::back_inserter(holder.mounts),
-                       [](const plan::Mount& mount) { return mount.target == plan::kRuntimeMount; });
+  holder.mounts = filtered(guest.mounts, [](const plan::Mount& mount) { return mount.target == plan::kRuntimeMount; });
   return holder;
 }
 

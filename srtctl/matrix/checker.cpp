@@ -42,7 +42,7 @@ std::string_view how_to_spell(const yaml::Node& node, Type type) {
 }  // namespace
 
 FieldTable operator+(FieldTable table, const FieldTable& more) {
-  table.insert(table.end(), more.begin(), more.end());
+  append(table, more);
   return table;
 }
 

@@ -55,11 +55,7 @@ Runners::Runners(const yaml::Node& tree, Diagnostics& diagnostics) {
   if (check.passed()) tree_ = &tree;
 }
 
-Words Runners::labels() const {
-  Words keys;
-  for (const yaml::Node& label : (*tree_)["labels"].children) keys.push_back(label.key);
-  return keys;
-}
+Words Runners::labels() const { return mapped((*tree_)["labels"].children, &yaml::Node::key); }
 
 Words Runners::names_of(std::string_view label) const { return texts_of((*tree_)["labels"][label]); }
 

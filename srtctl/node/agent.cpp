@@ -77,11 +77,7 @@ class Agent {
   }
 
   Words other_nodes() const {
-    Words names;
-    for (const auto& [name, needs] : request_.nodes) {
-      if (name != name_) names.push_back(name);
-    }
-    return names;
+    return filtered(request_.nodes.keys(), [this](const std::string& name) { return name != name_; });
   }
 
   Result<> store_report() const {

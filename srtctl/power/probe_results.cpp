@@ -47,7 +47,7 @@ std::vector<ProbedGpu> read_probe_results(const Path& folder) {
   std::vector<ProbedGpu> gpus;
   for (const Path& file : list_folder(folder)) {
     const auto of_host = record_from_json<std::vector<ProbedGpu>>(read_json_file(file).value_or(Json())["gpus"]);
-    if (of_host) gpus.insert(gpus.end(), of_host->begin(), of_host->end());
+    if (of_host) append(gpus, *of_host);
   }
   return gpus;
 }

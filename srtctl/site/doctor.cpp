@@ -82,14 +82,12 @@ class Doctor {
   void check_partition() {
     const auto partitions = launch::Controller{}.partitions().value_or(std::vector<launch::Partition>{});
     const std::string name = directives_.get("partition");
-    const auto partition = std::ranges::find_if(partitions, [&](const launch::Partition& other) {
+    const auto* partition = find_where(partitions, [&](const launch::Partition& other) {
       return name.empty() ? other.is_default : other.name == name;
     });
-    Words names;
-    for (const launch::Partition& other : partitions) names.push_back(other.name);
-    if (!require("partition", partition != partitions.end(), name.empty() ? "Slurm's default" : name,
+    if (!require("partition", partition != nullptr, name.empty() ? "Slurm's default" : name,
                  {name.empty() ? "Slurm has no default" : fmt::format("there is none named `{}`", name),
-                  "set `default_partition` to one of " + join(names, ", ")})) {
+                  "set `default_partition` to one of " + join(mapped(partitions, &launch::Partition::name), ", ")})) {
       return;
     }
     const std::string found = architecture_of(*partition);

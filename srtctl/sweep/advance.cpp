@@ -1,5 +1,7 @@
 #include "srtctl/sweep/advance.hpp"
 
+#include <unistd.h>
+
 #include <list>
 #include <map>
 #include <set>

@@ -86,11 +86,7 @@ Node make_map(std::initializer_list<std::pair<std::string_view, Node>> members) 
   return map;
 }
 
-Words texts_of(const Node& list) {
-  Words texts;
-  for (const Node& item : list.children) texts.push_back(item.text);
-  return texts;
-}
+Words texts_of(const Node& list) { return mapped(list.children, &Node::text); }
 
 bool same_value(const Node& a, const Node& b) {
   // Compare the values as text, because `.nan` is not equal to itself as a number.
@@ -110,10 +106,7 @@ std::string describe(const Node& node) {
 
 Json to_json(const Node& node) {
   if (node.is_list()) {
-    Json::Array items;
-    items.reserve(node.children.size());
-    for (const Node& child : node.children) items.push_back(to_json(child));
-    return items;
+    return mapped(node.children, [](const Node& child) { return to_json(child); });
   }
   if (node.is_map()) {
     Json::Object members;

@@ -55,7 +55,7 @@ class CpuAuditor {
 
   void check_files() {
     if (!leg_.manifest.is_object()) refuse("cpu_manifest_invalid", "cpu/cpu_manifest.json is not a JSON object");
-    add_all(audit_.findings, leg_.samples.findings);
+    append(audit_.findings, leg_.samples.findings);
     if (!window_) refuse("cpu_window_unavailable", "the result has no sound window");
   }
 

@@ -10,7 +10,7 @@ namespace {
 
 Findings package_faults(const PackageAudit& audit, const Demands& demands) {
   Findings faults = audit.failures;
-  if (!demands.producer_commit.empty()) add_all(faults, check_producer(audit.manifest, demands.producer_commit));
+  if (!demands.producer_commit.empty()) append(faults, check_producer(audit.manifest, demands.producer_commit));
   if (faults.empty() && audit.stored_verdict() != audit.recomputed_verdict()) {
     faults.push_back({"", "the manifest's publication_valid is not what its files show"});
   }

@@ -33,11 +33,9 @@ Result<> rewrite_aggregate(const Path& file, const PackageAudit& package, const 
 }
 
 Words with_codes(const Findings& findings) {
-  Words lines;
-  for (const Finding& finding : findings) {
-    lines.push_back(finding.code.empty() ? finding.text : fmt::format("{} ({})", finding.text, finding.code));
-  }
-  return lines;
+  return mapped(findings, [](const Finding& finding) {
+    return finding.code.empty() ? finding.text : fmt::format("{} ({})", finding.text, finding.code);
+  });
 }
 
 Json benchmark_window_block(const BenchmarkResult& result) {

@@ -80,8 +80,8 @@ PackageAudit audit_package(const Package& package, GapPolicy gap_policy, bool ho
 
 PackageAudit audit_package(const Package& package, Json manifest, Evidence evidence) {
   Findings failures = check_manifest(manifest);
-  add_all(failures, evidence.findings);
-  add_all(failures, check_stored_evidence(manifest, evidence));
+  append(failures, evidence.findings);
+  append(failures, check_stored_evidence(manifest, evidence));
   return {.package = package,
           .manifest = std::move(manifest),
           .evidence = std::move(evidence),

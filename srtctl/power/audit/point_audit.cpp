@@ -120,7 +120,7 @@ PointAudit audit_point(const PackageAudit& package, const std::optional<CpuLeg>&
   if (package.evidence) {
     point.package_intact =
         point.reasons.empty() && package.failures.empty() && package.stored_verdict() == package.recomputed_verdict();
-    add_all(point.reasons, check_verdict(package));
+    append(point.reasons, check_verdict(package));
     measure_point(package, claim, point);
   } else {
     point.reasons.push_back(*package.unreadable);

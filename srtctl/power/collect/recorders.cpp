@@ -40,9 +40,7 @@ Result<> add_gpu_leg(const plan::Plan& plan, const Package& package, Recorders& 
 Result<> add_cpu_record(const plan::Plan& plan, const Path& manifest, const plan::CpuLog& pace, Stake usual_stake,
                         Recorders& recorders) {
   const std::vector<plan::MetricsPage> pages = pages_of(plan, *plan.telemetry->cpu);
-  Words hosts;
-  for (const plan::MetricsPage& page : pages) hosts.push_back(page.node);
-  recorders.all.push_back(TRY(make_cpu_recorder(manifest, hosts, plan.simulated)));
+  recorders.all.push_back(TRY(make_cpu_recorder(manifest, mapped(pages, &plan::MetricsPage::node), plan.simulated)));
   const WatchSpec spec{.schedule = {.interval = pace.interval_s, .timeout = plan.telemetry->request_timeout_s},
                        .stake = pace.required ? Stake::required : usual_stake,
                        .startup_timeout = pace.startup_timeout_s};

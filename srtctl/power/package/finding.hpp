@@ -22,10 +22,6 @@ inline void add_first(Findings& findings, Finding finding) {
   if (!find_by(findings, finding.code, &Finding::code)) findings.push_back(std::move(finding));
 }
 
-inline void add_all(Findings& findings, const Findings& more) {
-  findings.insert(findings.end(), more.begin(), more.end());
-}
-
 /// Each code once, in the order found.
 inline Words codes_of(const Findings& findings) {
   Words codes;

@@ -90,9 +90,7 @@ Result<Expectations> read_expectations(const Json& manifest) {
 
 void store_expectations(Json& manifest, const Expectations& expected) {
   manifest.set("expected_devices", record_to_json(expected.devices));
-  Json::Array windows;
-  for (const WindowKey& key : expected.windows) windows.emplace_back(key.to_json());
-  manifest.set("expected_windows", std::move(windows));
+  manifest.set("expected_windows", mapped(expected.windows, &WindowKey::to_json));
 }
 
 Findings check_manifest(const Json& manifest) {
@@ -125,11 +123,7 @@ Findings check_manifest(const Json& manifest) {
   return findings;
 }
 
-Words reason_codes_of(const Json& manifest) {
-  Words codes;
-  for (const Json& code : manifest["reason_codes"].items()) codes.push_back(code.text());
-  return codes;
-}
+Words reason_codes_of(const Json& manifest) { return mapped(manifest["reason_codes"].items(), &Json::text); }
 
 void add_reason_code(Json& manifest, std::string_view code) {
   Words codes = reason_codes_of(manifest);

@@ -40,9 +40,9 @@ struct GpuRows {
     for (const std::uint32_t uuid : later.uuid_of_row)
       uuid_of_row.push_back(uuid + static_cast<std::uint32_t>(uuids.size()));
     append(uuids, later.uuids);
-    seqs.insert(seqs.end(), later.seqs.begin(), later.seqs.end());
-    curve.times.insert(curve.times.end(), later.curve.times.begin(), later.curve.times.end());
-    curve.watts.insert(curve.watts.end(), later.curve.watts.begin(), later.curve.watts.end());
+    append(seqs, later.seqs);
+    append(curve.times, later.curve.times);
+    append(curve.watts, later.curve.watts);
   }
 };
 
