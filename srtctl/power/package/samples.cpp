@@ -36,7 +36,7 @@ struct GpuRows {
     curve.watts.reserve(room);
   }
 
-  void add_later(GpuRows later) {
+  void add_later(const GpuRows& later) {
     for (const std::uint32_t uuid : later.uuid_of_row)
       uuid_of_row.push_back(uuid + static_cast<std::uint32_t>(uuids.size()));
     append(uuids, later.uuids);
@@ -63,7 +63,8 @@ class SampleParser {
   /// if `later` found a fault, because `later` cannot know the fault's line number.
   bool join(SampleParser& later) {
     if (later.start_ != reader_.offset() || !later.samples_.findings.empty()) return false;
-    for (auto& [key, rows] : later.rows_) rows_[key].add_later(std::move(rows));
+    // Each GPU's rows are freed once they are copied, so that the file is not in memory twice.
+    for (auto& [key, rows] : later.rows_) rows_[key].add_later(std::exchange(rows, {}));
     reader_ = std::move(later.reader_);
     return true;
   }
