@@ -17,10 +17,37 @@ fi
 # An unprivileged user mounts an image through FUSE. Where the node does not allow that, the image is unpacked.
 [[ -w /dev/fuse ]] || options+=(--unsquash)
 
+# Some processes outlive Apptainer and go on writing into its folder: a program's background children, and the
+# unsquashfs that unpacks the image, which ignores SIGTERM as the first process of a container of its own. No parent or
+# process group sets them apart from other tasks, so they are found by their variables.
+# shellcheck disable=SC2317  # The trap calls it.
+kill_leftovers() {
+  local mark="^(APPTAINER_CONTAINER|SRTCTL_CONTAINER_FOLDER)=.*/${APPTAINER_TMPDIR##*/}(/|$)" process
+  while IFS=/ read -r _ _ process _; do
+    # A process outside any container has only inherited the variables, as a job does that the program has submitted.
+    [[ /proc/$process/ns/mnt -ef /proc/self/ns/mnt ]] || kill -KILL "$process" 2>/dev/null
+  done < <(grep -lszE "$mark" /proc/[0-9]*/environ)
+}
+
+# A process may write once more after it is killed, or may have been starting just then. So this tries several times.
+# shellcheck disable=SC2317  # The trap calls it.
+remove_folder() {
+  trap '' TERM
+  local complaint
+  for _ in {1..20}; do
+    kill_leftovers
+    chmod -Rf u+rwX "$APPTAINER_TMPDIR"
+    complaint=$(rm -rf "$APPTAINER_TMPDIR" 2>&1) && return
+    sleep 0.1
+  done
+  echo "$complaint" >&2
+}
+
 # Apptainer leaves a half-unpacked image behind if it is stopped. So all that it writes goes into a folder of ours.
 APPTAINER_TMPDIR=$(mktemp -d "${APPTAINER_TMPDIR:-/tmp}/srtctl-container.XXXXXX") || exit
-export APPTAINER_TMPDIR
-trap 'trap "" TERM; chmod -R u+rwX "$APPTAINER_TMPDIR"; rm -rf "$APPTAINER_TMPDIR"' EXIT
+# Apptainer does not pass its own variables into the container, so the folder's name goes in under a second one.
+export APPTAINER_TMPDIR SRTCTL_CONTAINER_FOLDER=$APPTAINER_TMPDIR
+trap remove_folder EXIT
 
 if [[ $root == writable ]]; then
   # Apptainer's --writable-tmpfs holds 64 MiB unless the site says otherwise, which is too little for pip.

@@ -59,6 +59,13 @@ class ApptainerCluster(unittest.TestCase):
     def read(self, name):
         return (self.work / "outputs" / name).read_text()
 
+    def assert_nothing_is_left(self):
+        """The srun also waits for the job's steps to end, because it needs both nodes for itself."""
+        look = "grep -lsz ^APPTAINER_CONTAINER= /proc/[0-9]*/environ | sed s/environ/comm/ | xargs -r cat"
+        on_nodes = [LAB, "run", self.lab, "--", "srun", "--nodes=2", "--exclusive", "sh", "-c", look]
+        self.assertEqual(subprocess.check_output(on_nodes, text=True), "")
+        self.assertEqual(list(self.scratch.iterdir()), [])
+
     def test_llama_cpp_is_measured_from_apply_to_a_verified_bundle(self):
         self.assertIn("container_runtime: apptainer", (self.work / "srtslurm.yaml").read_text())
         self.assertRegex(self.succeed("doctor"), r"ok +Apptainer")
@@ -129,8 +136,14 @@ class ApptainerCluster(unittest.TestCase):
             time.sleep(0.05)
         self.succeed("cancel", 1)
         self.assertIn("cancelled", self.srtctl("wait", 1).stdout)
-        subprocess.run([LAB, "run", self.lab, "--", "srun", "--nodes=2", "--exclusive", "true"], check=True)
-        self.assertEqual(list(self.scratch.iterdir()), [])
+        self.assert_nothing_is_left()
+
+    def test_a_program_that_goes_on_writing_after_its_step_leaves_nothing(self):
+        writer = 'trap "" TERM; for ((n = 0; ; n++)); do : >/opt/file-$((n % 1000)); done'
+        command = f"(setsid bash -c '{writer}' &>/dev/null &); until [ -e /opt/file-999 ]; do sleep 0.1; done"
+        self.use_custom_benchmark(command, container_image=f"{SITE}/debian.sqsh")
+        self.succeed(*self.apply())
+        self.assert_nothing_is_left()
 
     def test_the_image_cache_pulls_an_image_before_the_job(self):
         serve = [LAB, "run", self.lab, "--", sys.executable, HERE / "registry.py", "5000", SITE / "debian.tar"]
