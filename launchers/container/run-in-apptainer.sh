@@ -44,10 +44,13 @@ remove_folder() {
 }
 
 # Apptainer leaves a half-unpacked image behind if it is stopped. So all that it writes goes into a folder of ours.
-APPTAINER_TMPDIR=$(mktemp -d "${APPTAINER_TMPDIR:-/tmp}/srtctl-container.XXXXXX") || exit
+# Until Apptainer starts, a cancel is only noted. Otherwise it could end this shell before the folder has its trap.
+cancelled=false
+trap 'cancelled=true' TERM
+APPTAINER_TMPDIR=$(trap '' TERM && mktemp -d "${APPTAINER_TMPDIR:-/tmp}/srtctl-container.XXXXXX") || exit
+trap remove_folder EXIT
 # Apptainer does not pass its own variables into the container, so the folder's name goes in under a second one.
 export APPTAINER_TMPDIR SRTCTL_CONTAINER_FOLDER=$APPTAINER_TMPDIR
-trap remove_folder EXIT
 
 if [[ $root == writable ]]; then
   # Apptainer's --writable-tmpfs holds 64 MiB unless the site says otherwise, which is too little for pip.
@@ -56,6 +59,6 @@ if [[ $root == writable ]]; then
   options+=(--userns --overlay "$APPTAINER_TMPDIR/overlay")
 fi
 
-# Slurm signals Apptainer too. This shell outlives Apptainer, so that it can remove the temporary folder.
-trap : TERM
+! "$cancelled" || exit 143
+# From here on, Slurm signals Apptainer too. This shell outlives Apptainer, so that it can remove the temporary folder.
 apptainer --quiet "${options[@]}" "$@"

@@ -128,6 +128,20 @@ TEST_F(Scripts, AServiceComesFromTheConfigsFirstAndItsDataGoesWithIt) {
   EXPECT_FALSE(path_exists(data));
 }
 
+TEST_F(Scripts, ACancelWhileApptainersFolderIsMadeStartsNothingAndLeavesNothing) {
+  // Like Slurm, the stand-in signals every process of the task. It does so before it has told the folder's name.
+  stand_in("mktemp", R"(name=$(command -p mktemp "$@"); kill -TERM 0; echo "$name")");
+  stand_in("apptainer", "echo started");
+  here.environment["APPTAINER_TMPDIR"] = here.path("scratch");
+  ASSERT_TRUE(make_directories(here.path("scratch")));
+  Words task{"setsid", "--wait"};
+  append(task, command("run-in-apptainer.sh", {"writable", "exec", "image.sif", "true"}));
+  const Outcome outcome = here.run(task);
+  EXPECT_EQ(outcome.status, 143);
+  EXPECT_EQ(outcome.out, "");
+  EXPECT_THAT(list_folder(here.path("scratch")), IsEmpty());
+}
+
 TEST_F(Scripts, ASidecarStartsOnceTheEngineListensAndEndsItWithItself) {
   const std::string port = std::to_string(free_port());
   const Outcome outcome =
