@@ -43,10 +43,12 @@ remove_folder() {
   echo "$complaint" >&2
 }
 
-# Apptainer leaves a half-unpacked image behind if it is stopped. So all that it writes goes into a folder of ours.
-# Until Apptainer starts, a cancel is only noted. Otherwise it could end this shell before the folder has its trap.
+# SIGTERM, which a cancel sends, must not end this shell, because the shell has to delete the temporary folder below.
 cancelled=false
 trap 'cancelled=true' TERM
+
+# Apptainer leaves a half-unpacked image behind if it is stopped. So all that it writes goes into a folder of ours.
+# mktemp ignores SIGTERM, so that it cannot end between making the folder and printing its name.
 APPTAINER_TMPDIR=$(trap '' TERM && mktemp -d "${APPTAINER_TMPDIR:-/tmp}/srtctl-container.XXXXXX") || exit
 trap remove_folder EXIT
 # Apptainer does not pass its own variables into the container, so the folder's name goes in under a second one.
@@ -59,6 +61,6 @@ if [[ $root == writable ]]; then
   options+=(--userns --overlay "$APPTAINER_TMPDIR/overlay")
 fi
 
-! "$cancelled" || exit 143
-# From here on, Slurm signals Apptainer too. This shell outlives Apptainer, so that it can remove the temporary folder.
+# Slurm signals Apptainer itself once it runs. Apptainer would miss an earlier SIGTERM, so then it is not started.
+if "$cancelled"; then exit 143; fi
 apptainer --quiet "${options[@]}" "$@"

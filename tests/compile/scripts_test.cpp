@@ -129,14 +129,12 @@ TEST_F(Scripts, AServiceComesFromTheConfigsFirstAndItsDataGoesWithIt) {
 }
 
 TEST_F(Scripts, ACancelWhileApptainersFolderIsMadeStartsNothingAndLeavesNothing) {
-  // Like Slurm, the stand-in signals every process of the task. It does so before it has told the folder's name.
+  // Like Slurm, this mktemp signals every process of the task. It does so before it prints the folder's name.
   stand_in("mktemp", R"(name=$(command -p mktemp "$@"); kill -TERM 0; echo "$name")");
   stand_in("apptainer", "echo started");
   here.environment["APPTAINER_TMPDIR"] = here.path("scratch");
   ASSERT_TRUE(make_directories(here.path("scratch")));
-  Words task{"setsid", "--wait"};
-  append(task, command("run-in-apptainer.sh", {"writable", "exec", "image.sif", "true"}));
-  const Outcome outcome = here.run(task);
+  const Outcome outcome = here.run(command("run-in-apptainer.sh", {"writable", "exec", "image.sif", "true"}));
   EXPECT_EQ(outcome.status, 143);
   EXPECT_EQ(outcome.out, "");
   EXPECT_THAT(list_folder(here.path("scratch")), IsEmpty());
