@@ -186,6 +186,20 @@ TEST_F(Collecting, SaysWhichHostLacksWhatAtStartUp) {
   EXPECT_EQ(manifest()["status"], Json("failed"));
 }
 
+TEST_F(Collecting, AHungExporterIsNotBlamedOnAHostWhoseNameIsAPrefixOfItsOwn) {
+  plan.telemetry->startup_timeout_s = Seconds(2);
+  plan.hosts[0].name = "n1";
+  plan.hosts[1].name = "n10";
+  for (plan::Step& step : plan.steps) {
+    for (std::string& node : step.nodes) node = node == "n0" ? "n1" : "n10";
+  }
+  exporters[1].hangs = [] { return true; };
+
+  start_until_ready();
+
+  EXPECT_THAT(*ready, ElementsAre(Field(&power::Shortfall::host, "n10")));
+}
+
 TEST_F(Collecting, GoesOnWithoutASensorThatIsNotRequired) {
   plan.telemetry->required = false;
   start();
